@@ -1,0 +1,142 @@
+//! The command line.
+
+use std::{io::Read, time::Duration};
+
+use clap::{Arg, ArgAction, ArgMatches, Command};
+use hermes_proto::{
+    Code, Failure, Operation, admin,
+    tools::{CATALOGUE, readable_as},
+    wire,
+};
+use serde_json::{Value, json};
+
+use crate::tool_verbs;
+
+const TOOL_DEADLINE: Duration = Duration::from_secs(600);
+const ADMIN_DEADLINE: Duration = Duration::from_secs(15);
+
+const AFTER_HELP: &str = "\
+Examples:
+  hermesctl open example.com          Prints the page's controls, each with a ref
+  hermesctl type @e2 'rust actors'
+  hermesctl press Enter
+  hermesctl snapshot --full
+  hermesctl --session other call browser_navigate '{\"url\": \"localhost:3000\"}'
+
+Environment:
+  HERMES_HOME        Holds config.yaml and .env [default: ~/.hermes]
+  HERMESD_SOCKET     The daemon's socket [default: <home>/hermesd/hermesd.sock]
+  HERMES_SESSION     The session, unless --session is given [default: default]
+  HERMESD_AUTOSTART  0 stops a tool call from starting the daemon
+
+Exit codes: 0 success, 1 failure, 2 bad usage, 3 no daemon.";
+
+pub struct Invocation {
+    /// `None` if the user named no session.
+    pub session: Option<String>,
+    pub deadline: Duration,
+    pub output: Output,
+    pub action: Result<Action, Failure>,
+}
+
+pub enum Action {
+    Send { name: String, arguments: Value, may_start: bool },
+    Mcp,
+}
+
+pub enum Output {
+    Json,
+    Text(Box<dyn Fn(&Value) -> String>),
+}
+
+/// Exits with clap's message on bad usage and on `--help`.
+pub fn parse() -> Invocation {
+    let matches = command().get_matches();
+    let (verb, options) = matches.subcommand().expect("a subcommand is required");
+    let (action, output, default_deadline) = match verb {
+        "call" => (raw_call(options), Output::Json, TOOL_DEADLINE),
+        "mcp" => (Ok(Action::Mcp), Output::Text(Box::new(Value::to_string)), TOOL_DEADLINE),
+        "status" => administer(admin::Status {}),
+        "sessions" => administer(admin::Sessions {}),
+        "close" => administer(admin::Close { all: options.get_flag("all") }),
+        "end-turn" => administer(admin::EndTurn {}),
+        "stop" => administer(admin::Stop {}),
+        _ => {
+            let tool = CATALOGUE.iter().find(|tool| tool.verb == verb).expect("every other verb is a tool's");
+            let action = tool_verbs::arguments(tool, options).map(|arguments| Action::Send {
+                name: tool.name.into(),
+                arguments,
+                may_start: true,
+            });
+            (action, Output::Text(Box::new(|result| tool.readable(result))), TOOL_DEADLINE)
+        }
+    };
+    let from_environment = || std::env::var("HERMES_SESSION").ok().filter(|name| !name.trim().is_empty());
+    Invocation {
+        session: options.get_one("session").cloned().or_else(from_environment),
+        deadline: options.get_one("deadline").copied().unwrap_or(default_deadline),
+        output: if options.get_flag("json") { Output::Json } else { output },
+        action,
+    }
+}
+
+fn command() -> Command {
+    let global = |name: &'static str| Arg::new(name).long(name).global(true).help_heading("Global options");
+    Command::new("hermesctl")
+        .version(env!("CARGO_PKG_VERSION"))
+        .about("Drive a browser through hermesd: read pages as text and act on them by ref")
+        .after_help(AFTER_HELP)
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+        .arg(global("session").value_name("NAME").help("The session to use; each has its own cookies and tabs"))
+        .arg(global("json").action(ArgAction::SetTrue).help("Print the JSON result instead of text"))
+        .arg(global("deadline").value_name("SECONDS").value_parser(seconds).help("Give up on a call after this long"))
+        .subcommands(CATALOGUE.iter().map(tool_verbs::command))
+        .subcommand(
+            Command::new("call")
+                .about("Call any tool by name and print its JSON result")
+                .arg(Arg::new("tool").value_name("TOOL").required(true).help("Such as browser_navigate"))
+                .arg(Arg::new("arguments").value_name("JSON").help("The arguments; - reads them from stdin")),
+        )
+        .subcommand(Command::new("mcp").about("Serve the tools over MCP on stdin and stdout").after_help(
+            "Unless a session is named, the connection gets its own, which closes with it.\n\
+             With --json, results are JSON and failures do not set isError, as Hermes needs.",
+        ))
+        .subcommand(Command::new("status").about("Show the daemon's state and config problems; never starts it"))
+        .subcommand(Command::new("sessions").about("List the open sessions"))
+        .subcommand(
+            Command::new("close")
+                .about("Close the session and cancel its calls")
+                .arg(Arg::new("all").long("all").action(ArgAction::SetTrue).help("Close every agent's session")),
+        )
+        .subcommand(Command::new("end-turn").about("Say that the agent's turn is over, which closes its session"))
+        .subcommand(Command::new("stop").about("Stop the daemon and its browsers"))
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds| (0.001..=86_400.0).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("give a positive number of seconds, at most 86400")
+}
+
+fn administer<O: Operation + 'static>(operation: O) -> (Result<Action, Failure>, Output, Duration) {
+    let action = Action::Send { name: O::NAME.into(), arguments: json!(operation), may_start: false };
+    let readable = |result: &Value| readable_as::<O>(result).unwrap_or_else(|| result.to_string());
+    (Ok(action), Output::Text(Box::new(readable)), ADMIN_DEADLINE)
+}
+
+fn raw_call(options: &ArgMatches) -> Result<Action, Failure> {
+    let mut text = options.get_one::<String>("arguments").map_or("{}", String::as_str).to_owned();
+    if text == "-" {
+        text.clear();
+        std::io::stdin().take(wire::MAX_FRAME as u64).read_to_string(&mut text).map_err(|error| {
+            Failure::new(Code::InvalidArguments, format!("Cannot read the arguments from stdin: {error}."))
+        })?;
+    }
+    let name = options.get_one::<String>("tool").expect("it is required").clone();
+    Ok(Action::Send { name, arguments: tool_verbs::json_object(&text)?, may_start: true })
+}
+
+#[test]
+fn the_command_line_is_consistent() {
+    command().debug_assert();
+}

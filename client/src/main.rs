@@ -1,0 +1,64 @@
+//! `hermesctl`: parse, send, print; and the same over MCP.
+//!
+//! It holds no tool logic and knows nothing of Chromium or HTTP.
+
+mod autostart;
+mod cli;
+mod connection;
+mod mcp;
+mod tool_verbs;
+
+use std::{io::Write, process::ExitCode};
+
+use hermes_proto::{Code, Failure, text::escape_steering};
+use serde_json::Value;
+
+use cli::{Action, Invocation, Output};
+use connection::Connection;
+
+const FAILED: u8 = 1;
+const BAD_USAGE: u8 = 2;
+const NO_DAEMON: u8 = 3;
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> ExitCode {
+    let Invocation { session, deadline, output, action } = cli::parse();
+    let session_or_default = session.as_deref().unwrap_or("default");
+    let (result, usage_was_good) = match action {
+        Ok(Action::Mcp) => {
+            let served = mcp::serve(session, matches!(output, Output::Json), deadline).await;
+            if let Err(error) = &served {
+                eprintln!("hermesctl mcp: {error}");
+            }
+            // Returning would wait for a read of stdin that cannot be cancelled.
+            std::process::exit(served.is_err().into());
+        }
+        Ok(Action::Send { name, arguments, may_start }) => {
+            let reply = async {
+                let connection = if may_start { autostart::connect().await? } else { Connection::open().await? };
+                connection.call(session_or_default, &name, &arguments, deadline).await
+            };
+            (reply.await.map_or_else(Failure::into_json, |reply| reply.result), true)
+        }
+        Err(failure) => (failure.into_json(), false),
+    };
+    let printed = print(&result, &output);
+    ExitCode::from(match &result {
+        _ if !usage_was_good => BAD_USAGE,
+        result if result["code"] == Code::NoDaemon.to_string() => NO_DAEMON,
+        result if result["success"] == false || !printed => FAILED,
+        _ => 0,
+    })
+}
+
+/// Returns false if the result was lost, unless that is because the reader had seen enough.
+fn print(result: &Value, output: &Output) -> bool {
+    let written = match output {
+        Output::Json => writeln!(std::io::stdout(), "{}", escape_steering(&result.to_string())),
+        Output::Text(readable) if result["success"] == false => {
+            writeln!(std::io::stderr(), "{}", escape_steering(&readable(result)))
+        }
+        Output::Text(readable) => writeln!(std::io::stdout(), "{}", escape_steering(&readable(result))),
+    };
+    written.err().is_none_or(|error| error.kind() == std::io::ErrorKind::BrokenPipe)
+}

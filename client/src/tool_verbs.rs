@@ -1,0 +1,70 @@
+//! Turns a tool's schema into a subcommand, and that subcommand's words back into arguments.
+
+use clap::{Arg, ArgAction, ArgMatches, Command, builder::PossibleValuesParser};
+use hermes_proto::{
+    Code, Failure,
+    tools::{Parameter, Tool},
+};
+use serde_json::{Map, Value};
+
+pub fn command(tool: &Tool) -> Command {
+    let interface = tool.interface();
+    let summary = interface.description.split_terminator(['.', ';']).next().unwrap_or_default().to_owned();
+    let mut command = Command::new(tool.verb)
+        .about(summary)
+        .long_about(format!("{}\n\nThis is the tool {}.", interface.description, tool.name));
+    for parameter in interface.parameters() {
+        let Parameter { name, required, .. } = parameter;
+        let (argument, flag) = (typed_argument(name, &parameter).required(required), name.replace('_', "-"));
+        command = match tool.positional.iter().position(|positional| *positional == name) {
+            None => command.arg(argument.long(flag)),
+            Some(index) => {
+                // Someone who knows the tool's parameters will try them as flags too.
+                let as_flag = typed_argument(&flag_id(name), &parameter).long(flag).hide(true);
+                command.arg(as_flag.conflicts_with(name.to_owned())).arg(argument.index(index + 1))
+            }
+        };
+    }
+    command
+}
+
+pub fn arguments(tool: &Tool, matches: &ArgMatches) -> Result<Value, Failure> {
+    let mut arguments = Map::new();
+    for Parameter { name, kind, .. } in tool.interface().parameters() {
+        let text = || [name, &flag_id(name)].into_iter().find_map(|id| matches.try_get_one::<String>(id).ok()?);
+        let value = match kind {
+            "boolean" => matches.get_flag(name).then_some(true.into()),
+            "number" => matches.get_one::<f64>(name).map(|number| (*number).into()),
+            "object" => text().map(|text| json_object(text)).transpose()?,
+            _ => text().map(|text| text.as_str().into()),
+        };
+        arguments.extend(value.map(|value| (name.to_owned(), value)));
+    }
+    Ok(arguments.into())
+}
+
+pub fn json_object(text: &str) -> Result<Value, Failure> {
+    serde_json::from_str(text).map(Value::Object).map_err(|error| {
+        Failure::new(
+            Code::InvalidArguments,
+            format!(
+                "That is not a JSON object: {error}. Pass one in single quotes, such as '{{\"name\": \"value\"}}'."
+            ),
+        )
+    })
+}
+
+fn typed_argument(id: &str, Parameter { name, kind, description, choices, .. }: &Parameter) -> Arg {
+    let argument = Arg::new(id.to_owned()).help(description.trim_end_matches('.').to_owned());
+    let valued = |argument: Arg| argument.value_name(name.to_uppercase());
+    match *kind {
+        "boolean" => argument.action(ArgAction::SetTrue),
+        "number" => valued(argument).value_parser(clap::value_parser!(f64)),
+        _ if choices.is_empty() => valued(argument).allow_negative_numbers(true),
+        _ => valued(argument).value_parser(PossibleValuesParser::new(choices.iter().map(ToString::to_string))),
+    }
+}
+
+fn flag_id(name: &str) -> String {
+    format!("--{name}")
+}

@@ -1,0 +1,61 @@
+//! Counting the calls that are running or queued.
+
+use tokio::{sync::watch, time::Instant};
+
+#[derive(Clone)]
+pub struct Activity(watch::Sender<Level>);
+
+#[derive(Clone, Copy)]
+pub struct Level {
+    pub calls: usize,
+    /// When a call last began or ended.
+    pub since: Instant,
+}
+
+/// One call, until it is dropped.
+pub struct Busy(Activity);
+
+impl Default for Activity {
+    fn default() -> Self {
+        Self(watch::Sender::new(Level { calls: 0, since: Instant::now() }))
+    }
+}
+
+impl Activity {
+    pub fn level(&self) -> Level {
+        *self.0.borrow()
+    }
+
+    pub fn begin(&self) -> Busy {
+        self.change(1);
+        Busy(self.clone())
+    }
+
+    /// Starts the idle time again.
+    pub fn touch(&self) {
+        self.change(0);
+    }
+
+    /// Resolves once there has been no call for `pause`.
+    pub async fn lull(&self, pause: std::time::Duration) {
+        let mut levels = self.0.subscribe();
+        loop {
+            let _ = levels.wait_for(|level| level.calls == 0).await;
+            if tokio::time::timeout(pause, levels.changed()).await.is_err() {
+                return;
+            }
+        }
+    }
+
+    fn change(&self, by: isize) {
+        self.0.send_modify(|level| {
+            *level = Level { calls: level.calls.saturating_add_signed(by), since: Instant::now() }
+        });
+    }
+}
+
+impl Drop for Busy {
+    fn drop(&mut self) {
+        self.0.change(-1);
+    }
+}

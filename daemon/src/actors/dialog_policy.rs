@@ -1,0 +1,62 @@
+//! Holds, accepts or dismisses each dialog, and dismisses those that nobody answers.
+
+use hermes_proto::tools::ClosedBy;
+use ractor::{Actor, ActorProcessingErr, ActorRef};
+use tokio::{task::JoinHandle, time::sleep};
+
+use crate::{
+    config::{self, Config},
+    page::dialogs::DialogHandle,
+};
+
+pub const NAME: &str = "dialog_policy";
+
+pub struct DialogPolicy;
+
+pub struct State {
+    config: Config,
+    /// The safety timers, which outlive this actor if it is restarted.
+    held: Vec<(DialogHandle, JoinHandle<()>)>,
+}
+
+/// The sink that every context is given. It finds the actor by name, which survives a restart.
+pub fn report(dialog: DialogHandle) {
+    let sent = ActorRef::<DialogHandle>::where_is(NAME).is_some_and(|policy| policy.cast(dialog.clone()).is_ok());
+    if !sent {
+        dialog.hold();
+    }
+}
+
+impl Actor for DialogPolicy {
+    type Msg = DialogHandle;
+    type State = State;
+    type Arguments = Config;
+
+    async fn pre_start(&self, _: ActorRef<DialogHandle>, config: Config) -> Result<State, ActorProcessingErr> {
+        Ok(State { config, held: Vec::new() })
+    }
+
+    async fn handle(
+        &self,
+        _: ActorRef<DialogHandle>,
+        dialog: DialogHandle,
+        state: &mut State,
+    ) -> Result<(), ActorProcessingErr> {
+        state.held.extract_if(.., |(dialog, _)| !dialog.is_open()).for_each(|(_, timer)| timer.abort());
+        let settings = state.config.settings();
+        match settings.dialog_policy {
+            config::DialogPolicy::AutoAccept => dialog.answer(true, ClosedBy::AutoPolicy),
+            config::DialogPolicy::AutoDismiss => dialog.answer(false, ClosedBy::AutoPolicy),
+            config::DialogPolicy::MustRespond => {
+                dialog.hold();
+                let (overdue, patience) = (dialog.clone(), settings.dialog_timeout);
+                let timer = tokio::spawn(async move {
+                    sleep(patience).await;
+                    overdue.answer(false, ClosedBy::Watchdog);
+                });
+                state.held.push((dialog, timer));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,12 @@
+//! The actors, which own the daemon's long-lived state.
+//!
+//! No handler awaits a page: that happens in cancellable tasks, so every actor can always answer.
+//! Cleanup lives in `Drop`, because ractor skips `post_stop` after a panic.
+
+mod activity;
+mod browser;
+mod dialog_policy;
+mod router;
+mod session;
+mod session_table;
+pub mod supervisor;

@@ -1,0 +1,121 @@
+//! One agent's session: its calls run in order, each in a task that can be cancelled.
+
+use std::{collections::VecDeque, panic::AssertUnwindSafe, sync::Arc, time::Duration};
+
+use futures::FutureExt;
+use hermes_proto::{Code, Failure};
+use ractor::{Actor, ActorProcessingErr, ActorRef};
+use tokio::{sync::oneshot, time::timeout};
+use tokio_util::task::AbortOnDropHandle;
+use tracing::{Instrument, Span};
+
+use super::{activity::Busy, router};
+use crate::tools::{Answer, Browsing, Call};
+
+const MAX_QUEUED_CALLS: usize = 64;
+const DISPOSE_DEADLINE: Duration = Duration::from_secs(3);
+
+pub struct Session;
+
+pub enum Message {
+    Run(Job),
+    Finished,
+    /// `why` completes "The session was closed". `done` is dropped once cleanup is over.
+    Close {
+        why: String,
+        done: oneshot::Sender<()>,
+    },
+}
+
+pub struct Job {
+    pub call: Call,
+    /// The caller cancels the job by dropping the other end.
+    pub reply: oneshot::Sender<Answer>,
+    pub span: Span,
+    /// Counts it for its session and for the daemon.
+    pub busy: [Busy; 2],
+}
+
+pub struct State {
+    browsing: Arc<Browsing>,
+    queue: VecDeque<Job>,
+    running: Option<Running>,
+}
+
+struct Running {
+    interrupt: oneshot::Sender<Failure>,
+    task: AbortOnDropHandle<()>,
+}
+
+impl Actor for Session {
+    type Msg = Message;
+    type State = State;
+    type Arguments = Arc<Browsing>;
+
+    async fn pre_start(&self, _: ActorRef<Message>, browsing: Arc<Browsing>) -> Result<State, ActorProcessingErr> {
+        Ok(State { browsing, queue: VecDeque::new(), running: None })
+    }
+
+    async fn handle(
+        &self,
+        myself: ActorRef<Message>,
+        message: Message,
+        state: &mut State,
+    ) -> Result<(), ActorProcessingErr> {
+        state.queue.retain(|job| !job.reply.is_closed());
+        match message {
+            Message::Run(job) if state.queue.len() >= MAX_QUEUED_CALLS => {
+                let error =
+                    format!("{MAX_QUEUED_CALLS} calls are already waiting in this session. Let them finish first.");
+                let _ = job.reply.send(Failure::new(Code::LimitExceeded, error).into());
+            }
+            Message::Run(job) => state.queue.push_back(job),
+            Message::Finished => state.running = None,
+            Message::Close { why, done } => {
+                state.close(&why).await;
+                drop(done);
+                myself.stop(None);
+            }
+        }
+        if state.running.is_none() {
+            state.running = state.queue.pop_front().map(|job| start(job, state.browsing.clone(), myself));
+        }
+        Ok(())
+    }
+}
+
+impl State {
+    async fn close(&mut self, why: &str) {
+        let error =
+            format!("The session was closed {why} before this call finished. Start again with browser_navigate.");
+        let failure = Failure::new(Code::Cancelled, error);
+        self.queue.drain(..).for_each(|job| drop(job.reply.send(failure.clone().into())));
+        if let Some(Running { interrupt, task }) = self.running.take() {
+            let _ = interrupt.send(failure);
+            let _ = task.await;
+        }
+        if let Some(context) = self.browsing.context() {
+            let _ = timeout(DISPOSE_DEADLINE, context.dispose()).await;
+        }
+    }
+}
+
+fn start(Job { call, mut reply, span, busy }: Job, browsing: Arc<Browsing>, session: ActorRef<Message>) -> Running {
+    let (interrupt, interrupted) = oneshot::channel::<Failure>();
+    let task = async move {
+        let run = AssertUnwindSafe(browsing.run(call, router::open_context())).catch_unwind();
+        let panicked = |_| {
+            Failure::new(Code::Internal, "The call hit a bug in hermesd; its log has the details. Try again.").into()
+        };
+        let answer = tokio::select! {
+            outcome = run => Some(outcome.unwrap_or_else(panicked)),
+            Ok(failure) = interrupted => Some(failure.into()),
+            () = reply.closed() => None,
+        };
+        // Whoever gets the answer must find the session idle.
+        drop(busy);
+        answer.map(|answer| reply.send(answer));
+        let _ = session.cast(Message::Finished);
+    };
+    Running { interrupt, task: AbortOnDropHandle::new(tokio::spawn(task.instrument(span))) }
+}

@@ -1,0 +1,120 @@
+//! The supervisor's record of the open sessions, and of those that ended behind their agent's back.
+
+use std::{
+    collections::{BTreeMap, VecDeque},
+    sync::Arc,
+    time::Duration,
+};
+
+use hermes_proto::{Code, Failure, admin::SessionInfo};
+use ractor::{Actor, ActorCell, ActorId, ActorRef};
+use tokio::sync::oneshot;
+
+use super::{
+    activity::Activity,
+    session::{self, Session},
+};
+use crate::tools::{Browsing, Ending};
+
+const MAX_SESSIONS: usize = 256;
+const MAX_REMEMBERED_ENDINGS: usize = 4096;
+
+#[derive(Default)]
+pub struct SessionTable {
+    open: BTreeMap<String, Entry>,
+    /// Oldest first.
+    endings: VecDeque<(String, Ending)>,
+}
+
+pub struct Entry {
+    pub actor: ActorRef<session::Message>,
+    pub activity: Activity,
+    browsing: Arc<Browsing>,
+}
+
+/// Resolves when a session's cleanup is done.
+pub type Closing = oneshot::Receiver<()>;
+
+impl SessionTable {
+    pub fn get(&self, name: &str) -> Result<&Entry, Failure> {
+        let ending = || self.endings.iter().find(|(ended, _)| ended == name).map(|(_, ending)| ending);
+        self.open.get(name).ok_or_else(|| Ending::no_session(ending()))
+    }
+
+    pub async fn get_or_open(&mut self, name: &str, supervisor: ActorCell) -> Result<&Entry, Failure> {
+        if !self.open.contains_key(name) {
+            if self.open.len() >= MAX_SESSIONS {
+                let error = format!(
+                    "{MAX_SESSIONS} sessions are open, which is the limit. Close one, or wait for one to go idle."
+                );
+                return Err(Failure::new(Code::LimitExceeded, error));
+            }
+            let browsing = Arc::new(Browsing::new(self.take_ending(name)));
+            let (actor, _) =
+                Actor::spawn_linked(None, Session, browsing.clone(), supervisor).await.map_err(|error| {
+                    Failure::new(Code::Internal, format!("The session did not start: {error}. Try again."))
+                })?;
+            self.open.insert(name.into(), Entry { actor, activity: Activity::default(), browsing });
+        }
+        self.get(name)
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        self.open.keys().cloned().collect()
+    }
+
+    /// Leaves out the sessions that never got a browser.
+    pub fn list(&self) -> Vec<SessionInfo> {
+        let info = |(name, entry): (&String, &Entry)| {
+            let (level, context) = (entry.activity.level(), entry.browsing.context());
+            (level.calls > 0 || context.is_some()).then(|| SessionInfo {
+                name: name.clone(),
+                url: context.as_ref().and_then(|context| context.url()),
+                calls: level.calls,
+                idle_s: if level.calls > 0 { 0 } else { level.since.elapsed().as_secs() },
+                dialog_pending: context.is_some_and(|context| context.has_pending_dialog()),
+            })
+        };
+        self.open.iter().filter_map(info).collect()
+    }
+
+    /// `why` completes "The session was closed".
+    pub fn close(&mut self, name: &str, why: &str) -> Option<Closing> {
+        self.take_ending(name);
+        let (done, closing) = oneshot::channel();
+        let _ = self.open.remove(name)?.actor.cast(session::Message::Close { why: why.into(), done });
+        tracing::info!(session = name, "closed {why}");
+        Some(closing)
+    }
+
+    /// As `close`, and the agent is told why when it returns.
+    pub fn evict(&mut self, name: &str, why: &str) -> Option<Closing> {
+        let browsing = self.open.get(name)?.browsing.clone();
+        let closing = self.close(name, why);
+        let ending = browsing.context().map(|context| Ending { why: why.into(), numbering: context.numbering() });
+        self.endings.extend(ending.or(browsing.predecessor.clone()).map(|ending| (name.into(), ending)));
+        self.endings.drain(..self.endings.len().saturating_sub(MAX_REMEMBERED_ENDINGS));
+        closing
+    }
+
+    /// Calls are counted as the supervisor passes them on, so none can slip in between check and close.
+    pub fn reap(&mut self, limit: Duration) {
+        for name in self.names() {
+            let Entry { activity, browsing, .. } = &self.open[&name];
+            if browsing.context().is_some_and(|context| context.has_pending_dialog()) {
+                activity.touch();
+            } else if activity.level().calls == 0 && activity.level().since.elapsed() >= limit {
+                self.evict(&name, &format!("after {} s idle (browser.inactivity_timeout)", limit.as_secs_f64()));
+            }
+        }
+    }
+
+    pub fn name_of(&self, actor: ActorId) -> Option<String> {
+        self.open.iter().find(|(_, entry)| entry.actor.get_id() == actor).map(|(name, _)| name.clone())
+    }
+
+    fn take_ending(&mut self, name: &str) -> Option<Ending> {
+        let index = self.endings.iter().position(|(ended, _)| ended == name)?;
+        self.endings.remove(index).map(|(_, ending)| ending)
+    }
+}

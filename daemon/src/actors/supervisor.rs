@@ -1,0 +1,215 @@
+//! Owns every other actor: passes calls to sessions, reaps idle ones, restarts what fails, and shuts down.
+
+use std::{collections::BTreeMap, time::Duration};
+
+use futures::future::join_all;
+use hermes_proto::admin::{BrowserInfo, SessionInfo};
+use ractor::{Actor, ActorId, ActorProcessingErr, ActorRef, SpawnErr, SupervisionEvent};
+use tokio::{
+    sync::oneshot,
+    time::{sleep, timeout},
+};
+use tokio_util::task::AbortOnDropHandle;
+
+use super::{
+    activity::Activity,
+    dialog_policy::{self, DialogPolicy},
+    router::{self, Router},
+    session::{self, Job},
+    session_table::SessionTable,
+};
+use crate::{
+    config::Config,
+    tools::{Answer, Call},
+};
+
+/// Sessions get only long enough to answer their callers, since their browsers are about to be killed.
+const SESSION_SHUTDOWN: Duration = Duration::from_millis(500);
+const BROWSER_SHUTDOWN: Duration = Duration::from_secs(3);
+
+pub struct Supervisor;
+
+pub enum Message {
+    Run {
+        session: String,
+        call: Call,
+        reply: oneshot::Sender<Answer>,
+        span: tracing::Span,
+    },
+    Census(oneshot::Sender<Census>),
+    /// Answers with the names of those that were open, once their cleanup is done.
+    Close {
+        which: Which,
+        reply: oneshot::Sender<Vec<String>>,
+    },
+    BrowserStarted(ActorId, BrowserInfo),
+    Reap,
+    Shutdown,
+    /// Lets the tests see the cleanup after a panic.
+    #[cfg(debug_assertions)]
+    Panic,
+}
+
+pub enum Which {
+    Own(String),
+    All,
+}
+
+pub struct Census {
+    pub sessions: Vec<SessionInfo>,
+    pub browsers: Vec<BrowserInfo>,
+}
+
+pub struct State {
+    config: Config,
+    sessions: SessionTable,
+    browsers: BTreeMap<ActorId, BrowserInfo>,
+    activity: Activity,
+    _reaper: AbortOnDropHandle<()>,
+}
+
+impl Actor for Supervisor {
+    type Msg = Message;
+    type State = State;
+    type Arguments = Config;
+
+    async fn pre_start(&self, myself: ActorRef<Message>, config: Config) -> Result<State, ActorProcessingErr> {
+        let state = State {
+            _reaper: AbortOnDropHandle::new(tokio::spawn(tick(config.clone(), myself.clone()))),
+            config,
+            sessions: SessionTable::default(),
+            browsers: BTreeMap::new(),
+            activity: Activity::default(),
+        };
+        state.start_router(&myself).await?;
+        state.start_dialog_policy(&myself).await?;
+        Ok(state)
+    }
+
+    async fn handle(
+        &self,
+        myself: ActorRef<Message>,
+        message: Message,
+        state: &mut State,
+    ) -> Result<(), ActorProcessingErr> {
+        match message {
+            Message::Run { session, call, reply, span } => {
+                let sessions = &mut state.sessions;
+                let entry = if call.opens_session {
+                    sessions.get_or_open(&session, myself.get_cell()).await
+                } else {
+                    sessions.get(&session)
+                };
+                match entry {
+                    Ok(entry) => {
+                        let busy = [entry.activity.begin(), state.activity.begin()];
+                        let _ = entry.actor.cast(session::Message::Run(Job { call, reply, span, busy }));
+                    }
+                    Err(failure) => drop(reply.send(failure.into())),
+                }
+            }
+            Message::Census(reply) => {
+                let _ = reply.send(Census {
+                    sessions: state.sessions.list(),
+                    browsers: state.browsers.values().cloned().collect(),
+                });
+            }
+            Message::Close { which, reply } => state.close(which, reply),
+            Message::BrowserStarted(actor, info) => {
+                // Supervision events overtake messages, so it may have ended already.
+                if myself.get_children().iter().any(|child| child.get_id() == actor) {
+                    state.browsers.insert(actor, info);
+                }
+            }
+            Message::Reap => state.sessions.reap(state.config.settings().inactivity_timeout),
+            Message::Shutdown => {
+                let names = state.sessions.names();
+                let closing = names.iter().filter_map(|name| state.sessions.close(name, "because hermesd is stopping"));
+                let _ = timeout(SESSION_SHUTDOWN, join_all(closing)).await;
+                myself.stop(None);
+            }
+            #[cfg(debug_assertions)]
+            Message::Panic => panic!("a test asked for this"),
+        }
+        Ok(())
+    }
+
+    async fn handle_supervisor_evt(
+        &self,
+        myself: ActorRef<Message>,
+        event: SupervisionEvent,
+        state: &mut State,
+    ) -> Result<(), ActorProcessingErr> {
+        let actor = match event {
+            SupervisionEvent::ActorTerminated(actor, ..) => actor,
+            SupervisionEvent::ActorFailed(actor, error) => {
+                tracing::error!("an actor failed: {error}");
+                actor
+            }
+            _ => return Ok(()),
+        };
+        state.browsers.remove(&actor.get_id());
+        if let Some(name) = state.sessions.name_of(actor.get_id()) {
+            state.sessions.evict(&name, "by a bug in hermesd");
+        }
+        // Neither does anything unasked, so a restart cannot turn into a loop.
+        match actor.get_name().as_deref() {
+            Some(router::NAME) => state.start_router(&myself).await?,
+            Some(dialog_policy::NAME) => state.start_dialog_policy(&myself).await?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    async fn post_stop(&self, myself: ActorRef<Message>, _: &mut State) -> Result<(), ActorProcessingErr> {
+        myself.stop_children_and_wait(None, Some(BROWSER_SHUTDOWN)).await;
+        Ok(())
+    }
+}
+
+impl State {
+    async fn start_router(&self, myself: &ActorRef<Message>) -> Result<(), SpawnErr> {
+        let arguments = router::Arguments {
+            config: self.config.clone(),
+            supervisor: myself.clone(),
+            activity: self.activity.clone(),
+        };
+        Actor::spawn_linked(Some(router::NAME.into()), Router, arguments, myself.get_cell()).await.map(drop)
+    }
+
+    async fn start_dialog_policy(&self, myself: &ActorRef<Message>) -> Result<(), SpawnErr> {
+        Actor::spawn_linked(Some(dialog_policy::NAME.into()), DialogPolicy, self.config.clone(), myself.get_cell())
+            .await
+            .map(drop)
+    }
+
+    fn close(&mut self, which: Which, reply: oneshot::Sender<Vec<String>>) {
+        let sessions = &mut self.sessions;
+        let closing: Vec<_> = match which {
+            Which::Own(name) => vec![(sessions.close(&name, "on request"), name)],
+            Which::All => sessions
+                .names()
+                .into_iter()
+                .map(|name| (sessions.evict(&name, "by `hermesctl close --all`"), name))
+                .collect(),
+        };
+        let (closing, names): (Vec<_>, Vec<_>) =
+            closing.into_iter().filter_map(|(closing, name)| Some((closing?, name))).unzip();
+        tokio::spawn(async move {
+            join_all(closing).await;
+            let _ = reply.send(names);
+        });
+    }
+}
+
+/// Also ticks on each reload, so that a new interval takes effect at once.
+async fn tick(config: Config, supervisor: ActorRef<Message>) {
+    let mut reloads = config.reports();
+    loop {
+        tokio::select! {
+            () = sleep(config.settings().reap_interval) => {}
+            _ = reloads.changed() => {}
+        }
+        let _ = supervisor.cast(Message::Reap);
+    }
+}

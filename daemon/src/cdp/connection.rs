@@ -1,0 +1,276 @@
+use std::{
+    collections::HashMap,
+    marker::PhantomData,
+    panic::{AssertUnwindSafe, catch_unwind},
+    pin::Pin,
+    sync::{Arc, Mutex, Weak},
+    time::Duration,
+};
+
+use chromiumoxide::types::Command;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::value::RawValue;
+use tokio::sync::{mpsc, oneshot};
+use tokio_util::sync::CancellationToken;
+
+use super::json::repair_surrogates;
+
+const OUTBOX: usize = 16_384;
+/// For commands that only the browser process handles, which no page can hold up.
+const DEFAULT_DEADLINE: Duration = Duration::from_secs(20);
+
+/// A cheap handle. Commands are written in the order of the calls that send them, so several can
+/// be in flight at once.
+#[derive(Clone)]
+pub struct Connection(Arc<Shared>);
+
+struct Shared {
+    outbox: mpsc::Sender<String>,
+    tables: Mutex<Tables>,
+    closed: CancellationToken,
+}
+
+#[derive(Default)]
+struct Tables {
+    last_id: u64,
+    waiting: HashMap<u64, Waiter>,
+    /// By session id; the browser's own events go to the empty id.
+    listeners: HashMap<String, Weak<dyn Listener>>,
+}
+
+struct Waiter {
+    session: String,
+    reply: oneshot::Sender<Result<Box<RawValue>, Error>>,
+}
+
+/// Listeners run on the reading task, so they must not block. In return there is no queue to
+/// overflow, and whoever gets a reply knows that every earlier event has been applied.
+pub trait Listener: Send + Sync {
+    fn on_event(self: Arc<Self>, event: &Event);
+    /// The connection has closed, or the listener has panicked.
+    fn on_lost(&self);
+}
+
+pub struct Event<'a> {
+    pub session: &'a str,
+    pub method: &'a str,
+    params: &'a str,
+}
+
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum Error {
+    #[error("the connection to the browser closed")]
+    Closed,
+    #[error("the tab or frame went away")]
+    Detached,
+    #[error("the browser did not answer in time")]
+    Timeout,
+    #[error("the browser is too far behind to take another command")]
+    Backlog,
+    #[error("{0}")]
+    Refused(String),
+    #[error("the browser's answer is unreadable: {0}")]
+    Unreadable(String),
+}
+
+/// The answer to a command that has been sent. Dropping it only stops the waiting.
+pub struct Reply<T> {
+    connection: Connection,
+    id: u64,
+    receiver: oneshot::Receiver<Result<Box<RawValue>, Error>>,
+    deadline: Duration,
+    decoded: PhantomData<fn() -> T>,
+}
+
+#[derive(Deserialize)]
+struct Message<'a> {
+    id: Option<u64>,
+    #[serde(rename = "sessionId", default)]
+    session: &'a str,
+    #[serde(default)]
+    method: &'a str,
+    #[serde(borrow)]
+    params: Option<&'a RawValue>,
+    result: Option<Box<RawValue>>,
+    error: Option<Refusal>,
+}
+
+#[derive(Deserialize)]
+struct Refusal {
+    message: String,
+    data: Option<serde_json::Value>,
+}
+
+impl Connection {
+    /// The transport writes what the receiver yields, and calls `receive` and `close`.
+    pub(super) fn new() -> (Self, mpsc::Receiver<String>) {
+        let (outbox, commands) = mpsc::channel(OUTBOX);
+        (Self(Arc::new(Shared { outbox, tables: Mutex::default(), closed: CancellationToken::new() })), commands)
+    }
+
+    /// Sends at once. An empty `session` means the browser itself.
+    pub fn send<T>(&self, session: &str, command: impl Command) -> Reply<T> {
+        self.send_raw(session, &command.identifier(), &command)
+    }
+
+    /// Sends a command whose outcome does not matter.
+    pub fn post(&self, session: &str, command: impl Command) {
+        drop(self.send::<()>(session, command));
+    }
+
+    pub fn send_raw<T>(&self, session: &str, method: &str, params: &impl Serialize) -> Reply<T> {
+        #[derive(Serialize)]
+        struct Envelope<'a, P> {
+            id: u64,
+            #[serde(rename = "sessionId", skip_serializing_if = "str::is_empty")]
+            session: &'a str,
+            method: &'a str,
+            params: P,
+        }
+
+        let (reply, receiver) = oneshot::channel();
+        let mut tables = self.0.tables.lock().unwrap();
+        // Chromium's ids are 32-bit.
+        tables.last_id = tables.last_id % i32::MAX as u64 + 1;
+        let id = tables.last_id;
+        let text = serde_json::to_string(&Envelope { id, session, method, params }).expect("commands are plain data");
+        match self.0.outbox.try_send(text) {
+            _ if self.is_closed() => drop(reply),
+            Ok(()) => drop(tables.waiting.insert(id, Waiter { session: session.into(), reply })),
+            Err(mpsc::error::TrySendError::Full(_)) => drop(reply.send(Err(Error::Backlog))),
+            Err(mpsc::error::TrySendError::Closed(_)) => drop(reply),
+        }
+        Reply { connection: self.clone(), id, receiver, deadline: DEFAULT_DEADLINE, decoded: PhantomData }
+    }
+
+    pub fn listen(&self, session: &str, listener: Weak<dyn Listener>) {
+        self.0.tables.lock().unwrap().listeners.insert(session.into(), listener);
+    }
+
+    /// Stops listening to a session that has ended, and fails the commands that it will never answer.
+    pub fn forget(&self, session: &str) {
+        let mut tables = self.0.tables.lock().unwrap();
+        tables.listeners.remove(session);
+        for (_, waiter) in tables.waiting.extract_if(|_, waiter| waiter.session == session) {
+            let _ = waiter.reply.send(Err(Error::Detached));
+        }
+    }
+
+    pub fn close(&self) {
+        self.0.closed.cancel();
+        let Tables { listeners, waiting, .. } = std::mem::take(&mut *self.0.tables.lock().unwrap());
+        listeners.values().filter_map(Weak::upgrade).for_each(|listener| listener.on_lost());
+        drop(waiting);
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.0.closed.is_cancelled()
+    }
+
+    pub async fn closed(&self) {
+        self.0.closed.cancelled().await;
+    }
+
+    pub(super) fn receive(&self, text: &str) {
+        let text = repair_surrogates(text);
+        let message: Message = match serde_json::from_str(&text) {
+            Ok(message) => message,
+            Err(error) => return self.reject(&text, &error.to_string()),
+        };
+        match (message.id, message.error) {
+            (Some(id), Some(Refusal { message, data })) => {
+                let detail = data.as_ref().and_then(|data| data.as_str()).map(|data| format!(": {data}"));
+                self.answer(id, Err(Error::Refused(message + &detail.unwrap_or_default())));
+            }
+            (Some(id), None) => self.answer(id, Ok(message.result.unwrap_or_default())),
+            (None, _) => {
+                let params = message.params.map_or("{}", RawValue::get);
+                self.dispatch(&Event { session: message.session, method: message.method, params });
+            }
+        }
+    }
+
+    /// Fails the caller of an unreadable reply, which would otherwise wait out its deadline.
+    pub(super) fn reject(&self, start: &str, why: &str) {
+        let digits = start.strip_prefix("{\"id\":").and_then(|rest| rest.split(',').next());
+        match digits.and_then(|digits| digits.parse().ok()) {
+            Some(id) => self.answer(id, Err(Error::Unreadable(why.into()))),
+            None => tracing::warn!("dropped a message from the browser: {why}"),
+        }
+    }
+
+    fn answer(&self, id: u64, answer: Result<Box<RawValue>, Error>) {
+        if let Some(waiter) = self.0.tables.lock().unwrap().waiting.remove(&id) {
+            let _ = waiter.reply.send(answer);
+        }
+    }
+
+    fn dispatch(&self, event: &Event) {
+        let listener = self.0.tables.lock().unwrap().listeners.get(event.session).and_then(Weak::upgrade);
+        // One session's bug must not close the connection that the others share.
+        if let Some(listener) = listener
+            && catch_unwind(AssertUnwindSafe(|| listener.clone().on_event(event))).is_err()
+        {
+            listener.on_lost();
+        }
+    }
+}
+
+impl Event<'_> {
+    pub fn params<T: DeserializeOwned>(&self) -> Option<T> {
+        // The error is left out of the log because it may quote the page.
+        serde_json::from_str(self.params).inspect_err(|_| tracing::warn!("cannot decode {}", self.method)).ok()
+    }
+}
+
+impl<T> Reply<T> {
+    #[must_use]
+    pub fn within(mut self, deadline: Duration) -> Self {
+        self.deadline = deadline;
+        self
+    }
+}
+
+impl<T: DeserializeOwned + 'static> IntoFuture for Reply<T> {
+    type Output = Result<T, Error>;
+    type IntoFuture = Pin<Box<dyn Future<Output = Self::Output> + Send>>;
+
+    fn into_future(mut self) -> Self::IntoFuture {
+        Box::pin(async move {
+            let reply = &mut self;
+            let answer = tokio::time::timeout(reply.deadline, &mut reply.receiver).await;
+            let result = answer.map_err(|_| Error::Timeout)?.map_err(|_| Error::Closed)??;
+            serde_json::from_str(result.get()).map_err(|error| Error::Unreadable(error.to_string()))
+        })
+    }
+}
+
+impl<T> Drop for Reply<T> {
+    fn drop(&mut self) {
+        self.connection.0.tables.lock().unwrap().waiting.remove(&self.id);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    #[tokio::test]
+    async fn no_command_is_left_waiting() {
+        let (connection, _outbox) = Connection::new();
+        let send = |session| connection.send_raw::<Value>(session, "A.b", &json!({}));
+        let [answered, garbled, detached, late, closed] = ["", "", "tab", "", ""].map(send);
+        connection.receive(r#"{"id":1,"result":{"text":"\ud83d"},"new":1}"#);
+        connection.receive(r#"{"id":2,"result":{"#);
+        connection.forget("tab");
+        assert_eq!(answered.await, Ok(json!({"text": "\u{fffd}"})));
+        assert!(matches!(garbled.await, Err(Error::Unreadable(_))));
+        assert_eq!(detached.await, Err(Error::Detached));
+        assert_eq!(late.within(Duration::ZERO).await, Err(Error::Timeout));
+        connection.close();
+        assert_eq!(closed.await, Err(Error::Closed));
+        assert_eq!(send("").await, Err(Error::Closed));
+    }
+}

@@ -1,0 +1,111 @@
+//! Chromium's command line and environment.
+
+use std::{ffi::OsString, net::IpAddr};
+
+use crate::config::{LaunchSettings, NetworkSettings};
+
+const ALWAYS: &[&str] = &[
+    "--headless",
+    "--remote-debugging-pipe",
+    "--no-startup-window",
+    "--no-first-run",
+    "--no-default-browser-check",
+    "--password-store=basic",
+    "--mute-audio",
+    "--hide-scrollbars",
+    // Pages are laid out for a mouse, so that menus which open on hover exist.
+    "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+    // Nothing reaches the network unless a page asks for it.
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-default-apps",
+    "--disable-sync",
+    "--disable-breakpad",
+    "--disable-field-trial-config",
+    "--disable-auto-reload",
+    "--disable-extensions",
+    "--disable-component-extensions-with-background-pages",
+    // Every session's page is in the foreground as far as its agent is concerned.
+    "--disable-background-timer-throttling",
+    "--disable-backgrounding-occluded-windows",
+    "--disable-renderer-backgrounding",
+    "--disable-hang-monitor",
+    "--disable-smooth-scrolling",
+    // Without this, input is silently dropped until a new page has painted.
+    "--allow-pre-commit-input",
+];
+
+const DISABLED_FEATURES: &[&str] = &[
+    // The browser's own interface, which would load hidden pages for every context.
+    "WebUIOmniboxPopup",
+    "WebUIOmniboxAimPopup",
+    "WebUIOmniboxFullPopup",
+    "PreloadTopChromeWebUI",
+    "InitialWebUI",
+    "WebUIReloadButton",
+    "SpareRendererForSitePerProcess",
+    "Translate",
+    "MediaRouter",
+    "OptimizationHints",
+    "AutofillServerCommunication",
+    // Documents come and go only by plain navigations to the URL that was asked for.
+    "BackForwardCache",
+    "Prerender2",
+    "HttpsUpgrades",
+    "PaintHolding",
+    // It holds timers back for a frame after each key or click.
+    "DeferRendererTasksAfterInput",
+];
+
+/// Everything else stays out, since the daemon's environment may hold secrets.
+const INHERITED_VARIABLES: &[&str] = &[
+    "PATH",
+    "HOME",
+    "USER",
+    "LOGNAME",
+    "TMPDIR",
+    "TZ",
+    "LANG",
+    "LANGUAGE",
+    "LD_LIBRARY_PATH",
+    "SSL_CERT_FILE",
+    "SSL_CERT_DIR",
+    "CHROME_DEVEL_SANDBOX",
+];
+const INHERITED_PREFIXES: &[&str] = &["LC_", "XDG_", "FONTCONFIG_"];
+
+pub fn arguments(settings: &LaunchSettings) -> Vec<String> {
+    let mut arguments: Vec<String> = ALWAYS.iter().map(|flag| flag.to_string()).collect();
+    arguments.push(format!("--disable-features={}", DISABLED_FEATURES.join(",")));
+    arguments.extend(resolver_rules(&settings.network).map(|rules| format!("--host-resolver-rules={rules}")));
+    if !is_sandboxed(settings) {
+        arguments.push("--no-sandbox".into());
+    }
+    arguments.extend(settings.extra_args.iter().cloned());
+    arguments
+}
+
+/// Chromium refuses to run as root with its sandbox on.
+pub fn is_sandboxed(settings: &LaunchSettings) -> bool {
+    let is_waived = settings.no_sandbox || settings.extra_args.iter().any(|flag| flag == "--no-sandbox");
+    !is_waived && !rustix::process::geteuid().is_root()
+}
+
+pub fn environment() -> impl Iterator<Item = (OsString, OsString)> {
+    std::env::vars_os().filter(|(name, _)| {
+        let name = name.to_str().unwrap_or_default();
+        INHERITED_VARIABLES.contains(&name) || INHERITED_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+    })
+}
+
+fn resolver_rules(network: &NetworkSettings) -> Option<String> {
+    let rule = |(name, address): (&String, &IpAddr)| match address {
+        IpAddr::V4(address) => format!("MAP {name} {address}"),
+        IpAddr::V6(address) => format!("MAP {name} [{address}]"),
+    };
+    let mut rules: Vec<String> = network.hosts.iter().map(rule).collect();
+    if !network.resolve_others {
+        rules.push("MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE *.localhost, EXCLUDE 127.0.0.?, EXCLUDE ::1".into());
+    }
+    (!rules.is_empty()).then(|| rules.join(", "))
+}

@@ -1,0 +1,156 @@
+use std::{
+    ffi::OsString,
+    io,
+    path::Path,
+    process::{ExitStatus, Stdio},
+    time::Duration,
+};
+
+use command_fds::{CommandFdExt, FdMapping};
+use hermes_proto::{
+    Code, Failure,
+    admin::BrowserInfo,
+    text::{clip, inert},
+};
+use rustix::process::{Pid, Signal, kill_process_group};
+use tokio::{
+    io::AsyncReadExt,
+    net::unix::pipe,
+    process::{Child, ChildStderr, Command},
+    task::JoinHandle,
+    time::timeout,
+};
+
+use super::{flags, locate::locate, profile::Profile};
+use crate::{
+    cdp::{self, Connection, events::lenient, protocol::browser::GetVersionParams},
+    config::LaunchSettings,
+};
+
+const LAUNCH_DEADLINE: Duration = Duration::from_secs(15);
+const EXIT_DEADLINE: Duration = Duration::from_secs(2);
+const KEPT_OUTPUT_BYTES: usize = 8192;
+
+/// A running browser. Dropping it kills its processes and removes its profile. If the daemon is
+/// killed outright, the pipe closes and Chromium exits by itself.
+pub struct Chromium {
+    pub connection: Connection,
+    pub info: BrowserInfo,
+    child: Child,
+    /// Ends when every process that inherited the browser's stderr has gone.
+    output: JoinHandle<String>,
+    _profile: Profile,
+}
+
+lenient! { Version { product: String } }
+
+impl Chromium {
+    /// Starts the process; `ready` tells how that went.
+    pub fn spawn(home: &Path, settings: &LaunchSettings) -> Result<Self, Failure> {
+        let executable = locate(settings)?;
+        Self::spawn_at(&executable, home, settings).map_err(|error| {
+            let (executable, home) = (executable.display(), home.display());
+            let advice = format!("Check that it can be run and that {home} is writable");
+            Failure::new(Code::LaunchFailed, format!("Cannot start {executable}: {error}. {advice}."))
+        })
+    }
+
+    fn spawn_at(executable: &Path, home: &Path, settings: &LaunchSettings) -> io::Result<Self> {
+        let profile = Profile::create(home, executable)?;
+        let (their_input, commands) = io::pipe()?;
+        let (messages, their_output) = io::pipe()?;
+        let pipes = vec![
+            FdMapping { parent_fd: their_input.into(), child_fd: 3 },
+            FdMapping { parent_fd: their_output.into(), child_fd: 4 },
+        ];
+        let commands = pipe::Sender::from_owned_fd(commands.into())?;
+        let messages = pipe::Receiver::from_owned_fd(messages.into())?;
+        let mut profile_flag = OsString::from("--user-data-dir=");
+        profile_flag.push(profile.path());
+        let mut child = Command::new(executable)
+            .arg(profile_flag)
+            .args(flags::arguments(settings))
+            .env_clear()
+            .envs(flags::environment())
+            // Crash reports would otherwise pile up beside the user's own profile.
+            .env("CHROME_CONFIG_HOME", profile.path())
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(Stdio::piped())
+            .process_group(0)
+            .fd_mappings(pipes)
+            .map_err(io::Error::other)?
+            .spawn()?;
+        Ok(Self {
+            connection: Connection::over_pipe(commands, messages),
+            info: BrowserInfo {
+                pid: child.id().unwrap_or_default(),
+                executable: executable.display().to_string(),
+                version: "starting".into(),
+                sandboxed: flags::is_sandboxed(settings),
+            },
+            output: tokio::spawn(first_output(child.stderr.take().expect("it is piped"))),
+            child,
+            _profile: profile,
+        })
+    }
+
+    /// Resolves to the browser's version once it answers.
+    pub fn ready(&self) -> impl Future<Output = Result<String, cdp::Error>> + use<> {
+        let version = self.connection.send::<Version>("", GetVersionParams {}).within(LAUNCH_DEADLINE);
+        async { Ok(version.await?.product) }
+    }
+
+    /// Stops a browser that never became ready, and explains why in its own words.
+    pub async fn failed(self, error: cdp::Error) -> Failure {
+        let executable = self.info.executable.clone();
+        let (status, output) = self.stop().await;
+        let what = match (error, status) {
+            (cdp::Error::Closed, Some(status)) => format!("exited at launch ({status})"),
+            (cdp::Error::Timeout, _) => format!("did not answer within {} s", LAUNCH_DEADLINE.as_secs()),
+            (error, _) => format!("did not start: {error}"),
+        };
+        let lines: Vec<&str> = output.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+        let fatal = lines.iter().position(|line| line.contains("FATAL") || line.contains("sandbox"));
+        let said = lines[fatal.unwrap_or(lines.len().saturating_sub(3))..].join(" ");
+        let advice = if said.to_lowercase().contains("sandbox") {
+            "Its sandbox cannot run here: install chromium-sandbox or allow unprivileged user namespaces, or set \
+             browser.no_sandbox: true to run without that protection."
+        } else {
+            "Check that it runs with --headless and that a wrapper script passes on its arguments and file \
+             descriptors 3 and 4, or set browser.executable_path to another browser."
+        };
+        let said = if said.is_empty() { said } else { format!(" It said: {}", inert(&clip(&said, 400))) };
+        Failure::new(Code::LaunchFailed, format!("The browser {executable} {what}. {advice}{said}"))
+    }
+
+    /// Returns once the processes and the profile are gone. The profile holds nothing worth a
+    /// graceful exit, so this does not ask first.
+    pub async fn stop(mut self) -> (Option<ExitStatus>, String) {
+        self.kill();
+        let ended = timeout(EXIT_DEADLINE, async { (self.child.wait().await.ok(), (&mut self.output).await) }).await;
+        ended.map(|(status, output)| (status, output.unwrap_or_default())).unwrap_or_default()
+    }
+
+    fn kill(&self) {
+        // The id is `None` once the child has been reaped, when the group's number may be reused.
+        if let Some(group) = self.child.id().and_then(|id| Pid::from_raw(id as i32)) {
+            let _ = kill_process_group(group, Signal::KILL);
+        }
+        self.connection.close();
+    }
+}
+
+impl Drop for Chromium {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
+
+/// Keeps the start, which explains a failed launch. The rest may quote pages, and is discarded.
+async fn first_output(mut stderr: ChildStderr) -> String {
+    let mut kept = Vec::new();
+    let _ = (&mut stderr).take(KEPT_OUTPUT_BYTES as u64).read_to_end(&mut kept).await;
+    let _ = tokio::io::copy(&mut stderr, &mut tokio::io::sink()).await;
+    String::from_utf8_lossy(&kept).into_owned()
+}

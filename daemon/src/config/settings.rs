@@ -1,0 +1,212 @@
+//! The keys, their defaults and the variables that stand in for them.
+
+use std::{
+    collections::BTreeMap,
+    net::IpAddr,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use hermes_proto::paths::expand_tilde;
+use secrecy::ExposeSecret;
+use serde_json::Value;
+
+use super::{
+    Fault, ModelSettings, Variables,
+    yaml::{Document, Reader, positive_seconds},
+};
+use crate::policy::Redactor;
+
+pub struct Settings {
+    pub launch: LaunchSettings,
+    pub inactivity_timeout: Duration,
+    pub reap_interval: Duration,
+    pub command_timeout: Duration,
+    /// How long to wait for a page's own work once its document is there.
+    pub settle_timeout: Duration,
+    pub dialog_policy: DialogPolicy,
+    pub dialog_timeout: Duration,
+    pub allow_file_urls: bool,
+    pub vision: Option<ModelSettings>,
+    pub redactor: Redactor,
+}
+
+/// What a Chromium is started with. Sessions share a process only if all of this is equal.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct LaunchSettings {
+    pub executable: Option<PathBuf>,
+    pub playwright_cache: Option<PathBuf>,
+    pub no_sandbox: bool,
+    pub extra_args: Vec<String>,
+    pub network: NetworkSettings,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct NetworkSettings {
+    pub hosts: BTreeMap<String, IpAddr>,
+    pub resolve_others: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum DialogPolicy {
+    MustRespond,
+    AutoDismiss,
+    AutoAccept,
+}
+
+impl Settings {
+    /// The settings, and warnings about values that were replaced by their defaults.
+    pub(super) fn read(home: &Path, document: &Document, variables: &Variables) -> Result<(Self, Vec<Fault>), Fault> {
+        let file = Reader::new(document, variables);
+        let secs = Duration::from_secs;
+        let vision = ModelSettings::for_vision(&file)?;
+        let model_key = vision.as_ref().and_then(|model| model.api_key.as_ref()).map(|key| key.expose_secret());
+        let policies = "must_respond, auto_dismiss or auto_accept";
+        let settings = Self {
+            launch: LaunchSettings::read(home, &file)?,
+            inactivity_timeout: file
+                .seconds("browser.inactivity_timeout")?
+                .or_else(|| variables.get("BROWSER_INACTIVITY_TIMEOUT").and_then(positive_seconds))
+                .unwrap_or(secs(120)),
+            reap_interval: file.seconds("browser.reap_interval")?.unwrap_or(secs(30)),
+            command_timeout: file.seconds("browser.command_timeout")?.unwrap_or(secs(30)),
+            settle_timeout: file.seconds("browser.settle_timeout")?.unwrap_or(secs(3)),
+            dialog_policy: file
+                .forgiving(file.parsed("browser.dialog_policy", policies, DialogPolicy::named))
+                .unwrap_or(DialogPolicy::MustRespond),
+            dialog_timeout: file.forgiving(file.seconds("browser.dialog_timeout_s")).unwrap_or(secs(300)),
+            allow_file_urls: file.flag("browser.allow_file_urls")?.unwrap_or(false),
+            redactor: Redactor::new(variables.credentials().chain(model_key)),
+            vision,
+        };
+        Ok((settings, file.into_warnings()))
+    }
+}
+
+impl LaunchSettings {
+    fn read(home: &Path, file: &Reader) -> Result<Self, Fault> {
+        let variable = |name| file.variables.get(name).map(String::from);
+        let executable = file.text("browser.executable_path")?.or_else(|| variable("AGENT_BROWSER_EXECUTABLE_PATH"));
+        let playwright_cache = variable("PLAYWRIGHT_BROWSERS_PATH").unwrap_or("~/.cache/ms-playwright".into());
+        let path = |text: String| expand_tilde(text.into()).ok().map(|path| home.join(path));
+        let hosts = "a map from host names to IP addresses";
+        Ok(Self {
+            // A bare name is looked up on PATH.
+            executable: executable.and_then(|text| if text.contains('/') { path(text) } else { Some(text.into()) }),
+            playwright_cache: path(playwright_cache),
+            no_sandbox: file.flag("browser.no_sandbox")?.unwrap_or(false),
+            extra_args: split_flags(&variable("AGENT_BROWSER_ARGS").unwrap_or_default()),
+            network: NetworkSettings {
+                hosts: file.value("network.hosts", hosts, host_map)?.unwrap_or_default(),
+                resolve_others: file.flag("network.resolve_others")?.unwrap_or(true),
+            },
+        })
+    }
+}
+
+/// A comma separates flags, unless it is inside a value such as `--window-size=800,600`.
+fn split_flags(text: &str) -> Vec<String> {
+    let mut flags: Vec<String> = Vec::new();
+    for piece in text.split([',', '\n']).map(str::trim).filter(|piece| !piece.is_empty()) {
+        match flags.last_mut() {
+            Some(flag) if !piece.starts_with('-') => *flag = format!("{flag},{piece}"),
+            _ => flags.push(piece.into()),
+        }
+    }
+    flags
+}
+
+fn host_map(value: Value) -> Option<BTreeMap<String, IpAddr>> {
+    // The names go into a Chromium flag, where a space or a comma would start another rule.
+    let is_name = |name: &str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-_".contains(&byte));
+    let entry = |(name, address): (&String, &Value)| {
+        Some((Some(name.to_lowercase()).filter(|name| is_name(name))?, address.as_str()?.parse().ok()?))
+    };
+    value.as_object()?.iter().map(entry).collect()
+}
+
+impl DialogPolicy {
+    fn named(name: &str) -> Option<Self> {
+        match name.to_lowercase().as_str() {
+            "must_respond" => Some(Self::MustRespond),
+            "auto_dismiss" => Some(Self::AutoDismiss),
+            "auto_accept" => Some(Self::AutoAccept),
+            _ => None,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    use super::{super::dotenv, *};
+
+    fn read(yaml: &str, env: &str) -> Result<(Settings, Vec<Fault>), Fault> {
+        Settings::read(Path::new("/home"), &Document::parse(yaml)?, &dotenv::parse(env, Variables::default())?)
+    }
+
+    #[test]
+    fn an_empty_file_or_null_section_means_defaults() {
+        for yaml in ["", "# nothing\n", "---\n", "browser:\nnetwork: ~\nmodel: ''\n", "browser: {dialog_policy: ''}"] {
+            let (settings, warnings) = read(yaml, "").unwrap();
+            assert_eq!(settings.inactivity_timeout.as_secs(), 120, "{yaml}");
+            assert_eq!(settings.reap_interval.as_secs(), 30);
+            assert_eq!(settings.dialog_timeout.as_secs(), 300);
+            assert_eq!(settings.dialog_policy, DialogPolicy::MustRespond);
+            assert_eq!(warnings, []);
+        }
+    }
+
+    #[test]
+    fn yaml_1_1_spellings_anchors_repeats_and_variables_are_read() {
+        let yaml = "base: &base {allow_file_urls: yes}\nchats: {-100123: x, 5: [a, .inf], ~: 1}\nbrowser: {no_sandbox: 1}\n\
+            browser:\n  <<: *base\n  command_timeout: '${WAIT}'\n  executable_path: bin/${UNSET}\n\
+            network: {resolve_others: 'off', hosts: {Shop.test: 127.0.0.1}}";
+        let (settings, _) = read(yaml, "WAIT=0.5\nAGENT_BROWSER_ARGS=--a=1,2, --b").unwrap();
+        assert!(settings.allow_file_urls && !settings.launch.no_sandbox && !settings.launch.network.resolve_others);
+        assert_eq!(settings.command_timeout.as_millis(), 500);
+        assert_eq!(settings.launch.executable, Some("/home/bin/${UNSET}".into()));
+        assert_eq!(settings.launch.extra_args, ["--a=1,2", "--b"]);
+        assert!(settings.launch.network.hosts["shop.test"].is_loopback());
+    }
+
+    #[test]
+    fn the_idle_variable_applies_only_without_the_key() {
+        let idle = |yaml| read(yaml, "BROWSER_INACTIVITY_TIMEOUT=7").unwrap().0.inactivity_timeout.as_secs();
+        assert_eq!((idle(""), idle("browser: {inactivity_timeout: 9}")), (7, 9));
+    }
+
+    #[test]
+    fn faults_name_the_line_and_never_the_value() {
+        for yaml in [
+            "a: 1\nbrowser:\n  command_timeout: hunter2\n",
+            "a: 1\nb: 2\nbrowser: hunter2\n",
+            "a: 1\nnetwork:\n  hosts: {'hunter2, MAP *': 127.0.0.1}\n",
+            "a: 1\nb: 2\nkey: hunter2: x\n",
+        ] {
+            let fault = read(yaml, "").err().unwrap();
+            assert_eq!(fault.line, Some(3), "{yaml}");
+            assert!(!fault.message.contains("hunter2"), "{}", fault.message);
+        }
+    }
+
+    #[test]
+    fn bad_dialog_settings_mean_the_default_with_a_warning() {
+        let (settings, warnings) = read("browser:\n  dialog_policy: shrug\n  dialog_timeout_s: 0\n", "").unwrap();
+        assert_eq!((settings.dialog_policy, settings.dialog_timeout.as_secs()), (DialogPolicy::MustRespond, 300));
+        assert_eq!(warnings.iter().map(|warning| warning.line).collect::<Vec<_>>(), [Some(2), Some(3)]);
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn a_timeout_is_sane_or_refused(value in r"-?[0-9]{1,25}(\.[0-9]{1,12})?(e-?[0-9]{1,3})?|\.inf|nan") {
+            match read(&format!("browser:\n  reap_interval: {value}\n"), "") {
+                Ok((settings, _)) => prop_assert!((1..1 << 36).contains(&settings.reap_interval.as_millis())),
+                Err(fault) => prop_assert_eq!(fault.line, Some(2)),
+            }
+        }
+    }
+}

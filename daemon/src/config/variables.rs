@@ -1,0 +1,53 @@
+use std::{collections::HashMap, sync::LazyLock};
+
+use regex::{Captures, Regex};
+
+/// The process's environment with `.env` laid over it. The real environment is never changed,
+/// so a secret in `.env` cannot reach a child process.
+#[derive(Clone, Default)]
+pub struct Variables(HashMap<String, String>);
+
+impl Variables {
+    pub fn of_process() -> Self {
+        let mut variables = Self::default();
+        for (name, value) in std::env::vars_os() {
+            if let (Some(name), Some(value)) = (name.to_str(), value.to_str()) {
+                variables.set(name, value.to_owned());
+            }
+        }
+        variables
+    }
+
+    pub fn set(&mut self, name: &str, mut value: String) {
+        // Keys pasted from a web page pick up invisible characters, which no header can carry.
+        if is_credential(name) {
+            value.retain(|character| character.is_ascii());
+        }
+        self.0.insert(name.to_owned(), value);
+    }
+
+    /// A blank value counts as unset.
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.0.get(name).map(|value| value.trim()).filter(|value| !value.is_empty())
+    }
+
+    /// Replaces `${NAME}` and `${NAME:-default}`. An unset name with no default becomes `if_unset`,
+    /// in which `$0` stands for the reference itself.
+    pub fn expand(&self, text: &str, if_unset: &str) -> String {
+        static REFERENCE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\$\{([^}:]+)(?::-([^}]*))?\}").unwrap());
+        let replacement = |found: &Captures| match self.get(&found[1]).or(found.get(2).map(|default| default.as_str()))
+        {
+            Some(value) => value.to_owned(),
+            None => if_unset.replace("$0", &found[0]),
+        };
+        REFERENCE.replace_all(text, replacement).into_owned()
+    }
+
+    pub fn credentials(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().filter(|name| is_credential(name)).filter_map(|name| self.get(name))
+    }
+}
+
+fn is_credential(name: &str) -> bool {
+    ["_KEY", "_TOKEN", "_SECRET"].iter().any(|suffix| name.ends_with(suffix))
+}

@@ -1,0 +1,147 @@
+//! Choosing the model that looks at screenshots.
+
+use std::{fmt, time::Duration};
+
+use secrecy::SecretString;
+use serde_json::{Map, Value};
+
+use super::{Fault, yaml::Reader};
+
+const OPENROUTER_MODEL: &str = "google/gemini-3-flash-preview";
+
+/// Hermes's names for OpenAI-compatible providers: the name, the prefix of its `_API_KEY` and
+/// `_BASE_URL` variables, and its endpoint.
+const PROVIDERS: &[(&str, &str, &str)] = &[
+    ("openrouter", "OPENROUTER", "https://openrouter.ai/api/v1"),
+    ("openai", "OPENAI", "https://api.openai.com/v1"),
+    ("openai-api", "OPENAI", "https://api.openai.com/v1"),
+    ("custom", "OPENAI", ""),
+    ("xai", "XAI", "https://api.x.ai/v1"),
+];
+
+/// An OpenAI-compatible chat endpoint and how to call it.
+pub struct ModelSettings {
+    pub base_url: String,
+    pub api_key: Option<SecretString>,
+    /// Servers that hold one model need no name.
+    pub model: Option<String>,
+    pub timeout: Duration,
+    pub temperature: f64,
+    pub retries: u32,
+    pub reasoning_effort: Option<String>,
+    pub extra_body: Map<String, Value>,
+}
+
+struct Endpoint {
+    base_url: String,
+    api_key: Option<String>,
+    model: Option<String>,
+}
+
+impl ModelSettings {
+    /// The task's own endpoint or provider, else the main model if it can see, else OpenRouter.
+    pub(super) fn for_vision(file: &Reader) -> Result<Option<Self>, Fault> {
+        let key = |name: &str| format!("auxiliary.vision.{name}");
+        let setting = |name: &str| -> Result<Option<String>, Fault> {
+            let variable = file.variables.get(&format!("AUXILIARY_VISION_{}", name.to_uppercase()));
+            Ok(variable.map(String::from).or(file.text(&key(name))?).filter(|value| value != "auto"))
+        };
+        let key_variable = file.text(&key("key_env"))?.or(file.text(&key("api_key_env"))?);
+        let api_key = setting("api_key")?.or_else(|| file.variables.get(&key_variable?).map(String::from));
+        let endpoint = match (setting("provider")?.as_deref(), setting("base_url")?) {
+            (Some("main"), None) => main_model(file)?,
+            (None, None) if file.is_section("model") && file.flag("model.supports_vision")? == Some(true) => {
+                main_model(file)?.or_else(|| endpoint(file, Some("openrouter"), None, None))
+            }
+            (None, None) => endpoint(file, Some("openrouter"), None, None),
+            (provider, base_url) => endpoint(file, provider, base_url, api_key),
+        };
+        let Some(endpoint) = endpoint else { return Ok(None) };
+        let extra_body = file.value(&key("extra_body"), "a map", |value| value.as_object().cloned())?;
+        Ok(Some(Self {
+            base_url: endpoint.base_url.trim_end_matches('/').to_owned(),
+            api_key: endpoint.api_key.map(SecretString::from),
+            model: setting("model")?.or(endpoint.model),
+            timeout: file.seconds(&key("timeout"))?.unwrap_or(Duration::from_secs(120)),
+            temperature: file.number(&key("temperature"))?.unwrap_or(0.1),
+            retries: file.number("auxiliary.transient_retries")?.unwrap_or(2.0).clamp(0.0, 6.0) as u32,
+            reasoning_effort: file.text(&key("reasoning_effort"))?,
+            extra_body: extra_body.unwrap_or_default(),
+        }))
+    }
+}
+
+/// Names the host alone, since the rest of a URL may hold a key.
+impl fmt::Display for ModelSettings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let url = url::Url::parse(&self.base_url).ok();
+        let host = url.as_ref().and_then(url::Url::host_str).unwrap_or("an invalid base_url");
+        write!(f, "{} at {host}", self.model.as_deref().unwrap_or("the default model"))
+    }
+}
+
+fn main_model(file: &Reader) -> Result<Option<Endpoint>, Fault> {
+    if !file.is_section("model") {
+        return Ok(None);
+    }
+    let first = |keys: &[&str]| keys.iter().find_map(|key| file.text(&format!("model.{key}")).transpose()).transpose();
+    let (provider, model) = (first(&["provider"])?, first(&["default", "model", "name"])?);
+    let found = endpoint(file, provider.as_deref(), first(&["base_url", "api_base"])?, first(&["api_key"])?);
+    Ok(found.map(|endpoint| Endpoint { model, ..endpoint }))
+}
+
+/// `None` if the provider is not one that we can speak to, or has no key.
+fn endpoint(file: &Reader, provider: Option<&str>, base_url: Option<String>, key: Option<String>) -> Option<Endpoint> {
+    let by_name = PROVIDERS.iter().find(|(name, ..)| provider.is_some_and(|given| given.eq_ignore_ascii_case(name)));
+    let by_url = || PROVIDERS.iter().find(|(.., url)| base_url.as_deref().is_some_and(|given| given == *url));
+    let known = by_name.or_else(by_url);
+    let (_, prefix, default_url) = known.copied().unwrap_or(("", "OPENAI", ""));
+    let variable = |suffix| file.variables.get(&format!("{prefix}_{suffix}")).map(String::from);
+    let api_key = key.or_else(|| variable("API_KEY"));
+    let base_url = match base_url {
+        Some(url) => url,
+        None if known.is_none() => return None,
+        None if default_url.is_empty() => variable("BASE_URL")?,
+        None => api_key.as_ref().map(|_| variable("BASE_URL").unwrap_or(default_url.into()))?,
+    };
+    Some(Endpoint { base_url, api_key, model: (prefix == "OPENROUTER").then(|| OPENROUTER_MODEL.into()) })
+}
+
+#[cfg(test)]
+mod tests {
+    use secrecy::ExposeSecret;
+
+    use super::{
+        super::{Variables, dotenv, yaml::Document},
+        *,
+    };
+
+    fn choice(yaml: &str, env: &str) -> String {
+        let (document, variables) = (Document::parse(yaml).unwrap(), dotenv::parse(env, Variables::default()).unwrap());
+        ModelSettings::for_vision(&Reader::new(&document, &variables)).unwrap().map_or("none".into(), |chosen| {
+            let key = chosen.api_key.as_ref().map_or("-", |key| key.expose_secret());
+            format!("{} {key} {}", chosen.base_url, chosen.model.as_deref().unwrap_or("-"))
+        })
+    }
+
+    #[test]
+    fn the_model_is_chosen_in_hermes_order() {
+        let keys = "OPENAI_API_KEY=oa\nOPENROUTER_API_KEY=or\nOPENROUTER_BASE_URL=http://router.test\nMINE=me";
+        let main = "model: {default: big, base_url: 'http://main.test/', api_key: mk, supports_vision: true}\n";
+        let own = "auxiliary: {vision: {base_url: 'http://own.test', model: eye}}";
+        assert_eq!(choice("model: some/model", ""), "none");
+        assert_eq!(choice(&format!("{main}{own}"), keys), "http://own.test oa eye");
+        assert_eq!(choice(own, "AUXILIARY_VISION_MODEL=other"), "http://own.test - other");
+        assert_eq!(choice(main, keys), "http://main.test mk big");
+        assert_eq!(choice(&main.replace("true", "no"), keys), format!("http://router.test or {OPENROUTER_MODEL}"));
+        assert_eq!(
+            choice("auxiliary: {vision: {provider: xai, key_env: MINE, model: auto}}", keys),
+            "https://api.x.ai/v1 me -"
+        );
+    }
+
+    #[test]
+    fn screenshots_never_go_to_a_provider_other_than_the_named_one() {
+        assert_eq!(choice("auxiliary: {vision: {provider: anthropic}}", "OPENROUTER_API_KEY=or"), "none");
+    }
+}

@@ -1,0 +1,57 @@
+//! Reloading when either file changes.
+
+use std::{path::PathBuf, time::Duration};
+
+use notify::{Event, RecursiveMode, Watcher};
+use tokio::sync::mpsc;
+
+use super::Config;
+
+/// Editors save in several steps, and the file may be empty or missing between them.
+const DEBOUNCE: Duration = Duration::from_millis(100);
+
+/// Starts watching at once. The future reloads on each change and never ends.
+pub fn watch(config: Config) -> notify::Result<impl Future<Output = ()>> {
+    let (changed, mut changes) = mpsc::channel(1);
+    let watched = config.clone();
+    let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
+        let matters = |event: Event| {
+            !event.kind.is_access() && (event.need_rescan() || paths(&watched).any(|path| event.paths.contains(&path)))
+        };
+        if event.is_ok_and(matters) {
+            let _ = changed.try_send(());
+        }
+    })?;
+    // Folders are watched, since a rename puts a new file in place of the old.
+    watcher.watch(config.home(), RecursiveMode::NonRecursive)?;
+    let mut follow_links = {
+        let config = config.clone();
+        move || {
+            for target in
+                config.files().iter().filter(|file| file.is_symlink()).filter_map(|file| file.canonicalize().ok())
+            {
+                if let Some(Err(error)) =
+                    target.parent().map(|folder| watcher.watch(folder, RecursiveMode::NonRecursive))
+                {
+                    tracing::warn!("cannot watch {}: {error}; send SIGHUP after changing it", target.display());
+                }
+            }
+        }
+    };
+    follow_links();
+    Ok(async move {
+        while changes.recv().await.is_some() {
+            tokio::time::sleep(DEBOUNCE).await;
+            let _ = changes.try_recv();
+            tokio::task::block_in_place(|| {
+                follow_links();
+                config.reload();
+            });
+        }
+    })
+}
+
+/// Each file and, if it is a link into a dotfiles folder, its target.
+fn paths(config: &Config) -> impl Iterator<Item = PathBuf> {
+    config.files().into_iter().flat_map(|file| file.canonicalize().into_iter().chain([file]))
+}

@@ -1,0 +1,193 @@
+//! `config.yaml` as a tree that remembers lines, and typed look-ups by dotted key.
+
+use std::{cell::RefCell, collections::BTreeMap, fmt, time::Duration};
+
+use serde::{
+    Deserialize, Deserializer,
+    de::{MapAccess, SeqAccess, Visitor},
+};
+use serde_json::Value;
+use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy, Spanned};
+
+use super::{Fault, Variables};
+
+/// Longer waits are cut to this, so that no deadline overflows.
+const LONGEST_WAIT: f64 = 365.0 * 86_400.0;
+
+#[derive(Default)]
+pub struct Document(BTreeMap<String, Spanned<Node>>);
+
+enum Node {
+    /// Anything but a map.
+    Plain(Value),
+    Map(BTreeMap<String, Spanned<Node>>),
+}
+
+impl Document {
+    pub fn parse(text: &str) -> Result<Self, Fault> {
+        // A repeated key or `.inf` is no error to Hermes, and a snippet could show a secret.
+        let options = serde_saphyr::options! {
+            duplicate_keys: DuplicateKeyPolicy::LastWins,
+            non_finite_float_policy: NonFiniteFloatPolicy::AsString,
+            with_snippet: false,
+        };
+        match serde_saphyr::from_str_with_options::<Option<Node>>(text, options) {
+            Ok(Some(Node::Map(sections))) => Ok(Self(sections)),
+            Ok(None | Some(Node::Plain(Value::Null))) => Ok(Self::default()),
+            Ok(_) => Err(Fault { line: Some(1), message: "expected `key: value` lines".into() }),
+            Err(error) => {
+                Err(Fault { line: error.location().map(|at| at.line()), message: format!("not valid YAML: {error}") })
+            }
+        }
+    }
+}
+
+/// Reads typed values. A missing, null or blank value is `None`; one of the wrong kind is a fault.
+pub struct Reader<'a> {
+    document: &'a Document,
+    pub variables: &'a Variables,
+    warnings: RefCell<Vec<Fault>>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(document: &'a Document, variables: &'a Variables) -> Self {
+        Self { document, variables, warnings: RefCell::default() }
+    }
+
+    pub fn into_warnings(self) -> Vec<Fault> {
+        self.warnings.into_inner()
+    }
+
+    pub fn text(&self, key: &str) -> Result<Option<String>, Fault> {
+        self.parsed(key, "text", |text| Some(text.to_owned()))
+    }
+
+    pub fn flag(&self, key: &str) -> Result<Option<bool>, Fault> {
+        self.parsed(key, "true or false", |text| match text.to_lowercase().as_str() {
+            "1" | "true" | "yes" | "on" => Some(true),
+            "0" | "false" | "no" | "off" => Some(false),
+            _ => None,
+        })
+    }
+
+    pub fn number(&self, key: &str) -> Result<Option<f64>, Fault> {
+        self.parsed(key, "a number", |text| text.parse().ok().filter(|number: &f64| number.is_finite()))
+    }
+
+    pub fn seconds(&self, key: &str) -> Result<Option<Duration>, Fault> {
+        self.parsed(key, "a positive number of seconds", positive_seconds)
+    }
+
+    pub fn parsed<T>(&self, key: &str, kind: &str, parse: impl Fn(&str) -> Option<T>) -> Result<Option<T>, Fault> {
+        self.value(key, kind, |value| match value {
+            Value::String(text) => parse(text.trim()),
+            Value::Bool(_) | Value::Number(_) => parse(&value.to_string()),
+            _ => None,
+        })
+    }
+
+    pub fn value<T>(&self, key: &str, kind: &str, convert: impl Fn(Value) -> Option<T>) -> Result<Option<T>, Fault> {
+        let Some(node) = self.find(key)? else { return Ok(None) };
+        match self.expanded(node.value.to_json()) {
+            Value::Null => Ok(None),
+            Value::String(text) if text.trim().is_empty() => Ok(None),
+            value => convert(value).map(Some).ok_or_else(|| fault(node, key, kind)),
+        }
+    }
+
+    pub fn is_section(&self, key: &str) -> bool {
+        matches!(self.find(key), Ok(Some(Spanned { value: Node::Map(_), .. })))
+    }
+
+    /// For keys whose bad value means the default, as in Hermes.
+    pub fn forgiving<T>(&self, read: Result<Option<T>, Fault>) -> Option<T> {
+        read.unwrap_or_else(|Fault { line, message }| {
+            self.warnings.borrow_mut().push(Fault { line, message: format!("{message}; the default is in use") });
+            None
+        })
+    }
+
+    fn find(&self, key: &str) -> Result<Option<&'a Spanned<Node>>, Fault> {
+        let Some((section, name)) = key.rsplit_once('.') else { return Ok(self.document.0.get(key)) };
+        match self.find(section)? {
+            Some(Spanned { value: Node::Map(entries), .. }) => Ok(entries.get(name)),
+            None | Some(Spanned { value: Node::Plain(Value::Null), .. }) => Ok(None),
+            Some(node) => Err(fault(node, section, "a section with indented `key: value` lines")),
+        }
+    }
+
+    fn expanded(&self, value: Value) -> Value {
+        match value {
+            Value::String(text) => self.variables.expand(&text, "$0").into(),
+            Value::Array(items) => items.into_iter().map(|item| self.expanded(item)).collect(),
+            Value::Object(entries) => entries.into_iter().map(|(key, item)| (key, self.expanded(item))).collect(),
+            other => other,
+        }
+    }
+}
+
+pub fn positive_seconds(text: &str) -> Option<Duration> {
+    let seconds: f64 = text.parse().ok().filter(|seconds| *seconds > 0.0)?;
+    Some(Duration::from_secs_f64(seconds.clamp(0.001, LONGEST_WAIT)))
+}
+
+fn fault(node: &Spanned<Node>, key: &str, kind: &str) -> Fault {
+    Fault { line: Some(node.referenced.line()), message: format!("{key} must be {kind}") }
+}
+
+impl Node {
+    fn to_json(&self) -> Value {
+        match self {
+            Self::Plain(value) => value.clone(),
+            Self::Map(entries) => entries.iter().map(|(key, node)| (key.as_str(), node.value.to_json())).collect(),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Node {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(NodeVisitor)
+    }
+}
+
+struct NodeVisitor;
+
+macro_rules! visit_plain {
+    ($($method:ident($kind:ty)),*) => {$(
+        fn $method<E>(self, value: $kind) -> Result<Node, E> {
+            Ok(Node::Plain(value.into()))
+        }
+    )*};
+}
+
+impl<'de> Visitor<'de> for NodeVisitor {
+    type Value = Node;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a YAML value")
+    }
+
+    visit_plain!(visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_f64(f64), visit_str(&str));
+
+    fn visit_unit<E>(self) -> Result<Node, E> {
+        Ok(Node::Plain(Value::Null))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Node, A::Error> {
+        let mut list = Vec::new();
+        while let Some(item) = items.next_element::<Node>()? {
+            list.push(item.to_json());
+        }
+        Ok(Node::Plain(list.into()))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Node, A::Error> {
+        let mut map = BTreeMap::new();
+        // Other features key their maps by numbers, such as chat ids.
+        while let Some((key, value)) = entries.next_entry::<Node, _>()? {
+            let key = key.to_json();
+            map.insert(key.as_str().map_or_else(|| key.to_string(), String::from), value);
+        }
+        Ok(Node::Map(map))
+    }
+}

@@ -1,0 +1,95 @@
+//! Starting up, running until told to stop, and shutting down.
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, ensure};
+use hermes_proto::paths;
+use ractor::Actor;
+use signal_hook::{
+    consts::{SIGHUP, SIGINT, SIGTERM},
+    iterator::Signals,
+};
+use tokio::time::timeout;
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+
+use crate::{
+    actors::supervisor::{Message, Supervisor},
+    chromium,
+    config::{self, Config},
+    files, logging,
+    server::{self, Daemon, Socket},
+};
+
+const SHUTDOWN_DEADLINE: Duration = Duration::from_secs(4);
+/// For clients to take their last answers.
+const FAREWELL_DEADLINE: Duration = Duration::from_millis(300);
+
+pub async fn run(detach: bool) -> anyhow::Result<()> {
+    let signals = Signals::new([SIGHUP, SIGINT, SIGTERM])?;
+    let (home, socket_path) = (paths::home()?, paths::socket()?);
+    let unusable = || format!("cannot use the home {}; set HERMES_HOME to a writable folder", home.display());
+    files::create_private_folder(&home).with_context(unusable)?;
+    let socket = Socket::claim(&socket_path)?;
+    if detach {
+        // Agent hosts kill their MCP servers' process groups when they exit.
+        let _ = rustix::process::setsid();
+        std::env::set_current_dir("/")?;
+        logging::redirect_to_file(&home).with_context(unusable)?;
+    }
+    logging::init();
+
+    let (config, stop) = (Config::new(&home), CancellationToken::new());
+    match config::watch(config.clone()) {
+        Ok(reloads) => drop(tokio::spawn(reloads)),
+        Err(error) => {
+            tracing::warn!("cannot watch {}: {error}; send SIGHUP after changing the settings", home.display())
+        }
+    }
+    // Read only now, so that no change falls between the reading and the watching.
+    config.reload();
+    handle_signals(signals, config.clone(), stop.clone());
+    chromium::sweep_profiles(&home);
+
+    let (supervisor, mut supervised) = Actor::spawn(None, Supervisor, config.clone()).await?;
+    tracing::info!("listening on {}", socket_path.display());
+    let daemon = Daemon {
+        config,
+        supervisor,
+        socket: socket_path,
+        started: Instant::now(),
+        stop,
+        stopped: CancellationToken::new(),
+    };
+    let (daemon, connections) = (Arc::new(daemon), TaskTracker::new());
+    let supervisor_failed = tokio::select! {
+        () = server::serve(&socket, &daemon, &connections) => false,
+        () = daemon.stop.cancelled() => false,
+        _ = &mut supervised => true,
+    };
+
+    tracing::info!("stopping");
+    if !supervisor_failed {
+        let _ = daemon.supervisor.cast(Message::Shutdown);
+        let _ = timeout(SHUTDOWN_DEADLINE, supervised).await;
+    }
+    drop(socket);
+    daemon.stopped.cancel();
+    connections.close();
+    let _ = timeout(FAREWELL_DEADLINE, connections.wait()).await;
+    ensure!(!supervisor_failed, "the supervisor failed, so every session was closed");
+    Ok(())
+}
+
+fn handle_signals(mut signals: Signals, config: Config, stop: CancellationToken) {
+    std::thread::spawn(move || {
+        for signal in &mut signals {
+            match signal {
+                SIGHUP => config.reload(),
+                _ => stop.cancel(),
+            }
+        }
+    });
+}

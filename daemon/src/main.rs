@@ -1,0 +1,57 @@
+//! `hermesd`: isolated browser sessions for every agent on the machine.
+//!
+//! Imports run one way: `server`, then `actors`, then `tools`, then the plain modules, then `proto`.
+
+mod actors;
+mod cdp;
+mod chromium;
+mod config;
+mod files;
+mod lifecycle;
+mod logging;
+mod model;
+mod page;
+mod policy;
+mod server;
+mod tools;
+
+use std::{process::ExitCode, time::Duration};
+
+use clap::{Arg, ArgAction, Command};
+use hermes_proto::admin::ALREADY_RUNNING_EXIT_CODE;
+
+const AFTER_HELP: &str = "\
+Environment:
+  HERMES_HOME     Holds config.yaml and .env [default: ~/.hermes]
+  HERMESD_SOCKET  Where to listen [default: <home>/hermesd/hermesd.sock]
+  HERMESD_LOG     error, warn, info or debug [default: info]
+
+SIGHUP reloads the settings. SIGTERM and SIGINT close every session and exit.";
+
+fn main() -> ExitCode {
+    let detach = Arg::new("detach")
+        .long("detach")
+        .action(ArgAction::SetTrue)
+        .help("Leave the caller's process session and, once listening, log to <home>/hermesd/hermesd.log");
+    let options = Command::new("hermesd")
+        .version(env!("CARGO_PKG_VERSION"))
+        .about("Serve browser sessions to AI agents over a Unix socket; drive it with hermesctl")
+        .after_help(AFTER_HELP)
+        .arg(detach)
+        .get_matches();
+    match run(options.get_flag("detach")) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("hermesd: {error:#}");
+            if error.is::<server::AlreadyRunning>() { ALREADY_RUNNING_EXIT_CODE.into() } else { ExitCode::FAILURE }
+        }
+    }
+}
+
+fn run(detach: bool) -> anyhow::Result<()> {
+    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
+    let outcome = runtime.block_on(lifecycle::run(detach));
+    // This drops every task, and with them the guards that kill the browsers after a panic.
+    runtime.shutdown_timeout(Duration::from_secs(1));
+    outcome
+}

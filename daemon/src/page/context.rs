@@ -1,0 +1,110 @@
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use tokio::sync::watch;
+
+use super::{dialogs::DialogSink, state::State, tracking};
+use crate::cdp::{Connection, Event, Ignored, Listener, protocol::target::DisposeBrowserContextParams};
+
+/// One session's isolated browser context: its own cookies, storage, tabs and dialogs.
+/// Dropping it disposes of it.
+pub struct Context {
+    pub(super) cdp: Connection,
+    pub(super) id: String,
+    pub(super) on_dialog: DialogSink,
+    state: Mutex<State>,
+    changes: watch::Sender<()>,
+}
+
+/// The last ref and dialog id given out. A session's next context carries on from them, so that
+/// an old ref can never hit a new element.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Numbering {
+    refs: u64,
+    dialogs: u64,
+}
+
+impl Context {
+    pub(super) fn new(cdp: Connection, id: String, on_dialog: DialogSink) -> Self {
+        Self { cdp, id, on_dialog, state: Mutex::default(), changes: watch::Sender::default() }
+    }
+
+    pub fn numbering(&self) -> Numbering {
+        let state = self.state();
+        Numbering { refs: state.refs.last, dialogs: state.dialogs.last_id }
+    }
+
+    pub fn continue_from(&self, numbering: Numbering) {
+        let mut state = self.state();
+        (state.refs.last, state.dialogs.last_id) = (numbering.refs, numbering.dialogs);
+    }
+
+    pub fn is_lost(&self) -> bool {
+        self.state().lost
+    }
+
+    pub fn has_pending_dialog(&self) -> bool {
+        self.state().dialogs.pending().next().is_some()
+    }
+
+    pub fn url(&self) -> Option<String> {
+        let state = self.state();
+        Some(state.frames.get(state.current.as_deref()?)?.document.shown_url())
+    }
+
+    /// Adds a sentence to the next result.
+    pub fn note(&self, note: impl Into<String>) {
+        self.state().note(note);
+    }
+
+    /// Returns once the browser has closed the tabs and dropped the data. It does not ask the
+    /// pages, so a frozen one cannot hold it up.
+    pub async fn dispose(&self) {
+        let _ = self.cdp.send::<Ignored>("", DisposeBrowserContextParams::new(self.id.clone())).await;
+    }
+
+    /// A panic marks the context lost, so poisoned state is only ever read to say so.
+    pub(super) fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Changes the state and wakes whoever waits on it.
+    pub(super) fn update<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
+        let outcome = change(&mut self.state());
+        self.changes.send_replace(());
+        outcome
+    }
+
+    /// Resolves when `check` yields a value. The caller supplies the deadline.
+    pub(super) async fn until<T>(&self, mut check: impl FnMut(&State) -> Option<T>) -> T {
+        let mut changes = self.changes.subscribe();
+        loop {
+            if let Some(found) = check(&self.state()) {
+                return found;
+            }
+            let _ = changes.changed().await;
+        }
+    }
+}
+
+impl Listener for Context {
+    fn on_event(self: Arc<Self>, event: &Event) {
+        let changed = tracking::apply(&self, &mut self.state(), event);
+        if changed.is_some() {
+            self.changes.send_replace(());
+        }
+    }
+
+    fn on_lost(&self) {
+        self.update(|state| {
+            state.lost = true;
+            state.dialogs.close_where(|_| true);
+        });
+    }
+}
+
+impl Drop for Context {
+    fn drop(&mut self) {
+        self.state().targets.keys().for_each(|session| self.cdp.forget(session));
+        self.cdp.post("", DisposeBrowserContextParams::new(self.id.clone()));
+    }
+}

@@ -1,0 +1,95 @@
+//! Evaluating the agent's expression in the page's own world.
+
+use hermes_proto::{Code, Failure, text::inert, tools::Evaluated};
+use serde_json::Value;
+
+use super::{Interrupt, Page, console::exception_text};
+use crate::cdp::{
+    events::{Evaluation, RemoteObject},
+    runtime::{AwaitPromiseParams, CallFunctionOnParams, EvaluateParams, ReleaseObjectGroupParams},
+};
+
+const MAX_RESULT_BYTES: usize = 1 << 20;
+const GROUP: &str = "hermesd-evaluation";
+
+pub async fn evaluate(page: &Page, expression: &str) -> Result<Evaluated, Failure> {
+    let (_, session) = page.tab()?;
+    let outcome = value_of(page, &session, expression).await;
+    page.context.cdp.post(&session, ReleaseObjectGroupParams::new(GROUP));
+    let result = match outcome {
+        Ok(Value::String(text)) => parse_if_lossless(text),
+        Ok(value) => value,
+        Err(Interrupt::Dialog) => {
+            let error = "A dialog blocks the page, so there is no result. If the expression opened it, the rest will \
+                         run once you answer with browser_dialog.";
+            return Err(Failure::new(Code::DialogPending, error));
+        }
+        Err(other) => return Err(other.into()),
+    };
+    if result.to_string().len() > MAX_RESULT_BYTES {
+        return Err(Failure::new(
+            Code::LimitExceeded,
+            "The expression ran, but its result is over 1 MiB. Return a part of it.",
+        ));
+    }
+    Ok(Evaluated { result_type: python_type(&result).into(), result })
+}
+
+async fn value_of(page: &Page, session: &str, expression: &str) -> Result<Value, Interrupt> {
+    // As in a console: top-level `await` works, and `let` may be repeated.
+    let command = EvaluateParams {
+        repl_mode: Some(true),
+        await_promise: Some(true),
+        user_gesture: Some(true),
+        object_group: Some(GROUP.into()),
+        ..EvaluateParams::new(expression)
+    };
+    let mut object = unless_thrown(page.ask(session, command).await?)?;
+    if let Some(promise) = object.object_id.clone().filter(|_| object.subtype == "promise") {
+        object = unless_thrown(page.ask(session, AwaitPromiseParams::new(promise)).await?)?;
+    }
+    let described = object.description.clone().map_or(Value::Null, Value::from);
+    let is_data =
+        object.r#type == "object" && matches!(object.subtype.as_str(), "" | "array" | "typedarray" | "date" | "proxy");
+    match object.object_id.filter(|_| is_data) {
+        None if object.value.is_null() => Ok(described),
+        None => Ok(object.value),
+        Some(handle) => {
+            let stringify = CallFunctionOnParams::new("function () { return JSON.stringify(this); }");
+            let json: Evaluation =
+                page.ask(session, CallFunctionOnParams { object_id: Some(handle.into()), ..stringify }).await?;
+            Ok(json.result.value.as_str().and_then(|json| crate::cdp::decode(json).ok()).unwrap_or(described))
+        }
+    }
+}
+
+fn unless_thrown(evaluation: Evaluation) -> Result<RemoteObject, Failure> {
+    match evaluation.exception_details {
+        Some(details) => Err(Failure::new(
+            Code::ScriptError,
+            format!("The expression threw {}. Correct it and try again.", inert(&exception_text(&details))),
+        )),
+        None => Ok(evaluation.result),
+    }
+}
+
+/// A string that holds JSON comes back parsed, as in Hermes, except a number that a float would round.
+fn parse_if_lossless(text: String) -> Value {
+    match serde_json::from_str(&text) {
+        Ok(Value::Number(number)) if number.is_f64() && text.len() > 16 && number.to_string() != text => text.into(),
+        Ok(value) => value,
+        Err(_) => text.into(),
+    }
+}
+
+fn python_type(value: &Value) -> &'static str {
+    match value {
+        Value::Null => "NoneType",
+        Value::Bool(_) => "bool",
+        Value::Number(number) if number.is_f64() => "float",
+        Value::Number(_) => "int",
+        Value::String(_) => "str",
+        Value::Array(_) => "list",
+        Value::Object(_) => "dict",
+    }
+}

@@ -1,0 +1,261 @@
+//! One call's handle on a context, and the guard around everything that waits on a renderer.
+
+use std::{
+    sync::{
+        Arc, MutexGuard,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
+};
+
+use chromiumoxide::types::Command;
+use hermes_proto::{
+    Code, Failure,
+    tools::{ClosedDialog, FrameTree, Remarks},
+};
+use serde::de::DeserializeOwned;
+use tokio::time::{Instant, sleep};
+
+use super::{
+    Context,
+    state::{State, browser_lost},
+};
+use crate::{
+    cdp::{
+        self, Ignored, Reply,
+        protocol::page::StopLoadingParams,
+        runtime::{EvaluateParams, TerminateExecutionParams},
+    },
+    config::Settings,
+};
+
+/// A renderer that is silent this long is asked whether it is alive.
+const SUSPICION: Duration = Duration::from_secs(1);
+/// One that does not answer that within this time is frozen.
+const FREEZE_PATIENCE: Duration = Duration::from_secs(5);
+
+pub struct Page {
+    pub(super) context: Arc<Context>,
+    pub settings: Arc<Settings>,
+    pub(super) started: Instant,
+    pub(super) deadline: Instant,
+    still_loading: AtomicBool,
+}
+
+/// Why a wait on the page ended without an answer.
+#[derive(Debug)]
+pub enum Interrupt {
+    /// A dialog blocks the page until the agent answers it.
+    Dialog,
+    /// The document, frame or tab went away.
+    Gone,
+    Failed(Failure),
+}
+
+impl Page {
+    pub fn new(context: Arc<Context>, settings: Arc<Settings>, deadline: Instant) -> Self {
+        Self { context, settings, started: Instant::now(), deadline, still_loading: false.into() }
+    }
+
+    /// What the agent should hear beside the call's own result.
+    pub fn take_remarks(&self) -> Remarks {
+        let mut state = self.state();
+        if state.current != state.reported && state.reported.as_deref().is_some_and(|tab| state.tab(tab).is_some()) {
+            state.note("The page opened a new tab, and the session has moved there.");
+        }
+        state.reported = state.current.clone();
+        Remarks {
+            still_loading: self.still_loading.load(Ordering::Relaxed),
+            pending_dialogs: state.dialogs.pending().cloned().collect(),
+            notes: std::mem::take(&mut state.notes),
+        }
+    }
+
+    pub fn note(&self, note: impl Into<String>) {
+        self.context.note(note);
+    }
+
+    pub fn url(&self) -> String {
+        self.context.url().unwrap_or_default()
+    }
+
+    pub fn recent_dialogs(&self) -> Vec<ClosedDialog> {
+        self.state().dialogs.recent()
+    }
+
+    pub fn frame_tree(&self) -> Option<FrameTree> {
+        let state = self.state();
+        state.frames.describe(state.current.as_deref()?)
+    }
+
+    /// Stops a navigation that is still waiting for its server, since it blocks every later call.
+    /// Returns whether there was one.
+    pub fn stop_navigation(&self) -> bool {
+        let state = self.state();
+        let frame = state.current.as_deref().and_then(|tab| state.frames.get(tab));
+        let stuck = frame.filter(|frame| frame.is_navigating() && state.dialogs.pending().next().is_none());
+        stuck.inspect(|frame| self.context.cdp.post(&frame.session, StopLoadingParams {})).is_some()
+    }
+
+    pub(super) fn mark_still_loading(&self) {
+        self.still_loading.store(true, Ordering::Relaxed);
+    }
+
+    pub(super) fn state(&self) -> MutexGuard<'_, State> {
+        self.context.state()
+    }
+
+    /// The current tab's id and session.
+    pub(super) fn tab(&self) -> Result<(String, String), Failure> {
+        self.state().current_tab().map(|tab| (tab.id.clone(), tab.session.clone()))
+    }
+
+    /// Fails if nothing can be done on the page. Checked before acting, because a command that
+    /// queued up behind a dialog would run later, after its call had failed.
+    pub(super) fn check_usable(&self, session: &str) -> Result<(), Interrupt> {
+        interruption(&self.state(), session).map_or(Ok(()), Err)
+    }
+
+    /// Sends at once, with the call's deadline.
+    pub(super) fn send<T>(&self, session: &str, command: impl Command) -> Reply<T> {
+        self.context
+            .cdp
+            .send(session, command)
+            .within(self.deadline.saturating_duration_since(Instant::now()) + SUSPICION)
+    }
+
+    /// Sends a command that a renderer must answer.
+    pub(super) async fn ask<T: DeserializeOwned + 'static>(
+        &self,
+        session: &str,
+        command: impl Command,
+    ) -> Result<T, Interrupt> {
+        self.check_usable(session)?;
+        self.guard(session, self.send(session, command)).await
+    }
+
+    /// Waits for a renderer, unless a dialog opens, it dies, or it freezes, in which case its script is stopped.
+    pub(super) async fn guard<T>(
+        &self,
+        session: &str,
+        reply: impl IntoFuture<Output = Result<T, cdp::Error>>,
+    ) -> Result<T, Interrupt> {
+        tokio::select! {
+            biased;
+            outcome = self.guard_slow(session, reply) => outcome,
+            () = self.frozen(session) => {
+                self.stop_script(session);
+                Err(Failure::new(
+                    Code::Timeout,
+                    "The page is frozen: a script of its own kept it from answering, and was stopped. Take a \
+                     browser_snapshot to see what state it is in, or leave it with browser_navigate.",
+                ).into())
+            }
+        }
+    }
+
+    /// As `guard`, for work of our own that may rightly keep the renderer busy for long.
+    pub(super) async fn guard_slow<T>(
+        &self,
+        session: &str,
+        reply: impl IntoFuture<Output = Result<T, cdp::Error>>,
+    ) -> Result<T, Interrupt> {
+        tokio::select! {
+            biased;
+            outcome = reply.into_future() => Ok(outcome?),
+            interrupt = self.context.until(|state| interruption(state, session)) => Err(interrupt),
+        }
+    }
+
+    pub(super) fn ping(&self, session: &str, patience: Duration) -> Reply<Ignored> {
+        self.context.cdp.send(session, EvaluateParams::new("0")).within(patience)
+    }
+
+    pub(super) fn stop_script(&self, session: &str) {
+        self.context.cdp.post(session, TerminateExecutionParams {});
+    }
+
+    async fn frozen(&self, session: &str) {
+        let is_navigating =
+            |state: &State| state.frames.get(&state.targets.get(session)?.id)?.is_navigating().then_some(());
+        loop {
+            sleep(SUSPICION).await;
+            // During a navigation the browser holds commands back, so silence means nothing.
+            tokio::select! {
+                biased;
+                () = self.context.until(is_navigating) => {}
+                answer = async { self.ping(session, FREEZE_PATIENCE).await } => {
+                    if matches!(answer, Err(cdp::Error::Timeout)) {
+                        return;
+                    }
+                }
+            }
+        }
+    }
+}
+
+pub(super) fn interruption(state: &State, session: &str) -> Option<Interrupt> {
+    let failed = state.check_alive(session).err().map(Interrupt::Failed);
+    failed.or_else(|| state.dialogs.pending().next().map(|_| Interrupt::Dialog))
+}
+
+impl From<Failure> for Interrupt {
+    fn from(failure: Failure) -> Self {
+        Self::Failed(failure)
+    }
+}
+
+impl From<cdp::Error> for Interrupt {
+    fn from(error: cdp::Error) -> Self {
+        // Chromium has no error codes for these, only words.
+        const GONE: &[&str] = &[
+            "Cannot find context",
+            "Could not find object",
+            "context was destroyed",
+            "navigated or closed",
+            "No frame",
+            "Frame with the given id",
+            "Session with given id not found",
+            "Not attached to an active page",
+        ];
+        Self::Failed(match &error {
+            cdp::Error::Detached => return Self::Gone,
+            cdp::Error::Refused(words) if GONE.iter().any(|gone| words.contains(gone)) => return Self::Gone,
+            cdp::Error::Closed => browser_lost(),
+            cdp::Error::Timeout | cdp::Error::Backlog => {
+                Failure::new(Code::Timeout, format!("The call failed: {error}. Try again, or close the session."))
+            }
+            _ => Failure::new(
+                Code::CdpError,
+                format!("The browser could not do that: {error}. Take a browser_snapshot and try again."),
+            ),
+        })
+    }
+}
+
+impl From<Interrupt> for Failure {
+    fn from(interrupt: Interrupt) -> Self {
+        match interrupt {
+            Interrupt::Dialog => Failure::new(
+                Code::DialogPending,
+                "A dialog blocks the page, so this call was not completed. Answer it with browser_dialog first.",
+            ),
+            Interrupt::Gone => Failure::new(
+                Code::PageChanged,
+                "The page navigated or closed during the call. Take a new browser_snapshot and try again.",
+            ),
+            Interrupt::Failed(failure) => failure,
+        }
+    }
+}
+
+/// For steps after an action has been delivered: a dialog or a new page is then its effect, not a failure.
+pub(super) fn once_delivered<T>(outcome: Result<T, Interrupt>) -> Result<Option<T>, Failure> {
+    match outcome {
+        Ok(value) => Ok(Some(value)),
+        Err(Interrupt::Dialog | Interrupt::Gone) => Ok(None),
+        Err(Interrupt::Failed(failure)) => {
+            Err(Failure { error: format!("The input was sent, but then: {failure}"), ..failure })
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! Listing the images of every frame.
+
+use futures::future::join_all;
+use hermes_proto::{Failure, tools::Image};
+use serde_json::json;
+use tokio::time::timeout;
+
+use super::{Page, settle::FRAME_PATIENCE, world::World};
+
+const MAX_IMAGES: usize = 1000;
+
+pub async fn list(page: &Page) -> Result<Vec<Image>, Failure> {
+    let (tab, _) = page.tab()?;
+    let inner: Vec<String> = page.state().frames.subtree(&tab).iter().skip(1).map(|frame| frame.id.clone()).collect();
+    let images_in = async |frame: &str| {
+        World::of(page, frame).await?.call::<Vec<Image>>(page, "listImages", json!([MAX_IMAGES + 1])).await
+    };
+    let mut images = images_in(&tab).await?;
+    for found in join_all(inner.iter().map(|frame| timeout(FRAME_PATIENCE, images_in(frame)))).await {
+        match found {
+            Ok(Ok(found)) => images.extend(found),
+            _ => page.note("A frame did not answer, so its images are missing."),
+        }
+    }
+    if images.len() > MAX_IMAGES {
+        images.truncate(MAX_IMAGES);
+        page.note(format!("Only the first {MAX_IMAGES} images are listed."));
+    }
+    Ok(images)
+}

@@ -1,0 +1,34 @@
+//! A session's pages, over any CDP connection.
+//!
+//! A [`Context`] mirrors its tabs and frames from the browser's events. A [`Page`] is one call's
+//! handle on it, and each file beside these does one thing with that handle.
+
+mod aim;
+pub mod click;
+pub mod console;
+mod context;
+mod contexts;
+pub mod dialogs;
+pub mod evaluate;
+mod frames;
+mod handle;
+pub mod images;
+pub mod keys;
+pub mod navigate;
+pub mod raw;
+mod readback;
+mod refs;
+pub mod screenshot;
+mod script;
+pub mod scroll;
+pub mod settle;
+pub mod snapshot;
+mod state;
+mod tabs;
+mod tracking;
+pub mod typing;
+mod world;
+
+pub use context::{Context, Numbering};
+pub use contexts::Contexts;
+pub use handle::{Interrupt, Page};

@@ -1,0 +1,218 @@
+//! Opening a URL, and going back.
+
+use std::time::Duration;
+
+use futures::FutureExt;
+use hermes_proto::{Code, Failure, text::clip};
+use tokio::time::timeout;
+
+use super::{
+    Interrupt, Page, dialogs,
+    frames::Frame,
+    settle::{self, settle},
+    state::State,
+    tabs,
+};
+use crate::{
+    cdp::{
+        Ignored,
+        events::lenient,
+        protocol::page::{GetNavigationHistoryParams, NavigateParams, NavigateToHistoryEntryParams},
+    },
+    policy::PageUrl,
+};
+
+/// How long the page that is being left has to show that it is not frozen.
+const PROBE_PATIENCE: Duration = Duration::from_millis(1500);
+/// How long a navigation may sit without waiting for the network, before we blame the old page.
+const STALL_PATIENCE: Duration = Duration::from_secs(5);
+/// Signs that a host does not serve HTTPS at all. A bad certificate is not one of them.
+const NO_HTTPS: &[&str] =
+    &["ERR_CONNECTION_REFUSED", "ERR_CONNECTION_RESET", "ERR_CONNECTION_CLOSED", "ERR_SSL_PROTOCOL_ERROR"];
+
+pub struct Arrival {
+    pub url: String,
+    pub title: String,
+    pub status: Option<u16>,
+}
+
+lenient! {
+    Navigated { error_text: Option<String>, is_download: bool }
+    History { current_index: usize, entries: Vec<Entry> }
+    Entry { id: i64, url: String }
+}
+
+pub async fn open(page: &Page, url: &PageUrl) -> Result<Arrival, Failure> {
+    let outcome = go(page, url).await;
+    let has_no_https = outcome.as_ref().is_err_and(|failure| NO_HTTPS.iter().any(|sign| failure.error.contains(sign)));
+    match url.plain_fallback().filter(|_| has_no_https) {
+        Some(plain) => {
+            go(page, &plain).await.inspect(|_| page.note("The site does not serve HTTPS, so it was opened over HTTP."))
+        }
+        None => outcome,
+    }
+}
+
+pub async fn back(page: &Page) -> Result<Arrival, Failure> {
+    let (tab, session) = page.tab()?;
+    page.check_usable(&session)?;
+    let history = async || page.send::<History>(&session, GetNavigationHistoryParams {}).await.map_err(Interrupt::from);
+    let before = history().await?;
+    // The blank page that every tab starts on is nowhere to go back to.
+    let previous =
+        before.current_index.checked_sub(1).filter(|index| *index > 0 || before.entries[0].url != "about:blank");
+    let Some(previous) = previous.and_then(|index| before.entries.get(index)) else {
+        let has_opener = |state: &State| state.tab(state.tab(&tab)?.opener.as_deref()?).map(drop);
+        if has_opener(&page.state()).is_none() {
+            return Err(Failure::new(
+                Code::NoHistory,
+                "There is no earlier page in this tab. Open one with browser_navigate.",
+            ));
+        }
+        tabs::close(&page.context, &tab);
+        return arrive(page).await;
+    };
+    if !is_responsive(page, &session).await {
+        let error = "The page is frozen and will not go back. Leave it with browser_navigate.";
+        return Err(Failure::new(Code::Timeout, error));
+    }
+    settle::disown_earlier_work(page).await?;
+    page.context.update(|state| state.frames.get_mut(&tab).map(Frame::expect_navigation));
+    page.send::<Ignored>(&session, NavigateToHistoryEntryParams::new(previous.id)).await.map_err(Interrupt::from)?;
+    let arrival = arrive(page).await?;
+    // A page that redirects forward, or pushes its entry again, leaves us where we were.
+    let after = history().await.ok().filter(|after| after.current_index >= before.current_index);
+    let url_at = |history: &History| history.entries.get(history.current_index).map(|entry| entry.url.clone());
+    if after.is_some_and(|after| url_at(&after) == url_at(&before)) {
+        let error = "The page did not let the browser go back. Open the earlier URL with browser_navigate.";
+        return Err(Failure::new(Code::NavigationFailed, error));
+    }
+    Ok(arrival)
+}
+
+async fn go(page: &Page, url: &PageUrl) -> Result<Arrival, Failure> {
+    make_way(page).await?;
+    let mut may_retry = true;
+    loop {
+        let (tab, session) = page.tab()?;
+        let document = document_of(page, &tab);
+        let committed = async {
+            let reply = page.send::<Navigated>(&session, NavigateParams::new(url.as_str()));
+            let navigated = page.guard_slow(&session, reply).await?;
+            let has_committed = page
+                .context
+                .until(|state| state.frames.get(&tab).is_none_or(|frame| !frame.is_navigating()).then_some(()));
+            page.guard_slow(&session, has_committed.map(Ok)).await.map(|()| navigated)
+        };
+        let outcome = tokio::select! {
+            outcome = committed => outcome,
+            () = stalled(page, &tab), if may_retry => {
+                may_retry = false;
+                abandon(page, &tab).await?;
+                continue;
+            }
+        };
+        return match outcome {
+            Ok(Navigated { is_download: true, .. }) => Err(Failure::new(
+                Code::Unsupported,
+                "That URL is a download, not a page, and hermesd does not save downloads. Fetch it another way.",
+            )),
+            // With no new document, not even an error page, the tab still shows the old one.
+            Ok(Navigated { error_text: Some(error), .. }) if document_of(page, &tab) == document => {
+                Err(load_failure(url.as_str(), &error))
+            }
+            Ok(_) | Err(Interrupt::Dialog | Interrupt::Gone) => arrive(page).await,
+            Err(Interrupt::Failed(failure)) => Err(failure),
+        };
+    }
+}
+
+/// Whatever state the current page is in, it can be left.
+async fn make_way(page: &Page) -> Result<(), Interrupt> {
+    dialogs::dismiss_all(page).await;
+    page.stop_navigation();
+    let current = page.state().current.clone();
+    let Some(tab) = current else { return tabs::open(&page.context).await };
+    match page.tab() {
+        Ok((_, session)) if is_responsive(page, &session).await => settle::disown_earlier_work(page).await,
+        _ => abandon(page, &tab).await,
+    }
+}
+
+async fn abandon(page: &Page, tab: &str) -> Result<(), Interrupt> {
+    tabs::replace(&page.context, tab).await?;
+    page.note("The previous page was stuck or had crashed, so its tab was replaced. Cookies are kept; history is not.");
+    Ok(())
+}
+
+/// Stops the page's script if it must.
+async fn is_responsive(page: &Page, session: &str) -> bool {
+    for is_last_try in [false, true] {
+        match page.guard_slow(session, page.ping(session, PROBE_PATIENCE)).await {
+            Ok(_) | Err(Interrupt::Gone) => return true,
+            Err(Interrupt::Failed(failure)) if failure.code == Code::Timeout && !is_last_try => {
+                page.stop_script(session)
+            }
+            Err(_) => break,
+        }
+    }
+    false
+}
+
+/// Resolves if the old page holds the navigation up, as one that freezes again and again does.
+async fn stalled(page: &Page, tab: &str) {
+    let awaits_network = |state: &State| state.frames.get(tab).is_some_and(|frame| frame.response.is_awaited);
+    loop {
+        page.context.until(|state| (!awaits_network(state)).then_some(())).await;
+        if timeout(STALL_PATIENCE, page.context.until(|state| awaits_network(state).then_some(()))).await.is_err() {
+            return;
+        }
+    }
+}
+
+async fn arrive(page: &Page) -> Result<Arrival, Failure> {
+    match settle(page).await {
+        Err(Interrupt::Dialog)
+            if page.tab().is_ok_and(|(_, session)| page.state().dialogs.is_asking_to_leave(&session)) =>
+        {
+            let error = "The page asks before it is left, so it is still open. Accept with browser_dialog to go on, or dismiss to stay.";
+            return Err(Failure::new(Code::DialogPending, error));
+        }
+        Ok(()) | Err(Interrupt::Dialog | Interrupt::Gone) => {}
+        Err(Interrupt::Failed(failure)) => return Err(failure),
+    }
+    let title = settle::title(page).await;
+    let mut state = page.state();
+    state.reported = state.current.clone();
+    let document = &state.frames.get(&state.current_tab()?.id).ok_or(Interrupt::Gone)?.document;
+    match &document.load_error {
+        Some(error) => Err(load_failure(&document.url, error)),
+        None => Ok(Arrival { url: document.shown_url(), title, status: document.status }),
+    }
+}
+
+fn document_of(page: &Page, tab: &str) -> Option<u64> {
+    page.state().frames.get(tab).map(|frame| frame.document.serial)
+}
+
+fn load_failure(url: &str, error: &str) -> Failure {
+    let explanation = match error.trim_start_matches("net::ERR_") {
+        "NAME_NOT_RESOLVED" => "The host name was not found. Check its spelling.",
+        "CONNECTION_REFUSED" => "Nothing is listening there. Check the port and that the server is running.",
+        "TOO_MANY_REDIRECTS" => "The site redirects in a loop. Try its home page or another URL.",
+        "UNSAFE_PORT" => "Browsers refuse that port. Serve the site on another.",
+        "CACHE_MISS" => {
+            "That page was the answer to a form, which is not sent again. Go back further, or use browser_navigate."
+        }
+        "ABORTED" => {
+            "The site sent no page, or the current page stopped the browser from leaving. The current page is still open."
+        }
+        "SSL_PROTOCOL_ERROR" => "The server does not speak HTTPS there. Try http:// instead.",
+        "FILE_NOT_FOUND" => "There is no such file. Check the path.",
+        other if other.starts_with("CERT_") => {
+            "The site's certificate is not trusted, so it was not opened. Check the address."
+        }
+        _ => "Check the address and the network, then try again.",
+    };
+    Failure::new(Code::NavigationFailed, format!("Could not load {} ({error}). {explanation}", clip(url, 200)))
+}

@@ -1,0 +1,104 @@
+//! Sending the agent's own DevTools command, confined to its context.
+
+use std::time::Duration;
+
+use hermes_proto::{
+    Code, Failure,
+    text::{inert, quoted},
+    tools::{Cdp, CdpReply},
+};
+use serde_json::Value;
+
+use super::{Interrupt, Page};
+use crate::{
+    cdp,
+    policy::{PageUrl, raw_cdp::Scope},
+};
+
+const DOCS: &str = "https://chromedevtools.github.io/devtools-protocol/";
+/// These are handled by the browser process, so they work while a dialog blocks the page.
+const WORKS_WHEN_BLOCKED: &[&str] = &["Page.handleJavaScriptDialog", "Network.getAllCookies", "Network.getCookies"];
+
+pub async fn send(page: &Page, call: Cdp, scope: Scope, patience: Duration) -> Result<CdpReply, Failure> {
+    let Cdp { method, mut params, target_id, frame_id, .. } = call;
+    let addressed = session_for(page, target_id.as_deref(), frame_id.as_deref())?;
+    match scope {
+        Scope::Context => {
+            if params.get("browserContextId").is_some_and(|id| *id != page.context.id) {
+                return Err(Failure::new(
+                    Code::UnknownTarget,
+                    "This session has no such browserContextId. Leave it out.",
+                ));
+            }
+            params.insert("browserContextId".into(), page.context.id.as_str().into());
+        }
+        Scope::Target => {
+            let id = params.get("targetId").and_then(Value::as_str).or(target_id.as_deref()).map(String::from);
+            let id = id.map_or_else(|| page.tab().map(|(tab, _)| tab), Ok)?;
+            session_for(page, Some(&id), None)?;
+            params.insert("targetId".into(), id.into());
+        }
+        _ => {}
+    }
+    if let Some(Value::String(url)) =
+        params.get_mut("url").filter(|_| matches!(method.as_str(), "Page.navigate" | "Target.createTarget"))
+    {
+        *url = PageUrl::parse(if url.is_empty() { "about:blank" } else { url }, page.settings.allow_file_urls)?
+            .as_str()
+            .into();
+    }
+
+    let session = match (scope, &addressed) {
+        (Scope::Page, Some(session)) => session.clone(),
+        (Scope::Page, None) => page.tab()?.1,
+        _ => String::new(),
+    };
+    let needs_renderer = scope == Scope::Page && !WORKS_WHEN_BLOCKED.contains(&method.as_str());
+    if needs_renderer {
+        page.check_usable(&session)?;
+    }
+    let reply = page.context.cdp.send_raw::<Value>(&session, &method, &params).within(patience);
+    let answer = if needs_renderer { page.guard_slow(&session, async { Ok(reply.await) }).await? } else { reply.await };
+    let mut result = answer.map_err(|error| explain(error, patience))?;
+    if let Some(Value::Array(targets)) = result.get_mut("targetInfos").filter(|_| scope == Scope::TargetList) {
+        let state = page.state();
+        targets.retain(|info| state.targets.values().any(|target| info["targetId"] == target.id));
+    }
+    Ok(CdpReply { method, result, target_id, session_id: addressed.filter(|_| frame_id.is_some()), frame_id })
+}
+
+/// Other sessions' ids do not exist here.
+fn session_for(page: &Page, target: Option<&str>, frame: Option<&str>) -> Result<Option<String>, Failure> {
+    let Some(id) = frame.or(target) else { return Ok(None) };
+    let state = page.state();
+    match state.targets.iter().find(|(_, target)| target.id == id) {
+        Some((session, _)) => Ok(Some(session.clone())),
+        None if state.frames.get(id).is_some() => Err(Failure::new(
+            Code::UnknownTarget,
+            "That frame runs in its parent's process and has no DevTools session of its own. Address the parent, and \
+             reach the frame through its contentWindow or Page.createIsolatedWorld.",
+        )),
+        None => Err(Failure::new(
+            Code::UnknownTarget,
+            format!("This session has no target or frame {}. Target.getTargets lists those it has.", quoted(id)),
+        )),
+    }
+}
+
+fn explain(error: cdp::Error, patience: Duration) -> Failure {
+    match error {
+        cdp::Error::Refused(words) => {
+            let error =
+                format!("The browser refused the command: {}. Check its name and parameters at {DOCS}", inert(&words));
+            Failure::new(Code::CdpError, error).with("cdp_docs", DOCS)
+        }
+        cdp::Error::Timeout => Failure::new(
+            Code::Timeout,
+            format!(
+                "The command had no answer in {:.0} s, and may still be running. Pass a longer timeout.",
+                patience.as_secs_f64()
+            ),
+        ),
+        other => Interrupt::from(other).into(),
+    }
+}

@@ -1,0 +1,159 @@
+// Getting a field ready for typing, and following the text to where it ends up.
+import { childrenOf, clip, focusedElement, isConnected, isRendered, lineOf, scrollIntoView, squash } from './dom.js';
+import { nextTurn } from './motion.js';
+import { describe } from './names.js';
+import { pickOption, pickValue, takesWholeValue } from './pickers.js';
+import { GONE, elementOf, obstacle } from './registry.js';
+import { isEditingHost, roleOf } from './roles.js';
+import { isDisabled, isInert, isReadOnly, isSecret, shownValue, valueOf } from './states.js';
+
+const TEXT_TYPES = /^(?:email|number|password|search|tel|text|url)$/;
+const NUMBER = /^\s*(?:-?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)?\s*$/i;
+
+/**
+ * The fields that have taken the current text: more than one for a code that has a box per digit.
+ * @type {HTMLElement[]}
+ */
+let fields = [];
+
+/**
+ * @typedef {object} Prepared
+ * @property {'line' | 'lines' | 'editor' | 'picked'} kind A picked value has been set already.
+ * @property {string} before
+ * @property {string} [expected] What a picked field should now hold.
+ * @property {boolean} secret
+ */
+
+/**
+ * Focuses the field and selects what it holds. A field that cannot take the text is left untouched.
+ * @param {number} id
+ * @param {string} text
+ * @returns {Promise<Prepared | Obstacle>}
+ */
+export async function prepareField(id, text) {
+  const target = elementOf(id);
+  if (!target) return GONE;
+  const field = fieldIn(target);
+  const refusal = refusalOf(field ?? target, text);
+  if (refusal) return refusal;
+  if (!field) return obstacle('not_editable', `is ${describe(target)}, which takes no text`);
+
+  const before = valueOf(field);
+  fields = [field];
+  if (field instanceof HTMLSelectElement || (field instanceof HTMLInputElement && takesWholeValue(field))) {
+    const picked = field instanceof HTMLSelectElement ? pickOption(field, text) : pickValue(field, text);
+    return typeof picked === 'string' ? { kind: 'picked', before, expected: picked, secret: false } : picked;
+  }
+  scrollIntoView(field, { block: 'nearest', inline: 'nearest', behavior: 'instant' });
+  field.focus();
+  // Masks move the caret, and some pages swap the field, just after it gets the focus.
+  await nextTurn();
+  const stray = followFocus();
+  if (stray) return obstacle('rejected', `does not keep the focus, which went to ${stray}`);
+  const focused = fields[fields.length - 1];
+  fields = [focused];
+  selectContents(focused);
+  const kind = focused instanceof HTMLInputElement ? 'line' : focused instanceof HTMLTextAreaElement ? 'lines' : 'editor';
+  return { kind, before, secret: isSecret(focused) };
+}
+
+/** Lets the page react to a key. Returns where the focus went, if it must not get the next one. */
+export async function afterKey() {
+  await nextTurn();
+  const count = fields.length;
+  const stray = followFocus();
+  if (fields.length > count) selectContents(fields[count]);
+  return stray;
+}
+
+/** What the text became; null if the page has removed the field. */
+export function readField() {
+  followFocus();
+  const present = fields.filter(isConnected);
+  if (present.length === 0) return null;
+  return { value: present.map(valueOf).join(''), shown: present.map(shownValue).join('') };
+}
+
+/**
+ * Follows the focus to a field that replaces or continues the current one.
+ * @returns {string | null} Where the focus is, if it went anywhere else.
+ */
+function followFocus() {
+  const [current, focused] = [fields[fields.length - 1], focusedElement()];
+  if (focused === current || (isEditingHost(current) && lineOf(focused).includes(current))) return null;
+  if (focused && isTextField(focused) && !isReadOnly(focused)) {
+    if (!isRendered(current)) {
+      fields[fields.length - 1] = focused;
+      return null;
+    }
+    if (isFullBox(current) && focused instanceof HTMLInputElement && focused.maxLength > 0) {
+      fields.push(focused);
+      return null;
+    }
+  }
+  return focused && focused !== document.body ? describe(focused) : 'the page';
+}
+
+/** @param {Element} field */
+function isFullBox(field) {
+  return field instanceof HTMLInputElement && field.maxLength > 0 && field.value.length >= field.maxLength;
+}
+
+/**
+ * An editor keeps a selection of its own, so the daemon presses Control+A there instead.
+ * @param {HTMLElement} field
+ */
+function selectContents(field) {
+  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) field.select();
+}
+
+/**
+ * @param {Element} element
+ * @returns {element is HTMLElement}
+ */
+function isTextField(element) {
+  if (element instanceof HTMLInputElement) return TEXT_TYPES.test(element.type);
+  return element instanceof HTMLTextAreaElement || isEditingHost(element);
+}
+
+/**
+ * The element itself, or the field inside a widget that calls itself one.
+ * @param {Element} element
+ * @returns {HTMLElement | null}
+ */
+function fieldIn(element, mayDescend = /^(?:combobox|searchbox|spinbutton|textbox)$/.test(roleOf(element))) {
+  if (element instanceof HTMLSelectElement || (element instanceof HTMLInputElement && takesWholeValue(element))) return element;
+  if (isTextField(element)) return element;
+  for (const child of mayDescend ? childrenOf(element) : []) {
+    const inner = child instanceof Element ? fieldIn(child, true) : null;
+    if (inner && isRendered(inner)) return inner;
+  }
+  return null;
+}
+
+/**
+ * @param {Element} field
+ * @param {string} text
+ */
+function refusalOf(field, text) {
+  if (isDisabled(field)) return obstacle('disabled', 'is disabled');
+  if (isReadOnly(field)) return obstacle('read_only', 'is read-only');
+  if (!isRendered(field, { visibilityProperty: true })) return obstacle('not_visible', 'is hidden');
+  if (isInert(field)) return obstacle('covered', 'is behind a dialog, or otherwise inert');
+  if (field instanceof HTMLInputElement && field.type === 'number' && !NUMBER.test(text)) {
+    return obstacle('invalid_value', `takes a number such as 12.5, not ${JSON.stringify(clip(squash(text), 40))}`);
+  }
+  return null;
+}
+
+/**
+ * Chooses an option of a native select, whose list is drawn outside the page.
+ * @param {number} id
+ */
+export function chooseOption(id) {
+  const option = elementOf(id);
+  const select = option instanceof HTMLOptionElement ? option.closest('select') : null;
+  if (!(option instanceof HTMLOptionElement) || !select) return GONE;
+  fields = [select];
+  return refusalOf(select, '') ?? pickOption(select, option);
+}

@@ -1,0 +1,93 @@
+// Fields whose value is picked, not typed. Their pickers are drawn outside the page and depend on
+// the locale, so the value is set directly and the page gets the events that a picker would send.
+import { clip, scrollIntoView, squash } from './dom.js';
+import { obstacle } from './registry.js';
+import { valueOf } from './states.js';
+
+const FORMATS = new Map(Object.entries({
+  color: 'a colour as #rrggbb',
+  date: 'a date as YYYY-MM-DD',
+  'datetime-local': 'a date and time as YYYY-MM-DDTHH:MM',
+  month: 'a month as YYYY-MM',
+  range: 'a number',
+  time: 'a 24-hour time as HH:MM',
+  week: 'a week as YYYY-Www',
+}));
+const MAX_LISTED_CHOICES = 40;
+
+/** @param {HTMLInputElement} input */
+export function takesWholeValue(input) {
+  return FORMATS.has(input.type);
+}
+
+/**
+ * @param {HTMLInputElement} input
+ * @param {string} text
+ * @returns {string | Obstacle} The value that it should now hold.
+ */
+export function pickValue(input, text) {
+  const wanted = text.trim();
+  // The browser silently replaces a bad value, so it is tried on a copy first.
+  const trial = document.createElement('input');
+  for (const name of /** @type {const} */ (['type', 'min', 'max', 'step'])) trial[name] = input[name];
+  trial.value = wanted;
+  if (input.type === 'range' && (wanted === '' || Number(wanted) !== trial.valueAsNumber)) {
+    const steps = `from ${input.min || 0} to ${input.max || 100} in steps of ${input.step || 1}`;
+    return obstacle('invalid_value', `takes a number ${steps}`);
+  }
+  if (input.type === 'color' ? !/^#[\da-f]{6}$/i.test(wanted) : wanted !== '' && trial.value === '') {
+    return obstacle('invalid_value', `takes ${FORMATS.get(input.type)}`);
+  }
+  if (trial.validity.rangeUnderflow || trial.validity.rangeOverflow) {
+    return obstacle('invalid_value', `takes values from ${input.min || 'any'} to ${input.max || 'any'}`);
+  }
+  change(input, () => (input.value = trial.value));
+  return trial.value;
+}
+
+/**
+ * @param {HTMLSelectElement} select
+ * @param {HTMLOptionElement | string} choice An option, or its label or value.
+ * @returns {string | Obstacle} The value that it should now hold.
+ */
+export function pickOption(select, choice) {
+  const options = [...select.options];
+  const option = typeof choice === 'string' ? optionNamed(options, choice) : choice;
+  if (!option) {
+    const labels = options.filter((each) => !each.matches(':disabled')).map(({ label }) => JSON.stringify(clip(squash(label), 60)));
+    const more = labels.length > MAX_LISTED_CHOICES ? `, and ${labels.length - MAX_LISTED_CHOICES} more` : '';
+    return obstacle('invalid_value', `has no such choice. It offers ${labels.slice(0, MAX_LISTED_CHOICES).join(', ') || 'none'}${more}`);
+  }
+  if (option.matches(':disabled')) return obstacle('disabled', 'offers that choice only as a disabled one');
+  let expected = '';
+  change(select, () => {
+    for (const each of options) each.selected = each === option;
+    expected = valueOf(select);
+  });
+  return expected;
+}
+
+/**
+ * @param {HTMLOptionElement[]} options
+ * @param {string} text
+ */
+function optionNamed(options, text) {
+  const wanted = squash(text);
+  return (
+    options.find(({ label }) => squash(label) === wanted) ??
+    options.find(({ value }) => value === text) ??
+    options.find(({ label }) => squash(label).toLowerCase() === wanted.toLowerCase())
+  );
+}
+
+/**
+ * @param {HTMLElement} field
+ * @param {() => void} set
+ */
+function change(field, set) {
+  scrollIntoView(field, { block: 'nearest', inline: 'nearest', behavior: 'instant' });
+  field.focus();
+  set();
+  field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  field.dispatchEvent(new Event('change', { bubbles: true }));
+}

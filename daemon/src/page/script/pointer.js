@@ -1,0 +1,180 @@
+// Aiming a click, and checking that it lands.
+import { elementAt, isConnected, isRendered, lineOf, matches, scrollIntoView } from './dom.js';
+import { drawnBoxes, drawnBy, inTheWay, pointsOn } from './geometry.js';
+import { isMoving } from './motion.js';
+import { describe, labelsOf } from './names.js';
+import { GONE, elementOf, obstacle } from './registry.js';
+import { CONTROLS, roleOf } from './roles.js';
+import { checkedState, isDisabled, openModal } from './states.js';
+import { isListening } from './unseen.js';
+
+const PRESS_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click'];
+/** A guard that the daemon never lifted must not swallow a later click. */
+const GUARD_LIFETIME_MS = 3000;
+
+/**
+ * @typedef {object} Guard
+ * @property {Element} target
+ * @property {number} until
+ * @property {Point | null} point Where the button went down.
+ * @property {Obstacle | null} miss
+ */
+
+/** @type {Guard | null} */
+let guard = null;
+
+/**
+ * Finds the points at which a click would reach the element, and guards the next press.
+ * @param {number} id
+ * @param {ScrollLogicalPosition | null} align Scroll there first; otherwise only if need be.
+ * @returns {{points: Point[], checked: boolean | null} | {isOption: true} | Obstacle}
+ */
+export function aim(id, align) {
+  const target = elementOf(id);
+  if (!target) return GONE;
+  if (isDisabled(target)) return obstacle('disabled', 'is disabled');
+  if (target instanceof HTMLOptionElement && target.closest('select')) return { isOption: true };
+  const surfaces = surfacesOf(target);
+  if (surfaces.length === 0) return obstacle('not_visible', 'is hidden');
+  const modal = openModal();
+  if (modal && !lineOf(target).includes(modal)) return obstacle('covered', `is behind ${describe(modal)}`);
+  if (surfaces.some(isMoving)) return obstacle('moving', 'is still moving');
+
+  let points = align ? [] : reachingPoints(target, surfaces);
+  for (const surface of surfaces) {
+    if (points.length > 0) break;
+    scrollIntoView(drawnBy(surface), { block: align ?? 'center', inline: align ?? 'nearest', behavior: 'instant' });
+    points = reachingPoints(target, surfaces);
+  }
+  if (points.length === 0) {
+    const [point] = pointsOn(surfaces[surfaces.length - 1]);
+    return inTheWay(point ? elementAt(point) : null, target);
+  }
+  guard = { target, until: performance.now() + GUARD_LIFETIME_MS, point: null, miss: null };
+  for (const type of PRESS_EVENTS) addEventListener(type, checkPress, true);
+  return { points, checked: checkedNow(id) };
+}
+
+/**
+ * Whether the pointer has arrived. Between processes it is routed by the last frame drawn, which
+ * may be out of date.
+ * @param {number} id
+ */
+export function isUnderPointer(id) {
+  const target = elementOf(id);
+  return target !== null && surfacesOf(target).some((surface) => matches(drawnBy(surface), ':hover'));
+}
+
+/**
+ * With the button down: whether it went down on the target and, if the target has since moved from
+ * under it, where it is now. Releasing anywhere else would not make a click.
+ * @returns {{points: Point[]} | Obstacle}
+ */
+export function afterPress() {
+  if (!guard) return GONE;
+  const { target, point, miss } = guard;
+  if (miss) return miss;
+  guard = null;
+  const surfaces = isConnected(target) ? surfacesOf(target) : [];
+  if (point) return { points: reaches(target, elementAt(point)) ? [] : reachingPoints(target, surfaces) };
+  // The page kept the event from us, or runs no scripts.
+  const isPressed = surfaces.some((surface) => matches(drawnBy(surface), ':active'));
+  return isPressed || surfaces.length === 0 ? { points: [] } : obstacle('rejected', 'did not get the press, which may have gone to a frame that appeared over it');
+}
+
+/** @param {number} id */
+export function checkedNow(id) {
+  const target = elementOf(id);
+  const state = target && checkedState(target);
+  return typeof state === 'boolean' ? state : null;
+}
+
+/**
+ * Swallows a click that would land on something else, which can appear between aiming and pressing.
+ * @param {Event} event
+ */
+function checkPress(event) {
+  if (!guard || !event.isTrusted || !(event instanceof MouseEvent) || performance.now() > guard.until) return;
+  if (event.type === 'pointerdown' && !guard.point) {
+    guard.point = { x: event.clientX, y: event.clientY };
+    const hit = elementAt(guard.point);
+    if (!isConnected(guard.target)) guard.miss = GONE;
+    else if (isDisabled(guard.target)) guard.miss = obstacle('disabled', 'is disabled');
+    else if (!reaches(guard.target, hit)) guard.miss = inTheWay(hit, guard.target);
+  }
+  if (guard.miss) {
+    event.stopImmediatePropagation();
+    // Cancelling `pointerdown` would not stop the focus from moving; cancelling `mousedown` does.
+    if (event.type !== 'pointerdown') event.preventDefault();
+  }
+}
+
+/** Lifts the guard, once a missed press has been released. */
+export function liftGuard() {
+  guard = null;
+}
+
+/**
+ * What can be clicked to click the target: itself and its labels, as far as they are shown.
+ * @param {Element} target
+ */
+function surfacesOf(target) {
+  return [target, ...labelsOf(target)].filter((surface) => {
+    const drawn = drawnBy(surface);
+    const isShown = isRendered(drawn, { visibilityProperty: true }) || getComputedStyle(drawn).display === 'contents';
+    return isShown && drawnBoxes(drawn).length > 0;
+  });
+}
+
+/**
+ * @param {Element} target
+ * @param {Element[]} surfaces
+ */
+function reachingPoints(target, surfaces) {
+  const reaching = [];
+  const throughOthers = [];
+  // One point will do, unless a frame around this one may be partly covered.
+  const wanted = window === top ? 1 : Infinity;
+  for (const point of surfaces.flatMap(pointsOn)) {
+    const hit = elementAt(point);
+    if (!reaches(target, hit)) continue;
+    if (between(target, hit)?.some(isListening)) throughOthers.push(point);
+    else if (reaching.push(point) >= wanted) break;
+  }
+  return reaching.length > 0 ? reaching : throughOthers;
+}
+
+/**
+ * A click on a control inside the target, such as a card's Delete button, is not a click on the target.
+ * @param {Element} target
+ * @param {Element | null} hit
+ */
+function reaches(target, hit) {
+  const inner = between(target, hit);
+  if (!inner) return false;
+  const control = inner.findLast((element) => CONTROLS.has(roleOf(element)));
+  return !control || (lineOf(control).includes(target) && fills(control, target));
+}
+
+/**
+ * Whether an inner control is all there is of the outer, like a button inside a link.
+ * @param {Element} inner
+ * @param {Element} outer
+ */
+function fills(inner, outer) {
+  return pointsOn(outer).every((point) => {
+    const line = lineOf(elementAt(point));
+    return line.includes(inner) || !line.includes(outer);
+  });
+}
+
+/**
+ * The elements from `hit` up to the target or one of its labels; null if it is in neither.
+ * @param {Element} target
+ * @param {Element | null} hit
+ */
+function between(target, hit) {
+  const line = lineOf(hit);
+  const end = line.findIndex((element) => element === target || (element instanceof HTMLLabelElement && element.control === target));
+  return end < 0 ? null : line.slice(0, end);
+}

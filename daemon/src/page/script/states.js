@@ -1,0 +1,105 @@
+// An element's states and value.
+import { attribute, clip, focusedElement, lineOf, matches, squash, tagOf } from './dom.js';
+import { isEditingHost, setOf } from './roles.js';
+import { internals } from './unseen.js';
+
+const MAX_VALUE = 200;
+const MASK = '••••••';
+const CHECKABLE = setOf('checkbox radio switch menuitemcheckbox menuitemradio option treeitem');
+/** Types that the role does not reveal, and that take a particular kind of value. */
+const SPECIAL_TYPES = setOf('color date datetime-local file month password time week');
+const VALUELESS_TYPES = setOf('button checkbox image radio reset submit');
+
+/**
+ * @param {Element} element
+ * @param {string} role
+ */
+export function statesOf(element, role) {
+  const aria = (/** @type {string} */ name) => attribute(element, `aria-${name}`)?.toLowerCase();
+  const checked = CHECKABLE.has(role) ? checkedState(element) : null;
+  const expanded = tagOf(element) === 'summary' ? String(matches(element, '[open] > *')) : aria('expanded');
+  const states = [];
+  if (element instanceof HTMLInputElement && SPECIAL_TYPES.has(element.type)) states.push(`type=${element.type}`);
+  if (checked) states.push(checked === 'mixed' ? 'checked=mixed' : 'checked');
+  if (aria('pressed') === 'true') states.push('pressed');
+  if (element instanceof HTMLOptionElement ? element.selected : aria('selected') === 'true') states.push('selected');
+  if (expanded === 'true' || expanded === 'false') states.push(expanded === 'true' ? 'expanded' : 'collapsed');
+  if (isDisabled(element)) states.push('disabled');
+  if (role !== 'link') {
+    if (isReadOnly(element)) states.push('readonly');
+    if (matches(element, ':required') || aria('required') === 'true') states.push('required');
+    if (matches(element, ':user-invalid') || (aria('invalid') ?? 'false') !== 'false') states.push('invalid');
+  }
+  if (matches(element, ':focus') && focusedElement() === element) states.push('focused');
+  const declared = internals.get(element)?.states;
+  return declared ? [...new Set([...declared, ...states])] : states;
+}
+
+/**
+ * @param {Element} element
+ * @returns {boolean | 'mixed' | null} Null if it cannot be checked.
+ */
+export function checkedState(element) {
+  if (element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio')) {
+    return element.type === 'checkbox' && element.indeterminate ? 'mixed' : element.checked;
+  }
+  const declared = attribute(element, 'aria-checked');
+  return declared === null ? null : declared === 'mixed' ? declared : declared === 'true';
+}
+
+/** @param {Element} element */
+export function isDisabled(element) {
+  return matches(element, ':disabled, [aria-disabled=true i], [aria-disabled=true i] *');
+}
+
+/** @param {Element} element */
+export function isReadOnly(element) {
+  const isField = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
+  return (isField && element.readOnly) || attribute(element, 'aria-readonly') === 'true';
+}
+
+/** @param {Element} element */
+export function isInert(element) {
+  const modal = openModal();
+  const line = lineOf(element);
+  return line.some((outer) => attribute(outer, 'inert') !== null) || (modal !== null && !line.includes(modal));
+}
+
+/** The modal dialog on top, which makes everything outside it inert. */
+export function openModal() {
+  const inFront = [focusedElement(), document.elementFromPoint(0, 0)].flatMap(lineOf);
+  const modal = inFront.find((element) => element instanceof HTMLDialogElement && element.matches(':modal'));
+  return modal ?? [...document.getElementsByTagName('dialog')].findLast((dialog) => dialog.matches(':modal')) ?? null;
+}
+
+/** @param {Element} element */
+export function isSecret(element) {
+  if (!(element instanceof HTMLInputElement)) return false;
+  // The second kind is a password field whose text is being shown.
+  const isPassword = element.type === 'password' || /-password\b/.test(element.autocomplete);
+  return isPassword || /^(?:disc|circle|square)$/.test(getComputedStyle(element).getPropertyValue('-webkit-text-security'));
+}
+
+/**
+ * The value as it may be shown: masked if secret, clipped if long.
+ * @param {Element} element
+ */
+export function shownValue(element) {
+  const value = valueOf(element);
+  if (value && isSecret(element)) return MASK;
+  return value.length > MAX_VALUE ? `${clip(value, MAX_VALUE)} (${[...value].length} characters)` : value;
+}
+
+/** @param {Element} element */
+export function valueOf(element) {
+  if (element instanceof HTMLInputElement) {
+    if (element.type === 'file') return [...(element.files ?? [])].map((file) => file.name).join(', ');
+    return VALUELESS_TYPES.has(element.type) ? '' : element.value;
+  }
+  if (element instanceof HTMLTextAreaElement) return element.value;
+  if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(({ label }) => squash(label)).join(', ');
+  if (element instanceof HTMLProgressElement) return element.position < 0 ? '' : `${Math.round(element.position * 100)}%`;
+  if (element instanceof HTMLMeterElement) return String(element.value);
+  if (element instanceof HTMLElement && isEditingHost(element)) return element.innerText.trim();
+  return attribute(element, 'aria-valuetext') ?? attribute(element, 'aria-valuenow') ?? '';
+}

@@ -1,0 +1,228 @@
+//! Waiting until the work that a call set off is done, and no longer.
+
+use std::time::Duration;
+
+use futures::future::join_all;
+use hermes_proto::{Code, Failure, tools::Followup};
+use serde_json::json;
+use tokio::time::{Instant, sleep, timeout, timeout_at};
+
+use super::{
+    Interrupt, Page,
+    frames::{Frame, Load},
+    handle::{interruption, once_delivered},
+    script,
+    state::State,
+    world::World,
+};
+use crate::cdp::{Ignored, events::lenient, protocol::target::GetTargetInfoParams};
+
+/// How long a navigation that a page asked for has to start.
+const START_PATIENCE: Duration = Duration::from_millis(600);
+/// How long images and the like may delay a parsed page's `load` handlers.
+const LOAD_PATIENCE: Duration = Duration::from_millis(500);
+/// How long a frame in another process, which may be a frozen advert, has to answer.
+pub(super) const FRAME_PATIENCE: Duration = Duration::from_secs(2);
+const ANIMATION_POLL: Duration = Duration::from_millis(16);
+/// A page that keeps redirecting gets a fresh allowance only this many times.
+const MAX_HOPS: u32 = 8;
+/// Left of the call's time for reading the outcome.
+const RESERVE: Duration = Duration::from_millis(300);
+
+/// Where the session was when an action began.
+pub struct Departure {
+    tab: Option<String>,
+    known_tabs: Vec<String>,
+    document: u64,
+    url: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Outstanding {
+    Nothing,
+    /// The tab's next document, which is worth the whole of the call's time.
+    Document,
+    /// Anything else, and when it stops counting even if no event comes.
+    Work(Option<Instant>),
+}
+
+lenient! {
+    TargetReply { target_info: TitledTarget }
+    TitledTarget { title: String }
+}
+
+impl Departure {
+    pub fn of(page: &Page) -> Self {
+        let state = page.state();
+        let document = state.current.as_deref().and_then(|tab| state.frames.get(tab)).map(|frame| &frame.document);
+        Self {
+            tab: state.current.clone(),
+            known_tabs: state.tabs.iter().map(|tab| tab.id.clone()).collect(),
+            document: document.map_or(0, |document| document.serial),
+            url: document.map(|document| document.url.clone()).unwrap_or_default(),
+        }
+    }
+
+    /// Waits for the page to settle, and says where the action led.
+    pub async fn followup(self, page: &Page) -> Result<Followup, Failure> {
+        once_delivered(settle(page).await)?;
+        let mut followup = {
+            let mut state = page.state();
+            state.reported = state.current.clone();
+            let Some(Frame { id, document, .. }) = state.current.as_deref().and_then(|tab| state.frames.get(tab))
+            else {
+                return Ok(Followup::default());
+            };
+            if document.serial == self.document && document.url == self.url {
+                return Ok(Followup::default());
+            }
+            let is_new_document = self.tab.as_ref() == Some(id) && document.serial != self.document;
+            let new_tab = !self.known_tabs.contains(id);
+            Followup {
+                url: Some(document.shown_url()),
+                title: None,
+                status: document.status.filter(|_| is_new_document || new_tab),
+                load_error: document.load_error.clone(),
+                new_tab,
+            }
+        };
+        followup.title = Some(title(page).await);
+        Ok(followup)
+    }
+}
+
+/// Starts an action: whatever the page is doing now is not the action's doing.
+pub(super) async fn disown_earlier_work(page: &Page) -> Result<(), Interrupt> {
+    let (tab, session) = page.tab()?;
+    page.check_usable(&session)?;
+    let mut busy = Vec::new();
+    {
+        let mut state = page.state();
+        let frames: Vec<String> = state.frames.subtree(&tab).iter().map(|frame| frame.id.clone()).collect();
+        for frame in state.frames.iter_mut().filter(|frame| frames.contains(&frame.id)) {
+            frame.document.requests.clear();
+            busy.extend(std::mem::take(&mut frame.document.busy).then(|| frame.id.clone()));
+        }
+    }
+    let forget = |frame: String| async move {
+        World::of(page, &frame).await?.call::<Ignored>(page, "forgetWork", json!([*script::CHANNEL])).await
+    };
+    let _ = timeout(FRAME_PATIENCE, join_all(busy.into_iter().map(forget))).await;
+    Ok(())
+}
+
+pub(super) async fn settle(page: &Page) -> Result<(), Interrupt> {
+    let last_moment = page.deadline - RESERVE;
+    let allowance = || (Instant::now() + page.settings.settle_timeout).min(last_moment);
+    let (mut give_up, mut hops, mut has_had_turn) = (allowance(), 0, false);
+    loop {
+        let Some(now) = outstanding_in(page, &page.state())? else { return Ok(()) };
+        let changed = page.context.until(|state| (outstanding_in(page, state).ok() != Some(Some(now))).then_some(()));
+        match now {
+            Outstanding::Nothing if has_had_turn => return finish(page),
+            Outstanding::Document => {
+                if timeout_at(last_moment, changed).await.is_err() && page.stop_navigation() {
+                    let error =
+                        "The site did not answer in time, so loading was stopped. Try again, or open another URL.";
+                    return Err(Failure::new(Code::Timeout, error).into());
+                }
+                hops += 1;
+                give_up = if hops <= MAX_HOPS { allowance() } else { give_up };
+            }
+            _ if Instant::now() >= give_up => {
+                // Work that never ends may be a script that never yields.
+                take_turn(page).await?;
+                page.mark_still_loading();
+                return Ok(());
+            }
+            Outstanding::Work(until) => drop(timeout_at(until.unwrap_or(give_up).min(give_up), changed).await),
+            Outstanding::Nothing => {
+                has_had_turn = take_turn(page).await?;
+                continue;
+            }
+        }
+        has_had_turn = false;
+    }
+}
+
+/// The tab's title. The browser remembers it for a page that cannot answer.
+pub(super) async fn title(page: &Page) -> String {
+    let Ok((tab, _)) = page.tab() else { return String::new() };
+    let asked = async { World::of(page, &tab).await?.call::<String>(page, "title", json!([])).await };
+    let title = match timeout(FRAME_PATIENCE, asked).await {
+        Ok(Ok(title)) => title,
+        _ => {
+            let remembered =
+                page.send::<TargetReply>("", GetTargetInfoParams { target_id: Some(tab.clone().into()) }).await;
+            remembered.map(|reply| reply.target_info.title).unwrap_or_default()
+        }
+    };
+    hermes_proto::text::clip(&title, 300).into_owned()
+}
+
+/// Lets the page run what it has queued, so that we have heard of whatever that starts. Returns
+/// whether it was then at rest.
+async fn take_turn(page: &Page) -> Result<bool, Interrupt> {
+    let (tab, _) = page.tab()?;
+    let acted = page.state().last_acted_frame.clone().filter(|frame| *frame != tab);
+    let is_revealing =
+        async |frame: &str| World::of(page, frame).await?.call::<bool>(page, "isRevealing", json!([])).await;
+    let turns = async {
+        let inner = match &acted {
+            Some(frame) => matches!(timeout(FRAME_PATIENCE, is_revealing(frame)).await, Ok(Ok(true))),
+            None => false,
+        };
+        Ok(is_revealing(&tab).await? || inner)
+    };
+    let left = page.context.until(|state| {
+        (state.current.as_ref() != Some(&tab) || state.frames.get(&tab).is_none_or(Frame::is_navigating)).then_some(())
+    });
+    let is_moving = tokio::select! {
+        outcome = turns => match outcome {
+            Err(Interrupt::Gone) => true,
+            other => other?,
+        },
+        () = left => return Ok(false),
+    };
+    if is_moving {
+        sleep(ANIMATION_POLL).await;
+    }
+    Ok(!is_moving)
+}
+
+fn finish(page: &Page) -> Result<(), Interrupt> {
+    let state = page.state();
+    let document = &state.frames.get(&state.current_tab()?.id).ok_or(Interrupt::Gone)?.document;
+    if document.created >= page.started && document.load != Load::Loaded {
+        page.mark_still_loading();
+    }
+    Ok(())
+}
+
+/// `None` once the last tab has closed.
+fn outstanding_in(page: &Page, state: &State) -> Result<Option<Outstanding>, Interrupt> {
+    let tab = state.current.as_deref().and_then(|tab| state.tab(tab));
+    if let Some(interrupt) = interruption(state, tab.map_or("", |tab| &tab.session)) {
+        return Err(interrupt);
+    }
+    let Some(tab) = tab else { return Ok(None) };
+    if state.frames.get(&tab.id).is_some_and(Frame::is_navigating) {
+        return Ok(Some(Outstanding::Document));
+    }
+    let (now, mut timed) = (Instant::now(), vec![state.popup_expected_until]);
+    for Frame { navigation, document, .. } in state.frames.subtree(&tab.id) {
+        let is_new = document.created >= page.started;
+        let navigation = navigation.filter(|navigation| navigation.since >= page.started);
+        let is_loading =
+            navigation.is_some_and(|navigation| navigation.started) || is_new && document.load == Load::Parsing;
+        if is_loading || document.busy || !document.requests.is_empty() {
+            return Ok(Some(Outstanding::Work(None)));
+        }
+        timed.push(navigation.map(|navigation| navigation.since + START_PATIENCE));
+        if let Load::Parsed(at) = document.load {
+            timed.push(Some(at + LOAD_PATIENCE));
+        }
+    }
+    let last = timed.into_iter().flatten().filter(|until| *until > now).max();
+    Ok(Some(last.map_or(Outstanding::Nothing, |until| Outstanding::Work(Some(until)))))
+}

@@ -1,0 +1,129 @@
+//! Snapshots. Each frame's script builds its own rows; here they are joined and given refs.
+
+mod render;
+mod unseen;
+
+use std::{collections::HashMap, sync::Arc};
+
+use futures::future::join_all;
+use hermes_proto::ElementRef;
+use serde::Deserialize;
+use serde_json::json;
+use tokio::time::timeout;
+
+pub use render::{cut, render};
+
+use super::{
+    Interrupt, Page,
+    refs::ElementId,
+    settle::{FRAME_PATIENCE, settle},
+    state::State,
+    world::{World, script_bug},
+};
+
+const MAX_FRAMES: usize = 200;
+/// A page that replaces its document faster than it can be read gets this many tries.
+const ATTEMPTS: usize = 3;
+
+#[derive(Debug, Default)]
+pub struct Line {
+    pub depth: usize,
+    pub role: String,
+    pub name: String,
+    pub reference: Option<ElementRef>,
+    pub states: Vec<String>,
+    pub text: String,
+}
+
+/// `Row` in the page script's `types.d.ts`.
+#[derive(Deserialize)]
+struct Row {
+    depth: usize,
+    role: String,
+    name: String,
+    element: u64,
+    states: Vec<String>,
+    text: String,
+    frame: String,
+}
+
+/// Each frame's document and rows.
+type Readings = HashMap<String, (u64, Vec<Row>)>;
+
+pub async fn lines(page: &Page, full: bool) -> Result<Vec<Line>, Interrupt> {
+    for _ in 1..ATTEMPTS {
+        match attempt(page, full).await {
+            Err(Interrupt::Gone) => settle(page).await?,
+            outcome => return outcome,
+        }
+    }
+    attempt(page, full).await
+}
+
+async fn attempt(page: &Page, full: bool) -> Result<Vec<Line>, Interrupt> {
+    let (tab, main_session) = page.tab()?;
+    let mut by_session: HashMap<String, Vec<String>> = HashMap::new();
+    for frame in page.state().frames.subtree(&tab).into_iter().take(MAX_FRAMES) {
+        by_session.entry(frame.session.clone()).or_default().push(frame.id.clone());
+    }
+    let own = by_session.remove(&main_session).unwrap_or_default();
+    let others = by_session.iter().map(|(session, frames)| async move {
+        // Another process may be frozen without the page being so. Once it answers, it has time.
+        timeout(FRAME_PATIENCE, page.guard_slow(session, page.ping(session, FRAME_PATIENCE))).await.ok()?.ok()?;
+        timeout(page.settings.command_timeout / 3, read_process(page, frames, full)).await.ok()?.ok()
+    });
+    let (readings, others) = tokio::join!(read_process(page, &own, full), join_all(others));
+    let mut readings = readings?;
+    readings.extend(others.into_iter().flatten().flatten());
+
+    let mut lines = Vec::new();
+    join(&mut page.state(), &mut readings, &tab, 0, &mut lines).ok_or(Interrupt::Gone)?;
+    Ok(lines)
+}
+
+/// Reads the frames that one DevTools session reaches. Only the first, its outermost, must answer.
+async fn read_process(page: &Page, frames: &[String], full: bool) -> Result<Readings, Interrupt> {
+    let mut worlds = join_all(frames.iter().map(|frame| World::of(page, frame))).await.into_iter();
+    let outermost = worlds.next().ok_or(Interrupt::Gone)??;
+    let worlds: Vec<Arc<World>> = [outermost].into_iter().chain(worlds.flatten()).collect();
+    let read = async {
+        unseen::find_closed_roots(page, &worlds).await?;
+        let mut all = join_all(worlds.iter().map(|world| read_frame(page, world, full))).await.into_iter();
+        let outermost = all.next().ok_or(Interrupt::Gone)??;
+        Ok([outermost].into_iter().chain(all.flatten()).collect())
+    };
+    let readings = read.await;
+    worlds[0].release_handles(page);
+    readings
+}
+
+async fn read_frame(page: &Page, world: &World, full: bool) -> Result<(String, (u64, Vec<Row>)), Interrupt> {
+    let children = page.state().frames.children(&world.frame);
+    let (listening, (), ()) = tokio::try_join!(
+        unseen::find_listeners(page, world),
+        unseen::find_internals(page, world),
+        world.adopt_frames(page, &children),
+    )?;
+    let rows: String = world.call_slow(page, "snapshot", json!([full, listening])).await?;
+    let rows = crate::cdp::decode(&rows).map_err(|error| script_bug(&error.to_string()))?;
+    Ok((world.frame.clone(), (world.document, rows)))
+}
+
+/// `None` if the frame was not read, or has navigated since.
+fn join(state: &mut State, readings: &mut Readings, frame: &str, indent: usize, lines: &mut Vec<Line>) -> Option<()> {
+    let (document, rows) =
+        readings.remove(frame).filter(|(document, _)| state.frames.holds_document(frame, *document))?;
+    for Row { depth, role, name, element, states, text, frame: child } in rows {
+        let reference = (element != 0).then(|| state.refs.assign(frame, ElementId { document, local: element }));
+        let (index, is_frame) = (lines.len(), role == "iframe");
+        lines.push(Line { depth: indent + depth, role, name, reference, states, text });
+        if is_frame {
+            let was_read = join(state, readings, &child, indent + depth + 1, lines).is_some();
+            let is_loading = state.frames.get(&child).is_some_and(|child| child.navigation.is_some());
+            if !was_read || is_loading && lines.len() == index + 1 {
+                lines[index].states.push(if is_loading { "loading" } else { "not answering" }.into());
+            }
+        }
+    }
+    Some(())
+}

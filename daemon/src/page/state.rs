@@ -1,0 +1,86 @@
+//! What we know of a context at this moment.
+
+use std::collections::HashMap;
+
+use hermes_proto::{Code, Failure};
+use tokio::time::Instant;
+
+use super::{console::Console, dialogs::Dialogs, frames::Frames, refs::Refs};
+
+const MAX_NOTES: usize = 10;
+
+#[derive(Default)]
+pub struct State {
+    /// Oldest first.
+    pub tabs: Vec<Tab>,
+    pub current: Option<String>,
+    /// The tab that the agent was last told it is in.
+    pub reported: Option<String>,
+    /// A page has asked for a tab that has not appeared yet.
+    pub popup_expected_until: Option<Instant>,
+    pub frames: Frames,
+    /// The DevTools sessions of the tabs and of the frames in other processes.
+    pub targets: HashMap<String, Target>,
+    /// The frame of the last click or typing, which probably has the focus.
+    pub last_acted_frame: Option<String>,
+    pub refs: Refs,
+    pub console: Console,
+    pub dialogs: Dialogs,
+    /// Sentences for the next result.
+    pub notes: Vec<String>,
+    pub lost: bool,
+}
+
+pub struct Tab {
+    /// Its target id, which is also its main frame's id.
+    pub id: String,
+    pub session: String,
+    pub opener: Option<String>,
+}
+
+pub struct Target {
+    /// Its target id, which is also its outermost frame's id.
+    pub id: String,
+    pub crashed: bool,
+}
+
+impl State {
+    pub fn tab(&self, id: &str) -> Option<&Tab> {
+        self.tabs.iter().find(|tab| tab.id == id)
+    }
+
+    pub fn current_tab(&self) -> Result<&Tab, Failure> {
+        let tab = self.current.as_deref().and_then(|id| self.tab(id));
+        let closed =
+            || Failure::new(Code::NoSession, "The session's last tab has closed. Open a page with browser_navigate.");
+        self.check_alive(tab.map_or("", |tab| &tab.session))?;
+        tab.ok_or_else(closed)
+    }
+
+    pub fn check_alive(&self, session: &str) -> Result<(), Failure> {
+        if self.lost {
+            return Err(browser_lost());
+        }
+        match self.targets.get(session) {
+            Some(Target { crashed: true, .. }) => Err(Failure::new(
+                Code::Crashed,
+                "The page crashed, perhaps for lack of memory. Open it again with browser_navigate.",
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn note(&mut self, note: impl Into<String>) {
+        let note = note.into();
+        if self.notes.len() < MAX_NOTES && !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
+}
+
+pub fn browser_lost() -> Failure {
+    Failure::new(
+        Code::Crashed,
+        "The browser exited, and this session's pages and cookies went with it. Start again with browser_navigate.",
+    )
+}

@@ -1,0 +1,146 @@
+//! Tabs, and frames in other processes, as they come and go.
+
+use std::sync::Arc;
+
+use super::{
+    Context, Interrupt, script,
+    state::{State, Tab, Target},
+};
+use crate::cdp::{
+    Connection, Ignored,
+    events::{Attachment, lenient},
+    protocol::{
+        emulation::{SetDeviceMetricsOverrideParams, SetFocusEmulationEnabledParams},
+        network,
+        page::{
+            self, AddScriptToEvaluateOnNewDocumentParams, SetInterceptFileChooserDialogParams,
+            SetLifecycleEventsEnabledParams,
+        },
+        target::{CloseTargetParams, CreateTargetParams, DetachFromTargetParams, SetAutoAttachParams},
+    },
+    runtime::{self, AddBindingParams, EvaluateParams, RunIfWaitingForDebuggerParams},
+};
+
+pub const VIEWPORT: (i64, i64) = (1280, 720);
+const MAX_TABS: usize = 20;
+
+lenient! { Created { target_id: String } }
+
+/// Opens a blank tab, moves the session there, and waits until it can take commands.
+pub async fn open(context: &Context) -> Result<(), Interrupt> {
+    let create = CreateTargetParams {
+        browser_context_id: Some(context.id.clone().into()),
+        ..CreateTargetParams::new("about:blank")
+    };
+    // The browser announces the attachment before it answers.
+    let id = context.cdp.send::<Created>("", create).await?.target_id;
+    let session = context.state().tab(&id).ok_or(Interrupt::Gone)?.session.clone();
+    context.cdp.send::<Ignored>(&session, EvaluateParams::new("0")).await?;
+    context.update(|state| {
+        state.frames.get_mut(&id).into_iter().for_each(|frame| frame.navigation = None);
+        state.reported = Some(id);
+    });
+    Ok(())
+}
+
+/// Puts a blank tab in place of one that is beyond saving. Cookies and local storage stay.
+pub async fn replace(context: &Context, old: &str) -> Result<(), Interrupt> {
+    let opener = context.state().tab(old).and_then(|tab| tab.opener.clone());
+    open(context).await?;
+    context.update(|state| state.tabs.last_mut().into_iter().for_each(|tab| tab.opener = opener.clone()));
+    close(context, old);
+    Ok(())
+}
+
+pub fn close(context: &Context, id: &str) {
+    context.cdp.post("", CloseTargetParams::new(id.to_owned()));
+    // A frozen page takes a while to go, and nothing that it does meanwhile matters.
+    context.update(|state| {
+        let session = state.tab(id)?.session.clone();
+        detach(&context.cdp, state, &session)
+    });
+}
+
+pub fn attach(context: &Arc<Context>, state: &mut State, parent_session: &str, attachment: Attachment) {
+    let Attachment { session_id: session, target_info: info } = attachment;
+    let (cdp, id) = (&context.cdp, info.target_id);
+    match info.r#type.as_str() {
+        "page" if state.tabs.len() >= MAX_TABS && info.opener_id.is_some() => {
+            state.popup_expected_until = None;
+            state.note(format!("A new tab was closed, because the session has {MAX_TABS} already."));
+            let_go(cdp, parent_session, &session);
+            return cdp.post("", CloseTargetParams::new(id));
+        }
+        "page" => {
+            let opener = info.opener_id.or(state.current.clone());
+            state.tabs.push(Tab { id: id.clone(), session: session.clone(), opener });
+            state.frames.ensure(&id, None, &session).expect_navigation();
+            (state.current, state.popup_expected_until) = (Some(id.clone()), None);
+            cdp.post(&session, SetDeviceMetricsOverrideParams::new(VIEWPORT.0, VIEWPORT.1, 1.0, false));
+            cdp.post(&session, SetFocusEmulationEnabledParams::new(true));
+        }
+        "iframe" if state.frames.get(&id).is_some() || info.parent_frame_id.is_some() => {
+            state.frames.ensure(&id, info.parent_frame_id.as_deref(), &session).session = session.clone();
+        }
+        _ => return let_go(cdp, parent_session, &session),
+    }
+    state.targets.insert(session.clone(), Target { id, crashed: false });
+    cdp.listen(&session, Arc::downgrade(context) as _);
+    instrument(cdp, &session);
+}
+
+pub fn detach(cdp: &Connection, state: &mut State, session: &str) -> Option<()> {
+    let Target { id, .. } = state.targets.remove(session)?;
+    cdp.forget(session);
+    state.dialogs.close_where(|dialog| dialog.session == session);
+    if let Some(index) = state.tabs.iter().position(|tab| tab.id == id) {
+        let closed = state.tabs.remove(index);
+        state.frames.remove_subtree(&id);
+        if state.current.as_ref() == Some(&id) {
+            let next = closed.opener.as_deref().and_then(|opener| state.tab(opener)).or(state.tabs.last());
+            state.current = next.map(|tab| tab.id.clone());
+            let whereabouts =
+                if state.current.is_some() { "the session is back in the one before" } else { "no other is open" };
+            state.note(format!("The tab closed; {whereabouts}."));
+        }
+    } else if state.frames.get(&id).is_some_and(|frame| frame.session == session) {
+        // The frame is being removed, or is returning to its parent's process.
+        let parent_session = state.frames.ancestry(&id).nth(1)?.session.clone();
+        let document = state.frames.new_document();
+        state.frames.remove_children(&id);
+        let frame = state.frames.get_mut(&id)?;
+        (frame.session, frame.document) = (parent_session, document);
+    }
+    // The browser does not always announce the sessions that end along with their parent.
+    let orphans = state.targets.iter().filter(|(_, target)| state.frames.get(&target.id).is_none());
+    for orphan in orphans.map(|(session, _)| session.clone()).collect::<Vec<_>>() {
+        detach(cdp, state, &orphan);
+    }
+    Some(())
+}
+
+/// Resumes a target that is none of our business, such as a worker.
+pub fn let_go(cdp: &Connection, parent_session: &str, session: &str) {
+    let resumed = cdp.send::<Ignored>(session, RunIfWaitingForDebuggerParams {});
+    let (cdp, parent_session, session) = (cdp.clone(), parent_session.to_owned(), session.to_owned());
+    tokio::spawn(async move {
+        let _ = resumed.await;
+        cdp.post(&parent_session, DetachFromTargetParams { session_id: Some(session.into()) });
+    });
+}
+
+fn instrument(cdp: &Connection, session: &str) {
+    cdp.post(session, page::EnableParams::default());
+    cdp.post(session, SetLifecycleEventsEnabledParams::new(true));
+    cdp.post(session, SetInterceptFileChooserDialogParams::new(true));
+    cdp.post(session, runtime::EnableParams {});
+    cdp.post(session, AddBindingParams::new(script::CHANNEL.as_str()));
+    let tracker = AddScriptToEvaluateOnNewDocumentParams::new(script::TRACKER.as_str());
+    cdp.post(session, AddScriptToEvaluateOnNewDocumentParams { run_immediately: Some(true), ..tracker });
+    // We read no bodies, so the renderer need keep none.
+    let unbuffered =
+        network::EnableParams { max_total_buffer_size: Some(1), max_post_data_size: Some(1), ..Default::default() };
+    cdp.post(session, unbuffered);
+    cdp.post(session, SetAutoAttachParams { flatten: Some(true), ..SetAutoAttachParams::new(true, true) });
+    cdp.post(session, RunIfWaitingForDebuggerParams {});
+}

@@ -1,0 +1,180 @@
+//! Applies the browser's events to a context's state.
+
+use std::{sync::Arc, time::Duration};
+
+use tokio::time::Instant;
+
+use super::{
+    Context,
+    dialogs::DialogHandle,
+    frames::{Document, Load, Response},
+    script,
+    state::State,
+    tabs,
+};
+use crate::cdp::{
+    Event,
+    events::{Attachment, BindingCalled, ContextCreated, DialogClosed, FrameChange, FrameNavigated, Request},
+};
+
+/// A popup that is blocked never appears, and no event says so.
+const POPUP_PATIENCE: Duration = Duration::from_secs(1);
+const LONGEST_AWAITED_REFRESH_S: f64 = 0.5;
+
+/// Returns `Some` if the event may matter to a call that is waiting.
+pub fn apply(context: &Arc<Context>, state: &mut State, event: &Event) -> Option<()> {
+    let session = event.session;
+    match event.method {
+        "Target.attachedToTarget" => tabs::attach(context, state, session, event.params()?),
+        "Target.detachedFromTarget" => tabs::detach(&context.cdp, state, &event.params::<Attachment>()?.session_id)?,
+        "Inspector.targetCrashed" => {
+            state.targets.get_mut(session)?.crashed = true;
+            state.dialogs.close_where(|dialog| dialog.session == session);
+        }
+        "Inspector.targetReloadedAfterCrash" => state.targets.get_mut(session)?.crashed = false,
+        "Page.frameNavigated" => commit(state, session, event.params()?),
+        "Page.windowOpen" => state.popup_expected_until = Some(Instant::now() + POPUP_PATIENCE),
+        "Page.javascriptDialogOpening" => {
+            let id = state.dialogs.open(session, &state.targets.get(session)?.id, event.params()?);
+            (context.on_dialog)(DialogHandle::new(context, id));
+        }
+        "Page.javascriptDialogClosed" => {
+            let stays = !event.params::<DialogClosed>()?.result && state.dialogs.is_asking_to_leave(session);
+            state.dialogs.close_oldest(session);
+            if stays {
+                state.frames.get_mut(&state.targets.get(session)?.id)?.navigation = None;
+            }
+        }
+        "Page.downloadWillBegin" => state.note("The page started a download, which hermesd does not save."),
+        "Page.fileChooserOpened" => state.note("The page asked for a file to upload, which hermesd cannot give."),
+        "Page.frameAttached"
+        | "Page.frameDetached"
+        | "Page.frameScheduledNavigation"
+        | "Page.frameRequestedNavigation"
+        | "Page.frameStartedNavigating"
+        | "Page.frameStoppedLoading"
+        | "Page.navigatedWithinDocument"
+        | "Page.lifecycleEvent" => frame_changed(state, event, event.params()?)?,
+        "Network.requestWillBeSent"
+        | "Network.responseReceived"
+        | "Network.loadingFinished"
+        | "Network.loadingFailed" => {
+            request_changed(state, event.method, event.params()?)?;
+        }
+        "Runtime.executionContextCreated" => {
+            let created = event.params::<ContextCreated>()?.context;
+            let frame = state.frames.get_mut(&created.aux_data.frame_id).filter(|_| created.aux_data.is_default)?;
+            frame.document.main_context = created.id;
+        }
+        "Runtime.bindingCalled" => tracker_reported(state, session, event.params()?)?,
+        "Runtime.consoleAPICalled" => state.console.log(event.params()?),
+        "Runtime.exceptionThrown" => state.console.log_exception(event.params()?),
+        _ => return None,
+    }
+    Some(())
+}
+
+fn commit(state: &mut State, session: &str, FrameNavigated { frame: committed, r#type }: FrameNavigated) {
+    let blank = state.frames.new_document();
+    state.frames.remove_children(&committed.id);
+    let frame = state.frames.ensure(&committed.id, committed.parent_id.as_deref(), session);
+    let response = Some(frame.response.clone()).filter(|response| response.request_id == committed.loader_id);
+    let Response { status, error, .. } = response.unwrap_or_default();
+    // The browser shows its own page for an HTTP error with no body, but the site did answer.
+    let failed = committed.unreachable_url.is_some() && status.is_none_or(|status| status < 400);
+    frame.document = Document {
+        url: committed.unreachable_url.unwrap_or(committed.url + &committed.url_fragment),
+        origin: committed.security_origin,
+        status,
+        load_error: failed.then(|| error.unwrap_or("net::ERR_FAILED".into())),
+        load: if r#type == "BackForwardCacheRestore" { Load::Loaded } else { Load::Parsing },
+        main_context: frame.document.main_context,
+        ..blank
+    };
+    (frame.session, frame.name, frame.navigation) = (session.into(), committed.name.unwrap_or_default(), None);
+    state.refs.retain_documents(|frame, serial| state.frames.holds_document(frame, serial));
+}
+
+fn frame_changed(state: &mut State, event: &Event, change: FrameChange) -> Option<()> {
+    let id = change.frame_id.as_str();
+    match event.method {
+        "Page.frameAttached" => drop(state.frames.ensure(id, Some(&change.parent_frame_id), event.session)),
+        // A frame that moves to another process lives on, under a session of its own.
+        "Page.frameDetached" if change.reason != "swap" => state.frames.remove_subtree(id),
+        "Page.frameRequestedNavigation" if change.disposition != "currentTab" => {
+            let is_tab = matches!(change.disposition.as_str(), "newTab" | "newWindow");
+            state.popup_expected_until = is_tab.then(|| Instant::now() + POPUP_PATIENCE);
+        }
+        "Page.frameRequestedNavigation" => state.frames.get_mut(id)?.expect_navigation(),
+        "Page.frameScheduledNavigation"
+            if change.reason.ends_with("Refresh") && change.delay <= LONGEST_AWAITED_REFRESH_S =>
+        {
+            state.frames.get_mut(id)?.expect_navigation();
+        }
+        "Page.frameStartedNavigating" => state.frames.get_mut(id)?.start_navigation(),
+        "Page.frameStoppedLoading" => {
+            let frame = state.frames.get_mut(id)?;
+            frame.document.load = Load::Loaded;
+            frame.navigation.take_if(|navigation| navigation.started);
+        }
+        "Page.navigatedWithinDocument" => {
+            let frame = state.frames.get_mut(id)?;
+            frame.document.url = change.url;
+            // A script may rewrite the URL while a real navigation is waiting for its response.
+            if !frame.response.is_awaited {
+                frame.navigation = None;
+            }
+        }
+        "Page.lifecycleEvent" => {
+            let load = &mut state.frames.get_mut(id)?.document.load;
+            match change.name.as_str() {
+                "DOMContentLoaded" if *load == Load::Parsing => *load = Load::Parsed(Instant::now()),
+                "load" => *load = Load::Loaded,
+                _ => return None,
+            }
+        }
+        _ => return None,
+    }
+    Some(())
+}
+
+fn request_changed(state: &mut State, method: &str, request: Request) -> Option<()> {
+    let id = request.request_id;
+    match (method, request.r#type.as_str()) {
+        ("Network.requestWillBeSent", "Document") => {
+            let frame = state.frames.get_mut(&request.frame_id)?;
+            frame.start_navigation();
+            frame.response = Response { request_id: id, is_awaited: true, ..Response::default() };
+        }
+        // A worker's script has no loader, and its end is reported to the worker.
+        ("Network.requestWillBeSent", "Script" | "Stylesheet") if !request.loader_id.is_empty() => {
+            state.frames.get_mut(&request.frame_id)?.document.track_request(id);
+        }
+        ("Network.responseReceived" | "Network.loadingFailed", "Document") => {
+            let frame = state.frames.iter_mut().find(|frame| frame.response.request_id == id)?;
+            frame.response.is_awaited = false;
+            if method == "Network.responseReceived" {
+                frame.response.status = Some(request.response.status).filter(|status| *status > 0);
+            } else {
+                // Any other failure goes on to commit an error page.
+                frame.navigation.take_if(|navigation| navigation.started && request.error_text == "net::ERR_ABORTED");
+                frame.response.error = Some(request.error_text);
+            }
+        }
+        ("Network.loadingFinished" | "Network.loadingFailed", _) => {
+            state.frames.iter_mut().find_map(|frame| frame.document.requests.take(&id))?;
+        }
+        _ => return None,
+    }
+    Some(())
+}
+
+fn tracker_reported(state: &mut State, session: &str, call: BindingCalled) -> Option<()> {
+    let mut frames = state.frames.iter_mut().filter(|frame| frame.session == session && call.name == *script::CHANNEL);
+    let document = &mut frames.find(|frame| frame.document.main_context == call.execution_context_id)?.document;
+    match call.payload.as_str() {
+        "internals" => document.uses_internals = true,
+        report => document.busy = report == "busy",
+    }
+    Some(())
+}

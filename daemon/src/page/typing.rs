@@ -1,0 +1,180 @@
+//! Replacing a field's value, and reading it back.
+
+use hermes_proto::{
+    Code, ElementRef, Failure,
+    text::{clip, quoted},
+    tools::{Followup, Typed},
+};
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{
+    Interrupt, Page,
+    aim::Target,
+    handle::once_delivered,
+    keys::Chord,
+    readback::{Verdict, judge},
+    settle::{Departure, settle},
+    world::{Attempt, Obstacle},
+};
+use crate::cdp::{Ignored, protocol::input::InsertTextParams};
+
+/// Longer text is inserted at once, as a paste would be, and only its last character is a key.
+const MAX_KEYED_CHARS: usize = 64;
+const MAX_ECHO_CHARS: usize = 2000;
+
+#[derive(Deserialize)]
+struct Prepared {
+    kind: Kind,
+    before: String,
+    expected: Option<String>,
+    secret: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Kind {
+    Line,
+    Lines,
+    Editor,
+    /// A select, date or the like, which the script has set already.
+    Picked,
+}
+
+#[derive(Deserialize)]
+struct Held {
+    value: String,
+    /// Masked and clipped.
+    shown: String,
+}
+
+pub async fn replace_value(page: &Page, name: ElementRef, text: &str) -> Result<Typed, Failure> {
+    let departure = Departure::of(page);
+    let target = Target::acquire(page, name).await?;
+    let prepared = target.world.call::<Attempt<Prepared>>(page, "prepareField", json!([target.local, text])).await;
+    let field = match prepared.map_err(|interrupt| target.interrupted(interrupt))? {
+        Attempt::Done(field) => field,
+        Attempt::Stopped { obstacle } => return Err(target.refusal(obstacle, "Nothing was typed.")),
+    };
+    let entered = field.expected.clone().unwrap_or_else(|| fit(page, text, field.kind));
+    if field.kind != Kind::Picked {
+        enter(page, &target, &field, &entered).await?;
+    }
+    let followup = departure.followup(page).await?;
+    let held = read_back(page, &target).await?;
+    let value =
+        match held.as_ref().map(|held| (judge(&entered, &held.value, &field.before, field.kind == Kind::Editor), held))
+        {
+            Some((Verdict::Same, _)) | None => None,
+            Some((Verdict::Reformatted, held)) if field.kind != Kind::Picked => Some(held.shown.clone()),
+            Some((_, held)) => return Err(rejected(&target, held)),
+        };
+    let value = value.or(field.expected.filter(|expected| expected != text));
+    let typed =
+        if field.secret { "***".into() } else { clip(&page.settings.redactor.text(text), MAX_ECHO_CHARS).into() };
+    Ok(Typed { typed, element: name.to_string(), value, followup })
+}
+
+/// Chooses the target, an option of a native select.
+pub(super) async fn choose(page: &Page, target: &Target, departure: Departure) -> Result<Followup, Failure> {
+    let expected = match once_delivered(
+        target.world.call::<Attempt<String>>(page, "chooseOption", json!([target.local])).await,
+    )? {
+        Some(Attempt::Stopped { obstacle }) => return Err(target.refusal(obstacle, "Nothing was chosen.")),
+        Some(Attempt::Done(expected)) => Some(expected),
+        None => None,
+    };
+    let followup = departure.followup(page).await?;
+    match (read_back(page, target).await?, expected) {
+        (Some(held), Some(expected)) if held.value != expected => Err(rejected(target, &held)),
+        _ => Ok(followup),
+    }
+}
+
+/// In a one-line field a line break would submit the form.
+fn fit(page: &Page, text: &str, kind: Kind) -> String {
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    if kind != Kind::Line || !text.contains('\n') {
+        return text;
+    }
+    page.note("The field holds one line, so line breaks were left out. To submit, use browser_press with Enter.");
+    text.trim_matches('\n').replace('\n', " ")
+}
+
+async fn enter(page: &Page, target: &Target, field: &Prepared, text: &str) -> Result<(), Failure> {
+    let steps = steps_for(field, text)?;
+    for (index, step) in steps.iter().enumerate() {
+        let is_last = index + 1 == steps.len();
+        let outcome = async {
+            perform(page, &target.input_session, step).await?;
+            if is_last {
+                return Ok(None);
+            }
+            // An editor may rebuild itself a frame after each change, and lose what comes before that.
+            if field.kind == Kind::Editor {
+                settle(page).await?;
+            }
+            target.world.call::<Option<String>>(page, "afterKey", json!([])).await
+        };
+        let why = match outcome.await {
+            Ok(None) => continue,
+            Err(Interrupt::Dialog | Interrupt::Gone) if is_last => continue,
+            Ok(Some(elsewhere)) => (Code::Rejected, format!("lost the focus to {elsewhere}")),
+            Err(Interrupt::Dialog) => (Code::DialogPending, "opened a dialog".into()),
+            Err(Interrupt::Gone) => (Code::PageChanged, "went away with its page".into()),
+            Err(Interrupt::Failed(failure)) => return Err(failure),
+        };
+        return Err(target.refusal(Obstacle { code: why.0, detail: why.1 }, "Only part of the text was typed."));
+    }
+    Ok(())
+}
+
+enum Step {
+    Key(Chord),
+    Insert(String),
+}
+
+fn steps_for(field: &Prepared, text: &str) -> Result<Vec<Step>, Failure> {
+    let mut steps = Vec::new();
+    if field.kind == Kind::Editor {
+        steps.push(Step::Key("Control+A".parse()?));
+    }
+    // Text replaces the selection, so the page never sees an empty value, which some replace with a default.
+    if text.is_empty() && !field.before.is_empty() {
+        steps.push(Step::Key("Delete".parse()?));
+    }
+    let in_one_piece = field.kind == Kind::Editor || text.chars().count() > MAX_KEYED_CHARS;
+    let last = text.char_indices().next_back().map_or(0, |(at, _)| at);
+    let (inserted, keyed) = text.split_at(if in_one_piece { last } else { 0 });
+    steps.extend((!inserted.is_empty()).then(|| Step::Insert(inserted.into())));
+    // Enter and Tab as keys would submit or move on.
+    let step = |character: char| {
+        if character.is_control() { Step::Insert(character.into()) } else { Step::Key(Chord::typing(character)) }
+    };
+    steps.extend(keyed.chars().map(step));
+    Ok(steps)
+}
+
+async fn perform(page: &Page, session: &str, step: &Step) -> Result<(), Interrupt> {
+    page.check_usable(session)?;
+    match step {
+        Step::Key(chord) => chord.strike(page, session).await,
+        Step::Insert(text) => {
+            page.guard_slow(session, page.send::<Ignored>(session, InsertTextParams::new(text))).await.map(drop)
+        }
+    }
+}
+
+async fn read_back(page: &Page, target: &Target) -> Result<Option<Held>, Failure> {
+    let held = once_delivered(target.world.call::<Option<Held>>(page, "readField", json!([])).await)?.flatten();
+    if held.is_none() {
+        page.note("The value could not be read back, because the page has moved on or is blocked by a dialog.");
+    }
+    Ok(held)
+}
+
+fn rejected(target: &Target, held: &Held) -> Failure {
+    let detail = format!("did not keep that value, and now holds {}", quoted(&held.shown));
+    let obstacle = Obstacle { code: Code::Rejected, detail };
+    target.refusal(obstacle, "The page may limit its length or its characters.").with("value", held.shown.as_str())
+}

@@ -1,0 +1,115 @@
+//! Masking known token shapes and the daemon's own secrets. Ordinary text is left alone.
+
+use std::{borrow::Cow, sync::LazyLock};
+
+use regex::{Captures, Regex};
+use secrecy::{ExposeSecret, SecretString};
+use serde_json::Value;
+
+/// A shorter value would match ordinary words.
+const SHORTEST_SECRET: usize = 8;
+
+static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(
+        r"(?x-u) \b (?:
+            (?:sk-|sk_|github_pat_|xapp-\d+-|xox[baprs]-|fal_|bb_live_|SG\.|pypi-|am_) [\w-]{10,}
+          | (?:rk_live_|gh[pousr]_|pplx-|fc-|hf_|r8_|npm_|do[po]_v1_|tvly-|exa_|gsk_|syt_|retaindb_|hsk-|mem0_|brv_|ntn_)
+            [[:alnum:]]{10,}
+          | gAAAA[\w-]{20,} | AIza[\w-]{30,} | (?:xai-|fw-|fw_|fpk_)[[:alnum:]]{30,} | AKIA[A-Z0-9]{16}
+          | eyJ[\w-]{10,} \. [\w-]{10,} \. [\w-]{10,}
+          | \d{8,10}:AA[\w-]{33}
+        )
+        | -----BEGIN\ [A-Z\ ]*PRIVATE\ KEY----- [[:alnum:]+/=\s\\]+ (?:-----END\ [A-Z\ ]*PRIVATE\ KEY-----)?",
+    )
+    .unwrap()
+});
+
+static URL_PASSWORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?-u)(://[\w.%+-]*:)[\w.%+~!$&*=-]+@").unwrap());
+
+pub struct Redactor {
+    own_secrets: Vec<SecretString>,
+}
+
+impl Redactor {
+    pub fn new<'a>(secrets: impl Iterator<Item = &'a str>) -> Self {
+        Self { own_secrets: secrets.filter(|secret| secret.len() >= SHORTEST_SECRET).map(SecretString::from).collect() }
+    }
+
+    pub fn text<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        let mut text = Cow::Borrowed(text);
+        for secret in self.own_secrets.iter().map(ExposeSecret::expose_secret) {
+            if text.contains(secret) {
+                text = text.replace(secret, "***").into();
+            }
+        }
+        if let Cow::Owned(masked) = TOKEN.replace_all(&text, |found: &Captures| mask_token(&text, found)) {
+            text = masked.into();
+        }
+        if let Cow::Owned(masked) = URL_PASSWORD.replace_all(&text, "$1***@") {
+            text = masked.into();
+        }
+        text
+    }
+
+    /// Masks every string in a result.
+    pub fn json(&self, value: &mut Value) {
+        match value {
+            Value::String(text) if !is_encoded_blob(text) => {
+                if let Cow::Owned(masked) = self.text(text) {
+                    *text = masked;
+                }
+            }
+            Value::Array(items) => items.iter_mut().for_each(|item| self.json(item)),
+            Value::Object(entries) => entries.values_mut().for_each(|item| self.json(item)),
+            _ => {}
+        }
+    }
+}
+
+fn mask_token(text: &str, found: &Captures) -> String {
+    let found = found.get_match();
+    let (before, token, after) = (&text[..found.start()], found.as_str(), &text[found.end()..]);
+    let joins = |character: char| character.is_ascii_alphanumeric() || character == '_' || character == '-';
+    let is_part_of_a_word = !token.starts_with('-') && (before.ends_with(joins) || after.starts_with(joins));
+    // A sign-in link must stay usable.
+    let is_in_a_link = token.starts_with("eyJ")
+        && before.strip_suffix('=').is_some_and(|name| name.trim_end_matches(joins).ends_with(['?', '&']));
+    match token.len() {
+        _ if is_part_of_a_word || is_in_a_link => token.into(),
+        _ if token.starts_with('-') => format!("[private key]{}", &token[token.trim_end().len()..]),
+        ..18 => "***".into(),
+        len => format!("{}...{}", &token[..6], &token[len - 4..]),
+    }
+}
+
+/// A screenshot or PDF in base64 holds token shapes by chance, and masking them would corrupt it.
+fn is_encoded_blob(text: &str) -> bool {
+    text.len() > 1024 && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn masked(text: &str) -> String {
+        Redactor::new(["our-own-value", "tiny"].into_iter()).text(text).into_owned()
+    }
+
+    #[test]
+    fn tokens_and_our_own_secrets_are_masked() {
+        let run = "a1".repeat(10);
+        assert_eq!(masked(&format!("key sk-{run}, é")), "key sk-a1a...a1a1, é");
+        assert_eq!(masked(&format!("hf_{}", &run[..10])), "***");
+        assert_eq!(masked(&format!("eyJ{run}.{run}.{run}")), "eyJa1a...a1a1");
+        assert_eq!(masked("x=our-own-value postgres://ann:pw@db"), "x=*** postgres://ann:***@db");
+        assert_eq!(masked(&format!("-----BEGIN {0}-----\\nAB\\n-----END {0}-----!", "PRIVATE KEY")), "[private key]!");
+    }
+
+    #[test]
+    fn ordinary_text_and_sign_in_links_stay() {
+        let link = format!("https://a.example/in?token=eyJ{0}.{0}.{0}", "a1".repeat(10));
+        for text in ["a task-oriented-design", "ri-sk-assessments", "+44 20 7946 0000", "tiny password: none", &link] {
+            assert_eq!(masked(text), text);
+        }
+    }
+}

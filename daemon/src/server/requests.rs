@@ -1,0 +1,167 @@
+//! From a request to its answer.
+
+use std::{
+    collections::HashSet,
+    path::PathBuf,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use futures::FutureExt;
+use hermes_proto::{
+    Code, Failure, Operation,
+    admin::{self, Closed, Done, SessionList, StatusReport},
+    text::{is_steering, quoted},
+    wire::Request,
+};
+use ractor::ActorRef;
+use tokio::{sync::oneshot, time::timeout};
+use tokio_util::sync::CancellationToken;
+use tracing::Span;
+
+use crate::{
+    actors::supervisor::{Census, Message, Which},
+    config::Config,
+    tools::{self, Answer, Pending},
+};
+
+const MAX_SESSION_NAME_CHARS: usize = 200;
+const MAX_OWNED_SESSIONS: usize = 1024;
+const LONGEST_DEADLINE: Duration = Duration::from_secs(86_400);
+
+/// What a connection needs of the daemon.
+pub struct Daemon {
+    pub config: Config,
+    pub supervisor: ActorRef<Message>,
+    pub socket: PathBuf,
+    pub started: Instant,
+    /// Cancelled to ask for a shutdown.
+    pub stop: CancellationToken,
+    /// Cancelled once the browsers are gone and the socket is free.
+    pub stopped: CancellationToken,
+}
+
+/// The sessions that close with a connection.
+pub struct OwnedSessions {
+    daemon: Arc<Daemon>,
+    names: HashSet<String>,
+}
+
+impl Daemon {
+    /// The request is passed on before this returns, so a connection's calls keep their order.
+    pub(super) fn answer(
+        self: &Arc<Self>,
+        request: Request,
+        owned: &mut OwnedSessions,
+    ) -> impl Future<Output = Answer> + use<> {
+        let span = tracing::info_span!("call", session = %quoted(&request.session), tool = %quoted(&request.tool));
+        let (began, deadline) = (Instant::now(), Duration::from_millis(request.deadline_ms).min(LONGEST_DEADLINE));
+        let pending = self.begin(request, owned, span.clone());
+        async move {
+            let late = |_| {
+                let error = "The call missed its deadline and was cancelled; an action may have been carried out in part. \
+                             Take a browser_snapshot to check, or allow more time.";
+                Err(Failure::new(Code::Timeout, error))
+            };
+            let answer =
+                timeout(deadline, async { pending?.await }).await.unwrap_or_else(late).unwrap_or_else(Answer::from);
+            let outcome = answer.result["code"].as_str().unwrap_or("success");
+            tracing::debug!(parent: &span, elapsed = ?began.elapsed(), outcome);
+            answer
+        }
+    }
+
+    fn begin(self: &Arc<Self>, request: Request, owned: &mut OwnedSessions, span: Span) -> Result<Pending, Failure> {
+        let Request { session, tool, payload, .. } = request;
+        check_session_name(&session)?;
+        let done = || async { Ok(Answer::success(Done {})) }.boxed();
+        let daemon = self.clone();
+        Ok(match tool.as_str() {
+            admin::Status::NAME => self.ask(Message::Census, move |census| Answer::success(daemon.status(census))),
+            admin::Sessions::NAME => {
+                self.ask(Message::Census, |census| Answer::success(SessionList { sessions: census.sessions }))
+            }
+            admin::Close::NAME if tools::arguments::<admin::Close>(&payload)?.all => self.close(Which::All),
+            admin::Close::NAME | admin::EndTurn::NAME => self.close(Which::Own(session)),
+            admin::Stop::NAME => {
+                self.stop.cancel();
+                self.stopped.clone().cancelled_owned().then(move |()| done()).boxed()
+            }
+            admin::OwnSession::NAME if owned.names.len() >= MAX_OWNED_SESSIONS => {
+                return Err(Failure::new(Code::LimitExceeded, "This connection owns too many sessions. Open another."));
+            }
+            admin::OwnSession::NAME => {
+                owned.names.insert(session);
+                done()
+            }
+            admin::Cancel::NAME => tools::arguments::<admin::Cancel>(&payload).map(|_| done())?,
+            #[cfg(debug_assertions)]
+            "debug_panic" => {
+                let _ = self.supervisor.cast(Message::Panic);
+                done()
+            }
+            _ => {
+                let call = tools::prepare(&tool, &payload, &self.config)?;
+                self.ask(|reply| Message::Run { session, call, reply, span }, |answer| answer)
+            }
+        })
+    }
+
+    fn close(&self, which: Which) -> Pending {
+        self.ask(|reply| Message::Close { which, reply }, |closed| Answer::success(Closed { closed }))
+    }
+
+    fn ask<T: Send + 'static>(
+        &self,
+        message: impl FnOnce(oneshot::Sender<T>) -> Message,
+        present: impl FnOnce(T) -> Answer + Send + 'static,
+    ) -> Pending {
+        let (reply, answer) = oneshot::channel();
+        let _ = self.supervisor.cast(message(reply));
+        let stop = self.stop.clone();
+        let unanswered = move |_| match stop.is_cancelled() {
+            true => Failure::new(Code::NoDaemon, "hermesd is stopping. Try again in a moment."),
+            false => Failure::new(
+                Code::Internal,
+                "The call was lost to a bug in hermesd; its log has the details. Try again.",
+            ),
+        };
+        answer.map(|answer| answer.map(present).map_err(unanswered)).boxed()
+    }
+
+    fn status(&self, Census { sessions, browsers }: Census) -> StatusReport {
+        let report = self.config.reports().borrow().clone();
+        StatusReport {
+            version: env!("CARGO_PKG_VERSION").into(),
+            pid: std::process::id(),
+            uptime_s: self.started.elapsed().as_secs(),
+            home: self.config.home().display().to_string(),
+            socket: self.socket.display().to_string(),
+            session_count: sessions.len(),
+            browsers,
+            vision_model: self.config.settings().vision.as_ref().map(ToString::to_string),
+            config_loads: report.loads,
+            config_problems: report.problems,
+        }
+    }
+}
+
+fn check_session_name(name: &str) -> Result<(), Failure> {
+    if name.trim().is_empty() || name.chars().count() > MAX_SESSION_NAME_CHARS || name.contains(is_steering) {
+        let rule = format!("Use 1 to {MAX_SESSION_NAME_CHARS} printable characters.");
+        return Err(Failure::new(Code::InvalidArguments, format!("{} cannot name a session. {rule}", quoted(name))));
+    }
+    Ok(())
+}
+
+impl OwnedSessions {
+    pub fn new(daemon: Arc<Daemon>) -> Self {
+        Self { daemon, names: HashSet::new() }
+    }
+}
+
+impl Drop for OwnedSessions {
+    fn drop(&mut self) {
+        self.names.drain().for_each(|name| drop(self.daemon.close(Which::Own(name))));
+    }
+}

@@ -1,0 +1,43 @@
+//! The console and raw DevTools commands.
+
+use std::time::Duration;
+
+use hermes_proto::{
+    Failure,
+    tools::{Cdp, Console},
+};
+
+use super::{Answer, Call};
+use crate::{
+    config::Config,
+    page::{console, evaluate, raw},
+    policy::raw_cdp,
+};
+
+pub fn console(Console { expression, clear }: Console, config: &Config) -> Call {
+    Call::new(config, async move |page| match expression.filter(|text| !text.trim().is_empty()) {
+        Some(expression) => {
+            let evaluated = evaluate::evaluate(&page, &expression).await?;
+            if clear {
+                console::clear(&page);
+            }
+            Ok(Answer::success(evaluated))
+        }
+        None => Ok(Answer::success(console::read(&page, clear).await)),
+    })
+}
+
+pub fn cdp(mut arguments: Cdp, config: &Config) -> Result<Call, Failure> {
+    let method = arguments.method.clone();
+    let scope = raw_cdp::scope_of(&method).map_err(|failure| failure.with("method", method.as_str()))?;
+    let patience = Duration::from_secs_f64(arguments.timeout.unwrap_or(30.0).clamp(1.0, 300.0));
+    arguments.target_id.take_if(|id| id.is_empty());
+    arguments.frame_id.take_if(|id| id.is_empty());
+    let call = Call::new(config, async move |page| {
+        raw::send(&page, arguments, scope, patience)
+            .await
+            .map(Answer::success)
+            .map_err(|failure| failure.with("method", method))
+    });
+    Ok(Call { allowance: patience + Duration::from_secs(1), ..call })
+}

@@ -1,0 +1,115 @@
+//! The behaviour behind each tool in `proto`. A tool checks its arguments at once and yields a
+//! [`Call`], which its session runs in turn.
+
+mod acting;
+mod browsing;
+mod inspecting;
+mod reading;
+mod vision;
+
+use std::{sync::Arc, time::Duration};
+
+use futures::{FutureExt, future::BoxFuture};
+use hermes_proto::{
+    Code, Failure, Operation,
+    text::{clip, inert, quoted},
+    tools::{self, CATALOGUE, Tool},
+    wire::Attachment,
+};
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+pub use browsing::{Browsing, Ending};
+
+use crate::{
+    config::{Config, Settings},
+    page::Page,
+};
+
+pub struct Call {
+    /// Only `browser_navigate` may open a session.
+    pub opens_session: bool,
+    /// How long it may run once its turn has come.
+    allowance: Duration,
+    settings: Arc<Settings>,
+    run: Box<dyn FnOnce(Arc<Page>) -> Pending + Send>,
+}
+
+pub type Pending = BoxFuture<'static, Result<Answer, Failure>>;
+
+/// A result object, good or bad.
+pub struct Answer {
+    pub result: Value,
+    pub attachments: Vec<Attachment>,
+}
+
+pub fn prepare(tool: &str, payload: &str, config: &Config) -> Result<Call, Failure> {
+    match tool {
+        tools::Navigate::NAME => reading::navigate(arguments(payload)?, config),
+        tools::Snapshot::NAME => Ok(reading::snapshot(arguments(payload)?, config)),
+        tools::Back::NAME => Ok(reading::back(arguments(payload)?, config)),
+        tools::GetImages::NAME => Ok(reading::images(arguments(payload)?, config)),
+        tools::Click::NAME => acting::click(arguments(payload)?, config),
+        tools::Type::NAME => acting::type_text(arguments(payload)?, config),
+        tools::Scroll::NAME => acting::scroll(arguments(payload)?, config),
+        tools::Press::NAME => acting::press(arguments(payload)?, config),
+        tools::Dialog::NAME => Ok(acting::dialog(arguments(payload)?, config)),
+        tools::Vision::NAME => Ok(vision::look(arguments(payload)?, config)),
+        tools::Console::NAME => Ok(inspecting::console(arguments(payload)?, config)),
+        tools::Cdp::NAME => inspecting::cdp(arguments(payload)?, config),
+        _ => {
+            let names: Vec<&str> = CATALOGUE.iter().map(|tool| tool.name).collect();
+            let error = format!("There is no tool {}. Use one of: {}.", quoted(tool), names.join(", "));
+            Err(Failure::new(Code::UnknownTool, error))
+        }
+    }
+}
+
+pub fn arguments<O: Operation>(payload: &str) -> Result<O, Failure> {
+    let parsed = serde_json::from_str(payload).and_then(|mut given: Map<String, Value>| {
+        // Models often send null for an argument that they mean to leave out.
+        given.retain(|_, value| !value.is_null());
+        serde_json::from_value(given.into())
+    });
+    parsed.map_err(|error| {
+        let why = inert(&clip(&error.to_string(), 300)).into_owned();
+        let usage =
+            Tool::named(O::NAME).map_or(String::new(), |tool| format!(" It takes {}.", tool.interface().signature()));
+        Failure::new(Code::InvalidArguments, format!("The arguments do not fit {}: {why}.{usage}", O::NAME))
+    })
+}
+
+impl Call {
+    fn new<F>(config: &Config, run: impl FnOnce(Arc<Page>) -> F + Send + 'static) -> Self
+    where
+        F: Future<Output = Result<Answer, Failure>> + Send + 'static,
+    {
+        let settings = config.settings();
+        Self {
+            opens_session: false,
+            allowance: settings.command_timeout,
+            settings,
+            run: Box::new(|page| run(page).boxed()),
+        }
+    }
+}
+
+impl Answer {
+    pub fn success(output: impl Serialize) -> Self {
+        let mut answer = Self { result: serde_json::json!({"success": true}), attachments: Vec::new() };
+        answer.extend(output);
+        answer
+    }
+
+    fn extend(&mut self, keys: impl Serialize) {
+        if let (Value::Object(result), Ok(Value::Object(keys))) = (&mut self.result, serde_json::to_value(keys)) {
+            result.extend(keys);
+        }
+    }
+}
+
+impl From<Failure> for Answer {
+    fn from(failure: Failure) -> Self {
+        Self { result: failure.into_json(), attachments: Vec::new() }
+    }
+}

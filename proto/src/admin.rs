@@ -1,0 +1,183 @@
+//! Requests about the daemon and its sessions. None of them waits for a page.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Operation, text::inert};
+
+/// How `hermesd` exits when another daemon has its socket.
+pub const ALREADY_RUNNING_EXIT_CODE: u8 = 4;
+
+macro_rules! operations {
+    ($($arguments:ty = $name:literal -> $output:ty;)*) => {$(
+        impl Operation for $arguments {
+            const NAME: &'static str = $name;
+            type Output = $output;
+        }
+    )*};
+}
+
+operations! {
+    Status = "status" -> StatusReport;
+    Sessions = "sessions" -> SessionList;
+    Close = "close" -> Closed;
+    EndTurn = "end_turn" -> Closed;
+    Stop = "stop" -> Done;
+    OwnSession = "own_session" -> Done;
+    Cancel = "cancel" -> Done;
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Status {}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Sessions {}
+
+/// Closes the request's session, cancelling its calls. Answers once cleanup is done.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Close {
+    /// Close every session instead.
+    pub all: bool,
+}
+
+/// Says that the agent's turn is over, which closes its session.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct EndTurn {}
+
+/// Stops the daemon. Answers once the browsers are gone and the socket is free.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Stop {}
+
+/// Closes the request's session when this connection ends, however it ends.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct OwnSession {}
+
+/// Cancels an earlier request on this connection.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Cancel {
+    pub id: u64,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct StatusReport {
+    pub version: String,
+    pub pid: u32,
+    pub uptime_s: u64,
+    pub home: String,
+    pub socket: String,
+    pub session_count: usize,
+    pub browsers: Vec<BrowserInfo>,
+    /// Where `browser_vision` sends screenshots, if anywhere.
+    pub vision_model: Option<String>,
+    /// How many times the settings have been read, the start included.
+    pub config_loads: u64,
+    pub config_problems: Vec<ConfigProblem>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct BrowserInfo {
+    pub pid: u32,
+    pub executable: String,
+    pub version: String,
+    pub sandboxed: bool,
+}
+
+/// Something wrong in `config.yaml` or `.env`.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ConfigProblem {
+    pub file: String,
+    pub line: Option<u64>,
+    pub message: String,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SessionList {
+    pub sessions: Vec<SessionInfo>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SessionInfo {
+    pub name: String,
+    pub url: Option<String>,
+    /// Calls running or queued.
+    pub calls: usize,
+    pub idle_s: u64,
+    pub dialog_pending: bool,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Closed {
+    pub closed: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Done {}
+
+impl fmt::Display for StatusReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "hermesd {}, pid {}, up {} s", self.version, self.pid, self.uptime_s)?;
+        writeln!(f, "home:     {}", self.home)?;
+        writeln!(f, "socket:   {}", self.socket)?;
+        writeln!(f, "sessions: {}", self.session_count)?;
+        for BrowserInfo { pid, executable, version, sandboxed } in &self.browsers {
+            let sandbox = if *sandboxed { "on" } else { "off" };
+            writeln!(f, "browser:  {version}, {executable}, pid {pid}, sandbox {sandbox}")?;
+        }
+        write!(f, "vision:   {}", self.vision_model.as_deref().unwrap_or("no model; screenshots go to the caller"))?;
+        if self.config_problems.is_empty() {
+            write!(f, "\nconfig:   ok")?;
+        }
+        self.config_problems.iter().try_for_each(|problem| write!(f, "\nconfig:   {problem}"))
+    }
+}
+
+impl fmt::Display for ConfigProblem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line {
+            Some(line) => write!(f, "{}, line {line}: {}", self.file, self.message),
+            None => write!(f, "{}: {}", self.file, self.message),
+        }
+    }
+}
+
+impl fmt::Display for SessionList {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.sessions.is_empty() {
+            return write!(f, "No sessions are open.");
+        }
+        let width = self.sessions.iter().map(|session| session.name.chars().count()).fold(7, usize::max);
+        write!(f, "{:width$}  {:12}  PAGE", "SESSION", "STATE")?;
+        for session in &self.sessions {
+            let state = match session {
+                SessionInfo { calls: 1.., .. } => "busy".into(),
+                SessionInfo { dialog_pending: true, .. } => "dialog open".into(),
+                _ => format!("idle {} s", session.idle_s),
+            };
+            write!(f, "\n{:width$}  {state:12}  {}", session.name, inert(session.url.as_deref().unwrap_or("-")))?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Closed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.closed.as_slice() {
+            [] => write!(f, "Nothing was open."),
+            names => write!(f, "Closed {}.", names.join(", ")),
+        }
+    }
+}
+
+impl fmt::Display for Done {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Done.")
+    }
+}

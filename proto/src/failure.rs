@@ -1,0 +1,139 @@
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+/// Why a call failed. It is sent as JSON beside `success: false`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, thiserror::Error)]
+#[error("{error}")]
+pub struct Failure {
+    /// The cause and the next step.
+    pub error: String,
+    pub code: Code,
+    /// Further keys of the result, such as `screenshot_path`.
+    #[serde(flatten)]
+    pub details: Box<Map<String, Value>>,
+}
+
+impl Failure {
+    pub fn new(code: Code, error: impl Into<String>) -> Self {
+        Self { error: error.into(), code, details: Box::default() }
+    }
+
+    #[must_use]
+    pub fn with(mut self, key: &str, value: impl Into<Value>) -> Self {
+        self.details.insert(key.to_owned(), value.into());
+        self
+    }
+
+    /// The result object that a caller sees.
+    pub fn into_json(self) -> Value {
+        let mut result = Map::new();
+        result.insert("success".into(), false.into());
+        result.insert("error".into(), self.error.into());
+        result.insert("code".into(), serde_json::json!(self.code));
+        result.extend(*self.details);
+        result.into()
+    }
+}
+
+macro_rules! codes {
+    ($(#[doc = $meaning:literal] $name:ident,)*) => {
+        /// The stable word in a failure's `code`.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+        #[serde(rename_all = "snake_case")]
+        #[non_exhaustive]
+        pub enum Code {
+            $(#[doc = $meaning] $name,)*
+            /// A code from a newer daemon.
+            #[serde(other)]
+            Other,
+        }
+
+        impl Code {
+            /// Every code with its meaning, for the reference page.
+            pub const ALL: &[(Code, &str)] = &[$((Code::$name, $meaning),)*];
+        }
+    };
+}
+
+codes! {
+    /// No tool has that name.
+    UnknownTool,
+    /// The arguments are not JSON, or do not fit the tool.
+    InvalidArguments,
+    /// The URL cannot be parsed.
+    InvalidUrl,
+    /// The ref is not of the form `e3`.
+    InvalidRef,
+    /// The key or chord is not known.
+    InvalidKey,
+    /// The value does not fit the field, or is not among its choices.
+    InvalidValue,
+    /// A safety rule refused the call.
+    Blocked,
+    /// hermesd cannot do that.
+    Unsupported,
+    /// The session has no page: it never had one, or it was closed.
+    NoSession,
+    /// No browser is installed, or the configured one is missing.
+    NoBrowser,
+    /// The browser did not start.
+    LaunchFailed,
+    /// The browser or the tab died.
+    Crashed,
+    /// The site could not be loaded.
+    NavigationFailed,
+    /// There is no earlier page.
+    NoHistory,
+    /// The page or the current tab changed under the call.
+    PageChanged,
+    /// No snapshot of this session has shown that ref.
+    UnknownRef,
+    /// The ref's element or document is gone.
+    StaleRef,
+    /// The element is hidden or out of reach.
+    NotVisible,
+    /// Something else would receive the click.
+    Covered,
+    /// The element kept moving.
+    Moving,
+    /// The element is disabled.
+    Disabled,
+    /// The field is read-only.
+    ReadOnly,
+    /// The element takes no text.
+    NotEditable,
+    /// The page did not keep the typed value.
+    Rejected,
+    /// A dialog blocks the page.
+    DialogPending,
+    /// No such dialog is open.
+    NoDialog,
+    /// The evaluated expression threw.
+    ScriptError,
+    /// The browser refused a DevTools command.
+    CdpError,
+    /// The session has no such target or frame.
+    UnknownTarget,
+    /// The vision model did not answer.
+    ModelFailed,
+    /// The call ran out of time, or the page is frozen.
+    Timeout,
+    /// The call was cancelled, or its session or the daemon was closed.
+    Cancelled,
+    /// A stated limit was reached.
+    LimitExceeded,
+    /// A file could not be written.
+    IoError,
+    /// No daemon answers on the socket.
+    NoDaemon,
+    /// The client and the daemon speak different protocols.
+    ProtocolError,
+    /// A bug in hermesd.
+    Internal,
+}
+
+impl std::fmt::Display for Code {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(f)
+    }
+}

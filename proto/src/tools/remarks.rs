@@ -1,0 +1,80 @@
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::PendingDialog;
+use crate::text::{inert, quoted};
+
+/// Keys that any browser result may carry beside its own, whether it succeeded or failed.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Remarks {
+    /// The page is usable, but work was still under way when the wait ended.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub still_loading: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub pending_dialogs: Vec<PendingDialog>,
+    /// Anything else that the agent should know, such as a tab that closed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+}
+
+/// Where an action led. It is empty when the session stayed on the same page.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Followup {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub url: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    /// The HTTP status of the new document.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub status: Option<u16>,
+    /// Why the new document could not be loaded.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub load_error: Option<String>,
+    /// The action opened a tab, and the session moved there.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub new_tab: bool,
+}
+
+impl fmt::Display for Remarks {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.still_loading {
+            write!(f, "\nThe page is still loading; take another snapshot if something is missing.")?;
+        }
+        for dialog in &self.pending_dialogs {
+            write!(f, "\nOpen dialog: {dialog}. Answer it with browser_dialog.")?;
+        }
+        self.notes.iter().try_for_each(|note| write!(f, "\nNote: {}", inert(note)))
+    }
+}
+
+impl fmt::Display for Followup {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(url) = &self.url else { return Ok(()) };
+        let lead = if self.new_tab { "A new tab opened; now at" } else { "Now at" };
+        write!(f, "\n{lead} {}", Place { url, title: self.title.as_deref().unwrap_or_default(), status: self.status })?;
+        self.load_error.iter().try_for_each(|error| write!(f, "\nIt could not be loaded: {error}"))
+    }
+}
+
+/// A page's address and title, and its status if that is an error.
+pub(super) struct Place<'a> {
+    pub url: &'a str,
+    pub title: &'a str,
+    pub status: Option<u16>,
+}
+
+impl fmt::Display for Place<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", inert(self.url))?;
+        if !self.title.is_empty() {
+            write!(f, " {}", quoted(self.title))?;
+        }
+        match self.status {
+            Some(status @ 400..) => write!(f, " (HTTP {status})"),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,62 @@
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::text::{inert, quoted};
+
+/// Take a screenshot and have a vision model answer a question about it; with no model set up,
+/// you get the image. Slow and costly: use it for CAPTCHAs, pictures, charts and layout, and
+/// snapshots for everything else.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Vision {
+    /// What to look for.
+    pub question: String,
+    /// Label each control with the number of its ref.
+    #[serde(default)]
+    pub annotate: bool,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Seen {
+    /// The model's answer, or a sentence saying that there is no model.
+    pub analysis: String,
+    pub screenshot_path: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub annotations: Option<Vec<Annotation>>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Annotation {
+    pub r#ref: String,
+    pub number: u64,
+    pub role: String,
+    pub name: String,
+    pub r#box: Rect,
+}
+
+/// CSS pixels from the screenshot's top left corner.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Rect {
+    pub x: f64,
+    pub y: f64,
+    pub width: f64,
+    pub height: f64,
+}
+
+impl fmt::Display for Seen {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // The answer may repeat the page's text, so it is set off from our own lines.
+        for line in self.analysis.lines() {
+            writeln!(f, "> {}", inert(line))?;
+        }
+        write!(f, "Screenshot: {}", self.screenshot_path)?;
+        for Annotation { number, role, name, .. } in self.annotations.iter().flatten() {
+            write!(f, "\n- {role} {} [ref=e{number}]", quoted(name))?;
+        }
+        Ok(())
+    }
+}
