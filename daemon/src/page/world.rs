@@ -23,7 +23,7 @@ use crate::cdp::{
 
 /// Arguments travel as data; nothing is ever spliced into this.
 const DISPATCH: &str = "function (name, ...args) { return this[name](...args); }";
-const HANDLE_GROUP: &str = "hermesd";
+pub const HANDLE_GROUP: &str = "hermesd";
 
 pub struct World {
     pub frame: String,

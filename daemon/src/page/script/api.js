@@ -22,7 +22,6 @@ function snapshot(full, listening) {
 }
 
 export const entry = {
-  document: () => document,
   title: () => document.title,
   snapshot, adopt, adoptInternals, census, customElementsInView, possibleHosts,
   aim, afterPress, checkedNow, isUnderPointer, liftGuard, liftPoints, liftReachable,

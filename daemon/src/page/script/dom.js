@@ -1,51 +1,42 @@
 // DOM access that a page cannot bend, and the flat tree that shadow roots and slots make.
 
+/** @type {ProxyHandler<any>} */
+const THROUGH_PROTOTYPE = {
+  get(form, key) {
+    const member = Reflect.get(HTMLFormElement.prototype, key, form);
+    return typeof member === 'function' ? member.bind(form) : member;
+  },
+};
+
 /**
- * A form's controls hide its properties (`<input name="parentNode">`) even in an isolated world,
- * so anything that may be a form is read through the prototype.
- * @param {object} prototype
- * @param {string} key
- * @returns {any}
+ * A form's controls hide its members (`<input name="parentNode">`) even in an isolated world, so
+ * anything that may be a form is read through this.
+ * @template {Node} T
+ * @param {T} node
+ * @returns {T}
  */
-function unshadowed(prototype, key) {
-  const property = Object.getOwnPropertyDescriptor(prototype, key);
-  return Function.prototype.call.bind(property?.get ?? property?.value);
+export function unshadowed(node) {
+  return node instanceof HTMLFormElement ? new Proxy(node, THROUGH_PROTOTYPE) : node;
 }
 
 /** @type {(element: Element) => string} */
-export const tagOf = unshadowed(Element.prototype, 'localName');
+export const tagOf = (element) => unshadowed(element).localName;
 /** @type {(element: Element, name: string) => string | null} */
-export const attribute = unshadowed(Element.prototype, 'getAttribute');
-/** @type {(element: Element) => boolean} */
-export const hasAttributes = unshadowed(Element.prototype, 'hasAttributes');
+export const attribute = (element, name) => unshadowed(element).getAttribute(name);
 /** @type {(element: Element, selector: string) => boolean} */
-export const matches = unshadowed(Element.prototype, 'matches');
+export const matches = (element, selector) => unshadowed(element).matches(selector);
 /** @type {(element: Element) => DOMRect} */
-export const boxOf = unshadowed(Element.prototype, 'getBoundingClientRect');
-/** @type {(element: Element) => DOMRectList} */
-export const fragmentsOf = unshadowed(Element.prototype, 'getClientRects');
+export const boxOf = (element) => unshadowed(element).getBoundingClientRect();
 /** @type {(element: Element, options?: CheckVisibilityOptions) => boolean} */
-export const isRendered = unshadowed(Element.prototype, 'checkVisibility');
+export const isRendered = (element, options) => unshadowed(element).checkVisibility(options);
 /** @type {(element: Element, options: ScrollIntoViewOptions) => void} */
-export const scrollIntoView = unshadowed(Element.prototype, 'scrollIntoView');
+export const scrollIntoView = (element, options) => unshadowed(element).scrollIntoView(options);
 /** @type {(element: Element) => Animation[]} */
-export const animationsOf = unshadowed(Element.prototype, 'getAnimations');
+export const animationsOf = (element) => unshadowed(element).getAnimations();
 /** @type {(node: Node) => boolean} */
-export const isConnected = unshadowed(Node.prototype, 'isConnected');
+export const isConnected = (node) => unshadowed(node).isConnected;
 /** @type {(node: Node) => Document | ShadowRoot} */
-export const rootOf = unshadowed(Node.prototype, 'getRootNode');
-/** @type {(node: Node) => string} */
-export const textContentOf = unshadowed(Node.prototype, 'textContent');
-/** @type {(element: Element) => ShadowRoot | null} */
-const openRootOf = unshadowed(Element.prototype, 'shadowRoot');
-/** @type {(element: Element) => HTMLSlotElement | null} */
-const openSlotOf = unshadowed(Element.prototype, 'assignedSlot');
-/** @type {(node: Node) => Node | null} */
-const parentNodeOf = unshadowed(Node.prototype, 'parentNode');
-/** @type {(node: Node) => Node | null} */
-const firstChildOf = unshadowed(Node.prototype, 'firstChild');
-/** @type {(node: Node) => Node | null} */
-const nextSiblingOf = unshadowed(Node.prototype, 'nextSibling');
+export const rootOf = (node) => /** @type {Document | ShadowRoot} */ (unshadowed(node).getRootNode());
 
 /**
  * Closed shadow roots by host, which the daemon hands over.
@@ -55,7 +46,7 @@ export const closedRoots = new WeakMap();
 
 /** @param {Element} element */
 export function shadowOf(element) {
-  return openRootOf(element) ?? closedRoots.get(element) ?? null;
+  return unshadowed(element).shadowRoot ?? closedRoots.get(element) ?? null;
 }
 
 /**
@@ -66,7 +57,7 @@ export function shadowOf(element) {
 export function childrenOf(element) {
   const children = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
   if (children.length > 0) return children;
-  for (let child = firstChildOf(shadowOf(element) ?? element); child; child = nextSiblingOf(child)) {
+  for (let child = unshadowed(shadowOf(element) ?? element).firstChild; child; child = unshadowed(child).nextSibling) {
     children.push(child);
   }
   return children;
@@ -78,11 +69,11 @@ export function childrenOf(element) {
  * @returns {Element | null}
  */
 export function parentOf(element) {
-  const parent = parentNodeOf(element);
+  const parent = unshadowed(element).parentNode;
   if (parent instanceof ShadowRoot) return parent.host;
   if (!(parent instanceof Element)) return null;
   const closedSlots = [...(closedRoots.get(parent)?.querySelectorAll('slot') ?? [])];
-  return openSlotOf(element) ?? closedSlots.find((slot) => slot.assignedNodes().includes(element)) ?? parent;
+  return unshadowed(element).assignedSlot ?? closedSlots.find((slot) => slot.assignedNodes().includes(element)) ?? parent;
 }
 
 /**

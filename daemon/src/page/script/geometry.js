@@ -1,5 +1,5 @@
 // Where things are: points on an element, and a child frame's points in this frame's viewport.
-import { boxOf, childrenOf, elementAt, fragmentsOf, lineOf, rootOf } from './dom.js';
+import { boxOf, childrenOf, elementAt, lineOf, rootOf, unshadowed } from './dom.js';
 import { describe } from './names.js';
 import { GONE, obstacle } from './registry.js';
 import { adopted } from './unseen.js';
@@ -16,7 +16,7 @@ const MAX_FRAGMENTS = 8;
  */
 export function drawnBoxes(element) {
   const hasArea = (/** @type {DOMRect} */ box) => box.width > 0 && box.height > 0;
-  const own = [...fragmentsOf(element)].filter(hasArea);
+  const own = [...unshadowed(element).getClientRects()].filter(hasArea);
   if (own.length > 0) return own;
   const boxesOf = (/** @type {Node} */ child) => {
     if (child instanceof Element) return drawnBoxes(child);

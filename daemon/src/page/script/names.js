@@ -1,5 +1,5 @@
 // Accessible names, by the W3C's rules as Chromium applies them.
-import { attribute, childrenOf, clip, isRendered, rootOf, squash, tagOf, textContentOf } from './dom.js';
+import { attribute, childrenOf, clip, isRendered, rootOf, squash, tagOf } from './dom.js';
 import { CONTROLS, roleOf, setOf } from './roles.js';
 import { shownValue } from './states.js';
 import { internals } from './unseen.js';
@@ -103,7 +103,7 @@ function nativeName(element, trail) {
   const captionTag = element instanceof SVGElement ? 'title' : CAPTION_TAGS.get(tagOf(element));
   const caption = captionTag && childrenOf(element).find((child) => child instanceof Element && tagOf(child) === captionTag);
   if (!(caption instanceof Element)) return '';
-  return captionTag === 'title' ? textContentOf(caption) : partOfName(caption, trail);
+  return captionTag === 'title' ? caption.textContent : partOfName(caption, trail);
 }
 
 /**

@@ -1,5 +1,5 @@
 // Walks the document as it is drawn, and builds the tree of what a person could see and use.
-import { attribute, boxOf, childrenOf, hasAttributes, isRendered, matches, rootOf, tagOf } from './dom.js';
+import { attribute, boxOf, childrenOf, isRendered, matches, rootOf, tagOf, unshadowed } from './dom.js';
 import { NEVER_DRAWN, generatedText, nameOf, placeholderOf } from './names.js';
 import { CONTROLS, isEditingHost, roleOf, setOf } from './roles.js';
 import { cutOf, hasStandIn, willFadeIn } from './sight.js';
@@ -38,7 +38,7 @@ export function buildTree() {
 function visit(element, parent, outer) {
   const tag = tagOf(element);
   if (NEVER_DRAWN.has(tag)) return;
-  const isPlain = !hasAttributes(element);
+  const isPlain = !unshadowed(element).hasAttributes();
   if (!isPlain && (attribute(element, 'aria-hidden') === 'true' || attribute(element, 'inert') !== null)) return;
   if (tag === 'input' && !outer.cut && hasStandIn(element)) return void addNode(element, roleOf(element), parent);
   const style = getComputedStyle(element);
@@ -181,7 +181,7 @@ function isEmptyBox(element) {
 
 /** @param {Element} element */
 function hasMoreToScroll(element) {
-  return element !== document.scrollingElement && element.scrollHeight > element.clientHeight + 20;
+  return element !== document.scrollingElement && unshadowed(element).scrollHeight > unshadowed(element).clientHeight + 20;
 }
 
 /**

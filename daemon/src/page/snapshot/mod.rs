@@ -87,8 +87,10 @@ async fn read_process(page: &Page, frames: &[String], full: bool) -> Result<Read
     let outermost = worlds.next().ok_or(Interrupt::Gone)??;
     let worlds: Vec<Arc<World>> = [outermost].into_iter().chain(worlds.flatten()).collect();
     let read = async {
-        unseen::find_closed_roots(page, &worlds).await?;
-        let mut all = join_all(worlds.iter().map(|world| read_frame(page, world, full))).await.into_iter();
+        let (listening, ()) =
+            tokio::try_join!(unseen::find_listeners(page, &worlds), unseen::find_closed_roots(page, &worlds))?;
+        let frames = worlds.iter().zip(&listening).map(|(world, listening)| read_frame(page, world, listening, full));
+        let mut all = join_all(frames).await.into_iter();
         let outermost = all.next().ok_or(Interrupt::Gone)??;
         Ok([outermost].into_iter().chain(all.flatten()).collect())
     };
@@ -97,10 +99,15 @@ async fn read_process(page: &Page, frames: &[String], full: bool) -> Result<Read
     readings
 }
 
-async fn read_frame(page: &Page, world: &World, full: bool) -> Result<(String, (u64, Vec<Row>)), Interrupt> {
+async fn read_frame(
+    page: &Page,
+    world: &World,
+    listening: &[i64],
+    full: bool,
+) -> Result<(String, (u64, Vec<Row>)), Interrupt> {
     let children = page.state().frames.children(&world.frame);
-    let (listening, (), ()) = tokio::try_join!(
-        unseen::find_listeners(page, world),
+    tokio::try_join!(
+        world.adopt_nodes(page, listening),
         unseen::find_internals(page, world),
         world.adopt_frames(page, &children),
     )?;

@@ -1,13 +1,16 @@
 //! Asks Chromium what a script cannot see, and hands it to the page script.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
 use futures::future::join_all;
 use serde_json::{Value, json};
 
 use super::super::{
     Interrupt, Page,
-    world::{World, returned},
+    world::{HANDLE_GROUP, World, returned},
 };
 use crate::cdp::{
     Ignored,
@@ -17,7 +20,10 @@ use crate::cdp::{
         dom::{self, DiscardSearchResultsParams, PerformSearchParams},
         dom_debugger::GetEventListenersParams,
     },
-    runtime::{CallFunctionOnParams, GetPropertiesParams, SerializationOptions, SerializationOptionsSerialization},
+    runtime::{
+        CallFunctionOnParams, EvaluateParams, ExecutionContextId, GetPropertiesParams, SerializationOptions,
+        SerializationOptionsSerialization,
+    },
 };
 
 const CLICK_EVENTS: &[&str] = &["click", "mousedown", "mouseup", "pointerdown", "pointerup"];
@@ -38,21 +44,42 @@ lenient! {
     AxValue { value: Value }
 }
 
-/// The nodes with a click listener.
-pub async fn find_listeners(page: &Page, world: &World) -> Result<Vec<i64>, Interrupt> {
-    let document = world.handle(page, "document").await?;
+/// Each frame's nodes that have a click listener, for worlds that come after their parents.
+pub async fn find_listeners(page: &Page, worlds: &[Arc<World>]) -> Result<Vec<Vec<i64>>, Interrupt> {
+    let mut found = Vec::new();
+    for nodes in join_all(worlds.iter().map(|world| listeners_under(page, world))).await {
+        found.push(match nodes {
+            Err(Interrupt::Gone) => Vec::new(),
+            nodes => nodes?,
+        });
+    }
+    // A frame's list also holds the nodes of the frames inside it.
+    let mut claimed = HashSet::new();
+    for nodes in found.iter_mut().rev() {
+        nodes.retain(|node| claimed.insert(*node));
+        nodes.truncate(MAX_LISTENING_NODES);
+    }
+    Ok(found)
+}
+
+async fn listeners_under(page: &Page, world: &World) -> Result<Vec<i64>, Interrupt> {
+    // It must be the page's own `document`. Asking through the isolated world's corrupts that
+    // world's DOM objects in Chromium 156, which then loses nodes or crashes.
+    let context = page.state().frames.get(&world.frame).ok_or(Interrupt::Gone)?.document.main_context;
+    let document = EvaluateParams {
+        context_id: Some(ExecutionContextId::new(context)),
+        object_group: Some(HANDLE_GROUP.into()),
+        ..EvaluateParams::new("document")
+    };
+    let document = returned(page.ask(&world.session, document).await?)?.object_id.ok_or(Interrupt::Gone)?;
     let command =
         GetEventListenersParams { depth: Some(-1), pierce: Some(true), ..GetEventListenersParams::new(document) };
     let Listeners { listeners } = page.ask(&world.session, command).await?;
     let mut counts: HashMap<i64, usize> = HashMap::new();
     listeners.iter().for_each(|listener| *counts.entry(listener.backend_node_id).or_default() += 1);
     let on_clicks = listeners.iter().filter(|listener| CLICK_EVENTS.contains(&listener.r#type.as_str()));
-    let mut nodes: Vec<i64> = on_clicks.map(|listener| listener.backend_node_id).collect();
-    nodes.dedup();
-    nodes.retain(|node| counts[node] <= MAX_LISTENERS_ON_A_CONTROL);
-    nodes.truncate(MAX_LISTENING_NODES);
-    world.adopt_nodes(page, &nodes).await?;
-    Ok(nodes)
+    let nodes = on_clicks.map(|listener| listener.backend_node_id);
+    Ok(nodes.filter(|node| counts[node] <= MAX_LISTENERS_ON_A_CONTROL).collect())
 }
 
 /// Counting is cheap and searching is not, so the search runs only if Chromium counts more nodes

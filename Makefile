@@ -1,0 +1,30 @@
+WEB := tests/web
+WEB_BIN := $(WEB)/node_modules/.bin
+SHELL_SCRIPTS := .ci/run .ci/provide tests/try/run
+
+# The script reads these from the environment, so that no shell parses them.
+export URL QUERY
+
+.PHONY: try test lint
+
+try:
+	@.ci/provide compiler browser
+	cargo build --release --locked
+	@tests/try/run "$${CARGO_TARGET_DIR:-target}/release"
+
+test: $(WEB)/node_modules
+	@.ci/provide compiler browser manual
+	cargo test --workspace --locked
+
+lint: $(WEB)/node_modules
+	@.ci/provide compiler shellcheck
+	cargo fmt --check
+	cargo clippy --all-targets -- -D warnings
+	$(WEB_BIN)/eslint --config $(WEB)/eslint.config.js .
+	$(WEB_BIN)/tsc --project daemon/src/page/script
+	shellcheck $(SHELL_SCRIPTS)
+
+$(WEB)/node_modules: $(WEB)/package-lock.json
+	@.ci/provide node
+	npm ci --prefix $(WEB) --ignore-scripts
+	@touch $@

@@ -1,0 +1,67 @@
+use crate::support::*;
+
+#[test]
+fn targets_cookies_and_frames_can_be_reached() {
+    let (agent, site) =
+        open("<script>document.cookie = 'a=1'</script><iframe src=/in></iframe><iframe src=OTHER/in></iframe>");
+    assert_eq!(agent.cdp("Network.getAllCookies", json!({}))["cookies"][0]["name"], "a");
+    let targets = agent.cdp("Target.getTargets", json!({}))["targetInfos"].take();
+    let tab = &targets.as_array().unwrap().iter().find(|target| target["type"] == "page").unwrap()["targetId"];
+    let evaluate = |key: &str, id: &Value| {
+        agent.call("cdp", json!({"method": "Runtime.evaluate", "params": {"expression": "location.host", "returnByValue": true}, key: id}))
+    };
+    let in_tab = evaluate("target_id", tab);
+    assert_eq!(
+        (&in_tab["result"]["result"]["value"], &in_tab["target_id"]),
+        (&json!(format!("127.0.0.1:{}", site.port)), tab)
+    );
+
+    let frames = &agent.ok("snapshot", json!({}))["frame_tree"]["children"];
+    let in_frame = evaluate("frame_id", &frames[1]["frame_id"]);
+    assert_eq!(in_frame["result"]["result"]["value"], format!("localhost:{}", site.port));
+    assert_eq!(in_frame["session_id"], frames[1]["session_id"]);
+    assert_has(assert_fails(&evaluate("frame_id", &frames[0]["frame_id"]), "unknown_target"), "parent");
+}
+
+#[test]
+fn a_refused_or_slow_command_is_a_failure_that_names_the_method() {
+    let (agent, _site) = open("Hello");
+    let refused = agent.call("cdp", json!({"method": "Page.nonsense"}));
+    assert_fails(&refused, "cdp_error");
+    assert!(refused["method"] == "Page.nonsense" && refused["cdp_docs"].is_string());
+    let params = json!({"expression": "new Promise(() => {})", "awaitPromise": true});
+    assert_fails(&agent.call("cdp", json!({"method": "Runtime.evaluate", "params": params, "timeout": 0})), "timeout");
+}
+
+#[test]
+fn a_raw_command_can_answer_a_dialog() {
+    let (agent, site) = open("<script>report(confirm('Well?'))</script>");
+    agent.cdp("Page.handleJavaScriptDialog", json!({"accept": true}));
+    site.wait_for("/report");
+    assert_eq!(agent.ok("snapshot", json!({}))["recent_dialogs"][0]["closed_by"], "remote");
+}
+
+#[test]
+fn nothing_reaches_past_the_session() {
+    let (other, site) = open("<script>document.cookie = 'theirs=1'</script>");
+    let theirs = other.cdp("Target.getTargetInfo", json!({}))["targetInfo"].take();
+    let agent = other.daemon.agent("two");
+    agent.open(&site.page("/two", "Hello"));
+    assert_eq!(agent.cdp("Storage.getCookies", json!({}))["cookies"], json!([]));
+    for (arguments, code) in [
+        (json!({"method": "Runtime.evaluate", "target_id": theirs["targetId"]}), "unknown_target"),
+        (json!({"method": "Target.closeTarget", "params": {"targetId": theirs["targetId"]}}), "unknown_target"),
+        (
+            json!({"method": "Storage.getCookies", "params": {"browserContextId": theirs["browserContextId"]}}),
+            "unknown_target",
+        ),
+        (json!({"method": "Target.attachToTarget", "params": {"targetId": theirs["targetId"]}}), "blocked"),
+        (json!({"method": "Browser.close"}), "blocked"),
+        (json!({"method": "Page.navigate", "params": {"url": "file:///etc/hostname"}}), "blocked"),
+        (json!({"method": "Target.createTarget", "params": {"url": "chrome://version"}}), "blocked"),
+    ] {
+        assert_fails(&agent.call("cdp", arguments), code);
+    }
+    agent.cdp("Storage.clearCookies", json!({}));
+    assert_eq!(other.eval("document.cookie"), "theirs=1");
+}

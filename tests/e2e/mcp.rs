@@ -1,0 +1,142 @@
+//! `hermesctl mcp`, through the official SDK's client.
+
+use std::process::Stdio;
+
+use rmcp::{
+    RoleClient, ServiceExt,
+    model::{CallToolRequest, CallToolRequestParams, CallToolResult, ClientRequest},
+    service::{PeerRequestOptions, RunningService},
+};
+use tokio::{process::Child, runtime::Runtime};
+
+use crate::{manual::search_the_manual, support::*};
+
+struct Client {
+    service: RunningService<RoleClient, ()>,
+    server: Child,
+    runtime: Runtime,
+}
+
+impl Client {
+    fn connect(home: &Home, words: &[&str]) -> Self {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+        let (service, server) = runtime.block_on(async {
+            let mut command = tokio::process::Command::from(home.command("hermesctl"));
+            let mut server =
+                command.args(words).stdin(Stdio::piped()).stdout(Stdio::piped()).kill_on_drop(true).spawn().unwrap();
+            (().serve((server.stdout.take().unwrap(), server.stdin.take().unwrap())).await.unwrap(), server)
+        });
+        Self { service, server, runtime }
+    }
+
+    fn call(&self, tool: &str, arguments: Value) -> CallToolResult {
+        self.runtime.block_on(self.service.call_tool(request(tool, arguments))).unwrap()
+    }
+
+    fn hang_up(mut self) {
+        self.runtime.block_on(async {
+            self.service.cancel().await.unwrap();
+            assert!(self.server.wait().await.unwrap().success());
+        });
+    }
+}
+
+fn request(tool: &str, arguments: Value) -> CallToolRequestParams {
+    CallToolRequestParams::new(tool.to_owned()).with_arguments(arguments.as_object().unwrap().clone())
+}
+
+fn text(result: &CallToolResult) -> String {
+    result.content[0].as_text().unwrap().text.clone()
+}
+
+#[test]
+fn an_agent_searches_the_manual() {
+    let (daemon, site) = (Daemon::start(""), Site::start());
+    let client = Client::connect(daemon.home(), &["mcp"]);
+    search_the_manual(&site, |tool, arguments| {
+        let result = client.call(&format!("browser_{tool}"), arguments);
+        assert_eq!(result.is_error, Some(false), "{result:?}");
+        text(&result)
+    });
+}
+
+#[test]
+fn tools_are_listed_briefly_with_no_daemon() {
+    let client = Client::connect(&Home::new(""), &["mcp"]);
+    let tools = client.runtime.block_on(client.service.list_all_tools()).unwrap();
+    assert_eq!(tools.len(), 12);
+    assert!(json!(tools).to_string().len() < 7000);
+    let click = tools.iter().find(|tool| tool.name == "browser_click").unwrap();
+    assert_eq!(click.input_schema["required"], json!(["ref"]));
+    assert_has(text(&client.call("browser_back", json!({}))), "no_daemon");
+}
+
+#[test]
+fn failures_set_is_error_unless_results_are_json() {
+    let daemon = Daemon::start("");
+    let readable = Client::connect(daemon.home(), &["mcp"]).call("browser_back", json!({}));
+    assert_eq!(readable.is_error, Some(true));
+    assert_has(text(&readable), "Error (no_session)");
+
+    let client = Client::connect(daemon.home(), &["mcp", "--json"]);
+    for (tool, code) in [("browser_back", "no_session"), ("stop", "unknown_tool")] {
+        let result = client.call(tool, json!({}));
+        assert_ne!(result.is_error, Some(true));
+        assert_fails(&serde_json::from_str(&text(&result)).unwrap(), code);
+    }
+}
+
+#[test]
+fn a_snapshot_keeps_its_lines_and_a_screenshot_is_an_image() {
+    let (daemon, site) = (Daemon::start(""), Site::start());
+    let client = Client::connect(daemon.home(), &["mcp"]);
+    let opened =
+        client.call("browser_navigate", json!({"url": site.page("/", "<button>A</button><button>B</button>")}));
+    assert_has(text(&opened), "\n- button \"A\" [ref=e1]\n- button \"B\" [ref=e2]");
+    let seen = client.call("browser_vision", json!({"question": "What is it?"}));
+    assert!(seen.content[1].as_image().unwrap().data.starts_with("iVBOR"));
+}
+
+#[test]
+fn only_an_unnamed_session_closes_with_its_connection() {
+    let (daemon, site) = (Daemon::start(""), Site::start());
+    let [named, polite, mut killed] = [&["--session", "kept", "mcp"][..], &["mcp"], &["mcp"]].map(|words| {
+        let client = Client::connect(daemon.home(), words);
+        client.call("browser_navigate", json!({"url": site.page("/", "Hello")}));
+        client
+    });
+    assert_eq!(daemon.sessions().len(), 3);
+    named.hang_up();
+    polite.hang_up();
+    killed.server.start_kill().unwrap();
+    eventually("the unnamed sessions close", || daemon.sessions() == ["kept"]);
+}
+
+#[test]
+fn cancelling_a_request_frees_the_session() {
+    let (daemon, site) = (Daemon::start(""), Site::start());
+    let client = Client::connect(daemon.home(), &["mcp"]);
+    client.call("browser_navigate", json!({"url": site.page("/", "<button>Still here</button>")}));
+    client.runtime.block_on(async {
+        let stuck = ClientRequest::CallToolRequest(CallToolRequest::new(request(
+            "browser_navigate",
+            json!({"url": site.url("/never")}),
+        )));
+        let handle = client.service.send_cancellable_request(stuck, PeerRequestOptions::no_options()).await.unwrap();
+        let site = site.clone();
+        tokio::task::spawn_blocking(move || site.wait_for("/never")).await.unwrap();
+        handle.cancel(None).await.unwrap();
+    });
+    assert_has(text(&client.call("browser_snapshot", json!({}))), "Still here");
+}
+
+#[test]
+fn the_bridge_outlives_a_restart_of_the_daemon() {
+    let home = Home::new("");
+    let (first, client) = (home.start(), Client::connect(&home, &["mcp"]));
+    assert_has(text(&client.call("browser_back", json!({}))), "no_session");
+    drop(first);
+    assert_has(text(&client.call("browser_back", json!({}))), "no_daemon");
+    let _second = home.start();
+    assert_has(text(&client.call("browser_back", json!({}))), "no_session");
+}

@@ -1,0 +1,55 @@
+mod agent;
+mod daemon;
+pub mod processes;
+mod site;
+
+use std::time::{Duration, Instant};
+
+pub use agent::{Agent, ref_in};
+pub use daemon::{Daemon, Home};
+pub use serde_json::{Value, json};
+pub use site::{Reply, Site};
+
+/// No wait in a test is expected to come near this.
+pub const PATIENCE: Duration = Duration::from_secs(40);
+
+/// A daemon, and an agent that has opened a page with this body.
+pub fn open(html: &str) -> (Agent, Site) {
+    open_with("", html)
+}
+
+/// `settings` are lines of the `browser` section.
+pub fn open_with(settings: &str, html: &str) -> (Agent, Site) {
+    let (agent, site) = (Daemon::start(settings).agent("one"), Site::start());
+    agent.open(&site.page("/", html));
+    (agent, site)
+}
+
+/// For states that announce themselves to nobody, such as a process having gone.
+#[track_caller]
+pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
+    let give_up = Instant::now() + PATIENCE;
+    while !holds() {
+        assert!(Instant::now() < give_up, "never happened: {what}");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+#[track_caller]
+pub fn assert_has(text: impl ToString, part: &str) {
+    let text = text.to_string();
+    assert!(text.contains(part), "expected {part:?} in:\n{text}");
+}
+
+#[track_caller]
+pub fn assert_lacks(text: impl ToString, part: &str) {
+    let text = text.to_string();
+    assert!(!text.contains(part), "did not expect {part:?} in:\n{text}");
+}
+
+/// The failure's text.
+#[track_caller]
+pub fn assert_fails(result: &Value, code: &str) -> String {
+    assert_eq!((&result["success"], &result["code"]), (&json!(false), &json!(code)), "{result}");
+    result["error"].as_str().unwrap().into()
+}

@@ -1,0 +1,12 @@
+// Run from the repository's root, so that it covers the daemon's page scripts too.
+import js from '@eslint/js';
+import globals from 'globals';
+
+export default [
+  { ignores: ['target/', 'tests/web/dist/'] },
+  {
+    ...js.configs.recommended,
+    files: ['**/*.js', '**/*.jsx'],
+    languageOptions: { globals: globals.browser, parserOptions: { ecmaFeatures: { jsx: true } } },
+  },
+];
