@@ -12,7 +12,7 @@ try:
 	cargo build --release --locked
 	@tests/try/run "$${CARGO_TARGET_DIR:-target}/release"
 
-test: $(WEB)/node_modules
+test: $(WEB)/dist
 	@.ci/provide compiler browser manual
 	cargo test --workspace --locked
 
@@ -23,6 +23,10 @@ lint: $(WEB)/node_modules
 	$(WEB_BIN)/eslint --config $(WEB)/eslint.config.js .
 	$(WEB_BIN)/tsc --project daemon/src/page/script
 	shellcheck $(SHELL_SCRIPTS)
+
+$(WEB)/dist: $(WEB)/node_modules $(wildcard $(WEB)/apps/*)
+	$(WEB_BIN)/esbuild $(wildcard $(WEB)/apps/*) --bundle --minify --jsx=automatic --log-level=warning --outdir=$@
+	@touch $@
 
 $(WEB)/node_modules: $(WEB)/package-lock.json
 	@.ci/provide node

@@ -13,16 +13,22 @@ const MAX_REASON_BYTES: u64 = 4096;
 
 /// Connects, starting a daemon first if there is none and that is allowed.
 pub async fn connect() -> Result<Connection, Failure> {
+    let mut reason = "it was not ready in time; run `hermesd` in a terminal to see why".to_owned();
     let attempts = async {
         loop {
             match Connection::open().await {
-                Err(failure) if failure.code == Code::NoDaemon && is_allowed() => start().await?,
+                Err(failure) if failure.code == Code::NoDaemon && is_allowed() => {}
                 opened => return opened,
+            }
+            // A daemon that holds the lock is about to listen, or about to leave.
+            if let Some(rival) = start().await? {
+                reason = rival;
+                tokio::time::sleep(RIVAL_PAUSE).await;
             }
         }
     };
-    let reason = "it was not ready in time; run `hermesd` in a terminal to see why";
-    tokio::time::timeout(PATIENCE, attempts).await.unwrap_or_else(|_| Err(not_started(reason)))
+    let outcome = tokio::time::timeout(PATIENCE, attempts).await;
+    outcome.unwrap_or_else(|_| Err(not_started(&reason)))
 }
 
 fn is_allowed() -> bool {
@@ -31,7 +37,8 @@ fn is_allowed() -> bool {
 }
 
 /// `hermesd --detach` closes its stderr once it is listening, or writes there why it cannot.
-async fn start() -> Result<(), Failure> {
+/// Returns its words if it gave way to another daemon.
+async fn start() -> Result<Option<String>, Failure> {
     let program = daemon_program();
     let mut daemon = Command::new(&program)
         .arg("--detach")
@@ -45,15 +52,12 @@ async fn start() -> Result<(), Failure> {
     let mut reason = Vec::new();
     let _ = daemon.stderr.take().expect("it is piped").take(MAX_REASON_BYTES).read_to_end(&mut reason).await;
     let status = if reason.is_empty() { daemon.try_wait().ok().flatten() } else { daemon.wait().await.ok() };
+    let reason = String::from_utf8_lossy(&reason).trim().trim_start_matches("hermesd: ").to_owned();
     match status {
-        None => Ok(()),
-        // Another daemon holds the lock: it is about to listen, or about to leave.
-        Some(status) if status.code() == Some(ALREADY_RUNNING_EXIT_CODE.into()) => {
-            tokio::time::sleep(RIVAL_PAUSE).await;
-            Ok(())
-        }
+        None => Ok(None),
+        Some(status) if status.code() == Some(ALREADY_RUNNING_EXIT_CODE.into()) => Ok(Some(reason)),
         Some(status) if reason.is_empty() => Err(not_started(&format!("it ended with {status}"))),
-        Some(_) => Err(not_started(String::from_utf8_lossy(&reason).trim().trim_start_matches("hermesd: "))),
+        Some(_) => Err(not_started(&reason)),
     }
 }
 

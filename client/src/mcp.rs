@@ -9,8 +9,10 @@ use std::{
 use base64::{Engine, prelude::BASE64_STANDARD};
 use hermes_proto::{
     Code, Failure, Operation, admin,
+    json::repair_surrogates,
     text::quoted,
     tools::{CATALOGUE, Tool},
+    wire,
 };
 use rmcp::{
     ErrorData, RoleServer, ServerHandler, ServiceExt,
@@ -21,7 +23,10 @@ use rmcp::{
     service::RequestContext,
 };
 use serde_json::{Value, json};
-use tokio::sync::Mutex;
+use tokio::{
+    io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader, DuplexStream},
+    sync::Mutex,
+};
 
 use crate::{
     autostart,
@@ -39,8 +44,23 @@ pub async fn serve(session: Option<String>, json: bool, deadline: Duration) -> R
         deadline,
         connection: Mutex::default(),
     };
-    bridge.serve(rmcp::transport::stdio()).await?.waiting().await?;
+    let (requests, repaired) = tokio::io::duplex(1 << 16);
+    tokio::spawn(repair_stdin(repaired));
+    bridge.serve((requests, tokio::io::stdout())).await?.waiting().await?;
     Ok(())
+}
+
+/// JavaScript hosts send half an emoji when they clip text, and rmcp would drop that request unanswered.
+async fn repair_stdin(mut repaired: DuplexStream) -> std::io::Result<()> {
+    let mut stdin = BufReader::new(tokio::io::stdin());
+    loop {
+        let mut line = Vec::new();
+        let length = (&mut stdin).take(wire::MAX_FRAME as u64).read_until(b'\n', &mut line).await?;
+        if length == 0 {
+            return Ok(());
+        }
+        repaired.write_all(repair_surrogates(&String::from_utf8_lossy(&line)).as_bytes()).await?;
+    }
 }
 
 /// The time tells apart processes with the same id in different containers.
@@ -58,17 +78,18 @@ struct Bridge {
 }
 
 impl Bridge {
-    /// Connects on first use, and again after the daemon has restarted.
-    async fn connection(&self) -> Result<Arc<Connection>, Failure> {
+    /// Connects on first use, and again after the daemon has restarted, which the flag tells.
+    async fn connection(&self) -> Result<(Arc<Connection>, bool), Failure> {
         let mut slot = self.connection.lock().await;
         if let Some(connection) = slot.as_ref().filter(|connection| connection.is_open()) {
-            return Ok(connection.clone());
+            return Ok((connection.clone(), false));
         }
         let connection = autostart::connect().await?;
         if self.owns_session {
             connection.call(&self.session, admin::OwnSession::NAME, &json!({}), self.deadline).await?;
         }
-        Ok(slot.insert(Arc::new(connection)).clone())
+        let connection = Arc::new(connection);
+        Ok((connection.clone(), slot.replace(connection).is_some()))
     }
 
     async fn forward(&self, name: &str, arguments: &Value) -> Result<Reply, Failure> {
@@ -77,7 +98,14 @@ impl Bridge {
             let error = format!("There is no tool {}. Use one from tools/list.", quoted(name));
             return Err(Failure::new(Code::UnknownTool, error));
         }
-        self.connection().await?.call(&self.session, name, arguments, self.deadline).await
+        let (connection, restarted) = self.connection().await?;
+        let mut reply = connection.call(&self.session, name, arguments, self.deadline).await?;
+        if restarted {
+            let earlier = reply.result["notes"].as_array().into_iter().flatten().cloned();
+            let note = "hermesd has restarted, so the earlier pages, cookies and refs are gone.";
+            reply.result["notes"] = earlier.chain([note.into()]).collect();
+        }
+        Ok(reply)
     }
 
     fn present(&self, name: &str, Reply { result, attachments }: Reply) -> CallToolResult {

@@ -44,7 +44,7 @@ pub fn arguments(tool: &Tool, matches: &ArgMatches) -> Result<Value, Failure> {
 }
 
 pub fn json_object(text: &str) -> Result<Value, Failure> {
-    serde_json::from_str(text).map(Value::Object).map_err(|error| {
+    hermes_proto::json::decode(text).map(Value::Object).map_err(|error| {
         Failure::new(
             Code::InvalidArguments,
             format!(

@@ -49,6 +49,11 @@ fn main() -> ExitCode {
 }
 
 fn run(detach: bool) -> anyhow::Result<()> {
+    if detach {
+        // SAFETY: nothing has been opened and no thread started, so no descriptor above 2 has an owner here.
+        // They are the caller's, such as a lock or a pipe, which we would otherwise hold for months.
+        unsafe { close_fds::close_open_fds(3, &[]) };
+    }
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
     let outcome = runtime.block_on(lifecycle::run(detach));
     // This drops every task, and with them the guards that kill the browsers after a panic.

@@ -6,6 +6,7 @@
 pub mod admin;
 mod element_ref;
 mod failure;
+pub mod json;
 pub mod paths;
 pub mod text;
 pub mod tools;

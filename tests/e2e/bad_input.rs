@@ -12,6 +12,7 @@ fn the_session_survives_every_kind_of_bad_call() {
         ("click", json!({"ref": "e99"}), "unknown_ref", "browser_snapshot"),
         ("click", json!({}), "invalid_arguments", "{ref: string}"),
         ("click", json!({"ref": "e1", "double": true}), "invalid_arguments", "`double`"),
+        ("type", json!({"ref": "e1", "text": 1.10}), "invalid_arguments", "text: invalid type"),
         ("scroll", json!({"direction": "left"}), "invalid_arguments", "up|down"),
         ("dialog", json!({"action": "accept"}), "no_dialog", "browser_snapshot"),
         ("type", json!({"ref": "e1", "text": "x".repeat(1_000_001)}), "limit_exceeded", "Send less"),
@@ -22,6 +23,7 @@ fn the_session_survives_every_kind_of_bad_call() {
         assert_has(assert_fails(&agent.call(tool, arguments), code), advice);
     }
     agent.ok("snapshot", json!({"full": null}));
+    agent.ok("snapshot", json!({"full": "true"}));
     agent.click("Fine");
 }
 

@@ -65,3 +65,13 @@ fn nothing_reaches_past_the_session() {
     agent.cdp("Storage.clearCookies", json!({}));
     assert_eq!(other.eval("document.cookie"), "theirs=1");
 }
+
+#[test]
+fn opening_or_activating_a_tab_moves_the_session() {
+    let (agent, site) = open("Hello");
+    let first = agent.cdp("Target.getTargetInfo", json!({}))["targetInfo"]["targetId"].take();
+    agent.cdp("Target.createTarget", json!({"url": site.page("/second", "Second")}));
+    assert_eq!(agent.ok("snapshot", json!({}))["url"], site.url("/second"));
+    agent.cdp("Target.activateTarget", json!({"targetId": first}));
+    assert_eq!(agent.ok("snapshot", json!({}))["url"], site.url("/"));
+}

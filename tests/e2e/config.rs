@@ -95,3 +95,14 @@ fn secrets_reach_neither_the_browser_nor_a_result_nor_the_log() {
     let everything = format!("{}{environments}{}", json!(results), agent.daemon.log());
     [own, inherited, &token].iter().for_each(|secret| assert_lacks(&everything, secret));
 }
+
+#[test]
+fn at_the_start_a_bad_value_costs_only_its_own_key() {
+    let home = Home::new("");
+    home.configure("command_timeout: 30s", &with_model("eye"));
+    let daemon = home.start();
+    assert_eq!(model(&daemon), "eye at 127.0.0.1");
+    assert_has(&daemon.status()["config_problems"][0], "browser.command_timeout must be a positive number");
+    daemon.reloading(|home| home.configure("", "auxiliary: {vision: {provider: openrouter}}"));
+    assert_has(&daemon.status()["config_problems"][0], "no API key");
+}

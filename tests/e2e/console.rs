@@ -54,3 +54,11 @@ fn expressions_give_typed_results() {
     }
     assert_eq!(agent.eval("p.textContent"), "Hello");
 }
+
+#[test]
+fn the_browsers_own_errors_are_logged() {
+    let (agent, _site) = open("<script src=/missing.js></script>");
+    let message = &agent.ok("console", json!({}))["console_messages"][0];
+    assert_eq!((&message["type"], &message["source"]), (&json!("error"), &json!("browser")));
+    assert_has(&message["text"], "missing.js");
+}

@@ -1,53 +1,19 @@
 //! `hermesctl mcp`, through the official SDK's client.
 
-use std::process::Stdio;
+use std::{io::Write, process::Stdio};
 
 use rmcp::{
-    RoleClient, ServiceExt,
-    model::{CallToolRequest, CallToolRequestParams, CallToolResult, ClientRequest},
-    service::{PeerRequestOptions, RunningService},
+    model::{CallToolRequest, ClientRequest},
+    service::PeerRequestOptions,
 };
-use tokio::{process::Child, runtime::Runtime};
 
-use crate::{manual::search_the_manual, support::*};
-
-struct Client {
-    service: RunningService<RoleClient, ()>,
-    server: Child,
-    runtime: Runtime,
-}
-
-impl Client {
-    fn connect(home: &Home, words: &[&str]) -> Self {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-        let (service, server) = runtime.block_on(async {
-            let mut command = tokio::process::Command::from(home.command("hermesctl"));
-            let mut server =
-                command.args(words).stdin(Stdio::piped()).stdout(Stdio::piped()).kill_on_drop(true).spawn().unwrap();
-            (().serve((server.stdout.take().unwrap(), server.stdin.take().unwrap())).await.unwrap(), server)
-        });
-        Self { service, server, runtime }
-    }
-
-    fn call(&self, tool: &str, arguments: Value) -> CallToolResult {
-        self.runtime.block_on(self.service.call_tool(request(tool, arguments))).unwrap()
-    }
-
-    fn hang_up(mut self) {
-        self.runtime.block_on(async {
-            self.service.cancel().await.unwrap();
-            assert!(self.server.wait().await.unwrap().success());
-        });
-    }
-}
-
-fn request(tool: &str, arguments: Value) -> CallToolRequestParams {
-    CallToolRequestParams::new(tool.to_owned()).with_arguments(arguments.as_object().unwrap().clone())
-}
-
-fn text(result: &CallToolResult) -> String {
-    result.content[0].as_text().unwrap().text.clone()
-}
+use crate::{
+    manual::search_the_manual,
+    support::{
+        mcp::{Client, request, text},
+        *,
+    },
+};
 
 #[test]
 fn an_agent_searches_the_manual() {
@@ -138,5 +104,16 @@ fn the_bridge_outlives_a_restart_of_the_daemon() {
     drop(first);
     assert_has(text(&client.call("browser_back", json!({}))), "no_daemon");
     let _second = home.start();
-    assert_has(text(&client.call("browser_back", json!({}))), "no_session");
+    assert_has(text(&client.call("browser_back", json!({}))), "has restarted");
+}
+
+#[test]
+fn a_request_with_half_an_emoji_is_answered() {
+    let home = Home::new("");
+    let mut server = home.command("hermesctl").arg("mcp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let params =
+        json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "HALF", "version": "1"}});
+    let request = json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": params});
+    writeln!(server.stdin.take().unwrap(), "{}", request.to_string().replace("HALF", "\\ud83d")).unwrap();
+    assert_has(String::from_utf8(server.wait_with_output().unwrap().stdout).unwrap(), "serverInfo");
 }

@@ -86,3 +86,30 @@ fn a_busy_session_and_one_with_a_dialog_are_not_reaped() {
     daemon.agent("idle").open(&site.page("/", "Hello"));
     eventually("only the idle one, the youngest, is reaped", || daemon.sessions() == ["asking", "busy"]);
 }
+
+#[test]
+fn a_ref_from_before_the_end_of_a_turn_hits_nothing() {
+    let (agent, site) = open("<button>Save</button>");
+    let old = agent.find("Save");
+    agent.says(&["end-turn"]);
+    assert_eq!(agent.open(&site.page("/next", "<button>Delete all</button>"))["notes"], Value::Null);
+    assert_fails(&agent.call("click", json!({"ref": old})), "stale_ref");
+}
+
+#[test]
+fn each_session_pastes_only_what_it_copied() {
+    let (one, site) = open("<input id=f aria-label=Field>");
+    let two = one.daemon.agent("two");
+    two.open(&site.url("/"));
+    let copy = |agent: &Agent| {
+        agent.fill("Field", &agent.session);
+        for key in ["Control+A", "Control+C", "End"] {
+            agent.press(key);
+        }
+    };
+    copy(&one);
+    assert_fails(&two.call("press", json!({"key": "Control+V"})), "unsupported");
+    copy(&two);
+    one.press("Control+V");
+    assert_eq!(one.eval("f.value"), "oneone");
+}

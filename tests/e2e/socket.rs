@@ -139,3 +139,16 @@ fn a_daemon_of_another_version_is_named() {
     stream.write_all(b"hermesd\0\0\0\0\x09").unwrap();
     assert_has(String::from_utf8_lossy(&client.unwrap().wait_with_output().unwrap().stderr), "protocol version 9");
 }
+
+#[test]
+fn an_autostarted_daemon_keeps_none_of_its_callers_files() {
+    let home = Home::new("");
+    let hermesctl = home.command("hermesctl").get_program().display().to_string();
+    std::fs::create_dir(home.path("bin")).unwrap();
+    home.script("bin/job", &format!("HERMESD_AUTOSTART=1 '{hermesctl}' back 7>job.lock"));
+    home.command("job").output().unwrap();
+    let open_files = std::fs::read_dir(format!("/proc/{}/fd", home.json(&["status"])["pid"])).unwrap();
+    assert!(
+        open_files.flatten().filter_map(|file| file.path().read_link().ok()).all(|file| !file.ends_with("job.lock"))
+    );
+}

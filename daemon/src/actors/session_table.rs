@@ -1,4 +1,4 @@
-//! The supervisor's record of the open sessions, and of those that ended behind their agent's back.
+//! The supervisor's record of the open sessions, and of how earlier ones ended.
 
 use std::{
     collections::{BTreeMap, VecDeque},
@@ -37,8 +37,10 @@ pub type Closing = oneshot::Receiver<()>;
 
 impl SessionTable {
     pub fn get(&self, name: &str) -> Result<&Entry, Failure> {
-        let ending = || self.endings.iter().find(|(ended, _)| ended == name).map(|(_, ending)| ending);
-        self.open.get(name).ok_or_else(|| Ending::no_session(ending()))
+        self.open.get(name).ok_or_else(|| {
+            let ending = self.endings.iter().find(|(ended, _)| ended == name).map(|(_, ending)| ending.clone());
+            ending.unwrap_or_default().no_session()
+        })
     }
 
     pub async fn get_or_open(&mut self, name: &str, supervisor: ActorCell) -> Result<&Entry, Failure> {
@@ -78,23 +80,15 @@ impl SessionTable {
         self.open.iter().filter_map(info).collect()
     }
 
-    /// `why` completes "The session was closed".
-    pub fn close(&mut self, name: &str, why: &str) -> Option<Closing> {
-        self.take_ending(name);
-        let (done, closing) = oneshot::channel();
-        let _ = self.open.remove(name)?.actor.cast(session::Message::Close { why: why.into(), done });
-        tracing::info!(session = name, "closed {why}");
-        Some(closing)
-    }
-
-    /// As `close`, and the agent is told why when it returns.
-    pub fn evict(&mut self, name: &str, why: &str) -> Option<Closing> {
-        let browsing = self.open.get(name)?.browsing.clone();
-        let closing = self.close(name, why);
-        let ending = browsing.context().map(|context| Ending { why: why.into(), numbering: context.numbering() });
-        self.endings.extend(ending.or(browsing.predecessor.clone()).map(|ending| (name.into(), ending)));
+    /// `why` completes "The session was closed". Unless the agent asked, it is told that when it returns.
+    pub fn close(&mut self, name: &str, why: Option<&str>) -> Option<Closing> {
+        let Entry { actor, browsing, .. } = self.open.remove(name)?;
+        self.endings.push_back((name.into(), browsing.ending(why)));
         self.endings.drain(..self.endings.len().saturating_sub(MAX_REMEMBERED_ENDINGS));
-        closing
+        let (why, (done, closing)) = (why.unwrap_or("on request"), oneshot::channel());
+        tracing::info!(session = name, "closed {why}");
+        let _ = actor.cast(session::Message::Close { why: why.into(), done });
+        Some(closing)
     }
 
     /// Calls are counted as the supervisor passes them on, so none can slip in between check and close.
@@ -104,7 +98,7 @@ impl SessionTable {
             if browsing.context().is_some_and(|context| context.has_pending_dialog()) {
                 activity.touch();
             } else if activity.level().calls == 0 && activity.level().since.elapsed() >= limit {
-                self.evict(&name, &format!("after {} s idle (browser.inactivity_timeout)", limit.as_secs_f64()));
+                self.close(&name, Some(&format!("after {} s idle (browser.inactivity_timeout)", limit.as_secs_f64())));
             }
         }
     }
@@ -113,8 +107,8 @@ impl SessionTable {
         self.open.iter().find(|(_, entry)| entry.actor.get_id() == actor).map(|(name, _)| name.clone())
     }
 
-    fn take_ending(&mut self, name: &str) -> Option<Ending> {
-        let index = self.endings.iter().position(|(ended, _)| ended == name)?;
-        self.endings.remove(index).map(|(_, ending)| ending)
+    fn take_ending(&mut self, name: &str) -> Ending {
+        let index = self.endings.iter().position(|(ended, _)| ended == name);
+        index.and_then(|index| self.endings.remove(index)).unwrap_or_default().1
     }
 }

@@ -124,7 +124,8 @@ impl Actor for Supervisor {
             Message::Reap => state.sessions.reap(state.config.settings().inactivity_timeout),
             Message::Shutdown => {
                 let names = state.sessions.names();
-                let closing = names.iter().filter_map(|name| state.sessions.close(name, "because hermesd is stopping"));
+                let closing =
+                    names.iter().filter_map(|name| state.sessions.close(name, Some("because hermesd is stopping")));
                 let _ = timeout(SESSION_SHUTDOWN, join_all(closing)).await;
                 myself.stop(None);
             }
@@ -150,7 +151,7 @@ impl Actor for Supervisor {
         };
         state.browsers.remove(&actor.get_id());
         if let Some(name) = state.sessions.name_of(actor.get_id()) {
-            state.sessions.evict(&name, "by a bug in hermesd");
+            state.sessions.close(&name, Some("by a bug in hermesd"));
         }
         // Neither does anything unasked, so a restart cannot turn into a loop.
         match actor.get_name().as_deref() {
@@ -184,17 +185,12 @@ impl State {
     }
 
     fn close(&mut self, which: Which, reply: oneshot::Sender<Vec<String>>) {
-        let sessions = &mut self.sessions;
-        let closing: Vec<_> = match which {
-            Which::Own(name) => vec![(sessions.close(&name, "on request"), name)],
-            Which::All => sessions
-                .names()
-                .into_iter()
-                .map(|name| (sessions.evict(&name, "by `hermesctl close --all`"), name))
-                .collect(),
+        let (names, why) = match which {
+            Which::Own(name) => (vec![name], None),
+            Which::All => (self.sessions.names(), Some("by `hermesctl close --all`")),
         };
         let (closing, names): (Vec<_>, Vec<_>) =
-            closing.into_iter().filter_map(|(closing, name)| Some((closing?, name))).unzip();
+            names.into_iter().filter_map(|name| Some((self.sessions.close(&name, why)?, name))).unzip();
         tokio::spawn(async move {
             join_all(closing).await;
             let _ = reply.send(names);

@@ -8,12 +8,11 @@ use std::{
 };
 
 use chromiumoxide::types::Command;
+use hermes_proto::json::repair_surrogates;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::value::RawValue;
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
-
-use super::json::repair_surrogates;
 
 const OUTBOX: usize = 16_384;
 /// For commands that only the browser process handles, which no page can hold up.

@@ -49,13 +49,16 @@ lenient! {
     DialogClosed { result: bool }
 
     /// The `Network` events about one request.
-    Request { request_id: String, loader_id: String, frame_id: String, r#type: String, response: Response, error_text: String }
+    Request { request_id: String, loader_id: String, frame_id: String, r#type: String, request: Sent, response: Response, error_text: String }
+    Sent { url: String }
     Response { status: u16 }
 
     BindingCalled { name: String, payload: String, execution_context_id: i64 }
     ContextCreated { context: ExecutionContext }
     ExecutionContext { id: i64, aux_data: ContextData }
     ContextData { frame_id: String, is_default: bool }
+    LogEntryAdded { entry: LogEntry }
+    LogEntry { level: String, text: String, url: String }
     ConsoleCalled { r#type: String, args: Vec<RemoteObject> }
 
     /// The reply to an evaluation or a function call, and `Runtime.exceptionThrown`.

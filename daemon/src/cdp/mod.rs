@@ -5,12 +5,10 @@
 
 mod connection;
 pub mod events;
-mod json;
 mod pipe;
 
 pub use chromiumoxide::cdp::{browser_protocol as protocol, js_protocol::runtime};
 pub use connection::{Connection, Error, Event, Listener, Reply};
-pub use json::decode;
 
 /// The reply of a command whose result we do not need.
 pub type Ignored = serde::de::IgnoredAny;

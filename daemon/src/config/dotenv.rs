@@ -7,14 +7,14 @@ use regex::{Captures, Regex};
 
 use super::{Fault, Variables};
 
-/// One line: blank, a comment or an assignment. A quoted value may span lines.
+/// One line: blank, a comment, an assignment or a bare name, which sets nothing. A quoted value may span lines.
 static STATEMENT: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(
         r#"(?x) \A [\ \t]*
         (?: (?:export[\ \t]+)? (?<name>[^=\#\s]+) [\ \t]*
-            (?: = [\ \t]*
+            (?<assignment> = [\ \t]*
                 (?: '(?<single>(?:\\'|[^'])*)' | "(?<double>(?:\\(?s:.)|[^"\\])*)" | (?<bare>[^'"\s\#][^\r\n]*) )?
-            )
+            )?
         )?
         [\ \t]* (?:\#[^\r\n]*)? (?:\r\n|\n|\r|\z)"#,
     )
@@ -29,7 +29,7 @@ pub fn parse(text: &str, mut variables: Variables) -> Result<Variables, Fault> {
             line: Some(text[..text.len() - rest.len()].matches('\n').count() as u64 + 1),
             message: "expected NAME=value, with any quote closed".into(),
         })?;
-        if let Some(name) = statement.name("name") {
+        if let (Some(name), Some(_)) = (statement.name("name"), statement.name("assignment")) {
             variables.set(name.as_str(), variables.expand(&value_of(&statement), ""));
         }
         rest = &rest[statement[0].len()..];
@@ -65,7 +65,7 @@ mod tests {
     #[test]
     fn values_read_as_hermes_reads_them() {
         for (text, expected) in [
-            ("A_KEY=plain", "plain"),
+            ("A_KEY=plain\nexport A_KEY\nBARE", "plain"),
             ("# note\r\n\r\n export A_KEY = two words  # note\r\n", "two words"),
             (r"A_KEY=C:\tmp\new#1", r"C:\tmp\new#1"),
             ("A_KEY=pa$$word's", "pa$$word's"),
@@ -81,7 +81,7 @@ mod tests {
 
     #[test]
     fn a_fault_has_its_line_and_none_of_the_text() {
-        for text in ["A=1\n\nB=\"hunter2\nC=3\n", "A='x\ny'\nhunter2\n", "\n\nB: hunter2"] {
+        for text in ["A=1\n\nB=\"hunter2\nC=3\n", "A='x\ny'\nhunter2 x\n", "\n\nB: hunter2"] {
             let fault = parse(text, Variables::default()).err().unwrap();
             assert_eq!(fault.line, Some(3), "{text}");
             assert!(!fault.message.contains("hunter2"));

@@ -22,11 +22,13 @@ pub use vision::ModelSettings;
 pub use watch::watch;
 
 use variables::Variables;
-use yaml::Document;
+use yaml::{Document, Findings};
 
 const CONFIG_FILE: &str = "config.yaml";
 const ENV_FILE: &str = ".env";
 const MAX_FILE_BYTES: u64 = 4 << 20;
+const KEPT: &str = "the last good settings stay in use until the file is fixed";
+const IGNORED: &str = "the file is ignored until it is fixed";
 
 /// The current settings, shared by everything in the daemon.
 #[derive(Clone)]
@@ -45,9 +47,10 @@ pub struct Report {
 }
 
 /// Each file's last good contents, so that one broken file does not hold back the other.
+#[derive(Default)]
 struct Sources {
-    variables: Variables,
-    document: Document,
+    variables: Option<Variables>,
+    document: Option<Document>,
 }
 
 /// A fault in a file. The message never quotes the file, which may hold secrets.
@@ -57,14 +60,19 @@ struct Fault {
     message: String,
 }
 
+impl Fault {
+    fn with_outcome(self, outcome: &str) -> Self {
+        Self { message: format!("{}; {outcome}", self.message), ..self }
+    }
+}
+
 impl Config {
     /// The defaults, until the first `reload`.
     pub fn new(home: &Path) -> Self {
-        let sources = Sources { variables: Variables::of_process(), document: Document::default() };
-        let (defaults, _) = Settings::read(home, &sources.document, &sources.variables).expect("no key, so no fault");
+        let (defaults, _) = Settings::read(home, &Document::default(), &Variables::default());
         Self {
             home: home.into(),
-            last_good: Arc::new(Mutex::new(sources)),
+            last_good: Arc::default(),
             current: Arc::new(RwLock::new(Arc::new(defaults))),
             report: tokio::sync::watch::Sender::default(),
         }
@@ -84,32 +92,47 @@ impl Config {
     }
 
     pub fn reload(&self) {
-        let mut sources = self.last_good.lock().unwrap();
-        let mut problems = Vec::new();
-        match self.read(ENV_FILE).and_then(|text| dotenv::parse(&text, Variables::of_process())) {
-            Ok(variables) => sources.variables = variables,
-            Err(fault) => problems.push(self.broken(ENV_FILE, fault)),
-        }
-        let fresh = self.read(CONFIG_FILE).and_then(|text| {
-            let document = Document::parse(&text)?;
-            Ok((Settings::read(&self.home, &document, &sources.variables)?, document))
-        });
-        let outcome = match fresh {
-            Ok((outcome, document)) => {
-                sources.document = document;
-                Some(outcome)
-            }
-            Err(fault) => {
-                problems.push(self.broken(CONFIG_FILE, fault));
-                Settings::read(&self.home, &sources.document, &sources.variables).ok()
-            }
+        let mut last_good = self.last_good.lock().unwrap();
+        let (variables, env_fault) = self.read_variables(&mut last_good.variables);
+        let (settings, faults) = self.read_settings(&mut last_good.document, &variables);
+        *self.current.write().unwrap() = Arc::new(settings);
+        let faults = env_fault
+            .map(|fault| (ENV_FILE, fault))
+            .into_iter()
+            .chain(faults.into_iter().map(|fault| (CONFIG_FILE, fault)));
+        let problem = |(name, Fault { line, message })| ConfigProblem {
+            file: self.home.join::<&str>(name).display().to_string(),
+            line,
+            message,
         };
-        if let Some((settings, warnings)) = outcome {
-            problems.extend(warnings.into_iter().map(|warning| self.problem(CONFIG_FILE, warning)));
-            *self.current.write().unwrap() = Arc::new(settings);
-        }
+        let problems: Vec<ConfigProblem> = faults.map(problem).collect();
         problems.iter().for_each(|problem| tracing::warn!("{problem}"));
         self.report.send_modify(|report| *report = Report { loads: report.loads + 1, problems });
+    }
+
+    fn read_variables(&self, last_good: &mut Option<Variables>) -> (Variables, Option<Fault>) {
+        match (self.read(ENV_FILE).and_then(|text| dotenv::parse(&text, Variables::of_process())), &*last_good) {
+            (Ok(variables), _) => (last_good.insert(variables).clone(), None),
+            (Err(fault), Some(variables)) => (variables.clone(), Some(fault.with_outcome(KEPT))),
+            (Err(fault), None) => (Variables::of_process(), Some(fault.with_outcome(IGNORED))),
+        }
+    }
+
+    fn read_settings(&self, last_good: &mut Option<Document>, variables: &Variables) -> (Settings, Vec<Fault>) {
+        let read = |document: &Document| Settings::read(&self.home, document, variables);
+        let (fallback, outcome, faults) = match self.read(CONFIG_FILE).and_then(|text| Document::parse(&text)) {
+            Ok(document) => match read(&document) {
+                (settings, Findings { faults, warnings }) if faults.is_empty() => {
+                    *last_good = Some(document);
+                    return (settings, warnings);
+                }
+                (partial, Findings { faults, .. }) => (partial, "the default is in use", faults),
+            },
+            // The file may name another model, so no screenshot goes to the default one.
+            Err(fault) => (Settings { vision: None, ..read(&Document::default()).0 }, IGNORED, vec![fault]),
+        };
+        let (settings, outcome) = last_good.as_ref().map_or((fallback, outcome), |document| (read(document).0, KEPT));
+        (settings, faults.into_iter().map(|fault| fault.with_outcome(outcome)).collect())
     }
 
     fn files(&self) -> [PathBuf; 2] {
@@ -117,23 +140,14 @@ impl Config {
     }
 
     fn read(&self, name: &str) -> Result<String, Fault> {
-        let mut text = String::new();
-        let read = fs::File::open(self.home.join(name))
-            .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_string(&mut text));
+        let mut bytes = Vec::new();
+        let read =
+            fs::File::open(self.home.join(name)).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes));
         let message = match read {
             Ok(len) if len as u64 > MAX_FILE_BYTES => format!("it is over {MAX_FILE_BYTES} bytes"),
             Err(error) if error.kind() != io::ErrorKind::NotFound => format!("it cannot be read: {error}"),
-            _ => return Ok(text.trim_start_matches('\u{feff}').to_owned()),
+            _ => return Ok(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned()),
         };
         Err(Fault { line: None, message })
-    }
-
-    fn broken(&self, name: &str, fault: Fault) -> ConfigProblem {
-        let message = format!("{}; the last good settings stay in use until the file is fixed", fault.message);
-        self.problem(name, Fault { message, ..fault })
-    }
-
-    fn problem(&self, name: &str, Fault { line, message }: Fault) -> ConfigProblem {
-        ConfigProblem { file: self.home.join(name).display().to_string(), line, message }
     }
 }

@@ -12,8 +12,8 @@ use secrecy::ExposeSecret;
 use serde_json::Value;
 
 use super::{
-    Fault, ModelSettings, Variables,
-    yaml::{Document, Reader, positive_seconds},
+    ModelSettings, Variables,
+    yaml::{Document, Findings, Reader, positive_seconds},
 };
 use crate::policy::Redactor;
 
@@ -55,52 +55,52 @@ pub enum DialogPolicy {
 }
 
 impl Settings {
-    /// The settings, and warnings about values that were replaced by their defaults.
-    pub(super) fn read(home: &Path, document: &Document, variables: &Variables) -> Result<(Self, Vec<Fault>), Fault> {
+    /// A key with a bad value gets its default.
+    pub(super) fn read(home: &Path, document: &Document, variables: &Variables) -> (Self, Findings) {
         let file = Reader::new(document, variables);
         let secs = Duration::from_secs;
-        let vision = ModelSettings::for_vision(&file)?;
+        let vision = ModelSettings::for_vision(&file);
         let model_key = vision.as_ref().and_then(|model| model.api_key.as_ref()).map(|key| key.expose_secret());
         let policies = "must_respond, auto_dismiss or auto_accept";
         let settings = Self {
-            launch: LaunchSettings::read(home, &file)?,
+            launch: LaunchSettings::read(home, &file),
             inactivity_timeout: file
-                .seconds("browser.inactivity_timeout")?
+                .seconds("browser.inactivity_timeout")
                 .or_else(|| variables.get("BROWSER_INACTIVITY_TIMEOUT").and_then(positive_seconds))
                 .unwrap_or(secs(120)),
-            reap_interval: file.seconds("browser.reap_interval")?.unwrap_or(secs(30)),
-            command_timeout: file.seconds("browser.command_timeout")?.unwrap_or(secs(30)),
-            settle_timeout: file.seconds("browser.settle_timeout")?.unwrap_or(secs(3)),
+            reap_interval: file.seconds("browser.reap_interval").unwrap_or(secs(30)),
+            command_timeout: file.seconds("browser.command_timeout").unwrap_or(secs(30)),
+            settle_timeout: file.seconds("browser.settle_timeout").unwrap_or(secs(3)),
             dialog_policy: file
-                .forgiving(file.parsed("browser.dialog_policy", policies, DialogPolicy::named))
+                .forgiving(|| file.parsed("browser.dialog_policy", policies, DialogPolicy::named))
                 .unwrap_or(DialogPolicy::MustRespond),
-            dialog_timeout: file.forgiving(file.seconds("browser.dialog_timeout_s")).unwrap_or(secs(300)),
-            allow_file_urls: file.flag("browser.allow_file_urls")?.unwrap_or(false),
+            dialog_timeout: file.forgiving(|| file.seconds("browser.dialog_timeout_s")).unwrap_or(secs(300)),
+            allow_file_urls: file.flag("browser.allow_file_urls").unwrap_or(false),
             redactor: Redactor::new(variables.credentials().chain(model_key)),
             vision,
         };
-        Ok((settings, file.into_warnings()))
+        (settings, file.into_findings())
     }
 }
 
 impl LaunchSettings {
-    fn read(home: &Path, file: &Reader) -> Result<Self, Fault> {
+    fn read(home: &Path, file: &Reader) -> Self {
         let variable = |name| file.variables.get(name).map(String::from);
-        let executable = file.text("browser.executable_path")?.or_else(|| variable("AGENT_BROWSER_EXECUTABLE_PATH"));
+        let executable = file.text("browser.executable_path").or_else(|| variable("AGENT_BROWSER_EXECUTABLE_PATH"));
         let playwright_cache = variable("PLAYWRIGHT_BROWSERS_PATH").unwrap_or("~/.cache/ms-playwright".into());
         let path = |text: String| expand_tilde(text.into()).ok().map(|path| home.join(path));
         let hosts = "a map from host names to IP addresses";
-        Ok(Self {
+        Self {
             // A bare name is looked up on PATH.
             executable: executable.and_then(|text| if text.contains('/') { path(text) } else { Some(text.into()) }),
             playwright_cache: path(playwright_cache),
-            no_sandbox: file.flag("browser.no_sandbox")?.unwrap_or(false),
+            no_sandbox: file.flag("browser.no_sandbox").unwrap_or(false),
             extra_args: split_flags(&variable("AGENT_BROWSER_ARGS").unwrap_or_default()),
             network: NetworkSettings {
-                hosts: file.value("network.hosts", hosts, host_map)?.unwrap_or_default(),
-                resolve_others: file.flag("network.resolve_others")?.unwrap_or(true),
+                hosts: file.value("network.hosts", hosts, host_map).unwrap_or_default(),
+                resolve_others: file.flag("network.resolve_others").unwrap_or(true),
             },
-        })
+        }
     }
 }
 
@@ -140,10 +140,15 @@ impl DialogPolicy {
 mod tests {
     use proptest::{prelude::*, test_runner::RngSeed};
 
-    use super::{super::dotenv, *};
+    use super::{
+        super::{Fault, dotenv},
+        *,
+    };
 
     fn read(yaml: &str, env: &str) -> Result<(Settings, Vec<Fault>), Fault> {
-        Settings::read(Path::new("/home"), &Document::parse(yaml)?, &dotenv::parse(env, Variables::default())?)
+        let (document, variables) = (Document::parse(yaml)?, dotenv::parse(env, Variables::default())?);
+        let (settings, mut findings) = Settings::read(Path::new("/home"), &document, &variables);
+        findings.faults.pop().map_or(Ok((settings, findings.warnings)), Err)
     }
 
     #[test]
@@ -160,7 +165,7 @@ mod tests {
 
     #[test]
     fn yaml_1_1_spellings_anchors_repeats_and_variables_are_read() {
-        let yaml = "base: &base {allow_file_urls: yes}\nchats: {-100123: x, 5: [a, .inf], ~: 1}\nbrowser: {no_sandbox: 1}\n\
+        let yaml = "base: &base {allow_file_urls: yes}\nchats: {-100123: x, 5: [a, .inf, 99999999999999999999999], ~: 1}\nbrowser: {no_sandbox: 1}\n\
             browser:\n  <<: *base\n  command_timeout: '${WAIT}'\n  executable_path: bin/${UNSET}\n\
             network: {resolve_others: 'off', hosts: {Shop.test: 127.0.0.1}}";
         let (settings, _) = read(yaml, "WAIT=0.5\nAGENT_BROWSER_ARGS=--a=1,2, --b").unwrap();

@@ -5,7 +5,7 @@ use std::{fmt, time::Duration};
 use secrecy::SecretString;
 use serde_json::{Map, Value};
 
-use super::{Fault, yaml::Reader};
+use super::yaml::Reader;
 
 const OPENROUTER_MODEL: &str = "google/gemini-3-flash-preview";
 
@@ -40,34 +40,43 @@ struct Endpoint {
 
 impl ModelSettings {
     /// The task's own endpoint or provider, else the main model if it can see, else OpenRouter.
-    pub(super) fn for_vision(file: &Reader) -> Result<Option<Self>, Fault> {
+    pub(super) fn for_vision(file: &Reader) -> Option<Self> {
         let key = |name: &str| format!("auxiliary.vision.{name}");
-        let setting = |name: &str| -> Result<Option<String>, Fault> {
+        let setting = |name: &str| {
             let variable = file.variables.get(&format!("AUXILIARY_VISION_{}", name.to_uppercase()));
-            Ok(variable.map(String::from).or(file.text(&key(name))?).filter(|value| value != "auto"))
+            variable.map(String::from).or(file.text(&key(name))).filter(|value| value != "auto")
         };
-        let key_variable = file.text(&key("key_env"))?.or(file.text(&key("api_key_env"))?);
-        let api_key = setting("api_key")?.or_else(|| file.variables.get(&key_variable?).map(String::from));
-        let endpoint = match (setting("provider")?.as_deref(), setting("base_url")?) {
-            (Some("main"), None) => main_model(file)?,
-            (None, None) if file.is_section("model") && file.flag("model.supports_vision")? == Some(true) => {
-                main_model(file)?.or_else(|| endpoint(file, Some("openrouter"), None, None))
+        let key_variable = file.text(&key("key_env")).or(file.text(&key("api_key_env")));
+        let api_key = setting("api_key").or_else(|| file.variables.get(&key_variable?).map(String::from));
+        let provider = setting("provider");
+        let main_can_see = file.is_section("model") && file.flag("model.supports_vision") == Some(true);
+        let endpoint = match (provider.as_deref(), setting("base_url")) {
+            (Some("main"), None) => main_model(file),
+            (None, None) => {
+                main_model(file).filter(|_| main_can_see).or_else(|| endpoint(file, Some("openrouter"), None, None))
             }
-            (None, None) => endpoint(file, Some("openrouter"), None, None),
             (provider, base_url) => endpoint(file, provider, base_url, api_key),
         };
-        let Some(endpoint) = endpoint else { return Ok(None) };
-        let extra_body = file.value(&key("extra_body"), "a map", |value| value.as_object().cloned())?;
-        Ok(Some(Self {
+        if endpoint.is_none() && provider.is_some() {
+            let why =
+                "has no API key or is not OpenAI-compatible, so screenshots go to the caller; set base_url or a key";
+            file.warn(&key("provider"), why);
+        }
+        let endpoint = endpoint?;
+        if !url::Url::parse(&endpoint.base_url).is_ok_and(|url| matches!(url.scheme(), "http" | "https")) {
+            file.warn(&key("base_url"), "must start with http:// or https://, so screenshots go to the caller");
+            return None;
+        }
+        Some(Self {
             base_url: endpoint.base_url.trim_end_matches('/').to_owned(),
             api_key: endpoint.api_key.map(SecretString::from),
-            model: setting("model")?.or(endpoint.model),
-            timeout: file.seconds(&key("timeout"))?.unwrap_or(Duration::from_secs(120)),
-            temperature: file.number(&key("temperature"))?.unwrap_or(0.1),
-            retries: file.number("auxiliary.transient_retries")?.unwrap_or(2.0).clamp(0.0, 6.0) as u32,
-            reasoning_effort: file.text(&key("reasoning_effort"))?,
-            extra_body: extra_body.unwrap_or_default(),
-        }))
+            model: setting("model").or(endpoint.model),
+            timeout: file.seconds(&key("timeout")).unwrap_or(Duration::from_secs(120)),
+            temperature: file.number(&key("temperature")).unwrap_or(0.1),
+            retries: file.number("auxiliary.transient_retries").unwrap_or(2.0).clamp(0.0, 6.0) as u32,
+            reasoning_effort: file.text(&key("reasoning_effort")),
+            extra_body: file.value(&key("extra_body"), "a map", |value| value.as_object().cloned()).unwrap_or_default(),
+        })
     }
 }
 
@@ -75,19 +84,18 @@ impl ModelSettings {
 impl fmt::Display for ModelSettings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let url = url::Url::parse(&self.base_url).ok();
-        let host = url.as_ref().and_then(url::Url::host_str).unwrap_or("an invalid base_url");
+        let host = url.as_ref().and_then(url::Url::host_str).unwrap_or_default();
         write!(f, "{} at {host}", self.model.as_deref().unwrap_or("the default model"))
     }
 }
 
-fn main_model(file: &Reader) -> Result<Option<Endpoint>, Fault> {
+fn main_model(file: &Reader) -> Option<Endpoint> {
     if !file.is_section("model") {
-        return Ok(None);
+        return None;
     }
-    let first = |keys: &[&str]| keys.iter().find_map(|key| file.text(&format!("model.{key}")).transpose()).transpose();
-    let (provider, model) = (first(&["provider"])?, first(&["default", "model", "name"])?);
-    let found = endpoint(file, provider.as_deref(), first(&["base_url", "api_base"])?, first(&["api_key"])?);
-    Ok(found.map(|endpoint| Endpoint { model, ..endpoint }))
+    let first = |keys: &[&str]| keys.iter().find_map(|key| file.text(&format!("model.{key}")));
+    let found = endpoint(file, first(&["provider"]).as_deref(), first(&["base_url", "api_base"]), first(&["api_key"]))?;
+    Some(Endpoint { model: first(&["default", "model", "name"]), ..found })
 }
 
 /// `None` if the provider is not one that we can speak to, or has no key.
@@ -118,7 +126,7 @@ mod tests {
 
     fn choice(yaml: &str, env: &str) -> String {
         let (document, variables) = (Document::parse(yaml).unwrap(), dotenv::parse(env, Variables::default()).unwrap());
-        ModelSettings::for_vision(&Reader::new(&document, &variables)).unwrap().map_or("none".into(), |chosen| {
+        ModelSettings::for_vision(&Reader::new(&document, &variables)).map_or("none".into(), |chosen| {
             let key = chosen.api_key.as_ref().map_or("-", |key| key.expose_secret());
             format!("{} {key} {}", chosen.base_url, chosen.model.as_deref().unwrap_or("-"))
         })

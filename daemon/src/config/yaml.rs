@@ -7,7 +7,7 @@ use serde::{
     de::{MapAccess, SeqAccess, Visitor},
 };
 use serde_json::Value;
-use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy, Spanned};
+use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy, Spanned, UserMessageFormatter};
 
 use super::{Fault, Variables};
 
@@ -35,34 +35,43 @@ impl Document {
             Ok(Some(Node::Map(sections))) => Ok(Self(sections)),
             Ok(None | Some(Node::Plain(Value::Null))) => Ok(Self::default()),
             Ok(_) => Err(Fault { line: Some(1), message: "expected `key: value` lines".into() }),
-            Err(error) => {
-                Err(Fault { line: error.location().map(|at| at.line()), message: format!("not valid YAML: {error}") })
-            }
+            Err(error) => Err(Fault {
+                line: error.location().map(|at| at.line()),
+                message: format!("not valid YAML: {}", error.render_with_formatter(&UserMessageFormatter)),
+            }),
         }
     }
 }
 
-/// Reads typed values. A missing, null or blank value is `None`; one of the wrong kind is a fault.
+/// Reads typed values. One that is missing, null or blank is `None`, and so is one of the wrong
+/// kind, which is also recorded as a fault.
 pub struct Reader<'a> {
     document: &'a Document,
     pub variables: &'a Variables,
-    warnings: RefCell<Vec<Fault>>,
+    findings: RefCell<Findings>,
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Findings {
+    /// These make the file a broken one.
+    pub faults: Vec<Fault>,
+    pub warnings: Vec<Fault>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(document: &'a Document, variables: &'a Variables) -> Self {
-        Self { document, variables, warnings: RefCell::default() }
+        Self { document, variables, findings: RefCell::default() }
     }
 
-    pub fn into_warnings(self) -> Vec<Fault> {
-        self.warnings.into_inner()
+    pub fn into_findings(self) -> Findings {
+        self.findings.into_inner()
     }
 
-    pub fn text(&self, key: &str) -> Result<Option<String>, Fault> {
+    pub fn text(&self, key: &str) -> Option<String> {
         self.parsed(key, "text", |text| Some(text.to_owned()))
     }
 
-    pub fn flag(&self, key: &str) -> Result<Option<bool>, Fault> {
+    pub fn flag(&self, key: &str) -> Option<bool> {
         self.parsed(key, "true or false", |text| match text.to_lowercase().as_str() {
             "1" | "true" | "yes" | "on" => Some(true),
             "0" | "false" | "no" | "off" => Some(false),
@@ -70,15 +79,15 @@ impl<'a> Reader<'a> {
         })
     }
 
-    pub fn number(&self, key: &str) -> Result<Option<f64>, Fault> {
+    pub fn number(&self, key: &str) -> Option<f64> {
         self.parsed(key, "a number", |text| text.parse().ok().filter(|number: &f64| number.is_finite()))
     }
 
-    pub fn seconds(&self, key: &str) -> Result<Option<Duration>, Fault> {
+    pub fn seconds(&self, key: &str) -> Option<Duration> {
         self.parsed(key, "a positive number of seconds", positive_seconds)
     }
 
-    pub fn parsed<T>(&self, key: &str, kind: &str, parse: impl Fn(&str) -> Option<T>) -> Result<Option<T>, Fault> {
+    pub fn parsed<T>(&self, key: &str, kind: &str, parse: impl Fn(&str) -> Option<T>) -> Option<T> {
         self.value(key, kind, |value| match value {
             Value::String(text) => parse(text.trim()),
             Value::Bool(_) | Value::Number(_) => parse(&value.to_string()),
@@ -86,34 +95,49 @@ impl<'a> Reader<'a> {
         })
     }
 
-    pub fn value<T>(&self, key: &str, kind: &str, convert: impl Fn(Value) -> Option<T>) -> Result<Option<T>, Fault> {
-        let Some(node) = self.find(key)? else { return Ok(None) };
+    pub fn value<T>(&self, key: &str, kind: &str, convert: impl Fn(Value) -> Option<T>) -> Option<T> {
+        let node = self.find(key)?;
         match self.expanded(node.value.to_json()) {
-            Value::Null => Ok(None),
-            Value::String(text) if text.trim().is_empty() => Ok(None),
-            value => convert(value).map(Some).ok_or_else(|| fault(node, key, kind)),
+            Value::Null => None,
+            Value::String(text) if text.trim().is_empty() => None,
+            value => convert(value).or_else(|| self.fault(node, key, kind)),
         }
     }
 
     pub fn is_section(&self, key: &str) -> bool {
-        matches!(self.find(key), Ok(Some(Spanned { value: Node::Map(_), .. })))
+        matches!(self.find(key), Some(Spanned { value: Node::Map(_), .. }))
     }
 
     /// For keys whose bad value means the default, as in Hermes.
-    pub fn forgiving<T>(&self, read: Result<Option<T>, Fault>) -> Option<T> {
-        read.unwrap_or_else(|Fault { line, message }| {
-            self.warnings.borrow_mut().push(Fault { line, message: format!("{message}; the default is in use") });
-            None
-        })
+    pub fn forgiving<T>(&self, read: impl FnOnce() -> Option<T>) -> Option<T> {
+        let before = self.findings.borrow().faults.len();
+        let value = read();
+        let Findings { faults, warnings } = &mut *self.findings.borrow_mut();
+        warnings.extend(faults.drain(before..).map(|fault| fault.with_outcome("the default is in use")));
+        value
     }
 
-    fn find(&self, key: &str) -> Result<Option<&'a Spanned<Node>>, Fault> {
-        let Some((section, name)) = key.rsplit_once('.') else { return Ok(self.document.0.get(key)) };
+    pub fn warn(&self, key: &str, message: &str) {
+        let line = self.find(key).map(|node| node.referenced.line());
+        self.findings.borrow_mut().warnings.push(Fault { line, message: format!("{key} {message}") });
+    }
+
+    fn find(&self, key: &str) -> Option<&'a Spanned<Node>> {
+        let Some((section, name)) = key.rsplit_once('.') else { return self.document.0.get(key) };
         match self.find(section)? {
-            Some(Spanned { value: Node::Map(entries), .. }) => Ok(entries.get(name)),
-            None | Some(Spanned { value: Node::Plain(Value::Null), .. }) => Ok(None),
-            Some(node) => Err(fault(node, section, "a section with indented `key: value` lines")),
+            Spanned { value: Node::Map(entries), .. } => entries.get(name),
+            Spanned { value: Node::Plain(Value::Null), .. } => None,
+            node => self.fault(node, section, "a section with indented `key: value` lines"),
         }
+    }
+
+    fn fault<T>(&self, node: &Spanned<Node>, key: &str, kind: &str) -> Option<T> {
+        let fault = Fault { line: Some(node.referenced.line()), message: format!("{key} must be {kind}") };
+        let faults = &mut self.findings.borrow_mut().faults;
+        if !faults.contains(&fault) {
+            faults.push(fault);
+        }
+        None
     }
 
     fn expanded(&self, value: Value) -> Value {
@@ -129,10 +153,6 @@ impl<'a> Reader<'a> {
 pub fn positive_seconds(text: &str) -> Option<Duration> {
     let seconds: f64 = text.parse().ok().filter(|seconds| *seconds > 0.0)?;
     Some(Duration::from_secs_f64(seconds.clamp(0.001, LONGEST_WAIT)))
-}
-
-fn fault(node: &Spanned<Node>, key: &str, kind: &str) -> Fault {
-    Fault { line: Some(node.referenced.line()), message: format!("{key} must be {kind}") }
 }
 
 impl Node {
@@ -168,6 +188,14 @@ impl<'de> Visitor<'de> for NodeVisitor {
     }
 
     visit_plain!(visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_f64(f64), visit_str(&str));
+
+    fn visit_u128<E>(self, value: u128) -> Result<Node, E> {
+        Ok(Node::Plain(value.to_string().into()))
+    }
+
+    fn visit_i128<E>(self, value: i128) -> Result<Node, E> {
+        Ok(Node::Plain(value.to_string().into()))
+    }
 
     fn visit_unit<E>(self) -> Result<Node, E> {
         Ok(Node::Plain(Value::Null))

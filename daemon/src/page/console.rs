@@ -9,7 +9,7 @@ use hermes_proto::{
 use serde_json::Value;
 
 use super::Page;
-use crate::cdp::events::{ConsoleCalled, Evaluation, ExceptionDetails, PreviewProperty, RemoteObject};
+use crate::cdp::events::{ConsoleCalled, Evaluation, ExceptionDetails, LogEntry, PreviewProperty, RemoteObject};
 
 const MAX_ENTRIES: usize = 500;
 const MAX_ENTRY_CHARS: usize = 2000;
@@ -29,6 +29,14 @@ impl Console {
             push(&mut self.messages, ConsoleMessage { r#type: call.r#type, text, source: "console".into() });
     }
 
+    /// Failed requests, policy violations and the like. The browser asks for an icon that no page wanted.
+    pub fn log_browser_error(&mut self, LogEntry { level, text, url }: LogEntry) {
+        if level == "error" && !url.ends_with("/favicon.ico") {
+            let text = clip(format!("{text} {url}").trim_end(), MAX_ENTRY_CHARS).into();
+            self.dropped += push(&mut self.messages, ConsoleMessage { r#type: level, text, source: "browser".into() });
+        }
+    }
+
     pub fn log_exception(&mut self, thrown: Evaluation) {
         if let Some(details) = thrown.exception_details {
             self.dropped +=
@@ -39,8 +47,9 @@ impl Console {
 
 pub async fn read(page: &Page, then_clear: bool) -> ConsoleLog {
     // What the page has logged by now arrives before the answer to this. A blocked page's log is read as it is.
-    if let Ok((_, session)) = page.tab() {
-        let _ = page.guard_slow(&session, page.ping(&session, FLUSH_PATIENCE)).await;
+    match page.tab() {
+        Ok((_, session)) => drop(page.guard_slow(&session, page.ping(&session, FLUSH_PATIENCE)).await),
+        Err(gone) => page.note(gone.error),
     }
     let mut state = page.state();
     let Console { messages, errors, dropped } =
@@ -61,7 +70,10 @@ pub fn clear(page: &Page) {
 }
 
 pub(super) fn exception_text(details: &ExceptionDetails) -> String {
-    clip(&details.exception.as_ref().map_or(details.text.clone(), text_of), MAX_ENTRY_CHARS).into()
+    let text = details.exception.as_ref().map_or(details.text.clone(), text_of);
+    // Frames with no URL are our hooks, or the expression itself.
+    let is_ours = |line: &str| line.starts_with("    at ") && line.contains("<anonymous>:");
+    clip(&text.lines().filter(|line| !is_ours(line)).collect::<Vec<_>>().join("\n"), MAX_ENTRY_CHARS).into()
 }
 
 /// Returns how many entries made way.

@@ -10,6 +10,8 @@ use crate::cdp::{
 };
 
 const MAX_RESULT_BYTES: usize = 1 << 20;
+const STRINGIFY: &str =
+    "function () { return JSON.stringify(this, (_, value) => value instanceof Node ? value.nodeName : value); }";
 const GROUP: &str = "hermesd-evaluation";
 
 pub async fn evaluate(page: &Page, expression: &str) -> Result<Evaluated, Failure> {
@@ -55,10 +57,10 @@ async fn value_of(page: &Page, session: &str, expression: &str) -> Result<Value,
         None if object.value.is_null() => Ok(described),
         None => Ok(object.value),
         Some(handle) => {
-            let stringify = CallFunctionOnParams::new("function () { return JSON.stringify(this); }");
+            let stringify = CallFunctionOnParams::new(STRINGIFY);
             let json: Evaluation =
                 page.ask(session, CallFunctionOnParams { object_id: Some(handle.into()), ..stringify }).await?;
-            Ok(json.result.value.as_str().and_then(|json| crate::cdp::decode(json).ok()).unwrap_or(described))
+            Ok(json.result.value.as_str().and_then(|json| hermes_proto::json::decode(json).ok()).unwrap_or(described))
         }
     }
 }
@@ -73,10 +75,10 @@ fn unless_thrown(evaluation: Evaluation) -> Result<RemoteObject, Failure> {
     }
 }
 
-/// A string that holds JSON comes back parsed, as in Hermes, except a number that a float would round.
+/// A string that holds JSON comes back parsed, as in Hermes, except a number that would change, such as 1.10.
 fn parse_if_lossless(text: String) -> Value {
     match serde_json::from_str(&text) {
-        Ok(Value::Number(number)) if number.is_f64() && text.len() > 16 && number.to_string() != text => text.into(),
+        Ok(Value::Number(number)) if number.to_string() != text.trim() => text.into(),
         Ok(value) => value,
         Err(_) => text.into(),
     }

@@ -42,6 +42,7 @@ pub struct Navigation {
 #[derive(Clone, Default)]
 pub struct Response {
     pub request_id: String,
+    pub url: String,
     /// The request has gone out, and nothing has come back.
     pub is_awaited: bool,
     pub status: Option<u16>,

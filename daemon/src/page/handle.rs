@@ -11,6 +11,7 @@ use std::{
 use chromiumoxide::types::Command;
 use hermes_proto::{
     Code, Failure,
+    text::quoted,
     tools::{ClosedDialog, FrameTree, Remarks},
 };
 use serde::de::DeserializeOwned;
@@ -89,12 +90,19 @@ impl Page {
     }
 
     /// Stops a navigation that is still waiting for its server, since it blocks every later call.
-    /// Returns whether there was one.
-    pub fn stop_navigation(&self) -> bool {
+    /// If there was one, returns the failure of a call that gave up on it.
+    pub fn stop_navigation(&self) -> Option<Failure> {
         let state = self.state();
-        let frame = state.current.as_deref().and_then(|tab| state.frames.get(tab));
-        let stuck = frame.filter(|frame| frame.is_navigating() && state.dialogs.pending().next().is_none());
-        stuck.inspect(|frame| self.context.cdp.post(&frame.session, StopLoadingParams {})).is_some()
+        let frame = state.frames.get(state.current.as_deref()?)?;
+        (frame.is_navigating() && state.dialogs.pending().next().is_none()).then(|| {
+            self.context.cdp.post(&frame.session, StopLoadingParams {});
+            let url = quoted(&frame.response.url);
+            let advice = "The earlier page is still open. Try again, or open another URL.";
+            Failure::new(
+                Code::Timeout,
+                format!("The site did not answer {url} in time, so loading was stopped. {advice}"),
+            )
+        })
     }
 
     pub(super) fn mark_still_loading(&self) {

@@ -1,16 +1,12 @@
-//! Key names and chords, and pressing them.
+//! Key names and chords, and their events.
 
 use std::str::FromStr;
 
 use chromiumoxide::keys::{KeyDefinition, USKEYBOARD_LAYOUT};
 use futures::future::try_join_all;
-use hermes_proto::{Code, Failure, text::quoted, tools::Followup};
+use hermes_proto::{Code, Failure, text::quoted};
 
-use super::{
-    Interrupt, Page,
-    handle::once_delivered,
-    settle::{Departure, disown_earlier_work},
-};
+use super::{Interrupt, Page};
 use crate::cdp::{
     Ignored,
     protocol::input::{DispatchKeyEventParams, DispatchKeyEventType},
@@ -98,6 +94,15 @@ impl Chord {
         Self { modifiers: if needs_shift { SHIFT } else { 0 }, key: Key::of(character) }
     }
 
+    pub(super) fn copies(&self) -> bool {
+        matches!((self.modifiers, self.key.name.as_str()), (CONTROL, "c" | "x" | "Insert") | (SHIFT, "Delete"))
+    }
+
+    pub(super) fn pastes(&self) -> bool {
+        matches!((self.modifiers, self.key.name.as_str()), (CONTROL, "v") | (SHIFT, "Insert"))
+            || self.modifiers == CONTROL | SHIFT && self.key.name == "V"
+    }
+
     /// Sends the whole keystroke at once, and waits until the page has handled it.
     pub(super) async fn strike(&self, page: &Page, session: &str) -> Result<(), Interrupt> {
         let held = MODIFIERS.iter().filter(|(_, modifier)| self.modifiers & modifier != 0);
@@ -110,21 +115,6 @@ impl Chord {
         }
         page.guard(session, try_join_all(replies)).await.map(drop)
     }
-}
-
-pub async fn press(page: &Page, chord: &Chord) -> Result<Followup, Failure> {
-    let (tab, session) = page.tab()?;
-    if page.state().reported.as_ref() != Some(&tab) {
-        let error =
-            "The session is in another tab since the last call, so nothing was pressed. Take a browser_snapshot first.";
-        return Err(Failure::new(Code::PageChanged, error));
-    }
-    let departure = Departure::of(page);
-    disown_earlier_work(page).await?;
-    // A key sent to a page that is frozen or about to be replaced would arrive late, or elsewhere.
-    page.guard(&session, page.ping(&session, page.settings.command_timeout)).await?;
-    once_delivered(chord.strike(page, &session).await)?;
-    departure.followup(page).await
 }
 
 impl Key {

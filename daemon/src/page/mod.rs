@@ -15,6 +15,7 @@ mod handle;
 pub mod images;
 pub mod keys;
 pub mod navigate;
+pub mod press;
 pub mod raw;
 mod readback;
 mod refs;

@@ -12,6 +12,7 @@ use super::{
     settle::{self, settle},
     state::State,
     tabs,
+    tracking::DOWNLOAD_NOTE,
 };
 use crate::{
     cdp::{
@@ -113,10 +114,7 @@ async fn go(page: &Page, url: &PageUrl) -> Result<Arrival, Failure> {
             }
         };
         return match outcome {
-            Ok(Navigated { is_download: true, .. }) => Err(Failure::new(
-                Code::Unsupported,
-                "That URL is a download, not a page, and hermesd does not save downloads. Fetch it another way.",
-            )),
+            Ok(Navigated { is_download: true, .. }) => Err(refuse_download(page).await),
             // With no new document, not even an error page, the tab still shows the old one.
             Ok(Navigated { error_text: Some(error), .. }) if document_of(page, &tab) == document => {
                 Err(load_failure(url.as_str(), &error))
@@ -125,6 +123,13 @@ async fn go(page: &Page, url: &PageUrl) -> Result<Arrival, Failure> {
             Err(Interrupt::Failed(failure)) => Err(failure),
         };
     }
+}
+
+async fn refuse_download(page: &Page) -> Failure {
+    // The browser announces it a moment later, and that note must not land on the next result.
+    let is_announced = |state: &State| state.notes.iter().any(|note| note == DOWNLOAD_NOTE).then_some(());
+    let _ = timeout(PROBE_PATIENCE, page.context.until(is_announced)).await;
+    Failure::new(Code::Unsupported, "That URL is a download, not a page. Fetch it another way.")
 }
 
 /// Whatever state the current page is in, it can be left.

@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::{Interrupt, Page};
 use crate::{
-    cdp,
+    cdp::{self, Ignored, protocol::page::NavigateParams},
     policy::{PageUrl, raw_cdp::Scope},
 };
 
@@ -48,6 +48,10 @@ pub async fn send(page: &Page, call: Cdp, scope: Scope, patience: Duration) -> R
             .into();
     }
 
+    // A tab that is made with a URL loads it before we can follow its events.
+    let first_url =
+        (method == "Target.createTarget").then(|| params.insert("url".into(), "about:blank".into())).flatten();
+
     let session = match (scope, &addressed) {
         (Scope::Page, Some(session)) => session.clone(),
         (Scope::Page, None) => page.tab()?.1,
@@ -60,6 +64,17 @@ pub async fn send(page: &Page, call: Cdp, scope: Scope, patience: Duration) -> R
     let reply = page.context.cdp.send_raw::<Value>(&session, &method, &params).within(patience);
     let answer = if needs_renderer { page.guard_slow(&session, async { Ok(reply.await) }).await? } else { reply.await };
     let mut result = answer.map_err(|error| explain(error, patience))?;
+    if let (Some(Value::String(url)), Ok(Some(tab))) = (first_url, session_for(page, result["targetId"].as_str(), None))
+    {
+        page.send::<Ignored>(&tab, NavigateParams::new(url)).await.map_err(|error| explain(error, patience))?;
+    }
+    if method == "Target.activateTarget" {
+        page.context.update(|state| {
+            let tab = state.tab(params["targetId"].as_str()?)?.id.clone();
+            (state.current, state.reported) = (Some(tab.clone()), Some(tab));
+            Some(())
+        });
+    }
     if let Some(Value::Array(targets)) = result.get_mut("targetInfos").filter(|_| scope == Scope::TargetList) {
         let state = page.state();
         targets.retain(|info| state.targets.values().any(|target| info["targetId"] == target.id));

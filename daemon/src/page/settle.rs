@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use futures::future::join_all;
-use hermes_proto::{Code, Failure, tools::Followup};
+use hermes_proto::{Failure, tools::Followup};
 use serde_json::json;
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 
@@ -121,10 +121,8 @@ pub(super) async fn settle(page: &Page) -> Result<(), Interrupt> {
         match now {
             Outstanding::Nothing if has_had_turn => return finish(page),
             Outstanding::Document => {
-                if timeout_at(last_moment, changed).await.is_err() && page.stop_navigation() {
-                    let error =
-                        "The site did not answer in time, so loading was stopped. Try again, or open another URL.";
-                    return Err(Failure::new(Code::Timeout, error).into());
+                if timeout_at(last_moment, changed).await.is_err() {
+                    return page.stop_navigation().map_or(Ok(()), |failure| Err(failure.into()));
                 }
                 hops += 1;
                 give_up = if hops <= MAX_HOPS { allowance() } else { give_up };

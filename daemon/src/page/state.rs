@@ -23,6 +23,7 @@ pub struct State {
     pub targets: HashMap<String, Target>,
     /// The frame of the last click or typing, which probably has the focus.
     pub last_acted_frame: Option<String>,
+    pub clipboard: Option<String>,
     pub refs: Refs,
     pub console: Console,
     pub dialogs: Dialogs,

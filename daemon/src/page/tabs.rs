@@ -11,7 +11,7 @@ use crate::cdp::{
     events::{Attachment, lenient},
     protocol::{
         emulation::{SetDeviceMetricsOverrideParams, SetFocusEmulationEnabledParams},
-        network,
+        log, network,
         page::{
             self, AddScriptToEvaluateOnNewDocumentParams, SetInterceptFileChooserDialogParams,
             SetLifecycleEventsEnabledParams,
@@ -134,6 +134,7 @@ fn instrument(cdp: &Connection, session: &str) {
     cdp.post(session, SetLifecycleEventsEnabledParams::new(true));
     cdp.post(session, SetInterceptFileChooserDialogParams::new(true));
     cdp.post(session, runtime::EnableParams {});
+    cdp.post(session, log::EnableParams {});
     cdp.post(session, AddBindingParams::new(script::CHANNEL.as_str()));
     let tracker = AddScriptToEvaluateOnNewDocumentParams::new(script::TRACKER.as_str());
     cdp.post(session, AddScriptToEvaluateOnNewDocumentParams { run_immediately: Some(true), ..tracker });

@@ -14,11 +14,14 @@ use super::{
 };
 use crate::cdp::{
     Event,
-    events::{Attachment, BindingCalled, ContextCreated, DialogClosed, FrameChange, FrameNavigated, Request},
+    events::{
+        Attachment, BindingCalled, ContextCreated, DialogClosed, FrameChange, FrameNavigated, LogEntryAdded, Request,
+    },
 };
 
 /// A popup that is blocked never appears, and no event says so.
 const POPUP_PATIENCE: Duration = Duration::from_secs(1);
+pub const DOWNLOAD_NOTE: &str = "The page started a download, which hermesd does not save.";
 const LONGEST_AWAITED_REFRESH_S: f64 = 0.5;
 
 /// Returns `Some` if the event may matter to a call that is waiting.
@@ -45,7 +48,7 @@ pub fn apply(context: &Arc<Context>, state: &mut State, event: &Event) -> Option
                 state.frames.get_mut(&state.targets.get(session)?.id)?.navigation = None;
             }
         }
-        "Page.downloadWillBegin" => state.note("The page started a download, which hermesd does not save."),
+        "Page.downloadWillBegin" => state.note(DOWNLOAD_NOTE),
         "Page.fileChooserOpened" => state.note("The page asked for a file to upload, which hermesd cannot give."),
         "Page.frameAttached"
         | "Page.frameDetached"
@@ -68,6 +71,7 @@ pub fn apply(context: &Arc<Context>, state: &mut State, event: &Event) -> Option
         }
         "Runtime.bindingCalled" => tracker_reported(state, session, event.params()?)?,
         "Runtime.consoleAPICalled" => state.console.log(event.params()?),
+        "Log.entryAdded" => state.console.log_browser_error(event.params::<LogEntryAdded>()?.entry),
         "Runtime.exceptionThrown" => state.console.log_exception(event.params()?),
         _ => return None,
     }
@@ -144,7 +148,8 @@ fn request_changed(state: &mut State, method: &str, request: Request) -> Option<
         ("Network.requestWillBeSent", "Document") => {
             let frame = state.frames.get_mut(&request.frame_id)?;
             frame.start_navigation();
-            frame.response = Response { request_id: id, is_awaited: true, ..Response::default() };
+            frame.response =
+                Response { request_id: id, url: request.request.url, is_awaited: true, ..Response::default() };
         }
         // A worker's script has no loader, and its end is reported to the worker.
         ("Network.requestWillBeSent", "Script" | "Stylesheet") if !request.loader_id.is_empty() => {

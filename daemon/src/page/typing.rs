@@ -21,6 +21,8 @@ use crate::cdp::{Ignored, protocol::input::InsertTextParams};
 
 /// Longer text is inserted at once, as a paste would be, and only its last character is a key.
 const MAX_KEYED_CHARS: usize = 64;
+/// The browser lays the page out once for each line that it inserts.
+const MAX_INSERTED_LINES: usize = 100;
 const MAX_ECHO_CHARS: usize = 2000;
 
 #[derive(Deserialize)]
@@ -106,7 +108,7 @@ async fn enter(page: &Page, target: &Target, field: &Prepared, text: &str) -> Re
     for (index, step) in steps.iter().enumerate() {
         let is_last = index + 1 == steps.len();
         let outcome = async {
-            perform(page, &target.input_session, step).await?;
+            perform(page, target, step).await?;
             if is_last {
                 return Ok(None);
             }
@@ -155,10 +157,14 @@ fn steps_for(field: &Prepared, text: &str) -> Result<Vec<Step>, Failure> {
     Ok(steps)
 }
 
-async fn perform(page: &Page, session: &str, step: &Step) -> Result<(), Interrupt> {
+async fn perform(page: &Page, target: &Target, step: &Step) -> Result<(), Interrupt> {
+    let session = &target.input_session;
     page.check_usable(session)?;
     match step {
         Step::Key(chord) => chord.strike(page, session).await,
+        Step::Insert(text) if text.lines().count() > MAX_INSERTED_LINES => {
+            target.world.call_slow::<Ignored>(page, "insertLines", json!([text])).await.map(drop)
+        }
         Step::Insert(text) => {
             page.guard_slow(session, page.send::<Ignored>(session, InsertTextParams::new(text))).await.map(drop)
         }

@@ -32,7 +32,12 @@ pub struct Redactor {
 
 impl Redactor {
     pub fn new<'a>(secrets: impl Iterator<Item = &'a str>) -> Self {
-        Self { own_secrets: secrets.filter(|secret| secret.len() >= SHORTEST_SECRET).map(SecretString::from).collect() }
+        Self {
+            own_secrets: secrets
+                .filter(|secret| secret.len() >= SHORTEST_SECRET && !is_a_word(secret))
+                .map(SecretString::from)
+                .collect(),
+        }
     }
 
     pub fn text<'a>(&self, text: &'a str) -> Cow<'a, str> {
@@ -66,6 +71,11 @@ impl Redactor {
     }
 }
 
+/// Not every variable that is named like a key holds one.
+fn is_a_word(value: &str) -> bool {
+    value.len() < 16 && value.bytes().all(|byte| byte.is_ascii_alphabetic())
+}
+
 fn mask_token(text: &str, found: &Captures) -> String {
     let found = found.get_match();
     let (before, token, after) = (&text[..found.start()], found.as_str(), &text[found.end()..]);
@@ -92,7 +102,7 @@ mod tests {
     use super::*;
 
     fn masked(text: &str) -> String {
-        Redactor::new(["our-own-value", "tiny"].into_iter()).text(text).into_owned()
+        Redactor::new(["our-own-value", "tiny", "password"].into_iter()).text(text).into_owned()
     }
 
     #[test]

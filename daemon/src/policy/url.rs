@@ -74,7 +74,8 @@ fn has_scheme(text: &str) -> bool {
     let is_port = !after.is_empty() && after.bytes().all(|byte| byte.is_ascii_digit());
     let is_name = scheme.starts_with(|first: char| first.is_ascii_alphabetic())
         && scheme.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+-".contains(&byte));
-    is_name && !is_port && !scheme.eq_ignore_ascii_case("localhost")
+    let is_login = after.contains('@') && !["mailto", "data", "javascript"].contains(&scheme);
+    is_name && !is_port && !is_login && !scheme.eq_ignore_ascii_case("localhost")
 }
 
 fn is_local(url: &Url) -> bool {
@@ -105,6 +106,7 @@ mod tests {
             ("127.0.0.1:81", "http://127.0.0.1:81/"),
             ("[::1]:81", "http://[::1]:81/"),
             ("https:// bücher.example/é%20", "https://xn--bcher-kva.example/%C3%A9%20"),
+            ("ann:pw@localhost:81", "http://ann:pw@localhost:81/"),
             ("about:blank", "about:blank"),
         ] {
             assert_eq!(PageUrl::parse(text, false).unwrap().as_str(), expected);

@@ -1,5 +1,6 @@
 use std::{
     fs::{self, File, OpenOptions, TryLockError},
+    io::Write,
     os::unix::{
         fs::{FileTypeExt, OpenOptionsExt},
         net::UnixStream,
@@ -26,8 +27,12 @@ pub struct Socket {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("another hermesd is already running on {}; use it, or stop it with `hermesctl stop`", .0.display())]
-pub struct AlreadyRunning(PathBuf);
+#[error("another hermesd is already running on {}; use it, or stop it with `hermesctl stop`{how_else}", path.display())]
+pub struct AlreadyRunning {
+    path: PathBuf,
+    /// For when its socket has been deleted.
+    how_else: String,
+}
 
 impl Socket {
     pub fn claim(path: &Path) -> anyhow::Result<Self> {
@@ -39,22 +44,26 @@ impl Socket {
         let unusable = || format!("cannot listen on {shown}; set HERMESD_SOCKET to a path in a writable folder");
         path.parent().map_or(Ok(()), create_private_folder).with_context(unusable)?;
         // The lock file is never removed: two daemons could then each lock a different file of that name.
-        let lock = OpenOptions::new()
-            .append(true)
-            .create(true)
-            .mode(0o600)
-            .open(path.with_added_extension("lock"))
-            .with_context(unusable)?;
+        let lock_path = path.with_added_extension("lock");
+        let mut lock =
+            OpenOptions::new().append(true).create(true).mode(0o600).open(&lock_path).with_context(unusable)?;
         match lock.try_lock() {
-            Err(TryLockError::WouldBlock) => bail!(AlreadyRunning(path.into())),
+            Err(TryLockError::WouldBlock) => {
+                let holder = fs::read_to_string(&lock_path).ok().and_then(|pid| pid.parse::<u32>().ok());
+                bail!(AlreadyRunning {
+                    path: path.into(),
+                    how_else: holder.map(|pid| format!(" or `kill {pid}`")).unwrap_or_default()
+                })
+            }
             locked => locked.with_context(unusable)?,
         }
+        lock.set_len(0).and_then(|()| write!(lock, "{}", std::process::id())).with_context(unusable)?;
         if let Ok(existing) = fs::symlink_metadata(path) {
             ensure!(
                 existing.file_type().is_socket(),
                 "{shown} exists and is not a socket; move it, or set HERMESD_SOCKET"
             );
-            ensure!(UnixStream::connect(path).is_err(), AlreadyRunning(path.into()));
+            ensure!(UnixStream::connect(path).is_err(), AlreadyRunning { path: path.into(), how_else: String::new() });
             fs::remove_file(path).with_context(unusable)?;
         }
         let name = path.to_fs_name::<GenericFilePath>().with_context(unusable)?;

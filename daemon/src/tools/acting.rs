@@ -8,7 +8,7 @@ use hermes_proto::{
 use super::{Answer, Call};
 use crate::{
     config::Config,
-    page::{click, dialogs, keys, scroll, settle::Departure, typing},
+    page::{click, dialogs, press, scroll, settle::Departure, typing},
 };
 
 const MAX_TEXT_CHARS: usize = 1_000_000;
@@ -35,7 +35,7 @@ pub fn scroll(Scroll { direction, r#ref }: Scroll, config: &Config) -> Result<Ca
 pub fn press(Press { key }: Press, config: &Config) -> Result<Call, Failure> {
     let chord = key.parse()?;
     Ok(Call::new(config, async move |page| {
-        let followup = keys::press(&page, &chord).await?;
+        let followup = press::press(&page, &chord).await?;
         Ok(Answer::success(Pressed { pressed: key, followup }))
     }))
 }

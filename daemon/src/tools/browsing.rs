@@ -16,27 +16,25 @@ const FIRST_NAVIGATION_ALLOWANCE: Duration = Duration::from_secs(120);
 
 pub struct Browsing {
     context: Mutex<Option<Arc<Context>>>,
-    /// How the last session of this name ended, if not at its agent's wish.
-    pub predecessor: Option<Ending>,
+    /// How the last session of this name ended.
+    predecessor: Ending,
 }
 
-/// What remains of a session that was closed without its agent asking.
-#[derive(Clone)]
+/// What remains of a closed session.
+#[derive(Clone, Default)]
 pub struct Ending {
-    /// Completes "This session was closed".
-    pub why: String,
-    pub numbering: Numbering,
+    /// Completes "This session was closed". `None` if its agent asked, or there was none.
+    why: Option<String>,
+    numbering: Numbering,
 }
 
 impl Ending {
     /// The failure for a call that needs an open session.
-    pub fn no_session(ending: Option<&Self>) -> Failure {
-        let error = match ending {
-            Some(Self { why, .. }) => {
-                format!(
-                    "This session was closed {why}, and its pages and cookies are gone. Start again with browser_navigate."
-                )
-            }
+    pub fn no_session(&self) -> Failure {
+        let error = match &self.why {
+            Some(why) => format!(
+                "This session was closed {why}, and its pages and cookies are gone. Start again with browser_navigate."
+            ),
             None => "This session has no page open. Call browser_navigate first.".into(),
         };
         Failure::new(Code::NoSession, error)
@@ -44,7 +42,7 @@ impl Ending {
 }
 
 impl Browsing {
-    pub fn new(predecessor: Option<Ending>) -> Self {
+    pub fn new(predecessor: Ending) -> Self {
         Self { context: Mutex::default(), predecessor }
     }
 
@@ -57,11 +55,11 @@ impl Browsing {
         let (started, mut allowance) = (Instant::now(), call.allowance);
         let context = match self.context() {
             Some(context) if !(call.opens_session && context.is_lost()) => context,
-            None if !call.opens_session => return Ending::no_session(self.predecessor.as_ref()).into(),
-            lost => {
+            None if !call.opens_session => return self.predecessor.no_session().into(),
+            _ => {
                 allowance = allowance.max(FIRST_NAVIGATION_ALLOWANCE);
                 match timeout_at(started + allowance, open).await.unwrap_or_else(|_| Err(out_of_time(allowance))) {
-                    Ok(context) => self.adopt(context, lost),
+                    Ok(context) => self.adopt(context),
                     Err(failure) => return failure.into(),
                 }
             }
@@ -69,18 +67,25 @@ impl Browsing {
         let page = Arc::new(Page::new(context, call.settings, started + allowance));
         let mut abandoned = StopsNavigation(Some(&page));
         let outcome = timeout_at(started + allowance, (call.run)(page.clone())).await;
-        if outcome.is_ok() {
-            abandoned.0 = None;
-        }
-        let mut answer = outcome.unwrap_or_else(|_| Err(out_of_time(allowance))).unwrap_or_else(Answer::from);
+        abandoned.0 = None;
+        let late = |_| Err(page.stop_navigation().unwrap_or_else(|| out_of_time(allowance)));
+        let mut answer = outcome.unwrap_or_else(late).unwrap_or_else(Answer::from);
         answer.extend(page.take_remarks());
         answer
     }
 
-    fn adopt(&self, context: Arc<Context>, lost: Option<Arc<Context>>) -> Arc<Context> {
-        let ending = lost.map(|lost| Ending { why: "because its browser exited".into(), numbering: lost.numbering() });
-        if let Some(Ending { why, numbering }) = ending.or(self.predecessor.clone()) {
-            context.continue_from(numbering);
+    /// What would remain if it were closed now.
+    pub fn ending(&self, why: Option<&str>) -> Ending {
+        match self.context() {
+            Some(context) => Ending { why: why.map(String::from), numbering: context.numbering() },
+            None => Ending { why: why.and(self.predecessor.why.clone()), ..self.predecessor },
+        }
+    }
+
+    fn adopt(&self, context: Arc<Context>) -> Arc<Context> {
+        let Ending { why, numbering } = self.ending(Some("because its browser exited"));
+        context.continue_from(numbering);
+        if let Some(why) = why {
             context.note(format!("This is a new session, without the earlier cookies: the last one was closed {why}."));
         }
         self.context.lock().unwrap().insert(context).clone()
@@ -101,7 +106,7 @@ fn out_of_time(allowance: Duration) -> Failure {
     Failure::new(
         Code::Timeout,
         format!(
-            "The site or the page did not answer within {seconds} s, and an action may have been carried out in part. \
+            "The page did not answer within {seconds} s, and an action may have been carried out in part. \
              Take a browser_snapshot to check, or raise browser.command_timeout."
         ),
     )

@@ -13,7 +13,7 @@ use futures::{FutureExt, future::BoxFuture};
 use hermes_proto::{
     Code, Failure, Operation,
     text::{clip, inert, quoted},
-    tools::{self, CATALOGUE, Tool},
+    tools::{self, CATALOGUE, Interface, Tool},
     wire::Attachment,
 };
 use serde::Serialize;
@@ -66,17 +66,31 @@ pub fn prepare(tool: &str, payload: &str, config: &Config) -> Result<Call, Failu
 }
 
 pub fn arguments<O: Operation>(payload: &str) -> Result<O, Failure> {
-    let parsed = serde_json::from_str(payload).and_then(|mut given: Map<String, Value>| {
-        // Models often send null for an argument that they mean to leave out.
-        given.retain(|_, value| !value.is_null());
-        serde_json::from_value(given.into())
-    });
-    parsed.map_err(|error| {
-        let why = inert(&clip(&error.to_string(), 300)).into_owned();
-        let usage =
-            Tool::named(O::NAME).map_or(String::new(), |tool| format!(" It takes {}.", tool.interface().signature()));
-        Failure::new(Code::InvalidArguments, format!("The arguments do not fit {}: {why}.{usage}", O::NAME))
+    let interface = || Tool::named(O::NAME).map(Tool::interface);
+    let misfit = |why: String| {
+        let usage = interface().map_or(String::new(), |interface| format!(" It takes {}.", interface.signature()));
+        let error = format!("The arguments do not fit {}: {}.{usage}", O::NAME, inert(&clip(&why, 300)));
+        Failure::new(Code::InvalidArguments, error)
+    };
+    let mut given: Map<String, Value> =
+        hermes_proto::json::decode(payload).map_err(|error| misfit(error.to_string()))?;
+    // Models often send null for an argument that they mean to leave out.
+    given.retain(|_, value| !value.is_null());
+    O::deserialize(&given).or_else(|_| {
+        for parameter in interface().iter().flat_map(Interface::parameters) {
+            given.get_mut(parameter.name).into_iter().for_each(|value| requote(value, parameter.kind));
+        }
+        serde_path_to_error::deserialize(&given).map_err(|error| misfit(error.to_string()))
     })
+}
+
+/// Models also write `"true"` for `true` and `42` for `"42"`. A fraction is left to fail, since `1.10` has lost a digit.
+fn requote(value: &mut Value, kind: &str) {
+    match (&*value, kind) {
+        (Value::Number(number), "string") if !number.is_f64() => *value = number.to_string().into(),
+        (Value::String(text), "boolean" | "number" | "object") => *value = text.parse().unwrap_or(value.clone()),
+        _ => {}
+    }
 }
 
 impl Call {

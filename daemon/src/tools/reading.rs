@@ -42,6 +42,9 @@ pub fn navigate(arguments: Navigate, config: &Config) -> Result<Call, Failure> {
             .await
             .inspect_err(|failure| page.note(format!("There is no snapshot. {failure}")));
         let (snapshot, element_count) = read.ok().unzip();
+        if status == Some(401) {
+            page.note("The site wants a login. If it shows no form, open it as https://name:password@host/.");
+        }
         let bot_detection_warning = bot_warning(&title);
         Ok(Answer::success(Navigated { url, title, status, snapshot, element_count, bot_detection_warning }))
     });

@@ -12,7 +12,7 @@ use crate::text::{inert_json, quoted};
 pub struct Dialog {
     /// Accepting a beforeunload dialog leaves the page.
     pub action: DialogAction,
-    /// The answer to a prompt.
+    /// The answer to a prompt; empty if left out.
     #[serde(default)]
     pub prompt_text: String,
     /// Needed only when several are open.

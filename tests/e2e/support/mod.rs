@@ -1,5 +1,6 @@
 mod agent;
 mod daemon;
+pub mod mcp;
 pub mod processes;
 mod site;
 

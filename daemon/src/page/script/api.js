@@ -1,5 +1,5 @@
 // What the daemon can call in a frame's isolated world.
-import { afterKey, chooseOption, prepareField, readField } from './fields.js';
+import { afterKey, chooseOption, insertLines, prepareField, readField, selectedText } from './fields.js';
 import { fullRows } from './full.js';
 import { liftPoints, liftReachable } from './geometry.js';
 import { forgetWork, isRevealing, nextFrame } from './motion.js';
@@ -25,7 +25,7 @@ export const entry = {
   title: () => document.title,
   snapshot, adopt, adoptInternals, census, customElementsInView, possibleHosts,
   aim, afterPress, checkedNow, isUnderPointer, liftGuard, liftPoints, liftReachable,
-  prepareField, afterKey, readField, chooseOption,
+  prepareField, afterKey, insertLines, readField, chooseOption, selectedText,
   scrollPane, paneNow,
   forgetWork, isRevealing, nextFrame,
   listImages, cornersOf, drawMarks, eraseMarks,

@@ -66,6 +66,32 @@ export async function afterKey() {
   return stray;
 }
 
+/**
+ * Replaces the selection with text of many lines, over which the browser's own insertion would take
+ * quadratic time. The key that follows gives the page its `input` event.
+ * @param {string} text
+ */
+export function insertLines(text) {
+  const field = fields[fields.length - 1];
+  if (field instanceof HTMLTextAreaElement) {
+    field.value = field.maxLength < 0 ? text : text.slice(0, field.maxLength);
+    return field.setSelectionRange(text.length, text.length);
+  }
+  // An editor with a model of its own takes a paste.
+  const clipboardData = new DataTransfer();
+  clipboardData.setData('text/plain', text);
+  if (!field.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true }))) return;
+  field.innerText = text;
+  getSelection()?.collapse(field, field.childNodes.length);
+}
+
+/** What a copy would take, if this frame has the focus. */
+export function selectedText() {
+  const focused = focusedElement();
+  if (!document.hasFocus() || focused instanceof HTMLIFrameElement) return null;
+  return focused && isSecret(focused) ? '' : (getSelection()?.toString() ?? '');
+}
+
 /** What the text became; null if the page has removed the field. */
 export function readField() {
   followFocus();

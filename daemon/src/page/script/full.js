@@ -30,7 +30,8 @@ function addItems(rows, items, depth) {
  * @param {TreeNode | string | undefined} neighbour
  */
 function labels(text, neighbour) {
-  return typeof neighbour === 'object' && neighbour.actionable && neighbour.name === text && neighbour.role !== 'link';
+  if (typeof neighbour !== 'object' || !neighbour.actionable || neighbour.role === 'link') return false;
+  return neighbour.name.toLowerCase() === text.replace(/\s*\*$/, '').toLowerCase() || neighbour.name === text;
 }
 
 /**
@@ -67,7 +68,7 @@ function addStructure(rows, node, depth) {
   if (node.role === 'heading' && isText && !name && fitsALine(items.join(' '))) {
     rows.push(rowOf(node, depth, items.join(' '), ''));
   } else if (node.role === 'row' && isPlainRow(items)) {
-    if (items.length > 0) rows.push(rowOf(node, depth, name, items.map(cellText).join(' | ')));
+    if (items.length > 0) rows.push(rowOf(node, depth, name, items.map(cellText).join(' | ').trim()));
   } else if (isBare && isCell(node) && items.length === 1 && typeof first === 'object') {
     addItems(rows, items, depth);
   } else if (isBare && node.role === 'listitem' && typeof first === 'object' && items.slice(1).every(isList)) {

@@ -10,7 +10,7 @@ const MAX_FRAGMENTS = 8;
 
 /**
  * The boxes that an element draws. A link that wraps has several; one that holds only floats or is
- * `display: contents` has those of its children.
+ * `display: contents` has those of its children; an empty one may be stretched over its card.
  * @param {Element} element
  * @returns {DOMRect[]}
  */
@@ -18,6 +18,8 @@ export function drawnBoxes(element) {
   const hasArea = (/** @type {DOMRect} */ box) => box.width > 0 && box.height > 0;
   const own = [...unshadowed(element).getClientRects()].filter(hasArea);
   if (own.length > 0) return own;
+  const isStretched = ['::before', '::after'].some((pseudo) => getComputedStyle(element, pseudo).position === 'absolute');
+  if (isStretched && element instanceof HTMLElement && element.offsetParent) return [boxOf(element.offsetParent)];
   const boxesOf = (/** @type {Node} */ child) => {
     if (child instanceof Element) return drawnBoxes(child);
     const range = new Range();

@@ -1,10 +1,13 @@
 // Tells the ledger of the page's timers and requests. Runs in the page's own world, before its
 // scripts, and leaves no global behind.
-import { BACKGROUND, Ledger } from './work.js';
+import { BACKGROUND, Ledger, pristine } from './work.js';
 
 /** Frames out of sight are not drawn, and a stream may stay silent. */
 const PATIENCE_MS = 100;
 const MAX_REQUEST_KEY = 500;
+// Taken before the page can replace them.
+const { apply } = Reflect;
+const { then } = Promise.prototype;
 
 /** @typedef {import('./work.js').Work} Work */
 /** @typedef {(call: (...args: any[]) => any, args: any[], self: any) => unknown} Hook */
@@ -29,7 +32,6 @@ export function entry(channel) {
  * @param {Hook} replacement
  */
 function hook(owner, name, replacement) {
-  const { apply } = Reflect;
   if (typeof owner[name] !== 'function') return;
   owner[name] = new Proxy(owner[name], {
     apply: (native, self, args) => replacement((...given) => apply(native, self, given.length > 0 ? given : args), args, self),
@@ -48,7 +50,7 @@ function callSite() {
 /** @param {Ledger} ledger */
 function hookTimers(ledger) {
   /** @type {Map<unknown, Work>} */
-  const timers = new Map();
+  const timers = pristine(new Map());
   for (const name of ['setTimeout', 'setInterval']) {
     hook(window, name, (call, [callback, delay, ...rest]) => {
       if (typeof callback !== 'function') return call();
@@ -57,7 +59,7 @@ function hookTimers(ledger) {
         timers.delete(id);
         return ledger.run(work, () => {
           if (name === 'setInterval') arm(() => work.site);
-          return callback.apply(this, args);
+          return apply(callback, this, args);
         });
       }, delay, ...rest);
       const arm = (/** @type {() => string} */ siteOf) => {
@@ -122,10 +124,10 @@ function hookRequests(ledger, after) {
   const keyOf = (/** @type {unknown} */ url, /** @type {unknown} */ body) =>
     `${url instanceof Request ? url.url : url} ${typeof body === 'string' ? body : ''}`.slice(0, MAX_REQUEST_KEY);
   const follow = (/** @type {Promise<unknown>} */ promise, /** @type {Work} */ work) =>
-    promise.then(
-      (value) => ledger.run(work, () => value),
-      (error) => ledger.run(work, () => { throw error; }),
-    );
+    apply(then, promise, [
+      (/** @type {unknown} */ value) => ledger.run(work, () => value),
+      (/** @type {unknown} */ error) => ledger.run(work, () => { throw error; }),
+    ]);
   hook(window, 'fetch', (call, [url, options]) => follow(call(), ledger.start(() => keyOf(url, options?.body), null)));
   for (const name of ['arrayBuffer', 'blob', 'bytes', 'formData', 'json', 'text']) {
     hook(Response.prototype, name, (call) => follow(call(), ledger.start(() => '', null)));
@@ -137,7 +139,7 @@ function hookRequests(ledger, after) {
   });
 
   /** @type {WeakMap<XMLHttpRequest, unknown>} */
-  const urls = new WeakMap();
+  const urls = pristine(new WeakMap());
   hook(XMLHttpRequest.prototype, 'open', (call, [, url], request) => {
     // Opening again drops the request under way without a `loadend`.
     ledger.finish(ledger.byTarget.get(request) ?? BACKGROUND);

@@ -126,7 +126,8 @@ function partOfName(element, trail) {
   const isOpaque = element instanceof HTMLTextAreaElement || (NOT_PART_OF_A_NAME.has(role) && !trail.referenced);
   const content = isOpaque ? '' : contentText(element, style, trail);
   const title = role && !content.trim() && attribute(element, 'alt') !== '' ? attribute(element, 'title') : null;
-  const standsApart = title || (display !== 'inline' && display !== 'contents') || (CONTROLS.has(role) && role !== 'link');
+  const flows = display === 'contents' || (display === 'inline' && (!trail.hiddenCounts || isRendered(element)));
+  const standsApart = title || !flows || (CONTROLS.has(role) && role !== 'link');
   return standsApart ? ` ${title ?? content} ` : content;
 }
 
@@ -141,9 +142,18 @@ function contentText(element, style, trail) {
   let text = showsText ? generatedText(element, '::before') : '';
   for (const child of childrenOf(element)) {
     if (child instanceof Element) text += partOfName(child, trail);
-    else if (showsText && child instanceof Text) text += child.data;
+    else if (showsText && child instanceof Text) text += transformed(child.data, style.textTransform);
   }
   return showsText ? text + generatedText(element, '::after') : text;
+}
+
+/**
+ * @param {string} text
+ * @param {string} transform
+ */
+function transformed(text, transform) {
+  if (transform === 'capitalize') return text.replace(/(?<![\p{L}\p{N}'’])\p{L}/gu, (letter) => letter.toUpperCase());
+  return transform === 'uppercase' ? text.toUpperCase() : transform === 'lowercase' ? text.toLowerCase() : text;
 }
 
 /**

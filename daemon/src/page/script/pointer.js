@@ -9,6 +9,9 @@ import { checkedState, isDisabled, openModal } from './states.js';
 import { isListening } from './unseen.js';
 
 const PRESS_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click'];
+// In quirks mode these pseudo-classes match only links, unless something else stands beside them.
+const HOVERED = ':hover:not(:root)';
+const PRESSED = ':active:not(:root)';
 /** A guard that the daemon never lifted must not swallow a later click. */
 const GUARD_LIFETIME_MS = 3000;
 
@@ -62,7 +65,7 @@ export function aim(id, align) {
  */
 export function isUnderPointer(id) {
   const target = elementOf(id);
-  return target !== null && surfacesOf(target).some((surface) => matches(drawnBy(surface), ':hover'));
+  return target !== null && surfacesOf(target).some((surface) => matches(drawnBy(surface), HOVERED));
 }
 
 /**
@@ -78,7 +81,7 @@ export function afterPress() {
   const surfaces = isConnected(target) ? surfacesOf(target) : [];
   if (point) return { points: reaches(target, elementAt(point)) ? [] : reachingPoints(target, surfaces) };
   // The page kept the event from us, or runs no scripts.
-  const isPressed = surfaces.some((surface) => matches(drawnBy(surface), ':active'));
+  const isPressed = surfaces.some((surface) => matches(drawnBy(surface), PRESSED));
   return isPressed || surfaces.length === 0 ? { points: [] } : obstacle('rejected', 'did not get the press, which may have gone to a frame that appeared over it');
 }
 

@@ -29,8 +29,16 @@ export function cutOf(element, style, overflow, outer) {
     const isEmpty = box.width === 0 || box.height === 0;
     isCut = isEmpty ? overflow !== 'visible' : isParked(element, position, box);
   }
+  if (!isCut && isScaledToNothing(style)) return 'contained';
   if (!isCut) return '';
   return position !== 'static' || outer === 'contained' ? 'contained' : 'clipped';
+}
+
+/** @param {CSSStyleDeclaration} style */
+function isScaledToNothing({ transform, scale }) {
+  if (transform === 'none') return /^0(?: |$)| 0$/.test(scale);
+  const { a, b, c, d } = new DOMMatrix(transform);
+  return a * d === b * c;
 }
 
 /**

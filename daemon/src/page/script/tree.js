@@ -1,6 +1,7 @@
 // Walks the document as it is drawn, and builds the tree of what a person could see and use.
 import { attribute, boxOf, childrenOf, isRendered, matches, rootOf, tagOf, unshadowed } from './dom.js';
 import { NEVER_DRAWN, generatedText, nameOf, placeholderOf } from './names.js';
+import { controlsIn } from './outline.js';
 import { CONTROLS, isEditingHost, roleOf, setOf } from './roles.js';
 import { cutOf, hasStandIn, willFadeIn } from './sight.js';
 import { openModal, shownValue, statesOf } from './states.js';
@@ -10,6 +11,7 @@ import { frameIds, isListening } from './unseen.js';
 const LEAVES = setOf('audio canvas embed frame iframe img input meter progress textarea video');
 /** A listener on one of these is for its items. */
 const ITEM_LISTS = setOf('ul ol menu table thead tbody');
+const FIELDS = ':is(input, select, textarea, [role=combobox], [role=checkbox], [role=radio], [role=switch], [role=textbox])';
 /** An element with more text than this and no pointer cursor listens for its descendants. */
 const MAX_CLICKABLE_TEXT = 300;
 
@@ -56,7 +58,6 @@ function visit(element, parent, outer) {
   let role = isVisible ? roleOf(element) : '';
   // A transparent control may lie over its own picture, or appear when it is hovered.
   if (transparent && (!CONTROLS.has(role) || style.pointerEvents === 'none')) role = '';
-  if (role === 'link' && tag === 'a' && !isPlain && childrenOf(element).length === 0 && isEmptyBox(element)) role = '';
   if (isVisible && tag === 'object' && frameIds.has(element)) role = 'iframe';
   const isControl = CONTROLS.has(role);
   const hasListener = isListening(element);
@@ -192,6 +193,8 @@ function hasMoreToScroll(element) {
 function canStandAlone(element, outer) {
   if (element === document.body || element === document.documentElement) return false;
   if (element instanceof HTMLLabelElement && element.control) return attribute(element.control, 'aria-hidden') === 'true';
+  const id = attribute(element, 'id');
+  if (id && rootOf(element).querySelector(`${FIELDS}[aria-labelledby~="${CSS.escape(id)}"]`)) return false;
   return outer.control === '' || (outer.control !== 'link' && outer.control !== 'button' && isListening(element));
 }
 
@@ -206,7 +209,7 @@ function isClickable(node, pointer) {
     const child = /** @type {TreeNode | string} */ (pending.pop());
     if (typeof child === 'string') textLength += child.trim().length;
     else if (child.actionable) hasControls = true;
-    else for (const inner of child.children) pending.push(inner);
+    else for (const inner of child.element instanceof HTMLLabelElement ? controlsIn(child) : child.children) pending.push(inner);
   }
   if (node.role === 'iframe' || (textLength === 0 && (hasControls || isEmptyBox(node.element)))) return false;
   if (pointer) return true;

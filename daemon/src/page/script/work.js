@@ -28,17 +28,26 @@ const RECURRING_EVENT = /^(?:animationiteration|timeupdate)$/;
 /** @type {Work} */
 export const BACKGROUND = { era: -1, parent: null, site: '', delay: 0, afterInput: false, since: 0, size: 0 };
 
+/**
+ * Gives a collection its own copy of its methods, which the page may later replace on the prototype.
+ * @template {object} T
+ * @param {T} collection
+ */
+export function pristine(collection) {
+  return Object.defineProperties(collection, Object.getOwnPropertyDescriptors(Object.getPrototypeOf(collection)));
+}
+
 export class Ledger {
   era = 0;
   /** @type {Set<Work>} */
-  pending = new Set();
+  pending = pristine(new Set());
   /** @type {Work | null} */
   running = null;
   /**
    * The work whose end an object's events announce.
    * @type {WeakMap<object, Work>}
    */
-  byTarget = new WeakMap();
+  byTarget = pristine(new WeakMap());
   portWork = BACKGROUND;
   // Taken now, since pages replace these.
   later = queueMicrotask.bind(window);
@@ -63,12 +72,17 @@ export class Ledger {
    * @returns {Work}
    */
   start(siteOf, delay) {
-    const parent = this.cause();
-    if (parent.era !== this.era || (delay ?? 0) > LONGEST_TIMER_MS) return BACKGROUND;
-    const work = { ...parent, parent, site: siteOf(), delay, since: this.now(), size: 0 };
-    if (delay === null ? isPolling(work) : this.isEndless(work, delay)) return BACKGROUND;
-    if (this.pending.add(work).size === 1) this.report('busy');
-    return work;
+    try {
+      const parent = this.cause();
+      if (parent.era !== this.era || (delay ?? 0) > LONGEST_TIMER_MS) return BACKGROUND;
+      const work = { ...parent, parent, site: siteOf(), delay, since: this.now(), size: 0 };
+      if (delay === null ? isPolling(work) : this.isEndless(work, delay)) return BACKGROUND;
+      if (this.pending.add(work).size === 1) this.report('busy');
+      return work;
+    } catch {
+      // The page has broken something that we use. Its own call must still go through.
+      return BACKGROUND;
+    }
   }
 
   /** @param {Work} work */

@@ -15,6 +15,7 @@ pub use render::{cut, render};
 
 use super::{
     Interrupt, Page,
+    frames::Load,
     refs::ElementId,
     settle::{FRAME_PATIENCE, settle},
     state::State,
@@ -76,6 +77,9 @@ async fn attempt(page: &Page, full: bool) -> Result<Vec<Line>, Interrupt> {
     let mut readings = readings?;
     readings.extend(others.into_iter().flatten().flatten());
 
+    if page.state().frames.get(&tab).is_some_and(|frame| frame.document.load == Load::Parsing) {
+        page.mark_still_loading();
+    }
     let mut lines = Vec::new();
     join(&mut page.state(), &mut readings, &tab, 0, &mut lines).ok_or(Interrupt::Gone)?;
     Ok(lines)
@@ -112,7 +116,7 @@ async fn read_frame(
         world.adopt_frames(page, &children),
     )?;
     let rows: String = world.call_slow(page, "snapshot", json!([full, listening])).await?;
-    let rows = crate::cdp::decode(&rows).map_err(|error| script_bug(&error.to_string()))?;
+    let rows = hermes_proto::json::decode(&rows).map_err(|error| script_bug(&error.to_string()))?;
     Ok((world.frame.clone(), (world.document, rows)))
 }
 

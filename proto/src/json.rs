@@ -1,4 +1,4 @@
-//! Reading Chromium's JSON, which may hold half of a surrogate pair. Rust strings cannot.
+//! Reading JSON from Chromium or a JavaScript host, which may hold half of a surrogate pair. Rust strings cannot.
 
 use std::borrow::Cow;
 

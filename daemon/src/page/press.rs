@@ -1,0 +1,57 @@
+//! Pressing a key on whatever has the focus.
+
+use futures::future::join_all;
+use hermes_proto::{Code, Failure, tools::Followup};
+use serde_json::json;
+use tokio::time::timeout;
+
+use super::{
+    Page,
+    handle::once_delivered,
+    keys::Chord,
+    settle::{Departure, FRAME_PATIENCE, disown_earlier_work},
+    world::World,
+};
+use crate::cdp::{Ignored, protocol::input::InsertTextParams};
+
+pub async fn press(page: &Page, chord: &Chord) -> Result<Followup, Failure> {
+    let (tab, session) = page.tab()?;
+    if page.state().reported.as_ref() != Some(&tab) {
+        let error =
+            "The session is in another tab since the last call, so nothing was pressed. Take a browser_snapshot first.";
+        return Err(Failure::new(Code::PageChanged, error));
+    }
+    let departure = Departure::of(page);
+    disown_earlier_work(page).await?;
+    // A key sent to a page that is frozen or about to be replaced would arrive late, or elsewhere.
+    page.guard(&session, page.ping(&session, page.settings.command_timeout)).await?;
+    if chord.copies() {
+        remember_selection(page, &tab).await;
+    }
+    if chord.pastes() {
+        paste(page, &session).await?;
+    } else {
+        once_delivered(chord.strike(page, &session).await)?;
+    }
+    departure.followup(page).await
+}
+
+async fn remember_selection(page: &Page, tab: &str) {
+    let frames: Vec<String> = page.state().frames.subtree(tab).iter().map(|frame| frame.id.clone()).collect();
+    let selected =
+        async |frame: &str| World::of(page, frame).await?.call::<Option<String>>(page, "selectedText", json!([])).await;
+    let answers = join_all(frames.iter().map(|frame| timeout(FRAME_PATIENCE, selected(frame)))).await;
+    if let Some(text) = answers.into_iter().flatten().flatten().flatten().find(|text| !text.is_empty()) {
+        page.state().clipboard = Some(text);
+    }
+}
+
+/// The browser has one clipboard for all sessions, so a real paste could bring in another agent's text.
+async fn paste(page: &Page, session: &str) -> Result<(), Failure> {
+    let text = page.state().clipboard.clone().ok_or_else(|| {
+        let error = "Only text that this session copied with Control+C or Control+X can be pasted. Use browser_type.";
+        Failure::new(Code::Unsupported, error)
+    })?;
+    page.note("It inserted the text that this session last copied by keyboard.");
+    once_delivered(page.ask::<Ignored>(session, InsertTextParams::new(text)).await).map(drop)
+}

@@ -1,0 +1,139 @@
+//! A click hits its target, or fails having clicked nothing.
+
+use crate::support::*;
+
+const SPY: &str = "<script>for (const type of ['mousedown', 'click']) document.addEventListener(type, event => report(type + ' ' + event.target.id))</script>";
+
+/// Each page has one control named Target, which reports when it is clicked.
+#[track_caller]
+fn assert_each_is_hit(pages: &[&str]) {
+    let (agent, site) = open("Start");
+    for (number, html) in pages.iter().enumerate() {
+        agent.open(
+            &site.page(
+                "/",
+                &html.replace("HIT", &format!("onclick='report(event.isTrusted && {number}); return false'")),
+            ),
+        );
+        let result = agent.try_click("Target");
+        assert_eq!(
+            (site.reports().len(), site.reports().pop()),
+            (number + 1, Some(number.to_string())),
+            "{html}\n{result}"
+        );
+        assert_eq!(result["success"], true);
+    }
+}
+
+#[test]
+fn input_is_a_trusted_sequence_of_events() {
+    let (agent, site) = open(
+        "<input id=f aria-label=Field><script>
+        for (const type of ['mouseover', 'pointerdown', 'focus', 'mouseup', 'click', 'keydown', 'input', 'keyup'])
+            f.addEventListener(type, event => event.isTrusted && report(type))</script>",
+    );
+    agent.click("Field");
+    agent.fill("Field", "a");
+    assert_eq!(site.reports(), ["mouseover", "pointerdown", "focus", "mouseup", "click", "keydown", "input", "keyup"]);
+}
+
+#[test]
+fn targets_out_of_view_or_of_odd_shapes_are_hit() {
+    assert_each_is_hit(&[
+        "<html style=scroll-behavior:smooth><div style=height:3000px></div><button HIT>Target</button>",
+        "<div style=width:99px;height:99px;overflow:auto><div style=padding:900px><button HIT>Target</button></div></div>",
+        "<p style='width:10ch;font:16px/4 monospace;word-break:break-all'>aaaaaaa<a href=# HIT>Target</a>bbbbbbb",
+        "<a href=# HIT><span style=float:left>Target</span></a>",
+        "<style>a::after {content:'';position:absolute;inset:0}</style><div style=position:relative>Card<a href=# aria-label=Target HIT></a></div>",
+        "<a href=# style=display:contents HIT>Target</a>",
+        "<button style=height:3000px HIT>Target</button>",
+        "<button style='width:200px;height:200px;clip-path:inset(0 0 70% 70%)' HIT>Target</button>",
+        "<button style=width:200px HIT>Target</button><div style=position:absolute;top:0;left:60px;width:300px;height:99px></div>",
+        "<button HIT>Target</button><div style=position:fixed;inset:0;pointer-events:none></div>",
+        "<div style=height:900px></div><button HIT>Target</button><div style=height:900px></div><div style='position:fixed;inset:0 0 15%'></div>",
+        "<input id=c type=checkbox hidden HIT><label for=c>Target</label>",
+        "<label><input type=checkbox style=opacity:0;position:absolute;z-index:-1 aria-label=Target HIT><a href=/no>A long link in the middle</a> ok</label>",
+        "<div style=cursor:pointer;display:inline-block;padding:20px aria-label=Target HIT>. <button onclick=event.stopPropagation()>Delete</button> .</div>",
+        "<a href=# HIT><button aria-hidden=true tabindex=-1>x</button><span hidden></span><img alt=Target width=0></a>",
+        "<img usemap=#m width=200 height=99 src='data:image/svg+xml,<svg xmlns=\"http://www.w3.org/2000/svg\"/>'><map name=m><area href=# alt=Target coords=150,10,190,40 HIT></map>",
+        "<svg width=99 height=99><circle cx=50 cy=50 r=40 fill=none stroke=red stroke-width=12 role=button aria-label=Target HIT /></svg>",
+    ]);
+}
+
+#[test]
+fn a_click_waits_for_its_target_to_be_still_enabled_and_uncovered() {
+    assert_each_is_hit(&[
+        "<button id=b disabled HIT>Target</button><script>setTimeout(() => b.disabled = false, 700)</script>",
+        "<button HIT>Target</button><div id=c style=position:fixed;inset:0></div><script>setTimeout(() => c.remove(), 700)</script>",
+        "<style>@keyframes in {from {translate: 900px}}</style><button style='animation:in 1.2s' HIT>Target</button>",
+        "<style>@keyframes beat {to {scale: 1.2}}</style><button style='animation:beat .3s infinite' HIT>Target</button>",
+        "<input autofocus onblur=\"this.after(Object.assign(document.createElement('p'), {textContent: 'Required', style: 'height:99px'}))\"><br><button HIT>Target</button>",
+        "<button onmouseover=\"style.marginTop='200px'\" HIT>Target</button>",
+    ]);
+}
+
+#[test]
+fn a_refused_click_names_what_is_in_the_way_and_clicks_nothing() {
+    let (agent, site) = open("Start");
+    let cover = "<div id=cover style=position:fixed;inset:0><p>We use cookies</p></div>";
+    site.page("/in", &format!("<button>Target</button>{SPY}"));
+    for (html, change, code, cause) in [
+        (format!("<button>Target</button>{cover}"), "", "covered", "We use cookies"),
+        (format!("<iframe src=OTHER/in></iframe>{cover}"), "", "covered", "We use cookies"),
+        (
+            format!("<button onmouseover=cover.hidden=false>Target</button>{}", cover.replace("id=", "hidden id=")),
+            "",
+            "covered",
+            "We use cookies",
+        ),
+        ("<button>Target</button><dialog id=d>Subscribe</dialog>".into(), "d.showModal()", "covered", "Subscribe"),
+        ("<fieldset disabled><button>Target</button></fieldset>".into(), "", "disabled", "disabled"),
+        ("<div role=button aria-disabled=true>Target</div>".into(), "", "disabled", "disabled"),
+        ("<button style=pointer-events:none>Target</button>".into(), "", "disabled", "pointer-events"),
+        ("<button id=b>Target</button>".into(), "b.hidden = true", "not_visible", "hidden"),
+        ("<button id=b>Target</button>".into(), "b.animate({translate: '900px'}, 90000)", "moving", "moving"),
+    ] {
+        let target = ref_in(agent.open(&site.page("/", &(html.clone() + SPY)))["snapshot"].as_str().unwrap(), "Target");
+        agent.eval(&format!("{change}; 0"));
+        assert_has(assert_fails(&agent.call("click", json!({"ref": target})), code), cause);
+        assert_eq!(site.reports(), [""; 0], "{html}");
+    }
+}
+
+#[test]
+fn a_control_that_acts_on_the_press_is_pressed_once() {
+    let (agent, site) = open("<button onmousedown=\"report('menu'); menu.hidden = false\">Open</button><button onmousedown=\"report('gone'); this.remove()\">Go</button>
+        <div id=menu hidden style=position:fixed;inset:0></div>");
+    agent.click("Go");
+    agent.click("Open");
+    assert_eq!(site.reports(), ["gone", "menu"]);
+}
+
+#[test]
+fn an_option_is_chosen_and_a_checkbox_says_where_it_stands() {
+    let (agent, site) = open(
+        "<select aria-label=Land onchange=report(value)><option>Chad<option value=pe>Peru<option disabled>Mars</select>
+        <input type=checkbox aria-label=Stubborn onclick='return false'>",
+    );
+    agent.click("Peru");
+    assert_fails(&agent.try_click("Mars"), "disabled");
+    assert_eq!(site.reports(), ["pe"]);
+    let stubborn = agent.click("Stubborn");
+    assert_eq!(stubborn["checked"], false);
+    assert_has(&stubborn["notes"], "did not change");
+}
+
+#[test]
+fn the_result_says_what_followed() {
+    let (agent, site) = open(
+        "<a href=http://unmapped.test>Dead</a><a href=/missing>Lost</a><a href=/file>File</a><input type=file aria-label=Upload><button>Idle</button>",
+    );
+    site.route("/file", [Reply::new(200, "x").header("content-disposition: attachment")]);
+    assert_eq!(agent.click("Idle"), json!({"success": true, "clicked": "@e5"}));
+    assert_has(&agent.click("File")["notes"], "download");
+    assert_has(&agent.click("Upload")["notes"], "upload");
+    let lost = agent.click("Lost");
+    assert_eq!((&lost["url"], &lost["status"]), (&json!(site.url("/missing")), &json!(404)));
+    agent.ok("back", json!({}));
+    assert_has(&agent.click("Dead")["load_error"], "ERR_NAME_NOT_RESOLVED");
+}
