@@ -66,6 +66,8 @@ pub async fn send(page: &Page, call: Cdp, scope: Scope, patience: Duration) -> R
     let mut result = answer.map_err(|error| explain(error, patience))?;
     if let (Some(Value::String(url)), Ok(Some(tab))) = (first_url, session_for(page, result["targetId"].as_str(), None))
     {
+        // Navigating before the tab has answered anything crashes its renderer.
+        page.guard(&tab, page.ping(&tab, patience)).await?;
         page.send::<Ignored>(&tab, NavigateParams::new(url)).await.map_err(|error| explain(error, patience))?;
     }
     if method == "Target.activateTarget" {
