@@ -137,3 +137,59 @@ fn the_result_says_what_followed() {
     agent.ok("back", json!({}));
     assert_has(&agent.click("Dead")["load_error"], "ERR_NAME_NOT_RESOLVED");
 }
+
+#[test]
+fn a_click_that_is_cut_short_is_no_success() {
+    let (agent, site) = open(
+        "<button onmouseover=alert(1) onclick=report(1)>Hover</button><button onmousedown=alert(2) onclick=report(2)>Down</button>",
+    );
+    for name in ["Down", "Hover"] {
+        assert_fails(&agent.try_click(name), "dialog_pending");
+        agent.ok("dialog", json!({"action": "accept"}));
+    }
+    agent.open(&site.page("/", "<p onmousedown='innerHTML = innerHTML'><button onclick=report(3)>Redrawn</button>"));
+    assert_has(&agent.click("Redrawn")["notes"], "as the button went down");
+    assert_eq!(site.reports(), [""; 0]);
+}
+
+#[test]
+fn no_prompt_of_the_browsers_own_gets_in_the_way() {
+    let (agent, site) = open("Start");
+    for script in [
+        "location = `tel:1`",
+        "location = `mailto:ann@unmapped.test`",
+        "navigator.credentials.get({publicKey: {challenge: new Uint8Array(9)}})",
+        "navigator.mediaDevices.getDisplayMedia()",
+        "print()",
+    ] {
+        let html = format!("<button onclick='{script}; fetch(`/slow?400`)'>Ask</button><input aria-label=Field>");
+        agent.open(&site.page("/", &html).replace("127.0.0.1", "localhost"));
+        assert_eq!(agent.click("Ask")["url"], Value::Null, "{script}");
+        agent.click("Field");
+        agent.press("a");
+    }
+}
+
+#[test]
+fn input_that_never_arrives_is_a_failure_and_reopening_the_page_cures_it() {
+    let (agent, site) = open("<button onclick=report(1)>Go</button>");
+    agent.cdp("Input.setIgnoreInputEvents", json!({"ignore": true}));
+    for result in [agent.try_click("Go"), agent.call("press", json!({"key": "Tab"}))] {
+        assert_has(assert_fails(&result, "covered"), "did not reach the page");
+    }
+    agent.open(&site.url("/"));
+    agent.click("Go");
+    assert_eq!(site.reports(), ["1"]);
+}
+
+#[test]
+fn a_redirect_to_another_application_is_announced_and_reopening_the_page_works() {
+    let (agent, site) =
+        open("<a href=/app>Top</a><a href=/app target=inner>Frame</a><iframe name=inner></iframe><button>Go</button>");
+    site.route("/app", [Reply::new(302, "").header("location: someapp://open")]);
+    for name in ["Top", "Frame"] {
+        assert_has(&agent.click(name)["notes"], "another application");
+        agent.open(&site.url("/"));
+        agent.click("Go");
+    }
+}

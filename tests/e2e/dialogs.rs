@@ -96,3 +96,13 @@ fn a_page_of_endless_alerts_can_be_left() {
     let (agent, site) = open("<script>for (;;) alert('Again')</script>");
     assert_has(&agent.open(&site.page("/next", "<button>Free</button>"))["snapshot"], "Free");
 }
+
+#[test]
+fn a_dialog_from_a_change_follows_a_success_and_one_from_a_key_stops_the_typing() {
+    let (agent, _site) = open(
+        "<select aria-label=Pick onchange=alert(value)><option>A<option>B</select><input aria-label=Field oninput=alert(value)>",
+    );
+    assert_eq!(agent.fill("Pick", "B")["pending_dialogs"][0]["message"], "B");
+    agent.ok("dialog", json!({"action": "accept"}));
+    assert_has(assert_fails(&agent.try_fill("Field", "abc"), "dialog_pending"), "Only part");
+}

@@ -130,3 +130,13 @@ fn going_back_never_sends_a_form_again_or_claims_to_have_left_a_trap() {
     agent.click("Trap");
     assert_has(assert_fails(&agent.call("back", json!({})), "navigation_failed"), "did not let");
 }
+
+#[test]
+fn a_page_that_keeps_reloading_cannot_win_against_a_navigation() {
+    let (agent, site) = open_with("settle_timeout: 0.2", "Start");
+    let wanted = site.url("/slow?150&Arrived");
+    for script in ["location.reload()", "setInterval(() => location = '/?' + Math.random(), 30)"] {
+        agent.open(&site.page("/", &format!("<script>{script}</script>")));
+        assert_eq!(agent.open(&wanted)["url"], wanted);
+    }
+}

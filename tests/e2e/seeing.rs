@@ -276,3 +276,11 @@ fn documents_that_are_not_html_can_be_read() {
         assert_has(agent.read(), "Plain words");
     }
 }
+
+#[test]
+fn a_lazy_frame_is_read_and_a_nameless_icon_gets_a_hint() {
+    let (agent, site) = open("Start");
+    site.page("/in", "<button><i class='icon icon-trash'></i></button>");
+    agent.open(&site.page("/", "<div style=height:9000px></div><iframe loading=lazy src=OTHER/in></iframe>"));
+    assert_lines(agent.see(), "- iframe\n  - button [ref] [hint=\"icon icon-trash\"]");
+}

@@ -11,6 +11,7 @@ const ALWAYS: &[&str] = &[
     "--no-first-run",
     "--no-default-browser-check",
     "--password-store=basic",
+    "--deny-permission-prompts",
     "--mute-audio",
     "--hide-scrollbars",
     // Pages are laid out for a mouse, so that menus which open on hover exist.
@@ -59,7 +60,6 @@ const DISABLED_FEATURES: &[&str] = &[
 
 /// Everything else stays out, since the daemon's environment may hold secrets.
 const INHERITED_VARIABLES: &[&str] = &[
-    "PATH",
     "HOME",
     "USER",
     "LOGNAME",

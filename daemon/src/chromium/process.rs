@@ -67,11 +67,14 @@ impl Chromium {
         let messages = pipe::Receiver::from_owned_fd(messages.into())?;
         let mut profile_flag = OsString::from("--user-data-dir=");
         profile_flag.push(profile.path());
+        let mut search_path = profile.stand_ins().into_os_string();
+        search_path.extend([":".into(), std::env::var_os("PATH").unwrap_or("/usr/bin:/bin".into())]);
         let mut child = Command::new(executable)
             .arg(profile_flag)
             .args(flags::arguments(settings))
             .env_clear()
             .envs(flags::environment())
+            .env("PATH", search_path)
             // Crash reports would otherwise pile up beside the user's own profile.
             .env("CHROME_CONFIG_HOME", profile.path())
             .stdin(Stdio::null())

@@ -10,6 +10,10 @@ use super::locate::is_snap;
 use crate::files::create_private_folder;
 
 const PREFIX: &str = "profile-";
+/// Turns off prompts of the browser's own. Nobody can see one, and while it is up the tab ignores all
+/// input. `policy.url_blocklist` would stop those for other applications too, but in Chromium 156 a
+/// frame that is redirected to a blocked URL crashes the browser.
+const PREFERENCES: &str = include_str!("preferences.json");
 
 /// Removed on drop. The folder stays locked while it is in use, which is how a later daemon can
 /// tell a leftover from the profile of a daemon on another socket.
@@ -25,7 +29,18 @@ impl Profile {
         create_private_folder(&path)?;
         let lock = File::open(&path)?;
         lock.try_lock()?;
-        Ok(Self { path, _lock: lock })
+        let profile = Self { path, _lock: lock };
+        create_private_folder(&profile.path.join("Default"))?;
+        fs::write(profile.path.join("Default/Preferences"), PREFERENCES)?;
+        // Chromium starts a mail program for `mailto:` without asking.
+        create_private_folder(&profile.stand_ins())?;
+        std::os::unix::fs::symlink("/bin/true", profile.stand_ins().join("xdg-email"))?;
+        Ok(profile)
+    }
+
+    /// A folder to put first on the browser's `PATH`.
+    pub fn stand_ins(&self) -> PathBuf {
+        self.path.join("bin")
     }
 
     pub fn path(&self) -> &Path {

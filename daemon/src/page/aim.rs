@@ -71,7 +71,7 @@ impl Target {
             Code::StaleRef => "Take a new browser_snapshot and use a ref from it.",
             Code::Covered => "Close or use what is in the way first; a new browser_snapshot shows its controls.",
             Code::Disabled | Code::ReadOnly => "Take a browser_snapshot to see what the page needs first.",
-            Code::NotEditable => "Use browser_click on it, or pass the ref of a field.",
+            Code::NotEditable => "Use browser_click and browser_press on it, or pass the ref of a field.",
             Code::InvalidValue => "Try again with such a value.",
             Code::Moving => "Try again when it has come to rest.",
             _ => "Take a new browser_snapshot to see what can be used.",

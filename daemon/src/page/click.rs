@@ -37,6 +37,12 @@ enum Aimed {
     Choice {},
 }
 
+#[derive(Default, Deserialize)]
+struct Ended {
+    withdrawn: bool,
+    checked: Option<bool>,
+}
+
 pub async fn click(page: &Page, name: ElementRef) -> Result<Clicked, Failure> {
     let departure = Departure::of(page);
     let target = Target::acquire(page, name).await?;
@@ -52,20 +58,21 @@ pub async fn click(page: &Page, name: ElementRef) -> Result<Clicked, Failure> {
             Ok(Attempt::Stopped { obstacle }) => obstacle,
             Err(interrupt) => return Err(target.interrupted(interrupt)),
         };
-        if matches!(obstacle.code, Code::StaleRef | Code::Rejected) || Instant::now() >= give_up {
-            let consequence =
-                if obstacle.code == Code::Rejected { "It was not clicked." } else { "Nothing was clicked." };
-            return Err(target.refusal(obstacle, consequence));
+        if obstacle.code == Code::StaleRef || Instant::now() >= give_up {
+            return Err(target.refusal(obstacle, "Nothing was clicked."));
         }
         sleep(Duration::from_millis(RETRY_PAUSES_MS[attempts.min(RETRY_PAUSES_MS.len() - 1)])).await;
         attempts += 1;
     };
     let followup = departure.followup(page).await?;
-    let checked = match was_checked {
-        Some(_) => once_delivered(target.world.call(page, "checkedNow", json!([target.local])).await)?.flatten(),
-        None => None,
+    let Ended { withdrawn, checked } = match once_delivered(target.world.call(page, "afterClick", json!([])).await)? {
+        Some(Attempt::Stopped { obstacle }) => return Err(target.refusal(obstacle, "It was pressed, but not clicked.")),
+        Some(Attempt::Done(ended)) => ended,
+        None => Ended::default(),
     };
-    if checked.is_some() && checked == was_checked {
+    if withdrawn {
+        page.note("The page covered, disabled or removed it as the button went down. Check that this had the effect you wanted.");
+    } else if checked.is_some() && checked == was_checked {
         page.note("The click did not change whether it is checked.");
     }
     Ok(Clicked { clicked: name.to_string(), checked, followup })
@@ -86,33 +93,35 @@ async fn attempt(page: &Page, target: &Target, align: Option<&str>) -> Result<At
     if page.frame_tree().is_some() {
         page.guard(session, moved).await?;
         if !world.call::<bool>(page, "isUnderPointer", json!([local])).await? {
-            let obstacle = Obstacle { code: Code::Covered, detail: "cannot be reached by the pointer".into() };
-            return Ok(Attempt::Stopped { obstacle });
+            let detail = "cannot be reached by the pointer; if nothing is in the way, reopen the page".into();
+            return Ok(Attempt::Stopped { obstacle: Obstacle { code: Code::Covered, detail } });
         }
     }
     page.check_usable(session)?;
     let pressed = async {
         page.guard(session, mouse(page, session, Mouse::MousePressed, point, 1)).await?;
-        world.call::<Attempt<Points>>(page, "afterPress", json!([])).await
+        world.call::<Option<Attempt<Points>>>(page, "afterPress", json!([])).await
     };
-    let missed = match once_delivered(pressed.await)? {
-        Some(Attempt::Stopped { obstacle }) => Some(obstacle),
-        Some(Attempt::Done(Points { points })) if !points.is_empty() => {
-            if let Some(Attempt::Done(now)) = once_delivered(lift(page, &world.frame, points, "liftReachable").await)? {
+    let outcome = match pressed.await {
+        Ok(Some(Attempt::Done(Points { points }))) => {
+            if !points.is_empty()
+                && let Some(Attempt::Done(now)) =
+                    once_delivered(lift(page, &world.frame, points, "liftReachable").await)?
+            {
                 point = now.points[0];
                 drop(mouse(page, session, Mouse::MouseMoved, point, 1));
             }
-            None
+            Ok(aimed)
         }
-        _ => None,
+        Ok(Some(Attempt::Stopped { obstacle })) => Ok(Attempt::Stopped { obstacle }),
+        Ok(None) => Err(page.input_was_lost(session).into()),
+        // The press itself led away.
+        Err(Interrupt::Gone) => Ok(aimed),
+        // A dialog swallows the release, so no click follows.
+        Err(interrupt) => return Err(interrupt),
     };
     once_delivered(page.guard(session, mouse(page, session, Mouse::MouseReleased, point, 0)).await)?;
-    match missed {
-        Some(obstacle) => {
-            world.call::<Ignored>(page, "liftGuard", json!([])).await.map(|_| Attempt::Stopped { obstacle })
-        }
-        None => Ok(aimed),
-    }
+    outcome
 }
 
 /// `buttons` is 1 while the left button is down.

@@ -29,6 +29,8 @@ pub struct Frame {
     /// The response to the navigation under way, or to the last one.
     pub response: Response,
     pub document: Document,
+    /// The loaders of its latest documents, which tell whose navigation won.
+    pub loaders: Vec<String>,
     serial: u64,
 }
 
@@ -104,6 +106,7 @@ impl Frames {
             name: String::new(),
             navigation: None,
             response: Response::default(),
+            loaders: Vec::new(),
             serial: document.serial,
             document,
         })

@@ -66,7 +66,7 @@ impl Page {
         }
         state.reported = state.current.clone();
         Remarks {
-            still_loading: self.still_loading.load(Ordering::Relaxed),
+            still_loading: self.is_still_loading(),
             pending_dialogs: state.dialogs.pending().cloned().collect(),
             notes: std::mem::take(&mut state.notes),
         }
@@ -103,6 +103,20 @@ impl Page {
                 format!("The site did not answer {url} in time, so loading was stopped. {advice}"),
             )
         })
+    }
+
+    /// Records that input did not reach the page, so that the next navigation replaces the tab.
+    pub(super) fn input_was_lost(&self, session: &str) -> Failure {
+        self.state().tabs.iter_mut().filter(|tab| tab.session == session).for_each(|tab| tab.ignores_input = true);
+        Failure::new(
+            Code::Covered,
+            "The input did not reach the page: a frame or a prompt of the browser's own is in the way. Take a \
+             browser_snapshot, and if it happens again, reopen the page with browser_navigate.",
+        )
+    }
+
+    pub(super) fn is_still_loading(&self) -> bool {
+        self.still_loading.load(Ordering::Relaxed)
     }
 
     pub(super) fn mark_still_loading(&self) {

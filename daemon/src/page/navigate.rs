@@ -27,6 +27,9 @@ use crate::{
 const PROBE_PATIENCE: Duration = Duration::from_millis(1500);
 /// How long a navigation may sit without waiting for the network, before we blame the old page.
 const STALL_PATIENCE: Duration = Duration::from_secs(5);
+/// How long after ours was aborted a navigation of the old page's has to show itself.
+const RIVAL_PATIENCE: Duration = Duration::from_millis(200);
+const ABORTED: &str = "net::ERR_ABORTED";
 /// Signs that a host does not serve HTTPS at all. A bad certificate is not one of them.
 const NO_HTTPS: &[&str] =
     &["ERR_CONNECTION_REFUSED", "ERR_CONNECTION_RESET", "ERR_CONNECTION_CLOSED", "ERR_SSL_PROTOCOL_ERROR"];
@@ -37,8 +40,16 @@ pub struct Arrival {
     pub status: Option<u16>,
 }
 
+#[derive(PartialEq)]
+enum Loaded {
+    /// The new document is there, if only an error page, or a dialog has the last word.
+    Committed,
+    /// The old page held the navigation up, or overtook it with one of its own.
+    Thwarted,
+}
+
 lenient! {
-    Navigated { error_text: Option<String>, is_download: bool }
+    Navigated { loader_id: Option<String>, error_text: Option<String>, is_download: bool }
     History { current_index: usize, entries: Vec<Entry> }
     Entry { id: i64, url: String }
 }
@@ -93,35 +104,53 @@ pub async fn back(page: &Page) -> Result<Arrival, Failure> {
 
 async fn go(page: &Page, url: &PageUrl) -> Result<Arrival, Failure> {
     make_way(page).await?;
-    let mut may_retry = true;
-    loop {
-        let (tab, session) = page.tab()?;
-        let document = document_of(page, &tab);
-        let committed = async {
-            let reply = page.send::<Navigated>(&session, NavigateParams::new(url.as_str()));
-            let navigated = page.guard_slow(&session, reply).await?;
-            let has_committed = page
-                .context
-                .until(|state| state.frames.get(&tab).is_none_or(|frame| !frame.is_navigating()).then_some(()));
-            page.guard_slow(&session, has_committed.map(Ok)).await.map(|()| navigated)
-        };
-        let outcome = tokio::select! {
-            outcome = committed => outcome,
-            () = stalled(page, &tab), if may_retry => {
-                may_retry = false;
-                abandon(page, &tab).await?;
-                continue;
+    let (tab, _) = page.tab()?;
+    let attempt = tokio::select! {
+        outcome = load(page, url) => outcome?,
+        () = stalled(page, &tab) => Loaded::Thwarted,
+    };
+    if attempt == Loaded::Thwarted {
+        abandon(page, &tab).await?;
+        if load(page, url).await? == Loaded::Thwarted {
+            return Err(load_failure(url.as_str(), ABORTED));
+        }
+    }
+    arrive(page).await
+}
+
+async fn load(page: &Page, url: &PageUrl) -> Result<Loaded, Failure> {
+    let (tab, session) = page.tab()?;
+    let old_document = page.state().frames.get(&tab).map(|frame| frame.document.serial);
+    let loading = async {
+        let reply = page.send(&session, NavigateParams::new(url.as_str()));
+        let Navigated { loader_id, error_text, is_download } = page.guard_slow(&session, reply).await?;
+        let winner = page.context.until(|state| match state.frames.get(&tab) {
+            Some(frame) if loader_id.as_ref().is_some_and(|ours| frame.loaders.contains(ours)) => {
+                Some(Loaded::Committed)
             }
-        };
-        return match outcome {
-            Ok(Navigated { is_download: true, .. }) => Err(refuse_download(page).await),
-            // With no new document, not even an error page, the tab still shows the old one.
-            Ok(Navigated { error_text: Some(error), .. }) if document_of(page, &tab) == document => {
-                Err(load_failure(url.as_str(), &error))
+            Some(frame) if Some(frame.document.serial) == old_document => {
+                let has_rival = frame.response.is_awaited && Some(&frame.response.request_id) != loader_id.as_ref();
+                (has_rival && error_text.is_some()).then_some(Loaded::Thwarted)
             }
-            Ok(_) | Err(Interrupt::Dialog | Interrupt::Gone) => arrive(page).await,
-            Err(Interrupt::Failed(failure)) => Err(failure),
-        };
+            // The old page's own last document may commit just before ours.
+            _ => error_text.is_some().then_some(Loaded::Thwarted),
+        });
+        match error_text.as_deref() {
+            _ if is_download => Err(refuse_download(page).await.into()),
+            // Any other error goes on to commit an error page.
+            Some(error @ ABORTED) => {
+                timeout(RIVAL_PATIENCE, winner).await.map_err(|_| load_failure(url.as_str(), error).into())
+            }
+            // A move within the document.
+            None if loader_id.is_none() => Ok(Loaded::Committed),
+            _ => page.guard_slow(&session, winner.map(Ok)).await,
+        }
+    };
+    match loading.await {
+        Ok(loaded) => Ok(loaded),
+        Err(Interrupt::Dialog) => Ok(Loaded::Committed),
+        Err(Interrupt::Gone) => Ok(Loaded::Thwarted),
+        Err(Interrupt::Failed(failure)) => Err(failure),
     }
 }
 
@@ -138,8 +167,11 @@ async fn make_way(page: &Page) -> Result<(), Interrupt> {
     page.stop_navigation();
     let current = page.state().current.clone();
     let Some(tab) = current else { return tabs::open(&page.context).await };
+    let ignores_input = page.state().tab(&tab).is_some_and(|tab| tab.ignores_input);
     match page.tab() {
-        Ok((_, session)) if is_responsive(page, &session).await => settle::disown_earlier_work(page).await,
+        Ok((_, session)) if !ignores_input && is_responsive(page, &session).await => {
+            settle::disown_earlier_work(page).await
+        }
         _ => abandon(page, &tab).await,
     }
 }
@@ -194,10 +226,6 @@ async fn arrive(page: &Page) -> Result<Arrival, Failure> {
         Some(error) => Err(load_failure(&document.url, error)),
         None => Ok(Arrival { url: document.shown_url(), title, status: document.status }),
     }
-}
-
-fn document_of(page: &Page, tab: &str) -> Option<u64> {
-    page.state().frames.get(tab).map(|frame| frame.document.serial)
 }
 
 fn load_failure(url: &str, error: &str) -> Failure {

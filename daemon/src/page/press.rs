@@ -24,24 +24,29 @@ pub async fn press(page: &Page, chord: &Chord) -> Result<Followup, Failure> {
     let departure = Departure::of(page);
     disown_earlier_work(page).await?;
     // A key sent to a page that is frozen or about to be replaced would arrive late, or elsewhere.
-    page.guard(&session, page.ping(&session, page.settings.command_timeout)).await?;
+    let world = World::of(page, &tab).await?;
+    let must_arrive: bool = world.call(page, "expectKey", json!([])).await?;
     if chord.copies() {
         remember_selection(page, &tab).await;
     }
     if chord.pastes() {
         paste(page, &session).await?;
-    } else {
-        once_delivered(chord.strike(page, &session).await)?;
+        return departure.followup(page).await;
     }
-    departure.followup(page).await
+    once_delivered(chord.strike(page, &session).await)?;
+    let followup = departure.followup(page).await?;
+    if must_arrive && once_delivered(world.call(page, "heardKey", json!([])).await)? == Some(false) {
+        return Err(page.input_was_lost(&session));
+    }
+    Ok(followup)
 }
 
 async fn remember_selection(page: &Page, tab: &str) {
     let frames: Vec<String> = page.state().frames.subtree(tab).iter().map(|frame| frame.id.clone()).collect();
     let selected =
-        async |frame: &str| World::of(page, frame).await?.call::<Option<String>>(page, "selectedText", json!([])).await;
+        async |frame: &str| World::of(page, frame).await?.call::<String>(page, "selectedText", json!([])).await;
     let answers = join_all(frames.iter().map(|frame| timeout(FRAME_PATIENCE, selected(frame)))).await;
-    if let Some(text) = answers.into_iter().flatten().flatten().flatten().find(|text| !text.is_empty()) {
+    if let Some(text) = answers.into_iter().flatten().flatten().find(|text| !text.is_empty()) {
         page.state().clipboard = Some(text);
     }
 }

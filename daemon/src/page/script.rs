@@ -28,6 +28,7 @@ pub static API: LazyLock<String> = LazyLock::new(|| {
         "pointer",
         "pickers",
         "fields",
+        "keyboard",
         "scrolling",
         "pictures",
         "api"

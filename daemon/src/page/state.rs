@@ -37,6 +37,8 @@ pub struct Tab {
     pub id: String,
     pub session: String,
     pub opener: Option<String>,
+    /// A prompt of the browser's own may be up, which only closing the tab gets rid of.
+    pub ignores_input: bool,
 }
 
 pub struct Target {

@@ -17,6 +17,7 @@ use crate::cdp::{
             SetLifecycleEventsEnabledParams,
         },
         target::{CloseTargetParams, CreateTargetParams, DetachFromTargetParams, SetAutoAttachParams},
+        web_authn,
     },
     runtime::{self, AddBindingParams, EvaluateParams, RunIfWaitingForDebuggerParams},
 };
@@ -73,11 +74,13 @@ pub fn attach(context: &Arc<Context>, state: &mut State, parent_session: &str, a
         }
         "page" => {
             let opener = info.opener_id.or(state.current.clone());
-            state.tabs.push(Tab { id: id.clone(), session: session.clone(), opener });
+            state.tabs.push(Tab { id: id.clone(), session: session.clone(), opener, ignores_input: false });
             state.frames.ensure(&id, None, &session).expect_navigation();
             (state.current, state.popup_expected_until) = (Some(id.clone()), None);
             cdp.post(&session, SetDeviceMetricsOverrideParams::new(VIEWPORT.0, VIEWPORT.1, 1.0, false));
             cdp.post(&session, SetFocusEmulationEnabledParams::new(true));
+            // The browser's passkey prompt would block all input, unseen.
+            cdp.post(&session, web_authn::EnableParams::default());
         }
         "iframe" if state.frames.get(&id).is_some() || info.parent_frame_id.is_some() => {
             state.frames.ensure(&id, info.parent_frame_id.as_deref(), &session).session = session.clone();

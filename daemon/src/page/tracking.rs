@@ -7,7 +7,7 @@ use tokio::time::Instant;
 use super::{
     Context,
     dialogs::DialogHandle,
-    frames::{Document, Load, Response},
+    frames::{Document, Frame, Load, Response},
     script,
     state::State,
     tabs,
@@ -22,6 +22,8 @@ use crate::cdp::{
 /// A popup that is blocked never appears, and no event says so.
 const POPUP_PATIENCE: Duration = Duration::from_secs(1);
 pub const DOWNLOAD_NOTE: &str = "The page started a download, which hermesd does not save.";
+const OTHER_APPLICATION_NOTE: &str = "The page asked for another application, as mailto: does. None was opened.";
+const MAX_REMEMBERED_LOADERS: usize = 16;
 const LONGEST_AWAITED_REFRESH_S: f64 = 0.5;
 
 /// Returns `Some` if the event may matter to a call that is waiting.
@@ -95,6 +97,8 @@ fn commit(state: &mut State, session: &str, FrameNavigated { frame: committed, r
         main_context: frame.document.main_context,
         ..blank
     };
+    frame.loaders.insert(0, committed.loader_id);
+    frame.loaders.truncate(MAX_REMEMBERED_LOADERS);
     (frame.session, frame.name, frame.navigation) = (session.into(), committed.name.unwrap_or_default(), None);
     state.refs.retain_documents(|frame, serial| state.frames.holds_document(frame, serial));
 }
@@ -145,6 +149,15 @@ fn frame_changed(state: &mut State, event: &Event, change: FrameChange) -> Optio
 fn request_changed(state: &mut State, method: &str, request: Request) -> Option<()> {
     let id = request.request_id;
     match (method, request.r#type.as_str()) {
+        ("Network.requestWillBeSent", "Document") if is_for_another_application(&request.request.url) => {
+            // The page script could not cancel this one: it came by a redirect or in a new frame.
+            let tab = state.frames.ancestry(&request.frame_id).last()?.id.clone();
+            state.tabs.iter_mut().find(|open| open.id == tab)?.ignores_input = true;
+            state.note(format!(
+                "{OTHER_APPLICATION_NOTE} If the page stops taking input, reopen it with browser_navigate."
+            ));
+            state.frames.get_mut(&request.frame_id)?.navigation = None;
+        }
         ("Network.requestWillBeSent", "Document") => {
             let frame = state.frames.get_mut(&request.frame_id)?;
             frame.start_navigation();
@@ -174,10 +187,20 @@ fn request_changed(state: &mut State, method: &str, request: Request) -> Option<
     Some(())
 }
 
+fn is_for_another_application(url: &str) -> bool {
+    let scheme = url.split(':').next().unwrap_or_default();
+    !["http", "https", "about", "blob", "data", "file", "filesystem"].contains(&scheme) && !scheme.starts_with("chrome")
+}
+
 fn tracker_reported(state: &mut State, session: &str, call: BindingCalled) -> Option<()> {
-    let mut frames = state.frames.iter_mut().filter(|frame| frame.session == session && call.name == *script::CHANNEL);
-    let document = &mut frames.find(|frame| frame.document.main_context == call.execution_context_id)?.document;
+    let is_sender = |frame: &&mut Frame| {
+        call.name == *script::CHANNEL
+            && frame.session == session
+            && frame.document.main_context == call.execution_context_id
+    };
+    let document = &mut state.frames.iter_mut().find(is_sender)?.document;
     match call.payload.as_str() {
+        "external" => state.note(OTHER_APPLICATION_NOTE),
         "internals" => document.uses_internals = true,
         report => document.busy = report == "busy",
     }

@@ -39,7 +39,7 @@ enum Kind {
     Line,
     Lines,
     Editor,
-    /// A select, date or the like, which the script has set already.
+    /// A select, date or the like, whose value the script sets.
     Picked,
 }
 
@@ -59,8 +59,9 @@ pub async fn replace_value(page: &Page, name: ElementRef, text: &str) -> Result<
         Attempt::Stopped { obstacle } => return Err(target.refusal(obstacle, "Nothing was typed.")),
     };
     let entered = field.expected.clone().unwrap_or_else(|| fit(page, text, field.kind));
-    if field.kind != Kind::Picked {
-        enter(page, &target, &field, &entered).await?;
+    match field.kind {
+        Kind::Picked => apply_pick(page, &target).await?,
+        _ => enter(page, &target, &field, &entered).await?,
     }
     let followup = departure.followup(page).await?;
     let held = read_back(page, &target).await?;
@@ -79,18 +80,22 @@ pub async fn replace_value(page: &Page, name: ElementRef, text: &str) -> Result<
 
 /// Chooses the target, an option of a native select.
 pub(super) async fn choose(page: &Page, target: &Target, departure: Departure) -> Result<Followup, Failure> {
-    let expected = match once_delivered(
-        target.world.call::<Attempt<String>>(page, "chooseOption", json!([target.local])).await,
-    )? {
-        Some(Attempt::Stopped { obstacle }) => return Err(target.refusal(obstacle, "Nothing was chosen.")),
-        Some(Attempt::Done(expected)) => Some(expected),
-        None => None,
+    let checked = target.world.call::<Attempt<String>>(page, "chooseOption", json!([target.local])).await;
+    let expected = match checked.map_err(|interrupt| target.interrupted(interrupt))? {
+        Attempt::Stopped { obstacle } => return Err(target.refusal(obstacle, "Nothing was chosen.")),
+        Attempt::Done(expected) => expected,
     };
+    apply_pick(page, target).await?;
     let followup = departure.followup(page).await?;
-    match (read_back(page, target).await?, expected) {
-        (Some(held), Some(expected)) if held.value != expected => Err(rejected(target, &held)),
+    match read_back(page, target).await? {
+        Some(held) if held.value != expected => Err(rejected(target, &held)),
         _ => Ok(followup),
     }
+}
+
+async fn apply_pick(page: &Page, target: &Target) -> Result<(), Failure> {
+    page.check_usable(&target.world.session)?;
+    once_delivered(target.world.call::<Ignored>(page, "applyPick", json!([])).await).map(drop)
 }
 
 /// In a one-line field a line break would submit the form.

@@ -1,14 +1,16 @@
 // What the daemon can call in a frame's isolated world.
-import { afterKey, chooseOption, insertLines, prepareField, readField, selectedText } from './fields.js';
+import { afterKey, chooseOption, insertLines, prepareField, readField } from './fields.js';
 import { fullRows } from './full.js';
 import { liftPoints, liftReachable } from './geometry.js';
-import { forgetWork, isRevealing, nextFrame } from './motion.js';
+import { expectKey, heardKey, selectedText } from './keyboard.js';
+import { forgetWork, isRevealing } from './motion.js';
+import { applyPick } from './pickers.js';
 import { cornersOf, drawMarks, eraseMarks, listImages } from './pictures.js';
-import { afterPress, aim, checkedNow, isUnderPointer, liftGuard } from './pointer.js';
+import { afterClick, afterPress, aim, isUnderPointer } from './pointer.js';
 import { paneNow, scrollPane } from './scrolling.js';
 import { shortRows } from './short.js';
 import { buildTree } from './tree.js';
-import { adopt, adoptInternals, census, customElementsInView, possibleHosts, setListening } from './unseen.js';
+import { adopt, adoptInternals, census, customElementsInView, possibleHosts, setListening, wakeFrame } from './unseen.js';
 
 /**
  * The rows go as one string, which crosses DevTools much faster than nested arrays.
@@ -23,10 +25,11 @@ function snapshot(full, listening) {
 
 export const entry = {
   title: () => document.title,
-  snapshot, adopt, adoptInternals, census, customElementsInView, possibleHosts,
-  aim, afterPress, checkedNow, isUnderPointer, liftGuard, liftPoints, liftReachable,
-  prepareField, afterKey, insertLines, readField, chooseOption, selectedText,
+  snapshot, adopt, adoptInternals, census, customElementsInView, possibleHosts, wakeFrame,
+  aim, afterPress, afterClick, isUnderPointer, liftPoints, liftReachable,
+  prepareField, afterKey, insertLines, readField, chooseOption, applyPick,
+  expectKey, heardKey, selectedText,
   scrollPane, paneNow,
-  forgetWork, isRevealing, nextFrame,
+  forgetWork, isRevealing,
   listImages, cornersOf, drawMarks, eraseMarks,
 };

@@ -18,7 +18,7 @@ let fields = [];
 
 /**
  * @typedef {object} Prepared
- * @property {'line' | 'lines' | 'editor' | 'picked'} kind A picked value has been set already.
+ * @property {'line' | 'lines' | 'editor' | 'picked'} kind A picked value is set by `applyPick`.
  * @property {string} before
  * @property {string} [expected] What a picked field should now hold.
  * @property {boolean} secret
@@ -83,13 +83,6 @@ export function insertLines(text) {
   if (!field.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true }))) return;
   field.innerText = text;
   getSelection()?.collapse(field, field.childNodes.length);
-}
-
-/** What a copy would take, if this frame has the focus. */
-export function selectedText() {
-  const focused = focusedElement();
-  if (!document.hasFocus() || focused instanceof HTMLIFrameElement) return null;
-  return focused && isSecret(focused) ? '' : (getSelection()?.toString() ?? '');
 }
 
 /** What the text became; null if the page has removed the field. */

@@ -5,6 +5,7 @@ import { BACKGROUND, Ledger, pristine } from './work.js';
 /** Frames out of sight are not drawn, and a stream may stay silent. */
 const PATIENCE_MS = 100;
 const MAX_REQUEST_KEY = 500;
+const WEB_SCHEME = /^(?:https?|about|blob|data|file|filesystem|javascript):/;
 // Taken before the page can replace them.
 const { apply } = Reflect;
 const { then } = Promise.prototype;
@@ -22,6 +23,12 @@ export function entry(channel) {
   hookRendering(ledger, after);
   hookRequests(ledger, after);
   hookTimers(ledger);
+  navigation.addEventListener('navigate', (event) => {
+    if (WEB_SCHEME.test(event.destination.url)) return;
+    // The browser would put up a prompt that nobody can see, and ignore all input until it is answered.
+    event.preventDefault();
+    report('external');
+  });
   hook(HTMLElement.prototype, 'attachInternals', (call) => (report('internals'), call()));
 }
 

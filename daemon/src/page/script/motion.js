@@ -8,7 +8,7 @@ const REVEALS = /^(?:opacity|visibility|display|contentVisibility|gridTemplate)/
 const LONGEST_AWAITED_MS = 500;
 
 /** A sandboxed frame without `allow-scripts` runs no callbacks, not even ours. */
-const callbacksRun = (() => {
+export const callbacksRun = (() => {
   let ran = false;
   const probe = new EventTarget();
   probe.addEventListener('probe', () => (ran = true));

@@ -1,5 +1,5 @@
 // Reading a tree: what its nodes hold, and their rows.
-import { squash } from './dom.js';
+import { attribute, squash, unshadowed } from './dom.js';
 import { idOf } from './registry.js';
 import { frameIds } from './unseen.js';
 
@@ -103,7 +103,20 @@ export function says(whole, part) {
 export function rowOf(node, depth, name, text) {
   const id = node.actionable ? idOf(node.element) : 0;
   const frame = node.role === 'iframe' ? (frameIds.get(node.element) ?? '') : '';
-  return [depth, node.role, name, id, node.states, text, frame];
+  const isBlank = /^(?:button|clickable|link)$/.test(node.role) && !name && !text && controlsIn(node).length === 0;
+  return [depth, node.role, name, id, isBlank ? [...node.states, ...hintAt(node.element)] : node.states, text, frame];
+}
+
+/**
+ * For an icon with no name, what its markup gives away.
+ * @param {Element} element
+ */
+function hintAt(element) {
+  const parts = [element, ...unshadowed(element).querySelectorAll('*')].slice(0, 4);
+  const clues = ['href', 'data-testid', 'data-icon', 'id', 'src'].map((name) => parts.map((part) => attribute(part, name)));
+  const classes = parts.map((part) => attribute(part, 'class')).reverse();
+  const hint = [...clues.flat(), ...classes].find((clue) => clue && clue.length > 2 && !/^(?:data|javascript):/.test(clue));
+  return hint ? [`hint=${JSON.stringify(squash(hint).slice(-40))}`] : [];
 }
 
 /**

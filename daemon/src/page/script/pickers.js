@@ -2,7 +2,6 @@
 // the locale, so the value is set directly and the page gets the events that a picker would send.
 import { clip, scrollIntoView, squash } from './dom.js';
 import { obstacle } from './registry.js';
-import { valueOf } from './states.js';
 
 const FORMATS = new Map(Object.entries({
   color: 'a colour as #rrggbb',
@@ -14,6 +13,13 @@ const FORMATS = new Map(Object.entries({
   week: 'a week as YYYY-Www',
 }));
 const MAX_LISTED_CHOICES = 40;
+
+/**
+ * A value that has been checked and awaits `applyPick`. The steps are apart so that the daemon knows
+ * whether a dialog came before the change or from it.
+ * @type {{field: HTMLElement, set: () => void} | null}
+ */
+let pick = null;
 
 /** @param {HTMLInputElement} input */
 export function takesWholeValue(input) {
@@ -41,7 +47,7 @@ export function pickValue(input, text) {
   if (trial.validity.rangeUnderflow || trial.validity.rangeOverflow) {
     return obstacle('invalid_value', `takes values from ${input.min || 'any'} to ${input.max || 'any'}`);
   }
-  change(input, () => (input.value = trial.value));
+  pick = { field: input, set: () => (input.value = trial.value) };
   return trial.value;
 }
 
@@ -59,12 +65,8 @@ export function pickOption(select, choice) {
     return obstacle('invalid_value', `has no such choice. It offers ${labels.slice(0, MAX_LISTED_CHOICES).join(', ') || 'none'}${more}`);
   }
   if (option.matches(':disabled')) return obstacle('disabled', 'offers that choice only as a disabled one');
-  let expected = '';
-  change(select, () => {
-    for (const each of options) each.selected = each === option;
-    expected = valueOf(select);
-  });
-  return expected;
+  pick = { field: select, set: () => options.forEach((each) => (each.selected = each === option)) };
+  return squash(option.label);
 }
 
 /**
@@ -80,11 +82,10 @@ function optionNamed(options, text) {
   );
 }
 
-/**
- * @param {HTMLElement} field
- * @param {() => void} set
- */
-function change(field, set) {
+export function applyPick() {
+  if (!pick) return;
+  const { field, set } = pick;
+  pick = null;
   scrollIntoView(field, { block: 'nearest', inline: 'nearest', behavior: 'instant' });
   field.focus();
   set();

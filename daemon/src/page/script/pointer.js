@@ -21,6 +21,7 @@ const GUARD_LIFETIME_MS = 3000;
  * @property {number} until
  * @property {Point | null} point Where the button went down.
  * @property {Obstacle | null} miss
+ * @property {'aimed' | 'down' | 'withdrawn' | 'clicked'} phase Withdrawn: the press made the target go.
  */
 
 /** @type {Guard | null} */
@@ -53,9 +54,9 @@ export function aim(id, align) {
     const [point] = pointsOn(surfaces[surfaces.length - 1]);
     return inTheWay(point ? elementAt(point) : null, target);
   }
-  guard = { target, until: performance.now() + GUARD_LIFETIME_MS, point: null, miss: null };
+  guard = { target, until: performance.now() + GUARD_LIFETIME_MS, point: null, miss: null, phase: 'aimed' };
   for (const type of PRESS_EVENTS) addEventListener(type, checkPress, true);
-  return { points, checked: checkedNow(id) };
+  return { points, checked: checkedNow(target) };
 }
 
 /**
@@ -71,39 +72,58 @@ export function isUnderPointer(id) {
 /**
  * With the button down: whether it went down on the target and, if the target has since moved from
  * under it, where it is now. Releasing anywhere else would not make a click.
- * @returns {{points: Point[]} | Obstacle}
+ * @returns {{points: Point[]} | Obstacle | null} Null if no press came.
  */
 export function afterPress() {
   if (!guard) return GONE;
   const { target, point, miss } = guard;
   if (miss) return miss;
-  guard = null;
-  const surfaces = isConnected(target) ? surfacesOf(target) : [];
-  if (point) return { points: reaches(target, elementAt(point)) ? [] : reachingPoints(target, surfaces) };
-  // The page kept the event from us, or runs no scripts.
-  const isPressed = surfaces.some((surface) => matches(drawnBy(surface), PRESSED));
-  return isPressed || surfaces.length === 0 ? { points: [] } : obstacle('rejected', 'did not get the press, which may have gone to a frame that appeared over it');
+  const surfaces = isConnected(target) && !isDisabled(target) ? surfacesOf(target) : [];
+  if (!point) {
+    // The page may have kept the event from us, or may run no scripts.
+    guard.phase = 'clicked';
+    return surfaces.length === 0 || surfaces.some((surface) => matches(drawnBy(surface), PRESSED)) ? { points: [] } : null;
+  }
+  const isInPlace = surfaces.length > 0 && reaches(target, elementAt(point));
+  const points = isInPlace ? [] : reachingPoints(target, surfaces);
+  guard.phase = isInPlace || points.length > 0 ? 'down' : 'withdrawn';
+  return { points };
 }
 
-/** @param {number} id */
-export function checkedNow(id) {
-  const target = elementOf(id);
-  const state = target && checkedState(target);
+/**
+ * How the click ended, once the button is up.
+ * @returns {{withdrawn: boolean, checked: boolean | null} | Obstacle}
+ */
+export function afterClick() {
+  if (!guard) return GONE;
+  const { target, miss, phase } = guard;
+  guard = null;
+  if (miss) return miss;
+  return { withdrawn: phase === 'withdrawn', checked: checkedNow(target) };
+}
+
+/** @param {Element} target */
+function checkedNow(target) {
+  const state = isConnected(target) ? checkedState(target) : null;
   return typeof state === 'boolean' ? state : null;
 }
 
 /**
- * Swallows a click that would land on something else, which can appear between aiming and pressing.
+ * Swallows a click that would land on something else, which can appear at any moment after aiming.
  * @param {Event} event
  */
 function checkPress(event) {
   if (!guard || !event.isTrusted || !(event instanceof MouseEvent) || performance.now() > guard.until) return;
+  const point = { x: event.clientX, y: event.clientY };
   if (event.type === 'pointerdown' && !guard.point) {
-    guard.point = { x: event.clientX, y: event.clientY };
-    const hit = elementAt(guard.point);
-    if (!isConnected(guard.target)) guard.miss = GONE;
-    else if (isDisabled(guard.target)) guard.miss = obstacle('disabled', 'is disabled');
-    else if (!reaches(guard.target, hit)) guard.miss = inTheWay(hit, guard.target);
+    guard.point = point;
+    guard.miss = missAt(guard.target, point);
+  } else if (event.type === 'pointerup' && guard.phase === 'down') {
+    const { target } = guard;
+    const miss = missAt(target, point);
+    const hasMovedAway = miss && isConnected(target) && !isDisabled(target) && reachingPoints(target, surfacesOf(target)).length > 0;
+    guard.phase = miss ? 'withdrawn' : 'clicked';
+    if (hasMovedAway) guard.miss = obstacle('moving', 'moved from under the pointer');
   }
   if (guard.miss) {
     event.stopImmediatePropagation();
@@ -112,9 +132,15 @@ function checkPress(event) {
   }
 }
 
-/** Lifts the guard, once a missed press has been released. */
-export function liftGuard() {
-  guard = null;
+/**
+ * @param {Element} target
+ * @param {Point} point
+ */
+function missAt(target, point) {
+  if (!isConnected(target)) return GONE;
+  if (isDisabled(target)) return obstacle('disabled', 'is disabled');
+  const hit = elementAt(point);
+  return reaches(target, hit) ? null : inTheWay(hit, target);
 }
 
 /**

@@ -5,8 +5,9 @@ import { addTextRows, controlsIn, rowOf, says, standsOut, textOf } from './outli
 const MAX_LABEL = 120;
 const MAX_MESSAGE = 600;
 const MAX_OPTIONS = 20;
-/** A row holds at most this much text; anything larger is a section of the page. */
+// Anything larger than a row is a section of the page.
 const MAX_ROW_TEXT = 400;
+const MAX_ROW_CONTROLS = 8;
 
 /** @param {TreeNode} root */
 export function shortRows(root) {
@@ -110,7 +111,7 @@ function twinContexts(root) {
  */
 function destinationOf({ element }) {
   const href = element instanceof HTMLAnchorElement ? (element.getAttribute('href') ?? '') : '';
-  return /^(?:#?$|javascript:)/.test(href) ? element : href;
+  return element instanceof HTMLAnchorElement && !/^(?:#$|javascript:)/.test(href) ? element.href : element;
 }
 
 /**
@@ -128,11 +129,12 @@ function addContexts(twins, contexts) {
     let isToldApart = false;
     for (let outer = twin.parent; outer && twinsUnder.get(outer) === 1; outer = outer.parent) {
       isToldApart ||= outer.actionable || contexts.has(outer) || (outer.name !== '' && outer.role.endsWith('group'));
+      if (outer.role !== 'row' && controlsIn(outer).length > MAX_ROW_CONTROLS) break;
       const text = textOf(outer, (inner) => standsOut(inner) || inner.role === 'heading', MAX_ROW_TEXT);
       if (text.length > MAX_ROW_TEXT && context) break;
       if (text !== context) [row, context] = [outer, text];
     }
-    context ||= textBefore(twin);
+    if (twin.role !== 'link') context ||= textBefore(twin);
     if (!isToldApart && /[\p{L}\p{N}]/u.test(context) && !says(twin.name, context)) contexts.set(row, clip(context, 80));
   }
 }

@@ -48,7 +48,7 @@ function visit(element, parent, outer) {
   if (display === 'none' || (display !== 'contents' && !isRendered(element))) return;
   if (tag === 'br') return void addNode(element, '', parent);
 
-  const isInline = display === 'inline' || display === 'contents';
+  const isInline = display === 'inline' || display === 'contents' || (display.endsWith('math') && tag !== 'math');
   const overflow = isInline ? 'visible' : style.overflowY;
   const cut = isInline ? outer.cut : cutOf(element, style, overflow, outer.cut);
   const transparent = outer.transparent || (style.opacity === '0' && !willFadeIn(element, style));

@@ -35,6 +35,17 @@ export function adopted(key) {
   return elementOf(handedIn.get(key) ?? 0);
 }
 
+/**
+ * Starts loading a frame if it was waiting to be scrolled to, and says whether it was.
+ * @param {string} id
+ */
+export function wakeFrame(id) {
+  const frame = adopted(id);
+  if (!(frame instanceof HTMLIFrameElement) || frame.loading !== 'lazy' || !frame.src || !isRendered(frame)) return false;
+  frame.loading = 'eager';
+  return true;
+}
+
 /** @type {WeakSet<Element>} */
 let listening = new WeakSet();
 

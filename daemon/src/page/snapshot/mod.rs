@@ -15,7 +15,7 @@ pub use render::{cut, render};
 
 use super::{
     Interrupt, Page,
-    frames::Load,
+    frames::{Frame, Load},
     refs::ElementId,
     settle::{FRAME_PATIENCE, settle},
     state::State,
@@ -53,12 +53,38 @@ type Readings = HashMap<String, (u64, Vec<Row>)>;
 
 pub async fn lines(page: &Page, full: bool) -> Result<Vec<Line>, Interrupt> {
     for _ in 1..ATTEMPTS {
-        match attempt(page, full).await {
+        let outcome = attempt(page, full).await;
+        let is_waking_frames = outcome.is_ok() && wake_lazy_frames(page).await;
+        match outcome {
+            Err(Interrupt::Gone) if page.is_still_loading() => {}
             Err(Interrupt::Gone) => settle(page).await?,
+            Ok(_) if is_waking_frames => settle(page).await?,
             outcome => return outcome,
         }
     }
     attempt(page, full).await
+}
+
+/// A frame that waits to be scrolled to is empty, and an agent has no reason to scroll. Returns whether there were any.
+async fn wake_lazy_frames(page: &Page) -> bool {
+    let empty: Vec<(Arc<World>, String)> = {
+        let state = page.state();
+        let frames = state.frames.subtree(state.current.as_deref().unwrap_or_default()).into_iter().take(MAX_FRAMES);
+        let unloaded = frames.filter(|frame| frame.document.url == "about:blank" && !frame.is_navigating());
+        let with_parent = |frame: &Frame| {
+            Some((state.frames.get(frame.parent.as_deref()?)?.document.world.clone()?, frame.id.clone()))
+        };
+        unloaded.filter_map(with_parent).collect()
+    };
+    let wake = |(parent, frame): (Arc<World>, String)| async move {
+        timeout(FRAME_PATIENCE, parent.call::<bool>(page, "wakeFrame", json!([frame])))
+            .await
+            .ok()?
+            .ok()
+            .filter(|woke| *woke)?;
+        page.context.update(|state| state.frames.get_mut(&frame).map(Frame::expect_navigation))
+    };
+    join_all(empty.into_iter().map(wake)).await.iter().any(Option::is_some)
 }
 
 async fn attempt(page: &Page, full: bool) -> Result<Vec<Line>, Interrupt> {
