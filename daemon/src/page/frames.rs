@@ -29,8 +29,10 @@ pub struct Frame {
     /// The response to the navigation under way, or to the last one.
     pub response: Response,
     pub document: Document,
-    /// The loaders of its latest documents, which tell whose navigation won.
-    pub loaders: Vec<String>,
+    /// How many navigations its pages have asked for.
+    pub own_navigations: u64,
+    /// For each of its latest documents, the loader and that count at the time. They tell whose navigation won.
+    pub commits: Vec<(String, u64)>,
     serial: u64,
 }
 
@@ -106,7 +108,8 @@ impl Frames {
             name: String::new(),
             navigation: None,
             response: Response::default(),
-            loaders: Vec::new(),
+            own_navigations: 0,
+            commits: Vec::new(),
             serial: document.serial,
             document,
         })

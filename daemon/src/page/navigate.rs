@@ -120,20 +120,17 @@ async fn go(page: &Page, url: &PageUrl) -> Result<Arrival, Failure> {
 
 async fn load(page: &Page, url: &PageUrl) -> Result<Loaded, Failure> {
     let (tab, session) = page.tab()?;
-    let old_document = page.state().frames.get(&tab).map(|frame| frame.document.serial);
+    let before = page.state().frames.get(&tab).map_or(0, |frame| frame.own_navigations);
     let loading = async {
         let reply = page.send(&session, NavigateParams::new(url.as_str()));
         let Navigated { loader_id, error_text, is_download } = page.guard_slow(&session, reply).await?;
-        let winner = page.context.until(|state| match state.frames.get(&tab) {
-            Some(frame) if loader_id.as_ref().is_some_and(|ours| frame.loaders.contains(ours)) => {
-                Some(Loaded::Committed)
+        let winner = page.context.until(|state| {
+            let Some(frame) = state.frames.get(&tab) else { return Some(Loaded::Thwarted) };
+            // A navigation that the old page asked for may commit even after ours.
+            match frame.commits.iter().find(|(loader, _)| Some(loader) == loader_id.as_ref()) {
+                Some((_, own_navigations)) if *own_navigations == before => Some(Loaded::Committed),
+                _ => (frame.own_navigations > before).then_some(Loaded::Thwarted),
             }
-            Some(frame) if Some(frame.document.serial) == old_document => {
-                let has_rival = frame.response.is_awaited && Some(&frame.response.request_id) != loader_id.as_ref();
-                (has_rival && error_text.is_some()).then_some(Loaded::Thwarted)
-            }
-            // The old page's own last document may commit just before ours.
-            _ => error_text.is_some().then_some(Loaded::Thwarted),
         });
         match error_text.as_deref() {
             _ if is_download => Err(refuse_download(page).await.into()),

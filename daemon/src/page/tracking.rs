@@ -23,7 +23,7 @@ use crate::cdp::{
 const POPUP_PATIENCE: Duration = Duration::from_secs(1);
 pub const DOWNLOAD_NOTE: &str = "The page started a download, which hermesd does not save.";
 const OTHER_APPLICATION_NOTE: &str = "The page asked for another application, as mailto: does. None was opened.";
-const MAX_REMEMBERED_LOADERS: usize = 16;
+const MAX_REMEMBERED_COMMITS: usize = 16;
 const LONGEST_AWAITED_REFRESH_S: f64 = 0.5;
 
 /// Returns `Some` if the event may matter to a call that is waiting.
@@ -97,8 +97,8 @@ fn commit(state: &mut State, session: &str, FrameNavigated { frame: committed, r
         main_context: frame.document.main_context,
         ..blank
     };
-    frame.loaders.insert(0, committed.loader_id);
-    frame.loaders.truncate(MAX_REMEMBERED_LOADERS);
+    frame.commits.insert(0, (committed.loader_id, frame.own_navigations));
+    frame.commits.truncate(MAX_REMEMBERED_COMMITS);
     (frame.session, frame.name, frame.navigation) = (session.into(), committed.name.unwrap_or_default(), None);
     state.refs.retain_documents(|frame, serial| state.frames.holds_document(frame, serial));
 }
@@ -113,7 +113,11 @@ fn frame_changed(state: &mut State, event: &Event, change: FrameChange) -> Optio
             let is_tab = matches!(change.disposition.as_str(), "newTab" | "newWindow");
             state.popup_expected_until = is_tab.then(|| Instant::now() + POPUP_PATIENCE);
         }
-        "Page.frameRequestedNavigation" => state.frames.get_mut(id)?.expect_navigation(),
+        "Page.frameRequestedNavigation" => {
+            let frame = state.frames.get_mut(id)?;
+            frame.own_navigations += 1;
+            frame.expect_navigation();
+        }
         "Page.frameScheduledNavigation"
             if change.reason.ends_with("Refresh") && change.delay <= LONGEST_AWAITED_REFRESH_S =>
         {
