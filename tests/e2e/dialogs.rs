@@ -106,3 +106,10 @@ fn a_dialog_from_a_change_follows_a_success_and_one_from_a_key_stops_the_typing(
     agent.ok("dialog", json!({"action": "accept"}));
     assert_has(assert_fails(&agent.try_fill("Field", "abc"), "dialog_pending"), "Only part");
 }
+
+#[test]
+fn an_alert_from_the_page_that_is_being_left_does_not_pass_for_arrival() {
+    let (agent, site) = open("<script>onbeforeunload = () => void setTimeout(alert, 100, 'Wait')</script>");
+    let wanted = site.url("/slow?600&Arrived");
+    assert_eq!(agent.open(&wanted)["url"], wanted);
+}

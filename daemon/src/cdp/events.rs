@@ -49,7 +49,15 @@ lenient! {
     DialogClosed { result: bool }
 
     /// The `Network` events about one request.
-    Request { request_id: String, loader_id: String, frame_id: String, r#type: String, request: Sent, response: Response, error_text: String }
+    Request {
+        request_id: String,
+        loader_id: String,
+        frame_id: String,
+        r#type: String,
+        request: Sent,
+        response: Response,
+        error_text: String,
+    }
     Sent { url: String }
     Response { status: u16 }
 

@@ -7,6 +7,8 @@ use crate::config::{LaunchSettings, NetworkSettings};
 const ALWAYS: &[&str] = &[
     "--headless",
     "--remote-debugging-pipe",
+    // The headless shell would otherwise put every site of a page in one process.
+    "--site-per-process",
     "--no-startup-window",
     "--no-first-run",
     "--no-default-browser-check",

@@ -165,7 +165,8 @@ mod tests {
 
     #[test]
     fn yaml_1_1_spellings_anchors_repeats_and_variables_are_read() {
-        let yaml = "base: &base {allow_file_urls: yes}\nchats: {-100123: x, 5: [a, .inf, 99999999999999999999999], ~: 1}\nbrowser: {no_sandbox: 1}\n\
+        let yaml = "base: &base {allow_file_urls: yes}\nchats: {-100123: x, 5: [a, .inf, 99999999999999999999999], ~: 1}\n\
+            browser: {no_sandbox: 1}\n\
             browser:\n  <<: *base\n  command_timeout: '${WAIT}'\n  executable_path: bin/${UNSET}\n\
             network: {resolve_others: 'off', hosts: {Shop.test: 127.0.0.1}}";
         let (settings, _) = read(yaml, "WAIT=0.5\nAGENT_BROWSER_ARGS=--a=1,2, --b").unwrap();

@@ -71,7 +71,7 @@ pub async fn click(page: &Page, name: ElementRef) -> Result<Clicked, Failure> {
         None => Ended::default(),
     };
     if withdrawn {
-        page.note("The page covered, disabled or removed it as the button went down. Check that this had the effect you wanted.");
+        page.note("The page covered, disabled or removed it as the button went down. Check what that did.");
     } else if checked.is_some() && checked == was_checked {
         page.note("The click did not change whether it is checked.");
     }

@@ -145,7 +145,16 @@ async fn load(page: &Page, url: &PageUrl) -> Result<Loaded, Failure> {
     };
     match loading.await {
         Ok(loaded) => Ok(loaded),
-        Err(Interrupt::Dialog) => Ok(Loaded::Committed),
+        Err(Interrupt::Dialog) => {
+            let state = page.state();
+            // Only `beforeunload` has a say in whether the old page is left.
+            let is_old_page = state.frames.get(&tab).is_some_and(Frame::is_navigating);
+            Ok(if is_old_page && !state.dialogs.is_asking_to_leave(&session) {
+                Loaded::Thwarted
+            } else {
+                Loaded::Committed
+            })
+        }
         Err(Interrupt::Gone) => Ok(Loaded::Thwarted),
         Err(Interrupt::Failed(failure)) => Err(failure),
     }
@@ -209,7 +218,8 @@ async fn arrive(page: &Page) -> Result<Arrival, Failure> {
         Err(Interrupt::Dialog)
             if page.tab().is_ok_and(|(_, session)| page.state().dialogs.is_asking_to_leave(&session)) =>
         {
-            let error = "The page asks before it is left, so it is still open. Accept with browser_dialog to go on, or dismiss to stay.";
+            let error = "The page asks before it is left, so it is still open. Accept with browser_dialog to go on, \
+                         or dismiss to stay.";
             return Err(Failure::new(Code::DialogPending, error));
         }
         Ok(()) | Err(Interrupt::Dialog | Interrupt::Gone) => {}
@@ -234,9 +244,7 @@ fn load_failure(url: &str, error: &str) -> Failure {
         "CACHE_MISS" => {
             "That page was the answer to a form, which is not sent again. Go back further, or use browser_navigate."
         }
-        "ABORTED" => {
-            "The site sent no page, or the current page stopped the browser from leaving. The current page is still open."
-        }
+        "ABORTED" => "The site sent no page, or the current page kept the browser from leaving, so it is still open.",
         "SSL_PROTOCOL_ERROR" => "The server does not speak HTTPS there. Try http:// instead.",
         "FILE_NOT_FOUND" => "There is no such file. Check the path.",
         other if other.starts_with("CERT_") => {

@@ -71,7 +71,7 @@ pub fn stale(wanted: ElementRef) -> Failure {
     Failure::new(
         Code::StaleRef,
         format!(
-            "{wanted} belongs to a page that has been left or reloaded. Take a new browser_snapshot and use a ref from it."
+            "{wanted} is from a page that was left or reloaded. Take a new browser_snapshot and use a ref from it."
         ),
     )
 }

@@ -54,7 +54,8 @@ pub async fn capture(page: &Page, annotate: bool, max_bytes: usize) -> Result<Sc
     let area = Rect { x: 0.0, y: scroll.page_y.min(content.height - height), width, height };
     if height < content.height || width < content.width {
         page.note(format!(
-            "The page is {:.0} by {:.0} px; the screenshot shows {width:.0} by {height:.0} px from y = {:.0}. Scroll to see more.",
+            "The page is {:.0} by {:.0} px; the screenshot shows {width:.0} by {height:.0} px from y = {:.0}. \
+             Scroll to see more.",
             content.width, content.height, area.y
         ));
     }
@@ -132,7 +133,10 @@ struct Marks<'a> {
 
 impl<'a> Marks<'a> {
     async fn draw(page: &'a Page, tab: &str, annotations: &[Annotation], area: Rect) -> Result<Self, Interrupt> {
-        let mark = |Annotation { number, r#box: Rect { x, y, width, height }, .. }: &Annotation| json!({"number": number, "x": x + area.x, "y": y + area.y, "width": width, "height": height});
+        let mark = |annotation: &Annotation| {
+            let Rect { x, y, width, height } = annotation.r#box;
+            json!({"number": annotation.number, "x": x + area.x, "y": y + area.y, "width": width, "height": height})
+        };
         let marks = Self { page, world: World::of(page, tab).await? };
         marks
             .world

@@ -129,7 +129,9 @@ pub(super) async fn settle(page: &Page) -> Result<(), Interrupt> {
             }
             _ if Instant::now() >= give_up => {
                 // Work that never ends may be a script that never yields.
-                take_turn(page).await?;
+                if take_turn(page).await? && outstanding_in(page, &page.state())? == Some(Outstanding::Nothing) {
+                    return finish(page);
+                }
                 page.mark_still_loading();
                 return Ok(());
             }

@@ -13,11 +13,16 @@ pub fn read(pid: u32, file: &str) -> String {
     String::from_utf8_lossy(&fs::read(format!("/proc/{pid}/{file}")).unwrap_or_default()).into_owned()
 }
 
-/// The live processes whose command line or environment names this folder, which is the test's own.
+/// The live processes whose command line or environment names this folder, which is the test's own,
+/// and the process groups that they lead.
 pub fn under(folder: &Path) -> Vec<u32> {
-    let pids = fs::read_dir("/proc").unwrap().flatten().filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+    let entries = fs::read_dir("/proc").unwrap().flatten();
+    let pids = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+    let live: Vec<u32> = pids.filter(|pid| !read(*pid, "cmdline").is_empty()).collect();
     let mark = folder.to_str().unwrap();
-    pids.filter(|pid| read(*pid, "cmdline").contains(mark) || read(*pid, "environ").contains(mark)).collect()
+    let is_marked = |pid: u32| read(pid, "cmdline").contains(mark) || read(pid, "environ").contains(mark);
+    let group_of = |pid: u32| read(pid, "stat").rsplit_once(") ")?.1.split(' ').nth(2)?.parse().ok();
+    live.into_iter().filter(|pid| is_marked(*pid) || group_of(*pid).is_some_and(is_marked)).collect()
 }
 
 pub fn renderers(folder: &Path) -> Vec<u32> {
