@@ -51,6 +51,7 @@ fn targets_out_of_view_or_of_odd_shapes_are_hit() {
         "<button style=width:200px HIT>Target</button><div style=position:absolute;top:0;left:60px;width:300px;height:99px></div>",
         "<button HIT>Target</button><div style=position:fixed;inset:0;pointer-events:none></div>",
         "<div style=height:900px></div><button HIT>Target</button><div style=height:900px></div><div style='position:fixed;inset:0 0 15%'></div>",
+        "<div style=position:relative;width:20px><input type=checkbox aria-label=Target><ins style=position:absolute;inset:0 HIT></ins></div>",
         "<input id=c type=checkbox hidden HIT><label for=c>Target</label>",
         "<label><input type=checkbox style=opacity:0;position:absolute;z-index:-1 aria-label=Target HIT><a href=/no>A long link in the middle</a> ok</label>",
         "<div style=cursor:pointer;display:inline-block;padding:20px aria-label=Target HIT>. <button onclick=event.stopPropagation()>Delete</button> .</div>",
@@ -192,4 +193,10 @@ fn a_redirect_to_another_application_is_announced_and_reopening_the_page_works()
         agent.open(&site.url("/"));
         agent.click("Go");
     }
+}
+
+#[test]
+fn a_form_that_the_browser_refuses_to_send_says_why() {
+    let (agent, _site) = open("<form><input aria-label=Mail required><button>Send</button></form>");
+    assert_has(&agent.click("Send")["notes"], "not sent, because of textbox \\\"Mail");
 }

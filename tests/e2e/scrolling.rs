@@ -59,3 +59,12 @@ fn what_a_scroll_loads_is_there_when_it_returns() {
     assert_eq!(scroll(&agent, json!({}))[2], false);
     assert_has(agent.read(), "More");
 }
+
+#[test]
+fn a_pane_that_only_a_script_moves_gets_a_real_wheel() {
+    let (agent, _site) = open(&format!(
+        "<div style=height:95vh;overflow:hidden onwheel='event.isTrusted && (scrollTop += event.deltaY)'><button>In</button>{TALL}</div>"
+    ));
+    assert_eq!(scroll(&agent, json!({})), json!([500, 500, false]));
+    assert_eq!(scroll(&agent, json!({"ref": agent.find("In"), "direction": "up"}))[0], 500);
+}

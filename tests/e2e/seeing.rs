@@ -162,7 +162,8 @@ fn hidden_and_inert_content_stays_out() {
         "popover",
         "style=visibility:hidden",
         "style=content-visibility:hidden",
-        "style=height:0;overflow:hidden",
+        "style='height:0;overflow:hidden;border:1px solid'",
+        "style=position:absolute;left:-250px;width:250px",
         "style=position:absolute;left:-9999px",
         "style=opacity:0;pointer-events:none",
         "style='position:fixed;top:0;left:0;transform:translateX(-100%)'",
@@ -283,4 +284,39 @@ fn a_lazy_frame_is_read_and_a_nameless_icon_gets_a_hint() {
     site.page("/in", "<button><i class='icon icon-trash'></i></button>");
     agent.open(&site.page("/", "<div style=height:9000px></div><iframe loading=lazy src=OTHER/in></iframe>"));
     assert_lines(agent.see(), "- iframe\n  - button [ref] [hint=\"icon icon-trash\"]");
+}
+
+#[test]
+fn what_styles_add_or_set_apart_keeps_its_meaning() {
+    let (agent, _site) = open(
+        "<style>.price::before {content: '$'} @media all {.gone::after {content: ' (sold out)'}}</style>
+        <p class=price>5<p class=gone>Shoes<p>10<sup>2</sup><p><span style=margin-right:20px>12</span><span>34</span>
+        <ol start=5><li>Five</ol><table><tr><td rowspan=2>Tall<td>A</table>",
+    );
+    assert_lines(
+        agent.read(),
+        "
+- text: $5
+- text: Shoes (sold out)
+- text: 10^2
+- text: 12 34
+- list [ordered from 5]
+  - listitem: Five
+- table
+  - row
+    - cell [rows=2 columns=1]: Tall
+    - cell: A",
+    );
+}
+
+#[test]
+fn rows_strips_and_an_overlay_that_claims_to_be_hidden_can_be_used() {
+    let (agent, _site) = open(
+        "<div onclick=0>Title <a href=#a>author</a></div><button>Chip <span onclick=0>remove</span></button>
+        <div style=cursor:pointer><span>Day</span> <span>Week</span> <span>Month</span></div>
+        <div role=dialog aria-hidden=true style=position:fixed;inset:0><button>Close</button></div>",
+    );
+    for name in ["Title", "remove", "Week", "Close"] {
+        agent.find(name);
+    }
 }

@@ -145,3 +145,35 @@ fn keys_and_chords_have_their_usual_effects() {
     assert_eq!(site.reports(), ["1éB?\\ ", "true,k,KeyK"]);
     assert_has(agent.see(), "[checked] [focused]");
 }
+
+#[test]
+fn a_field_that_is_drawn_anew_is_still_read_back() {
+    let (agent, _site) = open(
+        "<p onchange='innerHTML = innerHTML'><select aria-label=Pick><option>A<option>B</select></p>
+        <p><input aria-label=Pin type=password maxlength=8></p>
+        <p oninput='event.target.nextSibling?.focus()'><input aria-label=Code><input><input><input></p>",
+    );
+    assert_fails(&agent.try_fill("Pick", "B"), "rejected");
+    assert_fails(&agent.try_fill("Pin", "password--"), "rejected");
+    agent.fill("Code", "1234");
+}
+
+#[test]
+fn a_code_editors_stand_in_field_replaces_all_its_text() {
+    let (agent, _site) = open("<div style=cursor:pointer aria-label=Code><pre id=view>old\nlines</pre>
+        <div style=height:0;overflow:hidden><textarea onkeydown=\"if (event.ctrlKey) view.textContent = ''\" oninput='view.append(event.data)'></textarea></div></div>");
+    agent.fill("Code", "new");
+    assert_eq!(agent.eval("view.textContent"), "new");
+}
+
+#[test]
+fn nothing_is_typed_behind_a_wall() {
+    let (agent, site) = open("Start");
+    let field = "<input aria-label=Field oninput=report(1)>";
+    site.page("/in", field);
+    for html in [field, "<iframe src=OTHER/in></iframe>"] {
+        agent.open(&site.page("/", &format!("{html}<div style=position:fixed;inset:0>We use cookies</div>")));
+        assert_has(assert_fails(&agent.try_fill("Field", "x"), "covered"), "We use cookies");
+    }
+    assert_eq!(site.reports(), [""; 0]);
+}

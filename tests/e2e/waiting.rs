@@ -19,6 +19,7 @@ const ENDLESS: &[&str] = &[
     "new EventSource('/stream')",
     "fetch('/stream').then(async ({body}) => { for (const reader = body.getReader(); ; ) await reader.read() })",
     "new Image().src = '/never'",
+    "fetch('/never', {keepalive: true})",
     "setTimeout(() => fetch('/never'), 5000)",
     "new Worker(URL.createObjectURL(new Blob(['setInterval(() => postMessage(1), 20)']))).onmessage = () => setTimeout(() => {}, 100)",
 ];
@@ -35,6 +36,8 @@ const FINITE: &[&str] = &[
     "{ let left = 60; (function more() { document.body.append(document.createElement('hr')); left-- ? setTimeout(more, 10) : show('Done') })() }",
     "document.querySelector('button').animate({opacity: [1, 0]}, 300).onfinish = () => show('Done')",
     "setTimeout(() => location = '/hop', 100)",
+    "document.startViewTransition(() => get(200, 'Done').then(show))",
+    "indexedDB.open('store').onsuccess = () => get(200, 'Done').then(show)",
 ];
 
 /// With this much patience, `still_loading` can only mean that something endless was waited for.
@@ -83,7 +86,7 @@ fn nothing_endless_holds_a_call_up() {
 #[test]
 fn a_clicks_own_work_is_told_from_the_background() {
     let (agent, site) = patient();
-    let background = [0, 2, 3, 5, 6, 9, 13].map(|index| ENDLESS[index]).join(";\n");
+    let background = [0, 2, 3, 5, 6, 9, 14].map(|index| ENDLESS[index]).join(";\n");
     for script in &FINITE[..6] {
         assert_eq!(agent.open(&on_click(&site, &background, script))["still_loading"], Value::Null);
         assert_eq!(agent.click("Go")["still_loading"], Value::Null);
@@ -140,5 +143,19 @@ fn a_page_that_keeps_freezing_can_be_left_too() {
     {
         agent.call("navigate", json!({"url": site.page("/", &format!("<script>{script}</script>"))}));
         assert_has(&agent.open(&next)["snapshot"], "Alive");
+    }
+}
+
+#[test]
+fn a_few_rounds_of_a_loop_after_a_click_are_waited_for() {
+    let (agent, site) = patient();
+    for step in [
+        "left < 3; left++) await sleep(60)",
+        "left < 8; left++) await get(20, left)",
+        "left < 4; left++) await get(20, 'same')",
+    ] {
+        agent.open(&on_click(&site, "", &format!("(async () => {{ for (let left = 0; {step}; show('Done') }})()")));
+        agent.click("Go");
+        assert!(agent.read().contains("Done"), "{step}");
     }
 }

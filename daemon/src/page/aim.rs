@@ -1,6 +1,6 @@
 //! From a ref to its element, and from a point in a frame to a point in the tab.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use hermes_proto::{Code, ElementRef, Failure, text::inert};
 use serde::{Deserialize, Serialize};
@@ -80,6 +80,11 @@ impl Target {
     }
 }
 
+/// How long a target has to become still, enabled and uncovered.
+pub fn target_patience(page: &Page) -> Duration {
+    Duration::from_secs(2).min(page.settings.command_timeout / 2)
+}
+
 fn before_acting(name: ElementRef, interrupt: Interrupt) -> Failure {
     match interrupt {
         Interrupt::Gone => refs::stale(name),
@@ -87,13 +92,32 @@ fn before_acting(name: ElementRef, interrupt: Interrupt) -> Failure {
     }
 }
 
-/// Converts a frame's points to its tab's through each frame around it, with `liftPoints` or `liftReachable`.
-pub async fn lift(page: &Page, frame: &str, mut points: Vec<Point>, how: &str) -> Result<Attempt<Points>, Interrupt> {
+/// A dialog or overlay in one of the frames around this one.
+pub async fn wall_around(page: &Page, frame: &str) -> Result<Option<Obstacle>, Interrupt> {
+    for (parent, child) in parents_of(page, frame).await? {
+        if let Attempt::<()>::Stopped { obstacle } = parent.call(page, "wallBefore", json!([child])).await? {
+            return Ok(Some(obstacle));
+        }
+    }
+    Ok(None)
+}
+
+/// From the inside out, the world of each frame around this one, with the child that it holds.
+async fn parents_of(page: &Page, frame: &str) -> Result<Vec<(Arc<World>, String)>, Interrupt> {
     let ancestry: Vec<String> = page.state().frames.ancestry(frame).map(|frame| frame.id.clone()).collect();
+    let mut parents = Vec::new();
     for pair in ancestry.windows(2) {
         let parent = World::of(page, &pair[1]).await?;
         parent.adopt_frames(page, &pair[..1]).await?;
-        match parent.call(page, how, json!([pair[0], points])).await? {
+        parents.push((parent, pair[0].clone()));
+    }
+    Ok(parents)
+}
+
+/// Converts a frame's points to its tab's through each frame around it, with `liftPoints` or `liftReachable`.
+pub async fn lift(page: &Page, frame: &str, mut points: Vec<Point>, how: &str) -> Result<Attempt<Points>, Interrupt> {
+    for (parent, child) in parents_of(page, frame).await? {
+        match parent.call(page, how, json!([child, points])).await? {
             Attempt::Done(Points { points: lifted }) => points = lifted,
             stopped => return Ok(stopped),
         }

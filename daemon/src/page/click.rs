@@ -9,7 +9,7 @@ use tokio::time::{Instant, sleep};
 
 use super::{
     Interrupt, Page,
-    aim::{Point, Points, Target, lift},
+    aim::{Point, Points, Target, lift, target_patience},
     handle::once_delivered,
     settle::Departure,
     typing,
@@ -20,8 +20,6 @@ use crate::cdp::{
     protocol::input::{DispatchMouseEventParams, DispatchMouseEventType as Mouse, MouseButton},
 };
 
-/// How long the target has to become still, enabled and uncovered.
-const PATIENCE: Duration = Duration::from_secs(2);
 const RETRY_PAUSES_MS: [u64; 4] = [0, 10, 20, 50];
 /// Where to scroll the target on each attempt. A sticky bar covers only some of these.
 const ALIGNMENTS: [Option<&str>; 8] = [None, None, Some("center"), None, Some("end"), None, Some("start"), None];
@@ -40,13 +38,14 @@ enum Aimed {
 #[derive(Default, Deserialize)]
 struct Ended {
     withdrawn: bool,
+    complaint: String,
     checked: Option<bool>,
 }
 
 pub async fn click(page: &Page, name: ElementRef) -> Result<Clicked, Failure> {
     let departure = Departure::of(page);
     let target = Target::acquire(page, name).await?;
-    let give_up = Instant::now() + PATIENCE.min(page.settings.command_timeout / 2);
+    let give_up = Instant::now() + target_patience(page);
     let mut attempts = 0;
     let was_checked = loop {
         let obstacle = match attempt(page, &target, ALIGNMENTS[attempts % ALIGNMENTS.len()]).await {
@@ -65,12 +64,17 @@ pub async fn click(page: &Page, name: ElementRef) -> Result<Clicked, Failure> {
         attempts += 1;
     };
     let followup = departure.followup(page).await?;
-    let Ended { withdrawn, checked } = match once_delivered(target.world.call(page, "afterClick", json!([])).await)? {
-        Some(Attempt::Stopped { obstacle }) => return Err(target.refusal(obstacle, "It was pressed, but not clicked.")),
-        Some(Attempt::Done(ended)) => ended,
-        None => Ended::default(),
-    };
-    if withdrawn {
+    let Ended { withdrawn, complaint, checked } =
+        match once_delivered(target.world.call(page, "afterClick", json!([])).await)? {
+            Some(Attempt::Stopped { obstacle }) => {
+                return Err(target.refusal(obstacle, "It was pressed, but not clicked."));
+            }
+            Some(Attempt::Done(ended)) => ended,
+            None => Ended::default(),
+        };
+    if !complaint.is_empty() {
+        page.note(format!("The form was not sent, because of {complaint}"));
+    } else if withdrawn {
         page.note("The page covered, disabled or removed it as the button went down. Check what that did.");
     } else if checked.is_some() && checked == was_checked {
         page.note("The click did not change whether it is checked.");

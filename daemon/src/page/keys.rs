@@ -98,6 +98,12 @@ impl Chord {
         matches!((self.modifiers, self.key.name.as_str()), (CONTROL, "c" | "x" | "Insert") | (SHIFT, "Delete"))
     }
 
+    /// Whether a person would expect the browser, not the page, to act on it.
+    pub(super) fn is_browser_shortcut(&self) -> bool {
+        let key = (self.modifiers, self.key.name.as_str());
+        matches!(key, (_, "F5") | (ALT, "ArrowLeft" | "ArrowRight") | (CONTROL, "r" | "t" | "w" | "l" | "f" | "Tab"))
+    }
+
     pub(super) fn pastes(&self) -> bool {
         matches!((self.modifiers, self.key.name.as_str()), (CONTROL, "v") | (SHIFT, "Insert"))
             || self.modifiers == CONTROL | SHIFT && self.key.name == "V"

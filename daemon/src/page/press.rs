@@ -26,6 +26,11 @@ pub async fn press(page: &Page, chord: &Chord) -> Result<Followup, Failure> {
     // A key sent to a page that is frozen or about to be replaced would arrive late, or elsewhere.
     let world = World::of(page, &tab).await?;
     let must_arrive: bool = world.call(page, "expectKey", json!([])).await?;
+    if chord.is_browser_shortcut() {
+        page.note(
+            "Only the page gets keys, not the browser. Use browser_navigate to reload and browser_back to go back.",
+        );
+    }
     if chord.copies() {
         remember_selection(page, &tab).await;
     }

@@ -1,5 +1,10 @@
 //! Telling a value that the page reformatted from one that it rejected.
 
+/// What a mask may put between characters, or take out and put back elsewhere.
+const SEPARATORS: &str = "-()/.,:+_";
+/// What it may drop for good without changing the meaning.
+const SPACERS: &str = "-()+";
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Verdict {
     Same,
@@ -12,40 +17,53 @@ pub fn judge(typed: &str, held: &str, before: &str, loose_spacing: bool) -> Verd
     if typed == held || loose_spacing && typed.split_whitespace().eq(held.split_whitespace()) {
         return Verdict::Same;
     }
-    let (wanted, kept, old) = (essence(typed), essence(held), essence(before));
+    let (wanted, kept, old) = (without(SEPARATORS, typed), without(SEPARATORS, held), without(SEPARATORS, before));
     let is_kept = match (number_in(typed), number_in(held)) {
-        (Some(typed), Some(held)) if typed == held => true,
-        // Without its sign or its point it is another number, however alike the digits.
-        (Some(_), Some(_)) if typed.trim().starts_with('-') || typed.contains('.') => false,
+        // However alike the digits, another number is another value.
+        (Some(typed), Some(held)) => typed == held,
         // A cleared field may fall back to an empty mask or a default.
         _ if typed.trim().is_empty() => kept.is_empty() || held != before,
         _ if wanted.is_empty() => held.contains(typed.trim()),
+        _ if is_iso_date(typed) => digit_groups(typed) == digit_groups(held),
         _ => {
             let was_appended = !old.is_empty() && (kept == old.clone() + &wanted || kept == wanted.clone() + &old);
             let was_ignored = held == before && kept != wanted && !is_decorated(&kept, &wanted);
-            kept.contains(&wanted) && !was_appended && !was_ignored
+            let lost_punctuation = without(SPACERS, typed) != wanted && without(SPACERS, held) == kept;
+            let is_mangled_prose = loose_spacing && without("", typed) != without("", held);
+            kept.contains(&wanted) && !(was_appended || was_ignored || lost_punctuation || is_mangled_prose)
         }
     };
     if is_kept { Verdict::Reformatted } else { Verdict::Rejected }
 }
 
-/// What is left without the punctuation, spacing and case that masks change.
-fn essence(text: &str) -> String {
-    let is_content = |character: &char| character.is_alphanumeric() || *character >= '\u{2600}';
-    text.chars().filter(is_content).flat_map(char::to_lowercase).collect()
+/// The text in lower case, without spacing and without these marks.
+fn without(marks: &str, text: &str) -> String {
+    let stays = |character: &char| !character.is_whitespace() && !marks.contains(*character);
+    text.chars().filter(stays).flat_map(char::to_lowercase).collect()
 }
 
-/// Whether a mask could have added the rest, such as a country code or two decimals.
+/// Whether a mask could have added the rest, such as a country code.
 fn is_decorated(kept: &str, wanted: &str) -> bool {
     let length = wanted.chars().count();
-    kept.strip_prefix(wanted) == Some("00")
-        || length >= 7 && kept.ends_with(wanted) && kept.chars().count() <= length + 3
+    length >= 7 && kept.ends_with(wanted) && kept.chars().count() <= length + 3
 }
 
 fn number_in(text: &str) -> Option<f64> {
-    let bare: String = text.chars().filter(|character| !" ,$€£¥%\u{a0}".contains(*character)).collect();
-    // Longer runs are identifiers, which a float would round.
-    bare.parse().ok().filter(|number: &f64| number.is_finite() && bare.len() <= 15)
+    let bare = without("$€£¥%", text);
+    // A comma that does not group thousands may be a decimal one.
+    let groups_thousands =
+        bare.split(',').skip(1).all(|rest| digit_groups(rest).first().is_some_and(|group| group.len() == 3));
+    // A phone number, or a run so long that a float would round it, is no quantity.
+    let is_quantity = groups_thousands && !bare.starts_with('+') && bare.len() <= 15;
+    bare.replace(',', "").parse().ok().filter(|number: &f64| is_quantity && number.is_finite())
+}
+
+fn digit_groups(text: &str) -> Vec<&str> {
+    text.split(|character: char| !character.is_ascii_digit()).filter(|group| !group.is_empty()).collect()
+}
+
+fn is_iso_date(text: &str) -> bool {
+    text.len() == 10 && digit_groups(text).iter().map(|group| group.len()).eq([4, 2, 2])
 }
 
 #[cfg(test)]
@@ -56,9 +74,12 @@ mod tests {
     fn masks_reformat() {
         for (typed, held, before) in [
             ("5551234567", "(555) 123-4567", ""),
+            ("(555) 123-4567", "5551234567", ""),
             ("5551234567", "+1 555 123 4567", "+1 555 123 4567"),
             ("ab12", "AB 12", "AB 12"),
             ("1200.5", "$1,200.50", ""),
+            ("12", "12.00", "12.00"),
+            ("2031-03-09", "2031/03/09", ""),
             ("007", "7", ""),
             ("Li", "Lima", ""),
             ("", "(___) ___", "(555) 1__"),
@@ -69,21 +90,27 @@ mod tests {
     }
 
     #[test]
-    fn lost_or_leftover_text_is_a_rejection() {
+    fn lost_moved_or_leftover_text_is_a_rejection() {
         for (typed, held, before) in [
             ("abc123", "123", ""),
-            ("toolong", "tool", ""),
+            ("hello!!!", "hello", ""),
+            ("a.b@c.com", "abccom", ""),
             ("new", "old", "old"),
             ("old", "golden", "golden"),
             ("new", "oldnew", "old"),
             ("1.5", "15", ""),
+            ("12,50", "1250", ""),
             ("-5", "5", ""),
+            ("1", "10", "50"),
+            ("25", "$0.25", ""),
+            ("2020-12-25", "20/20/1225", ""),
             ("hi 👋", "hi", ""),
-            ("!!", "", ""),
+            ("..", "", ""),
             ("", "stuck", "stuck"),
             ("12345678901234567891", "12345678901234567890", ""),
         ] {
             assert_eq!(judge(typed, held, before, false), Verdict::Rejected, "{typed} as {held}");
         }
+        assert_eq!(judge("a lot.", "a l.ot", "", true), Verdict::Rejected);
     }
 }

@@ -19,6 +19,8 @@ pub static API: LazyLock<String> = LazyLock::new(|| {
         "states",
         "names",
         "sight",
+        "generated",
+        "clickables",
         "tree",
         "outline",
         "full",

@@ -1,5 +1,7 @@
 //! Replacing a field's value, and reading it back.
 
+use std::time::Duration;
+
 use hermes_proto::{
     Code, ElementRef, Failure,
     text::{clip, quoted},
@@ -7,10 +9,11 @@ use hermes_proto::{
 };
 use serde::Deserialize;
 use serde_json::json;
+use tokio::time::{Instant, sleep};
 
 use super::{
     Interrupt, Page,
-    aim::Target,
+    aim::{Target, target_patience, wall_around},
     handle::once_delivered,
     keys::Chord,
     readback::{Verdict, judge},
@@ -23,6 +26,7 @@ use crate::cdp::{Ignored, protocol::input::InsertTextParams};
 const MAX_KEYED_CHARS: usize = 64;
 /// The browser lays the page out once for each line that it inserts.
 const MAX_INSERTED_LINES: usize = 100;
+const RETRY_PAUSE: Duration = Duration::from_millis(50);
 const MAX_ECHO_CHARS: usize = 2000;
 
 #[derive(Deserialize)]
@@ -53,8 +57,7 @@ struct Held {
 pub async fn replace_value(page: &Page, name: ElementRef, text: &str) -> Result<Typed, Failure> {
     let departure = Departure::of(page);
     let target = Target::acquire(page, name).await?;
-    let prepared = target.world.call::<Attempt<Prepared>>(page, "prepareField", json!([target.local, text])).await;
-    let field = match prepared.map_err(|interrupt| target.interrupted(interrupt))? {
+    let field = match prepare(page, &target, text).await.map_err(|interrupt| target.interrupted(interrupt))? {
         Attempt::Done(field) => field,
         Attempt::Stopped { obstacle } => return Err(target.refusal(obstacle, "Nothing was typed.")),
     };
@@ -65,17 +68,35 @@ pub async fn replace_value(page: &Page, name: ElementRef, text: &str) -> Result<
     }
     let followup = departure.followup(page).await?;
     let held = read_back(page, &target).await?;
-    let value =
-        match held.as_ref().map(|held| (judge(&entered, &held.value, &field.before, field.kind == Kind::Editor), held))
-        {
-            Some((Verdict::Same, _)) | None => None,
-            Some((Verdict::Reformatted, held)) if field.kind != Kind::Picked => Some(held.shown.clone()),
-            Some((_, held)) => return Err(rejected(&target, held)),
-        };
+    let value = match held
+        .as_ref()
+        .map(|held| (judge(&entered, &held.value, &field.before, field.kind == Kind::Editor), held))
+    {
+        Some((Verdict::Same, _)) | None => None,
+        Some((Verdict::Reformatted, held)) if field.kind != Kind::Picked && !field.secret => Some(held.shown.clone()),
+        Some((_, held)) => return Err(rejected(&target, held)),
+    };
     let value = value.or(field.expected.filter(|expected| expected != text));
     let typed =
         if field.secret { "***".into() } else { clip(&page.settings.redactor.text(text), MAX_ECHO_CHARS).into() };
     Ok(Typed { typed, element: name.to_string(), value, followup })
+}
+
+/// As for a click, a cover has a moment to go away.
+async fn prepare(page: &Page, target: &Target, text: &str) -> Result<Attempt<Prepared>, Interrupt> {
+    let give_up = Instant::now() + target_patience(page);
+    loop {
+        let attempt = match wall_around(page, &target.world.frame).await? {
+            Some(obstacle) => Attempt::Stopped { obstacle },
+            None => target.world.call(page, "prepareField", json!([target.local, text])).await?,
+        };
+        match attempt {
+            Attempt::Stopped { obstacle } if obstacle.code == Code::Covered && Instant::now() < give_up => {
+                sleep(RETRY_PAUSE).await
+            }
+            attempt => return Ok(attempt),
+        }
+    }
 }
 
 /// Chooses the target, an option of a native select.
@@ -143,16 +164,25 @@ enum Step {
 
 fn steps_for(field: &Prepared, text: &str) -> Result<Vec<Step>, Failure> {
     let mut steps = Vec::new();
-    if field.kind == Kind::Editor {
+    // A text area may be the stand-in of a code editor, which holds more than it.
+    if field.kind != Kind::Line {
         steps.push(Step::Key("Control+A".parse()?));
     }
     // Text replaces the selection, so the page never sees an empty value, which some replace with a default.
-    if text.is_empty() && !field.before.is_empty() {
+    if text.is_empty() && (field.kind != Kind::Line || !field.before.is_empty()) {
         steps.push(Step::Key("Delete".parse()?));
     }
     let in_one_piece = field.kind == Kind::Editor || text.chars().count() > MAX_KEYED_CHARS;
     let last = text.char_indices().next_back().map_or(0, |(at, _)| at);
-    let (inserted, keyed) = text.split_at(if in_one_piece { last } else { 0 });
+    // After new paragraphs an editor may put the caret anywhere, so no key follows them.
+    let has_paragraphs = field.kind == Kind::Editor && (2..=MAX_INSERTED_LINES).contains(&text.lines().count());
+    let (inserted, keyed) = text.split_at(if has_paragraphs {
+        text.len()
+    } else if in_one_piece {
+        last
+    } else {
+        0
+    });
     steps.extend((!inserted.is_empty()).then(|| Step::Insert(inserted.into())));
     // Enter and Tab as keys would submit or move on.
     let step = |character: char| {
@@ -179,7 +209,7 @@ async fn perform(page: &Page, target: &Target, step: &Step) -> Result<(), Interr
 async fn read_back(page: &Page, target: &Target) -> Result<Option<Held>, Failure> {
     let held = once_delivered(target.world.call::<Option<Held>>(page, "readField", json!([])).await)?.flatten();
     if held.is_none() {
-        page.note("The value could not be read back, because the page has moved on or is blocked by a dialog.");
+        page.note("The value could not be read back, because the field is gone or a dialog blocks the page.");
     }
     Ok(held)
 }

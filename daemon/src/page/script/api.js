@@ -1,13 +1,13 @@
 // What the daemon can call in a frame's isolated world.
 import { afterKey, chooseOption, insertLines, prepareField, readField } from './fields.js';
 import { fullRows } from './full.js';
-import { liftPoints, liftReachable } from './geometry.js';
+import { liftPoints, liftReachable, wallBefore } from './geometry.js';
 import { expectKey, heardKey, selectedText } from './keyboard.js';
 import { forgetWork, isRevealing } from './motion.js';
 import { applyPick } from './pickers.js';
 import { cornersOf, drawMarks, eraseMarks, listImages } from './pictures.js';
 import { afterClick, afterPress, aim, isUnderPointer } from './pointer.js';
-import { paneNow, scrollPane } from './scrolling.js';
+import { paneNow, scrollPane, wheelDistance } from './scrolling.js';
 import { shortRows } from './short.js';
 import { buildTree } from './tree.js';
 import { adopt, adoptInternals, census, customElementsInView, possibleHosts, setListening, wakeFrame } from './unseen.js';
@@ -26,10 +26,10 @@ function snapshot(full, listening) {
 export const entry = {
   title: () => document.title,
   snapshot, adopt, adoptInternals, census, customElementsInView, possibleHosts, wakeFrame,
-  aim, afterPress, afterClick, isUnderPointer, liftPoints, liftReachable,
+  aim, afterPress, afterClick, isUnderPointer, liftPoints, liftReachable, wallBefore,
   prepareField, afterKey, insertLines, readField, chooseOption, applyPick,
   expectKey, heardKey, selectedText,
-  scrollPane, paneNow,
+  scrollPane, paneNow, wheelDistance,
   forgetWork, isRevealing,
   listImages, cornersOf, drawMarks, eraseMarks,
 };

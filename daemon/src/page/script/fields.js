@@ -1,11 +1,12 @@
 // Getting a field ready for typing, and following the text to where it ends up.
-import { childrenOf, clip, focusedElement, isConnected, isRendered, lineOf, scrollIntoView, squash } from './dom.js';
+import { attribute, childrenOf, clip, focusedElement, isConnected, isRendered, lineOf, rootOf, scrollIntoView, squash } from './dom.js';
+import { wallBefore } from './geometry.js';
 import { nextTurn } from './motion.js';
 import { describe } from './names.js';
 import { pickOption, pickValue, takesWholeValue } from './pickers.js';
 import { GONE, elementOf, obstacle } from './registry.js';
 import { isEditingHost, roleOf } from './roles.js';
-import { isDisabled, isInert, isReadOnly, isSecret, shownValue, valueOf } from './states.js';
+import { isDisabled, isReadOnly, isSecret, shownValue, valueOf } from './states.js';
 
 const TEXT_TYPES = /^(?:email|number|password|search|tel|text|url)$/;
 const NUMBER = /^\s*(?:-?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)?\s*$/i;
@@ -15,6 +16,22 @@ const NUMBER = /^\s*(?:-?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)?\s*$/i;
  * @type {HTMLElement[]}
  */
 let fields = [];
+/**
+ * Finds the field again if the page draws a new one in its place.
+ * @type {() => Element | undefined}
+ */
+let findSuccessor = () => undefined;
+
+/** @param {HTMLElement} field */
+function remember(field) {
+  const root = rootOf(field);
+  const keyOf = (/** @type {Element} */ each) => ['id', 'name', 'type', 'aria-label'].map((name) => attribute(each, name)).join();
+  const key = keyOf(field);
+  const alike = () => [...root.querySelectorAll(CSS.escape(field.localName))].filter((each) => keyOf(each) === key);
+  const [index, count] = [alike().indexOf(field), alike().length];
+  findSuccessor = () => (alike().length === count ? alike()[index] : undefined);
+  fields = [field];
+}
 
 /**
  * @typedef {object} Prepared
@@ -38,8 +55,10 @@ export async function prepareField(id, text) {
   if (refusal) return refusal;
   if (!field) return obstacle('not_editable', `is ${describe(target)}, which takes no text`);
 
+  const wall = wallBefore(field);
+  if (wall) return wall;
   const before = valueOf(field);
-  fields = [field];
+  remember(field);
   if (field instanceof HTMLSelectElement || (field instanceof HTMLInputElement && takesWholeValue(field))) {
     const picked = field instanceof HTMLSelectElement ? pickOption(field, text) : pickValue(field, text);
     return typeof picked === 'string' ? { kind: 'picked', before, expected: picked, secret: false } : picked;
@@ -51,7 +70,7 @@ export async function prepareField(id, text) {
   const stray = followFocus();
   if (stray) return obstacle('rejected', `does not keep the focus, which went to ${stray}`);
   const focused = fields[fields.length - 1];
-  fields = [focused];
+  remember(focused);
   selectContents(focused);
   const kind = focused instanceof HTMLInputElement ? 'line' : focused instanceof HTMLTextAreaElement ? 'lines' : 'editor';
   return { kind, before, secret: isSecret(focused) };
@@ -88,7 +107,10 @@ export function insertLines(text) {
 /** What the text became; null if the page has removed the field. */
 export function readField() {
   followFocus();
+  /** @type {Element[]} */
   const present = fields.filter(isConnected);
+  const successor = present.length === 0 && findSuccessor();
+  if (successor) present.push(successor);
   if (present.length === 0) return null;
   return { value: present.map(valueOf).join(''), shown: present.map(shownValue).join('') };
 }
@@ -105,7 +127,7 @@ function followFocus() {
       fields[fields.length - 1] = focused;
       return null;
     }
-    if (isFullBox(current) && focused instanceof HTMLInputElement && focused.maxLength > 0) {
+    if (continuesIn(current, focused)) {
       fields.push(focused);
       return null;
     }
@@ -113,13 +135,20 @@ function followFocus() {
   return focused && focused !== document.body ? describe(focused) : 'the page';
 }
 
-/** @param {Element} field */
-function isFullBox(field) {
-  return field instanceof HTMLInputElement && field.maxLength > 0 && field.value.length >= field.maxLength;
+/**
+ * Whether these are neighbouring boxes of one code or number, and the first is full.
+ * @param {Element} field
+ * @param {Element} next
+ */
+function continuesIn(field, next) {
+  if (!(field instanceof HTMLInputElement && next instanceof HTMLInputElement)) return false;
+  if (field.maxLength > 0) return field.value.length >= field.maxLength && next.maxLength > 0;
+  const boxes = field.parentElement?.querySelectorAll(':scope > input') ?? [];
+  return field.value.length === 1 && next.value.length <= 1 && field.nextElementSibling === next && boxes.length >= 4;
 }
 
 /**
- * An editor keeps a selection of its own, so the daemon presses Control+A there instead.
+ * An editor keeps a selection of its own, so the daemon presses Control+A there too.
  * @param {HTMLElement} field
  */
 function selectContents(field) {
@@ -136,11 +165,11 @@ function isTextField(element) {
 }
 
 /**
- * The element itself, or the field inside a widget that calls itself one.
+ * The element itself, or the field inside a widget such as a code editor.
  * @param {Element} element
  * @returns {HTMLElement | null}
  */
-function fieldIn(element, mayDescend = /^(?:combobox|searchbox|spinbutton|textbox)$/.test(roleOf(element))) {
+function fieldIn(element, mayDescend = /^(?:combobox|searchbox|spinbutton|textbox|)$/.test(roleOf(element))) {
   if (element instanceof HTMLSelectElement || (element instanceof HTMLInputElement && takesWholeValue(element))) return element;
   if (isTextField(element)) return element;
   for (const child of mayDescend ? childrenOf(element) : []) {
@@ -158,7 +187,6 @@ function refusalOf(field, text) {
   if (isDisabled(field)) return obstacle('disabled', 'is disabled');
   if (isReadOnly(field)) return obstacle('read_only', 'is read-only');
   if (!isRendered(field, { visibilityProperty: true })) return obstacle('not_visible', 'is hidden');
-  if (isInert(field)) return obstacle('covered', 'is behind a dialog, or otherwise inert');
   if (field instanceof HTMLInputElement && field.type === 'number' && !NUMBER.test(text)) {
     return obstacle('invalid_value', `takes a number such as 12.5, not ${JSON.stringify(clip(squash(text), 40))}`);
   }
@@ -173,6 +201,6 @@ export function chooseOption(id) {
   const option = elementOf(id);
   const select = option instanceof HTMLOptionElement ? option.closest('select') : null;
   if (!(option instanceof HTMLOptionElement) || !select) return GONE;
-  fields = [select];
-  return refusalOf(select, '') ?? pickOption(select, option);
+  remember(select);
+  return refusalOf(select, '') ?? wallBefore(select) ?? pickOption(select, option);
 }

@@ -1,7 +1,8 @@
 // Where things are: points on an element, and a child frame's points in this frame's viewport.
-import { boxOf, childrenOf, elementAt, lineOf, rootOf, unshadowed } from './dom.js';
+import { boxOf, childrenOf, elementAt, focusedElement, lineOf, rootOf, unshadowed } from './dom.js';
 import { describe } from './names.js';
 import { GONE, obstacle } from './registry.js';
+import { isInert } from './states.js';
 import { adopted } from './unseen.js';
 
 /** Places to try within a box, the centre first. */
@@ -119,6 +120,27 @@ export function inTheWay(hit, target) {
   }
   if (target && getComputedStyle(target).pointerEvents === 'none') return obstacle('disabled', 'does not take clicks (pointer-events: none)');
   return obstacle('not_visible', 'cannot be brought under the pointer');
+}
+
+/**
+ * Whether a dialog or an overlay keeps a person from an element. A small cover, such as a floating
+ * label, does not stop typing.
+ * @param {Element | string} element Or the id of the frame that it holds.
+ * @returns {Obstacle | null}
+ */
+export function wallBefore(element) {
+  const target = typeof element === 'string' ? adopted(element) : element;
+  if (!target) return GONE;
+  if (isInert(target)) return obstacle('covered', 'is behind a dialog, or otherwise inert');
+  const around = lineOf(target);
+  if (focusedElement() === target || around.some((outer) => getComputedStyle(outer).position === 'fixed')) return null;
+  const isWall = (/** @type {Element} */ cover) => {
+    const { width, height } = boxOf(cover);
+    return getComputedStyle(cover).position === 'fixed' && width >= innerWidth - 20 && height >= innerHeight - 20;
+  };
+  const hit = elementAt(pointsOn(target).at(0) ?? { x: innerWidth / 2, y: innerHeight / 2 });
+  const isWalled = lineOf(hit).some(isWall) && lineOf(elementAt({ x: 1, y: 1 })).some(isWall);
+  return isWalled && !lineOf(hit).includes(target) ? inTheWay(hit, target) : null;
 }
 
 /** @param {Element} element */

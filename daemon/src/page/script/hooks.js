@@ -4,6 +4,7 @@ import { BACKGROUND, Ledger, pristine } from './work.js';
 
 /** Frames out of sight are not drawn, and a stream may stay silent. */
 const PATIENCE_MS = 100;
+const BEACON_PATIENCE_MS = 500;
 const MAX_REQUEST_KEY = 500;
 const WEB_SCHEME = /^(?:https?|about|blob|data|file|filesystem|javascript):/;
 // Taken before the page can replace them.
@@ -106,12 +107,20 @@ function hookRendering(ledger, after) {
   }
   // An observer's first report comes after the next frame, and often loads what is in view.
   let observing = BACKGROUND;
-  hook(IntersectionObserver.prototype, 'observe', (call) => {
-    if (!ledger.pending.has(observing)) {
-      const work = (observing = startBriefly(() => 'observe\n'));
-      if (work !== BACKGROUND) beforeFrame(() => after(() => ledger.finish(work)));
-    }
-    return call();
+  for (const { prototype } of [IntersectionObserver, ResizeObserver]) {
+    hook(prototype, 'observe', (call) => {
+      if (!ledger.pending.has(observing)) {
+        const work = (observing = startBriefly(() => 'observe\n'));
+        if (work !== BACKGROUND) beforeFrame(() => after(() => ledger.finish(work)));
+      }
+      return call();
+    });
+  }
+  hook(Document.prototype, 'startViewTransition', (call) => {
+    const [transition, work] = [call(), ledger.start(() => '', null)];
+    const finish = () => ledger.finish(work);
+    apply(then, transition.finished, [finish, finish]);
+    return transition;
   });
   // React schedules its rendering through a message port.
   hook(MessagePort.prototype, 'postMessage', (call) => {
@@ -135,7 +144,20 @@ function hookRequests(ledger, after) {
       (/** @type {unknown} */ value) => ledger.run(work, () => value),
       (/** @type {unknown} */ error) => ledger.run(work, () => { throw error; }),
     ]);
-  hook(window, 'fetch', (call, [url, options]) => follow(call(), ledger.start(() => keyOf(url, options?.body), null)));
+  hook(window, 'fetch', (call, [url, options]) => {
+    const [response, work] = [call(), ledger.start(() => keyOf(url, options?.body), null)];
+    // It is most likely a beacon, whose answer nothing needs.
+    if (options?.keepalive) after(() => ledger.finish(work), BEACON_PATIENCE_MS);
+    return follow(response, work);
+  });
+  const untilEvent = (/** @type {string[]} */ types) => (/** @type {() => EventTarget} */ call) => {
+    const [target, work] = [call(), ledger.start(() => 'database', null)];
+    ledger.byTarget.set(target, work);
+    for (const type of types) target.addEventListener(type, () => after(() => ledger.finish(work)));
+    return target;
+  };
+  hook(IDBFactory.prototype, 'open', untilEvent(['success', 'error', 'blocked']));
+  hook(IDBDatabase.prototype, 'transaction', untilEvent(['complete', 'abort']));
   for (const name of ['arrayBuffer', 'blob', 'bytes', 'formData', 'json', 'text']) {
     hook(Response.prototype, name, (call) => follow(call(), ledger.start(() => '', null)));
   }

@@ -58,9 +58,10 @@ export function pickValue(input, text) {
  */
 export function pickOption(select, choice) {
   const options = [...select.options];
-  const option = typeof choice === 'string' ? optionNamed(options, choice) : choice;
+  const shown = options.filter((option) => getComputedStyle(option).display !== 'none');
+  const option = typeof choice === 'string' ? optionNamed(shown, choice) : choice;
   if (!option) {
-    const labels = options.filter((each) => !each.matches(':disabled')).map(({ label }) => JSON.stringify(clip(squash(label), 60)));
+    const labels = shown.filter((each) => !each.matches(':disabled')).map(({ label }) => JSON.stringify(clip(squash(label), 60)));
     const more = labels.length > MAX_LISTED_CHOICES ? `, and ${labels.length - MAX_LISTED_CHOICES} more` : '';
     return obstacle('invalid_value', `has no such choice. It offers ${labels.slice(0, MAX_LISTED_CHOICES).join(', ') || 'none'}${more}`);
   }

@@ -1,5 +1,5 @@
 // Aiming a click, and checking that it lands.
-import { elementAt, isConnected, isRendered, lineOf, matches, scrollIntoView } from './dom.js';
+import { boxOf, elementAt, focusedElement, isConnected, isRendered, lineOf, matches, scrollIntoView } from './dom.js';
 import { drawnBoxes, drawnBy, inTheWay, pointsOn } from './geometry.js';
 import { isMoving } from './motion.js';
 import { describe, labelsOf } from './names.js';
@@ -92,14 +92,25 @@ export function afterPress() {
 
 /**
  * How the click ended, once the button is up.
- * @returns {{withdrawn: boolean, checked: boolean | null} | Obstacle}
+ * @returns {{withdrawn: boolean, checked: boolean | null, complaint: string} | Obstacle}
  */
 export function afterClick() {
   if (!guard) return GONE;
   const { target, miss, phase } = guard;
   guard = null;
   if (miss) return miss;
-  return { withdrawn: phase === 'withdrawn', checked: checkedNow(target) };
+  return { withdrawn: phase === 'withdrawn', checked: checkedNow(target), complaint: complaintAt(target) };
+}
+
+/**
+ * The browser's reason for not submitting a form, which it shows in a bubble outside the page.
+ * @param {Element} target
+ */
+function complaintAt(target) {
+  const field = focusedElement();
+  const submits = (target instanceof HTMLButtonElement || target instanceof HTMLInputElement) && target.type === 'submit';
+  const isField = field instanceof HTMLInputElement || field instanceof HTMLSelectElement || field instanceof HTMLTextAreaElement;
+  return submits && isField && field.form === target.form && field.matches(':user-invalid') ? `${describe(field)}: ${field.validationMessage}` : '';
 }
 
 /** @param {Element} target */
@@ -198,12 +209,22 @@ function fills(inner, outer) {
 }
 
 /**
+ * Whether a small wrapper draws a checkbox or radio button in place of the real one.
+ * @param {Element} target
+ * @param {Element} wrapper
+ */
+function isSkinOf(target, wrapper) {
+  const isBox = target instanceof HTMLInputElement && target.parentElement === wrapper && checkedState(target) !== null;
+  return isBox && Math.max(boxOf(wrapper).width, boxOf(wrapper).height) <= 60;
+}
+
+/**
  * The elements from `hit` up to the target or one of its labels; null if it is in neither.
  * @param {Element} target
  * @param {Element | null} hit
  */
 function between(target, hit) {
   const line = lineOf(hit);
-  const end = line.findIndex((element) => element === target || (element instanceof HTMLLabelElement && element.control === target));
+  const end = line.findIndex((element) => element === target || (element instanceof HTMLLabelElement && element.control === target) || isSkinOf(target, element));
   return end < 0 ? null : line.slice(0, end);
 }

@@ -1,5 +1,6 @@
 // Scrolling whatever a person would: the page, or the pane or frame that fills it.
-import { boxOf, elementAt, lineOf } from './dom.js';
+import { boxOf, elementAt, isConnected, lineOf, scrollIntoView } from './dom.js';
+import { pointsOn } from './geometry.js';
 import { nextFrame } from './motion.js';
 import { GONE, elementOf } from './registry.js';
 import { openModal } from './states.js';
@@ -19,14 +20,16 @@ const OVERHANG_PX = 100;
 /**
  * @param {number} id An element in the pane to scroll, or 0 for the main one.
  * @param {number} pixels Negative for up.
- * @returns {Promise<Scrolled | {frame: string} | Obstacle>} A frame, if the scrolling is to be done there.
+ * @returns {Promise<Scrolled | {frame: string} | {wheel: Point} | Obstacle>} A frame, if the scrolling is to be
+ * done there; a point, if only the page's own script can do it.
  */
 export async function scrollPane(id, pixels) {
   const element = id ? elementOf(id) : null;
   if (id && !element) return GONE;
-  const pane = element ? (lineOf(element).find(isPane) ?? pagePane()) : mainPane(pixels);
+  const isCandidate = (/** @type {Element} */ outer) => isPane(outer) || isScripted(outer);
+  const pane = element ? (lineOf(element).find(isCandidate) ?? pagePane()) : mainPane(pixels);
   lastPane = pane ?? null;
-  if (!pane) return paneNow();
+  if (!pane || isScripted(pane)) return aimWheel(pane ?? null);
   const frame = frameIds.get(pane);
   if (frame) return { frame };
   const before = pane.scrollTop;
@@ -38,6 +41,37 @@ export async function scrollPane(id, pixels) {
 
 /** @type {Element | null} */
 let lastPane = null;
+/**
+ * What lay under the wheel, and how far down.
+ * @type {{element: Element, top: number}[]}
+ */
+let landmarks = [];
+
+/** @param {Element | null} pane */
+function aimWheel(pane) {
+  if (pane) scrollIntoView(pane, { block: 'nearest', behavior: 'instant' });
+  const wheel = (pane && pointsOn(pane).at(0)) ?? { x: innerWidth / 2, y: innerHeight / 2 };
+  const line = lineOf(elementAt(wheel));
+  lastPane = pane ?? line.find(isScripted) ?? null;
+  landmarks = line.map((element) => ({ element, top: boxOf(element).top }));
+  return { wheel };
+}
+
+/** How far the wheel has moved things, once the page has had a frame to answer it. */
+export async function wheelDistance() {
+  await nextFrame();
+  const moves = landmarks.filter(({ element }) => isConnected(element)).map(({ element, top }) => Math.abs(boxOf(element).top - top));
+  return Math.round(Math.max(0, ...moves));
+}
+
+/**
+ * Whether an element clips tall content, which a script may move on a wheel event.
+ * @param {Element} element
+ */
+function isScripted(element) {
+  const isPage = element === document.documentElement || element === document.body;
+  return !isPage && getComputedStyle(element).overflowY === 'hidden' && rangeOf(element) > OVERHANG_PX;
+}
 
 /**
  * Where the pane that was last scrolled stands, now that more may have loaded.

@@ -1,5 +1,5 @@
 // Whether a person could see an element that is rendered.
-import { animationsOf, boxOf, isRendered } from './dom.js';
+import { animationsOf, boxOf, elementAt, isRendered, lineOf, unshadowed } from './dom.js';
 import { labelsOf } from './names.js';
 
 /** Further than any layout would push something that is meant to be reached. */
@@ -24,11 +24,10 @@ export function cutOf(element, style, overflow, outer) {
   const { position } = style;
   const escapes = position === 'fixed' || (position === 'absolute' && outer === 'clipped');
   let isCut = outer !== '' && !escapes;
-  if (!isCut && (overflow !== 'visible' || position === 'fixed' || position === 'absolute')) {
-    const box = boxOf(element);
-    const isEmpty = box.width === 0 || box.height === 0;
-    isCut = isEmpty ? overflow !== 'visible' : isParked(element, position, box);
+  if (!isCut && overflow !== 'visible' && element instanceof HTMLElement) {
+    isCut = unshadowed(element).clientWidth === 0 || unshadowed(element).clientHeight === 0;
   }
+  isCut ||= position !== 'static' && isParked(element, style);
   if (!isCut && isScaledToNothing(style)) return 'contained';
   if (!isCut) return '';
   return position !== 'static' || outer === 'contained' ? 'contained' : 'clipped';
@@ -43,15 +42,29 @@ function isScaledToNothing({ transform, scale }) {
 
 /**
  * @param {Element} element
- * @param {string} position
- * @param {DOMRect} box
+ * @param {CSSStyleDeclaration} style
  */
-function isParked(element, position, box) {
-  if (!(element instanceof HTMLElement)) return false;
-  const isBefore = box.right <= 0 || box.bottom <= 0;
-  if (position === 'absolute') return isBefore && Math.min(element.offsetLeft, element.offsetTop) <= EXILED;
-  const isAfter = box.left >= innerWidth || box.top >= innerHeight;
-  return position === 'fixed' && element.offsetParent === null && (isBefore || isAfter);
+function isParked(element, { position, left, direction }) {
+  if (position === 'relative' || position === 'sticky') return parseFloat(left) <= EXILED && boxOf(element).right <= 0;
+  const box = boxOf(element);
+  if (!(element instanceof HTMLElement) || box.width === 0 || box.height === 0) return false;
+  if (position === 'fixed') {
+    const isOutside = box.right <= 0 || box.bottom <= 0 || box.left >= innerWidth || box.top >= innerHeight;
+    return isOutside && unshadowed(element).offsetParent === null;
+  }
+  // Nothing can scroll to the left of the start, but a pane may have scrolled this far.
+  const isLeftOfAll = box.right <= 0 && direction === 'ltr' && lineOf(element).every((outer) => unshadowed(outer).scrollLeft === 0);
+  return isLeftOfAll || (box.bottom <= 0 && unshadowed(element).offsetTop <= EXILED);
+}
+
+/**
+ * The fixed overlay with controls in the middle of the view, from the inside out. Pages forget to
+ * take `aria-hidden` off these.
+ */
+export function overlayInFront() {
+  const line = lineOf(elementAt({ x: innerWidth / 2, y: innerHeight / 2 }));
+  const outermost = line.findLastIndex((element) => getComputedStyle(element).position === 'fixed');
+  return outermost >= 0 && unshadowed(line[outermost]).querySelector('button, a[href], input') ? line.slice(0, outermost + 1) : [];
 }
 
 /**

@@ -1,19 +1,15 @@
 // Walks the document as it is drawn, and builds the tree of what a person could see and use.
-import { attribute, boxOf, childrenOf, isRendered, matches, rootOf, tagOf, unshadowed } from './dom.js';
+import { canStandAlone, delegatesClicks, isClickable } from './clickables.js';
+import { attribute, childrenOf, focusedElement, isRendered, matches, rootOf, tagOf, unshadowed } from './dom.js';
+import { elementsWithGeneratedText } from './generated.js';
 import { NEVER_DRAWN, generatedText, nameOf, placeholderOf } from './names.js';
-import { controlsIn } from './outline.js';
 import { CONTROLS, isEditingHost, roleOf, setOf } from './roles.js';
-import { cutOf, hasStandIn, willFadeIn } from './sight.js';
+import { cutOf, hasStandIn, overlayInFront, willFadeIn } from './sight.js';
 import { openModal, shownValue, statesOf } from './states.js';
 import { frameIds, isListening } from './unseen.js';
 
 /** Their children are fallback content or a default value, and are not drawn. */
 const LEAVES = setOf('audio canvas embed frame iframe img input meter progress textarea video');
-/** A listener on one of these is for its items. */
-const ITEM_LISTS = setOf('ul ol menu table thead tbody');
-const FIELDS = ':is(input, select, textarea, [role=combobox], [role=checkbox], [role=radio], [role=switch], [role=textbox])';
-/** An element with more text than this and no pointer cursor listens for its descendants. */
-const MAX_CLICKABLE_TEXT = 300;
 
 /**
  * What an element inherits from those around it.
@@ -25,7 +21,14 @@ const MAX_CLICKABLE_TEXT = 300;
  * @property {string} control The role of the control that it is in.
  */
 
+/**
+ * What is found out once for each walk.
+ * @type {{generating: Set<Element>, overlay: Element[], focused: Element | null}}
+ */
+let survey = { generating: new Set(), overlay: [], focused: null };
+
 export function buildTree() {
+  survey = { generating: elementsWithGeneratedText(), overlay: overlayInFront(), focused: focusedElement() };
   const start = openModal() ?? document.documentElement;
   const root = newNode(start, '', null);
   if (start) visit(start, root, { cut: '', transparent: false, pointer: false, delegated: false, control: '' });
@@ -41,8 +44,11 @@ function visit(element, parent, outer) {
   const tag = tagOf(element);
   if (NEVER_DRAWN.has(tag)) return;
   const isPlain = !unshadowed(element).hasAttributes();
-  if (!isPlain && (attribute(element, 'aria-hidden') === 'true' || attribute(element, 'inert') !== null)) return;
+  if (!isPlain && attribute(element, 'inert') !== null) return;
+  if (!isPlain && attribute(element, 'aria-hidden') === 'true' && !survey.overlay.includes(element)) return;
   if (tag === 'input' && !outer.cut && hasStandIn(element)) return void addNode(element, roleOf(element), parent);
+  // Code editors take their keys through a field that nobody sees.
+  if (tag === 'textarea' && element === survey.focused) return void addNode(element, roleOf(element), parent);
   const style = getComputedStyle(element);
   const { display } = style;
   if (display === 'none' || (display !== 'contents' && !isRendered(element))) return;
@@ -58,12 +64,13 @@ function visit(element, parent, outer) {
   let role = isVisible ? roleOf(element) : '';
   // A transparent control may lie over its own picture, or appear when it is hovered.
   if (transparent && (!CONTROLS.has(role) || style.pointerEvents === 'none')) role = '';
+  if (role === 'iframe' && Math.min(element.clientWidth, element.clientHeight) <= 1) return;
   if (isVisible && tag === 'object' && frameIds.has(element)) role = 'iframe';
   const isControl = CONTROLS.has(role);
   const hasListener = isListening(element);
   const invites = hasListener || (pointer && !outer.pointer) || outer.delegated;
-  const delegates = invites && !isControl && ITEM_LISTS.has(tag);
-  const mayBeClickable = invites && isVisible && !transparent && !isControl && !delegates && canStandAlone(element, outer);
+  const delegates = invites && !isControl && !outer.control && delegatesClicks(element);
+  const mayBeClickable = invites && isVisible && !transparent && !isControl && !delegates && canStandAlone(element, outer.control);
   const scrolls = isVisible && !isControl && (overflow === 'auto' || overflow === 'scroll') && hasMoreToScroll(element);
 
   const needsNode = role !== '' || mayBeClickable || tag === 'label' || !(isInline || display.startsWith('inline'));
@@ -76,6 +83,7 @@ function visit(element, parent, outer) {
     const scope = { cut, transparent, pointer, delegated: delegates, control };
     const gap = node === parent && !isInline ? ' ' : '';
     addText(node, gap);
+    if (tag === 'sup' && !control && /\d$/.test(lastText(node))) addText(node, '^');
     if (isInline || style.contentVisibility !== 'hidden') visitChildren(element, node, style, isVisible && !transparent, scope);
     addText(node, gap);
   }
@@ -93,8 +101,10 @@ function visit(element, parent, outer) {
 function visitChildren(element, node, style, showsText, scope) {
   const children = childrenOf(element);
   const hasText = showsText && !(element instanceof HTMLDetailsElement && !element.open);
-  // Asking every element for its generated text would double the time, and it is mostly ornament.
-  if (hasText && children.length === 0) addText(node, generatedText(element, '::before') + generatedText(element, '::after'));
+  const generates = hasText && (children.length === 0 || survey.generating.has(element));
+  if (generates) addText(node, generatedText(element, '::before'));
+  /** @type {Node | null} */
+  let previous = null;
   let keepsSpace, hasSize;
   for (const child of children) {
     if (child instanceof Text) {
@@ -104,9 +114,29 @@ function visitChildren(element, node, style, showsText, scope) {
       else if (!/\S/.test(data)) addText(node, ' ');
       else if ((hasSize ??= style.fontSize !== '0px')) addText(node, data.replace(/\s+/g, ' '));
     } else if (child instanceof Element) {
+      if (previous instanceof Element && /[\p{L}\p{N}]$/u.test(lastText(node)) && isSpacedFrom(previous, child)) addText(node, ' ');
       visit(child, node, scope);
     }
+    previous = child;
   }
+  if (generates) addText(node, generatedText(element, '::after'));
+}
+
+/** @param {TreeNode} node */
+function lastText({ children }) {
+  const last = children.at(-1);
+  return typeof last === 'string' ? last.slice(-2) : '';
+}
+
+/**
+ * Whether only a margin or padding parts two runs of text.
+ * @param {Element} left
+ * @param {Element} right
+ */
+function isSpacedFrom(left, right) {
+  if (!/^[\p{L}\p{N}]/u.test(unshadowed(right).textContent)) return false;
+  const [before, after] = [getComputedStyle(left), getComputedStyle(right)];
+  return [before.marginRight, before.paddingRight, after.marginLeft, after.paddingLeft].some((gap) => parseFloat(gap) > 2);
 }
 
 /**
@@ -138,7 +168,9 @@ function addNode(element, role, parent) {
   } else if (role === 'heading') {
     node.states.push(`level=${Number(attribute(element, 'aria-level') ?? tagOf(element)[1]) || 2}`);
   } else if (element instanceof HTMLOListElement) {
-    node.states.push('ordered');
+    node.states.push(element.start === 1 ? 'ordered' : `ordered from ${element.start}`);
+  } else if (element instanceof HTMLTableCellElement && element.rowSpan + element.colSpan > 2) {
+    node.states.push(`rows=${element.rowSpan} columns=${element.colSpan}`);
   } else if (attribute(element, 'aria-selected') === 'true' && role !== 'tabpanel') {
     node.states.push('selected');
   }
@@ -175,45 +207,8 @@ function addAreas(image, parent) {
 }
 
 /** @param {Element} element */
-function isEmptyBox(element) {
-  const { width, height } = boxOf(element);
-  return width === 0 || height === 0;
-}
-
-/** @param {Element} element */
 function hasMoreToScroll(element) {
   return element !== document.scrollingElement && unshadowed(element).scrollHeight > unshadowed(element).clientHeight + 20;
-}
-
-/**
- * Whether a click on this could mean something other than a click on the control that it belongs to.
- * @param {Element} element
- * @param {Scope} outer
- */
-function canStandAlone(element, outer) {
-  if (element === document.body || element === document.documentElement) return false;
-  if (element instanceof HTMLLabelElement && element.control) return attribute(element.control, 'aria-hidden') === 'true';
-  const id = attribute(element, 'id');
-  if (id && rootOf(element).querySelector(`${FIELDS}[aria-labelledby~="${CSS.escape(id)}"]`)) return false;
-  return outer.control === '' || (outer.control !== 'link' && outer.control !== 'button' && isListening(element));
-}
-
-/**
- * A wrapper that only passes clicks to the controls inside it needs no ref of its own.
- * @param {TreeNode} node
- * @param {boolean} pointer
- */
-function isClickable(node, pointer) {
-  let [textLength, hasControls] = [0, false];
-  for (const pending = [...node.children]; pending.length > 0; ) {
-    const child = /** @type {TreeNode | string} */ (pending.pop());
-    if (typeof child === 'string') textLength += child.trim().length;
-    else if (child.actionable) hasControls = true;
-    else for (const inner of child.element instanceof HTMLLabelElement ? controlsIn(child) : child.children) pending.push(inner);
-  }
-  if (node.role === 'iframe' || (textLength === 0 && (hasControls || isEmptyBox(node.element)))) return false;
-  if (pointer) return true;
-  return textLength <= MAX_CLICKABLE_TEXT && (!hasControls || node.role === 'row' || node.role === 'listitem');
 }
 
 /**

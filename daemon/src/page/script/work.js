@@ -12,7 +12,7 @@ const MAX_DEPTH = 64;
 /** Enough for the promise chains of HTTP libraries. */
 const MICROTASK_HOPS = 32;
 const INPUT_EVENT = /^(?:pointer|mouse|key|focus|composition)|^(?:click|beforeinput|input|change|submit|blur)$/;
-const RECURRING_EVENT = /^(?:animationiteration|timeupdate)$/;
+const RECURRING_EVENT = /^(?:animationiteration|timeupdate|mousemove|pointermove)$/;
 
 /**
  * @typedef {object} Work
@@ -132,7 +132,11 @@ export class Ledger {
     if (ancestors.length > MAX_DEPTH) return true;
     // A first round has the loop's own frames on its stack, and below them those of whoever began it.
     const isEarlierRound = (/** @type {Work} */ earlier) => earlier.delay !== null && earlier.site.startsWith(work.site);
-    if (delay > FAST_MS) return ancestors.some((earlier) => isEarlierRound(earlier) && Number(earlier.delay) > FAST_MS);
+    if (delay > FAST_MS) {
+      const first = ancestors.findLast((earlier) => isEarlierRound(earlier) && Number(earlier.delay) > FAST_MS);
+      // What follows input is more often a few steps than polling.
+      return first !== undefined && !(work.afterInput && this.now() + delay - first.since <= LOOP_GRACE_MS.afterInput);
+    }
     const slow = ancestors.findIndex((earlier) => earlier.delay === null || earlier.delay > FAST_MS);
     const round = ancestors.slice(0, slow < 0 ? undefined : slow).find(isEarlierRound);
     if (!round) return false;
@@ -152,7 +156,7 @@ function ancestorsOf(work) {
 }
 
 /**
- * One repeat of a request may be a retry. Requests that differ only in a number may be pages of a
+ * A few repeats of a request may be retries. Requests that differ only in a number may be pages of a
  * list, or polls with a timestamp.
  * @param {Work} request
  */
@@ -160,5 +164,7 @@ function isPolling(request) {
   const shapeOf = (/** @type {Work} */ { site }) => site.replace(/[\d.]+/g, '');
   const ancestors = ancestorsOf(request);
   const alike = request.site ? ancestors.filter((earlier) => shapeOf(earlier) === shapeOf(request)) : [];
-  return ancestors.length > MAX_DEPTH || alike.length >= 5 || alike.filter(({ site }) => site === request.site).length >= 2;
+  const [maxAlike, maxSame] = request.afterInput ? [12, 4] : [5, 2];
+  const same = alike.filter(({ site }) => site === request.site);
+  return ancestors.length > MAX_DEPTH || alike.length >= maxAlike || same.length >= maxSame;
 }
