@@ -29,8 +29,11 @@ pub fn judge(typed: &str, held: &str, before: &str, loose_spacing: bool) -> Verd
             let was_appended = !old.is_empty() && (kept == old.clone() + &wanted || kept == wanted.clone() + &old);
             let was_ignored = held == before && kept != wanted && !is_decorated(&kept, &wanted);
             let lost_punctuation = without(SPACERS, typed) != wanted && without(SPACERS, held) == kept;
+            let lost_ending =
+                typed.trim_end().chars().next_back().is_some_and(|last| "-+".contains(last) && !held.contains(last));
             let is_mangled_prose = loose_spacing && without("", typed) != without("", held);
-            kept.contains(&wanted) && !(was_appended || was_ignored || lost_punctuation || is_mangled_prose)
+            kept.contains(&wanted)
+                && !(was_appended || was_ignored || lost_punctuation || lost_ending || is_mangled_prose)
         }
     };
     if is_kept { Verdict::Reformatted } else { Verdict::Rejected }
@@ -94,6 +97,7 @@ mod tests {
         for (typed, held, before) in [
             ("abc123", "123", ""),
             ("hello!!!", "hello", ""),
+            ("c++", "c", ""),
             ("a.b@c.com", "abccom", ""),
             ("new", "old", "old"),
             ("old", "golden", "golden"),
