@@ -96,7 +96,7 @@ fn a_clicks_own_work_is_told_from_the_background() {
 
 #[test]
 fn a_page_that_never_finishes_is_returned_usable_and_marked() {
-    let (agent, site) = open_with("settle_timeout: 0.5", "Start");
+    let (agent, site) = open_with("settle_timeout: 1.5", "Start");
     let button = "<button onclick=\"setTimeout(() => textContent = 'Clicked', 100)\">Ready</button>";
     for url in [
         site.page("/image", &format!("{button}<img src=/never>")),

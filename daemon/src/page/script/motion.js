@@ -37,13 +37,21 @@ export function nextFrame() {
   });
 }
 
+let wasRevealing = false;
+
 /** Takes a turn, and says whether a short animation is still showing or hiding something. */
 export async function isRevealing() {
   await nextTurn();
-  return document.getAnimations().some((animation) => {
+  const isAwaited = (/** @type {Animation} */ animation) => {
     const left = timeLeft(animation);
-    return left > 0 && left <= LONGEST_AWAITED_MS && (animates(animation, REVEALS) || animates(animation, MOVES)) && !isOrnament(animation);
-  });
+    const matters = () => (animates(animation, REVEALS) || animates(animation, MOVES)) && !isOrnament(animation);
+    return left > 0 && left <= LONGEST_AWAITED_MS && matters();
+  };
+  const wasBefore = wasRevealing;
+  wasRevealing = document.getAnimations().some(isAwaited);
+  // The event that an animation has ended comes with the next frame.
+  if (wasBefore && !wasRevealing) await nextFrame();
+  return wasRevealing;
 }
 
 /**

@@ -129,7 +129,8 @@ function addContexts(twins, contexts) {
     let isToldApart = false;
     for (let outer = twin.parent; outer && twinsUnder.get(outer) === 1; outer = outer.parent) {
       isToldApart ||= outer.actionable || contexts.has(outer) || (outer.name !== '' && outer.role.endsWith('group'));
-      if (outer.role !== 'row' && controlsIn(outer).length > MAX_ROW_CONTROLS) break;
+      const isSection = outer.role === 'list' || outer.role === 'navigation';
+      if (isSection || (outer.role !== 'row' && controlsIn(outer).length > MAX_ROW_CONTROLS)) break;
       const text = textOf(outer, (inner) => standsOut(inner) || inner.role === 'heading', MAX_ROW_TEXT);
       if (text.length > MAX_ROW_TEXT && context) break;
       if (text !== context) [row, context] = [outer, text];
