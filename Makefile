@@ -5,7 +5,10 @@ SHELL_SCRIPTS := .ci/run .ci/provide tests/try/run
 # The script reads these from the environment, so that no shell parses them.
 export URL QUERY
 
-.PHONY: try test lint
+# Playwright needs a newer Node.js than Debian 12 has, so its test has a target of its own.
+PEER_TESTS := of_playwrights
+
+.PHONY: try test compare lint
 
 try:
 	@.ci/provide compiler browser
@@ -14,7 +17,11 @@ try:
 
 test: $(WEB)/dist
 	@.ci/provide compiler browser manual
-	cargo test --workspace --locked
+	cargo test --workspace --locked -- --skip $(PEER_TESTS)
+
+compare: $(WEB)/dist
+	@.ci/provide compiler browser manual
+	cargo test --workspace --locked --test e2e -- --nocapture $(PEER_TESTS)
 
 lint: $(WEB)/node_modules
 	@.ci/provide compiler shellcheck

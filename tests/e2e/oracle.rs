@@ -81,7 +81,7 @@ fn names_follow_chromium_in_the_corners_of_the_rules() {
 }
 
 #[test]
-fn the_full_snapshot_loses_no_text_and_is_at_most_70_percent_of_playwrights() {
+fn the_full_snapshot_is_at_most_70_percent_of_playwrights() {
     let (agent, site) = (Daemon::start("").agent("one"), Site::start());
     agent.open("about:blank");
     let (home, browser) = (agent.daemon.home(), agent.daemon.status()["browsers"][0]["executable"].take());
@@ -107,10 +107,18 @@ fn the_full_snapshot_loses_no_text_and_is_at_most_70_percent_of_playwrights() {
         let (size, their_size) = (ours.chars().count(), tree.chars().count());
         println!("{url}: {size} against {their_size} characters, {}%", size * 100 / their_size);
         assert!(size * 100 <= their_size * 70, "{url}: {size} against {their_size}");
+    }
+    playwright.hang_up();
+}
 
+#[test]
+fn the_full_snapshot_loses_no_visible_text() {
+    let (agent, site) = (Daemon::start("").agent("one"), Site::start());
+    for url in real_pages(&site) {
+        agent.open(&url);
         let letters =
             |text: &str| text.to_lowercase().replace("\\n", "").replace(|letter: char| !letter.is_alphanumeric(), "");
-        let shown = letters(&ours);
+        let shown = letters(&whole_snapshot(&agent));
         let visible = agent.eval(VISIBLE_TEXT);
         let lost: Vec<&Value> = visible
             .as_array()
@@ -120,7 +128,6 @@ fn the_full_snapshot_loses_no_text_and_is_at_most_70_percent_of_playwrights() {
             .collect();
         assert!(lost.is_empty(), "{url} lost {lost:?}");
     }
-    playwright.hang_up();
 }
 
 /// Each line of each text node that is drawn, found without our own walk.
