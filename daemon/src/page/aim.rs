@@ -46,7 +46,7 @@ impl Target {
             if state.current.as_ref() != Some(&tab) {
                 page.context.cdp.post(&session, BringToFrontParams {});
                 state.note(format!("{name} is in an earlier tab, so the session has moved back there."));
-                (state.current, state.reported) = (Some(tab.clone()), Some(tab));
+                state.switch_to(tab);
             }
             state.last_acted_frame = Some(frame.clone());
             Ok::<_, Failure>((frame, element, session))

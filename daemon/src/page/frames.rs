@@ -150,6 +150,10 @@ impl Frames {
         found
     }
 
+    pub fn subtree_ids(&self, id: &str) -> Vec<String> {
+        self.subtree(id).iter().map(|frame| frame.id.clone()).collect()
+    }
+
     pub fn children(&self, id: &str) -> Vec<String> {
         self.by_id.values().filter(|frame| frame.parent.as_deref() == Some(id)).map(|frame| frame.id.clone()).collect()
     }
@@ -165,8 +169,7 @@ impl Frames {
     }
 
     pub fn remove_children(&mut self, id: &str) {
-        let below: Vec<String> = self.subtree(id).iter().skip(1).map(|frame| frame.id.clone()).collect();
-        below.iter().for_each(|id| drop(self.by_id.remove(id)));
+        self.subtree_ids(id).iter().skip(1).for_each(|id| drop(self.by_id.remove(id)));
     }
 
     /// `None` for a page with no frames.

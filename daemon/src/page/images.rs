@@ -11,12 +11,12 @@ const MAX_IMAGES: usize = 1000;
 
 pub async fn list(page: &Page) -> Result<Vec<Image>, Failure> {
     let (tab, _) = page.tab()?;
-    let inner: Vec<String> = page.state().frames.subtree(&tab).iter().skip(1).map(|frame| frame.id.clone()).collect();
+    let frames = page.state().frames.subtree_ids(&tab);
     let images_in = async |frame: &str| {
         World::of(page, frame).await?.call::<Vec<Image>>(page, "listImages", json!([MAX_IMAGES + 1])).await
     };
     let mut images = images_in(&tab).await?;
-    for found in join_all(inner.iter().map(|frame| timeout(FRAME_PATIENCE, images_in(frame)))).await {
+    for found in join_all(frames.iter().skip(1).map(|frame| timeout(FRAME_PATIENCE, images_in(frame)))).await {
         match found {
             Ok(Ok(found)) => images.extend(found),
             _ => page.note("A frame did not answer, so its images are missing."),

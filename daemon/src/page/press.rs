@@ -47,7 +47,7 @@ pub async fn press(page: &Page, chord: &Chord) -> Result<Followup, Failure> {
 }
 
 async fn remember_selection(page: &Page, tab: &str) {
-    let frames: Vec<String> = page.state().frames.subtree(tab).iter().map(|frame| frame.id.clone()).collect();
+    let frames = page.state().frames.subtree_ids(tab);
     let selected =
         async |frame: &str| World::of(page, frame).await?.call::<String>(page, "selectedText", json!([])).await;
     let answers = join_all(frames.iter().map(|frame| timeout(FRAME_PATIENCE, selected(frame)))).await;

@@ -73,7 +73,7 @@ pub async fn send(page: &Page, call: Cdp, scope: Scope, patience: Duration) -> R
     if method == "Target.activateTarget" {
         page.context.update(|state| {
             let tab = state.tab(params["targetId"].as_str()?)?.id.clone();
-            (state.current, state.reported) = (Some(tab.clone()), Some(tab));
+            state.switch_to(tab);
             Some(())
         });
     }

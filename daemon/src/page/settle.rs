@@ -98,7 +98,7 @@ pub(super) async fn disown_earlier_work(page: &Page) -> Result<(), Interrupt> {
     let mut busy = Vec::new();
     {
         let mut state = page.state();
-        let frames: Vec<String> = state.frames.subtree(&tab).iter().map(|frame| frame.id.clone()).collect();
+        let frames = state.frames.subtree_ids(&tab);
         for frame in state.frames.iter_mut().filter(|frame| frames.contains(&frame.id)) {
             frame.document.requests.clear();
             busy.extend(std::mem::take(&mut frame.document.busy).then(|| frame.id.clone()));

@@ -60,6 +60,11 @@ impl State {
         tab.ok_or_else(closed)
     }
 
+    /// Moves to a tab at the agent's own wish, so that it need not be told.
+    pub fn switch_to(&mut self, tab: String) {
+        (self.current, self.reported) = (Some(tab.clone()), Some(tab));
+    }
+
     pub fn check_alive(&self, session: &str) -> Result<(), Failure> {
         if self.lost {
             return Err(browser_lost());

@@ -28,8 +28,11 @@ function remember(field) {
   const keyOf = (/** @type {Element} */ each) => ['id', 'name', 'type', 'aria-label'].map((name) => attribute(each, name)).join();
   const key = keyOf(field);
   const alike = () => [...root.querySelectorAll(CSS.escape(field.localName))].filter((each) => keyOf(each) === key);
-  const [index, count] = [alike().indexOf(field), alike().length];
-  findSuccessor = () => (alike().length === count ? alike()[index] : undefined);
+  const before = alike();
+  findSuccessor = () => {
+    const now = alike();
+    return now.length === before.length ? now[before.indexOf(field)] : undefined;
+  };
   fields = [field];
 }
 
