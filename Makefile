@@ -21,7 +21,7 @@ test: $(WEB)/dist
 
 compare: $(WEB)/dist
 	@.ci/provide compiler browser manual
-	cargo test --workspace --locked --test e2e -- --nocapture $(PEER_TESTS)
+	cargo test --workspace --locked -- --nocapture $(PEER_TESTS)
 
 lint: $(WEB)/node_modules
 	@.ci/provide compiler shellcheck
