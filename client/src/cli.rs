@@ -4,7 +4,7 @@ use std::{io::Read, time::Duration};
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use hermes_proto::{
-    Code, Failure, Operation, admin,
+    Code, Failure, Operation, admin, auth,
     tools::{CATALOGUE, readable_as},
     wire,
 };
@@ -13,10 +13,13 @@ use serde_json::{Value, json};
 use crate::tool_verbs;
 
 const TOOL_DEADLINE: Duration = Duration::from_secs(600);
+const SIGN_IN_DEADLINE: Duration = Duration::from_secs(3700);
 const ADMIN_DEADLINE: Duration = Duration::from_secs(15);
 
 const AFTER_HELP: &str = "\
 Examples:
+  hermesctl search 'rust actors'      Needs no key, nor does the next
+  hermesctl extract example.com       Prints the page as Markdown
   hermesctl open example.com          Prints the page's controls, each with a ref
   hermesctl type @e2 'rust actors'
   hermesctl press Enter
@@ -41,6 +44,7 @@ pub struct Invocation {
 
 pub enum Action {
     Send { name: String, arguments: Value, may_start: bool },
+    SignIn,
     Mcp,
 }
 
@@ -61,6 +65,11 @@ pub fn parse() -> Invocation {
         "close" => administer(admin::Close { all: options.get_flag("all") }),
         "end-turn" => administer(admin::EndTurn {}),
         "stop" => administer(admin::Stop {}),
+        "auth" => match options.subcommand_name() {
+            Some("add") => (Ok(Action::SignIn), readable::<auth::Finish>(), SIGN_IN_DEADLINE),
+            Some("remove") => request(auth::Remove {}, true, TOOL_DEADLINE),
+            _ => request(auth::Status {}, true, ADMIN_DEADLINE),
+        },
         _ => {
             let tool = CATALOGUE.iter().find(|tool| tool.verb == verb).expect("every other verb is a tool's");
             let action = tool_verbs::arguments(tool, options).map(|arguments| Action::Send {
@@ -84,7 +93,7 @@ fn command() -> Command {
     let global = |name: &'static str| Arg::new(name).long(name).global(true).help_heading("Global options");
     Command::new("hermesctl")
         .version(env!("CARGO_PKG_VERSION"))
-        .about("Drive a browser through hermesd: read pages as text and act on them by ref")
+        .about("Use the web through hermesd: search, read pages as text, and drive a browser by ref")
         .after_help(AFTER_HELP)
         .subcommand_required(true)
         .arg_required_else_help(true)
@@ -102,6 +111,7 @@ fn command() -> Command {
             "Unless a session is named, the connection gets its own, which closes with it.\n\
              With --json, results are JSON and failures do not set isError, as Hermes needs.",
         ))
+        .subcommand(auth_command())
         .subcommand(Command::new("status").about("Show the daemon's state and config problems; never starts it"))
         .subcommand(Command::new("sessions").about("List the open sessions"))
         .subcommand(
@@ -113,15 +123,35 @@ fn command() -> Command {
         .subcommand(Command::new("stop").about("Stop the daemon and its browsers"))
 }
 
+fn auth_command() -> Command {
+    let provider = || Arg::new("provider").value_name("PROVIDER").value_parser([auth::XAI_OAUTH]);
+    Command::new("auth")
+        .about("Manage the xAI login that x-search uses, which is shared with Hermes")
+        .subcommand_required(true)
+        .subcommand(
+            Command::new("add").about("Sign in, by confirming a code in any browser").arg(provider().required(true)),
+        )
+        .subcommand(Command::new("status").about("Show which credentials exist and which is used").arg(provider()))
+        .subcommand(Command::new("remove").about("Remove the login, for Hermes too").arg(provider()))
+}
+
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().filter(|seconds| (0.001..=86_400.0).contains(seconds));
     seconds.map(Duration::from_secs_f64).ok_or("give a positive number of seconds, at most 86400")
 }
 
-fn administer<O: Operation + 'static>(operation: O) -> (Result<Action, Failure>, Output, Duration) {
-    let action = Action::Send { name: O::NAME.into(), arguments: json!(operation), may_start: false };
-    let readable = |result: &Value| readable_as::<O>(result).unwrap_or_else(|| result.to_string());
-    (Ok(action), Output::Text(Box::new(readable)), ADMIN_DEADLINE)
+type Plan = (Result<Action, Failure>, Output, Duration);
+
+fn administer<O: Operation + 'static>(operation: O) -> Plan {
+    request(operation, false, ADMIN_DEADLINE)
+}
+
+fn request<O: Operation + 'static>(operation: O, may_start: bool, deadline: Duration) -> Plan {
+    (Ok(Action::Send { name: O::NAME.into(), arguments: json!(operation), may_start }), readable::<O>(), deadline)
+}
+
+fn readable<O: Operation + 'static>() -> Output {
+    Output::Text(Box::new(|result| readable_as::<O>(result).unwrap_or_else(|| result.to_string())))
 }
 
 fn raw_call(options: &ArgMatches) -> Result<Action, Failure> {

@@ -95,9 +95,16 @@ impl Connection {
             Failure::new(Code::Timeout, "hermesd did not answer in time. Check `hermesctl status`, or restart it.")
         })?;
         let Response { payload, attachments, .. } = response.map_err(|_| lost())?;
-        let result = serde_json::from_str(&payload)
-            .map_err(|error| Failure::new(Code::ProtocolError, format!("hermesd's answer is unreadable: {error}.")))?;
-        Ok(Reply { result, attachments })
+        Ok(Reply { result: serde_json::from_str(&payload).map_err(unreadable)?, attachments })
+    }
+
+    /// As `call`, for a result that we read ourselves.
+    pub async fn ask<O: Operation>(&self, session: &str, operation: O, within: Duration) -> Result<O::Output, Failure> {
+        let result = self.call(session, O::NAME, &json!(operation), within).await?.result;
+        match result["success"] == false {
+            true => Err(serde_json::from_value(result).map_err(unreadable)?),
+            false => serde_json::from_value(result).map_err(unreadable),
+        }
     }
 
     fn send(&self, session: &str, tool: &str, arguments: &Value, within: Duration) -> Result<u64, Failure> {
@@ -135,6 +142,10 @@ impl Drop for CancelUnlessAnswered<'_> {
             let _ = connection.send(session, admin::Cancel::NAME, &json!(admin::Cancel { id }), DEADLINE_GRACE);
         }
     }
+}
+
+fn unreadable(error: serde_json::Error) -> Failure {
+    Failure::new(Code::ProtocolError, format!("hermesd's answer is unreadable: {error}."))
 }
 
 fn lost() -> Failure {

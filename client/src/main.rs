@@ -6,6 +6,8 @@ mod autostart;
 mod cli;
 mod connection;
 mod mcp;
+mod sign_in;
+mod spinner;
 mod tool_verbs;
 
 use std::{io::Write, process::ExitCode};
@@ -38,7 +40,11 @@ async fn main() -> ExitCode {
                 let connection = if may_start { autostart::connect().await? } else { Connection::open().await? };
                 connection.call(session_or_default, &name, &arguments, deadline).await
             };
-            (reply.await.map_or_else(Failure::into_json, |reply| reply.result), true)
+            let reply = spinner::during(matches!(output, Output::Text(_)), "Waiting", reply).await;
+            (reply.map_or_else(Failure::into_json, |reply| reply.result), true)
+        }
+        Ok(Action::SignIn) => {
+            (sign_in::run(session_or_default, deadline).await.unwrap_or_else(Failure::into_json), true)
         }
         Err(failure) => (failure.into_json(), false),
     };

@@ -17,6 +17,7 @@ pub fn command(tool: &Tool) -> Command {
         let Parameter { name, required, .. } = parameter;
         let (argument, flag) = (typed_argument(name, &parameter).required(required), name.replace('_', "-"));
         command = match tool.positional.iter().position(|positional| *positional == name) {
+            None if parameter.kind == "array" => command.arg(argument.long(flag).value_delimiter(',')),
             None => command.arg(argument.long(flag)),
             Some(index) => {
                 // Someone who knows the tool's parameters will try them as flags too.
@@ -35,6 +36,11 @@ pub fn arguments(tool: &Tool, matches: &ArgMatches) -> Result<Value, Failure> {
         let value = match kind {
             "boolean" => matches.get_flag(name).then_some(true.into()),
             "number" => matches.get_one::<f64>(name).map(|number| (*number).into()),
+            "integer" => matches.get_one::<i64>(name).map(|number| (*number).into()),
+            "array" => [name, &flag_id(name)]
+                .into_iter()
+                .find_map(|id| matches.try_get_many::<String>(id).ok()?)
+                .map(|items| items.map(String::as_str).collect()),
             "object" => text().map(|text| json_object(text)).transpose()?,
             _ => text().map(|text| text.as_str().into()),
         };
@@ -60,6 +66,8 @@ fn typed_argument(id: &str, Parameter { name, kind, description, choices, .. }: 
     match *kind {
         "boolean" => argument.action(ArgAction::SetTrue),
         "number" => valued(argument).value_parser(clap::value_parser!(f64)),
+        "integer" => valued(argument).value_parser(clap::value_parser!(i64)).allow_negative_numbers(true),
+        "array" => valued(argument).action(ArgAction::Append),
         _ if choices.is_empty() => valued(argument).allow_negative_numbers(true),
         _ => valued(argument).value_parser(PossibleValuesParser::new(choices.iter().map(ToString::to_string))),
     }

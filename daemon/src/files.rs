@@ -9,6 +9,7 @@ use std::{
 
 use hermes_proto::text::clip;
 use sha2::{Digest, Sha256};
+use url::Url;
 
 pub const MAX_SAVED_CHARS: usize = 2_000_000;
 
@@ -19,8 +20,19 @@ pub fn create_private_folder(path: &Path) -> io::Result<()> {
 /// Named after its contents, as Hermes names them.
 pub fn save_snapshot(home: &Path, text: &str) -> io::Result<PathBuf> {
     let text = clip(text, MAX_SAVED_CHARS - 1);
-    let hash = format!("{:x}", Sha256::digest(text.as_bytes()));
-    save(&home.join("cache/web"), &format!("browser-snapshot-{}.txt", &hash[..10]), text.as_bytes())
+    save(&home.join("cache/web"), &format!("browser-snapshot-{}.txt", &digest(&text)[..10]), text.as_bytes())
+}
+
+/// Named after its URL, as Hermes names them.
+pub fn save_page(home: &Path, url: &Url, text: &str) -> io::Result<PathBuf> {
+    let safe = |character: char| if character.is_ascii_alphanumeric() || character == '.' { character } else { '-' };
+    let host: String = url.host_str().unwrap_or_default().chars().map(safe).take(60).collect();
+    let name = format!("{}-{}.md", host.trim_matches(['.', '-']), &digest(url.as_str())[..10]);
+    save(&home.join("cache/web"), &name, text.as_bytes())
+}
+
+pub fn digest(text: &str) -> String {
+    format!("{:x}", Sha256::digest(text))
 }
 
 pub fn save_screenshot(home: &Path, png: &[u8]) -> io::Result<PathBuf> {

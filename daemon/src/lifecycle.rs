@@ -16,11 +16,16 @@ use tokio::time::timeout;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
-    actors::supervisor::{Message, Supervisor},
+    actors::{
+        router,
+        supervisor::{Message, Supervisor},
+    },
     chromium,
     config::{self, Config},
     files, logging,
+    page::Reach,
     server::{self, Daemon, Socket},
+    web::Web,
 };
 
 const SHUTDOWN_DEADLINE: Duration = Duration::from_secs(4);
@@ -56,6 +61,7 @@ pub async fn run(detach: bool) -> anyhow::Result<()> {
     let (supervisor, mut supervised) = Actor::spawn(None, Supervisor, config.clone()).await?;
     tracing::info!("listening on {}", socket_path.display());
     let daemon = Daemon {
+        web: Web::new(config.clone(), || Box::pin(router::open_context(Reach::Sealed))),
         config,
         supervisor,
         socket: socket_path,
@@ -71,10 +77,14 @@ pub async fn run(detach: bool) -> anyhow::Result<()> {
     };
 
     tracing::info!("stopping");
-    if !supervisor_failed {
-        let _ = daemon.supervisor.cast(Message::Shutdown);
-        let _ = timeout(SHUTDOWN_DEADLINE, supervised).await;
-    }
+    let closing = async {
+        if !supervisor_failed {
+            let _ = daemon.supervisor.cast(Message::Shutdown);
+            let _ = supervised.await;
+        }
+        daemon.web.logins.at_rest().await;
+    };
+    let _ = timeout(SHUTDOWN_DEADLINE, closing).await;
     drop(socket);
     daemon.stopped.cancel();
     connections.close();

@@ -1,4 +1,4 @@
-//! `hermesd`: isolated browser sessions for every agent on the machine.
+//! `hermesd`: search, extraction and isolated browser sessions for every agent on the machine.
 //!
 //! Imports run one way: `server`, then `actors`, then `tools`, then the plain modules, then `proto`.
 
@@ -10,10 +10,14 @@ mod files;
 mod lifecycle;
 mod logging;
 mod model;
+mod net;
 mod page;
+mod parse;
 mod policy;
 mod server;
 mod tools;
+mod web;
+mod xai;
 
 use std::{process::ExitCode, time::Duration};
 
@@ -35,11 +39,12 @@ fn main() -> ExitCode {
         .help("Leave the caller's process session and, once listening, log to <home>/hermesd/hermesd.log");
     let options = Command::new("hermesd")
         .version(env!("CARGO_PKG_VERSION"))
-        .about("Serve browser sessions to AI agents over a Unix socket; drive it with hermesctl")
+        .about("Serve web search, extraction and browser sessions to AI agents over a Unix socket; drive it with hermesctl")
         .after_help(AFTER_HELP)
         .arg(detach)
+        .arg(Arg::new(parse::worker::FLAG).long(parse::worker::FLAG).action(ArgAction::SetTrue).hide(true))
         .get_matches();
-    match run(options.get_flag("detach")) {
+    match if options.get_flag(parse::worker::FLAG) { parse::worker::run() } else { run(options.get_flag("detach")) } {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("hermesd: {error:#}");

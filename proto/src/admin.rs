@@ -17,6 +17,7 @@ macro_rules! operations {
         }
     )*};
 }
+pub(crate) use operations;
 
 operations! {
     Status = "status" -> StatusReport;
@@ -26,6 +27,7 @@ operations! {
     Stop = "stop" -> Done;
     OwnSession = "own_session" -> Done;
     Cancel = "cancel" -> Done;
+    Offered = "offered" -> ToolList;
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -60,6 +62,20 @@ pub struct Cancel {
     pub id: u64,
 }
 
+/// Lists the tools to offer a model.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Offered {
+    /// Holds the answer back until it differs from this list.
+    pub unless: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ToolList {
+    pub tools: Vec<String>,
+}
+
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct StatusReport {
@@ -72,9 +88,26 @@ pub struct StatusReport {
     pub browsers: Vec<BrowserInfo>,
     /// Where `browser_vision` sends screenshots, if anywhere.
     pub vision_model: Option<String>,
+    /// Where long pages are summarised, if anywhere.
+    pub summary_model: Option<String>,
+    pub search: BackendChoice,
+    pub extract: BackendChoice,
+    /// Whether `x_search` is offered, and with what or why not.
+    pub x_search: String,
     /// How many times the settings have been read, the start included.
     pub config_loads: u64,
     pub config_problems: Vec<ConfigProblem>,
+}
+
+/// The backend that serves search or extraction.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct BackendChoice {
+    pub backend: String,
+    pub why: String,
+    pub fallbacks: Vec<String>,
+    /// Settings that were passed over, missing keys, and backends that are cooling down.
+    pub warnings: Vec<String>,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -131,11 +164,29 @@ impl fmt::Display for StatusReport {
             let sandbox = if *sandboxed { "on" } else { "off" };
             writeln!(f, "browser:  {version}, {executable}, pid {pid}, sandbox {sandbox}")?;
         }
+        writeln!(f, "search:   {}", self.search)?;
+        writeln!(f, "extract:  {}", self.extract)?;
+        writeln!(f, "x_search: {}", self.x_search)?;
+        writeln!(f, "summary:  {}", self.summary_model.as_deref().unwrap_or("no model; long pages are cut and saved"))?;
         write!(f, "vision:   {}", self.vision_model.as_deref().unwrap_or("no model; screenshots go to the caller"))?;
         if self.config_problems.is_empty() {
             write!(f, "\nconfig:   ok")?;
         }
         self.config_problems.iter().try_for_each(|problem| write!(f, "\nconfig:   {problem}"))
+    }
+}
+
+impl fmt::Display for BackendChoice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ({})", self.backend, self.why)?;
+        self.fallbacks.iter().try_for_each(|fallback| write!(f, ", then {fallback}"))?;
+        self.warnings.iter().try_for_each(|warning| write!(f, "\n          {warning}"))
+    }
+}
+
+impl fmt::Display for ToolList {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.tools.join("\n"))
     }
 }
 

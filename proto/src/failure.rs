@@ -116,13 +116,47 @@ codes! {
     UnknownTarget,
     /// The vision model did not answer.
     ModelFailed,
+    /// The backend's key or address is not set, or there is no login.
+    NoCredentials,
+    /// The service refused the key or the login.
+    AuthFailed,
+    /// A setting that the call needs has a value that cannot be used.
+    Misconfigured,
+    /// The account's credits or allowance are spent.
+    QuotaExceeded,
+    /// The service or site wants fewer requests; `retry_after` gives its wait in seconds, if known.
+    RateLimited,
+    /// A bot check came instead of the answer.
+    Challenged,
+    /// SearXNG has JSON output turned off.
+    JsonDisabled,
+    /// SearXNG found nothing because its engines failed.
+    EnginesDown,
+    /// The service or site could not be reached, or the connection broke.
+    Unreachable,
+    /// The service kept answering with a server error.
+    Unavailable,
+    /// The service refused the request, or its answer is not what it documents.
+    BackendFailed,
+    /// The site refused to give the page (HTTP 401, 403 or 451).
+    Forbidden,
+    /// The site has no such page (HTTP 404 or 410).
+    NotFound,
+    /// The page could not be fetched for another reason.
+    FetchFailed,
+    /// The page has no text.
+    NoContent,
+    /// The page or the answer is over a size limit.
+    TooLarge,
+    /// The page is damaged, or took its parser too much time or memory.
+    ParseFailed,
     /// The call ran out of time, or the page is frozen.
     Timeout,
     /// The call was cancelled, or its session or the daemon was closed.
     Cancelled,
     /// A stated limit was reached.
     LimitExceeded,
-    /// A file could not be written.
+    /// A file could not be read or written.
     IoError,
     /// No daemon answers on the socket.
     NoDaemon,

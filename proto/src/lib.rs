@@ -4,6 +4,7 @@
 //! optional fields over time, so build them with `..Default::default()`.
 
 pub mod admin;
+pub mod auth;
 mod element_ref;
 mod failure;
 pub mod json;

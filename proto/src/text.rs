@@ -36,11 +36,11 @@ pub fn inert_json(value: &serde_json::Value) -> String {
     escape_steering(&value.to_string()).replace("[ref=", "[ref\\u003d").replace("ref=e", "ref\\u003de")
 }
 
-/// Rewrites steering characters other than line feeds as JSON escapes.
+/// Rewrites steering characters other than line feeds and tabs as JSON escapes.
 pub fn escape_steering(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for character in text.chars() {
-        if character != '\n' && is_steering(character) {
+        if !matches!(character, '\n' | '\t') && is_steering(character) {
             escaped.push_str(&format!("\\u{:04x}", character as u32));
         } else {
             escaped.push(character);

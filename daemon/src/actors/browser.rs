@@ -10,7 +10,7 @@ use super::{activity::Activity, dialog_policy, supervisor};
 use crate::{
     cdp,
     chromium::Chromium,
-    page::{Context, Contexts},
+    page::{Context, Contexts, Reach},
 };
 
 /// Making a context takes most of a core, so the spare waits for a pause between calls.
@@ -19,10 +19,13 @@ const DRAIN_CHECK: Duration = Duration::from_secs(1);
 
 pub struct Browser;
 
-pub type ContextReply = oneshot::Sender<Result<Arc<Context>, Failure>>;
+pub struct ContextRequest {
+    pub reach: Reach,
+    pub reply: oneshot::Sender<Result<Arc<Context>, Failure>>,
+}
 
 pub enum Message {
-    Open(ContextReply),
+    Open(ContextRequest),
     /// No more sessions will come: stop once the present ones have closed.
     Retire,
     Launched(Result<String, cdp::Error>),
@@ -42,8 +45,8 @@ pub struct State {
     activity: Activity,
     /// `None` until the browser answers.
     contexts: Option<Arc<Contexts>>,
-    /// At most one for each session.
-    awaiting_launch: Vec<ContextReply>,
+    /// At most one for each session and each rendering.
+    awaiting_launch: Vec<ContextRequest>,
     spare: Spare,
     tasks: JoinSet<()>,
 }
@@ -81,12 +84,12 @@ impl Actor for Browser {
     ) -> Result<(), ActorProcessingErr> {
         while state.tasks.try_join_next().is_some() {}
         match message {
-            Message::Open(reply) => state.open(&myself, reply),
+            Message::Open(request) => state.open(&myself, request),
             Message::Launched(Ok(version)) => state.launched(&myself, version),
             Message::Launched(Err(error)) => {
                 let failure = state.chromium.take().ok_or("launched twice")?.failed(error).await;
                 tracing::warn!("{failure}");
-                state.awaiting_launch.drain(..).for_each(|reply| drop(reply.send(Err(failure.clone()))));
+                state.awaiting_launch.drain(..).for_each(|request| drop(request.reply.send(Err(failure.clone()))));
                 myself.stop(None);
             }
             Message::Spare(context) if matches!(state.spare, Spare::Coming) => {
@@ -125,28 +128,29 @@ impl State {
         tracing::info!(pid = info.pid, sandboxed = info.sandboxed, "started {}", info.version);
         let _ = self.supervisor.cast(supervisor::Message::BrowserStarted(myself.get_id(), info.clone()));
         self.contexts = Some(Contexts::new(connection.clone(), dialog_policy::report));
-        std::mem::take(&mut self.awaiting_launch).into_iter().for_each(|reply| self.open(myself, reply));
+        std::mem::take(&mut self.awaiting_launch).into_iter().for_each(|request| self.open(myself, request));
     }
 
-    fn open(&mut self, myself: &ActorRef<Message>, reply: ContextReply) {
-        let Some(contexts) = self.contexts.clone() else { return self.awaiting_launch.push(reply) };
+    fn open(&mut self, myself: &ActorRef<Message>, request: ContextRequest) {
+        let Some(contexts) = self.contexts.clone() else { return self.awaiting_launch.push(request) };
+        let ContextRequest { reach, reply } = request;
         // Dropping the reply makes the session ask again, and get a new browser.
         if self.chromium.as_ref().is_none_or(|chromium| chromium.connection.is_closed()) {
             return;
         }
-        if let Spare::Ready(context) = &self.spare {
+        if let (Spare::Ready(context), Reach::Direct) = (&self.spare, reach) {
             let _ = reply.send(Ok(context.clone()));
             self.spare = Spare::Missing;
         } else {
             let contexts = contexts.clone();
-            self.tasks.spawn(async move { drop(reply.send(contexts.open().await)) });
+            self.tasks.spawn(async move { drop(reply.send(contexts.open(reach).await)) });
         }
-        if let Spare::Missing = self.spare {
+        if let (Spare::Missing, Reach::Direct) = (&self.spare, reach) {
             self.spare = Spare::Coming;
             let (myself, activity) = (myself.clone(), self.activity.clone());
             self.tasks.spawn(async move {
                 activity.lull(SPARE_LULL).await;
-                let _ = myself.cast(Message::Spare(contexts.open().await.ok()));
+                let _ = myself.cast(Message::Spare(contexts.open(Reach::Direct).await.ok()));
             });
         }
     }

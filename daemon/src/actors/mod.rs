@@ -6,7 +6,7 @@
 mod activity;
 mod browser;
 mod dialog_policy;
-mod router;
+pub mod router;
 mod session;
 mod session_table;
 pub mod supervisor;

@@ -8,13 +8,13 @@ use tokio::sync::oneshot;
 
 use super::{
     activity::Activity,
-    browser::{self, Browser, ContextReply},
+    browser::{self, Browser, ContextRequest},
     supervisor,
 };
 use crate::{
     chromium::Chromium,
     config::{Config, LaunchSettings},
-    page::Context,
+    page::{Context, Reach},
 };
 
 pub const NAME: &str = "router";
@@ -42,10 +42,10 @@ struct Local {
 }
 
 /// A fresh context in whichever browser the settings call for.
-pub async fn open_context() -> Result<Arc<Context>, Failure> {
+pub async fn open_context(reach: Reach) -> Result<Arc<Context>, Failure> {
     for _ in 0..ATTEMPTS {
         let (reply, opened) = oneshot::channel();
-        let _ = ActorRef::<ContextReply>::where_is(NAME).map(|router| router.cast(reply));
+        let _ = ActorRef::<ContextRequest>::where_is(NAME).map(|router| router.cast(ContextRequest { reach, reply }));
         if let Ok(outcome) = opened.await {
             return outcome;
         }
@@ -55,18 +55,18 @@ pub async fn open_context() -> Result<Arc<Context>, Failure> {
 }
 
 impl Actor for Router {
-    type Msg = ContextReply;
+    type Msg = ContextRequest;
     type State = State;
     type Arguments = Arguments;
 
-    async fn pre_start(&self, _: ActorRef<ContextReply>, arguments: Arguments) -> Result<State, ActorProcessingErr> {
+    async fn pre_start(&self, _: ActorRef<ContextRequest>, arguments: Arguments) -> Result<State, ActorProcessingErr> {
         Ok(State { arguments, local: None })
     }
 
     async fn handle(
         &self,
-        _: ActorRef<ContextReply>,
-        reply: ContextReply,
+        _: ActorRef<ContextRequest>,
+        request: ContextRequest,
         state: &mut State,
     ) -> Result<(), ActorProcessingErr> {
         let Arguments { config, supervisor, activity } = &state.arguments;
@@ -80,7 +80,7 @@ impl Actor for Router {
                 let chromium = match Chromium::spawn(config.home(), &settings) {
                     Ok(chromium) => chromium,
                     Err(failure) => {
-                        let _ = reply.send(Err(failure));
+                        let _ = request.reply.send(Err(failure));
                         return Ok(());
                     }
                 };
@@ -90,7 +90,7 @@ impl Actor for Router {
                 state.local.insert(Local { settings, browser })
             }
         };
-        let _ = local.browser.cast(browser::Message::Open(reply));
+        let _ = local.browser.cast(browser::Message::Open(request));
         Ok(())
     }
 }

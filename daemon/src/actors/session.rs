@@ -10,7 +10,10 @@ use tokio_util::task::AbortOnDropHandle;
 use tracing::{Instrument, Span};
 
 use super::{activity::Busy, router};
-use crate::tools::{Answer, Browsing, Call};
+use crate::{
+    page::Reach,
+    tools::{Answer, Browsing, Call},
+};
 
 const MAX_QUEUED_CALLS: usize = 64;
 const DISPOSE_DEADLINE: Duration = Duration::from_secs(3);
@@ -103,7 +106,7 @@ impl State {
 fn start(Job { call, mut reply, span, busy }: Job, browsing: Arc<Browsing>, session: ActorRef<Message>) -> Running {
     let (interrupt, interrupted) = oneshot::channel::<Failure>();
     let task = async move {
-        let run = AssertUnwindSafe(browsing.run(call, router::open_context())).catch_unwind();
+        let run = AssertUnwindSafe(browsing.run(call, router::open_context(Reach::Direct))).catch_unwind();
         let panicked = |_| {
             Failure::new(Code::Internal, "The call hit a bug in hermesd; its log has the details. Try again.").into()
         };

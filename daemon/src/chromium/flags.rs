@@ -2,7 +2,7 @@
 
 use std::{ffi::OsString, net::IpAddr};
 
-use crate::config::{LaunchSettings, NetworkSettings};
+use crate::{config::LaunchSettings, net::NetworkSettings};
 
 const ALWAYS: &[&str] = &[
     "--headless",

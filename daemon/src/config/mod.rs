@@ -2,10 +2,11 @@
 //! read and watched, never written, and keys that we do not know are ignored.
 
 mod dotenv;
+mod models;
 mod settings;
 mod variables;
-mod vision;
 mod watch;
+mod web;
 mod yaml;
 
 use std::{
@@ -17,15 +18,18 @@ use std::{
 
 use hermes_proto::admin::ConfigProblem;
 
-pub use settings::{DialogPolicy, LaunchSettings, NetworkSettings, Settings};
-pub use vision::ModelSettings;
+pub use models::ModelSettings;
+pub use settings::{DialogPolicy, LaunchSettings, Settings};
 pub use watch::watch;
+pub use web::Preference;
 
 use variables::Variables;
 use yaml::{Document, Findings};
 
 const CONFIG_FILE: &str = "config.yaml";
 const ENV_FILE: &str = ".env";
+/// Hermes's logins. They are read afresh for each call, so a change is only announced.
+pub const AUTH_FILE: &str = "auth.json";
 const MAX_FILE_BYTES: u64 = 4 << 20;
 const KEPT: &str = "the last good settings stay in use until the file is fixed";
 const IGNORED: &str = "the file is ignored until it is fixed";
@@ -86,7 +90,7 @@ impl Config {
         self.current.read().unwrap().clone()
     }
 
-    /// The latest report, which also announces each reload.
+    /// The latest report, which also announces each reload and each change to the logins.
     pub fn reports(&self) -> tokio::sync::watch::Receiver<Report> {
         self.report.subscribe()
     }
@@ -128,8 +132,10 @@ impl Config {
                 }
                 (partial, Findings { faults, .. }) => (partial, "the default is in use", faults),
             },
-            // The file may name another model, so no screenshot goes to the default one.
-            Err(fault) => (Settings { vision: None, ..read(&Document::default()).0 }, IGNORED, vec![fault]),
+            // The file may name another model, so nothing goes to the default one.
+            Err(fault) => {
+                (Settings { vision: None, summarizer: None, ..read(&Document::default()).0 }, IGNORED, vec![fault])
+            }
         };
         let (settings, outcome) = last_good.as_ref().map_or((fallback, outcome), |document| (read(document).0, KEPT));
         (settings, faults.into_iter().map(|fault| fault.with_outcome(outcome)).collect())

@@ -4,6 +4,7 @@ use std::{
     collections::BTreeMap,
     net::IpAddr,
     path::{Path, PathBuf},
+    sync::atomic::{AtomicU64, Ordering},
     time::Duration,
 };
 
@@ -13,11 +14,20 @@ use serde_json::Value;
 
 use super::{
     ModelSettings, Variables,
-    yaml::{Document, Findings, Reader, positive_seconds},
+    models::{SUMMARY, VISION},
+    web::{Security, WebSettings, XSearchSettings},
+    yaml::{Document, Findings, Reader},
 };
-use crate::policy::Redactor;
+use crate::{
+    net::{Http, NetworkSettings},
+    policy::Redactor,
+};
+
+static READINGS: AtomicU64 = AtomicU64::new(0);
 
 pub struct Settings {
+    /// Differs for each reading, so that nothing remembered under old settings is used under new ones.
+    pub serial: u64,
     pub launch: LaunchSettings,
     pub inactivity_timeout: Duration,
     pub reap_interval: Duration,
@@ -27,7 +37,15 @@ pub struct Settings {
     pub dialog_policy: DialogPolicy,
     pub dialog_timeout: Duration,
     pub allow_file_urls: bool,
+    pub summarize_snapshots: bool,
     pub vision: Option<ModelSettings>,
+    pub summarizer: Option<ModelSettings>,
+    pub web: WebSettings,
+    pub x_search: XSearchSettings,
+    pub security: Security,
+    /// Each backend reads its own key and address from these.
+    pub variables: Variables,
+    pub http: Http,
     pub redactor: Redactor,
 }
 
@@ -39,12 +57,6 @@ pub struct LaunchSettings {
     pub no_sandbox: bool,
     pub extra_args: Vec<String>,
     pub network: NetworkSettings,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct NetworkSettings {
-    pub hosts: BTreeMap<String, IpAddr>,
-    pub resolve_others: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -59,14 +71,15 @@ impl Settings {
     pub(super) fn read(home: &Path, document: &Document, variables: &Variables) -> (Self, Findings) {
         let file = Reader::new(document, variables);
         let secs = Duration::from_secs;
-        let vision = ModelSettings::for_vision(&file);
-        let model_key = vision.as_ref().and_then(|model| model.api_key.as_ref()).map(|key| key.expose_secret());
+        let [vision, summarizer] = [VISION, SUMMARY].map(|task| ModelSettings::choose(&file, &task));
+        let model_keys = vision.iter().chain(&summarizer).filter_map(|model| model.api_key.as_ref());
+        let (launch, security) = (LaunchSettings::read(home, &file), Security::read(home, &file));
         let policies = "must_respond, auto_dismiss or auto_accept";
         let settings = Self {
-            launch: LaunchSettings::read(home, &file),
+            serial: READINGS.fetch_add(1, Ordering::Relaxed),
             inactivity_timeout: file
                 .seconds("browser.inactivity_timeout")
-                .or_else(|| variables.get("BROWSER_INACTIVITY_TIMEOUT").and_then(positive_seconds))
+                .or_else(|| variables.seconds("BROWSER_INACTIVITY_TIMEOUT"))
                 .unwrap_or(secs(120)),
             reap_interval: file.seconds("browser.reap_interval").unwrap_or(secs(30)),
             command_timeout: file.seconds("browser.command_timeout").unwrap_or(secs(30)),
@@ -76,8 +89,16 @@ impl Settings {
                 .unwrap_or(DialogPolicy::MustRespond),
             dialog_timeout: file.forgiving(|| file.seconds("browser.dialog_timeout_s")).unwrap_or(secs(300)),
             allow_file_urls: file.flag("browser.allow_file_urls").unwrap_or(false),
-            redactor: Redactor::new(variables.credentials().chain(model_key)),
+            summarize_snapshots: file.flag("browser.summarize_snapshots").unwrap_or(false),
+            web: WebSettings::read(&file),
+            x_search: XSearchSettings::read(&file),
+            variables: variables.clone(),
+            http: Http::new(launch.network.clone(), security.extraction.clone()),
+            redactor: Redactor::new(variables.credentials().chain(model_keys.map(ExposeSecret::expose_secret))),
+            launch,
+            security,
             vision,
+            summarizer,
         };
         (settings, file.into_findings())
     }

@@ -1,6 +1,8 @@
-use std::{collections::HashMap, sync::LazyLock};
+use std::{collections::HashMap, sync::LazyLock, time::Duration};
 
 use regex::{Captures, Regex};
+
+use super::yaml::{positive_seconds, truth};
 
 /// The process's environment with `.env` laid over it. The real environment is never changed,
 /// so a secret in `.env` cannot reach a child process.
@@ -29,6 +31,14 @@ impl Variables {
     /// A blank value counts as unset.
     pub fn get(&self, name: &str) -> Option<&str> {
         self.0.get(name).map(|value| value.trim()).filter(|value| !value.is_empty())
+    }
+
+    pub fn flag(&self, name: &str) -> Option<bool> {
+        self.get(name).and_then(truth)
+    }
+
+    pub fn seconds(&self, name: &str) -> Option<Duration> {
+        self.get(name).and_then(positive_seconds)
     }
 
     /// Replaces `${NAME}` and `${NAME:-default}`. An unset name with no default becomes `if_unset`,

@@ -5,7 +5,7 @@ use std::{path::PathBuf, time::Duration};
 use notify::{Event, RecursiveMode, Watcher};
 use tokio::sync::mpsc;
 
-use super::Config;
+use super::{AUTH_FILE, Config};
 
 /// Editors save in several steps, and the file may be empty or missing between them.
 const DEBOUNCE: Duration = Duration::from_millis(100);
@@ -15,11 +15,11 @@ pub fn watch(config: Config) -> notify::Result<impl Future<Output = ()>> {
     let (changed, mut changes) = mpsc::channel(1);
     let watched = config.clone();
     let mut watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
-        let matters = |event: Event| {
-            !event.kind.is_access() && (event.need_rescan() || paths(&watched).any(|path| event.paths.contains(&path)))
-        };
-        if event.is_ok_and(matters) {
+        let Some(event) = event.ok().filter(|event| !event.kind.is_access()) else { return };
+        if event.need_rescan() || paths(&watched).any(|path| event.paths.contains(&path)) {
             let _ = changed.try_send(());
+        } else if event.paths.contains(&watched.home().join(AUTH_FILE)) {
+            watched.report.send_modify(|_| {});
         }
     })?;
     // Folders are watched, since a rename puts a new file in place of the old.

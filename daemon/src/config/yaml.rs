@@ -72,10 +72,23 @@ impl<'a> Reader<'a> {
     }
 
     pub fn flag(&self, key: &str) -> Option<bool> {
-        self.parsed(key, "true or false", |text| match text.to_lowercase().as_str() {
-            "1" | "true" | "yes" | "on" => Some(true),
-            "0" | "false" | "no" | "off" => Some(false),
-            _ => None,
+        self.parsed(key, "true or false", truth)
+    }
+
+    pub fn list(&self, key: &str) -> Vec<String> {
+        self.list_of(key, "a list", |item| Some(item.to_owned())).unwrap_or_default()
+    }
+
+    /// A list may also be written as one value, with commas between its items.
+    pub fn list_of<T>(&self, key: &str, kind: &str, parse: impl Fn(&str) -> Option<T>) -> Option<Vec<T>> {
+        self.value(key, kind, |value| {
+            let items: Vec<&str> = match &value {
+                Value::Array(items) => {
+                    items.iter().filter(|item| !item.is_null()).map(Value::as_str).collect::<Option<_>>()?
+                }
+                other => other.as_str()?.split(',').collect(),
+            };
+            items.into_iter().map(str::trim).filter(|item| !item.is_empty()).map(&parse).collect()
         })
     }
 
@@ -147,6 +160,14 @@ impl<'a> Reader<'a> {
             Value::Object(entries) => entries.into_iter().map(|(key, item)| (key, self.expanded(item))).collect(),
             other => other,
         }
+    }
+}
+
+pub fn truth(text: &str) -> Option<bool> {
+    match text.to_lowercase().as_str() {
+        "1" | "true" | "yes" | "on" => Some(true),
+        "0" | "false" | "no" | "off" => Some(false),
+        _ => None,
     }
 }
 

@@ -2,7 +2,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tokio::sync::watch;
 
-use super::{dialogs::DialogSink, state::State, tracking};
+use super::{Reach, dialogs::DialogSink, state::State, tracking};
 use crate::cdp::{Connection, Event, Ignored, Listener, protocol::target::DisposeBrowserContextParams};
 
 /// One session's isolated browser context: its own cookies, storage, tabs and dialogs.
@@ -10,6 +10,7 @@ use crate::cdp::{Connection, Event, Ignored, Listener, protocol::target::Dispose
 pub struct Context {
     pub(super) cdp: Connection,
     pub(super) id: String,
+    pub(super) reach: Reach,
     pub(super) on_dialog: DialogSink,
     state: Mutex<State>,
     changes: watch::Sender<()>,
@@ -24,8 +25,8 @@ pub struct Numbering {
 }
 
 impl Context {
-    pub(super) fn new(cdp: Connection, id: String, on_dialog: DialogSink) -> Self {
-        Self { cdp, id, on_dialog, state: Mutex::default(), changes: watch::Sender::default() }
+    pub(super) fn new(cdp: Connection, id: String, reach: Reach, on_dialog: DialogSink) -> Self {
+        Self { cdp, id, reach, on_dialog, state: Mutex::default(), changes: watch::Sender::default() }
     }
 
     pub fn numbering(&self) -> Numbering {

@@ -3,9 +3,9 @@ use std::{
     sync::{Arc, Mutex, Weak},
 };
 
-use hermes_proto::Failure;
+use hermes_proto::{Failure, tools::ClosedBy};
 
-use super::{Context, Interrupt, dialogs::DialogSink, tabs};
+use super::{Context, Interrupt, dialogs::DialogSink, relay, tabs};
 use crate::cdp::{
     Connection, Event, Listener,
     events::{Attachment, lenient},
@@ -20,6 +20,14 @@ pub struct Contexts {
     cdp: Connection,
     on_dialog: DialogSink,
     by_id: Mutex<HashMap<String, Weak<Context>>>,
+}
+
+/// How a context's pages get to the network.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reach {
+    Direct,
+    /// Only through a relay. No agent watches such a context, so its dialogs are dismissed.
+    Sealed,
 }
 
 lenient! { Created { browser_context_id: String } }
@@ -38,10 +46,17 @@ impl Contexts {
     }
 
     /// A new isolated context with one blank tab.
-    pub async fn open(&self) -> Result<Arc<Context>, Failure> {
-        let created = self.cdp.send::<Created>("", CreateBrowserContextParams::default()).await;
+    pub async fn open(&self, reach: Reach) -> Result<Arc<Context>, Failure> {
+        let (mut create, mut on_dialog) = (CreateBrowserContextParams::default(), self.on_dialog);
+        if reach == Reach::Sealed {
+            create.proxy_server = Some(relay::DEAD_PROXY.into());
+            // Loopback would otherwise go past the proxy.
+            create.proxy_bypass_list = Some("<-loopback>".into());
+            on_dialog = |dialog| drop(tokio::spawn(async move { dialog.answer(false, ClosedBy::AutoPolicy) }));
+        }
+        let created = self.cdp.send::<Created>("", create).await;
         let id = created.map_err(Interrupt::from)?.browser_context_id;
-        let context = Arc::new(Context::new(self.cdp.clone(), id.clone(), self.on_dialog));
+        let context = Arc::new(Context::new(self.cdp.clone(), id.clone(), reach, on_dialog));
         {
             let mut by_id = self.by_id.lock().unwrap();
             by_id.retain(|_, context| context.strong_count() > 0);

@@ -119,6 +119,10 @@ impl Page {
         self.still_loading.load(Ordering::Relaxed)
     }
 
+    pub(super) fn take_still_loading(&self) -> bool {
+        self.still_loading.swap(false, Ordering::Relaxed)
+    }
+
     pub(super) fn mark_still_loading(&self) {
         self.still_loading.store(true, Ordering::Relaxed);
     }

@@ -9,7 +9,7 @@ use hermes_proto::{
 };
 use serde_json::Value;
 
-use super::{Interrupt, Page};
+use super::{Interrupt, Page, guard};
 use crate::{
     cdp::{self, Ignored, protocol::page::NavigateParams},
     policy::{PageUrl, raw_cdp::Scope},
@@ -43,9 +43,9 @@ pub async fn send(page: &Page, call: Cdp, scope: Scope, patience: Duration) -> R
     if let Some(Value::String(url)) =
         params.get_mut("url").filter(|_| matches!(method.as_str(), "Page.navigate" | "Target.createTarget"))
     {
-        *url = PageUrl::parse(if url.is_empty() { "about:blank" } else { url }, page.settings.allow_file_urls)?
-            .as_str()
-            .into();
+        let parsed = PageUrl::parse(if url.is_empty() { "about:blank" } else { url }, page.settings.allow_file_urls)?;
+        guard::admit(&page.settings, &parsed).await?;
+        *url = parsed.as_str().into();
     }
 
     // A tab that is made with a URL loads it before we can follow its events.

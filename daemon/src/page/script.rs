@@ -33,6 +33,7 @@ pub static API: LazyLock<String> = LazyLock::new(|| {
         "keyboard",
         "scrolling",
         "pictures",
+        "markup",
         "api"
     ])
 });

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use hermes_proto::{Code, Failure};
-use tokio::time::Instant;
+use tokio::{sync::mpsc, time::Instant};
 
-use super::{console::Console, dialogs::Dialogs, frames::Frames, refs::Refs};
+use super::{console::Console, dialogs::Dialogs, frames::Frames, refs::Refs, relay::Paused};
 
 const MAX_NOTES: usize = 10;
 
@@ -29,6 +29,8 @@ pub struct State {
     pub dialogs: Dialogs,
     /// Sentences for the next result.
     pub notes: Vec<String>,
+    /// Where a sealed context's requests go.
+    pub relay: Option<mpsc::Sender<Paused>>,
     pub lost: bool,
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    Context, Interrupt, script,
+    Context, Interrupt, Reach, relay, script,
     state::{State, Tab, Target},
 };
 use crate::cdp::{
@@ -11,7 +11,7 @@ use crate::cdp::{
     events::{Attachment, lenient},
     protocol::{
         emulation::{SetDeviceMetricsOverrideParams, SetFocusEmulationEnabledParams},
-        log, network,
+        fetch, log, network,
         page::{
             self, AddScriptToEvaluateOnNewDocumentParams, SetInterceptFileChooserDialogParams,
             SetLifecycleEventsEnabledParams,
@@ -66,7 +66,7 @@ pub fn attach(context: &Arc<Context>, state: &mut State, parent_session: &str, a
     let Attachment { session_id: session, target_info: info } = attachment;
     let (cdp, id) = (&context.cdp, info.target_id);
     match info.r#type.as_str() {
-        "page" if state.tabs.len() >= MAX_TABS && info.opener_id.is_some() => {
+        "page" if (state.tabs.len() >= MAX_TABS || context.reach == Reach::Sealed) && info.opener_id.is_some() => {
             state.popup_expected_until = None;
             state.note(format!("A new tab was closed, because the session has {MAX_TABS} already."));
             let_go(cdp, parent_session, &session);
@@ -89,6 +89,10 @@ pub fn attach(context: &Arc<Context>, state: &mut State, parent_session: &str, a
     }
     state.targets.insert(session.clone(), Target { id, crashed: false });
     cdp.listen(&session, Arc::downgrade(context) as _);
+    if context.reach == Reach::Sealed {
+        cdp.post(&session, fetch::EnableParams::default());
+        cdp.post(&session, AddScriptToEvaluateOnNewDocumentParams::new(relay::NO_WEBRTC));
+    }
     instrument(cdp, &session);
 }
 

@@ -8,7 +8,7 @@ use super::{
     Context,
     dialogs::DialogHandle,
     frames::{Document, Frame, Load, Response},
-    script,
+    relay, script,
     state::State,
     tabs,
 };
@@ -71,6 +71,7 @@ pub fn apply(context: &Arc<Context>, state: &mut State, event: &Event) -> Option
             let frame = state.frames.get_mut(&created.aux_data.frame_id).filter(|_| created.aux_data.is_default)?;
             frame.document.main_context = created.id;
         }
+        "Fetch.requestPaused" => relay::take(&context.cdp, state, event)?,
         "Runtime.bindingCalled" => tracker_reported(state, session, event.params()?)?,
         "Runtime.consoleAPICalled" => state.console.log(event.params()?),
         "Log.entryAdded" => state.console.log_browser_error(event.params::<LogEntryAdded>()?.entry),

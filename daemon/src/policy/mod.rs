@@ -1,8 +1,14 @@
-//! What may be opened, sent to the browser and shown. Nothing here does I/O.
+//! What may be opened, sent to the browser and shown. Nothing here touches the network.
 
+mod address;
+mod blocklist;
 pub mod raw_cdp;
 mod redact;
 mod url;
+mod url_secrets;
 
+pub use address::AddressPolicy;
+pub use blocklist::Blocklist;
 pub use redact::Redactor;
 pub use url::PageUrl;
+pub use url_secrets::{refuse_credentials, refuse_tokens};

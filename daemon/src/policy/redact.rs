@@ -2,27 +2,27 @@
 
 use std::{borrow::Cow, sync::LazyLock};
 
-use regex::{Captures, Regex};
+use regex::{Captures, Regex, bytes};
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
 
 /// A shorter value would match ordinary words.
 const SHORTEST_SECRET: usize = 8;
 
-static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(
-        r"(?x-u) \b (?:
-            (?:sk-|sk_|github_pat_|xapp-\d+-|xox[baprs]-|fal_|bb_live_|SG\.|pypi-|am_) [\w-]{10,}
-          | (?:rk_live_|gh[pousr]_|pplx-|fc-|hf_|r8_|npm_|do[po]_v1_|tvly-|exa_|gsk_|syt_|retaindb_|hsk-|mem0_|brv_|ntn_)
-            [[:alnum:]]{10,}
-          | gAAAA[\w-]{20,} | AIza[\w-]{30,} | (?:xai-|fw-|fw_|fpk_)[[:alnum:]]{30,} | AKIA[A-Z0-9]{16}
-          | eyJ[\w-]{10,} \. [\w-]{10,} \. [\w-]{10,}
-          | \d{8,10}:AA[\w-]{33}
-        )
-        | -----BEGIN\ [A-Z\ ]*PRIVATE\ KEY----- [[:alnum:]+/=\s\\]+ (?:-----END\ [A-Z\ ]*PRIVATE\ KEY-----)?",
-    )
-    .unwrap()
-});
+/// Keys that services issue, by their prefixes.
+const KEY_SHAPES: &str = r"
+      (?:sk-|sk_|github_pat_|xapp-\d+-|xox[baprs]-|fal_|bb_live_|SG\.|pypi-|am_) [\w-]{10,}
+    | (?:rk_live_|gh[pousr]_|pplx-|fc-|hf_|r8_|npm_|do[po]_v1_|tvly-|exa_|gsk_|syt_|retaindb_|hsk-|mem0_|brv_|ntn_)
+      [[:alnum:]]{10,}
+    | gAAAA[\w-]{20,} | AIza[\w-]{30,} | (?:xai-|fw-|fw_|fpk_)[[:alnum:]]{30,} | AKIA[A-Z0-9]{16}";
+const JWT_OR_BOT_TOKEN: &str = r"eyJ[\w-]{10,} \. [\w-]{10,} \. [\w-]{10,} | \d{8,10}:AA[\w-]{33}";
+const PRIVATE_KEY: &str =
+    r"-----BEGIN\ [A-Z\ ]*PRIVATE\ KEY----- [[:alnum:]+/=\s\\]+ (?:-----END\ [A-Z\ ]*PRIVATE\ KEY-----)?";
+
+static KEY: LazyLock<bytes::Regex> =
+    LazyLock::new(|| bytes::Regex::new(&format!(r"(?x-u) (?:^|[^\w-]) (?:{KEY_SHAPES}) (?:$|[^\w-])")).unwrap());
+static TOKEN: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(&format!(r"(?x-u) \b (?:{KEY_SHAPES} | {JWT_OR_BOT_TOKEN}) | {PRIVATE_KEY}")).unwrap());
 
 static URL_PASSWORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?-u)(://[\w.%+-]*:)[\w.%+~!$&*=-]+@").unwrap());
 
@@ -54,6 +54,11 @@ impl Redactor {
             text = masked.into();
         }
         text
+    }
+
+    /// Whether it holds a service's key or one of our own secrets. Sign-in links, with their JWTs, do not count.
+    pub fn finds_key_in(&self, text: &str) -> bool {
+        KEY.is_match(text.as_bytes()) || self.own_secrets.iter().any(|secret| text.contains(secret.expose_secret()))
     }
 
     /// Masks every string in a result.

@@ -60,6 +60,10 @@ impl PageUrl {
         self.url.as_str()
     }
 
+    pub fn url(&self) -> &Url {
+        &self.url
+    }
+
     /// The same address over HTTP, if HTTPS was only our guess.
     pub fn plain_fallback(&self) -> Option<Self> {
         let mut url = self.url.clone();

@@ -3,6 +3,7 @@
 mod connection;
 mod requests;
 mod socket;
+mod status;
 
 use std::{sync::Arc, time::Duration};
 

@@ -10,7 +10,7 @@ use std::{
 use futures::FutureExt;
 use hermes_proto::{
     Code, Failure, Operation,
-    admin::{self, Closed, Done, SessionList, StatusReport},
+    admin::{self, Closed, Done, SessionList},
     text::{is_steering, quoted},
     wire::Request,
 };
@@ -20,9 +20,10 @@ use tokio_util::sync::CancellationToken;
 use tracing::Span;
 
 use crate::{
-    actors::supervisor::{Census, Message, Which},
+    actors::supervisor::{Message, Which},
     config::Config,
     tools::{self, Answer, Pending},
+    web::Web,
 };
 
 const MAX_SESSION_NAME_CHARS: usize = 200;
@@ -33,6 +34,7 @@ const LONGEST_DEADLINE: Duration = Duration::from_secs(86_400);
 pub struct Daemon {
     pub config: Config,
     pub supervisor: ActorRef<Message>,
+    pub web: Arc<Web>,
     pub socket: PathBuf,
     pub started: Instant,
     /// Cancelled to ask for a shutdown.
@@ -56,12 +58,16 @@ impl Daemon {
     ) -> impl Future<Output = Answer> + use<> {
         let span = tracing::info_span!("call", session = %quoted(&request.session), tool = %quoted(&request.tool));
         let (began, deadline) = (Instant::now(), Duration::from_millis(request.deadline_ms).min(LONGEST_DEADLINE));
-        let pending = self.begin(request, owned, span.clone());
+        let advice = match request.tool.starts_with("browser_") {
+            true => {
+                "An action may have been carried out in part. Take a browser_snapshot to check, or allow more time."
+            }
+            false => "Allow more time.",
+        };
+        let pending = self.begin(request, owned, span.clone(), began + deadline);
         async move {
             let late = |_| {
-                let error = "The call missed its deadline and was cancelled; an action may have been carried out in part. \
-                             Take a browser_snapshot to check, or allow more time.";
-                Err(Failure::new(Code::Timeout, error))
+                Err(Failure::new(Code::Timeout, format!("The call missed its deadline and was cancelled. {advice}")))
             };
             let answer =
                 timeout(deadline, async { pending?.await }).await.unwrap_or_else(late).unwrap_or_else(Answer::from);
@@ -71,7 +77,13 @@ impl Daemon {
         }
     }
 
-    fn begin(self: &Arc<Self>, request: Request, owned: &mut OwnedSessions, span: Span) -> Result<Pending, Failure> {
+    fn begin(
+        self: &Arc<Self>,
+        request: Request,
+        owned: &mut OwnedSessions,
+        span: Span,
+        deadline: Instant,
+    ) -> Result<Pending, Failure> {
         let Request { session, tool, payload, .. } = request;
         check_session_name(&session)?;
         let done = || async { Ok(Answer::success(Done {})) }.boxed();
@@ -95,12 +107,25 @@ impl Daemon {
                 done()
             }
             admin::Cancel::NAME => tools::arguments::<admin::Cancel>(&payload).map(|_| done())?,
+            admin::Offered::NAME => {
+                let admin::Offered { unless } = tools::arguments(&payload)?;
+                async move { Ok(Answer::success(daemon.offered(&unless).await)) }.boxed()
+            }
             #[cfg(debug_assertions)]
             "debug_panic" => {
                 let _ = self.supervisor.cast(Message::Panic);
                 done()
             }
             _ => {
+                let scope = self.web.scope();
+                let sessionless = tools::auth::begin(&tool, &payload, self.web.logins.clone(), scope.settings.clone())
+                    .or_else(|| tools::web::begin(&tool, &payload, scope, deadline.into()));
+                if let Some(work) = sessionless {
+                    return Ok(async move {
+                        daemon.stop.run_until_cancelled(work).await.unwrap_or_else(|| Err(stopping()))
+                    }
+                    .boxed());
+                }
                 let call = tools::prepare(&tool, &payload, &self.config)?;
                 self.ask(|reply| Message::Run { session, call, reply, span }, |answer| answer)
             }
@@ -120,7 +145,7 @@ impl Daemon {
         let _ = self.supervisor.cast(message(reply));
         let stop = self.stop.clone();
         let unanswered = move |_| match stop.is_cancelled() {
-            true => Failure::new(Code::NoDaemon, "hermesd is stopping. Try again in a moment."),
+            true => stopping(),
             false => Failure::new(
                 Code::Internal,
                 "The call was lost to a bug in hermesd; its log has the details. Try again.",
@@ -128,22 +153,10 @@ impl Daemon {
         };
         answer.map(|answer| answer.map(present).map_err(unanswered)).boxed()
     }
+}
 
-    fn status(&self, Census { sessions, browsers }: Census) -> StatusReport {
-        let report = self.config.reports().borrow().clone();
-        StatusReport {
-            version: env!("CARGO_PKG_VERSION").into(),
-            pid: std::process::id(),
-            uptime_s: self.started.elapsed().as_secs(),
-            home: self.config.home().display().to_string(),
-            socket: self.socket.display().to_string(),
-            session_count: sessions.len(),
-            browsers,
-            vision_model: self.config.settings().vision.as_ref().map(ToString::to_string),
-            config_loads: report.loads,
-            config_problems: report.problems,
-        }
-    }
+fn stopping() -> Failure {
+    Failure::new(Code::NoDaemon, "hermesd is stopping. Try again in a moment.")
 }
 
 fn check_session_name(name: &str) -> Result<(), Failure> {

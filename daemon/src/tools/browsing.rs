@@ -9,7 +9,7 @@ use hermes_proto::{Code, Failure};
 use tokio::time::{Instant, timeout_at};
 
 use super::{Answer, Call};
-use crate::page::{Context, Numbering, Page};
+use crate::page::{Context, Numbering, Page, guard};
 
 /// The first navigation may have to start a browser.
 const FIRST_NAVIGATION_ALLOWANCE: Duration = Duration::from_secs(120);
@@ -53,6 +53,11 @@ impl Browsing {
     /// `open` is awaited only if the call needs a new context.
     pub async fn run(&self, call: Call, open: impl Future<Output = Result<Arc<Context>, Failure>>) -> Answer {
         let (started, mut allowance) = (Instant::now(), call.allowance);
+        if let Some(url) = &call.destination
+            && let Err(refusal) = guard::admit(&call.settings, url).await
+        {
+            return refusal.into();
+        }
         let context = match self.context() {
             Some(context) if !(call.opens_session && context.is_lost()) => context,
             None if !call.opens_session => return self.predecessor.no_session().into(),

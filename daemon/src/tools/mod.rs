@@ -1,11 +1,13 @@
-//! The behaviour behind each tool in `proto`. A tool checks its arguments at once and yields a
-//! [`Call`], which its session runs in turn.
+//! The behaviour behind each tool in `proto`. A browser tool checks its arguments at once and
+//! yields a [`Call`], which its session runs in turn. The tools in [`web`] need no session.
 
 mod acting;
+pub mod auth;
 mod browsing;
 mod inspecting;
 mod reading;
 mod vision;
+pub mod web;
 
 use std::{sync::Arc, time::Duration};
 
@@ -24,11 +26,14 @@ pub use browsing::{Browsing, Ending};
 use crate::{
     config::{Config, Settings},
     page::Page,
+    policy::PageUrl,
 };
 
 pub struct Call {
     /// Only `browser_navigate` may open a session.
     pub opens_session: bool,
+    /// The address that it will open, which must pass the policy before a browser is started for it.
+    destination: Option<PageUrl>,
     /// How long it may run once its turn has come.
     allowance: Duration,
     settings: Arc<Settings>,
@@ -84,11 +89,20 @@ pub fn arguments<O: Operation>(payload: &str) -> Result<O, Failure> {
     })
 }
 
-/// Models also write `"true"` for `true` and `42` for `"42"`. A fraction is left to fail, since `1.10` has lost a digit.
+/// Models also write `"true"` for `true`, `42` for `"42"` and one item for a list.
+/// A fraction is left to fail, since `1.10` has lost a digit.
 fn requote(value: &mut Value, kind: &str) {
     match (&*value, kind) {
         (Value::Number(number), "string") if !number.is_f64() => *value = number.to_string().into(),
-        (Value::String(text), "boolean" | "number" | "object") => *value = text.parse().unwrap_or(value.clone()),
+        (Value::Number(number), "integer") if number.as_f64().is_some_and(|number| number.fract() == 0.0) => {
+            *value = number.as_f64().map(|number| number as i64).into();
+        }
+        (Value::String(text), "array") => {
+            *value = text.parse().ok().filter(Value::is_array).unwrap_or_else(|| [text.as_str()].into());
+        }
+        (Value::String(text), "boolean" | "integer" | "number" | "object") => {
+            *value = text.parse().unwrap_or(value.clone());
+        }
         _ => {}
     }
 }
@@ -101,6 +115,7 @@ impl Call {
         let settings = config.settings();
         Self {
             opens_session: false,
+            destination: None,
             allowance: settings.command_timeout,
             settings,
             run: Box::new(|page| run(page).boxed()),

@@ -4,15 +4,21 @@ use std::time::Duration;
 
 use hermes_proto::{
     Failure,
+    text::clip,
     tools::{Back, GetImages, Images, Navigate, Navigated, PageSnapshot, Snapshot, WentBack},
 };
+use tokio::time::timeout;
 
 use super::{Answer, Call};
 use crate::{
-    config::Config,
-    files,
-    page::{Interrupt, Page, images, navigate, snapshot},
+    config::{Config, Settings},
+    files, model,
+    page::{
+        Interrupt, Page, images, navigate,
+        snapshot::{self, condense},
+    },
     policy::PageUrl,
+    web::summary,
 };
 
 const NAVIGATION_ALLOWANCE: Duration = Duration::from_secs(60);
@@ -35,7 +41,7 @@ const BOT_CHECK_TITLES: &[&str] = &[
 
 pub fn navigate(arguments: Navigate, config: &Config) -> Result<Call, Failure> {
     let url = PageUrl::parse(&arguments.url, config.settings().allow_file_urls)?;
-    let shared = config.clone();
+    let (shared, destination) = (config.clone(), Some(url.clone()));
     let call = Call::new(config, async move |page| {
         let navigate::Arrival { url, title, status } = navigate::open(&page, &url).await?;
         let read = read(&page, false, &shared)
@@ -48,7 +54,8 @@ pub fn navigate(arguments: Navigate, config: &Config) -> Result<Call, Failure> {
         let bot_detection_warning = bot_warning(&title);
         Ok(Answer::success(Navigated { url, title, status, snapshot, element_count, bot_detection_warning }))
     });
-    Ok(Call { opens_session: true, allowance: call.allowance.max(NAVIGATION_ALLOWANCE), ..call })
+    let allowance = call.allowance.max(NAVIGATION_ALLOWANCE) + summary_allowance(&call.settings);
+    Ok(Call { opens_session: true, destination, allowance, ..call })
 }
 
 pub fn back(_: Back, config: &Config) -> Call {
@@ -60,11 +67,12 @@ pub fn back(_: Back, config: &Config) -> Call {
 
 pub fn snapshot(arguments: Snapshot, config: &Config) -> Call {
     let shared = config.clone();
-    Call::new(config, async move |page| {
+    let call = Call::new(config, async move |page| {
         let (snapshot, element_count) = read(&page, arguments.full, &shared).await?;
         let (url, recent_dialogs, frame_tree) = (page.url(), page.recent_dialogs(), page.frame_tree());
         Ok(Answer::success(PageSnapshot { url, snapshot, element_count, recent_dialogs, frame_tree }))
-    })
+    });
+    Call { allowance: call.allowance + summary_allowance(&call.settings), ..call }
 }
 
 pub fn images(_: GetImages, config: &Config) -> Call {
@@ -88,13 +96,35 @@ async fn read(page: &Page, full: bool, config: &Config) -> Result<(String, usize
         });
     }
     let text = page.settings.redactor.text(&snapshot::render(&lines)).into_owned();
+    let refs = lines.iter().filter(|line| line.reference.is_some()).count();
+    if page.settings.summarize_snapshots && text.chars().count() > snapshot::MAX_CHARS {
+        match summarise(page, &text, config).await {
+            Ok(summary) => return Ok((summary, refs)),
+            Err(why) => page.note(format!("The snapshot was cut, since no summary could be had from the model. {why}")),
+        }
+    }
     let text = snapshot::cut(text, |whole| {
         if whole.chars().count() > files::MAX_SAVED_CHARS {
             page.note(format!("The saved snapshot ends after {} characters.", files::MAX_SAVED_CHARS));
         }
         files::save_snapshot(config.home(), whole)
     });
-    Ok((text, lines.iter().filter(|line| line.reference.is_some()).count()))
+    Ok((text, refs))
+}
+
+async fn summarise(page: &Page, whole: &str, config: &Config) -> Result<String, String> {
+    let model = page.settings.summarizer.as_ref().ok_or("None is set up in auxiliary.web_extract.")?;
+    let saved =
+        files::save_snapshot(config.home(), whole).map_err(|error| format!("The whole was not saved: {error}."))?;
+    let input = clip(whole, summary::LONGEST_INPUT);
+    let asking = model::condense(&page.settings.http, model, condense::INSTRUCTIONS, &input);
+    let summary = timeout(summary_allowance(&page.settings), asking).await.map_err(|_| "It did not answer in time.")?;
+    Ok(condense::condensed(whole, &summary.map_err(|error| error.to_string())?, &saved))
+}
+
+/// One attempt's time, since the agent is waiting to act.
+fn summary_allowance(settings: &Settings) -> Duration {
+    settings.summarizer.as_ref().filter(|_| settings.summarize_snapshots).map_or(Duration::ZERO, |model| model.timeout)
 }
 
 fn bot_warning(title: &str) -> Option<String> {

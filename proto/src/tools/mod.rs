@@ -5,19 +5,25 @@ mod actions;
 mod cdp;
 mod console;
 mod dialog;
+mod extract;
 mod navigation;
 mod remarks;
+mod search;
 mod snapshot;
 mod vision;
+mod x_search;
 
 pub use actions::*;
 pub use cdp::*;
 pub use console::*;
 pub use dialog::*;
+pub use extract::*;
 pub use navigation::*;
 pub use remarks::*;
+pub use search::*;
 pub use snapshot::*;
 pub use vision::*;
+pub use x_search::*;
 
 use schemars::{JsonSchema, generate::SchemaSettings};
 use serde::Deserialize;
@@ -43,6 +49,9 @@ macro_rules! catalogue {
 }
 
 catalogue! {
+    "web_search", "search" ["query"]: WebSearch => Found;
+    "web_extract", "extract" ["urls"]: WebExtract => Extracted;
+    "x_search", "x-search" ["query"]: XSearch => XAnswer;
     "browser_navigate", "open" ["url"]: Navigate => Navigated;
     "browser_snapshot", "snapshot" []: Snapshot => PageSnapshot;
     "browser_click", "click" ["ref"]: Click => Clicked;
@@ -110,6 +119,11 @@ impl Interface {
 impl Tool {
     pub fn named(name: &str) -> Option<&'static Tool> {
         CATALOGUE.iter().find(|tool| tool.name == name)
+    }
+
+    /// Whether it is offered whatever the settings are. [`Offered`](crate::admin::Offered) tells of the rest.
+    pub fn is_always_offered(&self) -> bool {
+        self.name != XSearch::NAME
     }
 
     pub fn interface(&self) -> Interface {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::PendingDialog;
 use crate::text::{inert, quoted};
 
-/// Keys that any browser result may carry beside its own, whether it succeeded or failed.
+/// Keys that any result may carry beside its own, whether it succeeded or failed.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Remarks {

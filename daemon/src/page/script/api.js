@@ -3,6 +3,7 @@ import { afterKey, chooseOption, insertLines, prepareField, readField } from './
 import { fullRows } from './full.js';
 import { liftPoints, liftReachable, wallBefore } from './geometry.js';
 import { expectKey, heardKey, selectedText } from './keyboard.js';
+import { markup } from './markup.js';
 import { forgetWork, isRevealing } from './motion.js';
 import { applyPick } from './pickers.js';
 import { cornersOf, drawMarks, eraseMarks, listImages } from './pictures.js';
@@ -32,4 +33,5 @@ export const entry = {
   scrollPane, paneNow, wheelDistance,
   forgetWork, isRevealing,
   listImages, cornersOf, drawMarks, eraseMarks,
+  markup,
 };

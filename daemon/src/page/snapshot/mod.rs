@@ -1,5 +1,6 @@
 //! Snapshots. Each frame's script builds its own rows; here they are joined and given refs.
 
+pub mod condense;
 mod render;
 mod unseen;
 
@@ -11,7 +12,7 @@ use serde::Deserialize;
 use serde_json::json;
 use tokio::time::timeout;
 
-pub use render::{cut, render};
+pub use render::{MAX_CHARS, cut, render};
 
 use super::{
     Interrupt, Page,

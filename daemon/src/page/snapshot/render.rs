@@ -6,7 +6,7 @@ use hermes_proto::text::inert;
 
 use super::Line;
 
-const MAX_CHARS: usize = 15_000;
+pub const MAX_CHARS: usize = 15_000;
 /// Deeper lines are not indented further, so that nesting cannot multiply the size.
 const MAX_INDENT: usize = 30;
 

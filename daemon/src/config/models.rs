@@ -1,11 +1,13 @@
-//! Choosing the model that looks at screenshots.
+//! Choosing the models that look at screenshots and summarise pages.
 
 use std::{fmt, time::Duration};
 
 use secrecy::SecretString;
 use serde_json::{Map, Value};
+use url::Url;
 
 use super::yaml::Reader;
+use crate::net::web_url;
 
 const OPENROUTER_MODEL: &str = "google/gemini-3-flash-preview";
 
@@ -19,9 +21,31 @@ const PROVIDERS: &[(&str, &str, &str)] = &[
     ("xai", "XAI", "https://api.x.ai/v1"),
 ];
 
+/// A job for a model, with its section under `auxiliary`.
+pub(super) struct Task {
+    section: &'static str,
+    needs_sight: bool,
+    timeout: Duration,
+    /// What happens with no model.
+    otherwise: &'static str,
+}
+
+pub(super) const VISION: Task = Task {
+    section: "vision",
+    needs_sight: true,
+    timeout: Duration::from_secs(120),
+    otherwise: "screenshots go to the caller",
+};
+pub(super) const SUMMARY: Task = Task {
+    section: "web_extract",
+    needs_sight: false,
+    timeout: Duration::from_secs(360),
+    otherwise: "long pages are cut",
+};
+
 /// An OpenAI-compatible chat endpoint and how to call it.
 pub struct ModelSettings {
-    pub base_url: String,
+    pub base_url: Url,
     pub api_key: Option<SecretString>,
     /// Servers that hold one model need no name.
     pub model: Option<String>,
@@ -39,39 +63,39 @@ struct Endpoint {
 }
 
 impl ModelSettings {
-    /// The task's own endpoint or provider, else the main model if it can see, else OpenRouter.
-    pub(super) fn for_vision(file: &Reader) -> Option<Self> {
-        let key = |name: &str| format!("auxiliary.vision.{name}");
+    /// The task's own endpoint or provider, else the main model if it suits, else OpenRouter.
+    pub(super) fn choose(file: &Reader, task: &Task) -> Option<Self> {
+        let Task { section, needs_sight, timeout, otherwise } = *task;
+        let key = |name: &str| format!("auxiliary.{section}.{name}");
         let setting = |name: &str| {
-            let variable = file.variables.get(&format!("AUXILIARY_VISION_{}", name.to_uppercase()));
+            let variable = file.variables.get(&format!("AUXILIARY_{section}_{name}").to_uppercase());
             variable.map(String::from).or(file.text(&key(name))).filter(|value| value != "auto")
         };
         let key_variable = file.text(&key("key_env")).or(file.text(&key("api_key_env")));
         let api_key = setting("api_key").or_else(|| file.variables.get(&key_variable?).map(String::from));
         let provider = setting("provider");
-        let main_can_see = file.is_section("model") && file.flag("model.supports_vision") == Some(true);
+        let main_suits = !needs_sight || file.is_section("model") && file.flag("model.supports_vision") == Some(true);
         let endpoint = match (provider.as_deref(), setting("base_url")) {
             (Some("main"), None) => main_model(file),
             (None, None) => {
-                main_model(file).filter(|_| main_can_see).or_else(|| endpoint(file, Some("openrouter"), None, None))
+                main_model(file).filter(|_| main_suits).or_else(|| endpoint(file, Some("openrouter"), None, None))
             }
             (provider, base_url) => endpoint(file, provider, base_url, api_key),
         };
         if endpoint.is_none() && provider.is_some() {
-            let why =
-                "has no API key or is not OpenAI-compatible, so screenshots go to the caller; set base_url or a key";
-            file.warn(&key("provider"), why);
+            let why = format!("has no API key or is not OpenAI-compatible, so {otherwise}; set base_url or a key");
+            file.warn(&key("provider"), &why);
         }
         let endpoint = endpoint?;
-        if !url::Url::parse(&endpoint.base_url).is_ok_and(|url| matches!(url.scheme(), "http" | "https")) {
-            file.warn(&key("base_url"), "must start with http:// or https://, so screenshots go to the caller");
+        let Some(base_url) = web_url(&endpoint.base_url) else {
+            file.warn(&key("base_url"), &format!("must start with http:// or https://, so {otherwise}"));
             return None;
-        }
+        };
         Some(Self {
-            base_url: endpoint.base_url.trim_end_matches('/').to_owned(),
+            base_url,
             api_key: endpoint.api_key.map(SecretString::from),
             model: setting("model").or(endpoint.model),
-            timeout: file.seconds(&key("timeout")).unwrap_or(Duration::from_secs(120)),
+            timeout: file.seconds(&key("timeout")).unwrap_or(timeout),
             temperature: file.number(&key("temperature")).unwrap_or(0.1),
             retries: file.number("auxiliary.transient_retries").unwrap_or(2.0).clamp(0.0, 6.0) as u32,
             reasoning_effort: file.text(&key("reasoning_effort")),
@@ -83,8 +107,7 @@ impl ModelSettings {
 /// Names the host alone, since the rest of a URL may hold a key.
 impl fmt::Display for ModelSettings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let url = url::Url::parse(&self.base_url).ok();
-        let host = url.as_ref().and_then(url::Url::host_str).unwrap_or_default();
+        let host = self.base_url.host_str().unwrap_or_default();
         write!(f, "{} at {host}", self.model.as_deref().unwrap_or("the default model"))
     }
 }
@@ -125,10 +148,18 @@ mod tests {
     };
 
     fn choice(yaml: &str, env: &str) -> String {
+        choice_for(&VISION, yaml, env)
+    }
+
+    fn choice_for(task: &Task, yaml: &str, env: &str) -> String {
         let (document, variables) = (Document::parse(yaml).unwrap(), dotenv::parse(env, Variables::default()).unwrap());
-        ModelSettings::for_vision(&Reader::new(&document, &variables)).map_or("none".into(), |chosen| {
+        ModelSettings::choose(&Reader::new(&document, &variables), task).map_or("none".into(), |chosen| {
             let key = chosen.api_key.as_ref().map_or("-", |key| key.expose_secret());
-            format!("{} {key} {}", chosen.base_url, chosen.model.as_deref().unwrap_or("-"))
+            format!(
+                "{} {key} {}",
+                chosen.base_url.as_str().trim_end_matches('/'),
+                chosen.model.as_deref().unwrap_or("-")
+            )
         })
     }
 
@@ -146,6 +177,13 @@ mod tests {
             choice("auxiliary: {vision: {provider: xai, key_env: MINE, model: auto}}", keys),
             "https://api.x.ai/v1 me -"
         );
+    }
+
+    #[test]
+    fn summaries_use_the_main_model_whether_or_not_it_can_see() {
+        let main = "model: {default: big, base_url: 'http://main.test'}\nauxiliary: {vision: {model: eye}}";
+        assert_eq!(choice_for(&SUMMARY, main, ""), "http://main.test - big");
+        assert_eq!(choice_for(&SUMMARY, main, "AUXILIARY_WEB_EXTRACT_MODEL=small"), "http://main.test - small");
     }
 
     #[test]

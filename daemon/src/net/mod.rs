@@ -1,0 +1,106 @@
+//! Outgoing HTTP.
+//!
+//! Services are addresses that the user configured, and are trusted. Pages are addresses that an
+//! agent or a site chose, and pass the address policy. The two never share a connection.
+
+mod pages;
+mod refusal;
+mod reply;
+mod resolve;
+mod retry;
+
+use std::{sync::OnceLock, time::Duration};
+
+use hermes_proto::{Code, Failure};
+use reqwest::{Client, ClientBuilder, Method, RequestBuilder, redirect};
+use url::{Host, Url};
+
+pub use reply::Reply;
+pub use resolve::NetworkSettings;
+pub use retry::Retry;
+
+use crate::policy::AddressPolicy;
+use resolve::Resolver;
+
+/// It names us, in the form that sites expect of a browser.
+const USER_AGENT: &str = concat!(
+    "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) hermesd/",
+    env!("CARGO_PKG_VERSION")
+);
+pub const LANGUAGES: &str = "en-US,en;q=0.9,*;q=0.5";
+const IDLE_CONNECTION_LIFETIME: Duration = Duration::from_secs(60);
+const IDLE_CONNECTIONS_PER_HOST: usize = 8;
+
+/// The connection pools for one reading of the settings, each made on first use.
+pub struct Http {
+    network: NetworkSettings,
+    policy: AddressPolicy,
+    services: Pool,
+    loopback_services: Pool,
+    pages: Pool,
+}
+
+type Pool = OnceLock<Result<Client, Failure>>;
+
+impl Http {
+    /// `policy` is for pages.
+    pub fn new(network: NetworkSettings, policy: AddressPolicy) -> Self {
+        Self { network, policy, services: Pool::new(), loopback_services: Pool::new(), pages: Pool::new() }
+    }
+
+    /// A request to a service, to be sent by a [`Retry`]. It follows no redirect, which could carry a key away.
+    pub fn service(&self, method: Method, url: Url) -> Result<RequestBuilder, Failure> {
+        let builder = || Client::builder().dns_resolver(Resolver::new(&self.network, None));
+        let client = match is_loopback(&url) {
+            true => self.loopback_services.get_or_init(|| build(builder().no_proxy())),
+            false => self.services.get_or_init(|| build(builder())),
+        };
+        Ok(client.clone()?.request(method, url))
+    }
+
+    /// A proxy would dial addresses that we never see, so none is used.
+    fn page_client(&self) -> Result<Client, Failure> {
+        let builder = || Client::builder().no_proxy().dns_resolver(Resolver::new(&self.network, Some(&self.policy)));
+        self.pages.get_or_init(|| build(builder())).clone()
+    }
+}
+
+pub fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Domain(name)) => name == "localhost",
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        None => false,
+    }
+}
+
+/// An `http` or `https` URL.
+pub fn web_url(text: &str) -> Option<Url> {
+    Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
+}
+
+/// A service's address, as given by the variable `name`.
+pub fn base_url(name: &str, text: &str) -> Result<Url, Failure> {
+    web_url(text)
+        .ok_or_else(|| Failure::new(Code::Misconfigured, format!("{name} must start with http:// or https://.")))
+}
+
+/// Adds to a base URL's path, and keeps its query.
+pub fn below(base: &Url, path: &str) -> Url {
+    let mut url = base.clone();
+    url.set_path(&format!("{}{path}", base.path().trim_end_matches('/')));
+    url
+}
+
+fn build(builder: ClientBuilder) -> Result<Client, Failure> {
+    let builder = builder.user_agent(USER_AGENT).redirect(redirect::Policy::none());
+    builder
+        .pool_idle_timeout(IDLE_CONNECTION_LIFETIME)
+        .pool_max_idle_per_host(IDLE_CONNECTIONS_PER_HOST)
+        .build()
+        .map_err(|error| {
+            let cause = anyhow::Error::from(error).root_cause().to_string();
+            let advice = "Check that CA certificates are installed, and SSL_CERT_FILE if it is set.";
+            Failure::new(Code::Misconfigured, format!("HTTP cannot be set up: {cause}. {advice}"))
+        })
+}

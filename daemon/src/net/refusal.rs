@@ -1,0 +1,71 @@
+//! Putting a service's refusal into words.
+
+use hermes_proto::{Code, Failure, text::quoted};
+use reqwest::{Body, Request};
+use secrecy::{ExposeSecret, SecretString};
+
+use super::Reply;
+
+const CREDENTIAL_HEADERS: &[&str] = &["authorization", "x-api-key", "x-subscription-token"];
+const CREDENTIAL_FIELDS: &[&str] = &["refresh_token", "device_code"];
+/// Where services put their messages.
+const MESSAGE_PLACES: &[&str] =
+    &["/error_description", "/error/message", "/error/detail", "/error", "/detail/error", "/detail", "/message"];
+
+/// The keys and tokens that a request carries.
+pub(super) fn credentials_in(request: &Request) -> Vec<SecretString> {
+    let headers = CREDENTIAL_HEADERS.iter().filter_map(|name| request.headers().get(*name)?.to_str().ok());
+    let form = request.body().and_then(Body::as_bytes).filter(|body| !body.starts_with(b"{")).unwrap_or_default();
+    let fields = url::form_urlencoded::parse(form).filter(|(name, _)| CREDENTIAL_FIELDS.contains(&&**name));
+    let all = headers.map(|value| value.trim_start_matches("Bearer ").into()).chain(fields.map(|(_, value)| value));
+    // A placeholder of a letter or two would mask ordinary words.
+    all.filter(|secret| secret.len() > 4).map(|secret| SecretString::from(&*secret)).collect()
+}
+
+impl Reply {
+    /// What its status means at most services; `None` for a success.
+    pub fn usual_code(&self) -> Option<Code> {
+        match self.status.as_u16() {
+            200..=299 => None,
+            300..=399 => Some(Code::Misconfigured),
+            401 => Some(Code::AuthFailed),
+            402 => Some(Code::QuotaExceeded),
+            429 => Some(Code::RateLimited),
+            408 | 500.. => Some(Code::Unavailable),
+            _ => Some(Code::BackendFailed),
+        }
+    }
+
+    /// `who` starts a sentence, and `credential` is what to check if that was refused.
+    pub fn refusal(&self, code: Code, who: &str, credential: &str) -> Failure {
+        let (what, advice) = match code {
+            Code::AuthFailed => ("refused the credentials", &*format!("Check {credential}.")),
+            Code::QuotaExceeded => ("says that the quota is spent", "Top the account up, or use another backend."),
+            Code::RateLimited => ("wants fewer requests", "Wait, then try again."),
+            Code::Unavailable => ("is failing", "Try again later."),
+            Code::Misconfigured => ("redirects, which is not followed", "Set its base URL to the final address."),
+            _ => ("refused the request", "Check the arguments and the backend's settings."),
+        };
+        Failure::new(code, format!("{who} {what} ({}). {advice}", self.complaint()))
+    }
+
+    /// For a success that is not what the service documents, such as a proxy's own page.
+    pub fn garbled(&self, who: &str) -> Failure {
+        let advice = "Check its base URL and any proxy in between.";
+        Failure::new(Code::BackendFailed, format!("{who}'s answer holds no results ({}). {advice}", self.complaint()))
+    }
+
+    /// The status, and the service's own words if it gave any.
+    pub fn complaint(&self) -> String {
+        let (body, status) = (self.json(), self.status.as_u16());
+        match MESSAGE_PLACES.iter().find_map(|place| body.pointer(place)?.as_str()) {
+            Some(message) => format!("HTTP {status}: {}", quoted(&self.without_credentials(message))),
+            None => format!("HTTP {status}"),
+        }
+    }
+
+    /// Services quote the key that they refuse. It is masked before any cut could leave half of it.
+    fn without_credentials(&self, message: &str) -> String {
+        self.credentials.iter().fold(message.into(), |message, secret| message.replace(secret.expose_secret(), "***"))
+    }
+}

@@ -1,0 +1,74 @@
+//! Looking names up, and judging the answers.
+
+use std::{
+    collections::BTreeMap,
+    net::{IpAddr, Ipv4Addr, SocketAddr},
+    sync::Arc,
+    time::Duration,
+};
+
+use hermes_proto::{Code, Failure, text::clip};
+use reqwest::dns::{Name, Resolve, Resolving};
+use tokio::{net::lookup_host, time::timeout};
+use url::Url;
+
+use crate::policy::AddressPolicy;
+
+const LOOKUP_DEADLINE: Duration = Duration::from_secs(10);
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct NetworkSettings {
+    pub hosts: BTreeMap<String, IpAddr>,
+    pub resolve_others: bool,
+}
+
+impl NetworkSettings {
+    /// Judges a URL that a browser or a service is about to open, or has opened.
+    pub async fn vet(&self, url: &Url, policy: &AddressPolicy) -> Result<(), Failure> {
+        policy.check_url(url)?;
+        let Some(name) = url.domain() else { return Ok(()) };
+        policy.check_answers(name, &self.look_up(name).await.unwrap_or_default())
+    }
+
+    async fn look_up(&self, name: &str) -> Result<Vec<IpAddr>, Failure> {
+        let bare = name.trim_end_matches('.');
+        let why = match self.hosts.get(bare) {
+            Some(address) => return Ok(vec![*address]),
+            None if bare.ends_with(".localhost") => return Ok(vec![Ipv4Addr::LOCALHOST.into()]),
+            None if !self.resolve_others && bare != "localhost" => return Err(unlisted(name)),
+            None => match timeout(LOOKUP_DEADLINE, lookup_host((name, 0))).await {
+                Ok(Ok(found)) => return Ok(found.map(|address| address.ip()).collect()),
+                Ok(Err(_)) => "was not found",
+                Err(_) => "could not be looked up in time",
+            },
+        };
+        let error = format!("The host name {} {why}. Check its spelling and the network.", clip(name, 200));
+        Err(Failure::new(Code::Unreachable, error))
+    }
+}
+
+pub(super) fn unlisted(host: &str) -> Failure {
+    let why = "is not in network.hosts, and network.resolve_others is off. Add it there, or turn that on.";
+    Failure::new(Code::Unreachable, format!("{} {why}", clip(host, 200)))
+}
+
+/// The client dials what this returns, so a name cannot answer one way for the check and another for the connection.
+pub(super) struct Resolver(Arc<(NetworkSettings, Option<AddressPolicy>)>);
+
+impl Resolver {
+    pub fn new(network: &NetworkSettings, policy: Option<&AddressPolicy>) -> Self {
+        Self(Arc::new((network.clone(), policy.cloned())))
+    }
+}
+
+impl Resolve for Resolver {
+    fn resolve(&self, name: Name) -> Resolving {
+        let shared = self.0.clone();
+        Box::pin(async move {
+            let (network, policy) = &*shared;
+            let addresses = network.look_up(name.as_str()).await?;
+            policy.iter().try_for_each(|policy| policy.check_answers(name.as_str(), &addresses))?;
+            Ok(Box::new(addresses.into_iter().map(|address| SocketAddr::new(address, 0))) as _)
+        })
+    }
+}

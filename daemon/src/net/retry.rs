@@ -1,0 +1,95 @@
+//! The one way in which requests to services are sent, timed and repeated.
+
+use std::time::Duration;
+
+use hermes_proto::{Code, Failure};
+use reqwest::RequestBuilder;
+use tokio::time::{Instant, sleep, timeout};
+
+use super::{Reply, reply::Broken};
+
+const LONGEST_OWN_PAUSE: Duration = Duration::from_secs(5);
+/// A service that asks for more fails the call at once, which leaves the choice to the caller.
+const LONGEST_ASKED_PAUSE: Duration = Duration::from_secs(15);
+
+#[derive(Clone, Copy)]
+pub struct Retry {
+    pub retries: u32,
+    /// For one attempt, from the look-up to the body's last byte.
+    pub attempt: Duration,
+    pub overall: Duration,
+    /// Retry number n waits n times this, unless the service names a time.
+    pub pause: Duration,
+    /// Whether 408 and 429 are repeated too.
+    pub after_client_errors: bool,
+}
+
+impl Retry {
+    /// Two retries, all within one deadline.
+    pub fn within(overall: Duration) -> Self {
+        Self { retries: 2, attempt: overall, overall, pause: Duration::from_millis(500), after_client_errors: true }
+    }
+
+    /// Each attempt gets the whole of `attempt`.
+    pub fn each(attempt: Duration, retries: u32) -> Self {
+        Self { retries, overall: attempt * (retries + 1) + LONGEST_ASKED_PAUSE * retries, ..Self::within(attempt) }
+    }
+
+    /// Repeats after a broken connection, a timeout, or a reply that `judge` calls `rate_limited` or `unavailable`.
+    /// `who` starts a sentence.
+    pub async fn send(
+        &self,
+        request: RequestBuilder,
+        who: &str,
+        judge: impl Fn(&Reply) -> Result<(), Failure>,
+    ) -> Result<Reply, Failure> {
+        let deadline = Instant::now() + self.overall;
+        let (mut request, mut tries) = (Some(request), 0);
+        loop {
+            tries += 1;
+            // Only a request that could not be built has no copy, and sending it says why.
+            let copy = request.as_ref().and_then(RequestBuilder::try_clone).or_else(|| request.take());
+            let copy = copy.expect("an unsendable request is not repeated");
+            let allowance = self.attempt.min(deadline.saturating_duration_since(Instant::now()));
+            let failure = match timeout(allowance, Reply::to(copy, who, |_| true)).await {
+                Ok(Ok(reply)) => match judge(&reply) {
+                    Ok(()) => return Ok(reply),
+                    Err(failure) if self.repeats(&failure, &reply) => with_asked_pause(failure, &reply),
+                    Err(failure) => return Err(with_asked_pause(failure, &reply)),
+                },
+                Ok(Err(Broken::Final(failure))) => return Err(failure),
+                Ok(Err(Broken::Connection(failure))) => failure,
+                Err(_) => {
+                    let seconds = self.attempt.as_secs_f64();
+                    Failure::new(
+                        Code::Timeout,
+                        format!("{who} did not finish answering in {seconds} s. Try again later."),
+                    )
+                }
+            };
+            let pause = Self::asked_pause(&failure).unwrap_or((self.pause * tries).min(LONGEST_OWN_PAUSE));
+            if tries > self.retries || pause > LONGEST_ASKED_PAUSE || Instant::now() + pause >= deadline {
+                return Err(failure);
+            }
+            sleep(pause).await;
+        }
+    }
+
+    /// The failure's `retry_after`.
+    pub fn asked_pause(failure: &Failure) -> Option<Duration> {
+        Duration::try_from_secs_f64(failure.details.get("retry_after")?.as_f64()?).ok()
+    }
+
+    fn repeats(&self, failure: &Failure, reply: &Reply) -> bool {
+        matches!(failure.code, Code::RateLimited | Code::Unavailable)
+            && (self.after_client_errors || !reply.status.is_client_error())
+    }
+}
+
+fn with_asked_pause(failure: Failure, reply: &Reply) -> Failure {
+    match reply.retry_after().map(|pause| pause.as_secs_f64().ceil() as u64) {
+        Some(seconds) => Failure { error: format!("{failure} It asks for a wait of {seconds} s."), ..failure }
+            .with("retry_after", seconds),
+        None => failure,
+    }
+}

@@ -1,0 +1,49 @@
+// The page as it is drawn, as HTML for the extractor: shadow roots and slots flattened, hidden parts left out.
+import { attribute, childrenOf, isRendered, matches, tagOf } from './dom.js';
+
+const MARKUP_ATTRIBUTES = [
+  'id', 'class', 'role', 'href', 'src', 'data-src', 'alt', 'width', 'height', 'colspan', 'rowspan', 'start', 'type',
+  'name', 'property', 'content', 'itemprop', 'itemtype', 'encoding', 'alttext', 'aria-hidden',
+];
+const NEVER_CLOSED = new Set(['area', 'base', 'br', 'col', 'embed', 'hr', 'img', 'input', 'link', 'meta', 'source', 'wbr']);
+
+/** @param {string} text */
+function escapeMarkup(text) {
+  return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('"', '&quot;');
+}
+
+/** @param {Element} element */
+function belongsInMarkup(element) {
+  const tag = tagOf(element);
+  if (tag === 'script') return attribute(element, 'type') === 'application/ld+json';
+  if (['head', 'title', 'meta', 'base', 'body', 'br', 'annotation'].includes(tag)) return true;
+  // A tab or a folded section is a click away.
+  if (matches(element, '[role=tabpanel], details *, [role=tabpanel] *')) return tag !== 'style';
+  return isRendered(element) || getComputedStyle(element).display === 'contents';
+}
+
+/**
+ * @param {number} limit The most characters to return.
+ * @returns {{html: string, textLength: number, isCut: boolean}}
+ */
+export function markup(limit) {
+  let [html, textLength] = ['<!doctype html>', 0];
+  /** @type {(Node | string)[]} */
+  const pending = [document.documentElement];
+  for (let next; html.length <= limit && (next = pending.pop()); ) {
+    if (typeof next === 'string') {
+      html += next;
+    } else if (next instanceof Text) {
+      const isData = next.parentNode instanceof HTMLScriptElement;
+      html += isData ? next.data.replaceAll('<', '\\u003c') : escapeMarkup(next.data);
+      if (!isData && !(next.parentNode instanceof HTMLTitleElement)) textLength += next.data.trim().length;
+    } else if (next instanceof Element && belongsInMarkup(next)) {
+      const [element, tag] = [next, tagOf(next)];
+      const given = MARKUP_ATTRIBUTES.map((name) => [name, attribute(element, name)?.slice(0, 4096)]);
+      html += `<${tag}${given.map(([name, value]) => (value ? ` ${name}="${escapeMarkup(value)}"` : '')).join('')}>`;
+      if (!NEVER_CLOSED.has(tag)) pending.push(`</${tag}>`);
+      for (const child of childrenOf(element).reverse()) pending.push(child);
+    }
+  }
+  return { html: html.slice(0, limit), textLength, isCut: html.length > limit };
+}

@@ -1,0 +1,50 @@
+//! Code and formulas, whose text must come through exactly.
+
+use super::tree::{Id, Tree};
+
+const LANGUAGE_PREFIXES: &[&str] = &["language-", "lang-", "highlight-source-", "highlight-"];
+
+pub fn fenced(tree: &Tree, id: Id) -> String {
+    let mut code = String::new();
+    for inner in tree.kept(id) {
+        let node = &tree[inner];
+        // Highlighters make each line an element, and some leave the line feed out.
+        let starts_line = node.is_block() || node.has_class(&["line"]);
+        if node.tag() == "br" || starts_line && !code.is_empty() && !code.ends_with('\n') {
+            code.push('\n');
+        }
+        code.push_str(node.text);
+    }
+    let code = code.trim_start_matches('\n').trim_end().replace('\u{a0}', " ");
+    let fence = "`".repeat(longest_run(&code).max(2) + 1);
+    if code.is_empty() { code } else { format!("{fence}{}\n{code}\n{fence}", language(tree, id).unwrap_or_default()) }
+}
+
+pub fn span(code: &str) -> String {
+    match longest_run(code) {
+        _ if code.is_empty() => String::new(),
+        0 => format!("`{code}`"),
+        run => format!("{0} {code} {0}", "`".repeat(run + 1)),
+    }
+}
+
+/// Its TeX source if the page gives that, since MathML's bare text loses the structure.
+pub fn formula(tree: &Tree, id: Id) -> String {
+    let annotation = tree.kept(id).find(|inner| tree[*inner].attribute("encoding") == "application/x-tex");
+    match annotation.map_or(tree[id].attribute("alttext").into(), |annotation| tree.text(annotation)) {
+        source if source.is_empty() => tree.text(id),
+        source => format!("${}$", source.replace('\n', " ")),
+    }
+}
+
+fn language<'a>(tree: &Tree<'a>, id: Id) -> Option<&'a str> {
+    let near = tree.children(id).take(2).chain(tree.line(id).take(3));
+    let mut classes = near.flat_map(|id| tree[id].attribute("class").split_ascii_whitespace());
+    let name = classes.find_map(|class| LANGUAGE_PREFIXES.iter().find_map(|prefix| class.strip_prefix(prefix)))?;
+    let is_a_name = name.chars().all(|character| character.is_ascii_alphanumeric() || "+#-".contains(character));
+    (is_a_name && !["default", "none"].contains(&name)).then_some(name)
+}
+
+fn longest_run(code: &str) -> usize {
+    code.split(|character| character != '`').map(str::len).max().unwrap_or_default()
+}

@@ -1,0 +1,106 @@
+//! What a page says about itself.
+
+use scraper::{ElementRef, Html};
+use serde_json::Value;
+use url::Url;
+
+const STORY_TYPES: &[&str] = &["article", "blogposting", "blog"];
+/// These outweigh a story's type, which many sites give to every page.
+const OTHER_TYPES: &[&str] =
+    &["product", "productgroup", "discussionforumposting", "qapage", "techarticle", "apireference"];
+
+pub struct Head {
+    pub title: String,
+    /// The title given for sharing, which usually lacks the site's name.
+    pub social_title: String,
+    pub base: Url,
+    /// The hosts under which it knows itself.
+    own_hosts: Vec<String>,
+    /// Or a refresh, which also takes a browser to follow.
+    pub has_scripts: bool,
+    types: Vec<String>,
+}
+
+impl Head {
+    pub fn of(document: &Html, url: &Url) -> Self {
+        let (title, social_title, own_hosts) = Default::default();
+        let mut head =
+            Self { title, social_title, base: url.clone(), own_hosts, has_scripts: false, types: Vec::new() };
+        let mut base = None;
+        for element in document.root_element().descendent_elements() {
+            let attribute = |name| element.value().attrs().find(|(key, _)| *key == name).map(|(_, value)| value);
+            match element.value().name() {
+                "title" if head.title.is_empty() && element.value().name.ns.ends_with("xhtml") => {
+                    head.title = words_in(element)
+                }
+                "base" => base = base.or(attribute("href")),
+                "link" if attribute("rel") == Some("canonical") => {
+                    head.own_hosts.extend(attribute("href").and_then(host_of))
+                }
+                "meta" => {
+                    let name = attribute("property").or(attribute("name")).or(attribute("http-equiv"));
+                    head.read_meta(&name.unwrap_or_default().to_lowercase(), attribute("content").unwrap_or_default());
+                }
+                "script" => match attribute("type").unwrap_or_default() {
+                    "application/ld+json" => {
+                        head.read_types(&serde_json::from_str(&words_in(element)).unwrap_or_default())
+                    }
+                    kind => head.has_scripts |= kind.is_empty() || kind == "module" || kind.ends_with("script"),
+                },
+                _ => head
+                    .types
+                    .extend(attribute("itemtype").and_then(|kind| kind.rsplit('/').next()).map(str::to_lowercase)),
+            }
+        }
+        head.base =
+            base.and_then(|href| url.join(href).ok()).filter(|base| !base.cannot_be_a_base()).unwrap_or(head.base);
+        head.own_hosts.extend(host_of(url.as_str()));
+        head
+    }
+
+    /// Whether a link leads to another page of the same site.
+    pub fn is_own_page(&self, href: &str) -> bool {
+        let host = self.base.join(href).ok().and_then(|url| host_of(url.as_str()));
+        !href.starts_with('#') && host.is_some_and(|host| self.own_hosts.contains(&host))
+    }
+
+    /// `None` if it does not say.
+    pub fn says_story(&self) -> Option<bool> {
+        let has = |wanted: &dyn Fn(&str) -> bool| self.types.iter().any(|kind| wanted(kind));
+        // An article's own type wins over that of a product which it reviews.
+        match () {
+            () if has(&|kind| kind.ends_with("newsarticle") || kind == "blogposting") => Some(true),
+            () if has(&|kind| OTHER_TYPES.contains(&kind)) => Some(false),
+            () => has(&|kind| STORY_TYPES.contains(&kind)).then_some(true),
+        }
+    }
+
+    fn read_meta(&mut self, name: &str, content: &str) {
+        match name {
+            "og:type" => self.types.push(content.split('.').next().unwrap_or_default().trim().to_lowercase()),
+            "article:published_time" => self.types.push("article".into()),
+            "og:title" => self.social_title = content.trim().into(),
+            "og:url" => self.own_hosts.extend(host_of(content)),
+            "refresh" => self.has_scripts = true,
+            _ => {}
+        }
+    }
+
+    /// Only the page's own types count, not those of things that it mentions.
+    fn read_types(&mut self, data: &Value) {
+        match data {
+            Value::Array(items) => items.iter().for_each(|item| self.read_types(item)),
+            Value::Object(_) => ["@type", "@graph", "mainEntity"].iter().for_each(|key| self.read_types(&data[key])),
+            Value::String(kind) => self.types.push(kind.to_lowercase()),
+            _ => {}
+        }
+    }
+}
+
+fn host_of(url: &str) -> Option<String> {
+    Some(Url::parse(url).ok()?.host_str()?.trim_start_matches("www.").into())
+}
+
+fn words_in(element: ElementRef) -> String {
+    element.text().flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,63 @@
+//! A page's main content as Markdown.
+//!
+//! `head` reads what the page says of itself, `tree` flattens what it shows, `furniture` marks what
+//! surrounds content, `story` or `region` picks the content, and `markdown` writes it.
+
+mod code;
+mod furniture;
+mod head;
+mod markdown;
+mod region;
+mod story;
+mod table;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+use scraper::Html;
+use url::Url;
+
+use super::Parsed;
+use head::Head;
+use tree::Tree;
+
+/// With less content than this, a page that has scripts is probably waiting for them.
+const SHELL_CHARS: u32 = 200;
+const LONGEST_CHALLENGE_CHARS: u32 = 1000;
+const CHALLENGE_TITLES: &[&str] = &[
+    "just a moment",
+    "attention required",
+    "checking your browser",
+    "are you a robot",
+    "robot check",
+    "verify you are human",
+    "access to this page has been denied",
+    "pardon our interruption",
+];
+
+pub fn read(html: &str, url: &Url) -> Parsed {
+    let document = Html::parse_document(html);
+    let (head, mut tree) = (Head::of(&document, url), Tree::of(&document));
+    furniture::mark(&mut tree);
+    let mut title = head.title.clone();
+    let root = match story::select(&mut tree, &head) {
+        Some(story) => {
+            title = story.headline.unwrap_or(title);
+            story.root
+        }
+        None => region::select(&mut tree),
+    };
+    let chars = tree.kept_chars(root);
+    let mut text = markdown::write(&tree, root, &head.base);
+    // A page of nothing but navigation is still a page.
+    if text.is_empty() {
+        tree.restore();
+        text = markdown::write(&tree, 0, &head.base);
+    }
+    if title.is_empty() {
+        title = tree.all(0).find(|id| tree[*id].tag() == "h1").map(|id| tree.text(id)).unwrap_or_default();
+    }
+    let is_challenge = tree[0].chars < LONGEST_CHALLENGE_CHARS
+        && CHALLENGE_TITLES.iter().any(|sign| head.title.to_lowercase().starts_with(sign));
+    Parsed { title, text, is_shell: head.has_scripts && chars < SHELL_CHARS, is_challenge, notes: Vec::new() }
+}

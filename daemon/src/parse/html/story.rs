@@ -1,0 +1,232 @@
+//! The text of an article or a post, without what is printed around it.
+
+use super::{
+    head::Head,
+    tree::{Id, Role, Tree},
+};
+
+/// Text shorter than this is a label, not a sentence.
+const SENTENCE_CHARS: u32 = 40;
+const SHORTEST_STORY: f32 = 100.0;
+const LONGEST_SIGNATURE: u32 = 200;
+const LONGEST_TEASER: f32 = 300.0;
+/// A link with this much text is another story's headline.
+const HEADLINE_CHARS: u32 = 20;
+
+pub struct Story {
+    pub root: Id,
+    /// It is left out of the text, which would only repeat the title.
+    pub headline: Option<String>,
+}
+
+/// The sentences under each node, furniture aside.
+struct Prose {
+    total: Vec<f32>,
+    /// The same, with less weight on those that are further down.
+    near: Vec<f32>,
+}
+
+pub fn select(tree: &mut Tree, head: &Head) -> Option<Story> {
+    let says = head.says_story();
+    if says == Some(false) {
+        return None;
+    }
+    let (prose, headline) = (Prose::of(tree), headline(tree, head));
+    let core = core(tree, &prose, headline).filter(|core| prose.total[*core] >= SHORTEST_STORY)?;
+    let root = widen(tree, &prose, core);
+    // A front page may call itself an article, and its longest teaser is no story.
+    let is_a_teaser = prose.total[root] < LONGEST_TEASER && prose.total[root] * 4.0 < prose.total[0];
+    if says.is_none() && !is_named_as_story(tree, core)
+        || is_a_teaser
+        || tree[root].is_linked_over(70)
+        || is_in_a_thread(tree, core, headline)
+    {
+        return None;
+    }
+    let title = headline.map(|id| tree.text(id));
+    headline.into_iter().filter(|id| *id > root).for_each(|id| tree.drop_node(id));
+    trim(tree, root, head);
+    Some(Story { root, headline: title })
+}
+
+impl Prose {
+    fn of(tree: &Tree) -> Self {
+        let count = tree.all(0).end;
+        let (mut own, mut prose) = (vec![(0, 0); count], Self { total: vec![0.0; count], near: vec![0.0; count] });
+        let mut has_breaks = vec![false; count];
+        for id in tree.all(0).rev() {
+            let node = &tree[id];
+            let (plain, linked) = if node.is_text() { (node.chars, 0) } else { own[id] };
+            let (plain, linked) = if node.is_link() { (0, plain + linked) } else { (plain, linked) };
+            let mut passed_up = prose.near[id] / 2.0;
+            if node.is_block() && !node.is_heading() && plain >= SENTENCE_CHARS && plain > linked {
+                prose.total[id] += plain as f32;
+                // Text divided by line breaks has no paragraphs, so its own element is the container.
+                prose.near[id] += if has_breaks[id] { plain as f32 } else { 0.0 };
+                passed_up += if has_breaks[id] && node.tag() != "p" { plain as f32 / 2.0 } else { plain as f32 };
+            }
+            let Some(parent) = tree.parent(id).filter(|_| node.role == Role::Content) else { continue };
+            if !node.is_block() {
+                own[parent] = (own[parent].0 + plain, own[parent].1 + linked);
+                has_breaks[parent] |= node.tag() == "br" || has_breaks[id];
+            }
+            prose.total[parent] += prose.total[id];
+            prose.near[parent] += passed_up;
+        }
+        prose
+    }
+}
+
+/// The heading that the page's title repeats, or else its only `h1`.
+fn headline(tree: &Tree, head: &Head) -> Option<Id> {
+    let letters = |text: &str| text.to_lowercase().replace(|character: char| !character.is_alphanumeric(), "");
+    let titles = [letters(&head.title), letters(&head.social_title)];
+    let headings = || tree.all(0).filter(|id| tree[*id].is_heading() && (1..400).contains(&tree[*id].chars));
+    let repeated = headings().filter_map(|id| {
+        let text = letters(&tree.text(id));
+        let is_most_of = |title: &String| title.contains(&text) && text.len() * 5 > title.len() * 2;
+        titles.iter().any(is_most_of).then_some((text.len(), tree[id].tag() == "h1", std::cmp::Reverse(id)))
+    });
+    let firsts = headings().filter(|id| tree[*id].tag() == "h1" && !tree[*id].is_linked_over(90));
+    repeated.max().map(|(.., id)| id.0).or(firsts.max_by_key(|id| tree[*id].chars).filter(|id| tree[*id].chars > 15))
+}
+
+/// The element that most directly holds the most sentences.
+fn core(tree: &Tree, prose: &Prose, headline: Option<Id>) -> Option<Id> {
+    let holds_headline = |id: Id| headline.is_some_and(|headline| tree.all(id).contains(&headline));
+    let score = |id: Id| {
+        let doubts = tree.line(id).filter(|outer| tree[*outer].role != Role::Content && !holds_headline(*outer));
+        let trust: f32 = doubts.map(|outer| if is_comment(tree, outer) { 0.05 } else { 0.4 }).product();
+        let naming = if is_named_as_story(tree, id) { 1.5 } else { 1.0 };
+        // The story follows its headline closely. What comes much later is another.
+        let between = headline.filter(|headline| *headline < id).map_or(0, |headline| {
+            let before = tree.line(id).take_while(|outer| !holds_headline(*outer));
+            before
+                .flat_map(|outer| {
+                    tree.children(tree.parent(outer).unwrap_or(0))
+                        .filter(move |other| (headline..outer).contains(other))
+                })
+                .map(|other| prose.total[other] as u32)
+                .sum()
+        });
+        prose.near[id] * trust * naming / (1.0 + between as f32 / 1000.0)
+    };
+    let mut candidates: Vec<Id> = tree.all(0).filter(|id| prose.near[*id] > 0.0).collect();
+    candidates.sort_by(|one, other| prose.near[*other].total_cmp(&prose.near[*one]));
+    candidates
+        .into_iter()
+        .take(100)
+        .map(|id| (id, score(id)))
+        .max_by(|one, other| one.1.total_cmp(&other.1))
+        .map(|(id, _)| id)
+}
+
+fn is_comment(tree: &Tree, id: Id) -> bool {
+    matches!(tree[id].tag(), "footer" | "nav") || tree[id].is_named(&["comment"])
+}
+
+/// Whether the core is one of several like posts, each by someone, under one headline.
+fn is_in_a_thread(tree: &Tree, core: Id, headline: Option<Id>) -> bool {
+    let has_author = |post: Id| tree.all(post).any(|id| (1..LONGEST_SIGNATURE).contains(&tree[id].chars) && tree[id].is_named(&["author", "user", "poster"]));
+    let kind = |id: Id| (tree[id].tag(), tree[id].attribute("class").split_ascii_whitespace().next());
+    let mut posts = tree.line(core).take_while(|id| headline.is_none_or(|headline| !tree.all(*id).contains(&headline)));
+    posts.any(|post| {
+        let mut others = tree.parent(post).into_iter().flat_map(|parent| tree.children(parent));
+        others
+            .any(|other| other != post && kind(other) == kind(post) && kind(post) != ("div", None) && has_author(other))
+            && has_author(post)
+    })
+}
+
+fn is_named_as_story(tree: &Tree, id: Id) -> bool {
+    tree.line(id).take(2).any(|id| {
+        let names = ["class", "id", "itemprop"].map(|name| tree[id].attribute(name)).join(" ").to_lowercase();
+        names.split(' ').any(|name| {
+            ["article", "entry", "story", "news"].iter().any(|word| name.contains(word))
+                && ["body", "content", "text"].iter().any(|word| name.contains(word))
+        })
+    })
+}
+
+/// A story may be split over several containers, or the core be only one section of it.
+fn widen(tree: &Tree, prose: &Prose, core: Id) -> Id {
+    let mut root = core;
+    let mut below = core;
+    for outer in tree.line(core).skip(1) {
+        let is_part =
+            matches!(tree[root].tag(), "p" | "li" | "ul" | "ol" | "dd" | "dl" | "blockquote" | "pre" | "tr" | "tbody")
+                && below == root;
+        let is_twin = |other: &Id| {
+            let (one, other) = (&tree[root], &tree[*other]);
+            one.tag() == other.tag()
+                && one.attribute("class") == other.attribute("class")
+                && (!one.attribute("class").is_empty() || one.tag() == "section")
+        };
+        let others = || tree.children(outer).filter(|other| *other != below && tree[*other].role == Role::Content);
+        let twins: f32 = others().flat_map(|other| tree.all(other)).filter(is_twin).map(|twin| prose.total[twin]).sum();
+        let added: f32 = others().map(|other| prose.total[other]).sum();
+        let paragraphs: f32 = others().filter(|other| tree[*other].tag() == "p").map(|other| prose.total[other]).sum();
+        let all: u32 = others().map(|other| tree[other].chars).sum();
+        let is_clean = added > all as f32 * 0.7;
+        let has_reference = others().any(|other| tree.has(other, &["pre"]));
+        let is_in_content = tree
+            .line(outer)
+            .any(|id| matches!(tree[id].tag(), "article" | "main") || tree[id].attribute("role") == "main");
+        if is_part
+            || has_reference && is_in_content
+            || twins > added * 0.5
+            || paragraphs > prose.total[root] * 0.2
+            || is_clean && added > prose.total[root] * 0.6
+        {
+            root = outer;
+        }
+        if tree[outer].tag() == "article" || tree[below].tag() == "article" {
+            break;
+        }
+        below = outer;
+    }
+    root
+}
+
+fn trim(tree: &mut Tree, root: Id, head: &Head) {
+    let whole = tree[root].plain_chars();
+    tree.prune(root, |tree, id| {
+        let node = &tree[id];
+        let is_in_a_sentence = !node.is_block()
+            && node.role == Role::Trimming
+            && tree
+                .line(id)
+                .skip(1)
+                .take(2)
+                .any(|outer| tree[outer].tag() == "p" && tree[outer].chars > node.chars * 2);
+        // Embedded posts, listings and callouts are part of the story, whatever their wrappers are called.
+        let is_quoted = || {
+            node.role != Role::Chrome
+                && !is_comment(tree, id)
+                && tree.has(id, &["blockquote", "pre"])
+                && node.tag() != "aside"
+        };
+        let is_callout = node.tag() == "aside" && node.is_named(&["note", "warning", "callout", "admonition", "tip"]);
+        node.role != Role::Content && node.plain_chars() * 2 < whole && !is_in_a_sentence && !is_callout && !is_quoted()
+    });
+    tree.prune(root, |tree, id| {
+        let node = &tree[id];
+        let is_group = matches!(node.tag(), "div" | "ul" | "section" | "p") || node.is_heading();
+        let leads_to_other_stories = || {
+            let links: Vec<Id> = tree.kept(id).filter(|id| tree[*id].is_link() && tree[*id].chars > 0).collect();
+            let own = links.iter().filter(|link| head.is_own_page(tree[**link].attribute("href"))).count();
+            own * 2 > links.len() && (node.tag() == "div" || node.link_chars >= HEADLINE_CHARS * links.len() as u32)
+        };
+        let is_a_sentence = node.tag() == "p" && node.plain_chars() > SENTENCE_CHARS;
+        is_group && node.is_linked_over(75) && node.plain_chars() * 4 < whole && !is_a_sentence && leads_to_other_stories()
+    });
+    // A heading with nothing under it stood over something that has gone.
+    let mut rest = tree.kept(root).filter(|id| tree[*id].is_text() && tree[*id].chars > 0).collect::<Vec<_>>();
+    while let Some(heading) =
+        rest.pop().and_then(|last| tree.line(last).find(|id| tree[*id].is_heading() && *id > root))
+    {
+        if !tree[heading].is_dropped {
+            tree.drop_node(heading);
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Tables of data. One that only lays a page out is written as the blocks in it.
+
+use super::{
+    markdown::Writer,
+    tree::{Id, Tree},
+};
+
+/// Bounds what spans can add, since each spanned cell is written out.
+const MAX_COLUMNS: usize = 64;
+const LONGEST_REPEATED_CELL: usize = 200;
+const LONGEST_UNHEADED_CELL: u32 = 400;
+
+pub fn holds_data(tree: &Tree, table: Id) -> bool {
+    let rows = rows(tree, table);
+    let cells: Vec<Id> = rows.iter().flat_map(|row| cells(tree, *row)).collect();
+    let is_wide = rows.iter().any(|row| self::cells(tree, *row).filter(|cell| tree[*cell].chars > 0).count() > 1);
+    let has_headers = cells.iter().any(|cell| tree[*cell].tag() == "th");
+    let is_a_column =
+        |cell: &Id| tree[*cell].chars > LONGEST_UNHEADED_CELL || tree.has(*cell, &["pre", "h1", "h2", "h3"]);
+    is_wide
+        && !matches!(tree[table].attribute("role"), "presentation" | "none")
+        && !cells.iter().any(|cell| tree.has(*cell, &["table"]))
+        && (has_headers || !cells.iter().any(is_a_column))
+}
+
+pub fn write(writer: &Writer, table: Id) -> String {
+    let (tree, mut grid) = (writer.tree, Vec::<Vec<String>>::new());
+    // For each column, a cell from above and how many more rows it covers.
+    let mut hanging = vec![(String::new(), 0); MAX_COLUMNS];
+    let rows = rows(tree, table);
+    for row in &rows {
+        let (mut line, mut cells) = (Vec::new(), cells(tree, *row));
+        loop {
+            if let Some((text, left @ 1..)) = hanging.get_mut(line.len()) {
+                *left -= 1;
+                line.push(text.clone());
+                continue;
+            }
+            let Some(cell) = cells.next() else { break };
+            let span = |name| tree[cell].attribute(name).trim().parse::<usize>().unwrap_or(1).max(1);
+            let mut text = writer.line_of(cell).replace('|', "\\|");
+            for _ in 0..span("colspan").min(MAX_COLUMNS.saturating_sub(line.len())).max(1) {
+                if let Some(slot) = hanging.get_mut(line.len()) {
+                    let is_repeated = span("rowspan") > 1 && text.len() <= LONGEST_REPEATED_CELL;
+                    *slot = (if is_repeated { text.clone() } else { String::new() }, span("rowspan") - 1);
+                }
+                line.push(std::mem::take(&mut text));
+            }
+        }
+        grid.extend(line.iter().any(|cell| !cell.is_empty()).then_some(line));
+    }
+    let width = grid.iter().map(Vec::len).max().unwrap_or_default();
+    // Markdown has no table without a header, and a row of data must not pass for one.
+    let is_header = |row: &Id| {
+        let is_in_head = tree.parent(*row).is_some_and(|group| tree[group].tag() == "thead");
+        is_in_head || cells(tree, *row).all(|cell| tree[cell].tag() == "th" || tree[cell].chars == 0)
+    };
+    if grid.is_empty() || !rows.iter().find(|row| tree[**row].chars > 0).is_some_and(is_header) {
+        grid.insert(0, Vec::new());
+    }
+    grid[0].resize(width, String::new());
+    grid.insert(1, vec!["---".into(); width]);
+    let caption = tree.children(table).find(|child| tree[*child].tag() == "caption");
+    let caption = caption.map(|caption| writer.line_of(caption) + "\n");
+    caption
+        .into_iter()
+        .chain(grid.iter().map(|line| format!("| {} |", line.join(" | "))))
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+fn rows(tree: &Tree, table: Id) -> Vec<Id> {
+    tree.children(table).flat_map(|group| tree.children(group)).filter(|row| tree[*row].tag() == "tr").collect()
+}
+
+fn cells(tree: &Tree, row: Id) -> impl Iterator<Item = Id> {
+    tree.children(row).filter(|cell| matches!(tree[*cell].tag(), "td" | "th"))
+}

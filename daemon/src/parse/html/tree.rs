@@ -1,0 +1,284 @@
+//! The visible part of a document as one list in reading order, in which a subtree is a range.
+
+use std::ops::{Index, IndexMut, Range};
+
+use scraper::{Html, node::Element};
+
+/// Deeper elements give up their tags but not their text, which bounds every recursion over the tree.
+const MAX_DEPTH: usize = 200;
+
+pub type Id = usize;
+
+pub struct Tree<'a>(Vec<Node<'a>>);
+
+pub struct Node<'a> {
+    /// `None` for text.
+    element: Option<&'a Element>,
+    pub text: &'a str,
+    parent: u32,
+    end: u32,
+    /// In the whole subtree, spaces aside. A character of a script that needs fewer of them counts for more.
+    pub chars: u32,
+    pub link_chars: u32,
+    pub role: Role,
+    pub is_dropped: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Role {
+    Content,
+    /// Beside a story, but content elsewhere: comments, bylines, captions.
+    Trimming,
+    /// Named like navigation, which it is if it is made of links. A restaurant's menu is not.
+    Suspect,
+    /// Never content: landmarks, adverts, consent banners.
+    Chrome,
+}
+
+impl<'a> Tree<'a> {
+    /// Node 0 is the root element.
+    pub fn of(document: &'a Html) -> Self {
+        let (mut nodes, mut pending) = (Vec::<Node>::new(), vec![(*document.root_element(), 0, 0)]);
+        while let Some((source, parent, depth)) = pending.pop() {
+            pending.extend(source.next_sibling().filter(|_| depth > 0).map(|next| (next, parent, depth)));
+            let (element, text) = (source.value().as_element(), source.value().as_text().map_or("", |text| text));
+            if depth > 0 && element.map_or(text.is_empty(), is_unseen) {
+                continue;
+            }
+            let is_listed = element.is_none() || depth < MAX_DEPTH;
+            pending.extend(
+                source
+                    .first_child()
+                    .map(|child| (child, if is_listed { nodes.len() as u32 } else { parent }, depth + 1)),
+            );
+            if is_listed {
+                let (end, chars) = (nodes.len() as u32 + 1, text.chars().map(weight).sum());
+                nodes.push(Node {
+                    element,
+                    text,
+                    parent,
+                    end,
+                    chars,
+                    link_chars: 0,
+                    role: Role::Content,
+                    is_dropped: false,
+                });
+            }
+        }
+        for id in (1..nodes.len()).rev() {
+            if nodes[id].is_link() {
+                nodes[id].link_chars = nodes[id].chars;
+            }
+            let Node { parent, end, chars, link_chars, .. } = nodes[id];
+            let parent = &mut nodes[parent as usize];
+            (parent.end, parent.chars, parent.link_chars) =
+                (parent.end.max(end), parent.chars + chars, parent.link_chars + link_chars);
+        }
+        Self(nodes)
+    }
+
+    /// The node and its descendants.
+    pub fn all(&self, id: Id) -> Range<Id> {
+        id..self[id].end as Id
+    }
+
+    /// As `all`, but for what has been dropped.
+    pub fn kept(&self, id: Id) -> impl Iterator<Item = Id> {
+        let (mut next, end) = (id, self.all(id).end);
+        std::iter::from_fn(move || {
+            while next < end && self[next].is_dropped {
+                next = self.all(next).end;
+            }
+            next += 1;
+            (next <= end).then_some(next - 1)
+        })
+    }
+
+    pub fn children(&self, id: Id) -> impl Iterator<Item = Id> {
+        let end = self.all(id).end;
+        let within = move |child: Id| (child < end).then_some(child);
+        std::iter::successors(within(id + 1), move |child| within(self.all(*child).end))
+            .filter(|child| !self[*child].is_dropped)
+    }
+
+    pub fn parent(&self, id: Id) -> Option<Id> {
+        (id > 0).then(|| self[id].parent as Id)
+    }
+
+    /// The node, then its parent, and so on.
+    pub fn line(&self, id: Id) -> impl Iterator<Item = Id> {
+        std::iter::successors(Some(id), |id| self.parent(*id))
+    }
+
+    pub fn has(&self, id: Id, tags: &[&str]) -> bool {
+        self.kept(id).any(|inner| tags.contains(&self[inner].tag()))
+    }
+
+    pub fn text(&self, id: Id) -> String {
+        let text: String = self.kept(id).map(|id| if self[id].tag() == "br" { " " } else { self[id].text }).collect();
+        text.split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn kept_chars(&self, id: Id) -> u32 {
+        self.kept(id).filter(|id| self[*id].is_text()).map(|id| self[id].chars).sum()
+    }
+
+    /// Takes the node's text out of its ancestors' counts too.
+    pub fn drop_node(&mut self, id: Id) {
+        let Node { chars, link_chars, .. } = self[id];
+        self[id].is_dropped = true;
+        let mut step = id;
+        while let Some(parent) = self.parent(step).filter(|parent| !self[*parent].is_dropped) {
+            self[parent].chars = self[parent].chars.saturating_sub(chars);
+            self[parent].link_chars = self[parent].link_chars.saturating_sub(link_chars).min(self[parent].chars);
+            step = parent;
+        }
+    }
+
+    /// Drops the descendants that `is_unwanted` picks, outermost first.
+    pub fn prune(&mut self, root: Id, is_unwanted: impl Fn(&Self, Id) -> bool) {
+        let mut id = root + 1;
+        while id < self.all(root).end {
+            if !self[id].is_dropped && is_unwanted(self, id) {
+                self.drop_node(id);
+            }
+            id = if self[id].is_dropped { self.all(id).end } else { id + 1 };
+        }
+    }
+
+    pub fn restore(&mut self) {
+        self.0.iter_mut().for_each(|node| node.is_dropped = false);
+    }
+}
+
+impl<'a> Node<'a> {
+    pub fn is_text(&self) -> bool {
+        self.element.is_none()
+    }
+
+    pub fn tag(&self) -> &'a str {
+        self.element.map_or("", Element::name)
+    }
+
+    /// Empty if it is missing.
+    pub fn attribute(&self, name: &str) -> &'a str {
+        self.element.and_then(|element| attribute(element, name)).unwrap_or_default()
+    }
+
+    pub fn has_class(&self, wanted: &[&str]) -> bool {
+        self.attribute("class").split_ascii_whitespace().any(|class| wanted.contains(&class))
+    }
+
+    /// Whether its class or id has one of these lower-case words in it.
+    pub fn is_named(&self, words: &[&str]) -> bool {
+        let names = [self.attribute("class"), self.attribute("id")].map(str::to_lowercase);
+        words.iter().any(|word| names.iter().any(|name| name.contains(word)))
+    }
+
+    pub fn is_link(&self) -> bool {
+        self.tag() == "a" && !self.attribute("href").is_empty()
+    }
+
+    pub fn is_heading(&self) -> bool {
+        matches!(self.tag(), "h1" | "h2" | "h3" | "h4" | "h5" | "h6")
+    }
+
+    pub fn is_block(&self) -> bool {
+        const BLOCKS: &[&str] = &[
+            "div",
+            "p",
+            "li",
+            "td",
+            "tr",
+            "th",
+            "ul",
+            "ol",
+            "dl",
+            "dt",
+            "dd",
+            "pre",
+            "address",
+            "article",
+            "aside",
+            "blockquote",
+            "body",
+            "caption",
+            "center",
+            "details",
+            "dialog",
+            "fieldset",
+            "figcaption",
+            "figure",
+            "footer",
+            "form",
+            "header",
+            "hgroup",
+            "hr",
+            "html",
+            "legend",
+            "main",
+            "menu",
+            "nav",
+            "section",
+            "summary",
+            "table",
+            "tbody",
+            "tfoot",
+            "thead",
+        ];
+        !self.is_text() && (BLOCKS.contains(&self.tag()) || self.is_heading())
+    }
+
+    pub fn plain_chars(&self) -> u32 {
+        self.chars - self.link_chars
+    }
+
+    /// Whether over this share of its text, in percent, is in links.
+    pub fn is_linked_over(&self, percent: u64) -> bool {
+        u64::from(self.link_chars) * 100 > u64::from(self.chars) * percent
+    }
+}
+
+impl<'a> Index<Id> for Tree<'a> {
+    type Output = Node<'a>;
+
+    fn index(&self, id: Id) -> &Node<'a> {
+        &self.0[id]
+    }
+}
+
+impl IndexMut<Id> for Tree<'_> {
+    fn index_mut(&mut self, id: Id) -> &mut Self::Output {
+        &mut self.0[id]
+    }
+}
+
+fn attribute<'a>(element: &'a Element, name: &str) -> Option<&'a str> {
+    element.attrs().find(|(key, _)| *key == name).map(|(_, value)| value)
+}
+
+fn weight(character: char) -> u32 {
+    match character {
+        _ if character.is_whitespace() => 0,
+        '\u{2e80}'..='\u{d7ff}' => 2,
+        _ => 1,
+    }
+}
+
+fn is_unseen(element: &Element) -> bool {
+    const NEVER_TEXT: &[&str] = &[
+        "head", "title", "script", "style", "noscript", "template", "svg", "iframe", "object", "embed", "canvas",
+        "video", "audio", "map", "select", "datalist", "input", "textarea", "rp", "noframes",
+    ];
+    let is_styled_away = |style: &str| {
+        let style = style.replace(' ', "").to_lowercase();
+        style.contains("display:none") || style.contains("visibility:hidden")
+    };
+    let is_hidden = attribute(element, "hidden").is_some_and(|how| how != "until-found")
+        || attribute(element, "style").is_some_and(is_styled_away);
+    match element.name() {
+        name if NEVER_TEXT.contains(&name) => true,
+        // A body is hidden only until its script has run, and a tab is a click away.
+        name => is_hidden && name != "body" && attribute(element, "role") != Some("tabpanel"),
+    }
+}

@@ -1,0 +1,88 @@
+//! Turning fetched bytes into text. The parsers do no I/O and run in worker processes, since their input is hostile.
+
+pub mod duckduckgo;
+mod html;
+mod pdf;
+mod pool;
+pub mod worker;
+
+use fhp_encoding::Encoding;
+use hermes_proto::{Code, Failure};
+use mime::Mime;
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+pub use pool::Parsers;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Format {
+    Html,
+    Text,
+    Pdf,
+    /// The server does not say, as for many downloads.
+    Unlabelled,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Parsed {
+    pub title: String,
+    pub text: String,
+    /// It has next to no text of its own, and scripts that may bring some.
+    pub is_shell: bool,
+    pub is_challenge: bool,
+    pub notes: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Job {
+    Document { url: String, content_type: String },
+    DuckDuckGo,
+}
+
+impl Format {
+    /// `None` for what holds no text, such as a picture.
+    pub fn of(content_type: &str) -> Option<Self> {
+        let essence = content_type.split([';', ',']).next().unwrap_or_default().trim().to_lowercase();
+        let (kind, subtype) = essence.split_once('/').unwrap_or_default();
+        match (kind, subtype.trim_start_matches("x-").rsplit('+').next().unwrap_or_default()) {
+            _ if subtype == "html" || subtype == "xhtml+xml" => Some(Self::Html),
+            (_, "pdf") => Some(Self::Pdf),
+            ("", _) | (_, "octet-stream" | "download" | "force-download" | "unknown") => Some(Self::Unlabelled),
+            ("text", _)
+            | ("application", "json" | "ndjson" | "xml" | "javascript" | "yaml" | "toml" | "sh" | "sql") => {
+                Some(Self::Text)
+            }
+            _ => None,
+        }
+    }
+}
+
+fn document(url: &Url, content_type: &str, body: &[u8]) -> Result<Parsed, Failure> {
+    let format = Format::of(content_type);
+    if format == Some(Format::Pdf) && !body.trim_ascii_start().starts_with(b"<") || body.starts_with(b"%PDF-") {
+        return pdf::read(body);
+    }
+    let labelled = content_type
+        .parse::<Mime>()
+        .ok()
+        .and_then(|mime| Encoding::for_label(mime.get_param("charset")?.as_str().as_bytes()));
+    let (text, ..) = labelled.unwrap_or_else(|| fhp_encoding::detect(body)).decode(body);
+    let is_garbled = text.matches('\u{fffd}').count() * 20 > text.chars().count();
+    let mut parsed = match format {
+        Some(Format::Html) => html::read(&text, url),
+        Some(Format::Text) => Parsed { text: text.into(), ..Parsed::default() },
+        _ if is_garbled || text.contains('\0') => {
+            let error = "The file is binary. Only HTML, text, JSON and PDF can be extracted.";
+            return Err(Failure::new(Code::Unsupported, error));
+        }
+        _ if text.trim_start().starts_with('<') => html::read(&text, url),
+        _ => Parsed { text: text.into(), ..Parsed::default() },
+    };
+    if parsed.text.matches('\u{fffd}').count() * 20 > parsed.text.chars().count() {
+        parsed.notes.push(
+            "Much of the text is garbled, since the page does not declare its true encoding. Try browser_navigate."
+                .into(),
+        );
+    }
+    Ok(parsed)
+}

@@ -1,0 +1,51 @@
+//! The worker process: `hermesd --parse-worker` takes jobs on stdin and answers on stdout, in the socket's framing.
+
+use std::{
+    fs::File,
+    io::{self, Read, Write},
+    os::fd::AsFd,
+    sync::mpsc,
+    thread,
+};
+
+use hermes_proto::wire::{self, Request, Response};
+use rustix::process::{Resource, Rlimit, setrlimit};
+use serde_json::json;
+
+use super::{Job, document, duckduckgo};
+
+pub const FLAG: &str = "parse-worker";
+pub(super) const MEMORY_LIMIT: u64 = 768 << 20;
+const STACK_BYTES: usize = 16 << 20;
+
+pub fn run() -> anyhow::Result<()> {
+    for (resource, limit) in [(Resource::Data, MEMORY_LIMIT), (Resource::Core, 0)] {
+        // This fails only under a limit that is tighter still.
+        let _ = setrlimit(resource, Rlimit { current: Some(limit), maximum: Some(limit) });
+    }
+    // Whatever a library prints must not land among the answers.
+    let answers = File::from(io::stdout().as_fd().try_clone_to_owned()?);
+    rustix::stdio::dup2_stdout(io::stderr())?;
+    // This thread only reads, so that it sees the daemon go even while a parser is stuck.
+    let (jobs, queue) = mpsc::sync_channel(1);
+    thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+        let _ = std::panic::catch_unwind(|| queue.iter().try_for_each(|request| answer(&request, &answers)));
+        std::process::exit(1);
+    })?;
+    let (mut stdin, mut header) = (io::stdin().lock(), [0; wire::HEADER_LEN]);
+    while stdin.read_exact(&mut header).is_ok() {
+        let mut body = vec![0; wire::body_len(header)?];
+        stdin.read_exact(&mut body)?;
+        jobs.send(wire::decode(&body)?)?;
+    }
+    Ok(())
+}
+
+fn answer(request: &Request, mut answers: &File) -> anyhow::Result<()> {
+    let body = request.attachments.first().map_or(&[][..], |attachment| &attachment.bytes);
+    let outcome = match serde_json::from_str(&request.payload)? {
+        Job::Document { url, content_type } => json!(document(&url.parse()?, &content_type, body)),
+        Job::DuckDuckGo => json!({"Ok": duckduckgo::read(&String::from_utf8_lossy(body))}),
+    };
+    Ok(answers.write_all(&wire::encode(&Response { payload: outcome.to_string(), ..Response::default() })?)?)
+}

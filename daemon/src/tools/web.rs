@@ -1,0 +1,142 @@
+//! The tools that need no browser session.
+
+use std::time::Duration;
+
+use futures::{FutureExt, future::join_all};
+use hermes_proto::{
+    Code, Failure, Operation,
+    text::clip,
+    tools::{CATALOGUE, Entry, Extracted, Remarks, WebExtract, WebSearch, XSearch},
+};
+use serde_json::Value;
+use tokio::time::Instant;
+use url::Url;
+
+use super::{Answer, Pending, arguments};
+use crate::{
+    policy::{self, PageUrl},
+    web::{Scope, extract, search, sizing, x_search},
+};
+
+const MAX_QUERY_CHARS: usize = 5000;
+const MAX_URLS: usize = 5;
+const MAX_URL_BYTES: usize = 16 << 10;
+/// Left of the call's time for cutting a page whose summary is late.
+const CUTTING_RESERVE: Duration = Duration::from_secs(1);
+
+/// `None` if the tool is not one of these.
+pub fn begin(tool: &str, payload: &str, scope: Scope, deadline: Instant) -> Option<Pending> {
+    let (payload, place) = (payload.to_owned(), scope.admit());
+    let work = match tool {
+        WebSearch::NAME => async move { search(&scope, arguments(&payload)?).await }.boxed(),
+        WebExtract::NAME => async move { extract(&scope, arguments(&payload)?, deadline).await }.boxed(),
+        XSearch::NAME => async move { search_x(&scope, &payload).await.map_err(as_x_failure) }.boxed(),
+        _ => return None,
+    };
+    Some(
+        async move {
+            let _place = place?;
+            work.await
+        }
+        .boxed(),
+    )
+}
+
+/// The names of the tools that a model should be shown.
+pub fn offered(scope: &Scope) -> Vec<String> {
+    let has_x_search = x_search::availability(scope).is_ok();
+    CATALOGUE.iter().filter(|tool| tool.is_always_offered() || has_x_search).map(|tool| tool.name.into()).collect()
+}
+
+async fn search(scope: &Scope, WebSearch { query, limit }: WebSearch) -> Result<Answer, Failure> {
+    let limit = limit.unwrap_or(5).clamp(1, 100) as usize;
+    let search::Outcome { found, notes } = search::search(scope, checked_query(&query)?, limit).await?;
+    Ok(with_notes(Answer::success(found), notes))
+}
+
+async fn search_x(scope: &Scope, payload: &str) -> Result<Answer, Failure> {
+    let given: XSearch = arguments(payload)?;
+    let x_search::Outcome { answer, notes } =
+        x_search::search(scope, XSearch { query: checked_query(&given.query)?, ..given }).await?;
+    Ok(with_notes(Answer::success(answer), notes))
+}
+
+fn as_x_failure(failure: Failure) -> Failure {
+    let kind = failure.code.to_string();
+    failure.with("provider", "xai").with("tool", XSearch::NAME).with("error_type", kind)
+}
+
+fn checked_query(query: &str) -> Result<String, Failure> {
+    let error = match query.trim().chars().count() {
+        0 => "The query is blank. Say what to search for.".into(),
+        1..=MAX_QUERY_CHARS => return Ok(query.trim().into()),
+        _ => format!("The query is over {MAX_QUERY_CHARS} characters. Shorten it."),
+    };
+    Err(Failure::new(Code::InvalidArguments, error))
+}
+
+async fn extract(
+    scope: &Scope,
+    WebExtract { urls: items, char_limit }: WebExtract,
+    deadline: Instant,
+) -> Result<Answer, Failure> {
+    if items.is_empty() {
+        return Err(Failure::new(Code::InvalidArguments, format!("urls is empty. Pass 1 to {MAX_URLS} URLs.")));
+    }
+    let targets: Vec<(String, Result<Url, Failure>)> = items.iter().take(MAX_URLS).map(target).collect();
+    // One secret fails them all: the call as a whole is then likely to be a page's trick.
+    for (given, url) in &targets {
+        policy::refuse_tokens(given, &scope.settings.redactor)?;
+        url.iter().try_for_each(policy::refuse_credentials)?;
+    }
+    let urls: Vec<Url> = targets.iter().filter_map(|(_, url)| url.clone().ok()).collect();
+    let outcomes = extract::extract(scope, &urls).await?;
+    let request = sizing::Request { char_limit, summary_deadline: deadline - CUTTING_RESERVE };
+    let entry = async |(given, url): (String, Result<Url, Failure>)| {
+        let entry = match url.and_then(|url| Ok((outcomes[&url].clone()?, url))) {
+            Ok((document, url)) => sizing::fit(scope, &url, document, &request).await,
+            Err(failure) => failed_entry(failure),
+        };
+        Entry { url: given, ..entry }
+    };
+    let mut answer = Answer { result: serde_json::json!({}), attachments: Vec::new() };
+    answer.extend(Extracted { results: join_all(targets.into_iter().map(entry)).await });
+    let dropped = items.len().saturating_sub(MAX_URLS);
+    let note = (dropped > 0)
+        .then(|| format!("Only the first {MAX_URLS} URLs were read. Pass the other {dropped} in another call."));
+    Ok(with_notes(answer, note.into_iter().collect()))
+}
+
+/// An item as it is echoed, and as it is fetched.
+fn target(item: &Value) -> (String, Result<Url, Failure>) {
+    let Some(given) = [item, &item["url"], &item["href"]].into_iter().find_map(Value::as_str) else {
+        let error = "This item is neither a URL nor an object with `url` or `href`. Pass a URL.";
+        return (clip(&item.to_string(), 200).into(), Err(Failure::new(Code::InvalidUrl, error)));
+    };
+    if given.len() > MAX_URL_BYTES {
+        let error = format!("The URL is over {MAX_URL_BYTES} bytes. Pass a shorter one.");
+        return (clip(given, 200).into(), Err(Failure::new(Code::InvalidUrl, error)));
+    }
+    let url = match PageUrl::parse(given, false) {
+        Ok(url) if matches!(url.url().scheme(), "http" | "https") => Ok(url.url().clone()),
+        Err(failure) if failure.code != Code::Blocked => Err(failure),
+        _ => Err(Failure::new(Code::Blocked, "Blocked: only http and https URLs are extracted. Pass one of those.")),
+    };
+    (given.into(), url)
+}
+
+fn failed_entry(Failure { error, code, mut details }: Failure) -> Entry {
+    let mut detail = |key: &str| details.shift_remove(key).unwrap_or_default();
+    Entry {
+        error: Some(error),
+        code: Some(code),
+        backend: detail("backend").as_str().map(String::from),
+        blocked_by_policy: serde_json::from_value(detail("blocked_by_policy")).unwrap_or_default(),
+        ..Entry::default()
+    }
+}
+
+fn with_notes(mut answer: Answer, notes: Vec<String>) -> Answer {
+    answer.extend(Remarks { notes, ..Remarks::default() });
+    answer
+}

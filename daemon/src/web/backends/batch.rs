@@ -1,0 +1,55 @@
+//! Pairing a batch's answers with the URLs asked for. Services reorder, omit and respell them.
+
+use hermes_proto::{Code, Failure};
+use url::{Position, Url};
+
+use super::Fetched;
+
+pub type Answer = (String, Result<Fetched, Failure>);
+
+pub fn spelt(urls: &[Url]) -> Vec<&str> {
+    urls.iter().map(Url::as_str).collect()
+}
+
+/// Of several answers for one URL, the first counts.
+pub fn pair(title: &str, urls: &[Url], answers: impl IntoIterator<Item = Answer>) -> Vec<Result<Fetched, Failure>> {
+    let answers: Vec<(Url, _)> =
+        answers.into_iter().filter_map(|(url, page)| Some((url.parse().ok()?, page))).collect();
+    let find = |url: &Url| {
+        // A looser spelling counts only where no other URL of the call could claim the answer.
+        let is_only_ours = |given: &Url| urls.iter().all(|other| (loosely(other) == loosely(given)) == (other == url));
+        let exact = answers.iter().find(|(given, _)| given == url);
+        exact.or_else(|| answers.iter().find(|(given, _)| is_only_ours(given)))
+    };
+    let omitted = || {
+        Failure::new(
+            Code::FetchFailed,
+            format!("{title} left this URL out of its answer. Try it alone, or use browser_navigate."),
+        )
+    };
+    urls.iter().map(|url| find(url).map_or_else(|| Err(omitted()), |(_, page)| page.clone())).collect()
+}
+
+/// Without the scheme, `www.`, a final slash and the fragment.
+fn loosely(url: &Url) -> (&str, Option<&str>) {
+    (url[Position::BeforeHost..Position::AfterPath].trim_start_matches("www.").trim_end_matches('/'), url.query())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn paired(asked: &[&str], answered: &[&str]) -> Vec<String> {
+        let urls: Vec<Url> = asked.iter().map(|url| url.parse().unwrap()).collect();
+        let answers =
+            answered.iter().map(|url| (url.to_string(), Ok(Fetched { text: url.to_string(), ..Default::default() })));
+        pair("It", &urls, answers).into_iter().map(|page| page.map_or("-".into(), |page| page.text)).collect()
+    }
+
+    #[test]
+    fn a_respelt_url_matches_unless_that_is_ambiguous() {
+        assert_eq!(paired(&["http://a.test/x#top"], &["https://www.a.test/x/"]), ["https://www.a.test/x/"]);
+        assert_eq!(paired(&["http://a.test/x", "http://a.test/x/"], &["http://a.test/x/"]), ["-", "http://a.test/x/"]);
+        assert_eq!(paired(&["http://a.test/x?1"], &["http://a.test/x?2", "http://a.test/y?1", "nonsense"]), ["-"]);
+    }
+}

@@ -1,0 +1,122 @@
+//! Our own extractor, which needs no key: fetch, parse, and render if the page is only a script shell.
+
+use std::{sync::Arc, time::Duration};
+
+use async_trait::async_trait;
+use futures::future::join_all;
+use hermes_proto::{Code, Failure, text::quoted};
+use tokio::time::{Instant, timeout};
+use url::Url;
+
+use super::{Backend, Credentials, Extract, Fetched, Service, page_failure};
+use crate::{
+    net::Reply,
+    page::render,
+    parse::{Format, Parsed},
+    web::Scope,
+};
+
+pub static BACKEND: Backend = Backend {
+    name: "local",
+    title: "The local extractor",
+    credentials: Credentials::None,
+    deadline: Duration::from_secs(30),
+    search: None,
+    extract: Some(&Local),
+};
+/// With less text than this, a shell that could not be rendered says only that it is loading.
+const SHORTEST_UNRENDERED_TEXT: usize = 100;
+
+struct Local;
+
+#[async_trait]
+impl Extract for Local {
+    async fn extract(&self, service: &Service<'_>, urls: &[Url]) -> Result<Vec<Result<Fetched, Failure>>, Failure> {
+        Ok(join_all(urls.iter().map(|url| read(service.scope, url, service.deadline()))).await)
+    }
+}
+
+async fn read(scope: &Scope, url: &Url, within: Duration) -> Result<Fetched, Failure> {
+    let reply = Arc::new(fetch(scope, url, within).await?);
+    let content_type = reply.header("content-type").unwrap_or_default();
+    let parsed = parse(scope, &reply.url, content_type, &reply.body).await?;
+    if !parsed.is_shell {
+        return finish(parsed, reply.url.as_str());
+    }
+    let rendered = match scope.settings.web.render_scripts {
+        true => render_shell(scope, reply.clone(), within).await,
+        false => Err(Failure::new(Code::NoContent, "web.render_scripts is off. Open it with browser_navigate.")),
+    };
+    match rendered {
+        Err(failure) if matches!(failure.code, Code::Blocked | Code::Forbidden | Code::NotFound | Code::Challenged) => {
+            Err(failure)
+        }
+        Err(failure) if parsed.text.chars().count() < SHORTEST_UNRENDERED_TEXT => {
+            Err(Failure { error: format!("The page needs its scripts run, which failed: {failure}"), ..failure })
+        }
+        Err(failure) => {
+            let mut page = finish(parsed, reply.url.as_str())?;
+            page.notes.push(format!("Text may be missing, since the page's scripts were not run: {failure}"));
+            Ok(page)
+        }
+        page => page,
+    }
+}
+
+async fn fetch(scope: &Scope, url: &Url, within: Duration) -> Result<Reply, Failure> {
+    let format_of = |reply: &Reply| Format::of(reply.header("content-type").unwrap_or_default());
+    let wants_body = |reply: &Reply| reply.status.is_success() && format_of(reply).is_some();
+    let reply = timeout(within, scope.settings.http.get_page(url, wants_body)).await.map_err(|_| {
+        let advice = "Try again later, or raise web.timeout.";
+        Failure::new(
+            Code::Timeout,
+            format!("The site did not finish answering in {} s. {advice}", within.as_secs_f64()),
+        )
+    })??;
+    let unreadable = |what: &str, value: &str| {
+        let advice = "Only HTML, text, JSON and PDF can be extracted; browser_vision can look at a picture.";
+        Err(Failure::new(Code::Unsupported, format!("The page's {what} is {}. {advice}", quoted(value))))
+    };
+    match reply.header("content-encoding") {
+        _ if reply.header("cf-mitigated") == Some("challenge") => Err(challenged()),
+        _ if !reply.status.is_success() => Err(page_failure(Some(reply.status.as_u16().into()), "")),
+        _ if format_of(&reply).is_none() => unreadable("type", reply.header("content-type").unwrap_or_default()),
+        // The client removes the header of an encoding that it has undone.
+        Some(encoding) if ["zstd", "compress", "gzip", "br"].iter().any(|name| encoding.contains(name)) => {
+            unreadable("compression", encoding)
+        }
+        _ => Ok(reply),
+    }
+}
+
+async fn render_shell(scope: &Scope, shell: Arc<Reply>, within: Duration) -> Result<Fetched, Failure> {
+    let work = async {
+        let _turn = scope.web.renderings.acquire().await;
+        let context = (scope.web.open_context)().await?;
+        render::render(context, scope.settings.clone(), shell, Instant::now() + within).await
+    };
+    // Waiting for a turn and for the browser gets as long as the rendering itself.
+    let late = |_| Failure::new(Code::Timeout, "The browser did not finish in time. Try browser_navigate.");
+    let render::Rendering { url, status, html, notes } = timeout(within * 2, work).await.map_err(late)??;
+    if let Some(status @ 400..) = status {
+        return Err(page_failure(Some(status.into()), ""));
+    }
+    let parsed = parse(scope, &url, "text/html; charset=utf-8", html.as_bytes()).await?;
+    if parsed.text.is_empty() {
+        let error = format!("It showed no text. {} Look at it with browser_navigate.", notes.join(" "));
+        return Err(Failure::new(Code::NoContent, error.replace("  ", " ")));
+    }
+    Ok(Fetched { notes, ..finish(parsed, url.as_str())? })
+}
+
+async fn parse(scope: &Scope, url: &Url, content_type: &str, body: &[u8]) -> Result<Parsed, Failure> {
+    scope.web.parsers.document(url, content_type, body, scope.settings.web.parse_timeout).await
+}
+
+fn finish(Parsed { title, text, is_challenge, notes, .. }: Parsed, url: &str) -> Result<Fetched, Failure> {
+    if is_challenge { Err(challenged()) } else { Ok(Fetched { title, text, final_url: Some(url.into()), notes }) }
+}
+
+fn challenged() -> Failure {
+    Failure::new(Code::Challenged, "The site answered with a bot check instead of the page. Try browser_navigate.")
+}

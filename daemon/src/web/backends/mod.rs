@@ -1,0 +1,137 @@
+//! The services that search and extract. To add one, write its file and list it in [`BACKENDS`].
+
+mod batch;
+mod brave;
+mod duckduckgo;
+mod exa;
+mod firecrawl;
+mod local;
+mod parallel;
+mod searxng;
+mod service;
+mod tavily;
+mod xai;
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+use hermes_proto::{Code, Failure, text::clip, tools::Hit};
+use serde_json::Value;
+use url::Url;
+
+pub use service::Service;
+
+/// In the order in which their variables are looked for.
+pub static BACKENDS: &[&Backend] = &[
+    &firecrawl::BACKEND,
+    &tavily::BACKEND,
+    &exa::BACKEND,
+    &parallel::BACKEND,
+    &searxng::BACKEND,
+    &brave::BACKEND,
+    &duckduckgo::BACKEND,
+    &xai::BACKEND,
+    &local::BACKEND,
+];
+
+pub struct Backend {
+    /// In the settings and in results.
+    pub name: &'static str,
+    /// Starts a sentence.
+    pub title: &'static str,
+    pub credentials: Credentials,
+    /// For one request, its retries included.
+    pub deadline: Duration,
+    pub search: Option<&'static dyn Search>,
+    pub extract: Option<&'static dyn Extract>,
+}
+
+pub enum Credentials {
+    None,
+    /// Setting one of these variables also selects the backend.
+    AnyOf(&'static [&'static str]),
+    /// A key or a login, which selects nothing: it may be meant for `x_search` alone.
+    Xai,
+}
+
+#[async_trait]
+pub trait Search: Sync {
+    async fn search(&self, service: &Service<'_>, query: &Query) -> Result<Listing, Failure>;
+}
+
+#[async_trait]
+pub trait Extract: Sync {
+    /// One outcome for each URL, in order. The outer failure is that of all of them.
+    async fn extract(&self, service: &Service<'_>, urls: &[Url]) -> Result<Vec<Result<Fetched, Failure>>, Failure>;
+}
+
+pub struct Query {
+    pub text: String,
+    pub limit: usize,
+}
+
+/// Hits in rank order, which the caller numbers, tidies and cuts to the limit.
+#[derive(Default)]
+pub struct Listing {
+    pub hits: Vec<Hit>,
+    pub partial: bool,
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Default)]
+pub struct Fetched {
+    pub title: String,
+    pub text: String,
+    pub final_url: Option<String>,
+    pub notes: Vec<String>,
+}
+
+impl Query {
+    /// With quotes around the words that start with `prefix`, which the service would take for commands.
+    fn quoting(&self, prefix: &str) -> String {
+        let quote = |word: &str| if word.starts_with(prefix) { format!("'{word}'") } else { word.into() };
+        self.text.split_whitespace().map(quote).collect::<Vec<_>>().join(" ")
+    }
+}
+
+impl Listing {
+    /// From objects with `title`, `url` and a description under the given key.
+    fn of<'a>(rows: impl IntoIterator<Item = &'a Value>, description: &str) -> Self {
+        let hit = |row: &Value| Hit {
+            title: text(&row["title"]),
+            url: text(&row["url"]),
+            description: text(&row[description]),
+            position: 0,
+        };
+        Self { hits: rows.into_iter().map(hit).collect(), ..Self::default() }
+    }
+}
+
+/// A string, or a list of them joined by spaces. Vendors send null or nothing for either.
+fn text(value: &Value) -> String {
+    match value {
+        Value::Array(items) => items.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(" "),
+        other => other.as_str().unwrap_or_default().into(),
+    }
+}
+
+fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// For a page that its site would not give, with the site's status if that is known.
+fn page_failure(status: Option<u64>, detail: &str) -> Failure {
+    let (code, what, advice) = match status {
+        Some(401 | 403 | 451) => {
+            (Code::Forbidden, "The site refused to give the page", "It may open in browser_navigate.")
+        }
+        Some(404 | 410) => (Code::NotFound, "The site has no such page", "Check the URL, or search for the page."),
+        Some(429) => (Code::RateLimited, "The site wants fewer requests", "Wait, then try again."),
+        _ => (Code::FetchFailed, "The page could not be fetched", "Check the URL, or try browser_navigate."),
+    };
+    let status = status.map(|status| format!("HTTP {status}"));
+    let causes: Vec<&str> =
+        status.as_deref().into_iter().chain([detail.trim()]).filter(|cause| !cause.is_empty()).collect();
+    let causes = if causes.is_empty() { "no reason was given".into() } else { causes.join(": ") };
+    Failure::new(code, format!("{what} ({}). {advice}", clip(&causes, 300)))
+}

@@ -1,0 +1,79 @@
+//! Grok with its `web_search` tool. There is no list of hits, so the model is asked to write one.
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+use hermes_proto::{Code, Failure, tools::Hit};
+use serde_json::{Deserializer, Map, Value, json};
+
+use super::{Backend, Credentials, Listing, Query, Search, Service};
+use crate::{net::Retry, xai};
+
+pub static BACKEND: Backend = Backend {
+    name: "xai",
+    title: "xAI",
+    credentials: Credentials::Xai,
+    deadline: Duration::from_secs(90),
+    search: Some(&Grok),
+    extract: None,
+};
+const MAX_DOMAINS: usize = 5;
+const MAX_JSON_STARTS: usize = 100;
+
+struct Grok;
+
+#[async_trait]
+impl Search for Grok {
+    async fn search(&self, service: &Service<'_>, query: &Query) -> Result<Listing, Failure> {
+        let (scope, settings) = (service.scope, &service.scope.settings.web.xai);
+        let prompt = format!(
+            "Search the web for the query below. Reply with only a JSON list of up to {} pages that the search found, \
+             best first, each as {{\"title\", \"url\", \"description\"}}, or [] if there are none.\n\nQuery: {}",
+            query.limit, query.text
+        );
+        let mut body = xai::request(&settings.model, &prompt, "web_search", filters(service)?);
+        // They would land in the middle of the JSON.
+        body["include"] = json!(["no_inline_citations"]);
+        let retry = Retry::within(settings.timeout.unwrap_or(service.deadline()));
+        let (response, _) = service.recorded(xai::respond(&scope.web.logins, &scope.settings, &body, retry).await)?;
+
+        let cited = response.annotations.into_iter().map(|citation| citation.url).chain(response.citations);
+        let cited: Vec<Hit> = cited.chain(response.sources).map(|url| Hit { url, ..Hit::default() }).collect();
+        let mut listing = match rows_in(&response.text) {
+            Some(rows) if !rows.is_empty() || cited.is_empty() => Listing::of(&rows, "description"),
+            _ if !cited.is_empty() => Listing { hits: cited.clone(), ..Listing::default() },
+            _ => {
+                let error =
+                    "Grok answered with neither a list of pages nor citations. Try again, or use another backend.";
+                return Err(Failure::new(Code::BackendFailed, error));
+            }
+        };
+        listing.notes = response.notes;
+        if listing.hits.iter().any(|hit| cited.iter().all(|source| source.url != hit.url)) {
+            listing.notes.push("A model wrote this list, so a URL in it may be wrong.".into());
+        }
+        Ok(listing)
+    }
+}
+
+fn filters(service: &Service<'_>) -> Result<Map<String, Value>, Failure> {
+    let settings = &service.scope.settings.web.xai;
+    let (name, domains) = match (&settings.allowed_domains[..], &settings.excluded_domains[..]) {
+        ([], []) => return Ok(Map::new()),
+        (allowed, []) => ("allowed_domains", allowed),
+        ([], excluded) => ("excluded_domains", excluded),
+        _ => {
+            let error = "web.xai.allowed_domains and web.xai.excluded_domains are both set. Remove one.";
+            return Err(Failure::new(Code::Misconfigured, error));
+        }
+    };
+    Ok(Map::from_iter([("filters".into(), json!({name: domains[..domains.len().min(MAX_DOMAINS)]}))]))
+}
+
+/// The first list of rows, whatever prose, fence or object the model put around it.
+fn rows_in(answer: &str) -> Option<Vec<Value>> {
+    answer.match_indices('[').take(MAX_JSON_STARTS).find_map(|(start, _)| {
+        let rows: Vec<Value> = Deserializer::from_str(&answer[start..]).into_iter().next()?.ok()?;
+        rows.iter().all(Value::is_object).then_some(rows)
+    })
+}

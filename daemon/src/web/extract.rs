@@ -1,0 +1,139 @@
+//! Getting pages' text, each along the route until a backend has it.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, LazyLock},
+};
+
+use futures::future::join_all;
+use hermes_proto::{Code, Failure, text::clip};
+use regex::{Captures, Regex};
+use url::Url;
+
+use super::{
+    Scope,
+    backends::{Backend, Fetched, Service},
+    router::{Capability, Route, Setbacks},
+};
+use crate::net::web_url;
+
+const MAX_TITLE_CHARS: usize = 300;
+
+pub type Outcome = Result<Document, Failure>;
+
+#[derive(Clone)]
+pub struct Document {
+    pub title: String,
+    /// With secrets masked, since it goes to a file and a model as well as to the caller.
+    pub text: Arc<str>,
+    /// Set if it differs from the URL asked for.
+    pub final_url: Option<Url>,
+    pub backend: &'static str,
+    pub notes: Vec<String>,
+    pub cached: bool,
+}
+
+/// Fails if no page could be extracted whatever the URL. Otherwise each URL has an outcome.
+pub async fn extract(scope: &Scope, urls: &[Url]) -> Result<HashMap<Url, Outcome>, Failure> {
+    let route = Route::of(scope, Capability::Extract);
+    route.chosen.extract.ok_or_else(|| Capability::Extract.lacking_in(route.chosen))?;
+    if let [only] = route.order(scope)[..] {
+        Service::ready(scope, only)?;
+    }
+    let ((flights, cache), mut outcomes, mut missing) = (&scope.web.pages, HashMap::new(), Vec::new());
+    for (url, verdict) in urls.iter().zip(join_all(urls.iter().map(|url| vet(scope, url))).await) {
+        match verdict.map(|()| cache.get(&scope.key(url.as_str()))).transpose() {
+            Some(outcome) => drop(outcomes.insert(url.clone(), outcome.map(|hit| Document { cached: true, ..hit }))),
+            None => missing.push(url.clone()),
+        }
+    }
+    missing.sort();
+    missing.dedup();
+    let (key, scope) = (scope.key(missing.iter().map(Url::as_str).collect::<Vec<_>>()), scope.clone());
+    let wanted = missing.clone();
+    let fetched = flights.join(key, async move { follow_route(&scope, &route, &wanted).await }).await;
+    outcomes.extend(missing.into_iter().zip(fetched));
+    Ok(outcomes)
+}
+
+async fn vet(scope: &Scope, url: &Url) -> Result<(), Failure> {
+    scope.settings.launch.network.vet(url, &scope.settings.security.extraction).await
+}
+
+async fn follow_route(scope: &Scope, route: &Route, urls: &[Url]) -> Vec<Outcome> {
+    let mut progress: Vec<Result<Document, Setbacks>> = vec![Err(Setbacks::default()); urls.len()];
+    let mut open: Vec<usize> = (0..urls.len()).collect();
+    for backend in route.order(scope) {
+        let wanted: Vec<Url> = open.iter().map(|index| urls[*index].clone()).collect();
+        for (index, outcome) in std::mem::take(&mut open).into_iter().zip(ask(scope, backend, &wanted).await) {
+            let Err(setbacks) = &mut progress[index] else { continue };
+            match outcome {
+                Ok(mut document) => {
+                    document.notes =
+                        [route.passed_over.clone(), setbacks.notes(route, backend), document.notes].concat();
+                    let (key, bytes) = (scope.key(urls[index].as_str()), document.text.len());
+                    scope.web.pages.1.put(key, document.clone(), bytes, scope.settings.web.cache_ttl);
+                    progress[index] = Ok(document);
+                }
+                Err(failure) => {
+                    // What the policy refused must not be fetched by someone else.
+                    open.extend((failure.code != Code::Blocked).then_some(index));
+                    setbacks.push(backend, failure);
+                }
+            }
+        }
+    }
+    progress.into_iter().map(|outcome| outcome.map_err(|setbacks| setbacks.into_failure(route))).collect()
+}
+
+async fn ask(scope: &Scope, backend: &'static Backend, urls: &[Url]) -> Vec<Outcome> {
+    let Some(extractor) = backend.extract.filter(|_| !urls.is_empty()) else { return Vec::new() };
+    match async { extractor.extract(&Service::ready(scope, backend)?, urls).await }.await {
+        Ok(pages) => {
+            join_all(urls.iter().zip(pages).map(async |(url, page)| accept(scope, backend, url, page?).await)).await
+        }
+        Err(failure) => vec![Err(failure); urls.len()],
+    }
+}
+
+async fn accept(scope: &Scope, backend: &Backend, url: &Url, page: Fetched) -> Outcome {
+    let without_fragment = |url: &Url| url[..url::Position::AfterQuery].to_owned();
+    let final_url =
+        page.final_url.as_deref().and_then(web_url).filter(|led| without_fragment(led) != without_fragment(url));
+    if let Some(final_url) = &final_url {
+        vet(scope, final_url)
+            .await
+            .map_err(|refusal| Failure { error: format!("{refusal} A redirect led there."), ..refusal })?;
+    }
+    if page.text.trim().is_empty() {
+        let error = format!("{} found no text on the page. Look at it with browser_navigate.", backend.title);
+        return Err(Failure::new(Code::NoContent, error));
+    }
+    let text = tokio::task::block_in_place(|| {
+        let text = without_inline_images(page.text.trim_start_matches(['\r', '\n']).trim_end()).replace("\r\n", "\n");
+        scope.settings.redactor.text(&text).into()
+    });
+    let title = clip(page.title.trim(), MAX_TITLE_CHARS).into_owned();
+    Ok(Document { title, text, final_url, backend: backend.name, notes: page.notes, cached: false })
+}
+
+/// Base64 costs a great many tokens and shows a model nothing.
+fn without_inline_images(text: &str) -> String {
+    static IMAGE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"!\[([^\]]*)\]\(\s*<?data:image/[^)]*\)|data:image/[a-z0-9.+-]+;base64,[A-Za-z0-9+/=]{100,}")
+            .unwrap()
+    });
+    let placeholder = |found: &Captures| match found.get(1).map_or("", |alt| alt.as_str().trim()) {
+        "" => "[IMAGE]".into(),
+        alt => format!("[IMAGE: {alt}]"),
+    };
+    IMAGE.replace_all(text, placeholder).into_owned()
+}
+
+#[test]
+fn only_inline_images_become_placeholders() {
+    let data = format!("data:image/png;base64,{}", "A".repeat(200));
+    let text = format!("![Chart]({data}) ![]({data} \"t\") <img src=\"{data}\"> ![Map](https://a.example/m.png)");
+    let expected = "[IMAGE: Chart] [IMAGE] <img src=\"[IMAGE]\"> ![Map](https://a.example/m.png)";
+    assert_eq!(without_inline_images(&text), expected);
+}

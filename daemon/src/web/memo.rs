@@ -1,0 +1,114 @@
+//! Doing the same work once: for callers who ask together, and for those who ask soon after.
+
+use std::{
+    collections::{HashMap, VecDeque},
+    sync::{Arc, Mutex},
+    time::Duration,
+};
+
+use futures::{
+    FutureExt,
+    future::{BoxFuture, Shared, WeakShared},
+};
+use tokio_util::task::AbortOnDropHandle;
+
+const MAX_ENTRIES: usize = 256;
+const MAX_BYTES: usize = 16 << 20;
+
+/// Work in progress. It goes on while anyone waits for it, and is cancelled when the last one leaves.
+pub struct Flights<T>(Arc<Mutex<HashMap<String, WeakShared<BoxFuture<'static, T>>>>>);
+
+/// Recent answers. The oldest make way for new ones.
+pub struct Cache<T>(Arc<Mutex<VecDeque<Entry<T>>>>);
+
+struct Entry<T> {
+    key: String,
+    value: T,
+    bytes: usize,
+    _expiry: AbortOnDropHandle<()>,
+}
+
+impl<T: Clone + Send + Sync + 'static> Flights<T> {
+    /// `work` runs only if nothing with this key is under way.
+    pub fn join(&self, key: String, work: impl Future<Output = T> + Send + 'static) -> Shared<BoxFuture<'static, T>> {
+        let mut flights = self.0.lock().unwrap();
+        if let Some(flight) = flights.get(&key).and_then(WeakShared::upgrade) {
+            return flight;
+        }
+        flights.retain(|_, flight| flight.upgrade().is_some());
+        let (table, own_key) = (self.0.clone(), key.clone());
+        // Removed as it ends, or a slow reader would keep a failure around for newcomers.
+        let flight = work.inspect(move |_| drop(table.lock().unwrap().remove(&own_key))).boxed().shared();
+        flights.extend(flight.downgrade().map(|weak| (key, weak)));
+        flight
+    }
+}
+
+impl<T: Clone + Send + 'static> Cache<T> {
+    pub fn get(&self, key: &str) -> Option<T> {
+        self.0.lock().unwrap().iter().find(|entry| entry.key == key).map(|entry| entry.value.clone())
+    }
+
+    pub fn put(&self, key: String, value: T, bytes: usize, lifetime: Duration) {
+        if lifetime.is_zero() || bytes > MAX_BYTES {
+            return;
+        }
+        let mut entries = self.0.lock().unwrap();
+        // A timer, so that an idle daemon gives the memory back.
+        let (table, own_key) = (self.0.clone(), key.clone());
+        let expiry = tokio::spawn(async move {
+            tokio::time::sleep(lifetime).await;
+            table.lock().unwrap().retain(|entry| entry.key != own_key);
+        });
+        entries.retain(|entry| entry.key != key);
+        entries.push_back(Entry { key, value, bytes, _expiry: AbortOnDropHandle::new(expiry) });
+        while entries.len() > MAX_ENTRIES || entries.iter().map(|entry| entry.bytes).sum::<usize>() > MAX_BYTES {
+            entries.pop_front();
+        }
+    }
+}
+
+impl<T> Default for Flights<T> {
+    fn default() -> Self {
+        Self(Arc::default())
+    }
+}
+
+impl<T> Default for Cache<T> {
+    fn default() -> Self {
+        Self(Arc::default())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tokio::sync::oneshot;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn work_outlives_its_first_caller_but_not_its_last() {
+        let (flights, (finish, finished)) = (Flights::default(), oneshot::channel());
+        let first = flights.join("a".into(), async { finished.await.unwrap() });
+        let second = flights.join("a".into(), async { 2 });
+        drop(first);
+        finish.send(1).unwrap();
+        assert_eq!(second.clone().await, 1);
+        assert_eq!(flights.join("a".into(), async { 3 }).await, 3);
+
+        let (finish, finished) = oneshot::channel();
+        drop(flights.join("b".into(), async { finished.await.unwrap() }));
+        assert!(finish.is_closed());
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn the_cache_is_bounded_in_number_size_and_time() {
+        let (cache, minute) = (Cache::default(), Duration::from_secs(60));
+        (0..=MAX_ENTRIES).for_each(|number| cache.put(number.to_string(), number, 1, minute));
+        assert_eq!((cache.get("0"), cache.get("1")), (None, Some(1)));
+        cache.put("large".into(), 7, MAX_BYTES, minute);
+        assert_eq!((cache.get("9"), cache.get("large")), (None, Some(7)));
+        tokio::time::sleep(minute * 2).await;
+        assert_eq!(cache.get("large"), None);
+    }
+}

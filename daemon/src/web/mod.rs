@@ -1,0 +1,94 @@
+//! The light route: search and extraction over plain HTTP, with no browser session.
+
+mod backends;
+pub mod extract;
+mod memo;
+pub mod router;
+pub mod search;
+pub mod sizing;
+pub mod summary;
+pub mod x_search;
+
+use std::{path::Path, sync::Arc};
+
+use futures::future::BoxFuture;
+use hermes_proto::{Code, Failure};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+
+use crate::{
+    config::{Config, Settings},
+    page::Context,
+    parse::Parsers,
+    xai::Logins,
+};
+use memo::{Cache, Flights};
+
+const MAX_CALLS: usize = 128;
+const MAX_RENDERINGS: usize = 3;
+const MAX_MODEL_REQUESTS: usize = 16;
+
+pub type OpenContext = fn() -> BoxFuture<'static, Result<Arc<Context>, Failure>>;
+
+/// What all agents' web calls share.
+pub struct Web {
+    config: Config,
+    open_context: OpenContext,
+    pub logins: Arc<Logins>,
+    parsers: Parsers,
+    cooldowns: router::Cooldowns,
+    calls: Arc<Semaphore>,
+    renderings: Semaphore,
+    model_requests: Semaphore,
+    searches: (Flights<Result<search::Outcome, Failure>>, Cache<search::Outcome>),
+    pages: (Flights<Vec<extract::Outcome>>, Cache<extract::Document>),
+    summaries: (Flights<Result<String, String>>, Cache<String>),
+    x_searches: (Flights<Result<x_search::Outcome, Failure>>, Cache<x_search::Outcome>),
+}
+
+/// One call's view: the shared state, and the settings as they were when it began.
+#[derive(Clone)]
+pub struct Scope {
+    web: Arc<Web>,
+    pub settings: Arc<Settings>,
+}
+
+impl Web {
+    pub fn new(config: Config, open_context: OpenContext) -> Arc<Self> {
+        Arc::new(Self {
+            logins: Logins::new(config.home()),
+            config,
+            open_context,
+            parsers: Parsers::default(),
+            cooldowns: router::Cooldowns::default(),
+            calls: Arc::new(Semaphore::new(MAX_CALLS)),
+            renderings: Semaphore::new(MAX_RENDERINGS),
+            model_requests: Semaphore::new(MAX_MODEL_REQUESTS),
+            searches: Default::default(),
+            pages: Default::default(),
+            summaries: Default::default(),
+            x_searches: Default::default(),
+        })
+    }
+
+    pub fn scope(self: &Arc<Self>) -> Scope {
+        Scope { web: self.clone(), settings: self.config.settings() }
+    }
+}
+
+impl Scope {
+    /// A place among the calls that may run at once.
+    pub fn admit(&self) -> Result<OwnedSemaphorePermit, Failure> {
+        self.web.calls.clone().try_acquire_owned().map_err(|_| {
+            Failure::new(Code::LimitExceeded, format!("{MAX_CALLS} web calls are running already. Try again soon."))
+        })
+    }
+
+    fn home(&self) -> &Path {
+        self.web.config.home()
+    }
+
+    /// Names a request under these settings.
+    fn key(&self, request: impl serde::Serialize) -> String {
+        crate::files::digest(&serde_json::json!([self.settings.serial, request]).to_string())
+    }
+}

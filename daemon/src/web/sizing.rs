@@ -1,0 +1,120 @@
+//! Fitting a page into a result: whole, summarised, cut or refused. Its full text is saved.
+
+use hermes_proto::{Code, text::inert, tools::Entry};
+use tokio::time::{Instant, timeout_at};
+use url::Url;
+
+use super::{Scope, extract::Document, summary};
+use crate::files;
+
+const SHORTEST_SUMMARISED: usize = 5000;
+const LONGEST_PAGE: usize = 2_000_000;
+
+pub struct Request {
+    /// Given by the caller, who then wants the page's own words.
+    pub char_limit: Option<i64>,
+    /// When to stop waiting for the model, so that the cut page still arrives in time.
+    pub summary_deadline: Instant,
+}
+
+pub async fn fit(scope: &Scope, url: &Url, document: Document, request: &Request) -> Entry {
+    let Document { title, text, final_url, backend, mut notes, cached } = document;
+    let (chars, saved) = (text.chars().count(), files::save_page(scope.home(), url, &text));
+    notes.extend(saved.as_ref().err().map(|error| format!("The full text could not be saved: {error}.")));
+    let path = saved.ok().map(|path| path.display().to_string());
+    let mut entry = Entry {
+        title,
+        backend: Some(backend.into()),
+        final_url: final_url.map(String::from),
+        path: path.clone(),
+        total_chars: Some(chars),
+        cached,
+        notes,
+        ..Entry::default()
+    };
+    if chars > LONGEST_PAGE {
+        let or_search = path.map_or(String::new(), |path| format!(", or search its saved text in {path}"));
+        let advice = format!("Use a more specific URL, such as one section's{or_search}.");
+        entry.error = Some(format!("The page has {chars} characters, over the limit of {LONGEST_PAGE}. {advice}"));
+        entry.code = Some(Code::TooLarge);
+        return entry;
+    }
+    let limit = request.char_limit.unwrap_or(scope.settings.web.char_limit).clamp(2000, 500_000) as usize;
+    let outcome = if chars > limit { "cut" } else { "given whole" };
+    if request.char_limit.is_none() && chars >= SHORTEST_SUMMARISED {
+        let late = |_| Err("It did not finish within the call's deadline.".into());
+        match scope.settings.summarizer {
+            Some(_) => match timeout_at(request.summary_deadline, summary::of_page(scope, text.clone()))
+                .await
+                .unwrap_or_else(late)
+            {
+                Ok(summary) => {
+                    let footer = format!("[A model's summary of {chars} characters.{}]", read_on(path.as_deref(), 1));
+                    return Entry { content: format!("{summary}\n\n{footer}"), summarized: true, ..entry };
+                }
+                Err(why) => {
+                    entry.notes.push(format!("The summarising model failed, so the page is {outcome}. {}", inert(&why)))
+                }
+            },
+            None if chars > limit => {
+                entry.notes.push("No summarising model is set up (auxiliary.web_extract), so the page is cut.".into());
+            }
+            None => {}
+        }
+    }
+    let content = if chars > limit { cut(&text, limit, path.as_deref()) } else { text.to_string() };
+    Entry { content, truncated: chars > limit, ..entry }
+}
+
+/// Three quarters from the start and a quarter from the end, with a footer that fits in the limit too.
+fn cut(text: &str, limit: usize, path: Option<&str>) -> String {
+    const GAP: &str = "\n\n[…]\n\n";
+    let total = text.chars().count();
+    let footer = |head: usize, tail: usize, line: usize| {
+        format!("\n\n[Cut to the first {head} and last {tail} of {total} characters.{}]", read_on(path, line))
+    };
+    let room = limit.saturating_sub(footer(total, total, total).chars().count() + GAP.chars().count());
+    let head = start_of(text, room * 3 / 4);
+    let tail = &text[text.char_indices().rev().take(room / 4).last().map_or(text.len(), |(at, _)| at)..];
+    let tail = tail.split_once('\n').map(|(_, rest)| rest).filter(|rest| rest.len() >= tail.len() / 2).unwrap_or(tail);
+    let gap_line = head.matches('\n').count() + 1;
+    format!(
+        "{}{GAP}{tail}{}",
+        head.trim_end_matches('\n'),
+        footer(head.chars().count(), tail.chars().count(), gap_line)
+    )
+}
+
+/// At most `chars` characters, up to a line's end unless that would lose over half of them.
+pub(super) fn start_of(text: &str, chars: usize) -> &str {
+    let Some((end, _)) = text.char_indices().nth(chars) else { return text };
+    &text[..text[..end].rfind('\n').filter(|at| *at >= end / 2).map_or(end, |at| at + 1)]
+}
+
+fn read_on(path: Option<&str>, line: usize) -> String {
+    path.map_or(String::new(), |path| format!(" For the rest: read_file path=\"{path}\" offset={line} limit=200"))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 64, ..Default::default() })]
+
+        #[test]
+        fn a_cut_fits_and_points_at_its_gap(lengths in prop::collection::vec(1..3000usize, 1..20)) {
+            let text = lengths.iter().map(|length| "浏".repeat(*length)).collect::<Vec<_>>().join("\n") + &"é".repeat(2001);
+            let shown = cut(&text, 2000, Some("/saved"));
+            let (head, rest) = shown.split_once("\n\n[…]\n\n").unwrap();
+            let (tail, footer) = rest.rsplit_once("\n\n").unwrap();
+            prop_assert!((900..=2000).contains(&shown.chars().count()));
+            prop_assert!(text.starts_with(head) && text.ends_with(tail));
+            let line = head.lines().count() + usize::from(text[head.len()..].starts_with('\n'));
+            let offset = format!("offset={line} ");
+            prop_assert!(footer.contains(&offset), "{}", footer);
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! The stored logins: which can be used, keeping them fresh, and removing them.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex},
+};
+
+use hermes_proto::{
+    Code, Failure,
+    auth::{Credentials, LoginInfo, Removed},
+};
+use jiff::{SignedDuration, Timestamp};
+use secrecy::{ExposeSecret, SecretString};
+
+use super::{
+    KEY, SIGN_IN, credential_source,
+    device::Attempt,
+    oauth::{self, WHO},
+    store::{Login, Store},
+};
+use crate::{
+    config::{AUTH_FILE, Settings},
+    files::digest,
+    net::Reply,
+};
+
+/// Refreshing no sooner than this leaves it to Hermes whenever that is running.
+const REFRESH_MARGIN: SignedDuration = SignedDuration::from_secs(120);
+const MAX_REMEMBERED_REFUSALS: usize = 16;
+
+pub struct Logins {
+    pub(super) file: PathBuf,
+    /// For a profile, which uses the root home's login if it has none.
+    root_file: Option<PathBuf>,
+    /// Held from before a refresh until its tokens are saved.
+    refreshing: tokio::sync::Mutex<()>,
+    /// Refreshes that xAI refused for good, which are not sent again under the same settings.
+    refusals: Mutex<Vec<(String, Failure)>>,
+    pub(super) attempts: Mutex<Vec<Attempt>>,
+}
+
+impl Logins {
+    pub fn new(home: &Path) -> Arc<Self> {
+        let root = home.parent().filter(|folder| folder.ends_with("profiles")).and_then(Path::parent);
+        Arc::new(Self {
+            file: home.join(AUTH_FILE),
+            root_file: root.map(|root| root.join(AUTH_FILE)),
+            refreshing: Default::default(),
+            refusals: Mutex::default(),
+            attempts: Mutex::default(),
+        })
+    }
+
+    pub(super) fn stored(&self) -> Result<Vec<Login>, Failure> {
+        match (Store::read(&self.file)?.logins(), &self.root_file) {
+            (own, Some(root)) if own.is_empty() => Ok(Store::read(root)?.logins()),
+            (own, _) => Ok(own),
+        }
+    }
+
+    /// Fails if there are logins but none can be used.
+    pub(super) fn usable(&self, settings: &Settings) -> Result<Vec<Login>, Failure> {
+        let mut logins = self.stored()?;
+        let first_obstacle = logins.iter().find_map(|login| self.obstacle(settings, login));
+        logins.retain(|login| self.obstacle(settings, login).is_none());
+        first_obstacle.filter(|_| logins.is_empty()).map_or(Ok(logins), Err)
+    }
+
+    /// The login's access token, refreshed if it is about to expire or is the one that was `refused`.
+    pub(super) async fn token(
+        self: &Arc<Self>,
+        settings: &Arc<Settings>,
+        login: &Login,
+        refused: Option<SecretString>,
+    ) -> Result<SecretString, Failure> {
+        if refused.is_none() && is_fresh(login) {
+            return Ok(login.access.clone());
+        }
+        let still_works = refused.is_none() && login.expiry().is_some_and(|expiry| expiry > Timestamp::now());
+        // A task of its own: a caller who left between the refresh and the saving would sign the user out.
+        let (logins, settings, stale) = (self.clone(), settings.clone(), login.clone());
+        let refresh = tokio::spawn(async move { logins.refresh(&settings, &stale, refused).await });
+        let outcome = refresh
+            .await
+            .unwrap_or_else(|error| Err(Failure::new(Code::Internal, format!("The refresh failed: {error}."))));
+        outcome.or_else(|failure| if still_works { Ok(login.access.clone()) } else { Err(failure) })
+    }
+
+    async fn refresh(
+        &self,
+        settings: &Settings,
+        stale: &Login,
+        refused: Option<SecretString>,
+    ) -> Result<SecretString, Failure> {
+        let _refreshing = self.refreshing.lock().await;
+        let mut editing = Store::edit(&stale.file).await?;
+        let gone = || Failure::new(Code::AuthFailed, format!("The xAI login has just been removed. Run {SIGN_IN}."));
+        let login = editing.store.logins().into_iter().find(|login| login.id == stale.id).ok_or_else(gone)?;
+        let is_new = |old: &SecretString| old.expose_secret() != login.access.expose_secret();
+        let has_expired = login.expiry().is_some_and(|expiry| expiry <= Timestamp::now());
+        if is_new(refused.as_ref().unwrap_or(&stale.access)) && !has_expired {
+            return Ok(login.access);
+        }
+        self.obstacle(settings, &login).map_or(Ok(()), Err)?;
+        let (client_id, endpoint) =
+            (oauth::client_id(settings, [&login])?, oauth::token_endpoint(settings, &login).await?);
+        let form = [
+            ("grant_type", "refresh_token"),
+            ("client_id", &client_id),
+            ("refresh_token", login.refresh.expose_secret()),
+        ];
+        let reply = oauth::post(settings, &endpoint, &form).await?;
+        if let Some(failure) = refusal_in(&reply) {
+            if failure.code == Code::AuthFailed {
+                let mut refusals = self.refusals.lock().unwrap();
+                refusals.insert(0, (refusal_key(settings, &login), failure.clone()));
+                refusals.truncate(MAX_REMEMBERED_REFUSALS);
+            }
+            return Err(failure);
+        }
+        let grant = oauth::grant_in(&reply, &["access_token"])?;
+        editing.renew(&login, &grant);
+        editing.save()?;
+        Ok(grant["access_token"].as_str().unwrap_or_default().into())
+    }
+
+    /// Resolves once no refresh is between xAI and the disk.
+    pub async fn at_rest(&self) {
+        drop(self.refreshing.lock().await);
+    }
+
+    pub fn report(&self, settings: &Settings) -> Credentials {
+        let describe = |login: &Login| {
+            let obstacle = self.obstacle(settings, login);
+            let state = match (&obstacle, login.expiry()) {
+                (Some(failure), _) => failure.error.clone(),
+                (None, Some(expiry)) if expiry > Timestamp::now() => format!("valid until {expiry}, then refreshed"),
+                (None, Some(_)) => "expired; the next call refreshes it".into(),
+                (None, None) => "signed in".into(),
+            };
+            LoginInfo {
+                label: login.label.clone(),
+                file: login.file.display().to_string(),
+                usable: obstacle.is_none(),
+                state,
+            }
+        };
+        let stored = self.stored();
+        Credentials {
+            credential_source: credential_source(self, settings).ok().map(String::from),
+            logins: stored.iter().flatten().map(describe).collect(),
+            has_api_key: settings.variables.get(KEY).is_some(),
+            problem: stored.err().map(|failure| failure.error),
+        }
+    }
+
+    pub async fn remove(&self) -> Result<Removed, Failure> {
+        if let Some(shared) = self.stored()?.first().filter(|login| login.file != self.file) {
+            let error = format!(
+                "The login is the root home's, in {}. Remove it with HERMES_HOME set there.",
+                shared.file.display()
+            );
+            return Err(Failure::new(Code::Unsupported, error));
+        }
+        let mut editing = Store::edit(&self.file).await?;
+        let removed = editing.store.logins().len();
+        if removed > 0 {
+            editing.remove_all();
+            editing.save()?;
+        }
+        Ok(Removed { removed, file: self.file.display().to_string() })
+    }
+
+    fn obstacle(&self, settings: &Settings, login: &Login) -> Option<Failure> {
+        let set_aside =
+            |why| Failure::new(Code::AuthFailed, format!("The xAI login is {why}. Wait, or run {SIGN_IN}."));
+        let (refusals, key) = (self.refusals.lock().unwrap(), refusal_key(settings, login));
+        let refused = refusals.iter().find(|(refused, _)| *refused == key);
+        refused.map(|(_, failure)| failure.clone()).or(login.set_aside.map(set_aside))
+    }
+}
+
+fn is_fresh(login: &Login) -> bool {
+    !login.access.expose_secret().is_empty()
+        && login.expiry().is_none_or(|expiry| expiry > Timestamp::now() + REFRESH_MARGIN)
+}
+
+fn refusal_key(settings: &Settings, login: &Login) -> String {
+    digest(&format!("{} {}", settings.serial, login.refresh.expose_secret()))
+}
+
+fn refusal_in(reply: &Reply) -> Option<Failure> {
+    let (code, complaint) = (reply.usual_code()?, reply.complaint());
+    let error = match reply.status.as_u16() {
+        400 | 401 if reply.json()["error"] == "invalid_client" => {
+            format!("xAI does not know the OAuth client id ({complaint}). Check x_search.oauth_client_id.")
+        }
+        400 | 401 => format!("xAI no longer accepts the login ({complaint}). Sign in again with {SIGN_IN}."),
+        403 => format!("The xAI plan has no API access ({complaint}), which signing in will not change. Use {KEY}."),
+        _ => return Some(reply.refusal(code, WHO, "the login")),
+    };
+    Some(Failure::new(Code::AuthFailed, error))
+}

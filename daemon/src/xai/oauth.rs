@@ -1,0 +1,108 @@
+//! xAI's OAuth endpoints, and where its tokens may be sent.
+
+use std::time::Duration;
+
+use hermes_proto::{Code, Failure};
+use reqwest::Method;
+use secrecy::ExposeSecret;
+use serde_json::Value;
+use url::Url;
+
+use super::store::{Login, claims};
+use crate::{
+    config::Settings,
+    net::{self, Reply, Retry},
+};
+
+pub const WHO: &str = "xAI's sign-in service";
+const ISSUER: (&str, &str) = ("XAI_OAUTH_ISSUER", "https://auth.x.ai");
+const DEADLINE: Duration = Duration::from_secs(20);
+
+pub struct Endpoints {
+    pub token: Url,
+    pub device: Url,
+}
+
+/// The first of these variables that is set, or the default.
+pub fn trusted_base(settings: &Settings, variables: &[&str], default: &str) -> Result<Url, Failure> {
+    let set = variables.iter().find_map(|name| Some((*name, settings.variables.get(name)?)));
+    let (name, text) = set.unwrap_or(("The default address", default));
+    trusted(name, text)
+}
+
+fn trusted(name: &str, text: &str) -> Result<Url, Failure> {
+    let is_xai = |url: &Url| {
+        url.scheme() == "https" && url.domain().is_some_and(|host| host == "x.ai" || host.ends_with(".x.ai"))
+    };
+    net::web_url(text).filter(|url| is_xai(url) || net::is_loopback(url)).ok_or_else(|| {
+        let advice = "Correct it, or remove the login and use XAI_API_KEY.";
+        let error =
+            format!("{name} is neither HTTPS under x.ai nor loopback, so no OAuth token is sent there. {advice}");
+        Failure::new(Code::Misconfigured, error)
+    })
+}
+
+pub async fn discover(settings: &Settings) -> Result<Endpoints, Failure> {
+    let issuer = trusted_base(settings, &[ISSUER.0], ISSUER.1)?;
+    let request = settings.http.service(Method::GET, net::below(&issuer, "/.well-known/openid-configuration"))?;
+    let judge = |reply: &Reply| reply.usual_code().map_or(Ok(()), |code| Err(reply.refusal(code, WHO, ISSUER.0)));
+    let reply = Retry::within(deadline(settings)).send(request, WHO, judge).await?;
+    let named =
+        |key: &str| reply.json()[key].as_str().map(|text| trusted(&format!("The issuer's {key}"), text)).transpose();
+    Ok(Endpoints {
+        token: named("token_endpoint")?.ok_or_else(|| reply.garbled(WHO))?,
+        device: named("device_authorization_endpoint")?.unwrap_or_else(|| net::below(&issuer, "/oauth2/device/code")),
+    })
+}
+
+/// An overridden issuer wins over the stored endpoint, which may be the real service's.
+pub async fn token_endpoint(settings: &Settings, login: &Login) -> Result<Url, Failure> {
+    match login.token_endpoint.as_deref().filter(|_| settings.variables.get(ISSUER.0).is_none()) {
+        Some(stored) => trusted("The token_endpoint in auth.json", stored),
+        None => Ok(discover(settings).await?.token),
+    }
+}
+
+/// The configured one, or else the one that a stored token was issued to.
+pub fn client_id<'a>(settings: &Settings, logins: impl IntoIterator<Item = &'a Login>) -> Result<String, Failure> {
+    let named_in = |login: &Login| {
+        let claims = claims(login.access.expose_secret());
+        ["/client_id", "/azp", "/cid", "/aud", "/aud/0"]
+            .iter()
+            .find_map(|key| claims.pointer(key)?.as_str().map(String::from))
+    };
+    settings.x_search.oauth_client_id.clone().or_else(|| logins.into_iter().find_map(named_in)).ok_or_else(|| {
+        let error = "No OAuth client id is known, and hermesd ships none. Set x_search.oauth_client_id in config.yaml, \
+                     sign in with `hermes auth add xai-oauth`, or use XAI_API_KEY.";
+        Failure::new(Code::Misconfigured, error)
+    })
+}
+
+/// Sent once, since a refresh token that arrives twice is revoked. Any status is a reply.
+pub async fn post(settings: &Settings, url: &Url, form: &[(&str, &str)]) -> Result<Reply, Failure> {
+    let request = settings.http.service(Method::POST, url.clone())?.header("accept", "application/json").form(form);
+    Retry::each(deadline(settings), 0).send(request, WHO, |_| Ok(())).await
+}
+
+/// The token endpoint's answer, if it has these fields.
+pub fn grant_in(reply: &Reply, fields: &[&str]) -> Result<Value, Failure> {
+    let is_whole =
+        |grant: &Value| fields.iter().all(|field| grant[field].as_str().is_some_and(|text| !text.is_empty()));
+    Some(reply.json()).filter(is_whole).ok_or_else(|| {
+        Failure::new(Code::BackendFailed, format!("{WHO} answered without {}. Try again.", fields.join(" or ")))
+    })
+}
+
+fn deadline(settings: &Settings) -> Duration {
+    settings.variables.seconds("HERMES_XAI_REFRESH_TIMEOUT_SECONDS").unwrap_or(DEADLINE)
+}
+
+#[test]
+fn tokens_go_only_to_xai_or_loopback() {
+    for url in ["https://api.x.ai/v1", "https://x.ai", "http://127.0.0.1:8", "http://localhost", "http://[::1]"] {
+        assert!(trusted("It", url).is_ok(), "{url}");
+    }
+    for url in ["http://api.x.ai", "https://max.ai", "https://x.ai.example", "https://x.ai@a.example", "api.x.ai"] {
+        assert!(trusted("It", url).is_err(), "{url}");
+    }
+}
