@@ -7,8 +7,10 @@ export URL QUERY
 
 # Playwright needs a newer Node.js than Debian 12 has, so its test has a target of its own.
 PEER_TESTS := of_playwrights
+# Few releases package searx, so the same goes for this one.
+SEARX_TESTS := metasearch::
 
-.PHONY: try test compare lint
+.PHONY: try test compare metasearch lint
 
 try:
 	@.ci/provide compiler browser
@@ -17,11 +19,15 @@ try:
 
 test: $(WEB)/dist
 	@.ci/provide compiler browser manual
-	cargo test --workspace --locked -- --skip $(PEER_TESTS)
+	cargo test --workspace --locked -- --skip $(PEER_TESTS) --skip $(SEARX_TESTS)
 
 compare: $(WEB)/dist
 	@.ci/provide compiler browser manual
 	cargo test --workspace --locked -- --nocapture $(PEER_TESTS)
+
+metasearch:
+	@.ci/provide compiler searx
+	cargo test --workspace --locked -- $(SEARX_TESTS)
 
 lint: $(WEB)/node_modules
 	@.ci/provide compiler shellcheck

@@ -2,6 +2,9 @@
 
 mod support;
 
+mod addresses;
+mod auth;
+mod backends;
 mod bad_input;
 mod cdp;
 mod cli;
@@ -9,18 +12,25 @@ mod clicking;
 mod config;
 mod console;
 mod dialogs;
+mod extraction;
+mod failover;
+mod hostile_pages;
 mod libraries;
 mod lifecycle;
 mod manual;
 mod mcp;
+mod metasearch;
 mod navigation;
 mod oracle;
+mod rendering;
 mod scrolling;
 mod seeing;
 mod sessions;
+mod sizes;
 mod snapshots;
 mod socket;
 mod tabs;
 mod typing;
 mod vision;
 mod waiting;
+mod x_search;

@@ -30,8 +30,8 @@ fn an_agent_searches_the_manual() {
 fn tools_are_listed_briefly_with_no_daemon() {
     let client = Client::connect(&Home::new(""), &["mcp"]);
     let tools = client.runtime.block_on(client.service.list_all_tools()).unwrap();
-    assert_eq!(tools.len(), 12);
-    assert!(json!(tools).to_string().len() < 7000);
+    assert_eq!(tools.len(), 14);
+    assert!(json!(tools).to_string().len() < 8000);
     let click = tools.iter().find(|tool| tool.name == "browser_click").unwrap();
     assert_eq!(click.input_schema["required"], json!(["ref"]));
     assert_has(text(&client.call("browser_back", json!({}))), "no_daemon");

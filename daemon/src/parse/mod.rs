@@ -29,6 +29,8 @@ pub struct Parsed {
     pub text: String,
     /// It has next to no text of its own, and scripts that may bring some.
     pub is_shell: bool,
+    /// It has no text, or says only that it is loading or needs scripts.
+    pub is_placeholder: bool,
     pub is_challenge: bool,
     pub notes: Vec<String>,
 }

@@ -18,7 +18,7 @@ impl Running {
     pub fn result(self) -> Value {
         let output = self.0.wait_with_output().unwrap();
         let result: Value = serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("not JSON: {output:?}"));
-        assert_eq!(output.status.success(), result["success"] == true, "{output:?}");
+        assert_eq!(output.status.success(), result["success"] != false, "{output:?}");
         result
     }
 }

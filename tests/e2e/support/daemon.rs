@@ -185,8 +185,12 @@ impl Daemon {
         self.0.log.lock().unwrap().clone()
     }
 
+    pub fn pid(&self) -> u32 {
+        self.0.child.lock().unwrap().id()
+    }
+
     pub fn signal(&self, signal: processes::Signal) {
-        processes::signal(self.0.child.lock().unwrap().id(), signal);
+        processes::signal(self.pid(), signal);
     }
 
     pub fn exit_status(&self) -> ExitStatus {

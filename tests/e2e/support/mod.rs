@@ -3,13 +3,16 @@ mod daemon;
 pub mod mcp;
 pub mod processes;
 mod site;
+pub mod vendors;
+mod web;
 
 use std::time::{Duration, Instant};
 
 pub use agent::{Agent, ref_in};
 pub use daemon::{Daemon, Home};
 pub use serde_json::{Value, json};
-pub use site::{Reply, Site};
+pub use site::{Reply, Request, Site, manual};
+pub use web::{ALLOW_LOOPBACK, Gate, entry_fails, text_of};
 
 /// No wait in a test is expected to come near this.
 pub const PATIENCE: Duration = Duration::from_secs(40);

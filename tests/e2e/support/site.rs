@@ -5,11 +5,14 @@ use std::{
     io::{BufRead, BufReader, Read, Write},
     net::{TcpListener, TcpStream},
     path::{Path, PathBuf},
-    sync::{Arc, Condvar, Mutex},
+    sync::{
+        Arc, Condvar, Mutex,
+        atomic::{AtomicUsize, Ordering},
+    },
     time::Duration,
 };
 
-use super::PATIENCE;
+use super::{PATIENCE, Value};
 
 /// `report` is synchronous, so that what a page has reported is complete when a call returns.
 const HEAD: &str = "<!doctype html><meta charset=utf-8><title>Test</title><script>function report(value) {\
@@ -20,6 +23,7 @@ const HEAD: &str = "<!doctype html><meta charset=utf-8><title>Test</title><scrip
 #[derive(Clone)]
 pub struct Site {
     pub port: u16,
+    address: &'static str,
     shared: Arc<Shared>,
 }
 
@@ -28,11 +32,17 @@ pub struct Reply {
     pub status: u16,
     pub headers: String,
     pub body: Vec<u8>,
+    /// Sent again and again after the body, with this pause, until the client leaves.
+    pub tail: Option<(Vec<u8>, Duration)>,
 }
+
+type Handler = Arc<dyn Fn(&Request) -> Reply + Send + Sync>;
 
 #[derive(Clone, Debug)]
 pub struct Request {
+    pub method: String,
     pub path: String,
+    pub query: String,
     pub headers: String,
     pub body: String,
 }
@@ -41,13 +51,31 @@ pub struct Request {
 struct Shared {
     /// The last reply of each path repeats.
     routes: Mutex<HashMap<String, Vec<Reply>>>,
+    handlers: Mutex<HashMap<String, Handler>>,
     requests: Mutex<Vec<Request>>,
+    connections: AtomicUsize,
     arrived: Condvar,
 }
 
 impl Reply {
     pub fn new(status: u16, body: impl Into<Vec<u8>>) -> Self {
-        Self { status, headers: String::new(), body: body.into() }
+        Self { status, headers: String::new(), body: body.into(), tail: None }
+    }
+
+    pub fn json(status: u16, body: Value) -> Self {
+        Self::new(status, body.to_string()).typed("application/json")
+    }
+
+    pub fn redirect(to: &str) -> Self {
+        Self::new(302, "").header(&format!("location: {to}"))
+    }
+
+    pub fn typed(self, content_type: &str) -> Self {
+        self.header(&format!("content-type: {content_type}"))
+    }
+
+    pub fn endless(self, piece: impl Into<Vec<u8>>, pause: Duration) -> Self {
+        Self { tail: Some((piece.into(), pause)), ..self.header("x-endless: 1") }
     }
 
     pub fn header(mut self, line: &str) -> Self {
@@ -56,13 +84,36 @@ impl Reply {
     }
 }
 
+impl Request {
+    pub fn header(&self, name: &str) -> Option<&str> {
+        let mut fields = self.headers.lines().filter_map(|line| line.split_once(": "));
+        fields.find(|(given, _)| given.eq_ignore_ascii_case(name)).map(|(_, value)| value)
+    }
+
+    /// Its JSON body, its form or its query, as an object.
+    pub fn fields(&self) -> Value {
+        let pairs = |text: &str| form_urlencoded::parse(text.as_bytes()).into_owned().collect();
+        match self.header("content-type") {
+            Some("application/json") => serde_json::from_str(&self.body).unwrap(),
+            Some("application/x-www-form-urlencoded") => pairs(&self.body),
+            _ => pairs(&self.query),
+        }
+    }
+}
+
 impl Site {
     pub fn start() -> Self {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let site = Self { port: listener.local_addr().unwrap().port(), shared: Arc::default() };
+        Self::start_at("127.0.0.1")
+    }
+
+    /// Another loopback address lets the policy allow one site and deny the other.
+    pub fn start_at(address: &'static str) -> Self {
+        let listener = TcpListener::bind((address, 0)).unwrap();
+        let site = Self { port: listener.local_addr().unwrap().port(), address, shared: Arc::default() };
         let serving = site.clone();
         std::thread::spawn(move || {
             for stream in listener.incoming().flatten() {
+                serving.shared.connections.fetch_add(1, Ordering::SeqCst);
                 let site = serving.clone();
                 std::thread::spawn(move || site.serve(&stream));
             }
@@ -71,7 +122,7 @@ impl Site {
     }
 
     pub fn url(&self, path: &str) -> String {
-        format!("http://127.0.0.1:{}{path}", self.port)
+        format!("http://{}:{}{path}", self.address, self.port)
     }
 
     /// Publishes a page, in which `OTHER` stands for the second site, and returns its URL.
@@ -83,6 +134,15 @@ impl Site {
     pub fn route(&self, path: &str, replies: impl IntoIterator<Item = Reply>) -> String {
         self.shared.routes.lock().unwrap().insert(path.into(), replies.into_iter().collect());
         self.url(path)
+    }
+
+    pub fn handle(&self, path: &str, handler: impl Fn(&Request) -> Reply + Send + Sync + 'static) -> String {
+        self.shared.handlers.lock().unwrap().insert(path.into(), Arc::new(handler));
+        self.url(path)
+    }
+
+    pub fn connections(&self) -> usize {
+        self.shared.connections.load(Ordering::SeqCst)
     }
 
     pub fn requests(&self, path: &str) -> Vec<Request> {
@@ -111,11 +171,14 @@ impl Site {
         let length = head.iter().find_map(|line| line.to_lowercase().strip_prefix("content-length: ")?.parse().ok());
         let mut body = String::new();
         (&mut reader).take(length.unwrap_or(0)).read_to_string(&mut body).ok()?;
-        self.shared.requests.lock().unwrap().push(Request { path: path.into(), headers: head.join("\n"), body });
+        let method = head[0].split(' ').next()?.into();
+        let request = Request { method, path: path.into(), query: query.into(), headers: head.join("\n"), body };
+        self.shared.requests.lock().unwrap().push(request.clone());
         self.shared.arrived.notify_all();
 
-        let reply = self.reply_to(path, query);
-        if let Some(Reply { status, headers, body }) = &reply {
+        let handler = self.shared.handlers.lock().unwrap().get(path).cloned();
+        let reply = handler.map(|handler| handler(&request)).or_else(|| self.reply_to(path, query));
+        if let Some(Reply { status, headers, body, tail }) = &reply {
             let kind = if headers.contains("content-type") { "" } else { "content-type: text/html\r\n" };
             let length = if headers.contains("x-endless") {
                 String::new()
@@ -124,6 +187,10 @@ impl Site {
             };
             let head = format!("HTTP/1.1 {status} -\r\nconnection: close\r\n{kind}{length}{headers}\r\n");
             stream.write_all(&[head.as_bytes(), body].concat()).ok()?;
+            while let Some((piece, pause)) = tail {
+                stream.write_all(piece).ok()?;
+                std::thread::sleep(*pause);
+            }
         }
         if reply.is_none_or(|reply| reply.headers.contains("x-endless")) {
             reader.read_to_end(&mut Vec::new()).ok()?;
@@ -151,7 +218,7 @@ impl Site {
 }
 
 /// The folder is named after the release's Python version.
-fn manual() -> PathBuf {
+pub fn manual() -> PathBuf {
     let packages = Path::new("/usr/share/doc").read_dir().unwrap().flatten().map(|entry| entry.path().join("html"));
     let mut manuals = packages.filter(|folder| folder.join("library/zipimport.html").is_file());
     manuals.next().expect("the Python manual is missing: run `make test`")

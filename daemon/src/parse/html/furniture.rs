@@ -56,7 +56,8 @@ fn by_meaning(tree: &Tree, id: Id, is_in_landmark: bool) -> Option<Role> {
     // `hidden md:block` is hidden only on a phone.
     let is_hidden = node.has_class(&["hidden"]) && !node.attribute("class").contains(':')
         || node.attribute("aria-hidden") == "true";
-    let is_its_heading = |outer: Id| (tree[outer].is_heading() || tree[outer].tag() == "dt") && tree[outer].chars < node.chars + 4;
+    let is_its_heading =
+        |outer: Id| (tree[outer].is_heading() || tree[outer].tag() == "dt") && tree[outer].chars < node.chars + 4;
     Some(match (node.tag(), node.attribute("role")) {
         ("main", _) | (_, "main" | "tabpanel" | "note" | "doc-footnote") => Role::Content,
         _ if node.attribute("itemprop").contains("articleBody") => Role::Content,

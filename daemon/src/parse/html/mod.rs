@@ -14,6 +14,9 @@ mod table;
 mod tests;
 mod tree;
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use scraper::Html;
 use url::Url;
 
@@ -34,6 +37,11 @@ const CHALLENGE_TITLES: &[&str] = &[
     "access to this page has been denied",
     "pardon our interruption",
 ];
+
+static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
+    let waiting = r"^\W*(loading|please wait|redirecting|one moment)\b.{0,30}$|^.{0,20}(…|\.\.\.)$";
+    Regex::new(&format!(r"(?i){waiting}|(enable|turn on|requires?|needs?) javascript|javascript (is|must be) (required|disabled|enabled)")).unwrap()
+});
 
 pub fn read(html: &str, url: &Url) -> Parsed {
     let document = Html::parse_document(html);
@@ -59,5 +67,7 @@ pub fn read(html: &str, url: &Url) -> Parsed {
     }
     let is_challenge = tree[0].chars < LONGEST_CHALLENGE_CHARS
         && CHALLENGE_TITLES.iter().any(|sign| head.title.to_lowercase().starts_with(sign));
-    Parsed { title, text, is_shell: head.has_scripts && chars < SHELL_CHARS, is_challenge, notes: Vec::new() }
+    let is_shell = head.has_scripts && chars < SHELL_CHARS;
+    let is_placeholder = chars == 0 || chars < SHELL_CHARS && PLACEHOLDER.is_match(&tree.text(root));
+    Parsed { title, text, is_shell, is_placeholder, is_challenge, notes: Vec::new() }
 }

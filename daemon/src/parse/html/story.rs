@@ -127,7 +127,11 @@ fn is_comment(tree: &Tree, id: Id) -> bool {
 
 /// Whether the core is one of several like posts, each by someone, under one headline.
 fn is_in_a_thread(tree: &Tree, core: Id, headline: Option<Id>) -> bool {
-    let has_author = |post: Id| tree.all(post).any(|id| (1..LONGEST_SIGNATURE).contains(&tree[id].chars) && tree[id].is_named(&["author", "user", "poster"]));
+    let has_author = |post: Id| {
+        tree.all(post).any(|id| {
+            (1..LONGEST_SIGNATURE).contains(&tree[id].chars) && tree[id].is_named(&["author", "user", "poster"])
+        })
+    };
     let kind = |id: Id| (tree[id].tag(), tree[id].attribute("class").split_ascii_whitespace().next());
     let mut posts = tree.line(core).take_while(|id| headline.is_none_or(|headline| !tree.all(*id).contains(&headline)));
     posts.any(|post| {
@@ -218,7 +222,11 @@ fn trim(tree: &mut Tree, root: Id, head: &Head) {
             own * 2 > links.len() && (node.tag() == "div" || node.link_chars >= HEADLINE_CHARS * links.len() as u32)
         };
         let is_a_sentence = node.tag() == "p" && node.plain_chars() > SENTENCE_CHARS;
-        is_group && node.is_linked_over(75) && node.plain_chars() * 4 < whole && !is_a_sentence && leads_to_other_stories()
+        is_group
+            && node.is_linked_over(75)
+            && node.plain_chars() * 4 < whole
+            && !is_a_sentence
+            && leads_to_other_stories()
     });
     // A heading with nothing under it stood over something that has gone.
     let mut rest = tree.kept(root).filter(|id| tree[*id].is_text() && tree[*id].chars > 0).collect::<Vec<_>>();

@@ -1,1 +1,168 @@
+use proptest::{prelude::*, test_runner::RngSeed};
 
+use super::*;
+
+const PROSE: &str = "The tide comes in twice a day, pulled by the moon, and it is highest when the sun pulls too.";
+const CHROME: &str = "<header><a href=/>Harbour</a><nav><a href=/a>Sections</a></nav></header>\
+    <div class=cookie-banner>We use cookies to make this site work, and you may accept them.</div>";
+const FOOTER: &str = "<div id=footer>All rights reserved by the harbour, which also keeps the lights on.</div>";
+const STORY: &str = "<title>Spring tides this week | Harbour</title><meta property=og:type content=article>";
+
+fn parsed(html: &str) -> Parsed {
+    read(&html.replace("PROSE", PROSE), &"https://a.example/guide/page".parse().unwrap())
+}
+
+#[track_caller]
+fn check(html: &str, expected: &str) {
+    assert_eq!(parsed(html).text.replace(PROSE, "PROSE"), expected);
+}
+
+#[test]
+fn inline_markup_keeps_its_spacing() {
+    check(
+        "<p>a<b> b </b>c <em>d</em><em>e</em> <code>x`y</code><br>10<sup>3</sup> <del>old</del> <i></i>",
+        "a **b** c *de* `` x`y ``\n10^3 ~~old~~",
+    );
+    check("<p># not a heading<p>[a](b) snake_case * 2", "\\# not a heading\n\n[a]\\(b) snake_case * 2");
+    check("<h2><a href=#x>Use</a> <code>it</code><a href=#x>¶</a></h2>", "## Use `it`");
+    check("<p><math alttext='x^2'><mi>x</mi><mn>2</mn></math><span aria-hidden=true>x2</span>", "$x^2$");
+}
+
+#[test]
+fn links_and_images_are_absolute() {
+    check(
+        "<base href=/docs/><a href='a (1)'>A</a> <a href=javascript:go()>B</a>",
+        "[A](https://a.example/docs/a%20%281%29) B",
+    );
+    check(
+        "<img src=data:, data-src=//b.example/m.png alt='A [map]'> <img src=data:, alt=Dot><img src=/t width=1>",
+        "![A (map)](https://b.example/m.png) [IMAGE: Dot]",
+    );
+}
+
+#[test]
+fn lists_and_quotes_nest() {
+    check(
+        "<ol start=9><li>a<ul><li>b<li><p>c</ul><li>d<pre>e\n\n f</pre></ol><blockquote><p>g<blockquote>h",
+        "9. a\n   - b\n   - c\n10. d\n\n    ```\n    e\n\n     f\n    ```\n\n> g\n>\n> > h",
+    );
+}
+
+#[test]
+fn code_is_exact_whatever_its_highlighter_did() {
+    check(
+        "<pre><code class=language-md><span class=comment>```</span>\n\t&lt;a&gt;<br>b</code></pre>",
+        "````md\n```\n\t<a>\nb\n````",
+    );
+    check(
+        "<table><tr><td class=linenos><pre>1\n2</pre><td><pre><div>a</div><div> b</div></pre></table>",
+        "```\na\n b\n```",
+    );
+}
+
+#[test]
+fn tables_keep_their_columns_and_layout_tables_go() {
+    check(
+        "<table><caption>Times</caption><tr><th>Port<th colspan=2>Water<tr><td rowspan=2>A|B<td class=date>1<td>2<tr><td><td><p>3<p>4</table>",
+        "Times\n\n| Port | Water |  |\n| --- | --- | --- |\n| A\\|B | 1 | 2 |\n| A\\|B |  | 3 4 |",
+    );
+    check("<table><tr><th>Mass<td>2 kg</table>", "|  |  |\n| --- | --- |\n| Mass | 2 kg |");
+    check("<table><tr><td>Left<td><h1>Title</h1><p>Text</table>", "Left\n\n# Title\n\nText");
+}
+
+#[test]
+fn a_story_loses_what_is_printed_around_it() {
+    let page = format!(
+        "{STORY}{CHROME}<div class='wrap has-sidebar'><article><h1>Spring tides this week</h1><p class=byline>By the pilot\
+         <div class=text><p>PROSE<figure><img src=/w.jpg><figcaption>The wall</figcaption></figure><p>PROSE\
+         <p><a href=/other>Read next: the lighthouse gets a new lamp</a><ul><li><a href=//b.example/>The tables</a></ul></div>\
+         <div class=ad-slot>Advertisement</div><div class=text><p>PROSE<h3>More</h3><div class=share-bar>Share</div></div>\
+         </article><div id=comments>{}</div></div>{FOOTER}",
+        "<div class=comment><p>I disagree with every word of this, and will now explain why at some length.</div>"
+            .repeat(9)
+    );
+    check(
+        &page,
+        "PROSE\n\n![The wall](https://a.example/w.jpg)\n\nPROSE\n\n- [The tables](https://b.example/)\n\nPROSE",
+    );
+    assert_eq!(parsed(&page).title, "Spring tides this week");
+}
+
+#[test]
+fn a_thread_keeps_every_post_and_its_author() {
+    let post = |name, text| {
+        format!(
+            "<div class='comment bg-{name}'><a class=username href=/{name}>{name}</a><div class=content><p>{text}</div><button>Reply</button></div>"
+        )
+    };
+    let thread = format!(
+        "{CHROME}<div><h1>Spring tides this week</h1>{}{}</div>{FOOTER}",
+        post("ann", "PROSE PROSE"),
+        post("bo", "Thanks!")
+    );
+    for head in ["", STORY] {
+        check(
+            &format!("{head}{thread}"),
+            "# Spring tides this week\n\n[ann](https://a.example/ann)\n\nPROSE PROSE\n\n[bo](https://a.example/bo)\n\nThanks!",
+        );
+    }
+}
+
+#[test]
+fn a_product_keeps_its_price_features_and_reviews() {
+    check(
+        &format!(
+            "<meta property=og:type content=article><script type=application/ld+json>{{\"@type\": \"Product\"}}</script>{CHROME}\
+             <main><h1>Anchor</h1><div class=sidebar><span class=promo-price>$20</span><form><select><option>Red</select>In stock\
+             <button>Buy</button></form></div><div class=description><p>PROSE<p>PROSE</div><div role=tabpanel hidden><ul><li>Steel</ul></div>\
+             <div class=comment>Holds well</div><div class=related><h2>Also bought</h2><a href=/rope>A long rope</a></div></main>{FOOTER}"
+        ),
+        "# Anchor\n\n$20\n\nIn stock\n\nPROSE\n\nPROSE\n\n- Steel\n\nHolds well",
+    );
+}
+
+#[test]
+fn content_that_is_named_like_furniture_stays() {
+    check(
+        "<div class=menu><div class=menu-item>Soup, $4</div></div><section id=cookies><p>Bake them</section>",
+        "Soup, $4\n\nBake them",
+    );
+    check("<div class=sidebar-layout><p>PROSE<p>PROSE<p>PROSE<p>PROSE<p>PROSE</div>", &["PROSE"; 5].join("\n\n"));
+    check("<nav><a href=/a>Only a menu</a></nav>", "[Only a menu](https://a.example/a)");
+}
+
+#[test]
+fn only_a_page_with_scripts_and_next_to_no_content_is_a_shell() {
+    let is_shell = |body: &str| parsed(&format!("{CHROME}{body}{FOOTER}")).is_shell;
+    assert!(is_shell("<div id=app></div><script src=app.js></script>"));
+    assert!(
+        !is_shell("<p>Closed<script type=application/json>1</script>")
+            && !is_shell("<p>PROSE PROSE PROSE<script>1</script>")
+    );
+}
+
+#[test]
+fn deep_nesting_loses_no_text() {
+    for tag in ["div", "blockquote", "ul><li", "b", "table><td"] {
+        let text = std::thread::Builder::new()
+            .stack_size(16 << 20)
+            .spawn(move || parsed(&format!("{}deep", format!("<{tag}>").repeat(1000))).text);
+        let text = text.unwrap().join().unwrap();
+        assert!(text.contains("deep") && text.len() < 100, "{text}");
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn tag_soup_keeps_every_word(soup in "(</?(p|b|em|ul|ol|li|pre|code|table|tr|td rowspan=3|th colspan=9|h2|br|blockquote|a href=/x|sup)>| 潮 |[|`#]){0,40}") {
+        prop_assert!(parsed(&soup).text.matches('潮').count() >= soup.matches('潮').count());
+    }
+
+    #[test]
+    fn no_arrangement_of_furniture_panics(soup in "(</?(p|div class=comment|div class=author|article|main|nav|h1|h2|a href=/x|td class=gutter|pre)>|PROSE){0,40}") {
+        let page = parsed(&format!("{STORY}{soup}"));
+        prop_assert!(page.text.len() + page.title.len() >= PROSE.len() || !soup.contains("PROSE"));
+    }
+}

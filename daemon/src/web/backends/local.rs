@@ -24,8 +24,6 @@ pub static BACKEND: Backend = Backend {
     search: None,
     extract: Some(&Local),
 };
-/// With less text than this, a shell that could not be rendered says only that it is loading.
-const SHORTEST_UNRENDERED_TEXT: usize = 100;
 
 struct Local;
 
@@ -51,7 +49,7 @@ async fn read(scope: &Scope, url: &Url, within: Duration) -> Result<Fetched, Fai
         Err(failure) if matches!(failure.code, Code::Blocked | Code::Forbidden | Code::NotFound | Code::Challenged) => {
             Err(failure)
         }
-        Err(failure) if parsed.text.chars().count() < SHORTEST_UNRENDERED_TEXT => {
+        Err(failure) if parsed.is_placeholder => {
             Err(Failure { error: format!("The page needs its scripts run, which failed: {failure}"), ..failure })
         }
         Err(failure) => {
@@ -102,9 +100,12 @@ async fn render_shell(scope: &Scope, shell: Arc<Reply>, within: Duration) -> Res
         return Err(page_failure(Some(status.into()), ""));
     }
     let parsed = parse(scope, &url, "text/html; charset=utf-8", html.as_bytes()).await?;
-    if parsed.text.is_empty() {
-        let error = format!("It showed no text. {} Look at it with browser_navigate.", notes.join(" "));
-        return Err(Failure::new(Code::NoContent, error.replace("  ", " ")));
+    if parsed.is_placeholder {
+        let error = format!(
+            "It never showed its content. {}Look at it with browser_navigate.",
+            notes.iter().map(|note| format!("{note} ")).collect::<String>()
+        );
+        return Err(Failure::new(Code::NoContent, error));
     }
     Ok(Fetched { notes, ..finish(parsed, url.as_str())? })
 }
