@@ -33,6 +33,7 @@ Environment:
 SIGHUP reloads the settings. SIGTERM and SIGINT close every session and exit.";
 
 fn main() -> ExitCode {
+    return_large_buffers();
     let detach = Arg::new("detach")
         .long("detach")
         .action(ArgAction::SetTrue)
@@ -50,6 +51,15 @@ fn main() -> ExitCode {
             eprintln!("hermesd: {error:#}");
             if error.is::<server::AlreadyRunning>() { ALREADY_RUNNING_EXIT_CODE.into() } else { ExitCode::FAILURE }
         }
+    }
+}
+
+/// glibc raises this threshold whenever a large buffer is freed, and then keeps the memory of every large page.
+fn return_large_buffers() {
+    #[cfg(target_env = "gnu")]
+    // SAFETY: it only sets an allocator option, and no other thread exists yet.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 256 << 10);
     }
 }
 

@@ -13,7 +13,7 @@ pub fn fenced(tree: &Tree, id: Id) -> String {
         if node.tag() == "br" || starts_line && !code.is_empty() && !code.ends_with('\n') {
             code.push('\n');
         }
-        code.push_str(node.text);
+        code.push_str(node.own_text());
     }
     let code = code.trim_start_matches('\n').trim_end().replace('\u{a0}', " ");
     let fence = "`".repeat(longest_run(&code).max(2) + 1);

@@ -58,7 +58,7 @@ impl Writer<'_> {
         let (tree, within) = (self.tree, self.within);
         let node = &tree[id];
         match node.tag() {
-            "" => self.words(node.text),
+            "" => self.words(node.own_text()),
             "br" => self.gap(if self.trailing >= Gap::Line { Gap::Paragraph } else { Gap::Line }),
             "img" => self.image(id),
             "math" => self.put(&code::formula(tree, id)),
@@ -186,7 +186,8 @@ impl Writer<'_> {
         let figure = tree.line(image).take(5).find(|outer| tree[*outer].tag() == "figure")?;
         let caption =
             tree.all(figure).take(100).find(|inner| tree[*inner].tag() == "figcaption" && tree[*inner].is_dropped)?;
-        Some(tree.all(caption).map(|id| tree[id].text).collect::<String>()).filter(|words| !words.trim().is_empty())
+        Some(tree.all(caption).map(|id| tree[id].own_text()).collect::<String>())
+            .filter(|words| !words.trim().is_empty())
     }
 
     fn absolute(&self, reference: &str) -> Option<String> {

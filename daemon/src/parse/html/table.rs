@@ -24,7 +24,8 @@ pub fn holds_data(tree: &Tree, table: Id) -> bool {
 }
 
 pub fn write(writer: &Writer, table: Id) -> String {
-    let (tree, mut grid) = (writer.tree, Vec::<Vec<String>>::new());
+    // Each row is kept as text, with its number of cells.
+    let (tree, mut lines) = (writer.tree, Vec::<(String, usize)>::new());
     // For each column, a cell from above and how many more rows it covers.
     let mut hanging = vec![(String::new(), 0); MAX_COLUMNS];
     let rows = rows(tree, table);
@@ -47,26 +48,23 @@ pub fn write(writer: &Writer, table: Id) -> String {
                 line.push(std::mem::take(&mut text));
             }
         }
-        grid.extend(line.iter().any(|cell| !cell.is_empty()).then_some(line));
+        lines.extend(
+            line.iter().any(|cell| !cell.is_empty()).then(|| (format!("| {} |", line.join(" | ")), line.len())),
+        );
     }
-    let width = grid.iter().map(Vec::len).max().unwrap_or_default();
+    let width = lines.iter().map(|(_, cells)| *cells).max().unwrap_or_default();
     // Markdown has no table without a header, and a row of data must not pass for one.
     let is_header = |row: &Id| {
         let is_in_head = tree.parent(*row).is_some_and(|group| tree[group].tag() == "thead");
         is_in_head || cells(tree, *row).all(|cell| tree[cell].tag() == "th" || tree[cell].chars == 0)
     };
-    if grid.is_empty() || !rows.iter().find(|row| tree[**row].chars > 0).is_some_and(is_header) {
-        grid.insert(0, Vec::new());
-    }
-    grid[0].resize(width, String::new());
-    grid.insert(1, vec!["---".into(); width]);
+    let has_header = rows.iter().find(|row| tree[**row].chars > 0).is_some_and(is_header);
+    let mut lines = lines.into_iter();
+    let (header, cells) = has_header.then(|| lines.next()).flatten().unwrap_or(("|".into(), 0));
     let caption = tree.children(table).find(|child| tree[*child].tag() == "caption");
-    let caption = caption.map(|caption| writer.line_of(caption) + "\n");
-    caption
-        .into_iter()
-        .chain(grid.iter().map(|line| format!("| {} |", line.join(" | "))))
-        .collect::<Vec<_>>()
-        .join("\n")
+    let caption = caption.map_or(String::new(), |caption| writer.line_of(caption) + "\n\n");
+    let head = format!("{caption}{header}{}\n|{}", "  |".repeat(width - cells), " --- |".repeat(width));
+    lines.fold(head, |text, (line, _)| text + "\n" + &line)
 }
 
 fn rows(tree: &Tree, table: Id) -> Vec<Id> {

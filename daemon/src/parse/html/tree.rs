@@ -12,9 +12,7 @@ pub type Id = usize;
 pub struct Tree<'a>(Vec<Node<'a>>);
 
 pub struct Node<'a> {
-    /// `None` for text.
-    element: Option<&'a Element>,
-    pub text: &'a str,
+    source: &'a scraper::Node,
     parent: u32,
     end: u32,
     /// In the whole subtree, spaces aside. A character of a script that needs fewer of them counts for more.
@@ -54,8 +52,7 @@ impl<'a> Tree<'a> {
             if is_listed {
                 let (end, chars) = (nodes.len() as u32 + 1, text.chars().map(weight).sum());
                 nodes.push(Node {
-                    element,
-                    text,
+                    source: source.value(),
                     parent,
                     end,
                     chars,
@@ -115,7 +112,8 @@ impl<'a> Tree<'a> {
     }
 
     pub fn text(&self, id: Id) -> String {
-        let text: String = self.kept(id).map(|id| if self[id].tag() == "br" { " " } else { self[id].text }).collect();
+        let text: String =
+            self.kept(id).map(|id| if self[id].tag() == "br" { " " } else { self[id].own_text() }).collect();
         text.split_whitespace().collect::<Vec<_>>().join(" ")
     }
 
@@ -153,16 +151,21 @@ impl<'a> Tree<'a> {
 
 impl<'a> Node<'a> {
     pub fn is_text(&self) -> bool {
-        self.element.is_none()
+        self.source.is_text()
+    }
+
+    /// Empty for an element.
+    pub fn own_text(&self) -> &'a str {
+        self.source.as_text().map_or("", |text| text)
     }
 
     pub fn tag(&self) -> &'a str {
-        self.element.map_or("", Element::name)
+        self.source.as_element().map_or("", Element::name)
     }
 
     /// Empty if it is missing.
     pub fn attribute(&self, name: &str) -> &'a str {
-        self.element.and_then(|element| attribute(element, name)).unwrap_or_default()
+        self.source.as_element().and_then(|element| attribute(element, name)).unwrap_or_default()
     }
 
     pub fn has_class(&self, wanted: &[&str]) -> bool {
