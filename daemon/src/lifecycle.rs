@@ -31,6 +31,8 @@ use crate::{
 const SHUTDOWN_DEADLINE: Duration = Duration::from_secs(4);
 /// For clients to take their last answers.
 const FAREWELL_DEADLINE: Duration = Duration::from_millis(300);
+/// For a token refresh in flight, since leaving before its answer is saved would sign the user out.
+const REFRESH_DEADLINE: Duration = Duration::from_secs(25);
 
 pub async fn run(detach: bool) -> anyhow::Result<()> {
     let signals = Signals::new([SIGHUP, SIGINT, SIGTERM])?;
@@ -77,18 +79,15 @@ pub async fn run(detach: bool) -> anyhow::Result<()> {
     };
 
     tracing::info!("stopping");
-    let closing = async {
-        if !supervisor_failed {
-            let _ = daemon.supervisor.cast(Message::Shutdown);
-            let _ = supervised.await;
-        }
-        daemon.web.logins.at_rest().await;
-    };
-    let _ = timeout(SHUTDOWN_DEADLINE, closing).await;
+    if !supervisor_failed {
+        let _ = daemon.supervisor.cast(Message::Shutdown);
+        let _ = timeout(SHUTDOWN_DEADLINE, supervised).await;
+    }
     drop(socket);
     daemon.stopped.cancel();
     connections.close();
     let _ = timeout(FAREWELL_DEADLINE, connections.wait()).await;
+    let _ = timeout(REFRESH_DEADLINE, daemon.web.logins.at_rest()).await;
     ensure!(!supervisor_failed, "the supervisor failed, so every session was closed");
     Ok(())
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use hermes_proto::{Code, Failure, text::clip};
+use hermes_proto::{Code, Failure};
 use reqwest::{Method, StatusCode};
 use secrecy::ExposeSecret;
 use serde_json::{Map, Value, json};
@@ -80,15 +80,15 @@ async fn send(http: &Http, model: &ModelSettings, body: &Map<String, Value>) -> 
 }
 
 fn complaint_in(reply: &Reply) -> String {
-    let error = &reply.json()["error"];
-    let message = error["message"].as_str().or(error.as_str()).unwrap_or("not a chat completion");
-    format!("It answered {}: {}.", reply.status, clip(message.trim_end_matches('.'), 300))
+    let what = if reply.status.is_success() { "Its answer is not a chat completion" } else { "It refused" };
+    format!("{what} ({}).", reply.complaint())
 }
 
 fn answer_in(reply: &Value) -> Result<String, Error> {
     let choice = &reply["choices"][0];
     let reason = choice["finish_reason"].as_str().unwrap_or("none given");
     match choice["message"]["content"].as_str().map(str::trim).filter(|text| !text.is_empty()) {
+        _ if reason == "content_filter" => Err(Error::Failed("Its answer was withheld by a content filter.".into())),
         Some(text) if reason == "length" => Ok(format!("{text}\n[The answer was cut short at the token limit.]")),
         Some(text) => Ok(text.into()),
         None => Err(Error::Failed(format!("Its answer was empty (finish reason: {reason})."))),

@@ -74,6 +74,8 @@ pub struct LoginInfo {
 pub struct Removed {
     pub removed: usize,
     pub file: String,
+    /// The root home's file, whose login a profile falls back to.
+    pub still_in: Option<String>,
 }
 
 impl fmt::Display for Prompt {
@@ -107,8 +109,9 @@ impl fmt::Display for Credentials {
 
 impl fmt::Display for Removed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.removed {
-            0 => write!(f, "{} holds no xAI login.", self.file),
+        match (self.removed, &self.still_in) {
+            (0, _) => write!(f, "{} holds no xAI login.", self.file),
+            (_, Some(root)) => write!(f, "Removed the xAI login from {}. The one in {root} now applies.", self.file),
             _ => write!(f, "Removed the xAI login from {}. Hermes is signed out of xAI too.", self.file),
         }
     }

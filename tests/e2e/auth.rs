@@ -176,6 +176,7 @@ fn a_refresh_is_saved_even_if_its_caller_and_the_daemon_leave() {
     xai.site.wait_for(TOKEN);
     daemon.signal(processes::Signal::TERM);
     assert_fails(&call.result(), "no_daemon");
+    eventually("the socket is given up", || !daemon.home().socket().exists());
     xai.gate.open();
     assert!(daemon.exit_status().success());
     assert_eq!(stored(daemon.home())["credential_pool"]["xai-oauth"][0]["refresh_token"], "refresh-0+");
@@ -192,6 +193,10 @@ fn a_token_that_xai_refuses_is_refreshed_once_in_the_root_homes_file() {
     );
     fs::create_dir_all(root.path("profiles/work")).unwrap();
     fs::copy(root.path("config.yaml"), root.path("profiles/work/config.yaml")).unwrap();
+    // Hermes leaves a profile a copy of the root home's tokens.
+    let mirror =
+        json!({"credential_pool": {"xai-oauth": [entry(tokens["access_token"].as_str().unwrap(), "device_code")]}});
+    root.write("profiles/work/auth.json", &mirror.to_string());
     let mut command = root.command("hermesd");
     command
         .env("HERMES_HOME", root.path("profiles/work"))
@@ -199,7 +204,7 @@ fn a_token_that_xai_refuses_is_refreshed_once_in_the_root_homes_file() {
         .env("HERMES_XAI_BASE_URL", xai.site.url("/v1"));
     assert_eq!(ask(&root.start_with(command), "tides")["answer"], "Yes");
     assert_eq!(stored(&root)["providers"]["xai-oauth"]["tokens"]["refresh_token"], "refresh-0+");
-    assert!(!root.path("profiles/work/auth.json").exists());
+    assert_eq!(fs::read_to_string(root.path("profiles/work/auth.json")).unwrap(), mirror.to_string());
 }
 
 #[test]

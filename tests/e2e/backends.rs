@@ -123,7 +123,16 @@ fn vendors_own_ways_of_failing_are_understood() {
         fails(&xai, Reply::json(200, json!({"error": {"message": "Overloaded"}})), "backend_failed", 1),
         "Overloaded",
     );
-    fails(&xai, Reply::json(200, grok_says("I recall a page about tides.", &[])), "backend_failed", 1);
+    let (mut cancelled, mut unsearched) = (grok_says("[]", &[]), grok_says("[]", &[]));
+    (cancelled["status"], unsearched["output"][0]["status"]) = (json!("cancelled"), json!("failed"));
+    for body in [
+        grok_says("I recall a page about tides.", &[]),
+        grok_says("I could not search. []", &[]),
+        cancelled,
+        unsearched,
+    ] {
+        fails(&xai, Reply::json(200, body), "backend_failed", 1);
+    }
 
     let firecrawl = serving(&FIRECRAWL_SCRAPE, "");
     let trouble = |status, code| Reply::json(status, json!({"success": false, "code": code, "error": "It failed"}));
@@ -132,6 +141,8 @@ fn vendors_own_ways_of_failing_are_understood() {
     fails(&firecrawl, trouble(403, ""), "forbidden", 1);
     fails(&firecrawl, trouble(200, ""), "backend_failed", 1);
     fails(&firecrawl, Reply::json(200, json!({"success": true, "data": {"markdown": " "}})), "no_content", 1);
+    let unfetched = json!({"success": true, "data": {"markdown": "Access denied", "metadata": {"error": "Forbidden"}}});
+    fails(&firecrawl, Reply::json(200, unfetched), "fetch_failed", 1);
     let working =
         json!({"code": "SCRAPE_TIMEOUT", "details": {"state": "processing_continues", "retryAfterSeconds": 0}});
     fails(&firecrawl, Reply::json(408, working), "unavailable", 3);

@@ -74,6 +74,7 @@ fn text_json_compressed_bodies_and_legacy_encodings_are_read() {
     for (index, (reply, expected)) in [
         (Reply::new(200, "<b>is bold\r\n\tand *stays*").typed("text/plain"), "<b>is bold\n\tand *stays*"),
         (Reply::new(200, r#"{"id": 1.10}"#).typed("application/vnd.api+json"), r#"{"id": 1.10}"#),
+        (Reply::new(200, "<meta charset=gbk> 潮").typed("text/plain"), "<meta charset=gbk> 潮"),
         (Reply::new(200, "<p>Unlabelled").typed("application/octet-stream"), "Unlabelled"),
         (packed(gzip.finish().unwrap(), "gzip"), "Packed"),
         (packed(zlib.finish().unwrap(), "deflate"), "Packed"),
@@ -123,6 +124,7 @@ fn what_is_not_the_page_is_an_error_for_that_entry() {
         (Reply::new(204, ""), "no_content"),
         (Reply::new(200, "<title>Empty</title>"), "no_content"),
         (Reply::new(200, "<title>Just a moment...</title><p>Checking"), "challenged"),
+        (Reply::new(200, "<p>Enable JavaScript and cookies to continue"), "no_content"),
         (Reply::new(200, "PNG").typed("image/png"), "unsupported"),
         (Reply::new(200, *b"PK\x03\x04\0\0").typed("application/octet-stream"), "unsupported"),
         (Reply::new(200, "not gzip").header("content-encoding: gzip"), "unreachable"),

@@ -42,9 +42,13 @@ fn late_content_and_script_redirects_are_waited_for() {
     let end = site.route("/end", [Reply::new(200, "<p>High water is at noon, and low water at dusk, all week.")]);
     let urls = [
         shell(&site, "/slow-api", "app.textContent = await (await fetch('/slow?4000&noon')).text()"),
-        shell(&site, "/timer", "setTimeout(() => app.textContent = 'noon', 1500)"),
+        shell(
+            &site,
+            "/timer",
+            "app.before('A heading that is long enough to pass for content'); setTimeout(() => app.textContent = 'noon', 1500)",
+        ),
         shell(&site, "/leaves", "location.replace('/end')"),
-        site.route("/refresh", [Reply::new(200, "<meta http-equiv=refresh content='0; url=/end'>Redirecting")]),
+        site.route("/refresh", [Reply::new(200, "<meta http-equiv=refresh content='5; URL=/end'>You will be sent on")]),
     ];
     let entries = urls.map(|url| daemon.extract(&url));
     entries.iter().for_each(|entry| assert_has(text_of(entry), "noon"));
@@ -94,7 +98,8 @@ fn nothing_that_a_shell_does_reaches_a_denied_server() {
 #[test]
 fn a_shell_that_shows_nothing_is_an_error_and_not_its_placeholder() {
     let (daemon, site) = (Daemon::with(ALLOW_LOOPBACK, ""), Site::start());
-    entry_fails(&daemon.extract(&shell(&site, "/broken", "throw 1")), "no_content");
+    let broken = site.page("/broken", "<h1>Harbour</h1><div id=root></div><script src=/missing.js></script>");
+    assert_has(entry_fails(&daemon.extract(&broken), "no_content"), "\"/missing.js\" answered HTTP 404");
     entry_fails(&daemon.extract(&shell(&site, "/frozen", "for (;;);")), "timeout");
     entry_fails(&daemon.extract(&shell(&site, "/lost", "location = '/gone'")), "not_found");
     assert_eq!(text_of(&daemon.extract(&shell(&site, "/after", "app.textContent = 'Tides'"))), "Tides");

@@ -131,10 +131,11 @@ fn with_no_model_a_failing_one_or_a_limit_the_page_is_cut_and_saved() {
 }
 
 #[test]
-fn a_model_that_never_answers_leaves_time_for_the_cut_page() {
+fn a_model_or_site_that_never_answers_leaves_time_for_the_cut_page() {
     let (daemon, site) = start();
     site.route(CHAT, [Reply::new(200, "").header("x-endless: 1")]);
-    let result = daemon.home().json(&["--deadline", "6", "extract", &page(&site, 20_000).0]);
+    let result = daemon.home().json(&["--deadline", "6", "extract", &page(&site, 20_000).0, &site.url("/never")]);
+    entry_fails(&result["results"][1], "timeout");
     assert_has(text_of(&result["results"][0]), "[…]");
     assert_has(&result["results"][0]["notes"], "deadline");
 }

@@ -80,6 +80,9 @@ impl ModelSettings {
             (None, None) => {
                 main_model(file).filter(|_| main_suits).or_else(|| endpoint(file, Some("openrouter"), None, None))
             }
+            (None | Some("custom"), Some(url)) if PROVIDERS.iter().all(|(.., known)| *known != url) => {
+                endpoint(file, Some("openai"), Some(url), api_key)
+            }
             (provider, base_url) => endpoint(file, provider, base_url, api_key),
         };
         if endpoint.is_none() && provider.is_some() {
@@ -126,9 +129,13 @@ fn endpoint(file: &Reader, provider: Option<&str>, base_url: Option<String>, key
     let by_name = PROVIDERS.iter().find(|(name, ..)| provider.is_some_and(|given| given.eq_ignore_ascii_case(name)));
     let by_url = || PROVIDERS.iter().find(|(.., url)| base_url.as_deref().is_some_and(|given| given == *url));
     let known = by_name.or_else(by_url);
-    let (_, prefix, default_url) = known.copied().unwrap_or(("", "OPENAI", ""));
+    // Any other provider gets only the key that bears its name.
+    let own_prefix = provider.unwrap_or_default().to_uppercase().replace('-', "_");
+    let (_, prefix, default_url) = known.copied().unwrap_or(("", &own_prefix, ""));
     let variable = |suffix| file.variables.get(&format!("{prefix}_{suffix}")).map(String::from);
-    let api_key = key.or_else(|| variable("API_KEY"));
+    let is_elsewhere =
+        provider == Some("custom") && base_url.is_some() && base_url != variable("BASE_URL") && by_url().is_none();
+    let api_key = key.or_else(|| variable("API_KEY").filter(|_| !is_elsewhere));
     let base_url = match base_url {
         Some(url) => url,
         None if known.is_none() => return None,
@@ -184,6 +191,14 @@ mod tests {
         let main = "model: {default: big, base_url: 'http://main.test'}\nauxiliary: {vision: {model: eye}}";
         assert_eq!(choice_for(&SUMMARY, main, ""), "http://main.test - big");
         assert_eq!(choice_for(&SUMMARY, main, "AUXILIARY_WEB_EXTRACT_MODEL=small"), "http://main.test - small");
+    }
+
+    #[test]
+    fn the_main_model_gets_no_other_providers_key() {
+        let main = |provider| format!("model: {{provider: {provider}, base_url: 'http://main.test'}}");
+        let choice = |provider| choice_for(&SUMMARY, &main(provider), "OPENAI_API_KEY=oa\nDEEPSEEK_API_KEY=ds");
+        assert_eq!(choice("deepseek"), "http://main.test ds -");
+        ["custom", "other", "''"].into_iter().for_each(|provider| assert_eq!(choice(provider), "http://main.test - -"));
     }
 
     #[test]

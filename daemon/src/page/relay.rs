@@ -7,7 +7,7 @@ use std::sync::{
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use futures::{StreamExt, stream};
-use hermes_proto::{Code, Failure};
+use hermes_proto::{Code, Failure, text::quoted};
 use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
 use serde_json::{Map, Value};
 use tokio::sync::mpsc;
@@ -92,19 +92,29 @@ impl<'a> Relay<'a> {
             None => self.fetch(request).await.map(Arc::new),
         };
         match outcome {
-            Ok(reply) => self.context.cdp.post(&session, fulfilment(request_id, &reply)),
+            Ok(reply) => {
+                if reply.status.as_u16() >= 400 && ["Script", "XHR", "Fetch"].contains(&resource_type.as_str()) {
+                    let error = format!("{} answered HTTP {}.", quoted(reply.url.path()), reply.status.as_u16());
+                    self.count_failure(Failure::new(Code::FetchFailed, error));
+                }
+                self.context.cdp.post(&session, fulfilment(request_id, &reply));
+            }
             Err(failure) => {
                 if resource_type == "Document" && self.context.state().tab(&frame_id).is_some() {
                     self.fatal.lock().unwrap().get_or_insert(failure);
                 } else {
-                    let (count, cause) = &mut *self.failed.lock().unwrap();
-                    *count += 1;
-                    cause.get_or_insert(failure);
+                    self.count_failure(failure);
                 }
                 self.context.cdp.post(&session, FailRequestParams::new(request_id, ErrorReason::BlockedByClient));
             }
         }
         self.outstanding.fetch_sub(1, Relaxed);
+    }
+
+    fn count_failure(&self, failure: Failure) {
+        let (count, cause) = &mut *self.failed.lock().unwrap();
+        *count += 1;
+        cause.get_or_insert(failure);
     }
 
     async fn fetch(&self, request: Outgoing) -> Result<Reply, Failure> {

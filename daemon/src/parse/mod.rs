@@ -31,7 +31,11 @@ pub struct Parsed {
     pub is_shell: bool,
     /// It has no text, or says only that it is loading or needs scripts.
     pub is_placeholder: bool,
+    /// Some part of it is still to come.
+    pub is_unfinished: bool,
     pub is_challenge: bool,
+    /// Where a page that only redirects sends its reader.
+    pub refresh: Option<String>,
     pub notes: Vec<String>,
 }
 
@@ -68,7 +72,9 @@ fn document(url: &Url, content_type: &str, body: &[u8]) -> Result<Parsed, Failur
         .parse::<Mime>()
         .ok()
         .and_then(|mime| Encoding::for_label(mime.get_param("charset")?.as_str().as_bytes()));
-    let (text, ..) = labelled.unwrap_or_else(|| fhp_encoding::detect(body)).decode(body);
+    // In plain text, a `<meta>` tag is only being talked about.
+    let markup = if format == Some(Format::Text) { &[] } else { body };
+    let (text, ..) = labelled.unwrap_or_else(|| fhp_encoding::detect(markup)).decode(body);
     let is_garbled = text.matches('\u{fffd}').count() * 20 > text.chars().count();
     let mut parsed = match format {
         Some(Format::Html) => html::read(&text, url),
@@ -77,12 +83,12 @@ fn document(url: &Url, content_type: &str, body: &[u8]) -> Result<Parsed, Failur
             let error = "The file is binary. Only HTML, text, JSON and PDF can be extracted.";
             return Err(Failure::new(Code::Unsupported, error));
         }
-        _ if text.trim_start().starts_with('<') => html::read(&text, url),
+        _ if text.trim_start().starts_with('<') && !url.path().ends_with(".md") => html::read(&text, url),
         _ => Parsed { text: text.into(), ..Parsed::default() },
     };
-    if parsed.text.matches('\u{fffd}').count() * 20 > parsed.text.chars().count() {
+    if parsed.text.matches('\u{fffd}').count() * 500 > parsed.text.chars().count() {
         parsed.notes.push(
-            "Much of the text is garbled, since the page does not declare its true encoding. Try browser_navigate."
+            "Some of the text is garbled, since the page does not declare its true encoding. Try browser_navigate."
                 .into(),
         );
     }

@@ -8,6 +8,8 @@ use pdf_extract::{Document, PlainTextOutput, decode_text_string, output_doc_page
 use super::Parsed;
 
 const MAX_NAMED_PAGES: usize = 20;
+/// They would hide words from a search of the saved text.
+const LIGATURES: [(char, &str); 5] = [('ﬀ', "ff"), ('ﬁ', "fi"), ('ﬂ', "fl"), ('ﬃ', "ffi"), ('ﬄ', "ffl")];
 
 pub fn read(bytes: &[u8]) -> Result<Parsed, Failure> {
     let unreadable =
@@ -23,7 +25,9 @@ pub fn read(bytes: &[u8]) -> Result<Parsed, Failure> {
         match catch_unwind(AssertUnwindSafe(|| {
             output_doc_page(&document, &mut PlainTextOutput::new(&mut text), number)
         })) {
-            Ok(Ok(())) => pages.push(text.trim().to_owned()),
+            Ok(Ok(())) => pages.push(
+                LIGATURES.iter().fold(text.trim().into(), |text: String, (sign, letters)| text.replace(*sign, letters)),
+            ),
             _ => failed.push(number.to_string()),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, sync::LazyLock};
 
-use regex::{Captures, Regex, bytes};
+use regex::{Captures, Match, Regex};
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
 
@@ -15,12 +15,14 @@ const KEY_SHAPES: &str = r"
     | (?:rk_live_|gh[pousr]_|pplx-|fc-|hf_|r8_|npm_|do[po]_v1_|tvly-|exa_|gsk_|syt_|retaindb_|hsk-|mem0_|brv_|ntn_)
       [[:alnum:]]{10,}
     | gAAAA[\w-]{20,} | AIza[\w-]{30,} | (?:xai-|fw-|fw_|fpk_)[[:alnum:]]{30,} | AKIA[A-Z0-9]{16}";
+/// Prefixes of keys that are also words, and the words that give a key away after one.
+const WORD_PREFIXES: &[&str] = &["sk", "am", "fal", "pypi"];
+const KEY_WORDS: &[&str] = &["ant", "proj", "or", "live", "test", "key", "secret", "token"];
 const JWT_OR_BOT_TOKEN: &str = r"eyJ[\w-]{10,} \. [\w-]{10,} \. [\w-]{10,} | \d{8,10}:AA[\w-]{33}";
 const PRIVATE_KEY: &str =
     r"-----BEGIN\ [A-Z\ ]*PRIVATE\ KEY----- [[:alnum:]+/=\s\\]+ (?:-----END\ [A-Z\ ]*PRIVATE\ KEY-----)?";
 
-static KEY: LazyLock<bytes::Regex> =
-    LazyLock::new(|| bytes::Regex::new(&format!(r"(?x-u) (?:^|[^\w-]) (?:{KEY_SHAPES}) (?:$|[^\w-])")).unwrap());
+static KEY: LazyLock<Regex> = LazyLock::new(|| Regex::new(&format!(r"(?x-u) \b (?:{KEY_SHAPES})")).unwrap());
 static TOKEN: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(&format!(r"(?x-u) \b (?:{KEY_SHAPES} | {JWT_OR_BOT_TOKEN}) | {PRIVATE_KEY}")).unwrap());
 
@@ -58,7 +60,8 @@ impl Redactor {
 
     /// Whether it holds a service's key or one of our own secrets. Sign-in links, with their JWTs, do not count.
     pub fn finds_key_in(&self, text: &str) -> bool {
-        KEY.is_match(text.as_bytes()) || self.own_secrets.iter().any(|secret| text.contains(secret.expose_secret()))
+        KEY.find_iter(text).any(|found| !is_ordinary(text, found))
+            || self.own_secrets.iter().any(|secret| text.contains(secret.expose_secret()))
     }
 
     /// Masks every string in a result.
@@ -81,16 +84,35 @@ fn is_a_word(value: &str) -> bool {
     value.len() < 16 && value.bytes().all(|byte| byte.is_ascii_alphabetic())
 }
 
+fn joins(character: char) -> bool {
+    character.is_ascii_alphanumeric() || character == '_' || character == '-'
+}
+
+/// Whether a key's shape is only part of a longer word, or a row of words such as `sk-hynix-results` or
+/// `sk_receive_queue`. A key has a long run that is no word.
+fn is_ordinary(text: &str, found: Match) -> bool {
+    let (prefix, rest) = found.as_str().split_once(['-', '_']).unwrap_or_default();
+    let is_word = |part: &str| {
+        part.len() <= 4
+            || part.len() <= 15
+                && part.bytes().skip(1).all(|byte| byte.is_ascii_lowercase())
+                && part.starts_with(char::is_alphabetic)
+    };
+    let parts = || rest.split(['-', '_']);
+    let is_a_phrase = WORD_PREFIXES.contains(&prefix)
+        && parts().count() > 1
+        && parts().all(|part| is_word(part) && !KEY_WORDS.contains(&part));
+    is_a_phrase || text[..found.start()].ends_with(joins) || text[found.end()..].starts_with(joins)
+}
+
 fn mask_token(text: &str, found: &Captures) -> String {
     let found = found.get_match();
-    let (before, token, after) = (&text[..found.start()], found.as_str(), &text[found.end()..]);
-    let joins = |character: char| character.is_ascii_alphanumeric() || character == '_' || character == '-';
-    let is_part_of_a_word = !token.starts_with('-') && (before.ends_with(joins) || after.starts_with(joins));
+    let (before, token) = (&text[..found.start()], found.as_str());
     // A sign-in link must stay usable.
     let is_in_a_link = token.starts_with("eyJ")
         && before.strip_suffix('=').is_some_and(|name| name.trim_end_matches(joins).ends_with(['?', '&']));
     match token.len() {
-        _ if is_part_of_a_word || is_in_a_link => token.into(),
+        _ if is_in_a_link || !token.starts_with('-') && is_ordinary(text, found) => token.into(),
         _ if token.starts_with('-') => format!("[private key]{}", &token[token.trim_end().len()..]),
         ..18 => "***".into(),
         len => format!("{}...{}", &token[..6], &token[len - 4..]),
@@ -114,6 +136,7 @@ mod tests {
     fn tokens_and_our_own_secrets_are_masked() {
         let run = "a1".repeat(10);
         assert_eq!(masked(&format!("key sk-{run}, é")), "key sk-a1a...a1a1, é");
+        assert_eq!(masked("sk-test-made-up"), "***");
         assert_eq!(masked(&format!("hf_{}", &run[..10])), "***");
         assert_eq!(masked(&format!("eyJ{run}.{run}.{run}")), "eyJa1a...a1a1");
         assert_eq!(masked("x=our-own-value postgres://ann:pw@db"), "x=*** postgres://ann:***@db");
@@ -123,7 +146,15 @@ mod tests {
     #[test]
     fn ordinary_text_and_sign_in_links_stay() {
         let link = format!("https://a.example/in?token=eyJ{0}.{0}.{0}", "a1".repeat(10));
-        for text in ["a task-oriented-design", "ri-sk-assessments", "+44 20 7946 0000", "tiny password: none", &link] {
+        for text in [
+            "a task-oriented-design",
+            "ri-sk-assessments",
+            "+44 20 7946 0000",
+            "tiny password: none",
+            &link,
+            "/sk-hynix-q3-2026-results/",
+            "sk_receive_queue am_Main_Hauptbahnhof",
+        ] {
             assert_eq!(masked(text), text);
         }
     }

@@ -21,8 +21,8 @@ use crate::{
 const MAX_QUERY_CHARS: usize = 5000;
 const MAX_URLS: usize = 5;
 const MAX_URL_BYTES: usize = 16 << 10;
-/// Left of the call's time for cutting a page whose summary is late.
-const CUTTING_RESERVE: Duration = Duration::from_secs(1);
+/// Left of the call's time for answering with what has arrived.
+const RESERVE: Duration = Duration::from_secs(1);
 
 /// `None` if the tool is not one of these.
 pub fn begin(tool: &str, payload: &str, scope: Scope, deadline: Instant) -> Option<Pending> {
@@ -90,8 +90,9 @@ async fn extract(
         url.iter().try_for_each(policy::refuse_credentials)?;
     }
     let urls: Vec<Url> = targets.iter().filter_map(|(_, url)| url.clone().ok()).collect();
-    let outcomes = extract::extract(scope, &urls).await?;
-    let request = sizing::Request { char_limit, summary_deadline: deadline - CUTTING_RESERVE };
+    let deadline = deadline - RESERVE.min(deadline.saturating_duration_since(Instant::now()) / 5);
+    let outcomes = extract::extract(scope, &urls, deadline).await?;
+    let request = sizing::Request { char_limit, summary_deadline: deadline };
     let entry = async |(given, url): (String, Result<Url, Failure>)| {
         let entry = match url.and_then(|url| Ok((outcomes[&url].clone()?, url))) {
             Ok((document, url)) => sizing::fit(scope, &url, document, &request).await,

@@ -5,9 +5,10 @@ use std::{
     sync::{Arc, LazyLock},
 };
 
-use futures::future::join_all;
+use futures::{FutureExt, future::join_all};
 use hermes_proto::{Code, Failure, text::clip};
 use regex::{Captures, Regex};
+use tokio::time::{Instant, timeout_at};
 use url::Url;
 
 use super::{
@@ -34,8 +35,8 @@ pub struct Document {
 }
 
 /// Fails if no page could be extracted whatever the URL. Otherwise each URL has an outcome.
-pub async fn extract(scope: &Scope, urls: &[Url]) -> Result<HashMap<Url, Outcome>, Failure> {
-    let route = Route::of(scope, Capability::Extract);
+pub async fn extract(scope: &Scope, urls: &[Url], deadline: Instant) -> Result<HashMap<Url, Outcome>, Failure> {
+    let route = Arc::new(Route::of(scope, Capability::Extract));
     route.chosen.extract.ok_or_else(|| Capability::Extract.lacking_in(route.chosen))?;
     if let [only] = route.order(scope)[..] {
         Service::ready(scope, only)?;
@@ -49,10 +50,16 @@ pub async fn extract(scope: &Scope, urls: &[Url]) -> Result<HashMap<Url, Outcome
     }
     missing.sort();
     missing.dedup();
-    let (key, scope) = (scope.key(missing.iter().map(Url::as_str).collect::<Vec<_>>()), scope.clone());
-    let wanted = missing.clone();
-    let fetched = flights.join(key, async move { follow_route(&scope, &route, &wanted).await }).await;
-    outcomes.extend(missing.into_iter().zip(fetched));
+    // URLs that need not share a request go their own ways, so that a slow one costs only its entry.
+    let is_batched = route.order(scope)[0].extract.is_some_and(|extractor| extractor.is_batched());
+    let groups = missing.chunks(if is_batched { urls.len().max(1) } else { 1 }).map(|group| {
+        let key = scope.key(group.iter().map(Url::as_str).collect::<Vec<_>>());
+        let (scope, route, wanted) = (scope.clone(), route.clone(), group.to_vec());
+        let late = Failure::new(Code::Timeout, "The page did not arrive within the call's deadline. Allow more time.");
+        let flight = flights.join(key, async move { follow_route(&scope, &route, &wanted).await });
+        timeout_at(deadline, flight).map(move |outcomes| outcomes.unwrap_or_else(|_| vec![Err(late); group.len()]))
+    });
+    outcomes.extend(missing.iter().cloned().zip(join_all(groups).await.into_iter().flatten()));
     Ok(outcomes)
 }
 

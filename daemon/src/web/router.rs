@@ -113,7 +113,8 @@ impl Route {
     pub fn report(mut self, scope: &Scope) -> BackendChoice {
         let lack = Service::new(scope, self.chosen).lacks();
         self.passed_over.extend(lack.map(|what| format!("{} needs {what}.", self.chosen.name)));
-        for backend in self.order(scope) {
+        // With no other to go first, a cooldown changes nothing.
+        for backend in self.order(scope).into_iter().filter(|_| !self.fallbacks.is_empty()).collect::<Vec<_>>() {
             let cooling = |left: Duration| format!("{} is cooling down for {} s more.", backend.name, left.as_secs());
             self.passed_over.extend(Cooldowns::left(scope, backend).map(cooling));
         }

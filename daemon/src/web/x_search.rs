@@ -121,9 +121,9 @@ fn options(arguments: &XSearch, today: Date) -> Result<Map<String, Value>, Failu
 }
 
 fn handles<'a>(name: &str, given: &'a [String]) -> Result<Vec<&'a str>, Failure> {
-    let bare = given.iter().map(|handle| handle.trim().trim_start_matches('@'));
-    let handles: Vec<&str> = bare.filter(|handle| !handle.is_empty()).collect();
-    match handles.iter().find(|handle| handle.contains([' ', ',', '/'])) {
+    let given = given.iter().map(|handle| handle.trim()).filter(|handle| !handle.is_empty());
+    let handles: Vec<&str> = given.map(|handle| handle.trim_start_matches('@')).collect();
+    match handles.iter().find(|handle| handle.is_empty() || handle.contains([' ', ',', '/'])) {
         Some(odd) => {
             Err(invalid(format!("{} in {name} is not a handle. Give each as an item, such as \"nasa\".", quoted(odd))))
         }
@@ -168,6 +168,7 @@ mod tests {
             (json!({"allowed_x_handles": ["a"], "excluded_x_handles": ["b"]}), "together"),
             (json!({"excluded_x_handles": vec!["a"; 11]}), "at most 10"),
             (json!({"allowed_x_handles": ["a, b"]}), "not a handle"),
+            (json!({"allowed_x_handles": ["@"]}), "not a handle"),
             (json!({"to_date": "2026-02-30"}), "not a date"),
             (json!({"to_date": "20260201"}), "not a date"),
             (json!({"from_date": "2026-02-01T10:00"}), "not a date"),

@@ -52,10 +52,17 @@ impl Logins {
     }
 
     pub(super) fn stored(&self) -> Result<Vec<Login>, Failure> {
-        match (Store::read(&self.file)?.logins(), &self.root_file) {
-            (own, Some(root)) if own.is_empty() => Ok(Store::read(root)?.logins()),
-            (own, _) => Ok(own),
+        let own = Store::read(&self.file)?;
+        let mut logins = own.logins();
+        let may_borrow = !own.has_provider() && (logins.is_empty() || logins.iter().any(|login| login.is_mirrored));
+        let Some(root) = self.root_file.as_ref().filter(|_| may_borrow) else { return Ok(logins) };
+        // Refreshing the profile's copy would spend the root home's token.
+        let root = Store::read(root)?;
+        if logins.is_empty() || root.has_provider() {
+            logins.retain(|login| !login.is_mirrored);
+            logins.extend(root.logins());
         }
+        Ok(logins)
     }
 
     /// Fails if there are logins but none can be used.
@@ -168,7 +175,8 @@ impl Logins {
             editing.remove_all();
             editing.save()?;
         }
-        Ok(Removed { removed, file: self.file.display().to_string() })
+        let still_in = self.stored()?.first().map(|login| login.file.display().to_string());
+        Ok(Removed { removed, file: self.file.display().to_string(), still_in })
     }
 
     fn obstacle(&self, settings: &Settings, login: &Login) -> Option<Failure> {

@@ -86,14 +86,14 @@ async fn send(
     Response::read(&retry.send(request, "xAI", judge).await?)
 }
 
-/// xAI tells a wrong key, a stale token and a spending limit from other 400s and 403s only in words.
+/// xAI tells a wrong key, a stale token and a spending limit from its other refusals only in words.
 fn code_of(reply: &Reply) -> Option<Code> {
-    let usual = reply.usual_code()?;
+    let usual = reply.usual_code().or_else(|| (!reply.json()["error"].is_null()).then_some(Code::BackendFailed))?;
     let words = String::from_utf8_lossy(&reply.body).to_lowercase();
     let says = |signs: &[&str]| signs.iter().any(|sign| words.contains(sign));
     Some(match reply.status.as_u16() {
-        403 | 429 if says(&["spending-limit", "spending limit", "available credits"]) => Code::QuotaExceeded,
-        400 if says(&["api key", "api-key"]) => Code::AuthFailed,
+        200 | 403 | 429 if says(&["spending-limit", "spending limit", "available credits"]) => Code::QuotaExceeded,
+        200 | 400 | 403 if says(&["api key", "api-key"]) => Code::AuthFailed,
         403 if says(&["[wke=unauthenticated:", "bad-credentials"]) => Code::AuthFailed,
         _ => usual,
     })

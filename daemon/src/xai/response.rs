@@ -13,14 +13,23 @@ pub struct Response {
     pub annotations: Vec<InlineCitation>,
     /// The pages that its searches saw.
     pub sources: Vec<String>,
+    pub is_incomplete: bool,
     pub notes: Vec<String>,
 }
 
 impl Response {
     pub(super) fn read(reply: &Reply) -> Result<Self, Failure> {
         let body = reply.json();
-        if !body["error"].is_null() || body["status"] == "failed" {
-            return Err(reply.refusal(Code::BackendFailed, "xAI", ""));
+        if let Some(status) = body["status"].as_str().filter(|status| !["completed", "incomplete"].contains(status)) {
+            let error =
+                format!("xAI did not finish the search (status {}; {}). Try again.", quoted(status), reply.complaint());
+            return Err(Failure::new(Code::BackendFailed, error));
+        }
+        let calls: Vec<&Value> = each(&body["output"])
+            .filter(|item| item["type"].as_str().is_some_and(|kind| kind.ends_with("_call")))
+            .collect();
+        if !calls.is_empty() && calls.iter().all(|call| call["status"] == "failed") {
+            return Err(Failure::new(Code::BackendFailed, "Every search that Grok ran failed. Try again later."));
         }
         if !body["output"].is_array() && !body["output_text"].is_string() {
             return Err(reply.garbled("xAI"));
@@ -39,6 +48,7 @@ impl Response {
             response.text = whole.into();
         }
         if body["status"] == "incomplete" {
+            response.is_incomplete = true;
             let reason = body["incomplete_details"]["reason"].as_str().unwrap_or("no reason given");
             response.notes.push(format!("xAI stopped before the answer was complete ({}).", quoted(reason)));
         }

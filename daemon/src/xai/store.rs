@@ -47,7 +47,8 @@ pub struct Login {
     pub token_endpoint: Option<String>,
     /// Why Hermes has set it aside.
     pub set_aside: Option<&'static str>,
-    is_mirrored: bool,
+    /// It is the provider's tokens, or the pool's copy of them.
+    pub is_mirrored: bool,
 }
 
 impl Store {
@@ -98,6 +99,11 @@ impl Store {
             None => logins.push(own),
         }
         logins
+    }
+
+    /// Whether it has tokens for a pool entry to mirror. Hermes gives a profile a mirror of the root home's.
+    pub fn has_provider(&self) -> bool {
+        self.data.pointer(PROVIDER).is_some_and(|provider| provider["tokens"]["refresh_token"].is_string())
     }
 
     /// Takes the lock and reads the file afresh. Since a refresh token works once, this fails now if saving would.

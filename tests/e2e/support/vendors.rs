@@ -232,6 +232,7 @@ impl Route {
             "tavily" => json!({"results": rows("content", false)}),
             "exa" => json!({"results": rows("highlights", true)}),
             "parallel" => json!({"results": rows("excerpts", true), "warnings": null}),
+            "xai" if hits.is_empty() => grok_says("```json\n[ ]\n```", &[]),
             "xai" => grok_says(&format!("Here [is] the list:\n```json\n{}\n```", rows("description", false)), &[]),
             _ => return Reply::new(200, duckduckgo_page(hits, "")),
         };

@@ -3,7 +3,8 @@ import { attribute, childrenOf, isRendered, matches, tagOf } from './dom.js';
 
 const MARKUP_ATTRIBUTES = [
   'id', 'class', 'role', 'href', 'src', 'data-src', 'alt', 'width', 'height', 'colspan', 'rowspan', 'start', 'type',
-  'name', 'property', 'content', 'itemprop', 'itemtype', 'encoding', 'alttext', 'aria-hidden',
+  'name', 'property', 'content', 'itemprop', 'itemtype', 'encoding', 'alttext', 'aria-hidden', 'aria-label',
+  'aria-expanded', 'aria-haspopup',
 ];
 const NEVER_CLOSED = new Set(['area', 'base', 'br', 'col', 'embed', 'hr', 'img', 'input', 'link', 'meta', 'source', 'wbr']);
 
@@ -15,8 +16,7 @@ function escapeMarkup(text) {
 /** @param {Element} element */
 function belongsInMarkup(element) {
   const tag = tagOf(element);
-  if (tag === 'script') return attribute(element, 'type') === 'application/ld+json';
-  if (['head', 'title', 'meta', 'base', 'body', 'br', 'annotation'].includes(tag)) return true;
+  if (['head', 'title', 'meta', 'base', 'body', 'br', 'annotation', 'option', 'script'].includes(tag)) return true;
   // A tab or a folded section is a click away.
   if (matches(element, '[role=tabpanel], details *, [role=tabpanel] *')) return tag !== 'style';
   return isRendered(element) || getComputedStyle(element).display === 'contents';
@@ -24,19 +24,19 @@ function belongsInMarkup(element) {
 
 /**
  * @param {number} limit The most characters to return.
- * @returns {{html: string, textLength: number, isCut: boolean}}
+ * @returns {{html: string, isCut: boolean}}
  */
 export function markup(limit) {
-  let [html, textLength] = ['<!doctype html>', 0];
+  let html = '<!doctype html>';
   /** @type {(Node | string)[]} */
   const pending = [document.documentElement];
   for (let next; html.length <= limit && (next = pending.pop()); ) {
     if (typeof next === 'string') {
       html += next;
     } else if (next instanceof Text) {
-      const isData = next.parentNode instanceof HTMLScriptElement;
-      html += isData ? next.data.replaceAll('<', '\\u003c') : escapeMarkup(next.data);
-      if (!isData && !(next.parentNode instanceof HTMLTitleElement)) textLength += next.data.trim().length;
+      const script = next.parentNode instanceof HTMLScriptElement ? next.parentNode : null;
+      if (!script) html += escapeMarkup(next.data);
+      else if (script.type === 'application/ld+json') html += next.data.replaceAll('<', '\\u003c');
     } else if (next instanceof Element && belongsInMarkup(next)) {
       const [element, tag] = [next, tagOf(next)];
       const given = MARKUP_ATTRIBUTES.map((name) => [name, attribute(element, name)?.slice(0, 4096)]);
@@ -45,5 +45,5 @@ export function markup(limit) {
       for (const child of childrenOf(element).reverse()) pending.push(child);
     }
   }
-  return { html: html.slice(0, limit), textLength, isCut: html.length > limit };
+  return { html: html.slice(0, limit), isCut: html.length > limit };
 }

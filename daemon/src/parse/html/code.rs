@@ -5,19 +5,42 @@ use super::tree::{Id, Tree};
 const LANGUAGE_PREFIXES: &[&str] = &["language-", "lang-", "highlight-source-", "highlight-"];
 
 pub fn fenced(tree: &Tree, id: Id) -> String {
+    let code = exact_text(tree, id);
+    let fence = "`".repeat(longest_run(&code).max(2) + 1);
+    if code.is_empty() { code } else { format!("{fence}{}\n{code}\n{fence}", language(tree, id).unwrap_or_default()) }
+}
+
+/// For a table's cell, which has no room for a block.
+pub fn on_one_line(tree: &Tree, id: Id) -> String {
+    exact_text(tree, id).lines().map(span).collect::<Vec<_>>().join("<br>")
+}
+
+/// Whether a `code` element is a block in all but its tag.
+pub fn stands_alone(tree: &Tree, id: Id) -> bool {
+    let is_alone =
+        tree.parent(id).is_some_and(|parent| tree[parent].chars == tree[id].chars && tree[parent].tag() == "div");
+    is_alone && !tree.has(id, &["pre"]) && exact_text(tree, id).contains('\n')
+}
+
+fn exact_text(tree: &Tree, id: Id) -> String {
     let mut code = String::new();
+    // One block may hold the same example in two dialects.
+    let is_a_variant = |inner: Id| {
+        tree[inner].tag() == "code"
+            && tree.parent(inner) == Some(id)
+            && tree[inner - 1].chars > 0
+            && tree.parent(inner - 1) != Some(id)
+    };
     for inner in tree.kept(id) {
         let node = &tree[inner];
         // Highlighters make each line an element, and some leave the line feed out.
-        let starts_line = node.is_block() || node.has_class(&["line"]);
+        let starts_line = node.is_block() || node.has_class(&["line"]) || is_a_variant(inner);
         if node.tag() == "br" || starts_line && !code.is_empty() && !code.ends_with('\n') {
             code.push('\n');
         }
         code.push_str(node.own_text());
     }
-    let code = code.trim_start_matches('\n').trim_end().replace('\u{a0}', " ");
-    let fence = "`".repeat(longest_run(&code).max(2) + 1);
-    if code.is_empty() { code } else { format!("{fence}{}\n{code}\n{fence}", language(tree, id).unwrap_or_default()) }
+    code.trim_start_matches('\n').trim_end().replace('\u{a0}', " ")
 }
 
 pub fn span(code: &str) -> String {
@@ -32,6 +55,7 @@ pub fn span(code: &str) -> String {
 pub fn formula(tree: &Tree, id: Id) -> String {
     let annotation = tree.kept(id).find(|inner| tree[*inner].attribute("encoding") == "application/x-tex");
     match annotation.map_or(tree[id].attribute("alttext").into(), |annotation| tree.text(annotation)) {
+        source if source.is_empty() && tree[id].tag() == "script" => format!("${}$", tree.text(id)),
         source if source.is_empty() => tree.text(id),
         source => format!("${}$", source.replace('\n', " ")),
     }

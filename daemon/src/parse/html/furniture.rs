@@ -5,13 +5,14 @@ use std::collections::HashMap;
 use super::tree::{Id, Node, Role, Tree};
 
 // A word ending in `*` matches any ending.
-const CHROME_WORDS: &str = "navbar breadcrumb* masthead skip cookie cookiebar consent gdpr modal popup* lightbox \
+const CHROME_WORDS: &str = "navbar breadcrumb* masthead skip cookiebar consent gdpr modal popup* lightbox \
     ad ads advert* adsense adsbygoogle adslot dfp newsletter* headerlink editsection noprint nocontent";
-/// Chrome at the page's edge, but inside the content they may hold a price or a signature.
-const EDGE_WORDS: &str = "sidebar* footer*";
-const SUSPECT_WORDS: &str = "nav navigation menu* submenu toolbar cookies overlay tooltip dropdown sponsor* promo promos \
-    promoted share* sharing social* subscribe* subscription signup login paywall related* recommend* recirc* trending \
-    popular pagination pager";
+/// Chrome at the page's edge, but inside the content they may hold a price, a signature or the subject.
+const EDGE_WORDS: &str = "sidebar* footer* foot cookie";
+const ASIDE_WORDS: &str = "sponsor* promo promos promoted share* sharing social* subscribe* signup paywall related* \
+    recommend* recirc* trending pagination pager";
+const SUSPECT_WORDS: &str = "nav navigation menu* submenu toolbar cookies overlay tooltip dropdown subscription login \
+    popular hot";
 const TRIMMING_WORDS: &str = "comment comments commentlist respond reply disqus* byline* author* bio dateline timestamp \
     date published meta metadata postmeta tags taglist topics categories caption* credit credits copyright \
     gallery slideshow carousel teaser* widget rail aside cta follow likes rating disclaimer disclosure \
@@ -19,6 +20,9 @@ const TRIMMING_WORDS: &str = "comment comments commentlist respond reply disqus*
 /// These turn the next word into a remark on the page: `has-sidebar`, `tag-social`.
 const QUALIFIERS: &[&str] =
     &["has", "with", "no", "not", "non", "is", "tag", "category", "without", "enable", "enabled", "show"];
+/// Outside a story, these outweigh the rest of their name: `ad-description`, `promo-price`.
+const CONTENT_WORDS: &[&str] = &["price", "description", "details", "specs"];
+const CALLOUT_WORDS: &[&str] = &["note", "warning", "caution", "callout", "admonition", "tip", "topic"];
 const SPOKEN_ONLY_CLASSES: &[&str] = &["sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text"];
 const LINE_NUMBER_CLASSES: &[&str] = &["linenos", "lineno", "gutter", "rouge-gutter", "line-number", "blob-num"];
 /// A longer row lays a page out.
@@ -30,52 +34,82 @@ pub fn mark(tree: &mut Tree) {
     let (mut code_end, mut row_end, mut landmark_end) = (0, 0, 0);
     for id in tree.all(0).skip(1) {
         let (node, end) = (&tree[id], tree.all(id).end);
-        let is_in_landmark = id < landmark_end;
+        let (is_in_code, is_in_landmark) = (id < code_end, id < landmark_end);
         match node.tag() {
             "" | "body" => continue,
             "pre" | "code" => code_end = code_end.max(end),
             "tr" if node.chars < LONGEST_DATA_ROW && !node.is_linked_over(80) => row_end = row_end.max(end),
-            "article" | "main" | "section" | "blockquote" => landmark_end = landmark_end.max(end),
-            _ if node.attribute("role") == "main" => landmark_end = landmark_end.max(end),
+            tag if node.is_main() || matches!(tag, "article" | "section" | "blockquote") => {
+                landmark_end = landmark_end.max(end)
+            }
             _ => {}
         }
-        let is_line_number = (id < code_end || node.tag() == "td") && node.has_class(LINE_NUMBER_CLASSES);
-        if is_line_number {
+        if (is_in_code || node.tag() == "td") && node.has_class(LINE_NUMBER_CLASSES)
+            || is_in_code && node.tag() == "button"
+        {
             tree.drop_node(id);
         } else if id >= code_end {
-            // In code and in data, names such as `comment` and `date` describe the content.
-            let by_name =
-                || if id < row_end { Role::Content } else { vocabularies[usize::from(is_in_landmark)].judge(node) };
+            // In code, data and sentences, names such as `comment` and `date` describe the content.
+            let by_name = || match id < row_end || is_in_a_sentence(tree, id) {
+                true => Role::Content,
+                false => vocabularies[usize::from(is_in_landmark)].judge(node),
+            };
             tree[id].role = by_meaning(tree, id, is_in_landmark).unwrap_or_else(by_name);
         }
     }
 }
 
 fn by_meaning(tree: &Tree, id: Id, is_in_landmark: bool) -> Option<Role> {
+    const CHROME_ROLES: &[&str] =
+        &["navigation", "banner", "contentinfo", "search", "menu", "menubar", "dialog", "alertdialog", "toolbar"];
     let node = &tree[id];
     // `hidden md:block` is hidden only on a phone.
     let is_hidden = node.has_class(&["hidden"]) && !node.attribute("class").contains(':')
         || node.attribute("aria-hidden") == "true";
-    let is_its_heading =
-        |outer: Id| (tree[outer].is_heading() || tree[outer].tag() == "dt") && tree[outer].chars < node.chars + 4;
     Some(match (node.tag(), node.attribute("role")) {
-        ("main", _) | (_, "main" | "tabpanel" | "note" | "doc-footnote") => Role::Content,
-        _ if node.attribute("itemprop").contains("articleBody") => Role::Content,
-        ("nav" | "dialog", _)
-        | (
-            _,
-            "navigation" | "banner" | "contentinfo" | "search" | "menu" | "menubar" | "dialog" | "alertdialog"
-            | "toolbar",
-        ) => Role::Chrome,
-        _ if is_hidden => Role::Chrome,
-        // An accordion's heading is a button.
-        ("button", _) if !tree.line(id).take(3).any(is_its_heading) => Role::Chrome,
+        (_, "tabpanel" | "note" | "doc-footnote") => Role::Content,
+        _ if node.is_main() || node.attribute("itemprop").contains("articleBody") => Role::Content,
+        (tag, role) if matches!(tag, "nav" | "dialog") || CHROME_ROLES.contains(&role) => Role::Chrome,
+        _ if is_hidden && !node.is_panel() || node.has_class(&["headerlink", "mw-editsection"]) => Role::Chrome,
+        ("button", _) => button_role(tree, id, is_in_landmark),
+        ("aside", _) if node.is_named(CALLOUT_WORDS) && is_in_landmark => Role::Content,
         ("header" | "footer" | "aside", _) if !is_in_landmark => Role::Chrome,
+        _ if !is_in_landmark && (node.attribute("id") == "header" || node.has_class(&["site-header"])) => Role::Chrome,
         ("aside", _) | (_, "complementary") => Role::Suspect,
-        ("header" | "footer" | "figcaption" | "form", _) => Role::Trimming,
+        ("figcaption", _) if !tree.parent(id).is_some_and(|figure| tree.has(figure, &["img"])) => Role::Content,
+        ("header" | "footer" | "figcaption" | "form" | "select", _) => Role::Trimming,
         _ if node.has_class(SPOKEN_ONLY_CLASSES) => Role::Suspect,
         _ => return None,
     })
+}
+
+/// Most buttons only act, but some are an accordion's question or say that a thing is sold out.
+fn button_role(tree: &Tree, id: Id, is_in_landmark: bool) -> Role {
+    let node = &tree[id];
+    let is_its_heading =
+        |outer: Id| (tree[outer].is_heading() || tree[outer].tag() == "dt") && tree[outer].chars < node.chars + 4;
+    let is_a_question = node.has_attribute("aria-expanded") && !node.has_attribute("aria-haspopup") && node.chars > 15;
+    match () {
+        () if tree.line(id).take(3).any(is_its_heading)
+            || is_in_a_sentence(tree, id) && tree.parent(id).is_some_and(|parent| tree[parent].tag() == "p") =>
+        {
+            Role::Content
+        }
+        () if is_in_landmark
+            && (is_a_question || node.has_attribute("disabled") || node.attribute("role") == "radio") =>
+        {
+            Role::Trimming
+        }
+        () => Role::Chrome,
+    }
+}
+
+/// Whether it is inline, in a paragraph or item, and follows words of that.
+fn is_in_a_sentence(tree: &Tree, id: Id) -> bool {
+    let follows_words = tree[id - 1].is_text() && tree[id - 1].chars > 1 && tree.parent(id - 1) == tree.parent(id);
+    follows_words
+        && !tree[id].is_block()
+        && tree.parent(id).is_some_and(|parent| matches!(tree[parent].tag(), "p" | "li" | "dd"))
 }
 
 struct Vocabulary {
@@ -85,14 +119,14 @@ struct Vocabulary {
 
 impl Vocabulary {
     fn new(edge: Role) -> Self {
-        let listed = |words: &'static str, role| words.split_whitespace().map(move |word| (word, role));
         let lists = [
             (CHROME_WORDS, Role::Chrome),
             (EDGE_WORDS, edge),
+            (ASIDE_WORDS, Role::Aside),
             (SUSPECT_WORDS, Role::Suspect),
             (TRIMMING_WORDS, Role::Trimming),
         ];
-        let all = || lists.into_iter().flat_map(|(words, role)| listed(words, role));
+        let all = || lists.into_iter().flat_map(|(words, role)| words.split_whitespace().map(move |word| (word, role)));
         Self {
             whole: all().collect(),
             stems: all().filter_map(|(word, role)| Some((word.strip_suffix('*')?, role))).collect(),
@@ -102,19 +136,18 @@ impl Vocabulary {
     fn judge(&self, node: &Node) -> Role {
         // A section's id is made from its heading, and so speaks of its subject.
         let class = node.attribute("class");
-        let id = if matches!(node.tag(), "div" | "ul" | "ol" | "td" | "table") && class != "section" {
-            node.attribute("id")
-        } else {
-            ""
-        };
-        let names =
-            class.split_ascii_whitespace().chain([id, node.attribute("itemprop")]).filter(|name| !name.is_empty());
+        let has_own_id = matches!(node.tag(), "div" | "ul" | "ol" | "td" | "table") && class != "section";
+        let names = class
+            .split_ascii_whitespace()
+            .chain([node.attribute("itemprop")])
+            .chain(has_own_id.then(|| node.attribute("id")));
         let mut role = Role::Content;
-        for name in names.filter(|name| !name.contains([':', '['])) {
-            let words = words_of(name);
+        for words in names.filter(|name| !name.is_empty() && !name.contains([':', '['])).map(words_of) {
+            let is_telling = words.split(' ').any(|word| CONTENT_WORDS.contains(&word));
             for word in words.split(' ').take_while(|word| !QUALIFIERS.contains(word)) {
                 let by_stem = || self.stems.iter().find(|(stem, _)| word.starts_with(stem)).map(|(_, role)| role);
-                role = self.whole.get(word).or_else(by_stem).copied().filter(|found| *found > role).unwrap_or(role);
+                let Some(found) = self.whole.get(word).or_else(by_stem) else { continue };
+                role = role.max(if is_telling { Role::Trimming } else { *found });
             }
         }
         role

@@ -9,6 +9,10 @@ const STORY_TYPES: &[&str] = &["article", "blogposting", "blog"];
 const OTHER_TYPES: &[&str] =
     &["product", "productgroup", "discussionforumposting", "qapage", "techarticle", "apireference"];
 
+const MAX_FRAMES: usize = 3;
+const LONGEST_REFRESH_S: f32 = 15.0;
+const FILE_ENDINGS: &[&str] = &[".pdf", ".zip", ".csv", ".xlsx", ".xls", ".docx", ".doc", ".gz"];
+
 pub struct Head {
     pub title: String,
     /// The title given for sharing, which usually lacks the site's name.
@@ -16,22 +20,46 @@ pub struct Head {
     pub base: Url,
     /// The hosts under which it knows itself.
     own_hosts: Vec<String>,
-    /// Or a refresh, which also takes a browser to follow.
     pub has_scripts: bool,
+    /// React sends late parts in hidden elements, which a script then moves into place.
+    pub is_streamed: bool,
+    /// Where it sends the reader on to.
+    pub refresh: Option<String>,
+    pub frames: Vec<String>,
+    /// The markup in its `noscript` elements.
+    pub without_scripts: String,
     types: Vec<String>,
 }
 
 impl Head {
     pub fn of(document: &Html, url: &Url) -> Self {
-        let (title, social_title, own_hosts) = Default::default();
-        let mut head =
-            Self { title, social_title, base: url.clone(), own_hosts, has_scripts: false, types: Vec::new() };
+        let (title, social_title, own_hosts, types, refresh, frames, without_scripts) = Default::default();
+        let (base, has_scripts, is_streamed) = (url.clone(), false, false);
+        let mut head = Self {
+            title,
+            social_title,
+            base,
+            own_hosts,
+            has_scripts,
+            is_streamed,
+            refresh,
+            frames,
+            without_scripts,
+            types,
+        };
         let mut base = None;
         for element in document.root_element().descendent_elements() {
             let attribute = |name| element.value().attrs().find(|(key, _)| *key == name).map(|(_, value)| value);
             match element.value().name() {
                 "title" if head.title.is_empty() && element.value().name.ns.ends_with("xhtml") => {
                     head.title = words_in(element)
+                }
+                "noscript" => head.without_scripts.extend(element.text()),
+                "frame" | "iframe" if head.frames.len() < MAX_FRAMES => {
+                    head.frames.extend(attribute("src").and_then(|source| head.web_url(source)));
+                }
+                "div" if attribute("hidden").is_some() => {
+                    head.is_streamed |= attribute("id").is_some_and(|id| id.starts_with("S:"))
                 }
                 "base" => base = base.or(attribute("href")),
                 "link" if attribute("rel") == Some("canonical") => {
@@ -61,7 +89,9 @@ impl Head {
     /// Whether a link leads to another page of the same site.
     pub fn is_own_page(&self, href: &str) -> bool {
         let host = self.base.join(href).ok().and_then(|url| host_of(url.as_str()));
-        !href.starts_with('#') && host.is_some_and(|host| self.own_hosts.contains(&host))
+        !href.starts_with('#')
+            && !FILE_ENDINGS.iter().any(|ending| href.ends_with(ending))
+            && host.is_some_and(|host| self.own_hosts.contains(&host))
     }
 
     /// `None` if it does not say.
@@ -75,13 +105,21 @@ impl Head {
         }
     }
 
+    fn web_url(&self, reference: &str) -> Option<String> {
+        self.base
+            .join(reference)
+            .ok()
+            .filter(|url| url.scheme().starts_with("http") && *url != self.base)
+            .map(String::from)
+    }
+
     fn read_meta(&mut self, name: &str, content: &str) {
         match name {
             "og:type" => self.types.push(content.split('.').next().unwrap_or_default().trim().to_lowercase()),
             "article:published_time" => self.types.push("article".into()),
             "og:title" => self.social_title = content.trim().into(),
             "og:url" => self.own_hosts.extend(host_of(content)),
-            "refresh" => self.has_scripts = true,
+            "refresh" => self.refresh = refresh_target(content).and_then(|target| self.web_url(target)),
             _ => {}
         }
     }
@@ -95,6 +133,14 @@ impl Head {
             _ => {}
         }
     }
+}
+
+/// From `5; url='/next'`. A long wait is a session's timeout, not a redirect.
+fn refresh_target(content: &str) -> Option<&str> {
+    let (seconds, rest) = content.split_once([';', ','])?;
+    let target =
+        rest.split_once('=').filter(|(name, _)| name.trim().eq_ignore_ascii_case("url")).map_or(rest, |(_, url)| url);
+    (seconds.trim().parse::<f32>().ok()? <= LONGEST_REFRESH_S).then(|| target.trim().trim_matches(['"', '\'']))
 }
 
 fn host_of(url: &str) -> Option<String> {

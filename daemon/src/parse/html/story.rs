@@ -2,16 +2,17 @@
 
 use super::{
     head::Head,
+    region::has_a_price,
+    table,
     tree::{Id, Role, Tree},
+    trim::trim,
 };
 
 /// Text shorter than this is a label, not a sentence.
-const SENTENCE_CHARS: u32 = 40;
+pub const SENTENCE_CHARS: u32 = 40;
 const SHORTEST_STORY: f32 = 100.0;
 const LONGEST_SIGNATURE: u32 = 200;
 const LONGEST_TEASER: f32 = 300.0;
-/// A link with this much text is another story's headline.
-const HEADLINE_CHARS: u32 = 20;
 
 pub struct Story {
     pub root: Id,
@@ -33,10 +34,10 @@ pub fn select(tree: &mut Tree, head: &Head) -> Option<Story> {
     }
     let (prose, headline) = (Prose::of(tree), headline(tree, head));
     let core = core(tree, &prose, headline).filter(|core| prose.total[*core] >= SHORTEST_STORY)?;
-    let root = widen(tree, &prose, core);
+    let root = widen(tree, &prose, core, headline);
     // A front page may call itself an article, and its longest teaser is no story.
     let is_a_teaser = prose.total[root] < LONGEST_TEASER && prose.total[root] * 4.0 < prose.total[0];
-    if says.is_none() && !is_named_as_story(tree, core)
+    if says.is_none() && !is_plainly_a_story(tree, &prose, core, root, headline)
         || is_a_teaser
         || tree[root].is_linked_over(70)
         || is_in_a_thread(tree, core, headline)
@@ -121,7 +122,7 @@ fn core(tree: &Tree, prose: &Prose, headline: Option<Id>) -> Option<Id> {
         .map(|(id, _)| id)
 }
 
-fn is_comment(tree: &Tree, id: Id) -> bool {
+pub fn is_comment(tree: &Tree, id: Id) -> bool {
     matches!(tree[id].tag(), "footer" | "nav") || tree[id].is_named(&["comment"])
 }
 
@@ -135,11 +136,47 @@ fn is_in_a_thread(tree: &Tree, core: Id, headline: Option<Id>) -> bool {
     let kind = |id: Id| (tree[id].tag(), tree[id].attribute("class").split_ascii_whitespace().next());
     let mut posts = tree.line(core).take_while(|id| headline.is_none_or(|headline| !tree.all(*id).contains(&headline)));
     posts.any(|post| {
-        let mut others = tree.parent(post).into_iter().flat_map(|parent| tree.children(parent));
-        others
-            .any(|other| other != post && kind(other) == kind(post) && kind(post) != ("div", None) && has_author(other))
+        siblings(tree, post).any(|other| kind(other) == kind(post) && kind(post) != ("div", None) && has_author(other))
             && has_author(post)
     })
+}
+
+/// For a page that does not say what it is. Shops and forums use the same themes as blogs.
+fn is_plainly_a_story(tree: &Tree, prose: &Prose, core: Id, root: Id, headline: Option<Id>) -> bool {
+    let Some(frame) = headline.and_then(|headline| tree.line(root).find(|id| tree.all(*id).contains(&headline))) else {
+        return false;
+    };
+    let class = |id: Id| tree[id].attribute("class");
+    let has_twin =
+        !class(core).is_empty() && tree.all(0).any(|id| class(id) == class(core) && !tree.all(root).contains(&id));
+    let mut beside = tree.line(root).take_while(|id| *id != frame).flat_map(|id| siblings(tree, id));
+    is_named_as_story(tree, core)
+        && prose.total[root] > LONGEST_TEASER
+        && !has_twin
+        && !beside.any(|other| tree[other].role == Role::Content && has_a_price(tree, other))
+}
+
+fn siblings(tree: &Tree, id: Id) -> impl Iterator<Item = Id> {
+    tree.parent(id).into_iter().flat_map(|parent| tree.children(parent)).filter(move |other| *other != id)
+}
+
+/// Whether it holds a table, a list or a listing of its own, none of which counts as prose.
+fn has_structure(tree: &Tree, id: Id) -> bool {
+    let mut inner = id;
+    while inner < tree.all(id).end {
+        let node = &tree[inner];
+        let is_a_list = matches!(node.tag(), "ul" | "ol" | "dl")
+            && !node.is_linked_over(30)
+            && tree.children(inner).filter(|item| tree[*item].chars > 0 && tree[*item].role == Role::Content).count()
+                > 1;
+        if node.role == Role::Content
+            && (is_a_list || node.tag() == "pre" || node.tag() == "table" && table::holds_data(tree, inner))
+        {
+            return true;
+        }
+        inner = if node.role == Role::Content { inner + 1 } else { tree.all(inner).end };
+    }
+    false
 }
 
 fn is_named_as_story(tree: &Tree, id: Id) -> bool {
@@ -153,7 +190,7 @@ fn is_named_as_story(tree: &Tree, id: Id) -> bool {
 }
 
 /// A story may be split over several containers, or the core be only one section of it.
-fn widen(tree: &Tree, prose: &Prose, core: Id) -> Id {
+fn widen(tree: &Tree, prose: &Prose, core: Id, headline: Option<Id>) -> Id {
     let mut root = core;
     let mut below = core;
     for outer in tree.line(core).skip(1) {
@@ -172,12 +209,11 @@ fn widen(tree: &Tree, prose: &Prose, core: Id) -> Id {
         let paragraphs: f32 = others().filter(|other| tree[*other].tag() == "p").map(|other| prose.total[other]).sum();
         let all: u32 = others().map(|other| tree[other].chars).sum();
         let is_clean = added > all as f32 * 0.7;
-        let has_reference = others().any(|other| tree.has(other, &["pre"]));
-        let is_in_content = tree
-            .line(outer)
-            .any(|id| matches!(tree[id].tag(), "article" | "main") || tree[id].attribute("role") == "main");
+        let is_landmark = |id: Id| tree[id].tag() == "article" || tree[id].is_main();
+        let is_in_story = tree.line(outer).any(is_landmark)
+            && !headline.is_some_and(|headline| tree.all(below).contains(&headline) && is_landmark(below));
         if is_part
-            || has_reference && is_in_content
+            || is_in_story && others().any(|other| Some(other) > headline && has_structure(tree, other))
             || twins > added * 0.5
             || paragraphs > prose.total[root] * 0.2
             || is_clean && added > prose.total[root] * 0.6
@@ -190,51 +226,4 @@ fn widen(tree: &Tree, prose: &Prose, core: Id) -> Id {
         below = outer;
     }
     root
-}
-
-fn trim(tree: &mut Tree, root: Id, head: &Head) {
-    let whole = tree[root].plain_chars();
-    tree.prune(root, |tree, id| {
-        let node = &tree[id];
-        let is_in_a_sentence = !node.is_block()
-            && node.role == Role::Trimming
-            && tree
-                .line(id)
-                .skip(1)
-                .take(2)
-                .any(|outer| tree[outer].tag() == "p" && tree[outer].chars > node.chars * 2);
-        // Embedded posts, listings and callouts are part of the story, whatever their wrappers are called.
-        let is_quoted = || {
-            node.role != Role::Chrome
-                && !is_comment(tree, id)
-                && tree.has(id, &["blockquote", "pre"])
-                && node.tag() != "aside"
-        };
-        let is_callout = node.tag() == "aside" && node.is_named(&["note", "warning", "callout", "admonition", "tip"]);
-        node.role != Role::Content && node.plain_chars() * 2 < whole && !is_in_a_sentence && !is_callout && !is_quoted()
-    });
-    tree.prune(root, |tree, id| {
-        let node = &tree[id];
-        let is_group = matches!(node.tag(), "div" | "ul" | "section" | "p") || node.is_heading();
-        let leads_to_other_stories = || {
-            let links: Vec<Id> = tree.kept(id).filter(|id| tree[*id].is_link() && tree[*id].chars > 0).collect();
-            let own = links.iter().filter(|link| head.is_own_page(tree[**link].attribute("href"))).count();
-            own * 2 > links.len() && (node.tag() == "div" || node.link_chars >= HEADLINE_CHARS * links.len() as u32)
-        };
-        let is_a_sentence = node.tag() == "p" && node.plain_chars() > SENTENCE_CHARS;
-        is_group
-            && node.is_linked_over(75)
-            && node.plain_chars() * 4 < whole
-            && !is_a_sentence
-            && leads_to_other_stories()
-    });
-    // A heading with nothing under it stood over something that has gone.
-    let mut rest = tree.kept(root).filter(|id| tree[*id].is_text() && tree[*id].chars > 0).collect::<Vec<_>>();
-    while let Some(heading) =
-        rest.pop().and_then(|last| tree.line(last).find(|id| tree[*id].is_heading() && *id > root))
-    {
-        if !tree[heading].is_dropped {
-            tree.drop_node(heading);
-        }
-    }
 }

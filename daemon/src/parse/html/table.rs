@@ -39,7 +39,7 @@ pub fn write(writer: &Writer, table: Id) -> String {
             }
             let Some(cell) = cells.next() else { break };
             let span = |name| tree[cell].attribute(name).trim().parse::<usize>().unwrap_or(1).max(1);
-            let mut text = writer.line_of(cell).replace('|', "\\|");
+            let mut text = writer.cell(cell).replace('|', "\\|");
             for _ in 0..span("colspan").min(MAX_COLUMNS.saturating_sub(line.len())).max(1) {
                 if let Some(slot) = hanging.get_mut(line.len()) {
                     let is_repeated = span("rowspan") > 1 && text.len() <= LONGEST_REPEATED_CELL;
@@ -62,7 +62,7 @@ pub fn write(writer: &Writer, table: Id) -> String {
     let mut lines = lines.into_iter();
     let (header, cells) = has_header.then(|| lines.next()).flatten().unwrap_or(("|".into(), 0));
     let caption = tree.children(table).find(|child| tree[*child].tag() == "caption");
-    let caption = caption.map_or(String::new(), |caption| writer.line_of(caption) + "\n\n");
+    let caption = caption.map_or(String::new(), |caption| writer.cell(caption) + "\n\n");
     let head = format!("{caption}{header}{}\n|{}", "  |".repeat(width - cells), " --- |".repeat(width));
     lines.fold(head, |text, (line, _)| text + "\n" + &line)
 }

@@ -89,6 +89,58 @@ fn a_story_loses_what_is_printed_around_it() {
 }
 
 #[test]
+fn a_story_keeps_its_tables_lists_and_the_links_that_it_introduces() {
+    check(
+        &format!(
+            "{STORY}<article><h1>Spring tides this week</h1><div class=intro><p>PROSE<p>PROSE</div>\
+             <section><h2><a href=/ports>The ports that flood first</a></h2><table><tr><th>Port<th>Height<tr><td>Dover<td>7</table></section>\
+             <div><ul><li>Due: <span class=date>June</span><li>Boots</ul></div>\
+             <h2>Works</h2><ul><li><a href=/wall>The building of the sea wall</a></ul></article>"
+        ),
+        "PROSE\n\nPROSE\n\n## [The ports that flood first](https://a.example/ports)\n\n| Port | Height |\n| --- | --- |\n| Dover | 7 |\n\n\
+         - Due: June\n- Boots\n\n## Works\n\n- [The building of the sea wall](https://a.example/wall)",
+    );
+}
+
+#[test]
+fn a_blog_themes_class_names_do_not_make_a_story() {
+    let release = |name| {
+        format!(
+            "<article><h2>{name}</h2><div class=entry-content><p>PROSE<p>PROSE<p>PROSE<p>PROSE<p>PROSE</div></article>"
+        )
+    };
+    let text = parsed(&format!("<h1>Releases of the harbour</h1>{}{}", release("One"), release("Two"))).text;
+    assert!(text.contains("## One") && text.contains("## Two") && text.matches(PROSE).count() == 10, "{text}");
+}
+
+#[test]
+fn what_stands_beside_a_plain_article_goes() {
+    check(
+        "<main><article><h1>Tides</h1><p>PROSE<div class=share>Tell a friend</div></article><aside>About us</aside>\
+         <div class=menu>Sections</div><div class='plan popular'>Pro <b>$20</b> <a href=/buy>Buy</a></div></main>",
+        "# Tides\n\nPROSE\n\nPro **$20** [Buy](https://a.example/buy)",
+    );
+}
+
+#[test]
+fn values_keep_their_meaning() {
+    check(
+        "<div><span>Qty</span><span>12</span><span>$19<sup>99</sup></span></div><p><span>Ti</span><span>de</span> 10<sup>3.5</sup> 1<sup>st</sup>",
+        "Qty 12 $19.99\n\nTide 10^3.5 1st",
+    );
+    check(
+        "<table><tr><th>SSO<td><svg aria-label=Yes><text>1</text></svg><td><pre>a\n b</pre></table>",
+        "|  |  |  |\n| --- | --- | --- |\n| SSO | Yes | `a`<br>` b` |",
+    );
+    check("<pre><code>require()</code><code>import</code><button>copy</button></pre>", "```\nrequire()\nimport\n```");
+    check(
+        "<p>So <span style='display: none'><math alttext=E></math></span><img src=e.svg aria-hidden=true> <i>**kw</i>",
+        "So $E$ **kw",
+    );
+    check("<ul><li><input type=checkbox disabled checked>Done</ul>", "- [x] Done");
+}
+
+#[test]
 fn a_thread_keeps_every_post_and_its_author() {
     let post = |name, text| {
         format!(
@@ -117,7 +169,7 @@ fn a_product_keeps_its_price_features_and_reviews() {
              <button>Buy</button></form></div><div class=description><p>PROSE<p>PROSE</div><div role=tabpanel hidden><ul><li>Steel</ul></div>\
              <div class=comment>Holds well</div><div class=related><h2>Also bought</h2><a href=/rope>A long rope</a></div></main>{FOOTER}"
         ),
-        "# Anchor\n\n$20\n\nIn stock\n\nPROSE\n\nPROSE\n\n- Steel\n\nHolds well",
+        "# Anchor\n\n$20\n\nRed In stock\n\nPROSE\n\nPROSE\n\n- Steel\n\nHolds well",
     );
 }
 
@@ -132,8 +184,14 @@ fn content_that_is_named_like_furniture_stays() {
 }
 
 #[test]
-fn only_a_page_with_scripts_and_next_to_no_content_is_a_shell() {
+fn stand_ins_are_told_from_short_pages() {
     let is_shell = |body: &str| parsed(&format!("{CHROME}{body}{FOOTER}")).is_shell;
+    assert!(is_shell("<div id=root></div><p>PROSE PROSE PROSE<script>1</script>"));
+    assert!(is_shell("<p>PROSE PROSE PROSE<p>Loading…<script>1</script>"));
+    assert!(!is_shell("<noscript><p>PROSE PROSE PROSE PROSE PROSE PROSE</noscript><script>1</script>"));
+    assert!(!parsed("<h1>Loading dock hours</h1><script>1</script>").is_placeholder);
+    assert!(!parsed("<title>Just a moment of calm</title><p>PROSE").is_challenge);
+    assert!(parsed("<h1>Tides</h1><iframe src=/inner></iframe>").notes[0].ends_with("https://a.example/inner"));
     assert!(is_shell("<div id=app></div><script src=app.js></script>"));
     assert!(
         !is_shell("<p>Closed<script type=application/json>1</script>")

@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut, Range};
 
-use scraper::{Html, node::Element};
+use scraper::{ElementRef, Html, node::Element};
 
 /// Deeper elements give up their tags but not their text, which bounds every recursion over the tree.
 const MAX_DEPTH: usize = 200;
@@ -22,13 +22,15 @@ pub struct Node<'a> {
     pub is_dropped: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
     Content,
     /// Beside a story, but content elsewhere: comments, bylines, captions.
     Trimming,
     /// Named like navigation, which it is if it is made of links. A restaurant's menu is not.
     Suspect,
+    /// Named as something offered beside the content: sharing, promotions, related pages.
+    Aside,
     /// Never content: landmarks, adverts, consent banners.
     Chrome,
 }
@@ -40,13 +42,14 @@ impl<'a> Tree<'a> {
         while let Some((source, parent, depth)) = pending.pop() {
             pending.extend(source.next_sibling().filter(|_| depth > 0).map(|next| (next, parent, depth)));
             let (element, text) = (source.value().as_element(), source.value().as_text().map_or("", |text| text));
-            if depth > 0 && element.map_or(text.is_empty(), is_unseen) {
+            if depth > 0 && element.map_or(text.is_empty(), |element| is_unseen(element, ElementRef::wrap(source))) {
                 continue;
             }
             let is_listed = element.is_none() || depth < MAX_DEPTH;
             pending.extend(
                 source
                     .first_child()
+                    .filter(|_| element.is_none_or(|element| element.name() != "svg"))
                     .map(|child| (child, if is_listed { nodes.len() as u32 } else { parent }, depth + 1)),
             );
             if is_listed {
@@ -168,6 +171,18 @@ impl<'a> Node<'a> {
         self.source.as_element().and_then(|element| attribute(element, name)).unwrap_or_default()
     }
 
+    pub fn has_attribute(&self, name: &str) -> bool {
+        self.source.as_element().and_then(|element| attribute(element, name)).is_some()
+    }
+
+    pub fn is_main(&self) -> bool {
+        self.tag() == "main" || self.attribute("role") == "main"
+    }
+
+    pub fn is_panel(&self) -> bool {
+        self.source.as_element().is_some_and(is_panel)
+    }
+
     pub fn has_class(&self, wanted: &[&str]) -> bool {
         self.attribute("class").split_ascii_whitespace().any(|class| wanted.contains(&class))
     }
@@ -268,10 +283,19 @@ fn weight(character: char) -> u32 {
     }
 }
 
-fn is_unseen(element: &Element) -> bool {
+/// A tab's or an accordion's, which is hidden but only a click away.
+fn is_panel(element: &Element) -> bool {
+    let class = attribute(element, "class").unwrap_or_default().to_lowercase();
+    let is_named_so =
+        ["accordion", "tab-pane", "tab-content", "tabs-panel", "faq"].iter().any(|name| class.contains(name));
+    (is_named_so || matches!(attribute(element, "role"), Some("tabpanel" | "region")))
+        && matches!(element.name(), "div" | "section" | "dd")
+}
+
+fn is_unseen(element: &Element, place: Option<ElementRef>) -> bool {
     const NEVER_TEXT: &[&str] = &[
-        "head", "title", "script", "style", "noscript", "template", "svg", "iframe", "object", "embed", "canvas",
-        "video", "audio", "map", "select", "datalist", "input", "textarea", "rp", "noframes",
+        "head", "title", "style", "noscript", "template", "iframe", "object", "embed", "canvas", "video", "audio",
+        "map", "datalist", "textarea", "rp", "noframes",
     ];
     let is_styled_away = |style: &str| {
         let style = style.replace(' ', "").to_lowercase();
@@ -279,9 +303,15 @@ fn is_unseen(element: &Element) -> bool {
     };
     let is_hidden = attribute(element, "hidden").is_some_and(|how| how != "until-found")
         || attribute(element, "style").is_some_and(is_styled_away);
-    match element.name() {
-        name if NEVER_TEXT.contains(&name) => true,
-        // A body is hidden only until its script has run, and a tab is a click away.
-        name => is_hidden && name != "body" && attribute(element, "role") != Some("tabpanel"),
+    // Beside a picture of a formula, its MathML is hidden.
+    let holds_math =
+        || place.and_then(|place| place.child_elements().next()).is_some_and(|child| child.value().name() == "math");
+    match (element.name(), attribute(element, "type").unwrap_or_default()) {
+        (name, _) if NEVER_TEXT.contains(&name) => true,
+        ("script", kind) => !kind.starts_with("math/tex"),
+        // A task list's, which nobody can tick.
+        ("input", kind) => kind != "checkbox" || attribute(element, "disabled").is_none(),
+        // A body is hidden only until its script has run.
+        (name, _) => is_hidden && name != "body" && !is_panel(element) && !holds_math(),
     }
 }

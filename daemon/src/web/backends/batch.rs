@@ -18,8 +18,11 @@ pub fn pair(title: &str, urls: &[Url], answers: impl IntoIterator<Item = Answer>
     let find = |url: &Url| {
         // A looser spelling counts only where no other URL of the call could claim the answer.
         let is_only_ours = |given: &Url| urls.iter().all(|other| (loosely(other) == loosely(given)) == (other == url));
-        let exact = answers.iter().find(|(given, _)| given == url);
-        exact.or_else(|| answers.iter().find(|(given, _)| is_only_ours(given)))
+        // No server sees a fragment, though a page's script may take it for a route.
+        let is_routed = url.fragment().is_some_and(|fragment| fragment.starts_with(['/', '!']));
+        let is_its_document = |given: &Url| !is_routed && given.as_str() == &url[..Position::AfterQuery];
+        let own = answers.iter().find(|(given, _)| given == url || is_only_ours(given));
+        own.or_else(|| answers.iter().find(|(given, _)| is_its_document(given)))
     };
     let omitted = || {
         Failure::new(
@@ -50,6 +53,10 @@ mod tests {
     fn a_respelt_url_matches_unless_that_is_ambiguous() {
         assert_eq!(paired(&["http://a.test/x#top"], &["https://www.a.test/x/"]), ["https://www.a.test/x/"]);
         assert_eq!(paired(&["http://a.test/x", "http://a.test/x/"], &["http://a.test/x/"]), ["-", "http://a.test/x/"]);
+        assert_eq!(
+            paired(&["http://a.test/x#a", "http://a.test/x#/b"], &["http://a.test/x"]),
+            ["http://a.test/x", "-"]
+        );
         assert_eq!(paired(&["http://a.test/x?1"], &["http://a.test/x?2", "http://a.test/y?1", "nonsense"]), ["-"]);
     }
 }

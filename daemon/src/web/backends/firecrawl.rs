@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use futures::future::join_all;
-use hermes_proto::{Code, Failure};
+use hermes_proto::{Code, Failure, text::quoted};
 use reqwest::{Method, RequestBuilder};
 use serde_json::{Value, json};
 use url::Url;
@@ -31,8 +31,15 @@ impl Search for Firecrawl {
     async fn search(&self, service: &Service<'_>, query: &Query) -> Result<Listing, Failure> {
         service.check_length(query, 500)?;
         let request = post(service, "/v2/search")?.json(&json!({"query": query.text, "limit": query.limit}));
-        let data = data_in(service, &service.send(request, |_| None).await?)?;
+        let reply = service.send(request, |_| None).await?;
+        let data = data_in(service, &reply)?;
+        if !data["web"].is_array() && !data["web"].is_null() {
+            return Err(service.garbled(&reply));
+        }
         let mut listing = Listing::of(items(&data["web"]), "description");
+        listing
+            .notes
+            .extend(reply.json()["warning"].as_str().map(|warning| format!("Firecrawl warns: {}", quoted(warning))));
         if listing.hits.is_empty() && service.variable(BASE.0).is_some() {
             listing
                 .notes
@@ -44,6 +51,10 @@ impl Search for Firecrawl {
 
 #[async_trait]
 impl Extract for Firecrawl {
+    fn is_batched(&self) -> bool {
+        false
+    }
+
     async fn extract(&self, service: &Service<'_>, urls: &[Url]) -> Result<Vec<Result<Fetched, Failure>>, Failure> {
         Ok(join_all(urls.iter().map(|url| scrape(service, url))).await)
     }
@@ -62,7 +73,8 @@ async fn scrape(service: &Service<'_>, url: &Url) -> Result<Fetched, Failure> {
     let data = data_in(service, &reply)?;
     let about = &data["metadata"];
     match about["statusCode"].as_u64() {
-        Some(status @ 400..) => Err(page_failure(Some(status), &text(&about["error"]))),
+        Some(status @ (300..=303 | 305..)) => Err(page_failure(Some(status), &text(&about["error"]))),
+        None if !text(&about["error"]).is_empty() => Err(page_failure(None, &text(&about["error"]))),
         _ => Ok(Fetched {
             title: text(about["title"].get(0).unwrap_or(&about["title"])),
             text: text(&data["markdown"]),
@@ -84,7 +96,10 @@ fn diagnose_scrape(reply: &Reply) -> Option<Failure> {
         }
         Some("SCRAPE_TIMEOUT") => Some(Failure { code: Code::Timeout, ..page_failure(None, &detail) }),
         Some(code) if code.starts_with("SCRAPE_") => Some(page_failure(None, &format!("{code}: {detail}"))),
-        _ if reply.status == 403 => Some(page_failure(Some(403), &detail)),
+        _ if reply.status == 403 => {
+            let advice = "Its plan or its policy may exclude the site; try browser_navigate.";
+            Some(Failure::new(Code::Forbidden, format!("Firecrawl refused the page ({}). {advice}", reply.complaint())))
+        }
         _ => None,
     }
 }

@@ -10,7 +10,7 @@ use url::Url;
 
 use super::{Backend, Credentials, Extract, Fetched, Service, page_failure};
 use crate::{
-    net::Reply,
+    net::{Reply, web_url},
     page::render,
     parse::{Format, Parsed},
     web::Scope,
@@ -24,28 +24,36 @@ pub static BACKEND: Backend = Backend {
     search: None,
     extract: Some(&Local),
 };
+const MAX_REFRESHES: usize = 3;
 
 struct Local;
 
 #[async_trait]
 impl Extract for Local {
+    fn is_batched(&self) -> bool {
+        false
+    }
+
     async fn extract(&self, service: &Service<'_>, urls: &[Url]) -> Result<Vec<Result<Fetched, Failure>>, Failure> {
         Ok(join_all(urls.iter().map(|url| read(service.scope, url, service.deadline()))).await)
     }
 }
 
 async fn read(scope: &Scope, url: &Url, within: Duration) -> Result<Fetched, Failure> {
-    let reply = Arc::new(fetch(scope, url, within).await?);
-    let content_type = reply.header("content-type").unwrap_or_default();
-    let parsed = parse(scope, &reply.url, content_type, &reply.body).await?;
+    let (reply, parsed) = follow_refreshes(scope, url.clone(), within).await?;
+    let reply = Arc::new(reply);
     if !parsed.is_shell {
         return finish(parsed, reply.url.as_str());
     }
     let rendered = match scope.settings.web.render_scripts {
         true => render_shell(scope, reply.clone(), within).await,
-        false => Err(Failure::new(Code::NoContent, "web.render_scripts is off. Open it with browser_navigate.")),
+        false => Err(Failure::new(
+            Code::NoContent,
+            "The page needs its scripts run, and web.render_scripts is off. Use browser_navigate.",
+        )),
     };
     match rendered {
+        Err(failure) if parsed.is_placeholder && failure.code == Code::NoContent => Err(failure),
         Err(failure) if matches!(failure.code, Code::Blocked | Code::Forbidden | Code::NotFound | Code::Challenged) => {
             Err(failure)
         }
@@ -59,6 +67,21 @@ async fn read(scope: &Scope, url: &Url, within: Duration) -> Result<Fetched, Fai
         }
         page => page,
     }
+}
+
+/// Some pages redirect with a `<meta>` tag.
+async fn follow_refreshes(scope: &Scope, mut url: Url, within: Duration) -> Result<(Reply, Parsed), Failure> {
+    for _ in 0..=MAX_REFRESHES {
+        let reply = fetch(scope, &url, within).await?;
+        let content_type = reply.header("content-type").unwrap_or_default();
+        let parsed =
+            scope.web.parsers.document(&reply.url, content_type, &reply.body, scope.settings.web.parse_timeout).await?;
+        match parsed.refresh.as_deref().and_then(web_url) {
+            Some(next) => url = next,
+            None => return Ok((reply, parsed)),
+        }
+    }
+    Err(Failure::new(Code::FetchFailed, "The site's pages keep sending the reader on. Try browser_navigate."))
 }
 
 async fn fetch(scope: &Scope, url: &Url, within: Duration) -> Result<Reply, Failure> {
@@ -91,31 +114,30 @@ async fn render_shell(scope: &Scope, shell: Arc<Reply>, within: Duration) -> Res
     let work = async {
         let _turn = scope.web.renderings.acquire().await;
         let context = (scope.web.open_context)().await?;
-        render::render(context, scope.settings.clone(), shell, Instant::now() + within).await
+        render::render(context, scope.settings.clone(), &scope.web.parsers, shell, Instant::now() + within).await
     };
     // Waiting for a turn and for the browser gets as long as the rendering itself.
     let late = |_| Failure::new(Code::Timeout, "The browser did not finish in time. Try browser_navigate.");
-    let render::Rendering { url, status, html, notes } = timeout(within * 2, work).await.map_err(late)??;
+    let render::Rendering { url, status, parsed } = timeout(within * 2, work).await.map_err(late)??;
     if let Some(status @ 400..) = status {
         return Err(page_failure(Some(status.into()), ""));
     }
-    let parsed = parse(scope, &url, "text/html; charset=utf-8", html.as_bytes()).await?;
-    if parsed.is_placeholder {
-        let error = format!(
-            "It never showed its content. {}Look at it with browser_navigate.",
-            notes.iter().map(|note| format!("{note} ")).collect::<String>()
-        );
-        return Err(Failure::new(Code::NoContent, error));
+    finish(parsed, url.as_str())
+}
+
+fn finish(
+    Parsed { title, text, is_challenge, is_placeholder, notes, .. }: Parsed,
+    url: &str,
+) -> Result<Fetched, Failure> {
+    if is_challenge {
+        return Err(challenged());
     }
-    Ok(Fetched { notes, ..finish(parsed, url.as_str())? })
-}
-
-async fn parse(scope: &Scope, url: &Url, content_type: &str, body: &[u8]) -> Result<Parsed, Failure> {
-    scope.web.parsers.document(url, content_type, body, scope.settings.web.parse_timeout).await
-}
-
-fn finish(Parsed { title, text, is_challenge, notes, .. }: Parsed, url: &str) -> Result<Fetched, Failure> {
-    if is_challenge { Err(challenged()) } else { Ok(Fetched { title, text, final_url: Some(url.into()), notes }) }
+    if is_placeholder {
+        let what = if text.is_empty() { "has no text".into() } else { format!("shows only {}", quoted(&text)) };
+        let sentences = [vec![format!("The page {what}.")], notes, vec!["Look at it with browser_navigate.".into()]];
+        return Err(Failure::new(Code::NoContent, sentences.concat().join(" ")));
+    }
+    Ok(Fetched { title, text, final_url: Some(url.into()), notes })
 }
 
 fn challenged() -> Failure {

@@ -61,6 +61,11 @@ pub trait Search: Sync {
 
 #[async_trait]
 pub trait Extract: Sync {
+    /// Whether the URLs of a call share one request.
+    fn is_batched(&self) -> bool {
+        true
+    }
+
     /// One outcome for each URL, in order. The outer failure is that of all of them.
     async fn extract(&self, service: &Service<'_>, urls: &[Url]) -> Result<Vec<Result<Fetched, Failure>>, Failure>;
 }

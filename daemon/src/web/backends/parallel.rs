@@ -36,7 +36,10 @@ impl Search for Parallel {
             "mode": mode(service)?,
             "advanced_settings": {"max_results": query.limit.min(20)},
         });
-        Ok(Listing::of(items(&post(service, "/v1/search", body).await?["results"]), "excerpts"))
+        let body = post(service, "/v1/search", body).await?;
+        let warning = |row: &Value| format!("Parallel warns: {}", quoted(&text(row.get("message").unwrap_or(row))));
+        let notes = items(&body["warnings"]).iter().take(5).map(warning).collect();
+        Ok(Listing { notes, ..Listing::of(items(&body["results"]), "excerpts") })
     }
 }
 

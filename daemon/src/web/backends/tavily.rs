@@ -43,7 +43,7 @@ impl Extract for Tavily {
             let detail = text(&row["error"]);
             let status = detail
                 .split([' ', ':', '(', ')', ','])
-                .find_map(|word| word.parse().ok().filter(|status| (400..600).contains(status)));
+                .find_map(|word| word.parse().ok().filter(|status| [401, 403, 404, 410].contains(status)));
             (text(&row["url"]), Err(page_failure(status, &detail)))
         });
         let read = items(&body["results"]).iter().map(|row| {

@@ -40,7 +40,8 @@ impl Search for Grok {
         let cited = response.annotations.into_iter().map(|citation| citation.url).chain(response.citations);
         let cited: Vec<Hit> = cited.chain(response.sources).map(|url| Hit { url, ..Hit::default() }).collect();
         let mut listing = match rows_in(&response.text) {
-            Some(rows) if !rows.is_empty() || cited.is_empty() => Listing::of(&rows, "description"),
+            Some(rows) => Listing::of(&rows, "description"),
+            None if is_an_empty_list(&response.text) => Listing::default(),
             _ if !cited.is_empty() => Listing { hits: cited.clone(), ..Listing::default() },
             _ => {
                 let error =
@@ -48,7 +49,7 @@ impl Search for Grok {
                 return Err(Failure::new(Code::BackendFailed, error));
             }
         };
-        listing.notes = response.notes;
+        (listing.partial, listing.notes) = (response.is_incomplete, response.notes);
         if listing.hits.iter().any(|hit| cited.iter().all(|source| source.url != hit.url)) {
             listing.notes.push("A model wrote this list, so a URL in it may be wrong.".into());
         }
@@ -74,6 +75,12 @@ fn filters(service: &Service<'_>) -> Result<Map<String, Value>, Failure> {
 fn rows_in(answer: &str) -> Option<Vec<Value>> {
     answer.match_indices('[').take(MAX_JSON_STARTS).find_map(|(start, _)| {
         let rows: Vec<Value> = Deserializer::from_str(&answer[start..]).into_iter().next()?.ok()?;
-        rows.iter().all(Value::is_object).then_some(rows)
+        (!rows.is_empty() && rows.iter().all(Value::is_object)).then_some(rows)
     })
+}
+
+/// With any words around it, it is likelier an apology than a search that found nothing.
+fn is_an_empty_list(answer: &str) -> bool {
+    let bare: String = answer.replace("```json", "").replace('`', "").split_whitespace().collect();
+    bare == "[]" || bare == r#"{"results":[]}"#
 }

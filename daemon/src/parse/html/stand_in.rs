@@ -1,0 +1,68 @@
+//! Telling a page from what is sent in its place: a script shell, a waiting message, a bot check, a redirect.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::{
+    super::Parsed,
+    head::Head,
+    tree::{Id, Tree},
+};
+
+/// With less content than this, a page that has scripts is probably waiting for them.
+pub const SHORT: u32 = 200;
+/// With more than this, it is the page whatever else it says.
+const LONG: u32 = 1000;
+/// Where frameworks put what they render.
+const MOUNT_IDS: &[&str] = &["root", "app", "__next", "__nuxt", "react-root", "app-root"];
+const CHALLENGE_TITLES: &[&str] = &[
+    "just a moment",
+    "attention required",
+    "checking your browser",
+    "are you a robot",
+    "robot check",
+    "verify you are human",
+    "access to this page has been denied",
+    "pardon our interruption",
+];
+
+static WAITING: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(
+        r"(?i)^((loading|please wait|redirecting|one moment)([ ,][\w ]{1,25}(…|\.\.\.)|\W*)|\S{1,8} ?(…|\.\.\.))$",
+    )
+    .unwrap()
+});
+static NEEDS_SCRIPTS: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(
+        r"(?i)(enable|turn on|requires) javascript|javascript (is|must be) (required|disabled|enabled|not available)",
+    )
+    .unwrap()
+});
+
+/// A result with its verdicts and notes, but no text yet.
+pub fn judge(tree: &Tree, root: Id, head: &Head, is_story: bool) -> Parsed {
+    let chars = tree.kept_chars(root);
+    let is_doubtful = chars < if is_story { SHORT } else { LONG };
+    let says = |pattern: &Regex| {
+        is_doubtful && tree.kept(root).any(|id| tree[id].is_text() && pattern.is_match(tree[id].own_text().trim()))
+    };
+    let is_empty_mount =
+        |id: Id| tree[id].chars == 0 && MOUNT_IDS.contains(&tree[id].attribute("id")) && !tree.has(id, &["img"]);
+    let is_unfilled = head.has_scripts && is_doubtful && (says(&WAITING) || tree.all(0).any(is_empty_mount));
+    let needs_scripts = says(&NEEDS_SCRIPTS);
+    let title = head.title.to_lowercase();
+    let frames = Some(&head.frames).filter(|frames| chars < SHORT && !frames.is_empty());
+    let frames = frames
+        .map(|frames| format!("The page's frames were not read. Extract them by their URLs: {}", frames.join(" ")));
+    Parsed {
+        is_shell: head.has_scripts && (chars < SHORT || is_unfilled || needs_scripts || head.is_streamed),
+        is_placeholder: chars == 0 || is_unfilled && chars < SHORT / 2 || needs_scripts && chars < SHORT * 2,
+        is_unfinished: is_unfilled,
+        is_challenge: tree[0].chars < LONG
+            && CHALLENGE_TITLES.contains(&title.split(['|', '!', '.', '?', '…']).next().unwrap_or_default().trim()),
+        refresh: head.refresh.clone().filter(|_| chars < SHORT * 2),
+        notes: frames.into_iter().collect(),
+        ..Parsed::default()
+    }
+}
