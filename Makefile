@@ -18,7 +18,7 @@ try:
 	@tests/try/run "$${CARGO_TARGET_DIR:-target}/release"
 
 test: $(WEB)/dist
-	@.ci/provide compiler browser manual
+	@.ci/provide compiler browser manual ffmpeg xvfb
 	cargo test --workspace --locked -- --skip $(PEER_TESTS) --skip $(SEARX_TESTS)
 
 compare: $(WEB)/dist

@@ -4,7 +4,7 @@ use std::{io::Read, time::Duration};
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use hermes_proto::{
-    Code, Failure, Operation, admin, auth,
+    Code, Failure, Operation, admin, auth, browser,
     tools::{CATALOGUE, readable_as},
     wire,
 };
@@ -45,6 +45,7 @@ pub struct Invocation {
 pub enum Action {
     Send { name: String, arguments: Value, may_start: bool },
     SignIn,
+    Connect(browser::Connect),
     Mcp,
 }
 
@@ -65,6 +66,19 @@ pub fn parse() -> Invocation {
         "close" => administer(admin::Close { all: options.get_flag("all") }),
         "end-turn" => administer(admin::EndTurn {}),
         "stop" => administer(admin::Stop {}),
+        "doctor" => request(browser::Doctor {}, true, TOOL_DEADLINE),
+        "browser" => match options.subcommand() {
+            Some(("connect", given)) => {
+                let headers = given.get_many("header").into_iter().flatten().cloned().collect();
+                let connect =
+                    browser::Connect { url: given.get_one("url").cloned(), headers, all: given.get_flag("all") };
+                (Ok(Action::Connect(connect)), readable::<browser::Connect>(), TOOL_DEADLINE)
+            }
+            Some(("disconnect", given)) => {
+                request(browser::Disconnect { all: given.get_flag("all") }, true, TOOL_DEADLINE)
+            }
+            _ => request(browser::Status {}, true, TOOL_DEADLINE),
+        },
         "auth" => match options.subcommand_name() {
             Some("add") => (Ok(Action::SignIn), readable::<auth::Finish>(), SIGN_IN_DEADLINE),
             Some("remove") => request(auth::Remove {}, true, TOOL_DEADLINE),
@@ -112,6 +126,10 @@ fn command() -> Command {
              With --json, results are JSON and failures do not set isError, as Hermes needs.",
         ))
         .subcommand(auth_command())
+        .subcommand(browser_command())
+        .subcommand(
+            Command::new("doctor").about("Check the settings, the browser and ffmpeg, and say how to mend them"),
+        )
         .subcommand(Command::new("status").about("Show the daemon's state and config problems; never starts it"))
         .subcommand(Command::new("sessions").about("List the open sessions"))
         .subcommand(
@@ -119,8 +137,42 @@ fn command() -> Command {
                 .about("Close the session and cancel its calls")
                 .arg(Arg::new("all").long("all").action(ArgAction::SetTrue).help("Close every agent's session")),
         )
-        .subcommand(Command::new("end-turn").about("Say that the agent's turn is over, which closes its session"))
+        .subcommand(
+            Command::new("end-turn")
+                .about("Say that the agent's turn is over, which closes its session unless it is headed"),
+        )
         .subcommand(Command::new("stop").about("Stop the daemon and its browsers"))
+}
+
+fn browser_command() -> Command {
+    let all = |help: &'static str| Arg::new("all").long("all").action(ArgAction::SetTrue).help(help);
+    let header = |text: &str| {
+        text.split_once(':')
+            .map(|(name, value)| (name.trim().to_owned(), value.trim().to_owned()))
+            .ok_or("write it as 'Name: value'")
+    };
+    let connect = Command::new("connect")
+        .about("Close the session, and from now on run it in a browser of yours; with no URL, find or start one here")
+        .arg(Arg::new("url").value_name("URL").help("A ws, wss, http or https DevTools address, or host:port"))
+        .arg(
+            Arg::new("header")
+                .long("header")
+                .value_name("NAME: VALUE")
+                .action(ArgAction::Append)
+                .value_parser(header)
+                .requires("url")
+                .help("Send this header too"),
+        )
+        .arg(all("Make it the default for new sessions too"));
+    Command::new("browser")
+        .about("Choose the session's browser, or show which it is")
+        .subcommand(connect)
+        .subcommand(Command::new("status").about("Show the session's backend, and whether it answers"))
+        .subcommand(
+            Command::new("disconnect")
+                .about("Go back to the configured backend; your browser keeps running")
+                .arg(all("Do so for every session")),
+        )
 }
 
 fn auth_command() -> Command {

@@ -4,6 +4,7 @@
 
 mod autostart;
 mod cli;
+mod connect;
 mod connection;
 mod mcp;
 mod sign_in;
@@ -46,6 +47,9 @@ async fn main() -> ExitCode {
         Ok(Action::SignIn) => {
             (sign_in::run(session_or_default, deadline).await.unwrap_or_else(Failure::into_json), true)
         }
+        Ok(Action::Connect(request)) => {
+            (connect::run(session_or_default, request, deadline).await.unwrap_or_else(Failure::into_json), true)
+        }
         Err(failure) => (failure.into_json(), false),
     };
     let printed = print(&result, &output);
@@ -53,6 +57,13 @@ async fn main() -> ExitCode {
         _ if !usage_was_good => BAD_USAGE,
         result if result["code"] == Code::NoDaemon.to_string() => NO_DAEMON,
         result if result["success"] == false || !printed => FAILED,
+        result
+            if result["checks"]
+                .as_array()
+                .is_some_and(|checks| checks.iter().any(|check| check["state"] == "failed")) =>
+        {
+            FAILED
+        }
         _ => 0,
     })
 }

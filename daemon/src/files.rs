@@ -1,13 +1,14 @@
 //! The files that we write under the home. All are private to the user.
 
 use std::{
-    fs::DirBuilder,
+    fs::{DirBuilder, File},
     io::{self, Write},
-    os::unix::fs::DirBuilderExt,
+    os::unix::fs::{DirBuilderExt, OpenOptionsExt},
     path::{Path, PathBuf},
 };
 
 use hermes_proto::text::clip;
+use jiff::{SignedDuration, Timestamp};
 use sha2::{Digest, Sha256};
 use url::Url;
 
@@ -37,6 +38,21 @@ pub fn digest(text: &str) -> String {
 
 pub fn save_screenshot(home: &Path, png: &[u8]) -> io::Result<PathBuf> {
     save(&home.join("cache/screenshots"), &format!("browser_screenshot_{}.png", uuid::Uuid::new_v4().simple()), png)
+}
+
+/// An empty file for the encoder to fill, named as Hermes names them. A name that is taken gets the next second.
+pub fn create_recording(home: &Path, session: &str) -> io::Result<PathBuf> {
+    let safe = |character: char| if character.is_ascii_alphanumeric() || character == '-' { character } else { '_' };
+    let (folder, task) = (home.join("browser_recordings"), session.chars().take(16).map(safe).collect::<String>());
+    create_private_folder(&folder)?;
+    let mut time = Timestamp::now();
+    loop {
+        let path = folder.join(format!("session_{}_{task}.webm", time.strftime("%Y%m%d_%H%M%S")));
+        match File::options().write(true).create_new(true).mode(0o600).open(&path) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => time += SignedDuration::from_secs(1),
+            outcome => return outcome.map(|_| path),
+        }
+    }
 }
 
 /// A reader sees the whole file or none, even when two sessions save the same one.

@@ -1,7 +1,7 @@
 //! Starting up, running until told to stop, and shutting down.
 
 use std::{
-    sync::Arc,
+    sync::{Arc, Mutex},
     time::{Duration, Instant},
 };
 
@@ -17,13 +17,15 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
     actors::{
-        router,
+        dialog_policy, router,
         supervisor::{Message, Supervisor},
     },
+    browsers::{Means, cloud::Ledger},
     chromium,
     config::{self, Config},
     files, logging,
     page::Reach,
+    retention,
     server::{self, Daemon, Socket},
     web::Web,
 };
@@ -33,6 +35,7 @@ const SHUTDOWN_DEADLINE: Duration = Duration::from_secs(4);
 const FAREWELL_DEADLINE: Duration = Duration::from_millis(300);
 /// For a token refresh in flight, since leaving before its answer is saved would sign the user out.
 const REFRESH_DEADLINE: Duration = Duration::from_secs(25);
+const REAPINGS_PER_HOUSEKEEPING: u32 = 10;
 
 pub async fn run(detach: bool) -> anyhow::Result<()> {
     let signals = Signals::new([SIGHUP, SIGINT, SIGTERM])?;
@@ -60,10 +63,19 @@ pub async fn run(detach: bool) -> anyhow::Result<()> {
     handle_signals(signals, config.clone(), stop.clone());
     chromium::sweep_profiles(&home);
 
-    let (supervisor, mut supervised) = Actor::spawn(None, Supervisor, config.clone()).await?;
+    let (ledger, connected) = (Ledger::new(config.clone()), Arc::new(Mutex::default()));
+    tokio::spawn(keep_house(config.clone(), ledger.clone()));
+    let means = Means {
+        config: config.clone(),
+        ledger: ledger.clone(),
+        on_dialog: dialog_policy::report,
+        open_local: || Box::pin(router::open_context(Reach::Direct)),
+    };
+    let (supervisor, mut supervised) = Actor::spawn(None, Supervisor, (means, connected.clone())).await?;
     tracing::info!("listening on {}", socket_path.display());
     let daemon = Daemon {
         web: Web::new(config.clone(), || Box::pin(router::open_context(Reach::Sealed))),
+        connections: connected,
         config,
         supervisor,
         socket: socket_path,
@@ -79,10 +91,14 @@ pub async fn run(detach: bool) -> anyhow::Result<()> {
     };
 
     tracing::info!("stopping");
-    if !supervisor_failed {
-        let _ = daemon.supervisor.cast(Message::Shutdown);
-        let _ = timeout(SHUTDOWN_DEADLINE, supervised).await;
-    }
+    let closing = async {
+        if !supervisor_failed {
+            let _ = daemon.supervisor.cast(Message::Shutdown);
+            let _ = supervised.await;
+        }
+        ledger.at_rest().await;
+    };
+    let _ = timeout(SHUTDOWN_DEADLINE, closing).await;
     drop(socket);
     daemon.stopped.cancel();
     connections.close();
@@ -90,6 +106,15 @@ pub async fn run(detach: bool) -> anyhow::Result<()> {
     let _ = timeout(REFRESH_DEADLINE, daemon.web.logins.at_rest()).await;
     ensure!(!supervisor_failed, "the supervisor failed, so every session was closed");
     Ok(())
+}
+
+/// Releases cloud sessions that were left behind and deletes old files, at the start and then on a timer.
+async fn keep_house(config: Config, ledger: Arc<Ledger>) {
+    loop {
+        tokio::task::block_in_place(|| retention::prune(config.home()));
+        ledger.release_leftovers().await;
+        tokio::time::sleep(config.settings().reap_interval * REAPINGS_PER_HOUSEKEEPING).await;
+    }
 }
 
 fn handle_signals(mut signals: Signals, config: Config, stop: CancellationToken) {

@@ -3,6 +3,7 @@
 //! Imports run one way: `server`, then `actors`, then `tools`, then the plain modules, then `proto`.
 
 mod actors;
+mod browsers;
 mod cdp;
 mod chromium;
 mod config;
@@ -14,6 +15,8 @@ mod net;
 mod page;
 mod parse;
 mod policy;
+mod recording;
+mod retention;
 mod server;
 mod tools;
 mod web;

@@ -44,7 +44,7 @@ pub struct Close {
     pub all: bool,
 }
 
-/// Says that the agent's turn is over, which closes its session.
+/// Says that the agent's turn is over, which closes its session unless that is headed.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct EndTurn {}
 
@@ -85,6 +85,8 @@ pub struct StatusReport {
     pub home: String,
     pub socket: String,
     pub session_count: usize,
+    /// The backend that the request's session would start with, and why.
+    pub browser_backend: String,
     pub browsers: Vec<BrowserInfo>,
     /// Where `browser_vision` sends screenshots, if anywhere.
     pub vision_model: Option<String>,
@@ -138,6 +140,7 @@ pub struct SessionList {
 #[serde(default)]
 pub struct SessionInfo {
     pub name: String,
+    pub backend: Option<String>,
     pub url: Option<String>,
     /// Calls running or queued.
     pub calls: usize,
@@ -149,6 +152,12 @@ pub struct SessionInfo {
 #[serde(default)]
 pub struct Closed {
     pub closed: Vec<String>,
+    /// Their finished videos.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub recordings: Vec<String>,
+    /// What was left open, or could not be cleaned up.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -160,6 +169,7 @@ impl fmt::Display for StatusReport {
         writeln!(f, "home:     {}", self.home)?;
         writeln!(f, "socket:   {}", self.socket)?;
         writeln!(f, "sessions: {}", self.session_count)?;
+        writeln!(f, "backend:  {}", self.browser_backend)?;
         for BrowserInfo { pid, executable, version, sandboxed } in &self.browsers {
             let sandbox = if *sandboxed { "on" } else { "off" };
             writeln!(f, "browser:  {version}, {executable}, pid {pid}, sandbox {sandbox}")?;
@@ -221,9 +231,11 @@ impl fmt::Display for SessionList {
 impl fmt::Display for Closed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.closed.as_slice() {
-            [] => write!(f, "Nothing was open."),
-            names => write!(f, "Closed {}.", names.join(", ")),
+            [] if self.notes.is_empty() => write!(f, "Nothing was open.")?,
+            [] => write!(f, "Nothing was closed.")?,
+            names => write!(f, "Closed {}.", names.join(", "))?,
         }
+        self.recordings.iter().try_for_each(|path| write!(f, "\nRecording: {path}"))
     }
 }
 

@@ -76,9 +76,11 @@ codes! {
     NoSession,
     /// No browser is installed, or the configured one is missing.
     NoBrowser,
+    /// A visible browser is wanted, and there is no display.
+    NoDisplay,
     /// The browser did not start.
     LaunchFailed,
-    /// The browser or the tab died.
+    /// The browser or the tab died, or a remote session expired or was dropped.
     Crashed,
     /// The site could not be loaded.
     NavigationFailed,

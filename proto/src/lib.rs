@@ -5,6 +5,7 @@
 
 pub mod admin;
 pub mod auth;
+pub mod browser;
 mod element_ref;
 mod failure;
 pub mod json;

@@ -95,10 +95,8 @@ fn the_blocklist_holds_for_extraction_and_the_browser_alike() {
     assert_eq!(agent.call("navigate", json!({"url": listed}))["blocked_by_policy"], hit);
     agent.open(&site.page("/?token=1", "<p>A local browser may open local pages"));
     assert_fails(&agent.call("cdp", json!({"method": "Page.navigate", "params": {"url": listed}})), "blocked");
-    assert!(site.requests("/listed").is_empty());
-
     assert_eq!(agent.call("navigate", json!({"url": bounce}))["blocked_by_policy"], hit);
-    assert_lacks(agent.read(), "Forbidden");
+    assert!(site.requests("/listed").is_empty());
 }
 
 #[test]

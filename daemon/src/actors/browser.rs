@@ -10,7 +10,8 @@ use super::{activity::Activity, dialog_policy, supervisor};
 use crate::{
     cdp,
     chromium::Chromium,
-    page::{Context, Contexts, Reach},
+    config::{Config, LaunchSettings, Window},
+    page::{Context, Contexts, Reach, Venue},
 };
 
 /// Making a context takes most of a core, so the spare waits for a pause between calls.
@@ -37,12 +38,17 @@ pub struct Arguments {
     pub chromium: Chromium,
     pub supervisor: ActorRef<supervisor::Message>,
     pub activity: Activity,
+    pub config: Config,
+    /// Those that it was started with.
+    pub settings: LaunchSettings,
 }
 
 pub struct State {
     chromium: Option<Chromium>,
     supervisor: ActorRef<supervisor::Message>,
     activity: Activity,
+    config: Config,
+    settings: LaunchSettings,
     /// `None` until the browser answers.
     contexts: Option<Arc<Contexts>>,
     /// At most one for each session and each rendering.
@@ -64,7 +70,7 @@ impl Actor for Browser {
     type Arguments = Arguments;
 
     async fn pre_start(&self, myself: ActorRef<Message>, arguments: Arguments) -> Result<State, ActorProcessingErr> {
-        let Arguments { chromium, supervisor, activity } = arguments;
+        let Arguments { chromium, supervisor, activity, config, settings } = arguments;
         let (ready, connection) = (chromium.ready(), chromium.connection.clone());
         let mut tasks = JoinSet::new();
         tasks.spawn(async move {
@@ -72,8 +78,20 @@ impl Actor for Browser {
             connection.closed().await;
             let _ = myself.cast(Message::Exited);
         });
-        let (chromium, spare) = (Some(chromium), Spare::Missing);
-        Ok(State { chromium, supervisor, activity, contexts: None, awaiting_launch: Vec::new(), spare, tasks })
+        // A spare would show as an empty window.
+        let (chromium, spare) =
+            (Some(chromium), if settings.window == Window::Headless { Spare::Missing } else { Spare::Unwanted });
+        Ok(State {
+            chromium,
+            supervisor,
+            activity,
+            config,
+            settings,
+            contexts: None,
+            awaiting_launch: Vec::new(),
+            spare,
+            tasks,
+        })
     }
 
     async fn handle(
@@ -127,7 +145,9 @@ impl State {
         info.version = version;
         tracing::info!(pid = info.pid, sandboxed = info.sandboxed, "started {}", info.version);
         let _ = self.supervisor.cast(supervisor::Message::BrowserStarted(myself.get_id(), info.clone()));
-        self.contexts = Some(Contexts::new(connection.clone(), dialog_policy::report));
+        let venue = if self.settings.window == Window::Headless { Venue::Headless } else { Venue::Headed };
+        let (config, proxies) = (self.config.clone(), self.settings.proxies.clone());
+        self.contexts = Some(Contexts::new(connection.clone(), dialog_policy::report, config, venue, proxies));
         std::mem::take(&mut self.awaiting_launch).into_iter().for_each(|request| self.open(myself, request));
     }
 

@@ -5,7 +5,8 @@
 
 mod activity;
 mod browser;
-mod dialog_policy;
+pub mod dialog_policy;
+mod recorder;
 pub mod router;
 mod session;
 mod session_table;

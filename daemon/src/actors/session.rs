@@ -1,32 +1,32 @@
 //! One agent's session: its calls run in order, each in a task that can be cancelled.
 
-use std::{collections::VecDeque, panic::AssertUnwindSafe, sync::Arc, time::Duration};
+use std::{collections::VecDeque, panic::AssertUnwindSafe, sync::Arc};
 
 use futures::FutureExt;
-use hermes_proto::{Code, Failure};
+use hermes_proto::{Code, Failure, admin::Closed};
 use ractor::{Actor, ActorProcessingErr, ActorRef};
-use tokio::{sync::oneshot, time::timeout};
+use tokio::sync::oneshot;
 use tokio_util::task::AbortOnDropHandle;
 use tracing::{Instrument, Span};
 
-use super::{activity::Busy, router};
+use super::{activity::Busy, recorder, router};
 use crate::{
-    page::Reach,
-    tools::{Answer, Browsing, Call},
+    browsers::Backend,
+    recording::Take,
+    tools::{Answer, Browsing, Call, Dispatcher, Route},
 };
 
 const MAX_QUEUED_CALLS: usize = 64;
-const DISPOSE_DEADLINE: Duration = Duration::from_secs(3);
 
 pub struct Session;
 
 pub enum Message {
-    Run(Job),
+    Run(Box<Job>),
     Finished,
-    /// `why` completes "The session was closed". `done` is dropped once cleanup is over.
+    /// `why` completes "The session was closed". `done` is answered once cleanup is over.
     Close {
         why: String,
-        done: oneshot::Sender<()>,
+        done: oneshot::Sender<Closed>,
     },
 }
 
@@ -72,11 +72,11 @@ impl Actor for Session {
                     format!("{MAX_QUEUED_CALLS} calls are already waiting in this session. Let them finish first.");
                 let _ = job.reply.send(Failure::new(Code::LimitExceeded, error).into());
             }
-            Message::Run(job) => state.queue.push_back(job),
+            Message::Run(job) => state.queue.push_back(*job),
             Message::Finished => state.running = None,
             Message::Close { why, done } => {
-                state.close(&why).await;
-                drop(done);
+                state.cancel_calls(&why).await;
+                let _ = done.send(state.browsing.close().await);
                 myself.stop(None);
             }
         }
@@ -88,7 +88,7 @@ impl Actor for Session {
 }
 
 impl State {
-    async fn close(&mut self, why: &str) {
+    async fn cancel_calls(&mut self, why: &str) {
         let error =
             format!("The session was closed {why} before this call finished. Start again with browser_navigate.");
         let failure = Failure::new(Code::Cancelled, error);
@@ -97,16 +97,26 @@ impl State {
             let _ = interrupt.send(failure);
             let _ = task.await;
         }
-        if let Some(context) = self.browsing.context() {
-            let _ = timeout(DISPOSE_DEADLINE, context.dispose()).await;
-        }
+    }
+}
+
+struct Actors;
+
+#[async_trait::async_trait]
+impl Dispatcher for Actors {
+    async fn route(&self, session: &str, kept: Option<Backend>, is_private: bool) -> Result<Route, Failure> {
+        router::route(session, kept, is_private).await
+    }
+
+    fn record(&self, take: Take) {
+        recorder::record(take);
     }
 }
 
 fn start(Job { call, mut reply, span, busy }: Job, browsing: Arc<Browsing>, session: ActorRef<Message>) -> Running {
     let (interrupt, interrupted) = oneshot::channel::<Failure>();
     let task = async move {
-        let run = AssertUnwindSafe(browsing.run(call, router::open_context(Reach::Direct))).catch_unwind();
+        let run = AssertUnwindSafe(browsing.run(call, &Actors)).catch_unwind();
         let panicked = |_| {
             Failure::new(Code::Internal, "The call hit a bug in hermesd; its log has the details. Try again.").into()
         };

@@ -6,7 +6,10 @@ use std::{
     time::Duration,
 };
 
-use hermes_proto::{Code, Failure, admin::SessionInfo};
+use hermes_proto::{
+    Code, Failure,
+    admin::{Closed, SessionInfo},
+};
 use ractor::{Actor, ActorCell, ActorId, ActorRef};
 use tokio::sync::oneshot;
 
@@ -14,7 +17,10 @@ use super::{
     activity::Activity,
     session::{self, Session},
 };
-use crate::tools::{Browsing, Ending};
+use crate::{
+    browsers::{Driver, Means},
+    tools::{Browsing, Ending},
+};
 
 const MAX_SESSIONS: usize = 256;
 const MAX_REMEMBERED_ENDINGS: usize = 4096;
@@ -29,11 +35,11 @@ pub struct SessionTable {
 pub struct Entry {
     pub actor: ActorRef<session::Message>,
     pub activity: Activity,
-    browsing: Arc<Browsing>,
+    pub browsing: Arc<Browsing>,
 }
 
 /// Resolves when a session's cleanup is done.
-pub type Closing = oneshot::Receiver<()>;
+pub type Closing = oneshot::Receiver<Closed>;
 
 impl SessionTable {
     pub fn get(&self, name: &str) -> Result<&Entry, Failure> {
@@ -43,7 +49,7 @@ impl SessionTable {
         })
     }
 
-    pub async fn get_or_open(&mut self, name: &str, supervisor: ActorCell) -> Result<&Entry, Failure> {
+    pub async fn get_or_open(&mut self, name: &str, means: &Means, supervisor: ActorCell) -> Result<&Entry, Failure> {
         if !self.open.contains_key(name) {
             if self.open.len() >= MAX_SESSIONS {
                 let error = format!(
@@ -51,7 +57,7 @@ impl SessionTable {
                 );
                 return Err(Failure::new(Code::LimitExceeded, error));
             }
-            let browsing = Arc::new(Browsing::new(self.take_ending(name)));
+            let browsing = Arc::new(Browsing::new(name, means.clone(), self.take_ending(name)));
             let (actor, _) =
                 Actor::spawn_linked(None, Session, browsing.clone(), supervisor).await.map_err(|error| {
                     Failure::new(Code::Internal, format!("The session did not start: {error}. Try again."))
@@ -68,13 +74,17 @@ impl SessionTable {
     /// Leaves out the sessions that never got a browser.
     pub fn list(&self) -> Vec<SessionInfo> {
         let info = |(name, entry): (&String, &Entry)| {
-            let (level, context) = (entry.activity.level(), entry.browsing.context());
-            (level.calls > 0 || context.is_some()).then(|| SessionInfo {
+            let (level, (backend, seat)) = (entry.activity.level(), entry.browsing.current().unzip());
+            (level.calls > 0 || seat.is_some()).then(|| SessionInfo {
                 name: name.clone(),
-                url: context.as_ref().and_then(|context| context.url()),
+                backend: backend.map(String::from),
+                url: seat.and_then(|seat| match &seat.driver {
+                    Driver::Cdp(context) => context.url(),
+                    Driver::Camofox(tab) => tab.state().url.clone(),
+                }),
                 calls: level.calls,
                 idle_s: if level.calls > 0 { 0 } else { level.since.elapsed().as_secs() },
-                dialog_pending: context.is_some_and(|context| context.has_pending_dialog()),
+                dialog_pending: entry.browsing.has_pending_dialog(),
             })
         };
         self.open.iter().filter_map(info).collect()
@@ -95,7 +105,7 @@ impl SessionTable {
     pub fn reap(&mut self, limit: Duration) {
         for name in self.names() {
             let Entry { activity, browsing, .. } = &self.open[&name];
-            if browsing.context().is_some_and(|context| context.has_pending_dialog()) {
+            if browsing.has_pending_dialog() {
                 activity.touch();
             } else if activity.level().calls == 0 && activity.level().since.elapsed() >= limit {
                 self.close(&name, Some(&format!("after {} s idle (browser.inactivity_timeout)", limit.as_secs_f64())));

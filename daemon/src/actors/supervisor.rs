@@ -1,9 +1,13 @@
 //! Owns every other actor: passes calls to sessions, reaps idle ones, restarts what fails, and shuts down.
 
-use std::{collections::BTreeMap, time::Duration};
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Mutex},
+    time::Duration,
+};
 
 use futures::future::join_all;
-use hermes_proto::admin::{BrowserInfo, SessionInfo};
+use hermes_proto::admin::{BrowserInfo, Closed, SessionInfo};
 use ractor::{Actor, ActorId, ActorProcessingErr, ActorRef, SpawnErr, SupervisionEvent};
 use tokio::{
     sync::oneshot,
@@ -14,11 +18,13 @@ use tokio_util::task::AbortOnDropHandle;
 use super::{
     activity::Activity,
     dialog_policy::{self, DialogPolicy},
+    recorder::{self, Recorder},
     router::{self, Router},
     session::{self, Job},
     session_table::SessionTable,
 };
 use crate::{
+    browsers::{Means, choice::Connections},
     config::Config,
     tools::{Answer, Call},
 };
@@ -37,10 +43,10 @@ pub enum Message {
         span: tracing::Span,
     },
     Census(oneshot::Sender<Census>),
-    /// Answers with the names of those that were open, once their cleanup is done.
+    /// Answers once their cleanup is done.
     Close {
         which: Which,
-        reply: oneshot::Sender<Vec<String>>,
+        reply: oneshot::Sender<Closed>,
     },
     BrowserStarted(ActorId, BrowserInfo),
     Reap,
@@ -52,6 +58,10 @@ pub enum Message {
 
 pub enum Which {
     Own(String),
+    /// Unless it is headed.
+    Turn(String),
+    /// That one, or else every one, if it is on a DevTools endpoint.
+    Connected(Option<String>),
     All,
 }
 
@@ -62,6 +72,8 @@ pub struct Census {
 
 pub struct State {
     config: Config,
+    means: Means,
+    connections: Arc<Mutex<Connections>>,
     sessions: SessionTable,
     browsers: BTreeMap<ActorId, BrowserInfo>,
     activity: Activity,
@@ -71,18 +83,26 @@ pub struct State {
 impl Actor for Supervisor {
     type Msg = Message;
     type State = State;
-    type Arguments = Config;
+    type Arguments = (Means, Arc<Mutex<Connections>>);
 
-    async fn pre_start(&self, myself: ActorRef<Message>, config: Config) -> Result<State, ActorProcessingErr> {
+    async fn pre_start(
+        &self,
+        myself: ActorRef<Message>,
+        (means, connections): Self::Arguments,
+    ) -> Result<State, ActorProcessingErr> {
+        let config = means.config.clone();
         let state = State {
             _reaper: AbortOnDropHandle::new(tokio::spawn(tick(config.clone(), myself.clone()))),
             config,
+            means,
+            connections,
             sessions: SessionTable::default(),
             browsers: BTreeMap::new(),
             activity: Activity::default(),
         };
         state.start_router(&myself).await?;
         state.start_dialog_policy(&myself).await?;
+        start_recorder(&myself).await?;
         Ok(state)
     }
 
@@ -95,15 +115,15 @@ impl Actor for Supervisor {
         match message {
             Message::Run { session, call, reply, span } => {
                 let sessions = &mut state.sessions;
-                let entry = if call.opens_session {
-                    sessions.get_or_open(&session, myself.get_cell()).await
+                let entry = if call.opens_session() {
+                    sessions.get_or_open(&session, &state.means, myself.get_cell()).await
                 } else {
                     sessions.get(&session)
                 };
                 match entry {
                     Ok(entry) => {
                         let busy = [entry.activity.begin(), state.activity.begin()];
-                        let _ = entry.actor.cast(session::Message::Run(Job { call, reply, span, busy }));
+                        let _ = entry.actor.cast(session::Message::Run(Box::new(Job { call, reply, span, busy })));
                     }
                     Err(failure) => drop(reply.send(failure.into())),
                 }
@@ -153,10 +173,11 @@ impl Actor for Supervisor {
         if let Some(name) = state.sessions.name_of(actor.get_id()) {
             state.sessions.close(&name, Some("by a bug in hermesd"));
         }
-        // Neither does anything unasked, so a restart cannot turn into a loop.
+        // None does anything unasked, so a restart cannot turn into a loop.
         match actor.get_name().as_deref() {
             Some(router::NAME) => state.start_router(&myself).await?,
             Some(dialog_policy::NAME) => state.start_dialog_policy(&myself).await?,
+            Some(recorder::NAME) => start_recorder(&myself).await?,
             _ => {}
         }
         Ok(())
@@ -174,6 +195,7 @@ impl State {
             config: self.config.clone(),
             supervisor: myself.clone(),
             activity: self.activity.clone(),
+            connections: self.connections.clone(),
         };
         Actor::spawn_linked(Some(router::NAME.into()), Router, arguments, myself.get_cell()).await.map(drop)
     }
@@ -184,18 +206,38 @@ impl State {
             .map(drop)
     }
 
-    fn close(&mut self, which: Which, reply: oneshot::Sender<Vec<String>>) {
+    fn close(&mut self, which: Which, reply: oneshot::Sender<Closed>) {
+        let browsing = |name: &str| self.sessions.get(name).ok().map(|entry| entry.browsing.clone());
+        let is_connected = |name: &String| {
+            browsing(name).and_then(|browsing| browsing.current()).is_some_and(|(backend, _)| backend == "cdp")
+        };
         let (names, why) = match which {
-            Which::Own(name) => (vec![name], None),
+            Which::Turn(name) if browsing(&name).is_some_and(|browsing| browsing.is_headed()) => {
+                let notes = vec!["The session is headed, so its window stays open until it is idle or closed.".into()];
+                return drop(reply.send(Closed { notes, ..Closed::default() }));
+            }
+            Which::Own(name) | Which::Turn(name) => (vec![name], None),
+            Which::Connected(only) => {
+                let names = only.map_or_else(|| self.sessions.names(), |name| vec![name]);
+                (names.into_iter().filter(is_connected).collect(), Some("by `hermesctl browser disconnect`"))
+            }
             Which::All => (self.sessions.names(), Some("by `hermesctl close --all`")),
         };
         let (closing, names): (Vec<_>, Vec<_>) =
             names.into_iter().filter_map(|name| Some((self.sessions.close(&name, why)?, name))).unzip();
         tokio::spawn(async move {
-            join_all(closing).await;
-            let _ = reply.send(names);
+            let mut all = Closed { closed: names, ..Closed::default() };
+            for Closed { recordings, notes, .. } in join_all(closing).await.into_iter().flatten() {
+                all.recordings.extend(recordings);
+                all.notes.extend(notes);
+            }
+            let _ = reply.send(all);
         });
     }
+}
+
+async fn start_recorder(myself: &ActorRef<Message>) -> Result<(), SpawnErr> {
+    Actor::spawn_linked(Some(recorder::NAME.into()), Recorder, (), myself.get_cell()).await.map(drop)
 }
 
 /// Also ticks on each reload, so that a new interval takes effect at once.

@@ -6,9 +6,11 @@
 mod connection;
 pub mod events;
 mod pipe;
+mod socket;
 
 pub use chromiumoxide::cdp::{browser_protocol as protocol, js_protocol::runtime};
 pub use connection::{Connection, Error, Event, Listener, Reply};
+pub use pipe::CloseOnDrop;
 
 /// The reply of a command whose result we do not need.
 pub type Ignored = serde::de::IgnoredAny;

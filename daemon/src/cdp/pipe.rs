@@ -30,7 +30,7 @@ impl Connection {
     }
 }
 
-struct CloseOnDrop<'a>(&'a Connection);
+pub struct CloseOnDrop<'a>(pub &'a Connection);
 
 impl Drop for CloseOnDrop<'_> {
     fn drop(&mut self) {

@@ -2,10 +2,13 @@
 
 use std::{ffi::OsString, net::IpAddr};
 
-use crate::{config::LaunchSettings, net::NetworkSettings};
+use crate::{
+    config::{LaunchSettings, Window},
+    net::NetworkSettings,
+};
 
+const HEADLESS: &[&str] = &["--headless", "--mute-audio", "--hide-scrollbars"];
 const ALWAYS: &[&str] = &[
-    "--headless",
     "--remote-debugging-pipe",
     // The headless shell would otherwise put every site of a page in one process.
     "--site-per-process",
@@ -14,8 +17,6 @@ const ALWAYS: &[&str] = &[
     "--no-default-browser-check",
     "--password-store=basic",
     "--deny-permission-prompts",
-    "--mute-audio",
-    "--hide-scrollbars",
     // Pages are laid out for a mouse, so that menus which open on hover exist.
     "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
     // Nothing reaches the network unless a page asks for it.
@@ -79,12 +80,23 @@ const INHERITED_PREFIXES: &[&str] = &["LC_", "XDG_", "FONTCONFIG_"];
 pub fn arguments(settings: &LaunchSettings) -> Vec<String> {
     let mut arguments: Vec<String> = ALWAYS.iter().map(|flag| flag.to_string()).collect();
     arguments.push(format!("--disable-features={}", DISABLED_FEATURES.join(",")));
-    arguments.extend(resolver_rules(&settings.network).map(|rules| format!("--host-resolver-rules={rules}")));
-    if !is_sandboxed(settings) {
-        arguments.push("--no-sandbox".into());
+    match &settings.window {
+        Window::On(variables) if variables.iter().all(|(name, _)| *name != "DISPLAY") => {
+            arguments.push("--ozone-platform=wayland".into())
+        }
+        Window::On(_) => {}
+        _ => arguments.extend(HEADLESS.iter().map(|flag| flag.to_string())),
     }
+    arguments.extend(settings.proxies.chromium_flags());
+    arguments.extend(required_arguments(settings));
     arguments.extend(settings.extra_args.iter().cloned());
     arguments
+}
+
+/// Those that any browser which is started for us needs, the user's own included.
+pub fn required_arguments(settings: &LaunchSettings) -> Vec<String> {
+    let rules = resolver_rules(&settings.network).map(|rules| format!("--host-resolver-rules={rules}"));
+    rules.into_iter().chain((!is_sandboxed(settings)).then(|| "--no-sandbox".into())).collect()
 }
 
 /// Chromium refuses to run as root with its sandbox on.

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use chromiumoxide::detection::{DetectionOptions, default_executable};
 use hermes_proto::{Code, Failure};
 
-use crate::config::LaunchSettings;
+use crate::config::{LaunchSettings, Window};
 
 /// Sites block a full browser less often than the headless shell.
 const FULL_BROWSERS: &[&str] = &[
@@ -18,7 +18,28 @@ const FULL_BROWSERS: &[&str] = &[
 ];
 const HEADLESS_SHELLS: &[&str] = &["chromium-headless-shell", "chrome-headless-shell"];
 
+/// The browser that these settings would start.
 pub fn locate(settings: &LaunchSettings) -> Result<PathBuf, Failure> {
+    match settings.window {
+        Window::Headless => locate_any(settings),
+        Window::On(_) => locate_visible(settings),
+        Window::Nowhere => Err(Failure::new(
+            Code::NoDisplay,
+            "browser.headed is on, but hermesd has no display. Set browser.display (such as \":0\") in config.yaml, or turn headed off.",
+        )),
+    }
+}
+
+pub fn locate_visible(settings: &LaunchSettings) -> Result<PathBuf, Failure> {
+    let found = locate_any(settings)?;
+    if HEADLESS_SHELLS.iter().any(|name| found.ends_with(name)) {
+        let error = format!("{} cannot show a window. Install Chrome, Chromium, Brave or Edge.", found.display());
+        return Err(Failure::new(Code::NoBrowser, error));
+    }
+    Ok(found)
+}
+
+fn locate_any(settings: &LaunchSettings) -> Result<PathBuf, Failure> {
     if let Some(configured) = &settings.executable {
         return which::which(configured).map_err(|_| {
             let error = format!(

@@ -24,7 +24,7 @@ use tokio::{
 use super::{flags, locate::locate, profile::Profile};
 use crate::{
     cdp::{self, Connection, events::lenient, protocol::browser::GetVersionParams},
-    config::LaunchSettings,
+    config::{LaunchSettings, Window},
 };
 
 const LAUNCH_DEADLINE: Duration = Duration::from_secs(15);
@@ -74,6 +74,7 @@ impl Chromium {
             .args(flags::arguments(settings))
             .env_clear()
             .envs(flags::environment())
+            .envs(if let Window::On(variables) = &settings.window { variables.clone() } else { Vec::new() })
             .env("PATH", search_path)
             // Crash reports would otherwise pile up beside the user's own profile.
             .env("CHROME_CONFIG_HOME", profile.path())
@@ -113,6 +114,13 @@ impl Chromium {
             (cdp::Error::Timeout, _) => format!("did not answer within {} s", LAUNCH_DEADLINE.as_secs()),
             (error, _) => format!("did not start: {error}"),
         };
+        if ["Missing X server", "Failed to connect to Wayland"].iter().any(|sign| output.contains(sign)) {
+            let advice = "Check browser.display or DISPLAY, and XAUTHORITY, or turn browser.headed off.";
+            return Failure::new(
+                Code::NoDisplay,
+                format!("The browser {executable} cannot open its display. {advice}"),
+            );
+        }
         let lines: Vec<&str> = output.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
         let fatal = lines.iter().position(|line| line.contains("FATAL") || line.contains("sandbox"));
         let said = lines[fatal.unwrap_or(lines.len().saturating_sub(3))..].join(" ");

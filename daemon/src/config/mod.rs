@@ -1,6 +1,7 @@
 //! Settings from `config.yaml`, `.env` and the environment. Both files belong to Hermes: they are
 //! read and watched, never written, and keys that we do not know are ignored.
 
+mod browsers;
 mod dotenv;
 mod models;
 mod settings;
@@ -18,6 +19,7 @@ use std::{
 
 use hermes_proto::admin::ConfigProblem;
 
+pub use browsers::Window;
 pub use models::ModelSettings;
 pub use settings::{DialogPolicy, LaunchSettings, Settings};
 pub use watch::watch;

@@ -14,12 +14,13 @@ use serde_json::Value;
 
 use super::{
     ModelSettings, Variables,
+    browsers::{BackendSettings, Window, browser_proxies, usual_proxies},
     models::{SUMMARY, VISION},
     web::{Security, WebSettings, XSearchSettings},
     yaml::{Document, Findings, Reader},
 };
 use crate::{
-    net::{Http, NetworkSettings},
+    net::{Http, NetworkSettings, Proxies},
     policy::Redactor,
 };
 
@@ -29,6 +30,11 @@ pub struct Settings {
     /// Differs for each reading, so that nothing remembered under old settings is used under new ones.
     pub serial: u64,
     pub launch: LaunchSettings,
+    pub backends: BackendSettings,
+    pub record_sessions: bool,
+    /// A path, or a name on `PATH`.
+    pub ffmpeg: String,
+    pub restrict_evaluate: bool,
     pub inactivity_timeout: Duration,
     pub reap_interval: Duration,
     pub command_timeout: Duration,
@@ -57,6 +63,8 @@ pub struct LaunchSettings {
     pub no_sandbox: bool,
     pub extra_args: Vec<String>,
     pub network: NetworkSettings,
+    pub proxies: Proxies,
+    pub window: Window,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -89,11 +97,16 @@ impl Settings {
                 .unwrap_or(DialogPolicy::MustRespond),
             dialog_timeout: file.forgiving(|| file.seconds("browser.dialog_timeout_s")).unwrap_or(secs(300)),
             allow_file_urls: file.flag("browser.allow_file_urls").unwrap_or(false),
+            backends: BackendSettings::read(&file),
+            record_sessions: file.flag("browser.record_sessions").unwrap_or(false),
+            ffmpeg: file.text("browser.ffmpeg_path").unwrap_or("ffmpeg".into()),
+            restrict_evaluate: file.flag("browser.restrict_evaluate") == Some(true)
+                && file.flag("browser.allow_unsafe_evaluate") != Some(true),
             summarize_snapshots: file.flag("browser.summarize_snapshots").unwrap_or(false),
             web: WebSettings::read(&file),
             x_search: XSearchSettings::read(&file),
             variables: variables.clone(),
-            http: Http::new(launch.network.clone(), security.extraction.clone()),
+            http: Http::new(launch.network.clone(), security.extraction.clone(), usual_proxies(&file)),
             redactor: Redactor::new(variables.credentials().chain(model_keys.map(ExposeSecret::expose_secret))),
             launch,
             security,
@@ -117,6 +130,8 @@ impl LaunchSettings {
             playwright_cache: path(playwright_cache),
             no_sandbox: file.flag("browser.no_sandbox").unwrap_or(false),
             extra_args: split_flags(&variable("AGENT_BROWSER_ARGS").unwrap_or_default()),
+            proxies: browser_proxies(file),
+            window: Window::read(file),
             network: NetworkSettings {
                 hosts: file.value("network.hosts", hosts, host_map).unwrap_or_default(),
                 resolve_others: file.flag("network.resolve_others").unwrap_or(true),

@@ -46,10 +46,13 @@ pub struct XSearchSettings {
     pub oauth_client_id: Option<String>,
 }
 
-/// The address policy, as each of its two users gets it.
+/// The address policy, as each of its users gets it.
 pub struct Security {
     pub extraction: AddressPolicy,
     pub browsing: AddressPolicy,
+    pub remote_browsing: AddressPolicy,
+    /// For a cloud browser that has a local one beside it.
+    pub public_only: AddressPolicy,
     /// The agent's terminal is in a sandbox, which the browser must not be a way out of.
     pub is_agent_confined: bool,
 }
@@ -116,7 +119,9 @@ impl Security {
         let is_agent_confined = terminal.is_some_and(|terminal| !terminal.eq_ignore_ascii_case("local"));
         let browsing =
             AddressPolicy { allows_private: allows_private || flags[1] || !is_agent_confined, ..extraction.clone() };
-        Self { extraction, browsing, is_agent_confined }
+        let [remote_browsing, public_only] = [allows_private || flags[1], false]
+            .map(|allows_private| AddressPolicy { allows_private, ..extraction.clone() });
+        Self { extraction, browsing, remote_browsing, public_only, is_agent_confined }
     }
 }
 

@@ -117,6 +117,11 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Whether the key is there, even with no value.
+    pub fn has(&self, key: &str) -> bool {
+        self.find(key).is_some()
+    }
+
     pub fn is_section(&self, key: &str) -> bool {
         matches!(self.find(key), Some(Spanned { value: Node::Map(_), .. }))
     }

@@ -4,6 +4,7 @@
 //! agent or a site chose, and pass the address policy. The two never share a connection.
 
 mod pages;
+mod proxy;
 mod refusal;
 mod reply;
 mod resolve;
@@ -15,12 +16,13 @@ use hermes_proto::{Code, Failure};
 use reqwest::{Client, ClientBuilder, Method, RequestBuilder, redirect};
 use url::{Host, Url};
 
+pub use proxy::{Proxies, Proxy};
 pub use reply::Reply;
 pub use resolve::NetworkSettings;
 pub use retry::Retry;
 
 use crate::policy::AddressPolicy;
-use resolve::Resolver;
+use resolve::{Answers, Resolver};
 
 /// It names us, in the form that sites expect of a browser.
 const USER_AGENT: &str = concat!(
@@ -35,6 +37,8 @@ const IDLE_CONNECTIONS_PER_HOST: usize = 8;
 pub struct Http {
     network: NetworkSettings,
     policy: AddressPolicy,
+    proxies: Proxies,
+    answers: Answers,
     services: Pool,
     loopback_services: Pool,
     pages: Pool,
@@ -43,9 +47,10 @@ pub struct Http {
 type Pool = OnceLock<Result<Client, Failure>>;
 
 impl Http {
-    /// `policy` is for pages.
-    pub fn new(network: NetworkSettings, policy: AddressPolicy) -> Self {
-        Self { network, policy, services: Pool::new(), loopback_services: Pool::new(), pages: Pool::new() }
+    /// `policy` is for pages, and `proxies` for services.
+    pub fn new(network: NetworkSettings, policy: AddressPolicy, proxies: Proxies) -> Self {
+        let (answers, services, loopback_services, pages) = Default::default();
+        Self { network, policy, proxies, answers, services, loopback_services, pages }
     }
 
     /// A request to a service, to be sent by a [`Retry`]. It follows no redirect, which could carry a key away.
@@ -53,9 +58,15 @@ impl Http {
         let builder = || Client::builder().dns_resolver(Resolver::new(&self.network, None));
         let client = match is_loopback(&url) {
             true => self.loopback_services.get_or_init(|| build(builder().no_proxy())),
-            false => self.services.get_or_init(|| build(builder())),
+            false => self.services.get_or_init(|| build(self.proxies.apply(builder()))),
         };
         Ok(client.clone()?.request(method, url))
+    }
+
+    /// A request that is to become a WebSocket, which takes HTTP/1 and a connection of its own.
+    pub fn upgrade(&self, url: Url) -> Result<RequestBuilder, Failure> {
+        let builder = Client::builder().dns_resolver(Resolver::new(&self.network, None)).http1_only();
+        Ok(build(if is_loopback(&url) { builder.no_proxy() } else { self.proxies.apply(builder) })?.get(url))
     }
 
     /// A proxy would dial addresses that we never see, so none is used.
@@ -63,6 +74,11 @@ impl Http {
         let builder = || Client::builder().no_proxy().dns_resolver(Resolver::new(&self.network, Some(&self.policy)));
         self.pages.get_or_init(|| build(builder())).clone()
     }
+}
+
+/// For a request that was sent without a [`Retry`]. `who` starts a sentence.
+pub fn explain(error: reqwest::Error, who: &str) -> Failure {
+    reply::explain(error, who).into()
 }
 
 pub fn is_loopback(url: &Url) -> bool {

@@ -6,11 +6,20 @@ use secrecy::{ExposeSecret, SecretString};
 
 use super::Reply;
 
-const CREDENTIAL_HEADERS: &[&str] = &["authorization", "x-api-key", "x-subscription-token"];
+const CREDENTIAL_HEADERS: &[&str] =
+    &["authorization", "x-api-key", "x-subscription-token", "x-bb-api-key", "x-browser-use-api-key"];
 const CREDENTIAL_FIELDS: &[&str] = &["refresh_token", "device_code"];
 /// Where services put their messages.
-const MESSAGE_PLACES: &[&str] =
-    &["/error_description", "/error/message", "/error/detail", "/error", "/detail/error", "/detail", "/message"];
+const MESSAGE_PLACES: &[&str] = &[
+    "/message",
+    "/error_description",
+    "/error/message",
+    "/error/detail",
+    "/error",
+    "/detail/error",
+    "/detail/message",
+    "/detail",
+];
 
 /// The keys and tokens that a request carries.
 pub(super) fn credentials_in(request: &Request) -> Vec<SecretString> {

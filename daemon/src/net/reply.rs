@@ -107,7 +107,7 @@ impl From<Broken> for Failure {
 }
 
 /// Gives the innermost cause, and never the URL, which may hold a key.
-fn explain(error: reqwest::Error, who: &str) -> Broken {
+pub(super) fn explain(error: reqwest::Error, who: &str) -> Broken {
     let (is_unsendable, is_connecting) = (error.is_builder(), error.is_connect());
     let error = anyhow::Error::from(error.without_url());
     if let Some(refusal) = error.chain().find_map(|cause| cause.downcast_ref::<Failure>()) {

@@ -1,10 +1,10 @@
 //! Looking names up, and judging the answers.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, HashMap},
     net::{IpAddr, Ipv4Addr, SocketAddr},
-    sync::Arc,
-    time::Duration,
+    sync::{Arc, Mutex},
+    time::{Duration, Instant},
 };
 
 use hermes_proto::{Code, Failure, text::clip};
@@ -12,8 +12,11 @@ use reqwest::dns::{Name, Resolve, Resolving};
 use tokio::{net::lookup_host, time::timeout};
 use url::Url;
 
+use super::{Http, web_url};
 use crate::policy::AddressPolicy;
 
+const ANSWER_LIFETIME: Duration = Duration::from_secs(30);
+const MAX_ANSWERS: usize = 1024;
 const LOOKUP_DEADLINE: Duration = Duration::from_secs(10);
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -22,14 +25,35 @@ pub struct NetworkSettings {
     pub resolve_others: bool,
 }
 
-impl NetworkSettings {
+/// What names resolved to lately, for checks that are not made at the moment of connecting.
+pub(super) type Answers = Mutex<HashMap<String, (Instant, Vec<IpAddr>)>>;
+
+impl Http {
     /// Judges a URL that a browser or a service is about to open, or has opened.
     pub async fn vet(&self, url: &Url, policy: &AddressPolicy) -> Result<(), Failure> {
         policy.check_url(url)?;
         let Some(name) = url.domain() else { return Ok(()) };
-        policy.check_answers(name, &self.look_up(name).await.unwrap_or_default())
+        let known = self.answers.lock().unwrap().get(name).filter(|(at, _)| at.elapsed() < ANSWER_LIFETIME).cloned();
+        if let Some((_, addresses)) = known {
+            return policy.check_answers(name, &addresses);
+        }
+        let addresses = self.network.look_up(name).await.unwrap_or_default();
+        let mut answers = self.answers.lock().unwrap();
+        if answers.len() >= MAX_ANSWERS {
+            answers.clear();
+        }
+        answers.insert(name.into(), (Instant::now(), addresses.clone()));
+        policy.check_answers(name, &addresses)
     }
 
+    /// Whether only this machine can open it. `public_only` allows no private address.
+    pub async fn is_private(&self, url: &Url, public_only: &AddressPolicy) -> bool {
+        let has_private_name = url.domain().is_some_and(|name| public_only.check_answers(name, &[]).is_err());
+        web_url(url.as_str()).is_none() || has_private_name || self.vet(url, public_only).await.is_err()
+    }
+}
+
+impl NetworkSettings {
     async fn look_up(&self, name: &str) -> Result<Vec<IpAddr>, Failure> {
         let bare = name.trim_end_matches('.');
         let why = match self.hosts.get(bare) {

@@ -2,14 +2,19 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tokio::sync::watch;
 
-use super::{Reach, dialogs::DialogSink, state::State, tracking};
-use crate::cdp::{Connection, Event, Ignored, Listener, protocol::target::DisposeBrowserContextParams};
+use super::{Reach, Venue, dialogs::DialogSink, state::State, tracking, warden::Warden};
+use crate::cdp::{
+    Connection, Event, Ignored, Listener, Reply,
+    protocol::target::{CloseTargetParams, DisposeBrowserContextParams},
+};
 
 /// One session's isolated browser context: its own cookies, storage, tabs and dialogs.
-/// Dropping it disposes of it.
+/// In a browser's default profile it is only the tabs. Dropping it disposes of it.
 pub struct Context {
     pub(super) cdp: Connection,
-    pub(super) id: String,
+    /// `None` in the default profile.
+    pub(super) id: Option<String>,
+    pub(super) warden: Arc<Warden>,
     pub(super) reach: Reach,
     pub(super) on_dialog: DialogSink,
     state: Mutex<State>,
@@ -24,9 +29,21 @@ pub struct Numbering {
     dialogs: u64,
 }
 
+impl Numbering {
+    pub fn furthest(self, other: Self) -> Self {
+        Self { refs: self.refs.max(other.refs), dialogs: self.dialogs.max(other.dialogs) }
+    }
+}
+
 impl Context {
-    pub(super) fn new(cdp: Connection, id: String, reach: Reach, on_dialog: DialogSink) -> Self {
-        Self { cdp, id, reach, on_dialog, state: Mutex::default(), changes: watch::Sender::default() }
+    pub(super) fn new(
+        cdp: Connection,
+        id: Option<String>,
+        warden: Arc<Warden>,
+        reach: Reach,
+        on_dialog: DialogSink,
+    ) -> Self {
+        Self { cdp, id, warden, reach, on_dialog, state: Mutex::default(), changes: watch::Sender::default() }
     }
 
     pub fn numbering(&self) -> Numbering {
@@ -37,6 +54,10 @@ impl Context {
     pub fn continue_from(&self, numbering: Numbering) {
         let mut state = self.state();
         (state.refs.last, state.dialogs.last_id) = (numbering.refs, numbering.dialogs);
+    }
+
+    pub fn venue(&self) -> Venue {
+        self.warden.venue
     }
 
     pub fn is_lost(&self) -> bool {
@@ -60,7 +81,16 @@ impl Context {
     /// Returns once the browser has closed the tabs and dropped the data. It does not ask the
     /// pages, so a frozen one cannot hold it up.
     pub async fn dispose(&self) {
-        let _ = self.cdp.send::<Ignored>("", DisposeBrowserContextParams::new(self.id.clone())).await;
+        futures::future::join_all(self.begin_disposal().into_iter().map(IntoFuture::into_future)).await;
+    }
+
+    fn begin_disposal(&self) -> Vec<Reply<Ignored>> {
+        match &self.id {
+            Some(id) => vec![self.cdp.send("", DisposeBrowserContextParams::new(id.clone()))],
+            None => {
+                self.state().tabs.iter().map(|tab| self.cdp.send("", CloseTargetParams::new(tab.id.clone()))).collect()
+            }
+        }
     }
 
     /// A panic marks the context lost, so poisoned state is only ever read to say so.
@@ -89,6 +119,9 @@ impl Context {
 
 impl Listener for Context {
     fn on_event(self: Arc<Self>, event: &Event) {
+        if event.method.starts_with("Fetch.") && self.reach == Reach::Direct {
+            return self.warden.on_event(event);
+        }
         let changed = tracking::apply(&self, &mut self.state(), event);
         if changed.is_some() {
             self.changes.send_replace(());
@@ -106,6 +139,6 @@ impl Listener for Context {
 impl Drop for Context {
     fn drop(&mut self) {
         self.state().targets.keys().for_each(|session| self.cdp.forget(session));
-        self.cdp.post("", DisposeBrowserContextParams::new(self.id.clone()));
+        self.begin_disposal();
     }
 }

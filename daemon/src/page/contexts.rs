@@ -1,25 +1,24 @@
-use std::{
-    collections::HashMap,
-    sync::{Arc, Mutex, Weak},
-};
+use std::sync::{Arc, Mutex, Weak};
 
 use hermes_proto::{Failure, tools::ClosedBy};
 
-use super::{Context, Interrupt, dialogs::DialogSink, relay, tabs};
+use super::{Context, Interrupt, Venue, dialogs::DialogSink, relay, tabs, warden::Warden};
 use crate::cdp::{
     Connection, Event, Listener,
-    events::{Attachment, lenient},
+    events::{Attachment, TargetInfo, lenient},
     protocol::{
         browser::{SetDownloadBehaviorBehavior, SetDownloadBehaviorParams},
         target::{CreateBrowserContextParams, FilterEntry, SetAutoAttachParams, TargetFilter},
     },
 };
+use crate::{config::Config, net::Proxies};
 
 /// The contexts of one browser. It hands each new tab to the context that owns it.
 pub struct Contexts {
     cdp: Connection,
     on_dialog: DialogSink,
-    by_id: Mutex<HashMap<String, Weak<Context>>>,
+    warden: Arc<Warden>,
+    open: Mutex<Vec<Weak<Context>>>,
 }
 
 /// How a context's pages get to the network.
@@ -33,8 +32,12 @@ pub enum Reach {
 lenient! { Created { browser_context_id: String } }
 
 impl Contexts {
-    pub fn new(cdp: Connection, on_dialog: DialogSink) -> Arc<Self> {
-        let contexts = Arc::new(Self { cdp: cdp.clone(), on_dialog, by_id: Mutex::default() });
+    /// `proxies` are those that the browser was started with.
+    pub fn new(cdp: Connection, on_dialog: DialogSink, config: Config, venue: Venue, proxies: Proxies) -> Arc<Self> {
+        let contexts = Arc::new_cyclic(|contexts| {
+            let warden = Warden::new(cdp.clone(), config, venue, proxies, contexts.clone());
+            Self { cdp: cdp.clone(), on_dialog, warden, open: Mutex::default() }
+        });
         cdp.listen("", Arc::downgrade(&contexts) as _);
         // A new tab waits until we have attached, so that we miss none of its events.
         let pages = TargetFilter::new(vec![FilterEntry { exclude: None, r#type: Some("page".into()) }]);
@@ -45,7 +48,7 @@ impl Contexts {
         contexts
     }
 
-    /// A new isolated context with one blank tab.
+    /// A new context with one blank tab.
     pub async fn open(&self, reach: Reach) -> Result<Arc<Context>, Failure> {
         let (mut create, mut on_dialog) = (CreateBrowserContextParams::default(), self.on_dialog);
         if reach == Reach::Sealed {
@@ -54,16 +57,22 @@ impl Contexts {
             create.proxy_bypass_list = Some("<-loopback>".into());
             on_dialog = |dialog| drop(tokio::spawn(async move { dialog.answer(false, ClosedBy::AutoPolicy) }));
         }
-        let created = self.cdp.send::<Created>("", create).await;
-        let id = created.map_err(Interrupt::from)?.browser_context_id;
-        let context = Arc::new(Context::new(self.cdp.clone(), id.clone(), reach, on_dialog));
+        // On someone else's server it must not outlive our connection.
+        create.dispose_on_detach = (self.warden.venue == Venue::Fleet).then_some(true);
+        let id = match self.warden.venue.uses_default_profile() {
+            true => None,
+            false => Some(self.cdp.send::<Created>("", create).await.map_err(Interrupt::from)?.browser_context_id),
+        };
+        let context = Arc::new(Context::new(self.cdp.clone(), id.clone(), self.warden.clone(), reach, on_dialog));
         {
-            let mut by_id = self.by_id.lock().unwrap();
-            by_id.retain(|_, context| context.strong_count() > 0);
-            by_id.insert(id.clone(), Arc::downgrade(&context));
+            let mut open = self.open.lock().unwrap();
+            open.retain(|context| context.strong_count() > 0);
+            open.push(Arc::downgrade(&context));
         }
-        let deny = SetDownloadBehaviorParams::new(SetDownloadBehaviorBehavior::Deny);
-        self.cdp.post("", SetDownloadBehaviorParams { browser_context_id: Some(id.into()), ..deny });
+        if let Some(id) = id {
+            let deny = SetDownloadBehaviorParams::new(SetDownloadBehaviorBehavior::Deny);
+            self.cdp.post("", SetDownloadBehaviorParams { browser_context_id: Some(id.into()), ..deny });
+        }
         tabs::open(&context).await?;
         Ok(context)
     }
@@ -72,8 +81,24 @@ impl Contexts {
         self.all().is_empty()
     }
 
+    pub(super) fn holding(&self, frame: &str) -> Option<Arc<Context>> {
+        self.all().into_iter().find(|context| context.state().frames.get(frame).is_some())
+    }
+
+    /// In a default profile a tab is ours only if we made it, or one of ours opened it.
+    fn owner_of(&self, tab: &TargetInfo) -> Option<Arc<Context>> {
+        self.all().into_iter().find(|context| match &context.id {
+            Some(id) => *id == tab.browser_context_id,
+            None => {
+                let mut state = context.state();
+                state.claimed.take_if(|id| *id == tab.target_id).is_some()
+                    || tab.opener_id.as_ref().is_some_and(|opener| state.tab(opener).is_some())
+            }
+        })
+    }
+
     fn all(&self) -> Vec<Arc<Context>> {
-        self.by_id.lock().unwrap().values().filter_map(Weak::upgrade).collect()
+        self.open.lock().unwrap().iter().filter_map(Weak::upgrade).collect()
     }
 }
 
@@ -82,9 +107,7 @@ impl Listener for Contexts {
         match event.method {
             "Target.attachedToTarget" => {
                 let Some(attachment) = event.params::<Attachment>() else { return };
-                let owner =
-                    self.by_id.lock().unwrap().get(&attachment.target_info.browser_context_id).and_then(Weak::upgrade);
-                match owner.filter(|_| attachment.target_info.subtype.is_none()) {
+                match self.owner_of(&attachment.target_info).filter(|_| attachment.target_info.subtype.is_none()) {
                     Some(context) => context.on_event(event),
                     None => tabs::let_go(&self.cdp, "", &attachment.session_id),
                 }
@@ -94,6 +117,7 @@ impl Listener for Contexts {
                 let owner = self.all().into_iter().find(|context| context.state().targets.contains_key(&session_id));
                 owner.into_iter().for_each(|context| context.on_event(event));
             }
+            "Fetch.requestPaused" | "Fetch.authRequired" => self.warden.on_event(event),
             _ => {}
         }
     }

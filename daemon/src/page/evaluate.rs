@@ -84,7 +84,7 @@ fn parse_if_lossless(text: String) -> Value {
     }
 }
 
-fn python_type(value: &Value) -> &'static str {
+pub fn python_type(value: &Value) -> &'static str {
     match value {
         Value::Null => "NoneType",
         Value::Bool(_) => "bool",

@@ -1,33 +1,38 @@
-//! The address policy, applied to where a session is sent and to where it lands.
+//! The rules for what an agent itself sends to a browser. What pages then ask for is the warden's.
+
+use std::sync::LazyLock;
 
 use hermes_proto::Failure;
-use url::Url;
+use regex::Regex;
 
-use super::{Page, tabs};
+use super::Venue;
 use crate::{
     config::Settings,
     net::web_url,
     policy::{self, PageUrl},
 };
 
-/// For a URL that the agent gave.
-pub async fn admit(settings: &Settings, url: &PageUrl) -> Result<(), Failure> {
+const MAX_CHECKED_LITERALS: usize = 1000;
+
+pub async fn admit(settings: &Settings, venue: Venue, url: &PageUrl) -> Result<(), Failure> {
     let Some(url) = web_url(url.as_str()) else { return Ok(()) };
     policy::refuse_tokens(url.as_str(), &settings.redactor)?;
-    if settings.security.is_agent_confined {
+    if venue.is_remote() || settings.security.is_agent_confined {
         policy::refuse_credentials(&url)?;
     }
-    vet(settings, &url).await
+    settings.http.vet(&url, venue.policy(settings)).await
 }
 
-/// Closes a page that a redirect should not have led to, so that no later call can read it.
-pub(super) async fn check_landing(page: &Page, asked: &PageUrl) -> Result<(), Failure> {
-    let Some(landed) = web_url(&page.url()).filter(|landed| landed.host() != asked.url().host()) else { return Ok(()) };
-    let Err(refusal) = vet(&page.settings, &landed).await else { return Ok(()) };
-    tabs::replace(&page.context, &page.tab()?.0).await?;
-    Err(Failure { error: format!("{refusal} A redirect led there, so the page was closed."), ..refusal })
-}
-
-async fn vet(settings: &Settings, url: &Url) -> Result<(), Failure> {
-    settings.launch.network.vet(url, &settings.security.browsing).await
+/// A private URL in a script would be shown to a remote browser's owner, even though its request is then refused.
+pub fn admit_script(settings: &Settings, venue: Venue, script: &str) -> Result<(), Failure> {
+    static LITERAL: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"(?i)https?://[^\s'"`/\\)$]+"#).unwrap());
+    if settings.restrict_evaluate {
+        policy::refuse_sensitive_script(script)?;
+    }
+    let literals = LITERAL.find_iter(script).filter(|_| venue.is_remote()).take(MAX_CHECKED_LITERALS);
+    literals.filter_map(|found| web_url(found.as_str())).try_for_each(|url| {
+        let policy = venue.policy(settings);
+        policy.check_url(&url)?;
+        url.domain().map_or(Ok(()), |name| policy.check_answers(name, &[]))
+    })
 }

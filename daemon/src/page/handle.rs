@@ -55,7 +55,31 @@ pub enum Interrupt {
 
 impl Page {
     pub fn new(context: Arc<Context>, settings: Arc<Settings>, deadline: Instant) -> Self {
+        let mut state = context.state();
+        state
+            .refusal
+            .take()
+            .inspect(|refusal| state.note(format!("The page tried to leave, and was kept from it. {refusal}")));
+        context.warden.refresh(&settings, &state.targets.keys().cloned().collect::<Vec<_>>());
+        drop(state);
         Self { context, settings, started: Instant::now(), deadline, still_loading: false.into() }
+    }
+
+    /// A call that sent the tab to a refused address has failed, whatever else it did.
+    pub fn unless_refused<T>(&self, outcome: Result<T, Failure>, may_navigate: bool) -> Result<T, Failure> {
+        let Some(refusal) = self.state().refusal.take() else { return outcome };
+        if may_navigate {
+            return Err(Failure {
+                error: format!("{refusal} The page led there, and the request was not sent."),
+                ..refusal
+            });
+        }
+        self.note(format!("The page tried to leave, and was kept from it. {refusal}"));
+        outcome
+    }
+
+    pub fn venue(&self) -> super::Venue {
+        self.context.venue()
     }
 
     /// What the agent should hear beside the call's own result.

@@ -9,7 +9,6 @@ use tokio::time::timeout;
 use super::{
     Interrupt, Page, dialogs,
     frames::Frame,
-    guard,
     settle::{self, settle},
     state::State,
     tabs,
@@ -55,13 +54,7 @@ lenient! {
     Entry { id: i64, url: String }
 }
 
-/// Opens a URL that [`guard::admit`] has passed.
 pub async fn open(page: &Page, url: &PageUrl) -> Result<Arrival, Failure> {
-    let outcome = open_unchecked(page, url).await;
-    guard::check_landing(page, url).await.and(outcome)
-}
-
-pub(super) async fn open_unchecked(page: &Page, url: &PageUrl) -> Result<Arrival, Failure> {
     let outcome = go(page, url).await;
     let has_no_https = outcome.as_ref().is_err_and(|failure| NO_HTTPS.iter().any(|sign| failure.error.contains(sign)));
     match url.plain_fallback().filter(|_| has_no_https) {

@@ -9,7 +9,7 @@ use hermes_proto::{
 };
 use serde_json::Value;
 
-use super::{Interrupt, Page, guard};
+use super::{Interrupt, Page, guard, tabs};
 use crate::{
     cdp::{self, Ignored, protocol::page::NavigateParams},
     policy::{PageUrl, raw_cdp::Scope},
@@ -18,19 +18,20 @@ use crate::{
 const DOCS: &str = "https://chromedevtools.github.io/devtools-protocol/";
 /// These are handled by the browser process, so they work while a dialog blocks the page.
 const WORKS_WHEN_BLOCKED: &[&str] = &["Page.handleJavaScriptDialog", "Network.getAllCookies", "Network.getCookies"];
+const SCRIPT_FIELDS: &[&str] = &["expression", "functionDeclaration", "source"];
 
 pub async fn send(page: &Page, call: Cdp, scope: Scope, patience: Duration) -> Result<CdpReply, Failure> {
     let Cdp { method, mut params, target_id, frame_id, .. } = call;
     let addressed = session_for(page, target_id.as_deref(), frame_id.as_deref())?;
     match scope {
         Scope::Context => {
-            if params.get("browserContextId").is_some_and(|id| *id != page.context.id) {
+            if params.get("browserContextId").is_some_and(|id| id.as_str() != page.context.id.as_deref()) {
                 return Err(Failure::new(
                     Code::UnknownTarget,
                     "This session has no such browserContextId. Leave it out.",
                 ));
             }
-            params.insert("browserContextId".into(), page.context.id.as_str().into());
+            params.extend(page.context.id.as_deref().map(|id| ("browserContextId".into(), id.into())));
         }
         Scope::Target => {
             let id = params.get("targetId").and_then(Value::as_str).or(target_id.as_deref()).map(String::from);
@@ -44,9 +45,12 @@ pub async fn send(page: &Page, call: Cdp, scope: Scope, patience: Duration) -> R
         params.get_mut("url").filter(|_| matches!(method.as_str(), "Page.navigate" | "Target.createTarget"))
     {
         let parsed = PageUrl::parse(if url.is_empty() { "about:blank" } else { url }, page.settings.allow_file_urls)?;
-        guard::admit(&page.settings, &parsed).await?;
+        guard::admit(&page.settings, page.venue(), &parsed).await?;
         *url = parsed.as_str().into();
     }
+
+    let scripts = SCRIPT_FIELDS.iter().filter_map(|field| params.get(*field)?.as_str());
+    scripts.into_iter().try_for_each(|script| guard::admit_script(&page.settings, page.venue(), script))?;
 
     // A tab that is made with a URL loads it before we can follow its events.
     let first_url =
@@ -61,8 +65,12 @@ pub async fn send(page: &Page, call: Cdp, scope: Scope, patience: Duration) -> R
     if needs_renderer {
         page.check_usable(&session)?;
     }
-    let reply = page.context.cdp.send_raw::<Value>(&session, &method, &params).within(patience);
-    let answer = if needs_renderer { page.guard_slow(&session, async { Ok(reply.await) }).await? } else { reply.await };
+    let send = || page.context.cdp.send_raw::<Value>(&session, &method, &params).within(patience);
+    let answer = match &first_url {
+        Some(_) if page.context.id.is_none() => Ok(serde_json::json!({"targetId": tabs::create(&page.context).await?})),
+        _ if needs_renderer => page.guard_slow(&session, async { Ok(send().await) }).await?,
+        _ => send().await,
+    };
     let mut result = answer.map_err(|error| explain(error, patience))?;
     if let (Some(Value::String(url)), Ok(Some(tab))) = (first_url, session_for(page, result["targetId"].as_str(), None))
     {

@@ -62,7 +62,7 @@ pub async fn render(
 }
 
 async fn await_content(page: &Page, url: &PageUrl, relay: &Relay<'_>, parsers: &Parsers) -> Result<Rendering, Failure> {
-    navigate::open_unchecked(page, url).await?;
+    navigate::open(page, url).await?;
     let has_time = |patience| Instant::now() < (page.deadline - RESERVE).min(page.started + patience);
     loop {
         let was_busy = page.take_still_loading();

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use hermes_proto::{Code, Failure};
 use tokio::{sync::mpsc, time::Instant};
 
-use super::{console::Console, dialogs::Dialogs, frames::Frames, refs::Refs, relay::Paused};
+use super::{console::Console, dialogs::Dialogs, frames::Frames, refs::Refs, relay::Paused, screencast::Latest};
 
 const MAX_NOTES: usize = 10;
 
@@ -31,6 +31,12 @@ pub struct State {
     pub notes: Vec<String>,
     /// Where a sealed context's requests go.
     pub relay: Option<mpsc::Sender<Paused>>,
+    /// The session that is being filmed, and where its pictures go.
+    pub screencast: Option<(String, Latest)>,
+    /// Why a tab was kept from going somewhere, until a call has reported it.
+    pub refusal: Option<Failure>,
+    /// A tab that we have made in a shared profile, and are about to attach to.
+    pub claimed: Option<String>,
     pub lost: bool,
 }
 
@@ -91,6 +97,7 @@ impl State {
 pub fn browser_lost() -> Failure {
     Failure::new(
         Code::Crashed,
-        "The browser exited, and this session's pages and cookies went with it. Start again with browser_navigate.",
+        "The browser exited, or its remote session expired or was dropped, and this session's pages and cookies went \
+         with it. Start again with browser_navigate.",
     )
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    Context, Interrupt, Reach, relay, script,
+    Context, Interrupt, Reach, Venue, relay, script,
     state::{State, Tab, Target},
 };
 use crate::cdp::{
@@ -16,7 +16,9 @@ use crate::cdp::{
             self, AddScriptToEvaluateOnNewDocumentParams, SetInterceptFileChooserDialogParams,
             SetLifecycleEventsEnabledParams,
         },
-        target::{CloseTargetParams, CreateTargetParams, DetachFromTargetParams, SetAutoAttachParams},
+        target::{
+            AttachToTargetParams, CloseTargetParams, CreateTargetParams, DetachFromTargetParams, SetAutoAttachParams,
+        },
         web_authn,
     },
     runtime::{self, AddBindingParams, EvaluateParams, RunIfWaitingForDebuggerParams},
@@ -29,12 +31,7 @@ lenient! { Created { target_id: String } }
 
 /// Opens a blank tab, moves the session there, and waits until it can take commands.
 pub async fn open(context: &Context) -> Result<(), Interrupt> {
-    let create = CreateTargetParams {
-        browser_context_id: Some(context.id.clone().into()),
-        ..CreateTargetParams::new("about:blank")
-    };
-    // The browser announces the attachment before it answers.
-    let id = context.cdp.send::<Created>("", create).await?.target_id;
+    let id = create(context).await?;
     let session = context.state().tab(&id).ok_or(Interrupt::Gone)?.session.clone();
     context.cdp.send::<Ignored>(&session, EvaluateParams::new("0")).await?;
     context.update(|state| {
@@ -42,6 +39,26 @@ pub async fn open(context: &Context) -> Result<(), Interrupt> {
         state.reported = Some(id);
     });
     Ok(())
+}
+
+/// Makes a blank tab, which is attached by the time this returns its id.
+pub async fn create(context: &Context) -> Result<String, Interrupt> {
+    let create = CreateTargetParams {
+        browser_context_id: context.id.clone().map(Into::into),
+        // Behind another tab it would not be drawn, and the user would lose their place.
+        new_window: (context.venue() == Venue::Personal).then_some(true),
+        ..CreateTargetParams::new("about:blank")
+    };
+    // The browser announces an attachment before it answers.
+    let id = context.cdp.send::<Created>("", create).await?.target_id;
+    if context.id.is_none() {
+        context.state().claimed = Some(id.clone());
+        context
+            .cdp
+            .send::<Ignored>("", AttachToTargetParams { flatten: Some(true), ..AttachToTargetParams::new(id.clone()) })
+            .await?;
+    }
+    Ok(id)
 }
 
 /// Puts a blank tab in place of one that is beyond saving. Cookies and local storage stay.
@@ -77,13 +94,23 @@ pub fn attach(context: &Arc<Context>, state: &mut State, parent_session: &str, a
             state.tabs.push(Tab { id: id.clone(), session: session.clone(), opener, ignores_input: false });
             state.frames.ensure(&id, None, &session).expect_navigation();
             (state.current, state.popup_expected_until) = (Some(id.clone()), None);
-            cdp.post(&session, SetDeviceMetricsOverrideParams::new(VIEWPORT.0, VIEWPORT.1, 1.0, false));
+            if !context.venue().has_own_window() {
+                cdp.post(&session, SetDeviceMetricsOverrideParams::new(VIEWPORT.0, VIEWPORT.1, 1.0, false));
+            }
             cdp.post(&session, SetFocusEmulationEnabledParams::new(true));
             // The browser's passkey prompt would block all input, unseen.
-            cdp.post(&session, web_authn::EnableParams::default());
+            if !context.venue().is_watched() {
+                cdp.post(&session, web_authn::EnableParams::default());
+            }
         }
         "iframe" if state.frames.get(&id).is_some() || info.parent_frame_id.is_some() => {
             state.frames.ensure(&id, info.parent_frame_id.as_deref(), &session).session = session.clone();
+        }
+        // Its requests are its own, not its page's.
+        "service_worker" if !context.venue().is_ours() => {
+            cdp.listen(&session, Arc::downgrade(context) as _);
+            context.warden.watch(&session);
+            return cdp.post(&session, RunIfWaitingForDebuggerParams {});
         }
         _ => return let_go(cdp, parent_session, &session),
     }
@@ -93,12 +120,16 @@ pub fn attach(context: &Arc<Context>, state: &mut State, parent_session: &str, a
         cdp.post(&session, fetch::EnableParams::default());
         cdp.post(&session, AddScriptToEvaluateOnNewDocumentParams::new(relay::NO_WEBRTC));
     }
+    context.warden.watch(&session);
+    if !context.venue().is_watched() {
+        cdp.post(&session, SetInterceptFileChooserDialogParams::new(true));
+    }
     instrument(cdp, &session);
 }
 
 pub fn detach(cdp: &Connection, state: &mut State, session: &str) -> Option<()> {
-    let Target { id, .. } = state.targets.remove(session)?;
     cdp.forget(session);
+    let Target { id, .. } = state.targets.remove(session)?;
     state.dialogs.close_where(|dialog| dialog.session == session);
     if let Some(index) = state.tabs.iter().position(|tab| tab.id == id) {
         let closed = state.tabs.remove(index);
@@ -139,7 +170,6 @@ pub fn let_go(cdp: &Connection, parent_session: &str, session: &str) {
 fn instrument(cdp: &Connection, session: &str) {
     cdp.post(session, page::EnableParams::default());
     cdp.post(session, SetLifecycleEventsEnabledParams::new(true));
-    cdp.post(session, SetInterceptFileChooserDialogParams::new(true));
     cdp.post(session, runtime::EnableParams {});
     cdp.post(session, log::EnableParams {});
     cdp.post(session, AddBindingParams::new(script::CHANNEL.as_str()));

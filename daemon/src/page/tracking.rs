@@ -8,7 +8,7 @@ use super::{
     Context,
     dialogs::DialogHandle,
     frames::{Document, Frame, Load, Response},
-    relay, script,
+    relay, screencast, script,
     state::State,
     tabs,
 };
@@ -72,6 +72,7 @@ pub fn apply(context: &Arc<Context>, state: &mut State, event: &Event) -> Option
             frame.document.main_context = created.id;
         }
         "Fetch.requestPaused" => relay::take(&context.cdp, state, event)?,
+        "Page.screencastFrame" => screencast::take(&context.cdp, state, event)?,
         "Runtime.bindingCalled" => tracker_reported(state, session, event.params()?)?,
         "Runtime.consoleAPICalled" => state.console.log(event.params()?),
         "Log.entryAdded" => state.console.log_browser_error(event.params::<LogEntryAdded>()?.entry),

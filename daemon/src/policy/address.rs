@@ -1,6 +1,7 @@
 //! Which hosts and addresses may be reached. Extraction and the browser ask the same questions here.
 
 use std::{
+    collections::BTreeMap,
     net::{IpAddr, Ipv4Addr},
     sync::{Arc, LazyLock},
 };
@@ -50,6 +51,21 @@ impl AddressPolicy {
             Host::Ipv6(address) => self.check_answers(shown, &[address.into()])?,
         }
         self.blocklist.check(shown)
+    }
+
+    /// Wildcard patterns for the start of every host that it refuses without a look-up. `None` if there are too many.
+    pub fn suspect_hosts(&self, mapped: &BTreeMap<String, IpAddr>) -> Option<Vec<String>> {
+        // A login comes before the host, and hides it from the other patterns.
+        let mut hosts: Vec<String> =
+            ["169.254.", "100.100.100.200", "[", "*@", "metadata.goog"].map(String::from).into();
+        if !self.allows_private {
+            hosts.extend(["0", "1", "2", "localhost"].map(String::from));
+            hosts.extend(PRIVATE_SUFFIXES.iter().map(|suffix| format!("*.{suffix}")));
+        }
+        let is_refused = |(name, address): &(&String, &IpAddr)| self.check_answers(name, &[**address]).is_err();
+        hosts.extend(mapped.iter().filter(is_refused).map(|(name, _)| name.clone()));
+        hosts.extend(self.blocklist.few_rules()?.iter().map(|rule| format!("*{}", rule.trim_start_matches("*."))));
+        Some(hosts)
     }
 
     /// Judges a name by all that it resolves to. One that does not resolve is public, unless its suffix says otherwise.

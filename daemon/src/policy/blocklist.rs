@@ -16,6 +16,7 @@ use url::Host;
 
 /// The shared files are not watched, so they are read again this often.
 const FILE_LIFETIME: Duration = Duration::from_secs(30);
+const FEW_RULES: usize = 200;
 const MAX_FILE_BYTES: u64 = 32 << 20;
 
 /// Each rule, with where it came from.
@@ -25,7 +26,7 @@ type Rules = HashMap<String, Arc<str>>;
 pub struct Blocklist {
     domains: Vec<String>,
     files: Vec<PathBuf>,
-    loaded: Mutex<Option<(Instant, Rules)>>,
+    loaded: Mutex<Option<(Instant, Arc<Rules>)>>,
 }
 
 impl Blocklist {
@@ -33,11 +34,17 @@ impl Blocklist {
         Self { domains, files, loaded: Mutex::default() }
     }
 
+    /// The rules in order, unless there are more than a browser should match each request against.
+    pub fn few_rules(&self) -> Option<Vec<String>> {
+        let rules = Some(self.rules()).filter(|rules| rules.len() <= FEW_RULES)?;
+        let mut rules: Vec<String> = rules.keys().cloned().collect();
+        rules.sort();
+        Some(rules)
+    }
+
     /// `host` is as a parsed URL gives it, without a final dot.
     pub fn check(&self, host: &str) -> Result<(), Failure> {
-        let mut loaded = self.loaded.lock().unwrap();
-        loaded.take_if(|(at, _)| at.elapsed() > FILE_LIFETIME);
-        let (_, rules) = loaded.get_or_insert_with(|| (Instant::now(), self.load()));
+        let rules = self.rules();
         let parents = host.match_indices('.').map(|(dot, _)| &host[dot + 1..]);
         let mut candidates = iter::once(host.into()).chain(parents.flat_map(|name| [name.into(), format!("*.{name}")]));
         let Some((rule, source)) = candidates.find_map(|rule| rules.get_key_value(&rule)) else { return Ok(()) };
@@ -46,6 +53,12 @@ impl Blocklist {
         );
         let hit = PolicyHit { host: host.into(), rule: rule.clone(), source: source.to_string() };
         Err(Failure::new(Code::Blocked, error).with("blocked_by_policy", json!(hit)))
+    }
+
+    fn rules(&self) -> Arc<Rules> {
+        let mut loaded = self.loaded.lock().unwrap();
+        loaded.take_if(|(at, _)| at.elapsed() > FILE_LIFETIME);
+        loaded.get_or_insert_with(|| (Instant::now(), Arc::new(self.load()))).1.clone()
     }
 
     fn load(&self) -> Rules {

@@ -4,11 +4,13 @@ mod address;
 mod blocklist;
 pub mod raw_cdp;
 mod redact;
+mod script;
 mod url;
 mod url_secrets;
 
 pub use address::AddressPolicy;
 pub use blocklist::Blocklist;
 pub use redact::Redactor;
+pub use script::refuse_sensitive_script;
 pub use url::PageUrl;
 pub use url_secrets::{refuse_credentials, refuse_tokens};

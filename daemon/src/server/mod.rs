@@ -1,5 +1,6 @@
 //! The Unix socket: claiming it, reading requests and writing responses.
 
+mod browser;
 mod connection;
 mod requests;
 mod socket;

@@ -3,14 +3,15 @@
 use std::{
     collections::HashSet,
     path::PathBuf,
-    sync::Arc,
+    sync::{Arc, Mutex},
     time::{Duration, Instant},
 };
 
 use futures::FutureExt;
 use hermes_proto::{
     Code, Failure, Operation,
-    admin::{self, Closed, Done, SessionList},
+    admin::{self, Done, SessionList},
+    browser,
     text::{is_steering, quoted},
     wire::Request,
 };
@@ -21,6 +22,7 @@ use tracing::Span;
 
 use crate::{
     actors::supervisor::{Message, Which},
+    browsers::choice::Connections,
     config::Config,
     tools::{self, Answer, Pending},
     web::Web,
@@ -34,6 +36,7 @@ const LONGEST_DEADLINE: Duration = Duration::from_secs(86_400);
 pub struct Daemon {
     pub config: Config,
     pub supervisor: ActorRef<Message>,
+    pub connections: Arc<Mutex<Connections>>,
     pub web: Arc<Web>,
     pub socket: PathBuf,
     pub started: Instant,
@@ -89,12 +92,26 @@ impl Daemon {
         let done = || async { Ok(Answer::success(Done {})) }.boxed();
         let daemon = self.clone();
         Ok(match tool.as_str() {
-            admin::Status::NAME => self.ask(Message::Census, move |census| Answer::success(daemon.status(census))),
+            admin::Status::NAME => {
+                self.ask(Message::Census, move |census| Answer::success(daemon.status(&session, census)))
+            }
             admin::Sessions::NAME => {
                 self.ask(Message::Census, |census| Answer::success(SessionList { sessions: census.sessions }))
             }
             admin::Close::NAME if tools::arguments::<admin::Close>(&payload)?.all => self.close(Which::All),
-            admin::Close::NAME | admin::EndTurn::NAME => self.close(Which::Own(session)),
+            admin::Close::NAME => self.close(Which::Own(session)),
+            admin::EndTurn::NAME => self.close(Which::Turn(session)),
+            browser::Connect::NAME => {
+                async move { daemon.connect(session, tools::arguments(&payload)?).await.map(Answer::success) }.boxed()
+            }
+            browser::Disconnect::NAME => {
+                async move { daemon.disconnect(session, tools::arguments(&payload)?).await.map(Answer::success) }
+                    .boxed()
+            }
+            browser::Status::NAME => {
+                async move { daemon.describe_browser(&session).await.map(Answer::success) }.boxed()
+            }
+            browser::Doctor::NAME => async move { Ok(Answer::success(daemon.doctor(&session).await)) }.boxed(),
             admin::Stop::NAME => {
                 self.stop.cancel();
                 self.stopped.clone().cancelled_owned().then(move |()| done()).boxed()
@@ -132,8 +149,8 @@ impl Daemon {
         })
     }
 
-    fn close(&self, which: Which) -> Pending {
-        self.ask(|reply| Message::Close { which, reply }, |closed| Answer::success(Closed { closed }))
+    pub(super) fn close(&self, which: Which) -> Pending {
+        self.ask(|reply| Message::Close { which, reply }, Answer::success)
     }
 
     fn ask<T: Send + 'static>(

@@ -13,7 +13,7 @@ use crate::{
 };
 
 impl Daemon {
-    pub(super) fn status(&self, Census { sessions, browsers }: Census) -> StatusReport {
+    pub(super) fn status(&self, session: &str, Census { sessions, browsers }: Census) -> StatusReport {
         let (report, scope) = (self.config.reports().borrow().clone(), self.web.scope());
         StatusReport {
             version: env!("CARGO_PKG_VERSION").into(),
@@ -22,6 +22,9 @@ impl Daemon {
             home: self.config.home().display().to_string(),
             socket: self.socket.display().to_string(),
             session_count: sessions.len(),
+            browser_backend: self
+                .backend_of(session)
+                .map_or_else(|failure| failure.error, |(_, report)| format!("{} ({})", report.backend, report.why)),
             browsers,
             vision_model: scope.settings.vision.as_ref().map(ToString::to_string),
             summary_model: scope.settings.summarizer.as_ref().map(ToString::to_string),

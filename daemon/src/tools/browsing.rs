@@ -1,23 +1,60 @@
-//! A session's hold on its browser context, and running one call in it.
+//! A session's hold on its browsers, and running one call in the right one.
+//!
+//! A session has at most two: its backend's, and beside a cloud backend a local one for private addresses.
 
 use std::{
     sync::{Arc, Mutex},
     time::Duration,
 };
 
-use hermes_proto::{Code, Failure};
-use tokio::time::{Instant, timeout_at};
+use async_trait::async_trait;
+use futures::future::{OptionFuture, join_all};
+use hermes_proto::{Code, Failure, admin::Closed};
+use tokio::time::{Instant, timeout, timeout_at};
 
-use super::{Answer, Call};
-use crate::page::{Context, Numbering, Page, guard};
+use super::{Answer, Call, camofox};
+use crate::{
+    browsers::{Backend, Driver, Means, Seat},
+    config::Settings,
+    page::{Context, Numbering, Page, Venue, guard},
+    policy::PageUrl,
+    recording::{self, Recording, Take},
+};
 
 /// The first navigation may have to start a browser.
 const FIRST_NAVIGATION_ALLOWANCE: Duration = Duration::from_secs(120);
+const RECORDING_PATIENCE: Duration = Duration::from_secs(8);
+
+/// What a session asks of the actors.
+#[async_trait]
+pub trait Dispatcher: Sync {
+    /// `kept` is the backend that the session has used so far.
+    async fn route(&self, session: &str, kept: Option<Backend>, is_private: bool) -> Result<Route, Failure>;
+    fn record(&self, take: Take);
+}
+
+pub struct Route {
+    pub for_session: Backend,
+    pub for_url: Backend,
+}
 
 pub struct Browsing {
-    context: Mutex<Option<Arc<Context>>>,
+    name: String,
+    means: Means,
+    state: Mutex<State>,
     /// How the last session of this name ended.
     predecessor: Ending,
+}
+
+#[derive(Default)]
+struct State {
+    backend: Option<Backend>,
+    /// By the backend's name.
+    seats: Vec<(&'static str, Arc<Seat>)>,
+    /// That of the last navigation that worked.
+    current: Option<(&'static str, Arc<Seat>)>,
+    recording: Option<Recording>,
+    has_tried_recording: bool,
 }
 
 /// What remains of a closed session.
@@ -42,58 +79,210 @@ impl Ending {
 }
 
 impl Browsing {
-    pub fn new(predecessor: Ending) -> Self {
-        Self { context: Mutex::default(), predecessor }
+    pub fn new(name: &str, means: Means, predecessor: Ending) -> Self {
+        Self { name: name.into(), means, state: Mutex::default(), predecessor }
     }
 
-    pub fn context(&self) -> Option<Arc<Context>> {
-        self.context.lock().unwrap().clone()
+    /// The seat that tools act on, and its backend's name.
+    pub fn current(&self) -> Option<(&'static str, Arc<Seat>)> {
+        self.state.lock().unwrap().current.clone()
     }
 
-    /// `open` is awaited only if the call needs a new context.
-    pub async fn run(&self, call: Call, open: impl Future<Output = Result<Arc<Context>, Failure>>) -> Answer {
+    pub fn has_pending_dialog(&self) -> bool {
+        self.contexts().iter().any(|context| context.has_pending_dialog())
+    }
+
+    fn contexts(&self) -> Vec<Arc<Context>> {
+        self.state.lock().unwrap().seats.iter().filter_map(|(_, seat)| seat.context().cloned()).collect()
+    }
+
+    pub async fn run(&self, call: Call, dispatcher: &dyn Dispatcher) -> Answer {
         let (started, mut allowance) = (Instant::now(), call.allowance);
-        if let Some(url) = &call.destination
-            && let Err(refusal) = guard::admit(&call.settings, url).await
-        {
-            return refusal.into();
+        let Some(url) = &call.destination else {
+            let Some((_, seat)) = self.current() else { return self.predecessor.no_session().into() };
+            return self.run_in(&seat, call, started + allowance, allowance).await;
+        };
+        let (seating, patience) =
+            (self.seat_for(url, &call.settings, dispatcher), allowance.max(FIRST_NAVIGATION_ALLOWANCE));
+        let (backend, seat, is_new) =
+            match timeout(patience, seating).await.unwrap_or_else(|_| Err(out_of_time(patience))) {
+                Ok(seated) => seated,
+                Err(failure) => return failure.into(),
+            };
+        allowance = if is_new { patience } else { allowance };
+        let recording_path =
+            seat.context().and_then(|context| self.start_recording(&call.settings, context, dispatcher));
+        let mut answer = self.run_in(&seat, call, started + allowance, allowance).await;
+        if answer.result["success"] == true {
+            let mut state = self.state.lock().unwrap();
+            state.recording.as_ref().zip(seat.context()).inspect(|(recording, context)| recording.show(context));
+            state.current = Some((backend, seat.clone()));
+            answer = answer.with("backend", backend);
         }
-        let context = match self.context() {
-            Some(context) if !(call.opens_session && context.is_lost()) => context,
-            None if !call.opens_session => return self.predecessor.no_session().into(),
-            _ => {
-                allowance = allowance.max(FIRST_NAVIGATION_ALLOWANCE);
-                match timeout_at(started + allowance, open).await.unwrap_or_else(|_| Err(out_of_time(allowance))) {
-                    Ok(context) => self.adopt(context),
-                    Err(failure) => return failure.into(),
-                }
+        if let Some(features) = seat.stealth.clone().filter(|_| is_new) {
+            let warning = "This browser has no residential proxy, so sites may be quicker to take it for a bot.";
+            answer = if features.iter().any(|feature| feature == "proxies") {
+                answer
+            } else {
+                answer.with("stealth_warning", warning)
+            };
+            answer = answer.with("stealth_features", features);
+        }
+        recording_path.into_iter().fold(answer, |answer, path| answer.with("recording_path", path))
+    }
+
+    /// The flag says whether the seat is new.
+    async fn seat_for(
+        &self,
+        url: &PageUrl,
+        settings: &Arc<Settings>,
+        dispatcher: &dyn Dispatcher,
+    ) -> Result<(&'static str, Arc<Seat>, bool), Failure> {
+        let kept = self.state.lock().unwrap().backend.clone();
+        let mut route = dispatcher.route(&self.name, kept, false).await?;
+        // The look-up is spared where it cannot matter.
+        if matches!(route.for_url, Backend::Cloud(_))
+            && settings.http.is_private(url.url(), &settings.security.public_only).await
+        {
+            route = dispatcher.route(&self.name, Some(route.for_session), true).await?;
+        }
+        let Route { mut for_session, mut for_url } = route;
+        guard::admit(settings, for_url.venue(settings), url).await?;
+        let mut note = None;
+        loop {
+            let known = self
+                .state
+                .lock()
+                .unwrap()
+                .seats
+                .iter()
+                .find(|(name, _)| *name == for_url.name())
+                .map(|(_, seat)| seat.clone());
+            let (seat, is_new) = match (known.filter(|seat| !seat.is_lost()), &for_url) {
+                (Some(seat), _) => (seat, false),
+                (None, backend) => match (backend.open(&self.means, settings, &self.name).await, backend) {
+                    (Ok(seat), _) => (Arc::new(seat), true),
+                    (Err(failure), Backend::Cloud(provider)) => {
+                        note = Some(format!(
+                            "This session falls back to local Chromium, since {} gave no browser. {failure}",
+                            provider.title()
+                        ));
+                        (for_session, for_url) = (Backend::Local, Backend::Local);
+                        continue;
+                    }
+                    (Err(failure), _) => {
+                        return Err(Failure {
+                            error: note.into_iter().chain([failure.error]).collect::<Vec<_>>().join(" "),
+                            ..failure
+                        });
+                    }
+                },
+            };
+            self.take_seat(for_session, for_url.name(), &seat, is_new);
+            seat.context().zip(note).inspect(|(context, note)| context.note(note));
+            return Ok((for_url.name(), seat, is_new));
+        }
+    }
+
+    fn take_seat(&self, backend: Backend, name: &'static str, seat: &Arc<Seat>, is_new: bool) {
+        let numbering = self.ending(None).numbering;
+        let mut state = self.state.lock().unwrap();
+        state.backend = Some(backend);
+        seat.context().inspect(|context| context.continue_from(numbering));
+        if !is_new {
+            return;
+        }
+        let lost = state.seats.extract_if(.., |(old, _)| *old == name).count() > 0;
+        let why = if lost {
+            Some("because its browser exited or expired")
+        } else {
+            self.predecessor.why.as_deref().filter(|_| state.seats.is_empty())
+        };
+        if let (Some(context), Some(why)) = (seat.context(), why) {
+            context.note(format!("This is a new session, without the earlier cookies: the last one was closed {why}."));
+        }
+        state.seats.push((name, seat.clone()));
+        if state.current.as_ref().is_none_or(|(_, current)| current.is_lost()) {
+            state.current = Some((name, seat.clone()));
+        }
+    }
+
+    /// Returns the file's path if this began it.
+    fn start_recording(
+        &self,
+        settings: &Settings,
+        context: &Arc<Context>,
+        dispatcher: &dyn Dispatcher,
+    ) -> Option<String> {
+        let mut state = self.state.lock().unwrap();
+        if !settings.record_sessions || std::mem::replace(&mut state.has_tried_recording, true) {
+            return None;
+        }
+        let started = recording::start(self.means.config.home(), settings, &self.name, context.clone());
+        let (recording, take) =
+            started.map_err(|why| context.note(format!("Warning: the session is not recorded. {why}"))).ok()?;
+        dispatcher.record(take);
+        Some(state.recording.insert(recording).path.display().to_string())
+    }
+
+    async fn run_in(&self, seat: &Seat, call: Call, deadline: Instant, allowance: Duration) -> Answer {
+        let context = match &seat.driver {
+            Driver::Cdp(context) => context,
+            Driver::Camofox(tab) => {
+                let outcome = timeout_at(deadline, camofox::run(tab, &call, &self.means.config)).await;
+                return outcome.unwrap_or_else(|_| Err(out_of_time(allowance))).unwrap_or_else(Answer::from);
             }
         };
-        let page = Arc::new(Page::new(context, call.settings, started + allowance));
+        let page = Arc::new(Page::new(context.clone(), call.settings, deadline));
         let mut abandoned = StopsNavigation(Some(&page));
-        let outcome = timeout_at(started + allowance, (call.run)(page.clone())).await;
+        let outcome = timeout_at(deadline, (call.run)(page.clone())).await;
         abandoned.0 = None;
         let late = |_| Err(page.stop_navigation().unwrap_or_else(|| out_of_time(allowance)));
-        let mut answer = outcome.unwrap_or_else(late).unwrap_or_else(Answer::from);
+        let mut answer =
+            page.unless_refused(outcome.unwrap_or_else(late), call.may_navigate).unwrap_or_else(Answer::from);
+        let broken = self.state.lock().unwrap().recording.take_if(|recording| recording.trouble().is_some());
+        broken
+            .and_then(|recording| recording.trouble())
+            .inspect(|why| page.note(format!("Warning: the recording has stopped. {why}")));
         answer.extend(page.take_remarks());
         answer
     }
 
+    /// Whether a person may be using its window, which then outlasts the agent's turn.
+    pub fn is_headed(&self) -> bool {
+        self.contexts()
+            .iter()
+            .any(|context| context.venue() == Venue::Headed && context.url().is_some() && !context.is_lost())
+    }
+
     /// What would remain if it were closed now.
     pub fn ending(&self, why: Option<&str>) -> Ending {
-        match self.context() {
-            Some(context) => Ending { why: why.map(String::from), numbering: context.numbering() },
-            None => Ending { why: why.and(self.predecessor.why.clone()), ..self.predecessor },
+        let numberings = self.contexts().into_iter().map(|context| context.numbering());
+        let numbering = numberings.fold(self.predecessor.numbering, Numbering::furthest);
+        Ending {
+            why: if self.current().is_some() { why.map(String::from) } else { why.and(self.predecessor.why.clone()) },
+            numbering,
         }
     }
 
-    fn adopt(&self, context: Arc<Context>) -> Arc<Context> {
-        let Ending { why, numbering } = self.ending(Some("because its browser exited"));
-        context.continue_from(numbering);
-        if let Some(why) = why {
-            context.note(format!("This is a new session, without the earlier cookies: the last one was closed {why}."));
+    /// Finishes the recording, closes the tabs and releases a cloud session. The result names no session.
+    pub async fn close(&self) -> Closed {
+        let State { seats, recording, .. } = std::mem::take(&mut *self.state.lock().unwrap());
+        let finishing = recording.map(|recording| {
+            let path = recording.path.display().to_string();
+            let finished = timeout(RECORDING_PATIENCE, recording.finish());
+            async move { (path, finished.await) }
+        });
+        let (notes, recorded) =
+            tokio::join!(join_all(seats.iter().map(|(_, seat)| seat.close())), OptionFuture::from(finishing));
+        let mut closed = Closed { notes: notes.into_iter().flatten().collect(), ..Closed::default() };
+        match recorded {
+            Some((path, Ok(Ok(())))) => closed.recordings.push(path),
+            Some((_, Ok(Err(why)))) => closed.notes.push(format!("The recording failed. {why}")),
+            Some((path, Err(_))) => closed.notes.push(format!("ffmpeg is still finishing {path}.")),
+            None => {}
         }
-        self.context.lock().unwrap().insert(context).clone()
+        closed
     }
 }
 

@@ -10,13 +10,14 @@ use hermes_proto::{
 use super::{Answer, Call};
 use crate::{
     config::Config,
-    page::{console, evaluate, raw},
+    page::{console, evaluate, guard, raw},
     policy::raw_cdp,
 };
 
 pub fn console(Console { expression, clear }: Console, config: &Config) -> Call {
     Call::new(config, async move |page| match expression.filter(|text| !text.trim().is_empty()) {
         Some(expression) => {
+            guard::admit_script(&page.settings, page.venue(), &expression)?;
             let evaluated = evaluate::evaluate(&page, &expression).await?;
             if clear {
                 console::clear(&page);

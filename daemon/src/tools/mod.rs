@@ -4,6 +4,7 @@
 mod acting;
 pub mod auth;
 mod browsing;
+mod camofox;
 mod inspecting;
 mod reading;
 mod vision;
@@ -21,7 +22,7 @@ use hermes_proto::{
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-pub use browsing::{Browsing, Ending};
+pub use browsing::{Browsing, Dispatcher, Ending, Route};
 
 use crate::{
     config::{Config, Settings},
@@ -30,14 +31,17 @@ use crate::{
 };
 
 pub struct Call {
-    /// Only `browser_navigate` may open a session.
-    pub opens_session: bool,
-    /// The address that it will open, which must pass the policy before a browser is started for it.
+    /// The tool and its arguments as they came, for a browser that has no DevTools.
+    tool: &'static str,
+    payload: String,
+    /// Whether it could send the tab somewhere.
+    may_navigate: bool,
+    /// The address that it will open, which decides the browser.
     destination: Option<PageUrl>,
     /// How long it may run once its turn has come.
     allowance: Duration,
     settings: Arc<Settings>,
-    run: Box<dyn FnOnce(Arc<Page>) -> Pending + Send>,
+    run: Box<dyn FnOnce(Arc<Page>) -> Pending + Send + Sync>,
 }
 
 pub type Pending = BoxFuture<'static, Result<Answer, Failure>>;
@@ -49,6 +53,12 @@ pub struct Answer {
 }
 
 pub fn prepare(tool: &str, payload: &str, config: &Config) -> Result<Call, Failure> {
+    const ONLY_READ: &[&str] = &[tools::Snapshot::NAME, tools::GetImages::NAME, tools::Vision::NAME];
+    let (call, name) = (checked(tool, payload, config)?, Tool::named(tool).map_or("", |tool| tool.name));
+    Ok(Call { tool: name, payload: payload.into(), may_navigate: !ONLY_READ.contains(&name), ..call })
+}
+
+fn checked(tool: &str, payload: &str, config: &Config) -> Result<Call, Failure> {
     match tool {
         tools::Navigate::NAME => reading::navigate(arguments(payload)?, config),
         tools::Snapshot::NAME => Ok(reading::snapshot(arguments(payload)?, config)),
@@ -108,13 +118,20 @@ fn requote(value: &mut Value, kind: &str) {
 }
 
 impl Call {
-    fn new<F>(config: &Config, run: impl FnOnce(Arc<Page>) -> F + Send + 'static) -> Self
+    /// Only `browser_navigate` may.
+    pub fn opens_session(&self) -> bool {
+        self.destination.is_some()
+    }
+
+    fn new<F>(config: &Config, run: impl FnOnce(Arc<Page>) -> F + Send + Sync + 'static) -> Self
     where
         F: Future<Output = Result<Answer, Failure>> + Send + 'static,
     {
         let settings = config.settings();
         Self {
-            opens_session: false,
+            tool: "",
+            payload: String::new(),
+            may_navigate: false,
             destination: None,
             allowance: settings.command_timeout,
             settings,
@@ -128,6 +145,11 @@ impl Answer {
         let mut answer = Self { result: serde_json::json!({"success": true}), attachments: Vec::new() };
         answer.extend(output);
         answer
+    }
+
+    fn with(mut self, key: &str, value: impl Into<Value>) -> Self {
+        self.result[key] = value.into();
+        self
     }
 
     fn extend(&mut self, keys: impl Serialize) {

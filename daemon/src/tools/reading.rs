@@ -44,7 +44,7 @@ pub fn navigate(arguments: Navigate, config: &Config) -> Result<Call, Failure> {
     let (shared, destination) = (config.clone(), Some(url.clone()));
     let call = Call::new(config, async move |page| {
         let navigate::Arrival { url, title, status } = navigate::open(&page, &url).await?;
-        let read = read(&page, false, &shared)
+        let read = read(&page, false, false, &shared)
             .await
             .inspect_err(|failure| page.note(format!("There is no snapshot. {failure}")));
         let (snapshot, element_count) = read.ok().unzip();
@@ -52,10 +52,18 @@ pub fn navigate(arguments: Navigate, config: &Config) -> Result<Call, Failure> {
             page.note("The site wants a login. If it shows no form, open it as https://name:password@host/.");
         }
         let bot_detection_warning = bot_warning(&title);
-        Ok(Answer::success(Navigated { url, title, status, snapshot, element_count, bot_detection_warning }))
+        Ok(Answer::success(Navigated {
+            url,
+            title,
+            status,
+            snapshot,
+            element_count,
+            bot_detection_warning,
+            ..Default::default()
+        }))
     });
-    let allowance = call.allowance.max(NAVIGATION_ALLOWANCE) + summary_allowance(&call.settings);
-    Ok(Call { opens_session: true, destination, allowance, ..call })
+    let allowance = call.allowance.max(NAVIGATION_ALLOWANCE);
+    Ok(Call { destination, allowance, ..call })
 }
 
 pub fn back(_: Back, config: &Config) -> Call {
@@ -68,7 +76,7 @@ pub fn back(_: Back, config: &Config) -> Call {
 pub fn snapshot(arguments: Snapshot, config: &Config) -> Call {
     let shared = config.clone();
     let call = Call::new(config, async move |page| {
-        let (snapshot, element_count) = read(&page, arguments.full, &shared).await?;
+        let (snapshot, element_count) = read(&page, arguments.full, page.settings.summarize_snapshots, &shared).await?;
         let (url, recent_dialogs, frame_tree) = (page.url(), page.recent_dialogs(), page.frame_tree());
         Ok(Answer::success(PageSnapshot { url, snapshot, element_count, recent_dialogs, frame_tree }))
     });
@@ -83,7 +91,7 @@ pub fn images(_: GetImages, config: &Config) -> Call {
 }
 
 /// The snapshot's text and its number of refs.
-async fn read(page: &Page, full: bool, config: &Config) -> Result<(String, usize), Failure> {
+async fn read(page: &Page, full: bool, may_summarise: bool, config: &Config) -> Result<(String, usize), Failure> {
     let lines = match snapshot::lines(page, full).await {
         Err(Interrupt::Dialog) => return Ok((BLOCKED_BY_DIALOG.into(), 0)),
         lines => lines?,
@@ -97,7 +105,7 @@ async fn read(page: &Page, full: bool, config: &Config) -> Result<(String, usize
     }
     let text = page.settings.redactor.text(&snapshot::render(&lines)).into_owned();
     let refs = lines.iter().filter(|line| line.reference.is_some()).count();
-    if page.settings.summarize_snapshots && text.chars().count() > snapshot::MAX_CHARS {
+    if may_summarise && text.chars().count() > snapshot::MAX_CHARS {
         match summarise(page, &text, config).await {
             Ok(summary) => return Ok((summary, refs)),
             Err(why) => page.note(format!("The snapshot was cut, since no summary could be had from the model. {why}")),
@@ -127,7 +135,7 @@ fn summary_allowance(settings: &Settings) -> Duration {
     settings.summarizer.as_ref().filter(|_| settings.summarize_snapshots).map_or(Duration::ZERO, |model| model.timeout)
 }
 
-fn bot_warning(title: &str) -> Option<String> {
+pub(super) fn bot_warning(title: &str) -> Option<String> {
     let title = title.to_lowercase();
     let sign = BOT_CHECK_TITLES.iter().find(|sign| title.contains(*sign))?;
     Some(format!(

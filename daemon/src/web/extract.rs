@@ -64,7 +64,7 @@ pub async fn extract(scope: &Scope, urls: &[Url], deadline: Instant) -> Result<H
 }
 
 async fn vet(scope: &Scope, url: &Url) -> Result<(), Failure> {
-    scope.settings.launch.network.vet(url, &scope.settings.security.extraction).await
+    scope.settings.http.vet(url, &scope.settings.security.extraction).await
 }
 
 async fn follow_route(scope: &Scope, route: &Route, urls: &[Url]) -> Vec<Outcome> {

@@ -131,6 +131,8 @@ impl fmt::Display for Scrolled {
         };
         match (distance, self.at_end) {
             (0, true) => write!(f, "Nothing moved: already at the {edge}.{followup}"),
+            // Camofox does not say how far.
+            (0, false) => write!(f, "Scrolled {way}.{followup}"),
             (_, true) => write!(f, "Scrolled {way} {distance} px, to the {edge}.{followup}"),
             _ => write!(f, "Scrolled {way} {distance} px, to {position} of {max_position}.{followup}"),
         }

@@ -29,6 +29,20 @@ pub struct Navigated {
     pub element_count: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bot_detection_warning: Option<String>,
+    /// Which browser opened it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub backend: Option<String>,
+    /// On a cloud browser's first page.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stealth_features: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stealth_warning: Option<String>,
+    /// On the navigation that began the recording.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recording_path: Option<String>,
+    /// Where a person can watch Camofox.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub vnc_url: Option<String>,
 }
 
 /// Go back one step in history. Take a new snapshot afterwards.
@@ -46,7 +60,10 @@ pub struct WentBack {
 impl fmt::Display for Navigated {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Opened {}", Place { url: &self.url, title: &self.title, status: self.status })?;
-        let parts = self.bot_detection_warning.iter().chain(&self.snapshot);
+        self.backend.iter().filter(|backend| *backend != "local").try_for_each(|backend| write!(f, " on {backend}"))?;
+        self.recording_path.iter().try_for_each(|path| write!(f, "\nRecording to {path}"))?;
+        self.vnc_url.iter().try_for_each(|url| write!(f, "\nWatch it at {}", crate::text::inert(url)))?;
+        let parts = self.bot_detection_warning.iter().chain(&self.stealth_warning).chain(&self.snapshot);
         parts.filter(|part| !part.is_empty()).try_for_each(|part| write!(f, "\n{part}"))
     }
 }

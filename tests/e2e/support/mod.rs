@@ -1,8 +1,10 @@
 mod agent;
+pub mod browsers;
 mod daemon;
 pub mod mcp;
 pub mod processes;
 mod site;
+pub mod tls;
 pub mod vendors;
 mod web;
 

@@ -166,6 +166,7 @@ impl Site {
         reader.fill_buf().ok()?.first().filter(|first| first.is_ascii_uppercase())?;
         let head: Vec<String> =
             (&mut reader).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+        // Asked as a proxy, it takes the whole URL for a path.
         let target = head.first()?.split(' ').nth(1)?;
         let (path, query) = target.split_once('?').unwrap_or((target, ""));
         let length = head.iter().find_map(|line| line.to_lowercase().strip_prefix("content-length: ")?.parse().ok());

@@ -1,0 +1,208 @@
+//! Camofox, a self-hosted Firefox behind a REST API. It has no DevTools, so none of `page` applies.
+
+pub mod snapshot;
+
+use std::{
+    path::Path,
+    sync::{Arc, Mutex, MutexGuard},
+    time::Duration,
+};
+
+use hermes_proto::{Code, Failure};
+use reqwest::Method;
+use serde_json::{Value, json};
+use url::Url;
+use uuid::Uuid;
+
+use crate::{
+    config::Settings,
+    net::{self, Reply, Retry},
+};
+
+const WHO: &str = "Camofox";
+/// Its own limit for a navigation is 35 s.
+const DEADLINE: Duration = Duration::from_secs(60);
+const BRIEF_DEADLINE: Duration = Duration::from_secs(5);
+
+pub struct Tab {
+    settings: Arc<Settings>,
+    base: Url,
+    user_id: String,
+    session_key: String,
+    /// The identity is this session's alone, and goes with it.
+    is_throwaway: bool,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+pub struct State {
+    id: Option<String>,
+    pub url: Option<String>,
+    pub shown: snapshot::Shown,
+}
+
+impl Tab {
+    /// Nothing is sent until the first navigation.
+    pub fn new(home: &Path, settings: &Arc<Settings>, session: &str) -> Result<Self, Failure> {
+        let own = &settings.backends.camofox;
+        // These must match Hermes's, or users lose their logins.
+        let scope = home.components().as_path().join("browser_auth/camofox").display().to_string();
+        let derived = |name: String, digits| {
+            Uuid::new_v5(&Uuid::NAMESPACE_URL, name.as_bytes()).simple().to_string()[..digits].to_owned()
+        };
+        let digits = match own.managed_persistence {
+            true => derived(format!("camofox-user:{scope}"), 10),
+            false => Uuid::new_v4().simple().to_string()[..10].into(),
+        };
+        let task = match own.managed_persistence && own.user_id.is_none() {
+            true => derived(format!("camofox-session:{scope}:{session}"), 16),
+            false => session.chars().take(16).collect(),
+        };
+        Ok(Self {
+            base: base(settings)?,
+            user_id: own.user_id.clone().unwrap_or(format!("hermes_{digits}")),
+            session_key: own.session_key.clone().unwrap_or(format!("task_{task}")),
+            is_throwaway: !own.managed_persistence && own.user_id.is_none(),
+            state: Mutex::default(),
+            settings: settings.clone(),
+        })
+    }
+
+    pub fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap()
+    }
+
+    /// Opens a new tab if the old one has gone. The flag says whether it did.
+    pub async fn navigate(&self, url: &str) -> Result<(Value, bool), Failure> {
+        let is_first = self.state().id.is_none();
+        if is_first && self.settings.backends.camofox.adopt_existing_tab {
+            let tabs = self.tabs().await?;
+            let adopted = tabs.iter().rfind(|tab| tab["listItemId"] == self.session_key).or(tabs.last());
+            self.state().id = adopted.and_then(|tab| tab["tabId"].as_str()).map(String::from);
+        }
+        match self.act("navigate", json!({"url": url})).await {
+            Err(failure) if failure.code == Code::NoSession => {}
+            outcome => return outcome.map(|answer| (answer, is_first)),
+        }
+        // It is made empty, so that its id is known even if the page then fails.
+        let made = self
+            .send(Method::POST, &["tabs"], json!({"sessionKey": self.session_key, "listItemId": self.session_key}))
+            .await?;
+        self.state().id = Some(made.json()["tabId"].as_str().ok_or_else(|| made.garbled(WHO))?.into());
+        Ok((self.act("navigate", json!({"url": url})).await?, true))
+    }
+
+    pub async fn act(&self, action: &str, fields: Value) -> Result<Value, Failure> {
+        let reply = self.on_tab(Method::POST, action, fields).await?;
+        match reply.json() {
+            answer if answer["ok"] == false => Err(reply.refusal(Code::BackendFailed, WHO, "")),
+            answer if answer.is_object() => Ok(answer),
+            _ => Err(reply.garbled(WHO)),
+        }
+    }
+
+    pub async fn on_tab(&self, method: Method, action: &str, fields: Value) -> Result<Reply, Failure> {
+        let id = self.state().id.clone().ok_or_else(tab_gone)?;
+        self.send(method, &["tabs", &id, action], fields).await
+    }
+
+    pub async fn title(&self) -> String {
+        let (tabs, id) = (self.tabs().await.unwrap_or_default(), json!(self.state().id));
+        tabs.iter().find(|tab| tab["tabId"] == id).and_then(|tab| tab["title"].as_str()).unwrap_or_default().into()
+    }
+
+    /// Where a person can watch, if the server has that on.
+    pub async fn viewer(&self) -> Option<String> {
+        let ask =
+            async |path| tokio::time::timeout(BRIEF_DEADLINE, self.send(Method::GET, path, json!({}))).await.ok()?.ok();
+        let status = ask(&["vnc", "status"][..])
+            .await
+            .map(|reply| reply.json())
+            .filter(|status| status["running"] != false)
+            .unwrap_or_default();
+        let port = match status["novncPort"].as_u64() {
+            Some(port) => port,
+            None => ask(&["health"]).await?.json()["vncPort"].as_u64()?,
+        };
+        let path = status["path"].as_str().filter(|path| path.starts_with('/')).unwrap_or_default();
+        Some(format!("http://{}:{port}{path}", self.base.host_str()?))
+    }
+
+    pub async fn close_tab(&self) -> Result<(), Failure> {
+        let Some(id) = std::mem::take(&mut *self.state()).id else { return Ok(()) };
+        self.send(Method::DELETE, &["tabs", &id], json!({})).await.map(drop)
+    }
+
+    /// A lasting identity keeps its session, and its tab too if a later session may adopt that.
+    pub async fn close(&self) -> Result<(), Failure> {
+        let closing = async {
+            match (self.is_throwaway, self.settings.backends.camofox.adopt_existing_tab) {
+                (true, _) => self.send(Method::DELETE, &["sessions", &self.user_id], json!({})).await.map(drop),
+                (false, false) => self.close_tab().await,
+                (false, true) => Ok(()),
+            }
+        };
+        let late =
+            |_| Err(Failure::new(Code::Timeout, "Camofox did not confirm the closing. It drops idle tabs by itself."));
+        tokio::time::timeout(BRIEF_DEADLINE, closing).await.unwrap_or_else(late)
+    }
+
+    async fn tabs(&self) -> Result<Vec<Value>, Failure> {
+        Ok(self.send(Method::GET, &["tabs"], json!({})).await?.json()["tabs"].as_array().cloned().unwrap_or_default())
+    }
+
+    /// Never repeated, since an action may have happened.
+    async fn send(&self, method: Method, path: &[&str], mut fields: Value) -> Result<Reply, Failure> {
+        let mut url = self.base.clone();
+        url.path_segments_mut().expect("it is an HTTP URL").pop_if_empty().extend(path);
+        if path[0] == "tabs" {
+            fields["userId"] = self.user_id.as_str().into();
+        }
+        let request = self.settings.http.service(method.clone(), url)?;
+        let request = if method == Method::POST { request.json(&fields) } else { request.query(&fields) };
+        let request = self
+            .settings
+            .variables
+            .get("CAMOFOX_API_KEY")
+            .into_iter()
+            .fold(request, |request, key| request.bearer_auth(key));
+        Retry::each(DEADLINE, 0).send(request, WHO, |reply| refusal(reply, path).map_or(Ok(()), Err)).await
+    }
+}
+
+pub fn base(settings: &Settings) -> Result<Url, Failure> {
+    net::base_url("CAMOFOX_URL", settings.variables.get("CAMOFOX_URL").unwrap_or_default())
+}
+
+/// Whether the server answers.
+pub async fn probe(settings: &Settings) -> Result<String, Failure> {
+    let request = settings.http.service(Method::GET, net::below(&base(settings)?, "/health"))?;
+    let reply =
+        Retry::each(BRIEF_DEADLINE, 0).send(request, WHO, |reply| refusal(reply, &[]).map_or(Ok(()), Err)).await?;
+    Ok(reply.json()["engine"].as_str().unwrap_or(WHO).into())
+}
+
+/// In production its texts say nothing, so this goes by status and code.
+fn refusal(reply: &Reply, path: &[&str]) -> Option<Failure> {
+    let (usual, body, action) = (reply.usual_code()?, reply.json(), path.get(2).copied());
+    let (code, what) = match (reply.status.as_u16(), body["code"].as_str().unwrap_or_default()) {
+        (404 | 410, _) | (_, "tab_unresponsive" | "session_expired") if action.is_some() => return Some(tab_gone()),
+        (409, _) => (Code::PageChanged, "The page moved on during the call. Take a browser_snapshot"),
+        (422, "element_not_actionable") => (Code::NotVisible, "The element cannot be used. Take a browser_snapshot"),
+        (422, _) => (Code::StaleRef, "The ref is out of date. Take a browser_snapshot"),
+        (502, _) => (Code::NavigationFailed, "The site could not be loaded. Check the address"),
+        (500, _) if action == Some("navigate") => {
+            (Code::NavigationFailed, "The site could not be loaded. Check the address")
+        }
+        (500, _) if action == Some("evaluate") => (Code::ScriptError, "The expression failed. Correct it"),
+        _ => return Some(reply.refusal(usual, WHO, "that CAMOFOX_API_KEY is the server's CAMOFOX_ACCESS_KEY")),
+    };
+    Some(Failure::new(code, format!("{what} (Camofox: {}).", reply.complaint())))
+}
+
+fn tab_gone() -> Failure {
+    Failure::new(
+        Code::NoSession,
+        "Camofox has closed this session's tab, as it does after 5 idle minutes. Start again with browser_navigate.",
+    )
+}

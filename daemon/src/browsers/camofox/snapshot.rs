@@ -1,0 +1,98 @@
+//! Camofox's snapshots in our notation, and a guard for its refs, which it renumbers after most calls.
+
+use std::{collections::HashMap, sync::LazyLock};
+
+use hermes_proto::{Code, ElementRef, Failure, text::inert};
+use regex::Regex;
+use reqwest::Method;
+use serde_json::json;
+
+use super::Tab;
+
+/// It sends 80,000 characters at a time.
+const MAX_WINDOWS: usize = 25;
+
+static CONTROL: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"^(\s*- '?[a-z]+(?: "(?:[^"\\]|\\.)*")?(?: \[[^\]]*\])*?) \[e(\d+)\](.*)$"#).unwrap()
+});
+
+/// What the agent was last shown.
+#[derive(Default)]
+pub struct Shown {
+    url: String,
+    /// Each ref's role and name.
+    controls: HashMap<u64, String>,
+    /// The server may have renumbered since.
+    pub is_doubtful: bool,
+}
+
+impl Shown {
+    /// The server does not say, so this goes by the field's name.
+    pub fn is_password(&self, element: ElementRef) -> bool {
+        self.controls.get(&element.0).is_some_and(|control| control.to_lowercase().contains("passw"))
+    }
+}
+
+impl Tab {
+    /// The text, and its number of refs.
+    pub async fn snapshot(&self) -> Result<(String, usize), Failure> {
+        let (text, shown) = self.read().await?;
+        let (count, mut state) = (shown.controls.len(), self.state());
+        (state.url, state.shown) = (Some(shown.url.clone()), shown);
+        Ok((text, count))
+    }
+
+    /// Fails unless the ref still names what it did, since the server would act on whatever has its number now.
+    pub async fn confirm(&self, element: ElementRef) -> Result<(), Failure> {
+        let (url, expected, is_doubtful) = {
+            let Shown { url, controls, is_doubtful } = &self.state().shown;
+            (url.clone(), controls.get(&element.0).cloned(), *is_doubtful)
+        };
+        let fail = |code, what| Err(Failure::new(code, format!("e{} {what}. Take a new browser_snapshot.", element.0)));
+        if expected.is_none() {
+            return fail(Code::UnknownRef, "is not in the last snapshot");
+        }
+        if is_doubtful {
+            let (_, now) = self.read().await?;
+            let twins = |controls: &HashMap<u64, String>| {
+                controls.values().filter(|control| Some(*control) == expected.as_ref()).count()
+            };
+            if now.url != url
+                || now.controls.get(&element.0) != expected.as_ref()
+                || twins(&now.controls) != twins(&self.state().shown.controls)
+            {
+                return fail(
+                    Code::StaleRef,
+                    "may name another element now, since Camofox renumbers when the page changes",
+                );
+            }
+        }
+        Ok(())
+    }
+
+    async fn read(&self) -> Result<(String, Shown), Failure> {
+        let (mut whole, mut shown, mut offset) = (String::new(), Shown::default(), 0);
+        for _ in 0..MAX_WINDOWS {
+            let query = if offset == 0 { json!({}) } else { json!({"offset": offset}) };
+            let reply = self.on_tab(Method::GET, "snapshot", query).await?;
+            let window = reply.json();
+            let text = window["snapshot"].as_str().ok_or_else(|| reply.garbled("Camofox"))?;
+            shown.url = window["url"].as_str().unwrap_or_default().into();
+            let Some(next) = window["nextOffset"].as_u64().filter(|next| *next > offset && window["hasMore"] == true)
+            else {
+                whole += text;
+                break;
+            };
+            // Past its own part, each window repeats the page's end.
+            whole += &String::from_utf16_lossy(&text.encode_utf16().take((next - offset) as usize).collect::<Vec<_>>());
+            offset = next;
+        }
+        let line = |line: &str| {
+            let Some(found) = CONTROL.captures(line) else { return inert(line).into_owned() };
+            let name = found[1].split(" [").next().unwrap_or_default().trim().to_owned();
+            shown.controls.extend(found[2].parse().ok().map(|number| (number, name)));
+            format!("{} [ref=e{}]{}", inert(&found[1]), &found[2], inert(&found[3]))
+        };
+        Ok((whole.lines().map(line).collect::<Vec<_>>().join("\n"), shown))
+    }
+}

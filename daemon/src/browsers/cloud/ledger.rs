@@ -1,0 +1,173 @@
+//! Cloud sessions cost money, so each has a record on disk from its creation to its release.
+//!
+//! A record is locked while its session is in use. One that can be locked was left by a crash or a failed release.
+
+use std::{
+    fs::{self, File},
+    io::{self, Write},
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex},
+    time::Duration,
+};
+
+use futures::future::join_all;
+use hermes_proto::{Code, Failure};
+use serde::{Deserialize, Serialize};
+use tempfile::NamedTempFile;
+use tokio::task::JoinHandle;
+use tokio_util::task::TaskTracker;
+
+use super::{Api, Created, PROVIDERS, Provider};
+use crate::{
+    config::{Config, Settings},
+    files,
+    net::{Reply, Retry},
+};
+
+const FORMAT_VERSION: u32 = 1;
+const RELEASE_DEADLINE: Duration = Duration::from_secs(10);
+/// No provider lets a session live this long.
+const RECORD_LIFETIME: Duration = Duration::from_secs(24 * 3600);
+
+pub struct Ledger {
+    config: Config,
+    /// Creations and releases, which go on when their callers leave.
+    errands: TaskTracker,
+}
+
+/// Dropping it releases the session.
+pub struct Lease {
+    ledger: Arc<Ledger>,
+    held: Mutex<Option<Held>>,
+}
+
+struct Held {
+    record: Record,
+    /// The record's file, with its lock.
+    file: Option<(PathBuf, File)>,
+    settings: Arc<Settings>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Record {
+    version: u32,
+    provider: String,
+    id: String,
+}
+
+impl Ledger {
+    pub fn new(config: Config) -> Arc<Self> {
+        Arc::new(Self { config, errands: TaskTracker::new() })
+    }
+
+    pub async fn lease(
+        self: &Arc<Self>,
+        provider: &'static dyn Provider,
+        settings: Arc<Settings>,
+    ) -> Result<(Lease, Created), Failure> {
+        let ledger = self.clone();
+        // If nobody awaits this any more, its lease is dropped and so released.
+        let errand = self.errands.spawn(async move {
+            let (api, folder) = (Api::new(provider, &settings)?, ledger.folder());
+            let unwritable = |error: io::Error| {
+                Failure::new(
+                    Code::IoError,
+                    format!("A cloud session cannot be noted in {}: {error}.", folder.display()),
+                )
+            };
+            files::create_private_folder(&folder).map_err(unwritable)?;
+            let created = provider.create(&api).await?;
+            let record = Record { version: FORMAT_VERSION, provider: provider.name().into(), id: created.id.clone() };
+            let (file, trouble) =
+                write(&folder, &record).map_or_else(|error| (None, Some(error)), |file| (Some(file), None));
+            tracing::info!("created a session at {}", provider.title());
+            let lease = Lease { ledger, held: Mutex::new(Some(Held { record, file, settings })) };
+            trouble.map_or(Ok((lease, created)), |error| Err(unwritable(error)))
+        });
+        errand
+            .await
+            .unwrap_or_else(|error| Err(Failure::new(Code::Internal, format!("Creating a session failed: {error}."))))
+    }
+
+    pub async fn release_leftovers(&self) {
+        let entries = self.folder().read_dir().into_iter().flatten().flatten();
+        let leftovers = entries.filter_map(|entry| {
+            let (path, file) = (entry.path(), File::open(entry.path()).ok()?);
+            file.try_lock().ok()?;
+            if file.metadata().ok()?.modified().ok()?.elapsed().is_ok_and(|age| age > RECORD_LIFETIME) {
+                return fs::remove_file(path).ok().and(None);
+            }
+            let record =
+                serde_json::from_reader::<_, Record>(&file).ok().filter(|record| record.version == FORMAT_VERSION)?;
+            Some(Held { record, file: Some((path, file)), settings: self.config.settings() }.release())
+        });
+        join_all(leftovers.collect::<Vec<_>>()).await;
+    }
+
+    /// Resolves once nothing is being created or released.
+    pub async fn at_rest(&self) {
+        self.errands.close();
+        self.errands.wait().await;
+    }
+
+    fn folder(&self) -> PathBuf {
+        self.config.home().join("hermesd/cloud")
+    }
+}
+
+fn write(folder: &Path, record: &Record) -> io::Result<(PathBuf, File)> {
+    let mut draft = NamedTempFile::new_in(folder)?;
+    draft.as_file().try_lock()?;
+    draft.write_all(serde_json::json!(record).to_string().as_bytes())?;
+    let path = folder.join(format!("{}.json", uuid::Uuid::new_v4().simple()));
+    let file = draft.persist(&path)?;
+    tokio::task::block_in_place(|| file.sync_all())?;
+    Ok((path, file))
+}
+
+impl Lease {
+    /// The error is a sentence for the caller.
+    pub async fn release(&self) -> Result<(), String> {
+        let Some(errand) = self.begin_release() else { return Ok(()) };
+        errand.await.unwrap_or_else(|error| Err(error.to_string()))
+    }
+
+    fn begin_release(&self) -> Option<JoinHandle<Result<(), String>>> {
+        Some(self.ledger.errands.spawn(self.held.lock().unwrap().take()?.release()))
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        self.begin_release();
+    }
+}
+
+impl Held {
+    async fn release(self) -> Result<(), String> {
+        let Some(provider) = PROVIDERS.iter().copied().find(|provider| provider.name() == self.record.provider) else {
+            return Ok(());
+        };
+        // These are how providers say that it has ended already.
+        let judge = |reply: &Reply| match reply
+            .usual_code()
+            .filter(|_| !matches!(reply.status.as_u16(), 400 | 404 | 409 | 410))
+        {
+            Some(code) => Err(reply.refusal(code, provider.title(), provider.key_name())),
+            None => Ok(()),
+        };
+        let outcome = async {
+            let request = provider.release(&Api::new(provider, &self.settings)?, &self.record.id)?;
+            Retry::within(RELEASE_DEADLINE).send(request, provider.title(), judge).await
+        };
+        if let Err(failure) = outcome.await {
+            tracing::warn!("a cloud session was not released: {}", self.settings.redactor.text(&failure.error));
+            return Err(format!(
+                "The cloud session may still be billed; hermesd will try again to release it. {failure}"
+            ));
+        }
+        tracing::info!("released a session at {}", provider.title());
+        self.file.map(|(path, _lock)| fs::remove_file(path));
+        Ok(())
+    }
+}

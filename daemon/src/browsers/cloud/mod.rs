@@ -1,0 +1,104 @@
+//! Browsers for hire. To add a provider, write its file and list it in [`PROVIDERS`].
+
+mod browser_use;
+mod browserbase;
+mod firecrawl;
+mod ledger;
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+use hermes_proto::{Code, Failure};
+use reqwest::{Method, RequestBuilder};
+use url::Url;
+
+pub use ledger::{Lease, Ledger};
+
+use crate::{
+    config::Settings,
+    net::{self, Reply, Retry},
+};
+
+/// In the order in which their keys are looked for.
+pub static PROVIDERS: &[&dyn Provider] = &[&browserbase::Browserbase, &browser_use::BrowserUse, &firecrawl::Firecrawl];
+
+const CREATE_DEADLINE: Duration = Duration::from_secs(30);
+
+#[async_trait]
+pub trait Provider: Sync {
+    /// In the settings and in results.
+    fn name(&self) -> &'static str;
+    fn title(&self) -> &'static str;
+    fn key_name(&self) -> &'static str;
+    /// The variable that overrides its address, and that address.
+    fn base(&self) -> (&'static str, &'static str);
+    fn authorize(&self, request: RequestBuilder, key: &str) -> RequestBuilder;
+
+    /// Whether its keys alone select it.
+    fn is_detected(&self, settings: &Settings) -> bool {
+        settings.variables.get(self.key_name()).is_some()
+    }
+
+    async fn create(&self, api: &Api<'_>) -> Result<Created, Failure>;
+    fn release(&self, api: &Api<'_>, id: &str) -> Result<RequestBuilder, Failure>;
+}
+
+pub struct Created {
+    pub id: String,
+    /// A secret. It is empty if the provider gave none, and the session must be released all the same.
+    pub address: String,
+    pub stealth: Vec<String>,
+    pub notes: Vec<String>,
+}
+
+pub struct Api<'a> {
+    provider: &'static dyn Provider,
+    settings: &'a Settings,
+    base: Url,
+    key: &'a str,
+}
+
+impl<'a> Api<'a> {
+    pub fn new(provider: &'static dyn Provider, settings: &'a Settings) -> Result<Self, Failure> {
+        let ((variable, default), key_name) = (provider.base(), provider.key_name());
+        let missing =
+            || Failure::new(Code::NoCredentials, format!("{} needs {key_name}. Set it in .env.", provider.title()));
+        let key = settings.variables.get(key_name).ok_or_else(missing)?;
+        Ok(Self {
+            provider,
+            settings,
+            key,
+            base: net::base_url(variable, settings.variables.get(variable).unwrap_or(default))?,
+        })
+    }
+
+    fn variable(&self, name: &str) -> Option<&str> {
+        self.settings.variables.get(name)
+    }
+
+    /// A session's id is one segment of the path, whatever it holds.
+    fn request(&self, method: Method, path: &str, id: Option<&str>) -> Result<RequestBuilder, Failure> {
+        let mut url = net::below(&self.base, path);
+        url.path_segments_mut().expect("it is an HTTP URL").extend(id);
+        Ok(self.provider.authorize(self.settings.http.service(method, url)?, self.key))
+    }
+
+    /// Sent once, since an attempt that seems to fail may have started a browser that is billed.
+    async fn send_once(&self, request: RequestBuilder) -> Result<Reply, Failure> {
+        Retry::each(CREATE_DEADLINE, 0).send(request, self.provider.title(), |_| Ok(())).await
+    }
+
+    /// `address_keys` are where its address may be.
+    fn created(&self, reply: &Reply, address_keys: &[&str], stealth: Vec<&str>) -> Result<Created, Failure> {
+        let (body, title) = (reply.json(), self.provider.title());
+        if let Some(code) = reply.usual_code() {
+            return Err(reply.refusal(code, title, self.provider.key_name()));
+        }
+        Ok(Created {
+            id: body["id"].as_str().filter(|id| !id.is_empty()).ok_or_else(|| reply.garbled(title))?.into(),
+            address: address_keys.iter().find_map(|key| body[key].as_str()).unwrap_or_default().into(),
+            stealth: stealth.into_iter().map(String::from).collect(),
+            notes: Vec::new(),
+        })
+    }
+}

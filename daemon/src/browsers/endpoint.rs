@@ -1,0 +1,163 @@
+//! A DevTools address, and connecting to it. Its path, query and headers are secrets.
+
+use std::{collections::BTreeMap, fmt, time::Duration};
+
+use async_tungstenite::tungstenite::handshake::client::generate_key;
+use hermes_proto::{Code, Failure};
+use reqwest::{
+    Method, StatusCode,
+    header::{HOST, HeaderMap, HeaderName, HeaderValue},
+};
+use tokio::time::timeout;
+use url::{Position, Url};
+
+use crate::{
+    cdp::{Connection, events::lenient, protocol::browser::GetVersionParams},
+    net::{self, Http, Retry},
+};
+
+const DISCOVERY_DEADLINE: Duration = Duration::from_secs(10);
+/// A fleet may start a browser meanwhile, and Chrome may be asking its user.
+const HANDSHAKE_DEADLINE: Duration = Duration::from_secs(30);
+
+pub struct Endpoint {
+    /// As `http` or `https`, whichever way it was written.
+    url: Url,
+    was_socket: bool,
+    headers: HeaderMap,
+}
+
+lenient! { Version { product: String } }
+
+impl Endpoint {
+    /// `source` names where the text came from, since the text itself is never shown.
+    pub fn parse(text: &str, headers: BTreeMap<String, String>, source: &str) -> Result<Self, Failure> {
+        let invalid = |why: &str| Failure::new(Code::InvalidUrl, format!("The address from {source} {why}."));
+        let (scheme, rest) = text.trim().split_once("://").unwrap_or(("http", text.trim()));
+        let scheme = scheme.to_lowercase();
+        let url = net::web_url(&format!("{}://{rest}", scheme.replace("ws", "http")));
+        let url = url.ok_or_else(|| invalid("is not a ws, wss, http or https URL, nor host:port"))?;
+        let header = |(name, value): (String, String)| {
+            Some((HeaderName::try_from(name).ok()?, HeaderValue::try_from(value).ok()?))
+        };
+        let headers = headers.into_iter().map(header).collect::<Option<_>>();
+        Ok(Self {
+            url,
+            was_socket: scheme.starts_with("ws"),
+            headers: headers.ok_or_else(|| invalid("has a malformed header"))?,
+        })
+    }
+
+    pub fn is_on_this_machine(&self) -> bool {
+        net::is_loopback(&self.url)
+    }
+
+    pub async fn connect(&self, http: &Http) -> Result<Connection, Failure> {
+        let (url, headers) = self.discover(http).await?;
+        let who = format!("The browser at {self}");
+        let handshake = async |headers: HeaderMap| {
+            let request = http
+                .upgrade(url.clone())?
+                .headers(headers)
+                .header("connection", "Upgrade")
+                .header("upgrade", "websocket");
+            let request = request.header("sec-websocket-version", "13").header("sec-websocket-key", generate_key());
+            request.send().await.map_err(|error| net::explain(error, &who))
+        };
+        let attempt = async {
+            let mut response = handshake(headers.clone()).await?;
+            if response.status() == StatusCode::INTERNAL_SERVER_ERROR && !headers.contains_key(HOST) {
+                response = handshake(as_localhost(headers.clone())).await?;
+            }
+            if response.status() != StatusCode::SWITCHING_PROTOCOLS {
+                return Err(self.refusal(response.status()));
+            }
+            Ok(Connection::over_socket(response.upgrade().await.map_err(|error| net::explain(error, &who))?).await)
+        };
+        let late =
+            |_| Err(Failure::new(Code::Timeout, format!("{who} did not accept the connection in time. Try again.")));
+        timeout(HANDSHAKE_DEADLINE, attempt).await.unwrap_or_else(late)
+    }
+
+    /// The browser's version, if it answers.
+    pub async fn probe(&self, http: &Http) -> Result<String, Failure> {
+        let connection = self.connect(http).await?;
+        let _closes = crate::cdp::CloseOnDrop(&connection);
+        let version = connection.send::<Version>("", GetVersionParams {}).within(DISCOVERY_DEADLINE).await;
+        version.map(|version| version.product).map_err(|error| {
+            Failure::new(
+                Code::Unreachable,
+                format!("What listens at {self} is not a browser ({error}). Check the address."),
+            )
+        })
+    }
+
+    /// The socket's address, and the headers that it may be sent.
+    async fn discover(&self, http: &Http) -> Result<(Url, HeaderMap), Failure> {
+        if self.url.path().contains("/devtools/browser") || self.was_socket && self.url.path() != "/" {
+            return Ok((self.url.clone(), self.headers.clone()));
+        }
+        let (address, who) = (net::below(&self.url, "/json/version"), format!("The browser at {self}"));
+        let ask = async |headers| {
+            let request = http.service(Method::GET, address.clone())?.headers(headers);
+            Retry::each(DISCOVERY_DEADLINE, 0).send(request, &who, |_| Ok(())).await
+        };
+        let mut reply = ask(self.headers.clone()).await;
+        if reply.as_ref().is_ok_and(|reply| reply.body.starts_with(b"Host header is specified")) {
+            reply = ask(as_localhost(self.headers.clone())).await;
+        }
+        let named = reply
+            .as_ref()
+            .ok()
+            .and_then(|reply| Self::parse(reply.json()["webSocketDebuggerUrl"].as_str()?, BTreeMap::new(), "").ok());
+        let mut url = self.url.clone();
+        match (named, reply) {
+            // It names itself as it sees itself, which behind a proxy or in a container is not how we reach it.
+            (Some(named), _)
+                if named.url.host() == url.host()
+                    || named.is_on_this_machine()
+                    || named.url.host_str() == Some("0.0.0.0")
+                    || named.url.scheme() != url.scheme() =>
+            {
+                url.set_path(named.url.path());
+                let own = self.url.query().filter(|own| !named.url.query().is_some_and(|given| given.contains(own)));
+                let query: Vec<&str> = named.url.query().into_iter().chain(own).collect();
+                url.set_query(Some(query.join("&")).filter(|query| !query.is_empty()).as_deref());
+            }
+            (Some(named), _) => return Ok((named.url, HeaderMap::new())),
+            // Many services take the socket at their root, and answer nothing else.
+            (None, _) if self.was_socket && url.query().is_some() => {}
+            (None, Ok(_)) if self.was_socket && !self.is_on_this_machine() => {}
+            // Chrome's approval mode has no discovery.
+            (None, Ok(reply)) if reply.status == StatusCode::NOT_FOUND => url.set_path("/devtools/browser"),
+            (None, Ok(reply)) => return Err(self.refusal(reply.status)),
+            (None, Err(failure)) => return Err(failure),
+        }
+        Ok((url, self.headers.clone()))
+    }
+
+    fn refusal(&self, status: StatusCode) -> Failure {
+        let (code, advice) = match status.as_u16() {
+            401 | 403 => (Code::AuthFailed, "Check its token, and browser.cdp_headers or --header."),
+            429 | 503 => (Code::Unavailable, "It may be full. Try again later."),
+            _ => (Code::Unreachable, "Check that it is a DevTools address, and that the browser is still running."),
+        };
+        Failure::new(
+            code,
+            format!("The browser at {self} gave no DevTools connection (HTTP {}). {advice}", status.as_u16()),
+        )
+    }
+}
+
+/// Chromium refuses a `Host` that is a name, such as a container's.
+fn as_localhost(mut headers: HeaderMap) -> HeaderMap {
+    headers.insert(HOST, HeaderValue::from_static("localhost"));
+    headers
+}
+
+impl fmt::Display for Endpoint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let scheme = if self.was_socket { self.url.scheme().replace("http", "ws") } else { self.url.scheme().into() };
+        write!(f, "{scheme}://{}", &self.url[Position::BeforeHost..Position::AfterPort])
+    }
+}

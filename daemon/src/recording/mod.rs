@@ -1,0 +1,183 @@
+//! One session's video: the browser's pictures, timed by the clock and encoded by ffmpeg.
+//!
+//! ffmpeg finishes the file when its input ends, however that happens, so the file plays even after `kill -9`.
+
+mod matroska;
+
+use std::{
+    ffi::OsString,
+    path::{Path, PathBuf},
+    process::Stdio,
+    sync::Arc,
+    time::Duration,
+};
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use tokio::{
+    io::AsyncWriteExt,
+    process::{Child, ChildStdin, Command},
+    sync::watch,
+    time::{Instant, sleep, timeout},
+};
+
+use crate::{
+    config::Settings,
+    files,
+    page::{Context, screencast},
+};
+
+const SIZE: (i64, i64) = (1280, 720);
+const FRAME_TIME: Duration = Duration::from_millis(100);
+/// A still page's picture is repeated this often, which is the most that a crash can cut off.
+const STILL_FRAME_TIME: Duration = Duration::from_millis(500);
+/// For the encoder to take one frame, and to finish the file.
+const ENCODER_PATIENCE: Duration = Duration::from_secs(30);
+const ENCODING: &str = "-loglevel error -probesize 32 -analyzeduration 0 -f matroska -i pipe:0 -an \
+    -vf scale=1280:720:force_original_aspect_ratio=decrease,pad=1280:720:-1:-1,format=yuv420p \
+    -c:v libvpx -deadline realtime -cpu-used 8 -lag-in-frames 0 -crf 10 -b:v 2M -threads 1 \
+    -flush_packets 1 -cluster_time_limit 1000 -f webm -y";
+
+/// The session's end of a recording. Dropping it ends the take.
+pub struct Recording {
+    pub path: PathBuf,
+    shown: watch::Sender<Arc<Context>>,
+    outcome: watch::Receiver<Option<Result<(), String>>>,
+}
+
+/// The work of recording, for the recorder to run.
+pub struct Take {
+    path: PathBuf,
+    encoder: Child,
+    shown: watch::Receiver<Arc<Context>>,
+    outcome: watch::Sender<Option<Result<(), String>>>,
+}
+
+/// The error says how to get it.
+pub fn find_encoder(settings: &Settings) -> Result<PathBuf, String> {
+    which::which(&settings.ffmpeg).map_err(|_| {
+        format!(
+            "{} was not found. Install it (Debian: apt install ffmpeg), or set browser.ffmpeg_path.",
+            settings.ffmpeg
+        )
+    })
+}
+
+pub fn start(
+    home: &Path,
+    settings: &Settings,
+    session: &str,
+    context: Arc<Context>,
+) -> Result<(Recording, Take), String> {
+    let program = find_encoder(settings)?;
+    let path = files::create_recording(home, session).map_err(|error| format!("Its file cannot be made: {error}."))?;
+    let mut output = OsString::from("file:");
+    output.push(&path);
+    let mut command = Command::new(program);
+    command
+        .args(ENCODING.split_whitespace())
+        .arg(output)
+        .env_clear()
+        .envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+    // A group of its own keeps a terminal's Ctrl-C from cutting it short.
+    let spawned = command.process_group(0).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
+    let encoder = spawned.map_err(|error| {
+        let _ = std::fs::remove_file(&path);
+        format!("ffmpeg cannot be run: {error}.")
+    })?;
+    let ((shown, watched), (report, outcome)) = (watch::channel(context), watch::channel(None));
+    Ok((Recording { path: path.clone(), shown, outcome }, Take { path, encoder, shown: watched, outcome: report }))
+}
+
+impl Recording {
+    /// For a session that moves between its browsers.
+    pub fn show(&self, context: &Arc<Context>) {
+        self.shown.send_if_modified(|shown| !Arc::ptr_eq(&std::mem::replace(shown, context.clone()), context));
+    }
+
+    /// Why it has stopped early, if it has.
+    pub fn trouble(&self) -> Option<String> {
+        self.outcome.borrow().clone()?.err()
+    }
+
+    /// Ends the take at once. The future resolves when the file is whole.
+    pub fn finish(self) -> impl Future<Output = Result<(), String>> {
+        let Self { mut outcome, .. } = self;
+        async move {
+            outcome
+                .wait_for(Option::is_some)
+                .await
+                .ok()
+                .and_then(|outcome| outcome.clone())
+                .unwrap_or(Err("The recorder stopped.".into()))
+        }
+    }
+}
+
+impl Take {
+    pub async fn run(mut self) {
+        let input = self.encoder.stdin.take().expect("it is piped");
+        let (latest, pictures) = watch::channel(Arc::from(""));
+        let (shown, own_sender) = (&mut self.shown, latest);
+        let filming = async move {
+            loop {
+                let context = shown.borrow_and_update().clone();
+                tokio::select! {
+                    () = screencast::follow(&context, &own_sender, SIZE) => {}
+                    changed = shown.changed() => if changed.is_err() { return },
+                }
+            }
+        };
+        let mut feeding = std::pin::pin!(feed(input, pictures));
+        // The pictures' sender goes with `filming`, which tells `feed` to write the last frame.
+        let frames = tokio::select! {
+            frames = &mut feeding => frames,
+            () = filming => feeding.await,
+        };
+        let status = timeout(ENCODER_PATIENCE, self.encoder.wait()).await.ok().and_then(Result::ok);
+        if status.is_none() {
+            let _ = self.encoder.kill().await;
+        }
+        let outcome = match (frames, status) {
+            (Some(0), _) => Err("The session closed before the browser had shown anything.".into()),
+            (Some(_), Some(status)) if status.success() => Ok(()),
+            (_, Some(status)) => {
+                Err(format!("ffmpeg stopped ({status}). Check that it has libvpx and that the disk has room."))
+            }
+            (_, None) => Err("ffmpeg hung and was ended.".into()),
+        };
+        if let Err(why) = &outcome {
+            tracing::warn!("a recording failed: {why}");
+            if frames == Some(0) || self.path.metadata().is_ok_and(|file| file.len() == 0) {
+                let _ = std::fs::remove_file(&self.path);
+            }
+        }
+        self.outcome.send_replace(Some(outcome));
+    }
+
+    /// For a take that will not be run.
+    pub fn refuse(self, why: &str) {
+        let _ = std::fs::remove_file(&self.path);
+        self.outcome.send_replace(Some(Err(why.into())));
+    }
+}
+
+/// Writes the latest picture whenever the encoder is ready for one. Returns how many, or `None` if it stopped taking them.
+async fn feed(mut input: ChildStdin, mut pictures: watch::Receiver<Arc<str>>) -> Option<u64> {
+    let began = Instant::now();
+    if pictures.changed().await.is_err() {
+        return Some(0);
+    }
+    let (mut bytes, mut frames, mut is_last) = (matroska::header(SIZE, FRAME_TIME), 0, false);
+    loop {
+        let picture = pictures.borrow_and_update().clone();
+        let at = if frames == 0 { Duration::ZERO } else { began.elapsed() };
+        bytes.extend(matroska::frame(at, &BASE64_STANDARD.decode(&*picture).unwrap_or_default()));
+        timeout(ENCODER_PATIENCE, input.write_all(&std::mem::take(&mut bytes))).await.ok()?.ok()?;
+        frames += 1;
+        if is_last {
+            return Some(frames);
+        }
+        sleep(FRAME_TIME).await;
+        is_last = matches!(timeout(STILL_FRAME_TIME - FRAME_TIME, pictures.changed()).await, Ok(Err(_)));
+    }
+}

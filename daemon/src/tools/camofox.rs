@@ -1,0 +1,169 @@
+//! The browser tools on Camofox.
+
+use hermes_proto::{
+    Code, ElementRef, Failure, Operation,
+    tools::{self, ConsoleLog, Evaluated, Images, Navigated, PageSnapshot, Remarks, WentBack},
+};
+use reqwest::Method;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Answer, Call, arguments, reading, vision};
+use crate::{
+    browsers::camofox::Tab,
+    config::{Config, Settings},
+    files,
+    net::{is_loopback, web_url},
+    page::{Venue, evaluate::python_type, guard, snapshot},
+    policy::PageUrl,
+};
+
+const MAX_IMAGES: usize = 20;
+
+pub async fn run(tab: &Tab, call: &Call, config: &Config) -> Result<Answer, Failure> {
+    let (settings, payload, mut notes) = (&*call.settings, &*call.payload, Vec::new());
+    let mut answer = match (call.tool, &call.destination) {
+        (_, Some(url)) => navigate(tab, url, config).await?,
+        (tools::Snapshot::NAME, _) => {
+            let (snapshot, element_count) = read(tab, config).await?;
+            let url = tab.state().url.clone().unwrap_or_default();
+            Answer::success(PageSnapshot { url, snapshot, element_count, ..Default::default() })
+        }
+        (tools::Click::NAME, _) => {
+            let name = confirmed(tab, &arguments::<tools::Click>(payload)?.r#ref).await?;
+            Answer::success(
+                json!({"clicked": name, "url": act(tab, settings, "click", json!({"ref": name})).await?["url"]}),
+            )
+        }
+        (tools::Type::NAME, _) => {
+            let tools::Type { r#ref, text } = arguments(payload)?;
+            let name = confirmed(tab, &r#ref).await?;
+            let is_password = tab.state().shown.is_password(r#ref.parse()?);
+            act(tab, settings, "type", json!({"ref": name, "text": text})).await?;
+            Answer::success(json!({"typed": if is_password { "***" } else { &text }, "element": name}))
+        }
+        (tools::Scroll::NAME, _) => {
+            let tools::Scroll { direction, r#ref } = arguments(payload)?;
+            if r#ref.is_some_and(|name| !name.is_empty()) {
+                return Err(unsupported("scroll within an element"));
+            }
+            act(tab, settings, "scroll", json!({"direction": direction, "amount": 500})).await?;
+            Answer::success(json!({"scrolled": direction}))
+        }
+        (tools::Press::NAME, _) => {
+            let tools::Press { key } = arguments(payload)?;
+            act(tab, settings, "press", json!({"key": key.replace("Ctrl+", "Control+").replace("ctrl+", "Control+")}))
+                .await?;
+            Answer::success(json!({"pressed": key}))
+        }
+        (tools::Back::NAME, _) => {
+            let url = act(tab, settings, "back", json!({})).await?["url"].as_str().unwrap_or_default().into();
+            Answer::success(WentBack { url, title: tab.title().await })
+        }
+        (tools::GetImages::NAME, _) => {
+            let listed = tab.on_tab(Method::GET, "images", json!({"limit": MAX_IMAGES})).await?.json();
+            let mut images = Images::deserialize(&listed).unwrap_or_default().images;
+            notes.extend(
+                (images.len() >= MAX_IMAGES).then(|| format!("Camofox lists only the first {MAX_IMAGES} images.")),
+            );
+            images.retain(|image| !image.src.is_empty() && !image.src.starts_with("data:"));
+            Answer::success(Images { count: images.len(), images })
+        }
+        (tools::Console::NAME, _) => {
+            match arguments::<tools::Console>(payload)?.expression.filter(|text| !text.trim().is_empty()) {
+                Some(expression) => {
+                    guard::admit_script(settings, Venue::Headless, &expression)?;
+                    let value =
+                        act(tab, settings, "evaluate", json!({"expression": expression})).await?["result"].take();
+                    let result = value.as_str().and_then(|text| text.parse().ok()).unwrap_or(value);
+                    Answer::success(Evaluated { result_type: python_type(&result).into(), result })
+                }
+                None => {
+                    let note = "Camofox does not report console output or errors, so these lists are always empty.";
+                    notes.push(note.into());
+                    Answer::success(ConsoleLog::default()).with("note", note)
+                }
+            }
+        }
+        (tools::Vision::NAME, _) => {
+            let tools::Vision { question, annotate } = arguments(payload)?;
+            notes.extend(annotate.then(|| "Camofox cannot label the controls.".into()));
+            vision::of_picture(config, &question, tab.on_tab(Method::GET, "screenshot", json!({})).await?.body).await?
+        }
+        (tools::Dialog::NAME, _) => return Err(unsupported("answer dialogs")),
+        _ => return Err(unsupported("take DevTools commands")),
+    };
+    answer.extend(Remarks { notes, ..Remarks::default() });
+    Ok(answer)
+}
+
+async fn navigate(tab: &Tab, asked: &PageUrl, config: &Config) -> Result<Answer, Failure> {
+    let settings = config.settings();
+    let mut url = web_url(asked.as_str()).ok_or_else(|| unsupported("open anything but http and https URLs"))?;
+    let alias = settings.backends.camofox.loopback_alias.as_deref().filter(|_| is_loopback(&url));
+    let is_rewritten = alias.is_some_and(|alias| url.set_host(Some(alias)).is_ok());
+    let (arrival, is_new_tab) = tab.navigate(url.as_str()).await?;
+    check_landing(tab, &settings, &arrival).await?;
+    let (read, title) = tokio::join!(read(tab, config), tab.title());
+    let unrecorded =
+        (is_new_tab && settings.record_sessions).then(|| "Warning: Camofox sessions cannot be recorded.".into());
+    let notes = read
+        .as_ref()
+        .err()
+        .map(|failure| format!("There is no snapshot. {failure}"))
+        .into_iter()
+        .chain(unrecorded)
+        .collect();
+    let (snapshot, element_count) = read.ok().unzip();
+    let mut answer = Answer::success(Navigated {
+        url: arrival["url"].as_str().unwrap_or(url.as_str()).into(),
+        status: arrival["httpStatus"].as_u64().and_then(|status| status.try_into().ok()),
+        bot_detection_warning: reading::bot_warning(&title),
+        title,
+        snapshot,
+        element_count,
+        ..Default::default()
+    });
+    answer.extend(Remarks { notes, ..Remarks::default() });
+    if is_rewritten {
+        let warning = "The loopback host was rewritten, so that Camofox can reach this machine from its container.";
+        answer.extend(json!({"requested_url": asked.as_str(), "url_rewrite": {"from": asked.url().host_str(), "to": alias}, "warning": warning}));
+    }
+    if is_new_tab && let Some(viewer) = tab.viewer().await {
+        answer.extend(
+            json!({"vnc_url": viewer, "vnc_hint": "The user can watch the browser, or step in, at this address."}),
+        );
+    }
+    Ok(answer)
+}
+
+async fn read(tab: &Tab, config: &Config) -> Result<(String, usize), Failure> {
+    let ((text, count), settings) = (tab.snapshot().await?, config.settings());
+    let url = json!({"url": tab.state().url});
+    check_landing(tab, &settings, &url).await?;
+    Ok((snapshot::cut(settings.redactor.text(&text).into(), |whole| files::save_snapshot(config.home(), whole)), count))
+}
+
+async fn confirmed(tab: &Tab, name: &str) -> Result<String, Failure> {
+    let element: ElementRef = name.parse()?;
+    tab.confirm(element).await.map(|()| format!("e{}", element.0))
+}
+
+async fn act(tab: &Tab, settings: &Settings, action: &str, fields: Value) -> Result<Value, Failure> {
+    tab.state().shown.is_doubtful = true;
+    let answer = tab.act(action, fields).await?;
+    check_landing(tab, settings, &answer).await.map(|()| answer)
+}
+
+/// Its requests cannot be intercepted, so the most that can be done is not to read where they led.
+async fn check_landing(tab: &Tab, settings: &Settings, answer: &Value) -> Result<(), Failure> {
+    let Some(url) = answer["url"].as_str().and_then(web_url) else { return Ok(()) };
+    tab.state().url = Some(url.to_string());
+    let Err(refusal) = settings.http.vet(&url, &settings.security.browsing).await else { return Ok(()) };
+    let _ = tab.close_tab().await;
+    Err(Failure { error: format!("{refusal} The page led there, so its tab was closed."), ..refusal })
+}
+
+fn unsupported(what: &str) -> Failure {
+    Failure::new(Code::Unsupported, format!("Camofox cannot {what}. Unset CAMOFOX_URL to use a browser that can."))
+}
