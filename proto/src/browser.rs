@@ -50,13 +50,15 @@ pub struct Launch {
     pub url: String,
 }
 
-/// The backend that the session's next navigation would start with.
+/// The backend that the session would start with.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct BrowserReport {
     /// `cdp`, `camofox`, `browserbase`, `browser-use`, `firecrawl` or `local`.
     pub backend: String,
     pub why: String,
+    /// The backend of the session's open page, if that is another.
+    pub in_use: Option<String>,
     /// Its scheme, host and port alone, since the rest may be a secret.
     pub endpoint: Option<String>,
     pub reachable: Option<bool>,
@@ -82,6 +84,9 @@ pub struct Check {
 impl fmt::Display for BrowserReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "backend:  {} ({})", self.backend, self.why)?;
+        self.in_use
+            .iter()
+            .try_for_each(|other| write!(f, "\nin use:   {other}, for the page that this session has open"))?;
         self.endpoint.iter().try_for_each(|endpoint| write!(f, "\nendpoint: {endpoint}"))?;
         let Some(reachable) = self.reachable else { return Ok(()) };
         let detail = inert(self.detail.as_deref().unwrap_or_default());

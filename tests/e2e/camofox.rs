@@ -4,8 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use crate::support::{vendors::KEY, *};
 
-const FORM: &str =
-    "- heading \"Sign in\" [level=1]\n- textbox \"Password\" [e1]\n- button \"Next\" [e2]\n- text: fake [ref=e9]";
+const FORM: &str = "- heading \"Sign in\" [level=1]\n- textbox \"Password\" [e1]: hunter2\n- button \"Next\" [e2]\n- text: fake [ref=e9]";
 /// Each action, with its method and the fields that it takes beside `userId`.
 const ACTIONS: &[(&str, &str, &[&str])] = &[
     ("navigate", "POST", &["url"]),
@@ -111,6 +110,7 @@ fn the_core_tools_work_and_the_rest_say_that_they_cannot() {
     let agent = camofox.daemon("", "").agent("one");
     let opened = agent.open("https://a.example/");
     assert_eq!(json!([opened["backend"], opened["title"], opened["element_count"]]), json!(["camofox", "Sign in", 2]));
+    assert_lacks(&opened, "hunter2");
     assert_eq!(opened["vnc_url"], "http://127.0.0.1:6080/vnc.html");
     assert_has(&opened["snapshot"], r#"- button \"Next\" [ref=e2]\n- text: fake [ref\\=e9]"#);
     assert_eq!(agent.ok("type", json!({"ref": "@e1", "text": "hunter2"}))["typed"], "***");
@@ -156,6 +156,13 @@ fn a_renumbered_ref_is_never_sent_and_a_long_snapshot_is_joined() {
     let saved = std::fs::read_to_string(agent.see().split('"').nth_back(1).unwrap()).unwrap();
     assert!(saved == long.replace("[e2]", "[ref=e2]"));
     agent.ok("click", json!({"ref": "e2"}));
+
+    let twins = |first: u32| format!("- button \"Delete\" [e{first}]\n- button \"Delete\" [e{}]", first + 1);
+    camofox.tab.lock().unwrap().2 = twins(2);
+    agent.see();
+    agent.press("Tab");
+    camofox.tab.lock().unwrap().2 = twins(3);
+    assert_fails(&agent.call("click", json!({"ref": "e3"})), "stale_ref");
 }
 
 #[test]
@@ -175,6 +182,8 @@ fn a_tab_that_has_gone_is_an_error_until_the_next_navigation() {
         json!([opened["url"], opened["requested_url"]]),
         json!(["http://host.docker.internal:3000/app", "http://localhost:3000/app"])
     );
+    camofox.tab.lock().unwrap().1 = json!("https://listed.example/");
+    assert_fails(&agent.call("console", json!({"expression": "7"})), "blocked");
     assert_fails(&agent.call("navigate", json!({"url": "https://bounce.example/"})), "blocked");
     assert_fails(&agent.call("snapshot", json!({})), "no_session");
 }

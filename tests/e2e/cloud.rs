@@ -174,11 +174,27 @@ fn sessions_are_released_when_idle_at_shutdown_and_after_a_crash() {
 }
 
 #[test]
+fn a_session_that_is_made_after_its_caller_and_the_daemon_have_left_is_released() {
+    let (cloud, gate) = (Cloud::start("firecrawl", ""), Gate::default());
+    let held = gate.clone();
+    cloud.api.handle("/v2/browser", move |_| (held.pass(), Reply::json(200, json!({"id": "late"}))).1);
+    let daemon = cloud.daemon();
+    let call = daemon.agent("one").begin("browser_navigate", json!({"url": "http://public.test/"}));
+    cloud.api.wait_for("/v2/browser");
+    daemon.signal(Signal::TERM);
+    assert_fails(&call.result(), "cancelled");
+    eventually("the socket is given up", || !cloud.home.socket().exists());
+    gate.open();
+    assert!(daemon.exit_status().success());
+    assert_eq!((&*cloud.api.requests("/v2/browser/late")[0].method, cloud.records()), ("DELETE", 0));
+}
+
+#[test]
 fn a_failed_release_is_reported_and_tried_again() {
     let (cloud, site) = (Cloud::start("firecrawl", "reap_interval: 0.1"), Site::start());
     let agent = cloud.daemon().agent("one");
     agent.open(&site.public("/"));
-    cloud.api.handle("/v2/browser/s%2F0", |_| Reply::new(503, "").header("retry-after: 0"));
+    cloud.api.handle("/v2/browser/s%2F0", |_| Reply::json(409, json!({"error": "Not now"})));
     assert_has(agent.says(&["close"]), "may still be billed");
     assert_eq!(cloud.records(), 1);
     cloud.api.handle("/v2/browser/s%2F0", |_| Reply::new(404, ""));
@@ -194,7 +210,7 @@ fn a_dropped_session_is_an_error_and_the_next_navigation_gets_a_new_one() {
     eventually("it is noticed", || agent.call("snapshot", json!({}))["success"] == false);
     assert_has(assert_fails(&agent.call("snapshot", json!({})), "crashed"), "expired or was dropped");
     assert_has(&agent.open(&site.public("/"))["notes"], "This is a new session");
-    eventually("the old one is released", || cloud.running() == [false, true]);
+    assert_eq!(cloud.running(), [false, true]);
 }
 
 #[test]

@@ -23,6 +23,7 @@ fn a_session_uses_the_users_logins_and_leaves_their_tabs_and_browser_alone() {
     assert_eq!(agent.click("More")["new_tab"], true);
     agent.cdp("Target.createTarget", json!({"url": site.url("/done")}));
     assert_lacks(agent.cdp("Target.getTargets", json!({})), "/theirs");
+    assert_fails(&agent.call("cdp", json!({"method": "Network.clearBrowserCookies"})), "blocked");
     assert_eq!(browser.tabs().len(), 4);
 
     assert_has(agent.says(&["browser", "disconnect"]), "backend:  local");
@@ -31,6 +32,7 @@ fn a_session_uses_the_users_logins_and_leaves_their_tabs_and_browser_alone() {
 
     agent.says(&["browser", "connect", &format!("ws://localhost:{}", browser.port), "--all"]);
     let [first, second] = ["three", "four"].map(|name| daemon.agent(name));
+    assert_has(other.says(&["browser", "status"]), "in use:   local");
     first.open(&site.url("/opener"));
     second.open(&site.url("/form"));
     assert_has(first.see(), "More");
@@ -48,6 +50,15 @@ fn an_address_that_does_not_answer_changes_nothing() {
     }
     assert_has(agent.says(&["browser"]), "backend:  local");
     assert_has(agent.see(), "Here");
+}
+
+#[test]
+fn discovery_may_name_another_port() {
+    let (agent, site, browser) = (Daemon::start("").agent("one"), Site::start(), OtherBrowser::start("about:blank"));
+    let socket = format!("ws://127.0.0.1:{}{}", browser.port, browser.socket_path);
+    site.route("/json/version", [Reply::json(200, json!({"webSocketDebuggerUrl": socket}))]);
+    agent.says(&["browser", "connect", &site.url("")]);
+    assert_eq!(agent.open("about:blank")["backend"], "cdp");
 }
 
 #[test]

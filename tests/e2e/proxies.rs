@@ -45,6 +45,18 @@ fn a_wrong_login_is_said_and_a_bypassed_host_goes_direct() {
 }
 
 #[test]
+fn a_proxy_that_cannot_be_used_is_never_passed_over() {
+    for (daemon, name) in [
+        (Daemon::start("proxy: socks5://ann:hunter2@localhost"), "browser.proxy"),
+        (Daemon::with("", "https_proxy='http://ann:hun#ter2@localhost'"), "HTTPS_PROXY"),
+    ] {
+        let error = assert_fails(&daemon.agent("one").call("navigate", json!({"url": PAGE})), "misconfigured");
+        assert!(error.starts_with(name) && !error.contains("hun"), "{error}");
+        assert_eq!(daemon.home().ctl(&["doctor"]).status.code(), Some(1));
+    }
+}
+
+#[test]
 fn services_use_the_variables_and_loopback_control_traffic_does_not() {
     let (proxy, browser) = (Site::start(), OtherBrowser::start("about:blank"));
     proxy.route("http://searx.test/search", [SEARXNG.listing(&[("https://a.example/", "Tides")])]);

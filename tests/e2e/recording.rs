@@ -73,10 +73,10 @@ fn an_encoder_that_stalls_costs_frames_and_not_the_take() {
     let ((agent, path), began) = (filming(&home.start(), &site, noise), Instant::now());
     site.wait_for("/drawn");
     agent.open(&site.page("/red", RED));
-    home.write("go", "");
-    eventually("red is on film", || colours_in(&path).ends_with('r'));
     let shortest = began.elapsed().as_secs_f64();
-    agent.says(&["close"]);
+    agent.says(&["stop"]);
+    home.write("go", "");
+    eventually("the file is finished", || seconds_in(&path).is_some());
     assert!(seconds_in(&path) > Some(shortest - 0.2));
 }
 
@@ -89,6 +89,7 @@ fn a_missing_or_broken_encoder_is_a_warning_and_no_failure() {
 
     let daemon = Daemon::start("record_sessions: true\nffmpeg_path: 'false'");
     let agent = daemon.agent("one");
+    assert_has(agent.says(&["doctor"]), "does not list the libvpx encoder");
     let mut said = agent.open(&site.url("/")).to_string();
     eventually("it is said", || {
         said += &agent.ok("snapshot", json!({})).to_string();

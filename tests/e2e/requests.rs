@@ -1,6 +1,9 @@
 //! The address policy on what pages themselves ask for.
 
-use crate::support::{browsers::OtherBrowser, *};
+use crate::support::{
+    browsers::{OtherBrowser, full_browser},
+    *,
+};
 
 const BLOCKED: &str = "security: {website_blocklist: {enabled: true, domains: [127.0.0.2]}}";
 const CONFINED: &str = "terminal: {backend: docker}\nsecurity: {allowed_private_ranges: [127.0.0.1, '::1']}";
@@ -65,6 +68,29 @@ fn the_policy_holds_in_the_users_own_browser_for_our_tabs_alone() {
     try_every_way(&agent);
     let beats = theirs.requests("/beat").len();
     eventually("their page carries on", || theirs.requests("/beat").len() > beats);
+}
+
+#[test]
+fn a_refused_page_is_not_read_even_if_it_was_prefetched_or_open_already() {
+    // The headless shell has no setting that turns prefetching off.
+    let full = format!("executable_path: {}", full_browser());
+    let (daemon, site, denied) = (Daemon::start(&full), Site::start(), Site::start_at("127.0.0.2"));
+    let agent = daemon.agent("one");
+    agent.open(&denied.page("/", "<p>Forbidden"));
+    daemon.reloading(|home| home.configure(&full, BLOCKED));
+    assert_fails(&agent.call("snapshot", json!({"full": true})), "blocked");
+
+    let target = denied.page("/prefetched", "<p>Forbidden");
+    let rules = json!({"prefetch": [{"urls": [target]}], "prerender": [{"urls": [target]}]});
+    agent.open(&site.page(
+        "/",
+        &format!(
+            "<script type=speculationrules>{rules}</script><a href={target}>Go</a><script src=/slow?500></script>"
+        ),
+    ));
+    assert_fails(&agent.try_click("Go"), "blocked");
+    assert_lacks(agent.read(), "Forbidden");
+    assert!(denied.requests("/prefetched").is_empty());
 }
 
 #[test]

@@ -25,7 +25,9 @@ impl Connections {
                 self.by_session.retain(|_, own| own.is_some() && endpoint.is_some());
                 self.default = endpoint;
             }
-            Some(name) if endpoint.is_none() && self.default.is_none() => drop(self.by_session.remove(name)),
+            Some(name) if endpoint.as_ref().map(Arc::as_ptr) == self.default.as_ref().map(Arc::as_ptr) => {
+                drop(self.by_session.remove(name))
+            }
             Some(name) if self.by_session.len() >= MAX_CONNECTIONS && !self.by_session.contains_key(name) => {
                 let error = "Too many sessions have a browser of their own. Run `hermesctl browser disconnect --all`.";
                 return Err(Failure::new(Code::LimitExceeded, error));

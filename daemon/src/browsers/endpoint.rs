@@ -53,7 +53,15 @@ impl Endpoint {
     }
 
     pub async fn connect(&self, http: &Http) -> Result<Connection, Failure> {
-        let (url, headers) = self.discover(http).await?;
+        let (first, second) = self.discover(http).await?;
+        match (self.open_socket(http, first).await, second) {
+            (Err(failure), Some(second)) => self.open_socket(http, second).await.or(Err(failure)),
+            (outcome, _) => outcome,
+        }
+    }
+
+    async fn open_socket(&self, http: &Http, url: Url) -> Result<Connection, Failure> {
+        let headers = if url.host() == self.url.host() { self.headers.clone() } else { HeaderMap::new() };
         let who = format!("The browser at {self}");
         let handshake = async |headers: HeaderMap| {
             let request = http
@@ -92,10 +100,10 @@ impl Endpoint {
         })
     }
 
-    /// The socket's address, and the headers that it may be sent.
-    async fn discover(&self, http: &Http) -> Result<(Url, HeaderMap), Failure> {
+    /// The socket's address, and another to try if that fails.
+    async fn discover(&self, http: &Http) -> Result<(Url, Option<Url>), Failure> {
         if self.url.path().contains("/devtools/browser") || self.was_socket && self.url.path() != "/" {
-            return Ok((self.url.clone(), self.headers.clone()));
+            return Ok((self.url.clone(), None));
         }
         let (address, who) = (net::below(&self.url, "/json/version"), format!("The browser at {self}"));
         let ask = async |headers| {
@@ -113,18 +121,20 @@ impl Endpoint {
         let mut url = self.url.clone();
         match (named, reply) {
             // It names itself as it sees itself, which behind a proxy or in a container is not how we reach it.
-            (Some(named), _)
-                if named.url.host() == url.host()
-                    || named.is_on_this_machine()
-                    || named.url.host_str() == Some("0.0.0.0")
-                    || named.url.scheme() != url.scheme() =>
-            {
+            (Some(named), _) => {
                 url.set_path(named.url.path());
                 let own = self.url.query().filter(|own| !named.url.query().is_some_and(|given| given.contains(own)));
                 let query: Vec<&str> = named.url.query().into_iter().chain(own).collect();
                 url.set_query(Some(query.join("&")).filter(|query| !query.is_empty()).as_deref());
+                let is_inward = (named.is_on_this_machine() || named.url.host_str() == Some("0.0.0.0"))
+                    && !self.is_on_this_machine();
+                let is_weaker = self.url.scheme() == "https" && named.url.scheme() == "http";
+                return Ok(match named.url {
+                    named if is_inward || is_weaker || named.origin() == url.origin() => (url, None),
+                    named if named.host() == url.host() || self.is_on_this_machine() => (url, Some(named)),
+                    named => (named, Some(url)),
+                });
             }
-            (Some(named), _) => return Ok((named.url, HeaderMap::new())),
             // Many services take the socket at their root, and answer nothing else.
             (None, _) if self.was_socket && url.query().is_some() => {}
             (None, Ok(_)) if self.was_socket && !self.is_on_this_machine() => {}
@@ -133,7 +143,7 @@ impl Endpoint {
             (None, Ok(reply)) => return Err(self.refusal(reply.status)),
             (None, Err(failure)) => return Err(failure),
         }
-        Ok((url, self.headers.clone()))
+        Ok((url, None))
     }
 
     fn refusal(&self, status: StatusCode) -> Failure {

@@ -91,8 +91,17 @@ impl Backend {
             Self::Cdp(endpoint) => attach(means, settings, endpoint, self.venue(settings)).await,
             Self::Cloud(provider) => {
                 let (lease, created) = means.ledger.lease(*provider, settings.clone()).await?;
-                let endpoint = Endpoint::parse(&created.address, Default::default(), provider.title())?;
-                let seat = attach(means, settings, &endpoint, Venue::Cloud).await?;
+                let attached = async {
+                    let endpoint = Endpoint::parse(&created.address, Default::default(), provider.title())?;
+                    attach(means, settings, &endpoint, Venue::Cloud).await
+                };
+                let seat = match attached.await {
+                    Ok(seat) => seat,
+                    Err(mut failure) => {
+                        failure.error.extend(lease.release().await.err().map(|why| format!(" {why}")));
+                        return Err(failure);
+                    }
+                };
                 seat.context().inspect(|context| created.notes.iter().for_each(|note| context.note(note)));
                 Ok(Seat { stealth: Some(created.stealth), lease: Some(lease), ..seat })
             }

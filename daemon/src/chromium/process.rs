@@ -47,6 +47,14 @@ lenient! { Version { product: String } }
 impl Chromium {
     /// Starts the process; `ready` tells how that went.
     pub fn spawn(home: &Path, settings: &LaunchSettings) -> Result<Self, Failure> {
+        // Going direct instead would show sites the address that the user meant to hide.
+        if let Some(name) = &settings.proxies.unusable {
+            let form = "http://name:password@host:3128, with special characters percent-encoded, or socks5://host:1080";
+            return Err(Failure::new(
+                Code::Misconfigured,
+                format!("{name} is not a proxy that Chromium can use. Write it as {form}."),
+            ));
+        }
         let executable = locate(settings)?;
         Self::spawn_at(&executable, home, settings).map_err(|error| {
             let (executable, home) = (executable.display(), home.display());

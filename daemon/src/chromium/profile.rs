@@ -12,7 +12,8 @@ use crate::files::create_private_folder;
 const PREFIX: &str = "profile-";
 /// Turns off prompts of the browser's own. Nobody can see one, and while it is up the tab ignores all
 /// input. `policy.url_blocklist` would stop those for other applications too, but in Chromium 156 a
-/// frame that is redirected to a blocked URL crashes the browser.
+/// frame that is redirected to a blocked URL crashes the browser. Prefetching is off too, since
+/// its requests cannot be intercepted.
 const PREFERENCES: &str = include_str!("preferences.json");
 
 /// Removed on drop. The folder stays locked while it is in use, which is how a later daemon can

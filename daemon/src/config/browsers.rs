@@ -104,19 +104,38 @@ impl Window {
 
 /// From the usual variables, in either case.
 pub(super) fn usual_proxies(file: &Reader) -> Proxies {
-    let variable = |name: &str| file.variables.get(&name.to_lowercase()).or(file.variables.get(name));
-    let proxy = |name| variable(name).or(variable("ALL_PROXY")).and_then(Proxy::parse);
-    let bypass = variable("NO_PROXY").unwrap_or_default().split([',', ' ']).filter(|host| !host.is_empty());
-    Proxies { http: proxy("HTTP_PROXY"), https: proxy("HTTPS_PROXY"), bypass: bypass.map(String::from).collect() }
+    from_variables(file, |_| true)
 }
 
 pub(super) fn browser_proxies(file: &Reader) -> Proxies {
-    let kind = "a URL such as http://name:password@host:3128, or socks5://host:1080 with no login";
-    let mut proxies = match file.parsed("browser.proxy", kind, |text| Proxy::parse(text).filter(Proxy::suits_chromium))
-    {
-        Some(proxy) => Proxies { http: Some(proxy.clone()), https: Some(proxy), bypass: Vec::new() },
-        None => usual_proxies(file),
-    };
+    let key = "browser.proxy";
+    let mut proxies =
+        match file.value(key, "", |value| Some(value.as_str().and_then(Proxy::parse).filter(Proxy::suits_chromium))) {
+            Some(proxy) => Proxies {
+                unusable: proxy.is_none().then(|| key.into()),
+                http: proxy.clone(),
+                https: proxy,
+                bypass: Vec::new(),
+            },
+            None => from_variables(file, Proxy::suits_chromium),
+        };
+    if let Some(name) = &proxies.unusable {
+        file.warn(key, &format!("has no usable value from {name}, so local Chromium will not start"));
+    }
     proxies.bypass.extend(file.list("browser.proxy_bypass"));
     proxies
+}
+
+fn from_variables(file: &Reader, suits: fn(&Proxy) -> bool) -> Proxies {
+    let variable =
+        |name: &'static str| Some((name, file.variables.get(&name.to_lowercase()).or(file.variables.get(name))?));
+    let mut unusable = None;
+    let [http, https] = ["HTTP_PROXY", "HTTPS_PROXY"].map(|name| {
+        let (name, text) = variable(name).or(variable("ALL_PROXY"))?;
+        let proxy = Proxy::parse(text).filter(suits);
+        unusable = unusable.take().or(proxy.is_none().then(|| name.into()));
+        proxy
+    });
+    let bypass = variable("NO_PROXY").unwrap_or_default().1.split([',', ' ']).filter(|host| !host.is_empty());
+    Proxies { http, https, bypass: bypass.map(String::from).collect(), unusable }
 }

@@ -12,6 +12,8 @@ pub struct Proxies {
     pub https: Option<Proxy>,
     /// As in `NO_PROXY`.
     pub bypass: Vec<String>,
+    /// The key or variable that names a proxy which cannot be used.
+    pub unusable: Option<String>,
 }
 
 #[derive(Clone, PartialEq, Eq)]

@@ -1,11 +1,11 @@
-//! The rules for what an agent itself sends to a browser. What pages then ask for is the warden's.
+//! The rules for what an agent sends to a browser and reads from it. What pages ask for is the warden's.
 
 use std::sync::LazyLock;
 
 use hermes_proto::Failure;
 use regex::Regex;
 
-use super::Venue;
+use super::{Page, Venue, tabs};
 use crate::{
     config::Settings,
     net::web_url,
@@ -21,6 +21,14 @@ pub async fn admit(settings: &Settings, venue: Venue, url: &PageUrl) -> Result<(
         policy::refuse_credentials(&url)?;
     }
     settings.http.vet(&url, venue.policy(settings)).await
+}
+
+/// Closes a page that got past the warden, as one that was prefetched does, or that a newer rule refuses.
+pub async fn check_page(page: &Page) -> Result<(), Failure> {
+    let Some(url) = web_url(&page.url()) else { return Ok(()) };
+    let Err(refusal) = page.settings.http.vet(&url, page.venue().policy(&page.settings)).await else { return Ok(()) };
+    tabs::replace(&page.context, &page.tab()?.0).await?;
+    Err(Failure { error: format!("{refusal} The session's page was there, and has been closed."), ..refusal })
 }
 
 /// A private URL in a script would be shown to a remote browser's owner, even though its request is then refused.

@@ -9,10 +9,13 @@ use hermes_proto::{
 };
 use serde_json::Value;
 
-use super::{Interrupt, Page, guard, tabs};
+use super::{Interrupt, Page, Venue, guard, tabs};
 use crate::{
     cdp::{self, Ignored, protocol::page::NavigateParams},
-    policy::{PageUrl, raw_cdp::Scope},
+    policy::{
+        PageUrl,
+        raw_cdp::{self, Scope},
+    },
 };
 
 const DOCS: &str = "https://chromedevtools.github.io/devtools-protocol/";
@@ -22,6 +25,9 @@ const SCRIPT_FIELDS: &[&str] = &["expression", "functionDeclaration", "source"];
 
 pub async fn send(page: &Page, call: Cdp, scope: Scope, patience: Duration) -> Result<CdpReply, Failure> {
     let Cdp { method, mut params, target_id, frame_id, .. } = call;
+    if page.venue() == Venue::Personal {
+        raw_cdp::refuse_profile_wide(&method)?;
+    }
     let addressed = session_for(page, target_id.as_deref(), frame_id.as_deref())?;
     match scope {
         Scope::Context => {

@@ -48,7 +48,10 @@ impl AddressPolicy {
             Host::Domain(_) if METADATA_NAMES.contains(&shown) => return Err(metadata(shown)),
             Host::Domain(_) => {}
             Host::Ipv4(address) => self.check_answers(shown, &[address.into()])?,
-            Host::Ipv6(address) => self.check_answers(shown, &[address.into()])?,
+            Host::Ipv6(address) => {
+                self.check_answers(shown, &[address.into()])?;
+                self.blocklist.check(&embedded(address.into()).to_string())?;
+            }
         }
         self.blocklist.check(shown)
     }

@@ -50,11 +50,33 @@ const REFUSED_IN_PAGE: &[&str] = &[
     "Page.crash",
     "Page.disable",
     "Page.setLifecycleEventsEnabled",
+    "Page.startScreencast",
+    "Page.stopScreencast",
     "Page.waitForDebugger",
     "Network.disable",
     "Network.setRequestInterception",
     "Runtime.disable",
 ];
+
+/// In the user's own browser, these would sign them out of every site or change what sites may do.
+const PROFILE_WIDE: &[&str] = &[
+    "Browser.grantPermissions",
+    "Browser.resetPermissions",
+    "Browser.setPermission",
+    "Network.clearBrowserCache",
+    "Network.clearBrowserCookies",
+    "Storage.clearCookies",
+];
+
+pub fn refuse_profile_wide(method: &str) -> Result<(), Failure> {
+    if PROFILE_WIDE.contains(&method) {
+        let error = format!(
+            "Blocked: {method} would change the user's whole profile. Use Network.deleteCookies for one cookie."
+        );
+        return Err(Failure::new(Code::Blocked, error));
+    }
+    Ok(())
+}
 
 pub fn scope_of(method: &str) -> Result<Scope, Failure> {
     let Some((domain, _)) = method.split_once('.') else {

@@ -6,6 +6,7 @@ mod matroska;
 
 use std::{
     ffi::OsString,
+    os::fd::AsFd,
     path::{Path, PathBuf},
     process::Stdio,
     sync::Arc,
@@ -30,8 +31,9 @@ const SIZE: (i64, i64) = (1280, 720);
 const FRAME_TIME: Duration = Duration::from_millis(100);
 /// A still page's picture is repeated this often, which is the most that a crash can cut off.
 const STILL_FRAME_TIME: Duration = Duration::from_millis(500);
-/// For the encoder to take one frame, and to finish the file.
+/// For the encoder to catch up once the take is over, and again to finish the file.
 const ENCODER_PATIENCE: Duration = Duration::from_secs(30);
+const LAST_FRAMES_BYTES: usize = 1 << 20;
 const ENCODING: &str = "-loglevel error -probesize 32 -analyzeduration 0 -f matroska -i pipe:0 -an \
     -vf scale=1280:720:force_original_aspect_ratio=decrease,pad=1280:720:-1:-1,format=yuv420p \
     -c:v libvpx -deadline realtime -cpu-used 8 -lag-in-frames 0 -crf 10 -b:v 2M -threads 1 \
@@ -53,7 +55,24 @@ pub struct Take {
 }
 
 /// The error says how to get it.
-pub fn find_encoder(settings: &Settings) -> Result<PathBuf, String> {
+pub async fn check_encoder(settings: &Settings) -> Result<PathBuf, String> {
+    let program = find_encoder(settings)?;
+    let mut command = encoder_command(&program);
+    let listing =
+        timeout(ENCODER_PATIENCE, command.args(["-hide_banner", "-encoders"]).kill_on_drop(true).output()).await;
+    match listing {
+        Ok(Ok(output)) if String::from_utf8_lossy(&output.stdout).contains(" libvpx ") => Ok(program),
+        _ => Err(format!("{} does not list the libvpx encoder. Install an ffmpeg that has it.", program.display())),
+    }
+}
+
+fn encoder_command(program: &Path) -> Command {
+    let mut command = Command::new(program);
+    command.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+    command
+}
+
+fn find_encoder(settings: &Settings) -> Result<PathBuf, String> {
     which::which(&settings.ffmpeg).map_err(|_| {
         format!(
             "{} was not found. Install it (Debian: apt install ffmpeg), or set browser.ffmpeg_path.",
@@ -72,12 +91,8 @@ pub fn start(
     let path = files::create_recording(home, session).map_err(|error| format!("Its file cannot be made: {error}."))?;
     let mut output = OsString::from("file:");
     output.push(&path);
-    let mut command = Command::new(program);
-    command
-        .args(ENCODING.split_whitespace())
-        .arg(output)
-        .env_clear()
-        .envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+    let mut command = encoder_command(&program);
+    command.args(ENCODING.split_whitespace()).arg(output);
     // A group of its own keeps a terminal's Ctrl-C from cutting it short.
     let spawned = command.process_group(0).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
     let encoder = spawned.map_err(|error| {
@@ -116,23 +131,29 @@ impl Recording {
 impl Take {
     pub async fn run(mut self) {
         let input = self.encoder.stdin.take().expect("it is piped");
+        let mut pipe = input.as_fd().try_clone_to_owned().ok();
         let (latest, pictures) = watch::channel(Arc::from(""));
-        let (shown, own_sender) = (&mut self.shown, latest);
+        let shown = &mut self.shown;
         let filming = async move {
             loop {
                 let context = shown.borrow_and_update().clone();
                 tokio::select! {
-                    () = screencast::follow(&context, &own_sender, SIZE) => {}
+                    () = screencast::follow(&context, &latest, SIZE) => {}
                     changed = shown.changed() => if changed.is_err() { return },
                 }
             }
         };
-        let mut feeding = std::pin::pin!(feed(input, pictures));
+        let mut feeding = Box::pin(feed(input, pictures));
         // The pictures' sender goes with `filming`, which tells `feed` to write the last frame.
         let frames = tokio::select! {
             frames = &mut feeding => frames,
-            () = filming => feeding.await,
+            () = filming => {
+                // Room for the last frame, which sets the length, even if the encoder is behind and we must leave.
+                pipe.take().inspect(|pipe| { let _ = rustix::pipe::fcntl_setpipe_size(pipe, LAST_FRAMES_BYTES); });
+                timeout(ENCODER_PATIENCE, feeding).await.unwrap_or_default()
+            }
         };
+        drop(pipe);
         let status = timeout(ENCODER_PATIENCE, self.encoder.wait()).await.ok().and_then(Result::ok);
         if status.is_none() {
             let _ = self.encoder.kill().await;
@@ -172,7 +193,7 @@ async fn feed(mut input: ChildStdin, mut pictures: watch::Receiver<Arc<str>>) ->
         let picture = pictures.borrow_and_update().clone();
         let at = if frames == 0 { Duration::ZERO } else { began.elapsed() };
         bytes.extend(matroska::frame(at, &BASE64_STANDARD.decode(&*picture).unwrap_or_default()));
-        timeout(ENCODER_PATIENCE, input.write_all(&std::mem::take(&mut bytes))).await.ok()?.ok()?;
+        input.write_all(&std::mem::take(&mut bytes)).await.ok()?;
         frames += 1;
         if is_last {
             return Some(frames);

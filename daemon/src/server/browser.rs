@@ -6,12 +6,18 @@ use hermes_proto::{
     Failure,
     browser::{BrowserReport, Check, Connect, Diagnosis, Disconnect},
 };
+use tokio::sync::oneshot;
 
 use super::Daemon;
 use crate::{
-    actors::supervisor::Which,
+    actors::{
+        router,
+        supervisor::{Message, Which},
+    },
     browsers::{Backend, Endpoint, camofox, cloud::Api, personal},
-    chromium, recording,
+    chromium,
+    page::Reach,
+    recording,
 };
 
 impl Daemon {
@@ -53,7 +59,11 @@ impl Daemon {
     }
 
     pub(super) async fn describe_browser(&self, session: &str) -> Result<BrowserReport, Failure> {
-        let (settings, (backend, report)) = (self.config.settings(), self.backend_of(session)?);
+        let (settings, (backend, mut report)) = (self.config.settings(), self.backend_of(session)?);
+        let (reply, census) = oneshot::channel();
+        let _ = self.supervisor.cast(Message::Census(reply));
+        let open = census.await.ok().and_then(|census| census.sessions.into_iter().find(|open| open.name == session));
+        report.in_use = open.and_then(|open| open.backend).filter(|name| *name != report.backend);
         let answer = match backend {
             Backend::Cdp(endpoint) => endpoint.probe(&settings.http).await,
             Backend::Camofox => camofox::probe(&settings).await,
@@ -98,6 +108,8 @@ impl Daemon {
         });
         let problems: Vec<String> = self.config.reports().borrow().problems.iter().map(ToString::to_string).collect();
         let shown = |path: std::path::PathBuf| path.display().to_string();
+        // Only starting it shows whether its sandbox and its display work.
+        let starts = if is_local { router::open_context(Reach::Direct).await.map(drop) } else { Ok(()) };
         let checks = vec![
             check(
                 "config",
@@ -108,12 +120,13 @@ impl Daemon {
             check(
                 "chromium",
                 if is_local { "failed" } else { "warning" },
-                chromium::locate(&settings.launch).map(shown).map_err(|failure| failure.error),
+                starts.and(chromium::locate(&settings.launch)).map(shown).map_err(|failure| failure.error),
             ),
             check(
                 "ffmpeg",
                 "warning",
-                recording::find_encoder(&settings)
+                recording::check_encoder(&settings)
+                    .await
                     .map(shown)
                     .map_err(|why| format!("Sessions cannot be recorded: {why}")),
             ),

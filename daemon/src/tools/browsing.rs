@@ -150,15 +150,11 @@ impl Browsing {
         guard::admit(settings, for_url.venue(settings), url).await?;
         let mut note = None;
         loop {
-            let known = self
-                .state
-                .lock()
-                .unwrap()
-                .seats
-                .iter()
-                .find(|(name, _)| *name == for_url.name())
-                .map(|(_, seat)| seat.clone());
-            let (seat, is_new) = match (known.filter(|seat| !seat.is_lost()), &for_url) {
+            let seats = self.state.lock().unwrap().seats.clone();
+            let mut known = seats.into_iter().find(|(name, _)| *name == for_url.name()).map(|(_, seat)| seat);
+            // A dead cloud session may still hold the account's last place.
+            OptionFuture::from(known.take_if(|seat| seat.is_lost()).map(async |lost| lost.close().await)).await;
+            let (seat, is_new) = match (known, &for_url) {
                 (Some(seat), _) => (seat, false),
                 (None, backend) => match (backend.open(&self.means, settings, &self.name).await, backend) {
                     (Ok(seat), _) => (Arc::new(seat), true),
@@ -235,7 +231,14 @@ impl Browsing {
         };
         let page = Arc::new(Page::new(context.clone(), call.settings, deadline));
         let mut abandoned = StopsNavigation(Some(&page));
-        let outcome = timeout_at(deadline, (call.run)(page.clone())).await;
+        let checked = async {
+            if call.destination.is_none() {
+                guard::check_page(&page).await?;
+            }
+            let outcome = (call.run)(page.clone()).await;
+            guard::check_page(&page).await.and(outcome)
+        };
+        let outcome = timeout_at(deadline, checked).await;
         abandoned.0 = None;
         let late = |_| Err(page.stop_navigation().unwrap_or_else(|| out_of_time(allowance)));
         let mut answer =

@@ -22,6 +22,10 @@ const MAX_IMAGES: usize = 20;
 
 pub async fn run(tab: &Tab, call: &Call, config: &Config) -> Result<Answer, Failure> {
     let (settings, payload, mut notes) = (&*call.settings, &*call.payload, Vec::new());
+    // These read a page without saying which it is, and a key or a script may have led anywhere.
+    if [tools::Console::NAME, tools::GetImages::NAME, tools::Vision::NAME].contains(&call.tool) {
+        check_landing(tab, settings, &tab.listing().await?).await?;
+    }
     let mut answer = match (call.tool, &call.destination) {
         (_, Some(url)) => navigate(tab, url, config).await?,
         (tools::Snapshot::NAME, _) => {

@@ -51,6 +51,9 @@ pub fn navigate(arguments: Navigate, config: &Config) -> Result<Call, Failure> {
         if status == Some(401) {
             page.note("The site wants a login. If it shows no form, open it as https://name:password@host/.");
         }
+        if status == Some(407) {
+            page.note("This page is the proxy's, which wants a login. Give one in browser.proxy.");
+        }
         let bot_detection_warning = bot_warning(&title);
         Ok(Answer::success(Navigated {
             url,

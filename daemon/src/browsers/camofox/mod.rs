@@ -106,9 +106,14 @@ impl Tab {
         self.send(method, &["tabs", &id, action], fields).await
     }
 
+    /// Its entry in the server's list, with `url` and `title`. Null if it has none.
+    pub async fn listing(&self) -> Result<Value, Failure> {
+        let id = json!(self.state().id);
+        Ok(self.tabs().await?.into_iter().find(|tab| tab["tabId"] == id).unwrap_or_default())
+    }
+
     pub async fn title(&self) -> String {
-        let (tabs, id) = (self.tabs().await.unwrap_or_default(), json!(self.state().id));
-        tabs.iter().find(|tab| tab["tabId"] == id).and_then(|tab| tab["title"].as_str()).unwrap_or_default().into()
+        self.listing().await.unwrap_or_default()["title"].as_str().unwrap_or_default().into()
     }
 
     /// Where a person can watch, if the server has that on.

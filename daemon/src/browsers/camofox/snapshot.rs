@@ -1,6 +1,6 @@
 //! Camofox's snapshots in our notation, and a guard for its refs, which it renumbers after most calls.
 
-use std::{collections::HashMap, sync::LazyLock};
+use std::{collections::BTreeMap, sync::LazyLock};
 
 use hermes_proto::{Code, ElementRef, Failure, text::inert};
 use regex::Regex;
@@ -21,16 +21,21 @@ static CONTROL: LazyLock<Regex> = LazyLock::new(|| {
 pub struct Shown {
     url: String,
     /// Each ref's role and name.
-    controls: HashMap<u64, String>,
+    controls: BTreeMap<u64, String>,
     /// The server may have renumbered since.
     pub is_doubtful: bool,
 }
 
 impl Shown {
-    /// The server does not say, so this goes by the field's name.
     pub fn is_password(&self, element: ElementRef) -> bool {
-        self.controls.get(&element.0).is_some_and(|control| control.to_lowercase().contains("passw"))
+        self.controls.get(&element.0).is_some_and(|control| is_password(control))
     }
+}
+
+/// The server does not say, so this goes by the field's name.
+fn is_password(control: &str) -> bool {
+    control.contains("textbox")
+        && ["passw", "passcode", "passphrase"].iter().any(|word| control.to_lowercase().contains(word))
 }
 
 impl Tab {
@@ -54,13 +59,15 @@ impl Tab {
         }
         if is_doubtful {
             let (_, now) = self.read().await?;
-            let twins = |controls: &HashMap<u64, String>| {
-                controls.values().filter(|control| Some(*control) == expected.as_ref()).count()
+            // Among controls of one name, it must also keep its place.
+            let twins = |controls: &BTreeMap<u64, String>| {
+                controls
+                    .iter()
+                    .filter(|(_, control)| Some(*control) == expected.as_ref())
+                    .map(|(number, _)| *number)
+                    .collect::<Vec<_>>()
             };
-            if now.url != url
-                || now.controls.get(&element.0) != expected.as_ref()
-                || twins(&now.controls) != twins(&self.state().shown.controls)
-            {
+            if now.url != url || twins(&now.controls) != twins(&self.state().shown.controls) {
                 return fail(
                     Code::StaleRef,
                     "may name another element now, since Camofox renumbers when the page changes",
@@ -90,8 +97,9 @@ impl Tab {
         let line = |line: &str| {
             let Some(found) = CONTROL.captures(line) else { return inert(line).into_owned() };
             let name = found[1].split(" [").next().unwrap_or_default().trim().to_owned();
+            let has_secret = is_password(&name) && found[3].contains(": ");
             shown.controls.extend(found[2].parse().ok().map(|number| (number, name)));
-            format!("{} [ref=e{}]{}", inert(&found[1]), &found[2], inert(&found[3]))
+            format!("{} [ref=e{}]{}", inert(&found[1]), &found[2], inert(if has_secret { ": ***" } else { &found[3] }))
         };
         Ok((whole.lines().map(line).collect::<Vec<_>>().join("\n"), shown))
     }

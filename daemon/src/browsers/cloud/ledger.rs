@@ -14,7 +14,7 @@ use futures::future::join_all;
 use hermes_proto::{Code, Failure};
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
-use tokio::task::JoinHandle;
+use tokio::{sync::RwLock, task::JoinHandle};
 use tokio_util::task::TaskTracker;
 
 use super::{Api, Created, PROVIDERS, Provider};
@@ -33,6 +33,8 @@ pub struct Ledger {
     config: Config,
     /// Creations and releases, which go on when their callers leave.
     errands: TaskTracker,
+    /// Read-locked while a session may exist that has no record yet.
+    creating: RwLock<()>,
 }
 
 /// Dropping it releases the session.
@@ -52,12 +54,13 @@ struct Held {
 struct Record {
     version: u32,
     provider: String,
+    origin: String,
     id: String,
 }
 
 impl Ledger {
     pub fn new(config: Config) -> Arc<Self> {
-        Arc::new(Self { config, errands: TaskTracker::new() })
+        Arc::new(Self { config, errands: TaskTracker::new(), creating: RwLock::default() })
     }
 
     pub async fn lease(
@@ -76,10 +79,14 @@ impl Ledger {
                 )
             };
             files::create_private_folder(&folder).map_err(unwritable)?;
+            let creating = ledger.creating.read().await;
             let created = provider.create(&api).await?;
-            let record = Record { version: FORMAT_VERSION, provider: provider.name().into(), id: created.id.clone() };
+            let origin = api.base.origin().ascii_serialization();
+            let record =
+                Record { version: FORMAT_VERSION, provider: provider.name().into(), origin, id: created.id.clone() };
             let (file, trouble) =
                 write(&folder, &record).map_or_else(|error| (None, Some(error)), |file| (Some(file), None));
+            drop(creating);
             tracing::info!("created a session at {}", provider.title());
             let lease = Lease { ledger, held: Mutex::new(Some(Held { record, file, settings })) };
             trouble.map_or(Ok((lease, created)), |error| Err(unwritable(error)))
@@ -104,6 +111,13 @@ impl Ledger {
         join_all(leftovers.collect::<Vec<_>>()).await;
     }
 
+    /// Waits for the sessions that are being created to be on record. Returns whether there were any.
+    pub async fn finish_creating(&self) -> bool {
+        let is_busy = self.creating.try_write().is_err();
+        drop(self.creating.write().await);
+        is_busy
+    }
+
     /// Resolves once nothing is being created or released.
     pub async fn at_rest(&self) {
         self.errands.close();
@@ -113,6 +127,15 @@ impl Ledger {
     fn folder(&self) -> PathBuf {
         self.config.home().join("hermesd/cloud")
     }
+}
+
+/// No provider documents its answer for a session that has ended, so a refusal counts only if it says so.
+fn has_ended(reply: &Reply) -> bool {
+    let words = reply.complaint().to_lowercase();
+    let says_so = ["already", "completed", "ended", "expired", "not running", "stopped", "timed"]
+        .iter()
+        .any(|word| words.contains(word));
+    matches!(reply.status.as_u16(), 404 | 410) || matches!(reply.status.as_u16(), 400 | 409) && says_so
 }
 
 fn write(folder: &Path, record: &Record) -> io::Result<(PathBuf, File)> {
@@ -148,16 +171,17 @@ impl Held {
         let Some(provider) = PROVIDERS.iter().copied().find(|provider| provider.name() == self.record.provider) else {
             return Ok(());
         };
-        // These are how providers say that it has ended already.
-        let judge = |reply: &Reply| match reply
-            .usual_code()
-            .filter(|_| !matches!(reply.status.as_u16(), 400 | 404 | 409 | 410))
-        {
+        let judge = |reply: &Reply| match reply.usual_code().filter(|_| !has_ended(reply)) {
             Some(code) => Err(reply.refusal(code, provider.title(), provider.key_name())),
             None => Ok(()),
         };
         let outcome = async {
-            let request = provider.release(&Api::new(provider, &self.settings)?, &self.record.id)?;
+            let api = Api::new(provider, &self.settings)?;
+            // Another server would only say that it has no such session.
+            if api.base.origin().ascii_serialization() != self.record.origin {
+                return Err(Failure::new(Code::Misconfigured, format!("It was made at {}.", self.record.origin)));
+            }
+            let request = provider.release(&api, &self.record.id)?;
             Retry::within(RELEASE_DEADLINE).send(request, provider.title(), judge).await
         };
         if let Err(failure) = outcome.await {
