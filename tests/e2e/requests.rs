@@ -76,7 +76,7 @@ fn a_refused_page_is_not_read_even_if_it_was_prefetched_or_open_already() {
     let full = format!("executable_path: {}", full_browser());
     let (daemon, site, denied) = (Daemon::start(&full), Site::start(), Site::start_at("127.0.0.2"));
     let agent = daemon.agent("one");
-    agent.open(&denied.page("/", "<p>Forbidden"));
+    agent.open(&site.page("/framing", &format!("<iframe src={}></iframe>", denied.page("/", "<p>Forbidden"))));
     daemon.reloading(|home| home.configure(&full, BLOCKED));
     assert_fails(&agent.call("snapshot", json!({"full": true})), "blocked");
 

@@ -9,9 +9,9 @@ use tokio::{sync::oneshot, task::JoinSet};
 use super::{activity::Activity, dialog_policy, supervisor};
 use crate::{
     cdp,
-    chromium::Chromium,
+    chromium::{Chromium, bars_metadata},
     config::{Config, LaunchSettings, Window},
-    page::{Context, Contexts, Reach, Venue},
+    page::{Context, Contexts, Launch, Reach, Venue},
 };
 
 /// Making a context takes most of a core, so the spare waits for a pause between calls.
@@ -146,8 +146,9 @@ impl State {
         tracing::info!(pid = info.pid, sandboxed = info.sandboxed, "started {}", info.version);
         let _ = self.supervisor.cast(supervisor::Message::BrowserStarted(myself.get_id(), info.clone()));
         let venue = if self.settings.window == Window::Headless { Venue::Headless } else { Venue::Headed };
-        let (config, proxies) = (self.config.clone(), self.settings.proxies.clone());
-        self.contexts = Some(Contexts::new(connection.clone(), dialog_policy::report, config, venue, proxies));
+        let launch = Launch { proxies: self.settings.proxies.clone(), bars_metadata: bars_metadata(&self.settings) };
+        self.contexts =
+            Some(Contexts::new(connection.clone(), dialog_policy::report, self.config.clone(), venue, launch));
         std::mem::take(&mut self.awaiting_launch).into_iter().for_each(|request| self.open(myself, request));
     }
 

@@ -16,8 +16,7 @@ pub use endpoint::Endpoint;
 use crate::{
     cdp::Connection,
     config::{Config, Settings, Window},
-    net::Proxies,
-    page::{Context, Contexts, Reach, Venue, dialogs::DialogSink},
+    page::{Context, Contexts, Launch, Reach, Venue, dialogs::DialogSink},
 };
 use cloud::{Lease, Ledger, Provider};
 
@@ -111,7 +110,7 @@ impl Backend {
 
 async fn attach(means: &Means, settings: &Settings, endpoint: &Endpoint, venue: Venue) -> Result<Seat, Failure> {
     let connection = endpoint.connect(&settings.http).await?;
-    let contexts = Contexts::new(connection.clone(), means.on_dialog, means.config.clone(), venue, Proxies::default());
+    let contexts = Contexts::new(connection.clone(), means.on_dialog, means.config.clone(), venue, Launch::default());
     let link = Link { connection, _contexts: contexts.clone() };
     let context = contexts.open(Reach::Direct).await.map_err(|failure| {
         Failure::new(Code::LaunchFailed, format!("The browser at {endpoint} would not open a tab. {failure}"))

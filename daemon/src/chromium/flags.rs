@@ -5,6 +5,7 @@ use std::{ffi::OsString, net::IpAddr};
 use crate::{
     config::{LaunchSettings, Window},
     net::NetworkSettings,
+    policy::METADATA_HOSTS,
 };
 
 const HEADLESS: &[&str] = &["--headless", "--mute-audio", "--hide-scrollbars"];
@@ -88,14 +89,24 @@ pub fn arguments(settings: &LaunchSettings) -> Vec<String> {
         _ => arguments.extend(HEADLESS.iter().map(|flag| flag.to_string())),
     }
     arguments.extend(settings.proxies.chromium_flags());
-    arguments.extend(required_arguments(settings));
+    arguments.extend(confinement(settings, METADATA_HOSTS));
     arguments.extend(settings.extra_args.iter().cloned());
     arguments
 }
 
-/// Those that any browser which is started for us needs, the user's own included.
+/// Those that the user's own browser needs too, if it is started for us.
 pub fn required_arguments(settings: &LaunchSettings) -> Vec<String> {
-    let rules = resolver_rules(&settings.network).map(|rules| format!("--host-resolver-rules={rules}"));
+    confinement(settings, &[])
+}
+
+/// Whether the browser's own resolver keeps it from the metadata hosts. It does not see a proxy's, and a later flag wins.
+pub fn bars_metadata(settings: &LaunchSettings) -> bool {
+    let changes_routing = |flag: &String| flag.starts_with("--host-resolver-rules") || flag.starts_with("--proxy");
+    settings.proxies.all().next().is_none() && !settings.extra_args.iter().any(changes_routing)
+}
+
+fn confinement(settings: &LaunchSettings, barred: &[&str]) -> Vec<String> {
+    let rules = resolver_rules(&settings.network, barred).map(|rules| format!("--host-resolver-rules={rules}"));
     rules.into_iter().chain((!is_sandboxed(settings)).then(|| "--no-sandbox".into())).collect()
 }
 
@@ -112,14 +123,22 @@ pub fn environment() -> impl Iterator<Item = (OsString, OsString)> {
     })
 }
 
-fn resolver_rules(network: &NetworkSettings) -> Option<String> {
+/// They apply to literal addresses as well as to names.
+fn resolver_rules(network: &NetworkSettings, barred: &[&str]) -> Option<String> {
     let rule = |(name, address): (&String, &IpAddr)| match address {
         IpAddr::V4(address) => format!("MAP {name} {address}"),
         IpAddr::V6(address) => format!("MAP {name} [{address}]"),
     };
-    let mut rules: Vec<String> = network.hosts.iter().map(rule).collect();
+    let barred = barred.iter().map(|host| format!("MAP {host} ~NOTFOUND"));
+    let mut rules: Vec<String> = barred.chain(network.hosts.iter().map(rule)).collect();
     if !network.resolve_others {
         rules.push("MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE *.localhost, EXCLUDE 127.0.0.?, EXCLUDE ::1".into());
     }
     (!rules.is_empty()).then(|| rules.join(", "))
+}
+
+#[test]
+fn barred_hosts_come_before_any_mapping() {
+    let network = NetworkSettings { hosts: [("a.test".into(), [127, 0, 0, 1].into())].into(), resolve_others: true };
+    assert_eq!(resolver_rules(&network, &["b.*"]).unwrap(), "MAP b.* ~NOTFOUND, MAP a.test 127.0.0.1");
 }

@@ -2,7 +2,7 @@ use std::sync::{Arc, Mutex, Weak};
 
 use hermes_proto::{Failure, tools::ClosedBy};
 
-use super::{Context, Interrupt, Venue, dialogs::DialogSink, relay, tabs, warden::Warden};
+use super::{Context, Interrupt, Launch, Venue, dialogs::DialogSink, relay, tabs, warden::Warden};
 use crate::cdp::{
     Connection, Event, Listener,
     events::{Attachment, TargetInfo, lenient},
@@ -11,7 +11,7 @@ use crate::cdp::{
         target::{CreateBrowserContextParams, FilterEntry, SetAutoAttachParams, TargetFilter},
     },
 };
-use crate::{config::Config, net::Proxies};
+use crate::config::Config;
 
 /// The contexts of one browser. It hands each new tab to the context that owns it.
 pub struct Contexts {
@@ -32,10 +32,9 @@ pub enum Reach {
 lenient! { Created { browser_context_id: String } }
 
 impl Contexts {
-    /// `proxies` are those that the browser was started with.
-    pub fn new(cdp: Connection, on_dialog: DialogSink, config: Config, venue: Venue, proxies: Proxies) -> Arc<Self> {
+    pub fn new(cdp: Connection, on_dialog: DialogSink, config: Config, venue: Venue, launch: Launch) -> Arc<Self> {
         let contexts = Arc::new_cyclic(|contexts| {
-            let warden = Warden::new(cdp.clone(), config, venue, proxies, contexts.clone());
+            let warden = Warden::new(cdp.clone(), config, venue, launch, contexts.clone());
             Self { cdp: cdp.clone(), on_dialog, warden, open: Mutex::default() }
         });
         cdp.listen("", Arc::downgrade(&contexts) as _);

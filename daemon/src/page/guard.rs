@@ -2,8 +2,10 @@
 
 use std::sync::LazyLock;
 
+use futures::future::try_join_all;
 use hermes_proto::Failure;
 use regex::Regex;
+use url::Url;
 
 use super::{Page, Venue, tabs};
 use crate::{
@@ -23,12 +25,27 @@ pub async fn admit(settings: &Settings, venue: Venue, url: &PageUrl) -> Result<(
     settings.http.vet(&url, venue.policy(settings)).await
 }
 
-/// Closes a page that got past the warden, as one that was prefetched does, or that a newer rule refuses.
+/// Closes a page of which any frame got past the warden, as one that was prefetched does, or that a newer rule refuses.
 pub async fn check_page(page: &Page) -> Result<(), Failure> {
-    let Some(url) = web_url(&page.url()) else { return Ok(()) };
-    let Err(refusal) = page.settings.http.vet(&url, page.venue().policy(&page.settings)).await else { return Ok(()) };
+    let mut urls: Vec<Url> = {
+        let state = page.state();
+        let frames = state.current.iter().flat_map(|tab| state.frames.subtree(tab));
+        // A frame that failed to load shows nothing of its host.
+        let shown =
+            frames.filter(|frame| frame.document.load_error.is_none() || Some(&frame.id) == state.current.as_ref());
+        shown.filter_map(|frame| web_url(&frame.document.url)).collect()
+    };
+    urls.sort_by(|one, other| one.host_str().cmp(&other.host_str()));
+    urls.dedup_by(|one, other| one.host() == other.host());
+    let policy = page.venue().policy(&page.settings);
+    let Err(refusal) = try_join_all(urls.iter().map(|url| page.settings.http.vet(url, policy))).await else {
+        return Ok(());
+    };
     tabs::replace(&page.context, &page.tab()?.0).await?;
-    Err(Failure { error: format!("{refusal} The session's page was there, and has been closed."), ..refusal })
+    Err(Failure {
+        error: format!("{refusal} The session's page or one of its frames was there, so it has been closed."),
+        ..refusal
+    })
 }
 
 /// A private URL in a script would be shown to a remote browser's owner, even though its request is then refused.

@@ -40,3 +40,4 @@ pub use context::{Context, Numbering};
 pub use contexts::{Contexts, Reach};
 pub use handle::{Interrupt, Page};
 pub use venue::Venue;
+pub use warden::Launch;

@@ -1,6 +1,7 @@
 //! The address policy, applied to every request that a browser's pages make. It also answers a proxy's login challenge.
 //!
-//! Pausing a request costs a round trip, so the browser is told to pause only those that could be refused.
+//! Any interception slows every request, and pausing one costs a round trip. So there is none where the browser's own
+//! resolver does the job, and otherwise only requests that could be refused are paused.
 
 use std::{
     collections::VecDeque,
@@ -21,14 +22,20 @@ use crate::{
 
 const MAX_REMEMBERED: usize = 1024;
 
+/// How the browser was started, if we started it.
+#[derive(Default)]
+pub struct Launch {
+    pub proxies: Proxies,
+    pub bars_metadata: bool,
+}
+
 pub struct Warden {
     pub venue: Venue,
     cdp: Connection,
     config: Config,
-    /// Those that the browser was started with.
-    proxies: Proxies,
+    launch: Launch,
     contexts: Weak<Contexts>,
-    /// The parameters of `Fetch.enable` that are in force.
+    /// The parameters of `Fetch.enable` that are in force; null for none.
     orders: Mutex<Value>,
     /// The requests that have been given the proxy's login.
     logged_in: Mutex<VecDeque<String>>,
@@ -40,9 +47,9 @@ lenient! {
 }
 
 impl Warden {
-    pub fn new(cdp: Connection, config: Config, venue: Venue, proxies: Proxies, contexts: Weak<Contexts>) -> Arc<Self> {
+    pub fn new(cdp: Connection, config: Config, venue: Venue, launch: Launch, contexts: Weak<Contexts>) -> Arc<Self> {
         let (orders, logged_in) = Default::default();
-        let warden = Self { venue, cdp, config, proxies, contexts, orders, logged_in };
+        let warden = Self { venue, cdp, config, launch, contexts, orders, logged_in };
         warden.refresh(&warden.config.settings(), &[]);
         Arc::new(warden)
     }
@@ -59,14 +66,19 @@ impl Warden {
         let (wanted, mut orders) = (self.orders_for(settings), self.orders.lock().unwrap());
         if *orders != wanted {
             let sessions = if self.venue.is_ours() { &[String::new()] } else { sessions };
-            sessions.iter().for_each(|session| self.post(session, "Fetch.enable", &wanted));
+            let (method, params) =
+                if wanted.is_null() { ("Fetch.disable", &json!({})) } else { ("Fetch.enable", &wanted) };
+            sessions.iter().for_each(|session| self.post(session, method, params));
             *orders = wanted;
         }
     }
 
     fn orders_for(&self, settings: &Settings) -> Value {
         let (policy, has_login) =
-            (self.venue.policy(settings), self.proxies.all().any(|proxy| proxy.login().is_some()));
+            (self.venue.policy(settings), self.launch.proxies.all().any(|proxy| proxy.login().is_some()));
+        if self.launch.bars_metadata && policy.refuses_only_metadata(&settings.launch.network.hosts) {
+            return Value::Null;
+        }
         // On this machine any name may resolve to a private address. A remote browser's names mean nothing here.
         let needs_all = has_login || !policy.allows_private && !self.venue.is_remote();
         let hosts = policy.suspect_hosts(&settings.launch.network.hosts).filter(|_| !needs_all);
@@ -122,6 +134,7 @@ impl Warden {
         Paused { request_id, frame_id, auth_challenge: Challenge { source, origin }, .. }: Paused,
     ) {
         let login = self
+            .launch
             .proxies
             .all()
             .filter(|proxy| source == "Proxy" && proxy.server() == origin)

@@ -13,6 +13,19 @@ use url::{Host, Url};
 use super::Blocklist;
 
 const METADATA_NAMES: &[&str] = &["metadata.google.internal", "metadata.goog"];
+/// The same names and addresses as wildcards, in each spelling that a browser gives them.
+pub const METADATA_HOSTS: &[&str] = &[
+    "169.254.*",
+    "100.100.100.200",
+    "fd00:ec2::254",
+    "::ffff:a9fe:*",
+    "::ffff:6464:64c8",
+    "64:ff9b::a9fe:*",
+    "metadata.google.internal",
+    "metadata.google.internal.",
+    "metadata.goog",
+    "metadata.goog.",
+];
 const PRIVATE_SUFFIXES: &[&str] = &["localhost", "local", "lan", "internal"];
 
 static METADATA: LazyLock<Vec<IpNet>> = LazyLock::new(|| ranges("169.254.0.0/16 100.100.100.200/32 fd00:ec2::254/128"));
@@ -54,6 +67,13 @@ impl AddressPolicy {
             }
         }
         self.blocklist.check(shown)
+    }
+
+    /// Whether [`METADATA_HOSTS`] are all that it refuses without a look-up.
+    pub fn refuses_only_metadata(&self, mapped: &BTreeMap<String, IpAddr>) -> bool {
+        self.allows_private
+            && self.blocklist.few_rules().is_some_and(|rules| rules.is_empty())
+            && mapped.values().all(|address| classify(*address) != Class::Metadata)
     }
 
     /// Wildcard patterns for the start of every host that it refuses without a look-up. `None` if there are too many.

@@ -8,7 +8,7 @@ mod script;
 mod url;
 mod url_secrets;
 
-pub use address::AddressPolicy;
+pub use address::{AddressPolicy, METADATA_HOSTS};
 pub use blocklist::Blocklist;
 pub use redact::Redactor;
 pub use script::refuse_sensitive_script;

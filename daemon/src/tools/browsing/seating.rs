@@ -1,0 +1,90 @@
+//! Finding or opening the browser for a navigation.
+//!
+//! A session has at most two: its backend's, and beside a cloud backend a local one for private addresses.
+
+use std::sync::Arc;
+
+use futures::future::OptionFuture;
+use hermes_proto::Failure;
+
+use super::{Browsing, Dispatcher, Route};
+use crate::{
+    browsers::{Backend, Seat},
+    config::Settings,
+    page::guard,
+    policy::PageUrl,
+};
+
+impl Browsing {
+    /// The flag says whether the seat is new.
+    pub(super) async fn seat_for(
+        &self,
+        url: &PageUrl,
+        settings: &Arc<Settings>,
+        dispatcher: &dyn Dispatcher,
+    ) -> Result<(&'static str, Arc<Seat>, bool), Failure> {
+        let kept = self.state.lock().unwrap().backend.clone();
+        let mut route = dispatcher.route(&self.name, kept, false).await?;
+        // The look-up is spared where it cannot matter.
+        if matches!(route.for_url, Backend::Cloud(_))
+            && settings.http.is_private(url.url(), &settings.security.public_only).await
+        {
+            route = dispatcher.route(&self.name, Some(route.for_session), true).await?;
+        }
+        let Route { mut for_session, mut for_url } = route;
+        guard::admit(settings, for_url.venue(settings), url).await?;
+        let mut note = None;
+        loop {
+            let seats = self.state.lock().unwrap().seats.clone();
+            let mut known = seats.into_iter().find(|(name, _)| *name == for_url.name()).map(|(_, seat)| seat);
+            // A dead cloud session may still hold the account's last place.
+            OptionFuture::from(known.take_if(|seat| seat.is_lost()).map(async |lost| lost.close().await)).await;
+            let (seat, is_new) = match (known, &for_url) {
+                (Some(seat), _) => (seat, false),
+                (None, backend) => match (backend.open(&self.means, settings, &self.name).await, backend) {
+                    (Ok(seat), _) => (Arc::new(seat), true),
+                    (Err(failure), Backend::Cloud(provider)) => {
+                        note = Some(format!(
+                            "This session falls back to local Chromium, since {} gave no browser. {failure}",
+                            provider.title()
+                        ));
+                        (for_session, for_url) = (Backend::Local, Backend::Local);
+                        continue;
+                    }
+                    (Err(failure), _) => {
+                        return Err(Failure {
+                            error: note.into_iter().chain([failure.error]).collect::<Vec<_>>().join(" "),
+                            ..failure
+                        });
+                    }
+                },
+            };
+            self.take_seat(for_session, for_url.name(), &seat, is_new);
+            seat.context().zip(note).inspect(|(context, note)| context.note(note));
+            return Ok((for_url.name(), seat, is_new));
+        }
+    }
+
+    fn take_seat(&self, backend: Backend, name: &'static str, seat: &Arc<Seat>, is_new: bool) {
+        let numbering = self.ending(None).numbering;
+        let mut state = self.state.lock().unwrap();
+        state.backend = Some(backend);
+        seat.context().inspect(|context| context.continue_from(numbering));
+        if !is_new {
+            return;
+        }
+        let lost = state.seats.extract_if(.., |(old, _)| *old == name).count() > 0;
+        let why = if lost {
+            Some("because its browser exited or expired")
+        } else {
+            self.predecessor.why.as_deref().filter(|_| state.seats.is_empty())
+        };
+        if let (Some(context), Some(why)) = (seat.context(), why) {
+            context.note(format!("This is a new session, without the earlier cookies: the last one was closed {why}."));
+        }
+        state.seats.push((name, seat.clone()));
+        if state.current.as_ref().is_none_or(|(_, current)| current.is_lost()) {
+            state.current = Some((name, seat.clone()));
+        }
+    }
+}
