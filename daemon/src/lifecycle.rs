@@ -33,7 +33,7 @@ use crate::{
 const SHUTDOWN_DEADLINE: Duration = Duration::from_secs(4);
 /// For clients to take their last answers.
 const FAREWELL_DEADLINE: Duration = Duration::from_millis(300);
-/// For a token refresh or a cloud session's creation in flight. Leaving before the answer is saved would sign the user
+/// For a token refresh or a cloud session's creation or release in flight. Leaving before the answer is saved would sign the user
 /// out, or leave them paying for a browser.
 const LOOSE_END_DEADLINE: Duration = Duration::from_secs(30);
 const REAPINGS_PER_HOUSEKEEPING: u32 = 10;
@@ -104,12 +104,7 @@ pub async fn run(detach: bool) -> anyhow::Result<()> {
     daemon.stopped.cancel();
     connections.close();
     let _ = timeout(FAREWELL_DEADLINE, connections.wait()).await;
-    let billing = async {
-        if ledger.finish_creating().await {
-            ledger.at_rest().await;
-        }
-    };
-    let _ = timeout(LOOSE_END_DEADLINE, async { tokio::join!(daemon.web.logins.at_rest(), billing) }).await;
+    let _ = timeout(LOOSE_END_DEADLINE, async { tokio::join!(daemon.web.logins.at_rest(), ledger.at_rest()) }).await;
     ensure!(!supervisor_failed, "the supervisor failed, so every session was closed");
     Ok(())
 }

@@ -9,7 +9,7 @@ fn the_result_has_the_final_url_the_title_and_the_short_snapshot() {
     let mut result = agent.open(&site.route("/hop", [Reply::new(302, "").header("location: /end")]));
     assert_has(result.as_object_mut().unwrap().remove("bot_detection_warning").unwrap(), "just a moment");
     let snapshot = "- link \"Home\" [ref=e1]";
-    let expected = json!({"success": true, "url": site.url("/end"), "title": "Just a moment", "status": 200, "snapshot": snapshot, "element_count": 1});
+    let expected = json!({"success": true, "url": site.url("/end"), "title": "Just a moment", "status": 200, "snapshot": snapshot, "element_count": 1, "backend": "local"});
     assert_eq!(result, expected);
 }
 

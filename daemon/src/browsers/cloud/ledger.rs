@@ -14,7 +14,7 @@ use futures::future::join_all;
 use hermes_proto::{Code, Failure};
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
-use tokio::{sync::RwLock, task::JoinHandle};
+use tokio::{sync::oneshot, task::JoinHandle};
 use tokio_util::task::TaskTracker;
 
 use super::{Api, Created, PROVIDERS, Provider};
@@ -33,8 +33,6 @@ pub struct Ledger {
     config: Config,
     /// Creations and releases, which go on when their callers leave.
     errands: TaskTracker,
-    /// Read-locked while a session may exist that has no record yet.
-    creating: RwLock<()>,
 }
 
 /// Dropping it releases the session.
@@ -60,7 +58,7 @@ struct Record {
 
 impl Ledger {
     pub fn new(config: Config) -> Arc<Self> {
-        Arc::new(Self { config, errands: TaskTracker::new(), creating: RwLock::default() })
+        Arc::new(Self { config, errands: TaskTracker::new() })
     }
 
     pub async fn lease(
@@ -68,32 +66,31 @@ impl Ledger {
         provider: &'static dyn Provider,
         settings: Arc<Settings>,
     ) -> Result<(Lease, Created), Failure> {
-        let ledger = self.clone();
-        // If nobody awaits this any more, its lease is dropped and so released.
-        let errand = self.errands.spawn(async move {
-            let (api, folder) = (Api::new(provider, &settings)?, ledger.folder());
-            let unwritable = |error: io::Error| {
-                Failure::new(
-                    Code::IoError,
-                    format!("A cloud session cannot be noted in {}: {error}.", folder.display()),
-                )
-            };
-            files::create_private_folder(&folder).map_err(unwritable)?;
-            let creating = ledger.creating.read().await;
-            let created = provider.create(&api).await?;
-            let origin = api.base.origin().ascii_serialization();
-            let record =
-                Record { version: FORMAT_VERSION, provider: provider.name().into(), origin, id: created.id.clone() };
-            let (file, trouble) =
-                write(&folder, &record).map_or_else(|error| (None, Some(error)), |file| (Some(file), None));
-            drop(creating);
-            tracing::info!("created a session at {}", provider.title());
-            let lease = Lease { ledger, held: Mutex::new(Some(Held { record, file, settings })) };
-            trouble.map_or(Ok((lease, created)), |error| Err(unwritable(error)))
-        });
-        errand
-            .await
-            .unwrap_or_else(|error| Err(Failure::new(Code::Internal, format!("Creating a session failed: {error}."))))
+        let (ledger, (reply, answer)) = (self.clone(), oneshot::channel());
+        // If nobody awaits it any more, the lease is dropped, and so released, before this errand ends.
+        self.errands.spawn(async move { drop(reply.send(ledger.create(provider, settings).await)) });
+        let lost = |_| Err(Failure::new(Code::Internal, "Creating a session hit a bug in hermesd. Try again."));
+        answer.await.unwrap_or_else(lost)
+    }
+
+    async fn create(
+        self: Arc<Self>,
+        provider: &'static dyn Provider,
+        settings: Arc<Settings>,
+    ) -> Result<(Lease, Created), Failure> {
+        let (api, folder) = (Api::new(provider, &settings)?, self.folder());
+        let unwritable = |error: io::Error| {
+            Failure::new(Code::IoError, format!("A cloud session cannot be noted in {}: {error}.", folder.display()))
+        };
+        files::create_private_folder(&folder).map_err(unwritable)?;
+        let (created, origin) = (provider.create(&api).await?, api.base.origin().ascii_serialization());
+        let record =
+            Record { version: FORMAT_VERSION, provider: provider.name().into(), origin, id: created.id.clone() };
+        let (file, trouble) =
+            write(&folder, &record).map_or_else(|error| (None, Some(error)), |file| (Some(file), None));
+        tracing::info!("created a session at {}", provider.title());
+        let lease = Lease { ledger: self, held: Mutex::new(Some(Held { record, file, settings })) };
+        trouble.map_or(Ok((lease, created)), |error| Err(unwritable(error)))
     }
 
     pub async fn release_leftovers(&self) {
@@ -109,13 +106,6 @@ impl Ledger {
             Some(Held { record, file: Some((path, file)), settings: self.config.settings() }.release())
         });
         join_all(leftovers.collect::<Vec<_>>()).await;
-    }
-
-    /// Waits for the sessions that are being created to be on record. Returns whether there were any.
-    pub async fn finish_creating(&self) -> bool {
-        let is_busy = self.creating.try_write().is_err();
-        drop(self.creating.write().await);
-        is_busy
     }
 
     /// Resolves once nothing is being created or released.
