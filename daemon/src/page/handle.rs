@@ -129,6 +129,12 @@ impl Page {
         })
     }
 
+    pub fn stop_loading(&self) {
+        if let Ok((_, session)) = self.tab() {
+            self.context.cdp.post(&session, StopLoadingParams {});
+        }
+    }
+
     /// Records that input did not reach the page, so that the next navigation replaces the tab.
     pub(super) fn input_was_lost(&self, session: &str) -> Failure {
         self.state().tabs.iter_mut().filter(|tab| tab.session == session).for_each(|tab| tab.ignores_input = true);

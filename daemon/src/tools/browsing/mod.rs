@@ -157,7 +157,7 @@ impl Browsing {
             }
         };
         let page = Arc::new(Page::new(context.clone(), call.settings, deadline));
-        let mut abandoned = StopsNavigation(Some(&page));
+        let mut abandoned = StopsNavigation { page: Some(&page), was_sent: call.destination.is_some() };
         let checked = async {
             if call.destination.is_none() {
                 guard::check_page(&page).await?;
@@ -166,7 +166,7 @@ impl Browsing {
             guard::check_page(&page).await.and(outcome)
         };
         let outcome = timeout_at(deadline, checked).await;
-        abandoned.0 = None;
+        abandoned.page = None;
         let late = |_| Err(page.stop_navigation().unwrap_or_else(|| out_of_time(allowance)));
         let mut answer =
             page.unless_refused(outcome.unwrap_or_else(late), call.may_navigate).unwrap_or_else(Answer::from);
@@ -217,11 +217,20 @@ impl Browsing {
 }
 
 /// A call that is cancelled or runs out of time must not leave the tab waiting for a server.
-struct StopsNavigation<'a>(Option<&'a Page>);
+struct StopsNavigation<'a> {
+    page: Option<&'a Page>,
+    /// We asked for it, so it may be under way before any event has said so.
+    was_sent: bool,
+}
 
 impl Drop for StopsNavigation<'_> {
     fn drop(&mut self) {
-        self.0.map(Page::stop_navigation);
+        if let Some(page) = self.page
+            && page.stop_navigation().is_none()
+            && self.was_sent
+        {
+            page.stop_loading();
+        }
     }
 }
 
