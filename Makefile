@@ -10,7 +10,7 @@ PEER_TESTS := of_playwrights
 # Few releases package searx, so the same goes for this one.
 SEARX_TESTS := metasearch::
 
-.PHONY: try test compare metasearch lint
+.PHONY: try test compare metasearch soak lint
 
 try:
 	@.ci/provide compiler browser
@@ -18,7 +18,7 @@ try:
 	@tests/try/run "$${CARGO_TARGET_DIR:-target}/release"
 
 test: $(WEB)/dist
-	@.ci/provide compiler browser manual ffmpeg xvfb
+	@.ci/provide compiler browser manual ffmpeg xvfb systemd
 	cargo test --workspace --locked -- --skip $(PEER_TESTS) --skip $(SEARX_TESTS)
 
 compare: $(WEB)/dist
@@ -28,6 +28,14 @@ compare: $(WEB)/dist
 metasearch:
 	@.ci/provide compiler searx
 	cargo test --workspace --locked -- $(SEARX_TESTS)
+
+soak: export SOAK_SECONDS ?= 600
+soak: export SOAK_AGENTS ?= 32
+soak: export SOAK_SESSIONS ?= 100
+soak:
+	@.ci/provide compiler browser
+	cargo build --release --locked
+	HERMES_TEST_BIN="$$(realpath "$${CARGO_TARGET_DIR:-target}/release")" cargo test --workspace --locked --test e2e -- --nocapture soak::
 
 lint: $(WEB)/node_modules
 	@.ci/provide compiler shellcheck

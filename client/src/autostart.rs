@@ -61,7 +61,7 @@ async fn start() -> Result<Option<String>, Failure> {
     }
 }
 
-fn daemon_program() -> PathBuf {
+pub fn daemon_program() -> PathBuf {
     let sibling = env::current_exe().map(|path| path.with_file_name("hermesd"));
     sibling.ok().filter(|path| path.exists()).unwrap_or_else(|| "hermesd".into())
 }

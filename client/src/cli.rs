@@ -46,6 +46,7 @@ pub enum Action {
     Send { name: String, arguments: Value, may_start: bool },
     SignIn,
     Connect(browser::Connect),
+    Service { install: bool },
     Mcp,
 }
 
@@ -63,6 +64,11 @@ pub fn parse() -> Invocation {
         "mcp" => (Ok(Action::Mcp), Output::Text(Box::new(Value::to_string)), TOOL_DEADLINE),
         "status" => administer(admin::Status {}),
         "sessions" => administer(admin::Sessions {}),
+        "metrics" => administer(admin::Metrics {}),
+        "service" => {
+            let install = options.subcommand_name() == Some("install");
+            (Ok(Action::Service { install }), Output::Text(Box::new(message)), ADMIN_DEADLINE)
+        }
         "close" => administer(admin::Close { all: options.get_flag("all") }),
         "end-turn" => administer(admin::EndTurn {}),
         "stop" => administer(admin::Stop {}),
@@ -128,10 +134,19 @@ fn command() -> Command {
         .subcommand(auth_command())
         .subcommand(browser_command())
         .subcommand(
-            Command::new("doctor").about("Check the settings, the browser and ffmpeg, and say how to mend them"),
+            Command::new("doctor")
+                .about("Check the settings, socket, browser, sandbox, ffmpeg and keys, and say how to mend them"),
         )
         .subcommand(Command::new("status").about("Show the daemon's state and config problems; never starts it"))
         .subcommand(Command::new("sessions").about("List the open sessions"))
+        .subcommand(Command::new("metrics").about("Print the daemon's counters as OpenMetrics text"))
+        .subcommand(
+            Command::new("service")
+                .about("Run hermesd as a systemd user service")
+                .subcommand_required(true)
+                .subcommand(Command::new("install").about("Write and enable the units; it stops a running hermesd"))
+                .subcommand(Command::new("uninstall").about("Stop the service and remove its units")),
+        )
         .subcommand(
             Command::new("close")
                 .about("Close the session and cancel its calls")
@@ -206,6 +221,11 @@ fn readable<O: Operation + 'static>() -> Output {
     Output::Text(Box::new(|result| readable_as::<O>(result).unwrap_or_else(|| result.to_string())))
 }
 
+/// For what `hermesctl` does by itself.
+fn message(result: &Value) -> String {
+    result["message"].as_str().map(String::from).or_else(|| readable_as::<admin::Stop>(result)).unwrap_or_default()
+}
+
 fn raw_call(options: &ArgMatches) -> Result<Action, Failure> {
     let mut text = options.get_one::<String>("arguments").map_or("{}", String::as_str).to_owned();
     if text == "-" {
@@ -213,6 +233,12 @@ fn raw_call(options: &ArgMatches) -> Result<Action, Failure> {
         std::io::stdin().take(wire::MAX_FRAME as u64).read_to_string(&mut text).map_err(|error| {
             Failure::new(Code::InvalidArguments, format!("Cannot read the arguments from stdin: {error}."))
         })?;
+        if text.len() >= wire::MAX_FRAME {
+            return Err(Failure::new(
+                Code::LimitExceeded,
+                format!("The arguments are over {} bytes. Send less.", wire::MAX_FRAME),
+            ));
+        }
     }
     let name = options.get_one::<String>("tool").expect("it is required").clone();
     Ok(Action::Send { name, arguments: tool_verbs::json_object(&text)?, may_start: true })

@@ -7,6 +7,7 @@ mod cli;
 mod connect;
 mod connection;
 mod mcp;
+mod service;
 mod sign_in;
 mod spinner;
 mod tool_verbs;
@@ -50,6 +51,9 @@ async fn main() -> ExitCode {
         Ok(Action::Connect(request)) => {
             (connect::run(session_or_default, request, deadline).await.unwrap_or_else(Failure::into_json), true)
         }
+        Ok(Action::Service { install: true }) => (service::install().await.unwrap_or_else(Failure::into_json), true),
+        Ok(Action::Service { install: false }) => (service::uninstall().await.unwrap_or_else(Failure::into_json), true),
+        Err(failure) if failure.code == Code::LimitExceeded => (failure.into_json(), true),
         Err(failure) => (failure.into_json(), false),
     };
     let printed = print(&result, &output);

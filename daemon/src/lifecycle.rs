@@ -12,7 +12,7 @@ use signal_hook::{
     consts::{SIGHUP, SIGINT, SIGTERM},
     iterator::Signals,
 };
-use tokio::time::timeout;
+use tokio::time::timeout_at;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
@@ -23,19 +23,21 @@ use crate::{
     browsers::{Means, cloud::Ledger},
     chromium,
     config::{self, Config},
-    files, logging,
+    files, logging, memory,
     page::Reach,
     retention,
     server::{self, Daemon, Socket},
+    systemd,
     web::Web,
 };
 
-const SHUTDOWN_DEADLINE: Duration = Duration::from_secs(4);
+/// These count from the signal, and leave room for the runtime to end within 5 s of it.
+const SHUTDOWN_DEADLINE: Duration = Duration::from_millis(3600);
 /// For clients to take their last answers.
-const FAREWELL_DEADLINE: Duration = Duration::from_millis(300);
-/// For a token refresh or a cloud session's creation or release in flight. Leaving before the answer is saved would sign the user
-/// out, or leave them paying for a browser.
-const LOOSE_END_DEADLINE: Duration = Duration::from_secs(30);
+const FAREWELL: Duration = Duration::from_millis(300);
+/// For a token refresh or a cloud session's creation or release in flight. Leaving before the answer is saved may sign the user
+/// out, or leave them paying for a browser until it expires.
+const LOOSE_END_DEADLINE: Duration = Duration::from_millis(4300);
 const REAPINGS_PER_HOUSEKEEPING: u32 = 10;
 
 pub async fn run(detach: bool) -> anyhow::Result<()> {
@@ -43,14 +45,15 @@ pub async fn run(detach: bool) -> anyhow::Result<()> {
     let (home, socket_path) = (paths::home()?, paths::socket()?);
     let unusable = || format!("cannot use the home {}; set HERMES_HOME to a writable folder", home.display());
     files::create_private_folder(&home).with_context(unusable)?;
-    let socket = Socket::claim(&socket_path)?;
+    let socket = systemd::activated_socket()?.map_or_else(|| Socket::claim(&socket_path), Socket::adopt)?;
+    let socket_path = socket.path.clone();
     if detach {
         // Agent hosts kill their MCP servers' process groups when they exit.
         let _ = rustix::process::setsid();
         std::env::set_current_dir("/")?;
         logging::redirect_to_file(&home).with_context(unusable)?;
     }
-    logging::init();
+    let _log = logging::init();
 
     let (config, stop) = (Config::new(&home), CancellationToken::new());
     match config::watch(config.clone()) {
@@ -65,7 +68,7 @@ pub async fn run(detach: bool) -> anyhow::Result<()> {
     chromium::sweep_profiles(&home);
 
     let (ledger, connected) = (Ledger::new(config.clone()), Arc::new(Mutex::default()));
-    tokio::spawn(keep_house(config.clone(), ledger.clone()));
+    tokio::spawn(keep_house(config.clone(), ledger.clone(), detach));
     let means = Means {
         config: config.clone(),
         ledger: ledger.clone(),
@@ -81,10 +84,14 @@ pub async fn run(detach: bool) -> anyhow::Result<()> {
         supervisor,
         socket: socket_path,
         started: Instant::now(),
+        clients: Default::default(),
         stop,
         stopped: CancellationToken::new(),
     };
     let (daemon, connections) = (Arc::new(daemon), TaskTracker::new());
+    let watched = daemon.clone();
+    tokio::spawn(systemd::feed_watchdog(move || watched.clone().pulse()));
+    systemd::ready();
     let supervisor_failed = tokio::select! {
         () = server::serve(&socket, &daemon, &connections) => false,
         () = daemon.stop.cancelled() => false,
@@ -92,6 +99,8 @@ pub async fn run(detach: bool) -> anyhow::Result<()> {
     };
 
     tracing::info!("stopping");
+    systemd::stopping();
+    let began = tokio::time::Instant::now();
     let closing = async {
         if !supervisor_failed {
             let _ = daemon.supervisor.cast(Message::Shutdown);
@@ -99,21 +108,28 @@ pub async fn run(detach: bool) -> anyhow::Result<()> {
         }
         ledger.at_rest().await;
     };
-    let _ = timeout(SHUTDOWN_DEADLINE, closing).await;
+    let _ = timeout_at(began + SHUTDOWN_DEADLINE, closing).await;
     drop(socket);
     daemon.stopped.cancel();
     connections.close();
-    let _ = timeout(FAREWELL_DEADLINE, connections.wait()).await;
-    let _ = timeout(LOOSE_END_DEADLINE, async { tokio::join!(daemon.web.logins.at_rest(), ledger.at_rest()) }).await;
+    let _ = tokio::time::timeout(FAREWELL, connections.wait()).await;
+    let loose_ends = async { tokio::join!(daemon.web.logins.at_rest(), ledger.at_rest()) };
+    if timeout_at(began + LOOSE_END_DEADLINE, loose_ends).await.is_err() {
+        tracing::warn!("leaving without the answer to a token refresh, or to a cloud session's creation or release");
+    }
     ensure!(!supervisor_failed, "the supervisor failed, so every session was closed");
     Ok(())
 }
 
 /// Releases cloud sessions that were left behind and deletes old files, at the start and then on a timer.
-async fn keep_house(config: Config, ledger: Arc<Ledger>) {
+async fn keep_house(config: Config, ledger: Arc<Ledger>, logs_to_file: bool) {
     loop {
         tokio::task::block_in_place(|| retention::prune(config.home()));
+        if let Some(Err(error)) = logs_to_file.then(|| logging::rotate(config.home())) {
+            tracing::warn!("cannot rotate the log: {error}");
+        }
         ledger.release_leftovers().await;
+        memory::trim();
         tokio::time::sleep(config.settings().reap_interval * REAPINGS_PER_HOUSEKEEPING).await;
     }
 }
@@ -122,7 +138,7 @@ fn handle_signals(mut signals: Signals, config: Config, stop: CancellationToken)
     std::thread::spawn(move || {
         for signal in &mut signals {
             match signal {
-                SIGHUP => config.reload(),
+                SIGHUP => systemd::reloading(|| config.reload()),
                 _ => stop.cancel(),
             }
         }

@@ -9,7 +9,10 @@ mod chromium;
 mod config;
 mod files;
 mod lifecycle;
+mod lifeline;
 mod logging;
+mod memory;
+mod metrics;
 mod model;
 mod net;
 mod page;
@@ -18,15 +21,18 @@ mod policy;
 mod recording;
 mod retention;
 mod server;
+mod systemd;
 mod tools;
 mod web;
 mod xai;
 
-use std::{process::ExitCode, time::Duration};
+use std::{path::PathBuf, process::ExitCode, time::Duration};
 
 use clap::{Arg, ArgAction, Command};
 use hermes_proto::admin::ALREADY_RUNNING_EXIT_CODE;
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
+const MAX_OPEN_FILES: u64 = 65_536;
 const AFTER_HELP: &str = "\
 Environment:
   HERMES_HOME     Holds config.yaml and .env [default: ~/.hermes]
@@ -36,7 +42,7 @@ Environment:
 SIGHUP reloads the settings. SIGTERM and SIGINT close every session and exit.";
 
 fn main() -> ExitCode {
-    return_large_buffers();
+    memory::tune_allocator();
     let detach = Arg::new("detach")
         .long("detach")
         .action(ArgAction::SetTrue)
@@ -47,8 +53,19 @@ fn main() -> ExitCode {
         .after_help(AFTER_HELP)
         .arg(detach)
         .arg(Arg::new(parse::worker::FLAG).long(parse::worker::FLAG).action(ArgAction::SetTrue).hide(true))
+        .arg(Arg::new(lifeline::FLAG).long(lifeline::FLAG).num_args(0..=1).value_parser(clap::value_parser!(PathBuf)).hide(true))
         .get_matches();
-    match if options.get_flag(parse::worker::FLAG) { parse::worker::run() } else { run(options.get_flag("detach")) } {
+    let outcome = if options.get_flag(parse::worker::FLAG) {
+        parse::worker::run()
+    } else if options.contains_id(lifeline::FLAG) {
+        let profile = options.get_one::<PathBuf>(lifeline::FLAG);
+        lifeline::watch()
+            .map(|()| profile.into_iter().for_each(|profile| chromium::remove_profile(profile)))
+            .map_err(Into::into)
+    } else {
+        run(options.get_flag("detach"))
+    };
+    match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("hermesd: {error:#}");
@@ -57,13 +74,11 @@ fn main() -> ExitCode {
     }
 }
 
-/// glibc raises this threshold whenever a large buffer is freed, and then keeps the memory of every large page.
-fn return_large_buffers() {
-    #[cfg(target_env = "gnu")]
-    // SAFETY: it only sets an allocator option, and no other thread exists yet.
-    unsafe {
-        libc::mallopt(libc::M_MMAP_THRESHOLD, 256 << 10);
-    }
+/// The usual soft limit of 1,024 is too few for the connections that we admit.
+fn allow_many_files() {
+    let limit = getrlimit(Resource::Nofile);
+    let wanted = limit.maximum.map_or(MAX_OPEN_FILES, |maximum| maximum.min(MAX_OPEN_FILES));
+    let _ = setrlimit(Resource::Nofile, Rlimit { current: limit.current.map(|current| current.max(wanted)), ..limit });
 }
 
 fn run(detach: bool) -> anyhow::Result<()> {
@@ -72,9 +87,10 @@ fn run(detach: bool) -> anyhow::Result<()> {
         // They are the caller's, such as a lock or a pipe, which we would otherwise hold for months.
         unsafe { close_fds::close_open_fds(3, &[]) };
     }
+    allow_many_files();
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
     let outcome = runtime.block_on(lifecycle::run(detach));
     // This drops every task, and with them the guards that kill the browsers after a panic.
-    runtime.shutdown_timeout(Duration::from_secs(1));
+    runtime.shutdown_timeout(Duration::from_millis(200));
     outcome
 }

@@ -22,6 +22,7 @@ pub(crate) use operations;
 operations! {
     Status = "status" -> StatusReport;
     Sessions = "sessions" -> SessionList;
+    Metrics = "metrics" -> MetricsText;
     Close = "close" -> Closed;
     EndTurn = "end_turn" -> Closed;
     Stop = "stop" -> Done;
@@ -35,6 +36,16 @@ pub struct Status {}
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Sessions {}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Metrics {}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct MetricsText {
+    /// In the OpenMetrics format.
+    pub text: String,
+}
 
 /// Closes the request's session, cancelling its calls. Answers once cleanup is done.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -85,6 +96,8 @@ pub struct StatusReport {
     pub home: String,
     pub socket: String,
     pub session_count: usize,
+    /// The daemon's own resident size.
+    pub memory_bytes: u64,
     /// The backend that the request's session would start with, and why.
     pub browser_backend: String,
     pub browsers: Vec<BrowserInfo>,
@@ -119,6 +132,9 @@ pub struct BrowserInfo {
     pub executable: String,
     pub version: String,
     pub sandboxed: bool,
+    pub sessions: usize,
+    /// That of all its processes.
+    pub memory_bytes: u64,
 }
 
 /// Something wrong in `config.yaml` or `.env`.
@@ -146,6 +162,10 @@ pub struct SessionInfo {
     pub calls: usize,
     pub idle_s: u64,
     pub dialog_pending: bool,
+    /// The Chromium that it is in, if that is one of the daemon's.
+    pub browser_pid: Option<u32>,
+    /// Its pages' heaps, if they answer.
+    pub memory_bytes: Option<u64>,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -165,14 +185,25 @@ pub struct Done {}
 
 impl fmt::Display for StatusReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "hermesd {}, pid {}, up {} s", self.version, self.pid, self.uptime_s)?;
+        writeln!(
+            f,
+            "hermesd {}, pid {}, up {} s, {}",
+            self.version,
+            self.pid,
+            self.uptime_s,
+            megabytes(self.memory_bytes)
+        )?;
         writeln!(f, "home:     {}", self.home)?;
         writeln!(f, "socket:   {}", self.socket)?;
         writeln!(f, "sessions: {}", self.session_count)?;
         writeln!(f, "backend:  {}", self.browser_backend)?;
-        for BrowserInfo { pid, executable, version, sandboxed } in &self.browsers {
+        for BrowserInfo { pid, executable, version, sandboxed, sessions, memory_bytes } in &self.browsers {
             let sandbox = if *sandboxed { "on" } else { "off" };
-            writeln!(f, "browser:  {version}, {executable}, pid {pid}, sandbox {sandbox}")?;
+            writeln!(
+                f,
+                "browser:  {version}, {executable}, pid {pid}, sandbox {sandbox}, {}, sessions: {sessions}",
+                megabytes(*memory_bytes)
+            )?;
         }
         writeln!(f, "search:   {}", self.search)?;
         writeln!(f, "extract:  {}", self.extract)?;
@@ -183,6 +214,16 @@ impl fmt::Display for StatusReport {
             write!(f, "\nconfig:   ok")?;
         }
         self.config_problems.iter().try_for_each(|problem| write!(f, "\nconfig:   {problem}"))
+    }
+}
+
+fn megabytes(bytes: u64) -> String {
+    format!("{} MB", bytes.div_ceil(1_000_000))
+}
+
+impl fmt::Display for MetricsText {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.text.trim_end())
     }
 }
 
@@ -215,14 +256,16 @@ impl fmt::Display for SessionList {
             return write!(f, "No sessions are open.");
         }
         let width = self.sessions.iter().map(|session| session.name.chars().count()).fold(7, usize::max);
-        write!(f, "{:width$}  {:12}  PAGE", "SESSION", "STATE")?;
+        write!(f, "{:width$}  {:11}  {:12}  {:>7}  PAGE", "SESSION", "BACKEND", "STATE", "MEMORY")?;
         for session in &self.sessions {
             let state = match session {
                 SessionInfo { calls: 1.., .. } => "busy".into(),
                 SessionInfo { dialog_pending: true, .. } => "dialog open".into(),
                 _ => format!("idle {} s", session.idle_s),
             };
-            write!(f, "\n{:width$}  {state:12}  {}", session.name, inert(session.url.as_deref().unwrap_or("-")))?;
+            let [backend, url] = [&session.backend, &session.url].map(|text| inert(text.as_deref().unwrap_or("-")));
+            let memory = session.memory_bytes.map_or("-".into(), megabytes);
+            write!(f, "\n{:width$}  {backend:11}  {state:12}  {memory:>7}  {url}", session.name)?;
         }
         Ok(())
     }

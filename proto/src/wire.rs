@@ -101,6 +101,13 @@ pub fn decode<T: Decode<()>>(body: &[u8]) -> Result<T, WireError> {
     }
 }
 
+/// The id at the start of a frame's body, which need not be whole.
+pub fn id_of(body: &[u8]) -> Result<u64, WireError> {
+    bincode::decode_from_slice(body, config())
+        .map(|(id, _)| id)
+        .map_err(|error| WireError::Malformed(error.to_string()))
+}
+
 fn config() -> impl bincode::config::Config {
     // The limit counts decoded sizes, which for integers exceed their encoded ones.
     bincode::config::standard().with_limit::<{ MAX_FRAME + 1024 }>()
@@ -145,6 +152,7 @@ mod tests {
             let frame = encode(&request).unwrap();
             let (header, body) = frame.split_first_chunk().unwrap();
             prop_assert_eq!(body_len(*header), Ok(body.len()));
+            prop_assert_eq!(id_of(&body[..body.len() - cut]), Ok(id));
             prop_assert_eq!(decode(body), Ok(request));
             prop_assert!(decode::<Request>(&body[..body.len() - cut]).is_err());
         }

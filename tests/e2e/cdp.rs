@@ -26,9 +26,9 @@ fn targets_cookies_and_frames_can_be_reached() {
 #[test]
 fn a_refused_or_slow_command_is_a_failure_that_names_the_method() {
     let (agent, _site) = open("Hello");
-    let refused = agent.call("cdp", json!({"method": "Page.nonsense"}));
+    let refused = agent.call("cdp", json!({"method": "DOM.focus"}));
     assert_fails(&refused, "cdp_error");
-    assert!(refused["method"] == "Page.nonsense" && refused["cdp_docs"].is_string());
+    assert!(refused["method"] == "DOM.focus" && refused["cdp_docs"].is_string());
     let params = json!({"expression": "new Promise(() => {})", "awaitPromise": true});
     assert_fails(&agent.call("cdp", json!({"method": "Runtime.evaluate", "params": params, "timeout": 0})), "timeout");
 }
@@ -56,14 +56,68 @@ fn nothing_reaches_past_the_session() {
             "unknown_target",
         ),
         (json!({"method": "Target.attachToTarget", "params": {"targetId": theirs["targetId"]}}), "blocked"),
-        (json!({"method": "Browser.close"}), "blocked"),
+        (json!({"method": "Runtime.evaluate", "frame_id": theirs["targetId"]}), "unknown_target"),
+        (json!({"method": "Target.getTargetInfo", "params": {"targetId": theirs["targetId"]}}), "unknown_target"),
+        (
+            json!({"method": "Page.navigate", "params": {"url": "about:blank", "frameId": theirs["targetId"]}}),
+            "cdp_error",
+        ),
+        (json!({"method": "Target.createTarget", "params": {"url": "about:blank", "hidden": true}}), "blocked"),
+        (json!({"method": "Page.navigate", "params": {"url": "view-source:file:///etc/hostname"}}), "blocked"),
         (json!({"method": "Page.navigate", "params": {"url": "file:///etc/hostname"}}), "blocked"),
         (json!({"method": "Target.createTarget", "params": {"url": "chrome://version"}}), "blocked"),
     ] {
         assert_fails(&agent.call("cdp", arguments), code);
     }
+    for method in [
+        "Browser.close",
+        "Browser.crash",
+        "Browser.crashGpuProcess",
+        "Browser.setDownloadBehavior",
+        "DOM.setFileInputFiles",
+        "Emulation.addScreen",
+        "Network.loadNetworkResource",
+        "Page.crash",
+        "Page.madeUpInALaterChromium",
+        "SystemInfo.getProcessInfo",
+        "Target.attachToBrowserTarget",
+        "Target.createBrowserContext",
+        "Target.exposeDevToolsProtocol",
+        "Target.getBrowserContexts",
+        "Tracing.start",
+    ] {
+        assert_fails(&agent.call("cdp", json!({"method": method})), "blocked");
+    }
+    assert_eq!(agent.cdp("Target.getTargets", json!({}))["targetInfos"].as_array().unwrap().len(), 1);
+    other.eval("localStorage.theirs = 1");
     agent.cdp("Storage.clearCookies", json!({}));
-    assert_eq!(other.eval("document.cookie"), "theirs=1");
+    agent.cdp("Network.clearBrowserCookies", json!({}));
+    agent.cdp("Storage.clearDataForOrigin", json!({"origin": site.url(""), "storageTypes": "all"}));
+    agent.cdp("Browser.grantPermissions", json!({"permissions": ["geolocation"]}));
+    let permission = "(await navigator.permissions.query({name: 'geolocation'})).state";
+    assert_eq!((agent.eval(permission), other.eval(permission)), (json!("granted"), json!("prompt")));
+    assert_eq!(other.eval("[document.cookie, localStorage.theirs]"), json!(["theirs=1", "1"]));
+}
+
+#[test]
+fn the_shared_clipboard_cannot_be_read() {
+    let (agent, _site) = open("<input autofocus>");
+    for (method, params) in [
+        ("Input.dispatchKeyEvent", json!({"type": "keyDown", "commands": ["PasteAndMatchStyle"]})),
+        ("Input.dispatchKeyEvent", json!({"type": "keyDown", "modifiers": 2, "windowsVirtualKeyCode": 86})),
+        ("Input.dispatchKeyEvent", json!({"type": "keyDown", "modifiers": 8, "key": "Insert"})),
+        ("Input.dispatchMouseEvent", json!({"type": "mouseReleased", "x": 9, "y": 9, "button": "middle"})),
+        ("Browser.grantPermissions", json!({"permissions": ["clipboardReadWrite"]})),
+        ("Browser.setPermission", json!({"permission": {"name": "clipboard-read"}, "setting": "granted"})),
+    ] {
+        assert_has(
+            assert_fails(&agent.call("cdp", json!({"method": method, "params": params})), "blocked"),
+            "clipboard",
+        );
+    }
+    agent.cdp("Input.dispatchKeyEvent", json!({"type": "keyDown", "key": "v", "text": "v"}));
+    assert_eq!(agent.eval("document.activeElement.value"), "v");
+    assert_fails(&agent.call("console", json!({"expression": "navigator.clipboard.readText()"})), "script_error");
 }
 
 #[test]

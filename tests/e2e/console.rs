@@ -47,7 +47,7 @@ fn expressions_give_typed_results() {
         ("throw new Error('Boom')", "script_error", "Boom"),
         ("Promise.reject('No')", "script_error", "No"),
         ("1 +", "script_error", "SyntaxError"),
-        ("'x'.repeat(2 ** 21)", "limit_exceeded", "1 MiB"),
+        ("'x'.repeat(2 ** 21)", "limit_exceeded", "limits.result_bytes"),
         ("for (;;);", "timeout", "frozen"),
     ] {
         assert_has(assert_fails(&agent.call("console", json!({"expression": expression})), code), cause);

@@ -74,8 +74,8 @@ fn an_encoder_that_stalls_costs_frames_and_not_the_take() {
     site.wait_for("/drawn");
     agent.open(&site.page("/red", RED));
     let shortest = began.elapsed().as_secs_f64();
-    agent.says(&["stop"]);
     home.write("go", "");
+    agent.says(&["close"]);
     eventually("the file is finished", || seconds_in(&path).is_some());
     assert!(seconds_in(&path) > Some(shortest - 0.2));
 }

@@ -113,9 +113,10 @@ fn a_failed_autostart_prints_the_daemons_reason() {
 fn garbage_and_silence_harm_nobody_else() {
     let daemon = Daemon::start("");
     let _silent = UnixStream::connect(daemon.home().socket()).unwrap();
-    for garbage in [&[255u8; 4][..], b"\0\0\0\x02\xff\xff"] {
+    for (garbage, code) in [(&[255u8; 4][..], "limit_exceeded"), (b"\0\0\0\x02\xff\xff", "protocol_error")] {
         let mut stream = connect(daemon.home());
         stream.write_all(garbage).unwrap();
+        assert_fails(&receive(&stream).1, code);
         assert_eq!(stream.read(&mut [0]).unwrap(), 0, "the daemon hangs up");
     }
     let stream = connect(daemon.home());

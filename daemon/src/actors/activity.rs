@@ -1,4 +1,4 @@
-//! Counting the calls that are running or queued.
+//! Counting the calls that are running or queued, or a browser's contexts that are in use.
 
 use tokio::{sync::watch, time::Instant};
 

@@ -4,19 +4,28 @@ use std::{sync::Arc, time::Duration};
 
 use hermes_proto::Failure;
 use ractor::{Actor, ActorProcessingErr, ActorRef};
-use tokio::{sync::oneshot, task::JoinSet};
+use tokio::{
+    sync::{Semaphore, oneshot},
+    task::JoinSet,
+};
 
-use super::{activity::Activity, dialog_policy, supervisor};
+use super::{
+    activity::{Activity, Busy},
+    dialog_policy, router, supervisor,
+};
 use crate::{
     cdp,
     chromium::{Chromium, bars_metadata},
     config::{Config, LaunchSettings, Window},
+    memory, metrics,
     page::{Context, Contexts, Launch, Reach, Venue},
 };
 
 /// Making a context takes most of a core, so the spare waits for a pause between calls.
 const SPARE_LULL: Duration = Duration::from_millis(150);
-const DRAIN_CHECK: Duration = Duration::from_secs(1);
+
+/// For the contexts being made in all browsers. A crowd of new sessions would otherwise all miss their deadline together.
+static OPENINGS: Semaphore = Semaphore::const_new(4);
 
 pub struct Browser;
 
@@ -25,13 +34,22 @@ pub struct ContextRequest {
     pub reply: oneshot::Sender<Result<Arc<Context>, Failure>>,
 }
 
+pub struct Admitted {
+    pub request: ContextRequest,
+    /// Its place in the process, which the context holds until it is dropped.
+    pub place: Busy,
+    pub wants_spare: bool,
+}
+
 pub enum Message {
-    Open(ContextRequest),
-    /// No more sessions will come: stop once the present ones have closed.
-    Retire,
+    Open(Admitted),
+    /// No more sessions will come: stop once this count of them is at zero.
+    Retire(Activity),
     Launched(Result<String, cdp::Error>),
     Spare(Option<Arc<Context>>),
     Exited,
+    #[cfg(debug_assertions)]
+    Panic,
 }
 
 pub struct Arguments {
@@ -52,7 +70,7 @@ pub struct State {
     /// `None` until the browser answers.
     contexts: Option<Arc<Contexts>>,
     /// At most one for each session and each rendering.
-    awaiting_launch: Vec<ContextRequest>,
+    awaiting_launch: Vec<Admitted>,
     spare: Spare,
     tasks: JoinSet<()>,
 }
@@ -72,10 +90,13 @@ impl Actor for Browser {
     async fn pre_start(&self, myself: ActorRef<Message>, arguments: Arguments) -> Result<State, ActorProcessingErr> {
         let Arguments { chromium, supervisor, activity, config, settings } = arguments;
         let (ready, connection) = (chromium.ready(), chromium.connection.clone());
-        let mut tasks = JoinSet::new();
+        let (mut tasks, current) = (JoinSet::new(), config.clone());
         tasks.spawn(async move {
             let _ = myself.cast(Message::Launched(ready.await));
-            connection.closed().await;
+            tokio::select! {
+                () = connection.closed() => {}
+                () = connection.close_if_silent(|| current.settings().pool.hang_timeout) => {}
+            }
             let _ = myself.cast(Message::Exited);
         });
         // A spare would show as an empty window.
@@ -107,26 +128,39 @@ impl Actor for Browser {
             Message::Launched(Err(error)) => {
                 let failure = state.chromium.take().ok_or("launched twice")?.failed(error).await;
                 tracing::warn!("{failure}");
-                state.awaiting_launch.drain(..).for_each(|request| drop(request.reply.send(Err(failure.clone()))));
+                metrics::browser_event("launch_failed");
+                router::tell(router::Message::Lost(myself.get_id(), Some(failure.clone())));
+                state
+                    .awaiting_launch
+                    .drain(..)
+                    .for_each(|admitted| drop(admitted.request.reply.send(Err(failure.clone()))));
                 myself.stop(None);
             }
             Message::Spare(context) if matches!(state.spare, Spare::Coming) => {
                 state.spare = context.map_or(Spare::Missing, Spare::Ready);
             }
             Message::Spare(_) => {}
-            Message::Retire => {
+            Message::Retire(occupancy) => {
                 state.spare = Spare::Unwanted;
-                // The one task that always runs is the one that watches the connection.
-                if state.tasks.len() == 1 && state.contexts.as_ref().is_some_and(|contexts| contexts.is_empty()) {
+                state.tasks.spawn(async move {
+                    occupancy.lull(Duration::ZERO).await;
                     myself.stop(None);
-                } else {
-                    myself.send_after(DRAIN_CHECK, || Message::Retire);
-                }
+                });
             }
             Message::Exited => {
-                tracing::warn!("the browser exited");
+                let Chromium { connection, info, .. } = state.chromium.as_ref().ok_or("it never started")?;
+                let has_hung = connection.hung_for().is_some();
+                tracing::warn!(
+                    pid = info.pid,
+                    "the browser {}",
+                    if has_hung { "hung, and is killed" } else { "exited" }
+                );
+                metrics::browser_event(if has_hung { "hung" } else { "crashed" });
+                router::tell(router::Message::Lost(myself.get_id(), None));
                 myself.stop(None);
             }
+            #[cfg(debug_assertions)]
+            Message::Panic => panic!("a test asked for this"),
         }
         Ok(())
     }
@@ -135,6 +169,7 @@ impl Actor for Browser {
         if let Some(chromium) = state.chromium.take() {
             chromium.stop().await;
         }
+        memory::trim();
         Ok(())
     }
 }
@@ -144,29 +179,54 @@ impl State {
         let Some(Chromium { connection, info, .. }) = &mut self.chromium else { return };
         info.version = version;
         tracing::info!(pid = info.pid, sandboxed = info.sandboxed, "started {}", info.version);
+        metrics::browser_event("started");
+        router::tell(router::Message::Started(myself.get_id()));
         let _ = self.supervisor.cast(supervisor::Message::BrowserStarted(myself.get_id(), info.clone()));
         let venue = if self.settings.window == Window::Headless { Venue::Headless } else { Venue::Headed };
-        let launch = Launch { proxies: self.settings.proxies.clone(), bars_metadata: bars_metadata(&self.settings) };
+        let launch = Launch {
+            proxies: self.settings.proxies.clone(),
+            bars_metadata: bars_metadata(&self.settings),
+            pid: Some(info.pid),
+        };
         self.contexts =
             Some(Contexts::new(connection.clone(), dialog_policy::report, self.config.clone(), venue, launch));
         std::mem::take(&mut self.awaiting_launch).into_iter().for_each(|request| self.open(myself, request));
     }
 
-    fn open(&mut self, myself: &ActorRef<Message>, request: ContextRequest) {
-        let Some(contexts) = self.contexts.clone() else { return self.awaiting_launch.push(request) };
-        let ContextRequest { reach, reply } = request;
-        // Dropping the reply makes the session ask again, and get a new browser.
-        if self.chromium.as_ref().is_none_or(|chromium| chromium.connection.is_closed()) {
+    fn open(&mut self, myself: &ActorRef<Message>, admitted: Admitted) {
+        let Some(contexts) = self.contexts.clone() else { return self.awaiting_launch.push(admitted) };
+        let Admitted { request: ContextRequest { reach, mut reply }, place, wants_spare } = admitted;
+        // Dropping the reply makes the session ask again, and get another browser.
+        let Some(Chromium { connection, .. }) =
+            self.chromium.as_ref().filter(|chromium| !chromium.connection.is_closed())
+        else {
             return;
-        }
+        };
         if let (Spare::Ready(context), Reach::Direct) = (&self.spare, reach) {
-            let _ = reply.send(Ok(context.clone()));
+            let spare = context.clone();
             self.spare = Spare::Missing;
-        } else {
-            let contexts = contexts.clone();
-            self.tasks.spawn(async move { drop(reply.send(contexts.open(reach).await)) });
+            if spare.is_usable() {
+                spare.hold(place);
+                let _ = reply.send(Ok(spare));
+                return self.refill(myself, contexts, wants_spare);
+            }
         }
-        if let (Spare::Missing, Reach::Direct) = (&self.spare, reach) {
+        let (source, connection) = (contexts.clone(), connection.clone());
+        self.tasks.spawn(async move {
+            let _turn = tokio::select! {
+                turn = OPENINGS.acquire() => turn,
+                () = reply.closed() => return,
+            };
+            let opened = source.open(reach).await.inspect(|context| context.hold(place));
+            if !connection.is_closed() {
+                let _ = reply.send(opened);
+            }
+        });
+        self.refill(myself, contexts, wants_spare && reach == Reach::Direct);
+    }
+
+    fn refill(&mut self, myself: &ActorRef<Message>, contexts: Arc<Contexts>, is_wanted: bool) {
+        if is_wanted && matches!(self.spare, Spare::Missing) {
             self.spare = Spare::Coming;
             let (myself, activity) = (myself.clone(), self.activity.clone());
             self.tasks.spawn(async move {

@@ -6,8 +6,11 @@
 mod activity;
 mod browser;
 pub mod dialog_policy;
+mod pool;
 mod recorder;
 pub mod router;
+#[cfg(debug_assertions)]
+pub mod sabotage;
 mod session;
 mod session_table;
 pub mod supervisor;

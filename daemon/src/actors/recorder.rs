@@ -37,7 +37,7 @@ impl Actor for Recorder {
         Ok(())
     }
 
-    /// An encoder that is slower than this sees its input end, and finishes by itself.
+    /// An encoder that is slower than this is killed.
     async fn post_stop(&self, _: ActorRef<Take>, takes: &mut JoinSet<()>) -> Result<(), ActorProcessingErr> {
         let _ = timeout(SHUTDOWN_PATIENCE, async { while takes.join_next().await.is_some() {} }).await;
         Ok(())

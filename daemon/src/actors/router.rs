@@ -1,20 +1,24 @@
 //! Picks the browser for each navigation, and starts a local one if need be.
 
-use std::sync::{Arc, Mutex};
+use std::{
+    sync::{Arc, Mutex},
+    time::Duration,
+};
 
 use hermes_proto::{Code, Failure};
-use ractor::{Actor, ActorProcessingErr, ActorRef};
+use ractor::{Actor, ActorId, ActorProcessingErr, ActorRef};
 use tokio::sync::oneshot;
 
 use super::{
     activity::Activity,
     browser::{self, Browser, ContextRequest},
+    pool::{self, Pool, Verdict},
     supervisor,
 };
 use crate::{
     browsers::{Backend, choice::Connections},
     chromium::Chromium,
-    config::{Config, LaunchSettings, Window},
+    config::Config,
     page::{Context, Reach},
     tools::Route,
 };
@@ -22,12 +26,24 @@ use crate::{
 pub const NAME: &str = "router";
 /// A request is lost if its browser or the router ends just as it arrives.
 const ATTEMPTS: usize = 3;
+const REVIEW_INTERVAL: Duration = Duration::from_secs(1);
 
 pub struct Router;
 
 pub enum Message {
-    Route { session: String, kept: Option<Backend>, is_private: bool, reply: oneshot::Sender<Result<Route, Failure>> },
+    Route {
+        session: String,
+        kept: Option<Backend>,
+        is_private: bool,
+        reply: oneshot::Sender<Result<Route, Failure>>,
+    },
     OpenLocal(ContextRequest),
+    Started(ActorId),
+    /// A browser has crashed or, with the reason, never started.
+    Lost(ActorId, Option<Failure>),
+    Review,
+    #[cfg(debug_assertions)]
+    Panic,
 }
 
 #[derive(Clone)]
@@ -41,13 +57,9 @@ pub struct Arguments {
 
 pub struct State {
     arguments: Arguments,
-    /// Where new contexts go, for as long as the settings are those they were started with.
-    locals: Vec<Local>,
-}
-
-struct Local {
-    settings: LaunchSettings,
-    browser: ActorRef<browser::Message>,
+    pool: Pool,
+    /// With no browser there is no timer, so that an idle daemon sleeps.
+    is_review_due: bool,
 }
 
 /// A fresh context in a Chromium of our own.
@@ -59,14 +71,19 @@ pub async fn route(session: &str, kept: Option<Backend>, is_private: bool) -> Re
     ask(|reply| Message::Route { session: session.into(), kept: kept.clone(), is_private, reply }).await
 }
 
+/// It finds the actor by name, which survives a restart.
+pub(super) fn tell(message: Message) {
+    ActorRef::<Message>::where_is(NAME).map(|router| router.cast(message).is_ok());
+}
+
 async fn ask<T>(message: impl Fn(oneshot::Sender<Result<T, Failure>>) -> Message) -> Result<T, Failure> {
     for _ in 0..ATTEMPTS {
         let (reply, answer) = oneshot::channel();
-        ActorRef::<Message>::where_is(NAME).map(|router| router.cast(message(reply)).is_ok());
+        tell(message(reply));
         if let Ok(outcome) = answer.await {
             return outcome;
         }
-        tokio::time::sleep(std::time::Duration::from_millis(20)).await;
+        tokio::time::sleep(Duration::from_millis(20)).await;
     }
     Err(Failure::new(Code::Crashed, "The browser keeps exiting. Try again; hermesd's log may say why."))
 }
@@ -77,12 +94,12 @@ impl Actor for Router {
     type Arguments = Arguments;
 
     async fn pre_start(&self, _: ActorRef<Message>, arguments: Arguments) -> Result<State, ActorProcessingErr> {
-        Ok(State { arguments, locals: Vec::new() })
+        Ok(State { arguments, pool: Pool::default(), is_review_due: false })
     }
 
     async fn handle(
         &self,
-        _: ActorRef<Message>,
+        myself: ActorRef<Message>,
         message: Message,
         state: &mut State,
     ) -> Result<(), ActorProcessingErr> {
@@ -90,7 +107,18 @@ impl Actor for Router {
             Message::Route { session, kept, is_private, reply } => {
                 drop(reply.send(state.route(&session, kept, is_private)))
             }
-            Message::OpenLocal(request) => state.open_local(request).await?,
+            Message::OpenLocal(request) => state.open_local(&myself, request).await?,
+            Message::Started(browser) => state.pool.started(browser),
+            Message::Lost(browser, failure) => state.pool.lost(browser, failure, &state.arguments.config.settings()),
+            Message::Review => {
+                state.is_review_due = false;
+                state.pool.review(&state.arguments.config.settings());
+            }
+            #[cfg(debug_assertions)]
+            Message::Panic => panic!("a test asked for this"),
+        }
+        if !state.pool.is_empty() && !std::mem::replace(&mut state.is_review_due, true) {
+            myself.send_after(REVIEW_INTERVAL, || Message::Review);
         }
         Ok(())
     }
@@ -107,36 +135,32 @@ impl State {
         Ok(Route { for_url: if goes_to_sidecar { Backend::Local } else { for_session.clone() }, for_session })
     }
 
-    async fn open_local(&mut self, request: ContextRequest) -> Result<(), ActorProcessingErr> {
-        let Arguments { config, supervisor, activity, .. } = self.arguments.clone();
-        let usual = config.settings().launch.clone();
-        // A page that is rendered for extraction opens no window.
-        let unseen = LaunchSettings { window: Window::Headless, ..usual.clone() };
-        self.locals.retain(|local| {
-            [&usual, &unseen].contains(&&local.settings) && local.browser.get_status() <= ractor::ActorStatus::Running
-        });
-        let settings = if request.reach == Reach::Sealed { unseen } else { usual };
-        if self.locals.iter().all(|local| local.settings != settings) {
-            let chromium = match Chromium::spawn(config.home(), &settings) {
-                Ok(chromium) => chromium,
-                Err(failure) => {
-                    let _ = request.reply.send(Err(failure));
-                    return Ok(());
-                }
-            };
-            let cell = supervisor.get_cell();
-            let arguments = browser::Arguments { chromium, supervisor, activity, config, settings: settings.clone() };
-            let (browser, _) = Actor::spawn_linked(None, Browser, arguments, cell).await?;
-            self.locals.push(Local { settings: settings.clone(), browser });
+    async fn open_local(
+        &mut self,
+        myself: &ActorRef<Message>,
+        request: ContextRequest,
+    ) -> Result<(), ActorProcessingErr> {
+        if request.reply.is_closed() {
+            return Ok(());
         }
-        let local = self.locals.iter().find(|local| local.settings == settings);
-        local.map(|local| local.browser.cast(browser::Message::Open(request)).is_ok());
+        let Arguments { config, supervisor, activity, .. } = self.arguments.clone();
+        let now = config.settings();
+        let settings = if request.reach == Reach::Sealed { pool::unseen(&now.launch) } else { now.launch.clone() };
+        match self.pool.place(&settings, &now) {
+            Verdict::Join(member) => member.admit(request, &now.pool),
+            Verdict::Wait(pause) => drop(myself.send_after(pause, || Message::OpenLocal(request))),
+            Verdict::Refuse(failure) => drop(request.reply.send(Err(failure))),
+            Verdict::Launch => match Chromium::spawn(config.home(), &settings) {
+                Err(failure) => drop(request.reply.send(Err(failure))),
+                Ok(chromium) => {
+                    let cell = supervisor.get_cell();
+                    let arguments =
+                        browser::Arguments { chromium, supervisor, activity, config, settings: settings.clone() };
+                    let (browser, _) = Actor::spawn_linked(None, Browser, arguments, cell).await?;
+                    self.pool.add(settings, browser).admit(request, &now.pool);
+                }
+            },
+        }
         Ok(())
-    }
-}
-
-impl Drop for Local {
-    fn drop(&mut self) {
-        let _ = self.browser.cast(browser::Message::Retire);
     }
 }

@@ -13,10 +13,8 @@ use super::{activity::Busy, recorder, router};
 use crate::{
     browsers::Backend,
     recording::Take,
-    tools::{Answer, Browsing, Call, Dispatcher, Route},
+    tools::{self, Answer, Browsing, Call, Dispatcher, Route},
 };
-
-const MAX_QUEUED_CALLS: usize = 64;
 
 pub struct Session;
 
@@ -28,6 +26,8 @@ pub enum Message {
         why: String,
         done: oneshot::Sender<Closed>,
     },
+    #[cfg(debug_assertions)]
+    Panic,
 }
 
 pub struct Job {
@@ -67,12 +67,16 @@ impl Actor for Session {
     ) -> Result<(), ActorProcessingErr> {
         state.queue.retain(|job| !job.reply.is_closed());
         match message {
-            Message::Run(job) if state.queue.len() >= MAX_QUEUED_CALLS => {
-                let error =
-                    format!("{MAX_QUEUED_CALLS} calls are already waiting in this session. Let them finish first.");
+            Message::Run(job) if state.queue.len() >= job.call.settings.limits.queued_calls => {
+                let waiting = state.queue.len();
+                let error = format!(
+                    "{waiting} calls are already waiting in this session (limits.queued_calls). Let them finish first."
+                );
                 let _ = job.reply.send(Failure::new(Code::LimitExceeded, error).into());
             }
             Message::Run(job) => state.queue.push_back(*job),
+            #[cfg(debug_assertions)]
+            Message::Panic => panic!("a test asked for this"),
             Message::Finished => state.running = None,
             Message::Close { why, done } => {
                 state.cancel_calls(&why).await;
@@ -117,11 +121,8 @@ fn start(Job { call, mut reply, span, busy }: Job, browsing: Arc<Browsing>, sess
     let (interrupt, interrupted) = oneshot::channel::<Failure>();
     let task = async move {
         let run = AssertUnwindSafe(browsing.run(call, &Actors)).catch_unwind();
-        let panicked = |_| {
-            Failure::new(Code::Internal, "The call hit a bug in hermesd; its log has the details. Try again.").into()
-        };
         let answer = tokio::select! {
-            outcome = run => Some(outcome.unwrap_or_else(panicked)),
+            outcome = run => Some(outcome.unwrap_or_else(|_| tools::hit_a_bug().into())),
             Ok(failure) = interrupted => Some(failure.into()),
             () = reply.closed() => None,
         };

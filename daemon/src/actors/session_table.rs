@@ -19,10 +19,10 @@ use super::{
 };
 use crate::{
     browsers::{Driver, Means},
+    page::Context,
     tools::{Browsing, Ending},
 };
 
-const MAX_SESSIONS: usize = 256;
 const MAX_REMEMBERED_ENDINGS: usize = 4096;
 
 #[derive(Default)]
@@ -41,6 +41,12 @@ pub struct Entry {
 /// Resolves when a session's cleanup is done.
 pub type Closing = oneshot::Receiver<Closed>;
 
+impl Entry {
+    fn is_empty(&self) -> bool {
+        self.activity.level().calls == 0 && self.browsing.current().is_none()
+    }
+}
+
 impl SessionTable {
     pub fn get(&self, name: &str) -> Result<&Entry, Failure> {
         self.open.get(name).ok_or_else(|| {
@@ -51,9 +57,16 @@ impl SessionTable {
 
     pub async fn get_or_open(&mut self, name: &str, means: &Means, supervisor: ActorCell) -> Result<&Entry, Failure> {
         if !self.open.contains_key(name) {
-            if self.open.len() >= MAX_SESSIONS {
+            let limit = means.config.settings().limits.sessions;
+            // A session whose navigation was refused, or got no browser, has nothing to lose.
+            if self.open.len() >= limit {
+                let empty: Vec<String> =
+                    self.open.iter().filter(|(_, entry)| entry.is_empty()).map(|(name, _)| name.clone()).collect();
+                empty.iter().for_each(|name| drop(self.close(name, Some("to make room"))));
+            }
+            if self.open.len() >= limit {
                 let error = format!(
-                    "{MAX_SESSIONS} sessions are open, which is the limit. Close one, or wait for one to go idle."
+                    "{limit} sessions are open, which is the limit (limits.sessions). Close one, or wait for one to go idle."
                 );
                 return Err(Failure::new(Code::LimitExceeded, error));
             }
@@ -72,10 +85,11 @@ impl SessionTable {
     }
 
     /// Leaves out the sessions that never got a browser.
-    pub fn list(&self) -> Vec<SessionInfo> {
+    pub fn list(&self) -> Vec<(SessionInfo, Option<Arc<Context>>)> {
         let info = |(name, entry): (&String, &Entry)| {
             let (level, (backend, seat)) = (entry.activity.level(), entry.browsing.current().unzip());
-            (level.calls > 0 || seat.is_some()).then(|| SessionInfo {
+            let context = seat.as_ref().and_then(|seat| seat.context().cloned());
+            let info = SessionInfo {
                 name: name.clone(),
                 backend: backend.map(String::from),
                 url: seat.and_then(|seat| match &seat.driver {
@@ -85,9 +99,12 @@ impl SessionTable {
                 calls: level.calls,
                 idle_s: if level.calls > 0 { 0 } else { level.since.elapsed().as_secs() },
                 dialog_pending: entry.browsing.has_pending_dialog(),
-            })
+                browser_pid: context.as_ref().and_then(|context| context.browser_pid()),
+                memory_bytes: None,
+            };
+            (info, context)
         };
-        self.open.iter().filter_map(info).collect()
+        self.open.iter().filter(|(_, entry)| !entry.is_empty()).map(info).collect()
     }
 
     /// `why` completes "The session was closed". Unless the agent asked, it is told that when it returns.

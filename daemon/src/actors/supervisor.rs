@@ -26,11 +26,12 @@ use super::{
 use crate::{
     browsers::{Means, choice::Connections},
     config::Config,
+    page::Context,
     tools::{Answer, Call},
 };
 
 /// Sessions get only long enough to answer their callers, since their browsers are about to be killed.
-const SESSION_SHUTDOWN: Duration = Duration::from_millis(500);
+const SESSION_SHUTDOWN: Duration = Duration::from_millis(300);
 const BROWSER_SHUTDOWN: Duration = Duration::from_secs(3);
 
 pub struct Supervisor;
@@ -51,9 +52,8 @@ pub enum Message {
     BrowserStarted(ActorId, BrowserInfo),
     Reap,
     Shutdown,
-    /// Lets the tests see the cleanup after a panic.
     #[cfg(debug_assertions)]
-    Panic,
+    Sabotage(String),
 }
 
 pub enum Which {
@@ -66,7 +66,7 @@ pub enum Which {
 }
 
 pub struct Census {
-    pub sessions: Vec<SessionInfo>,
+    pub sessions: Vec<(SessionInfo, Option<Arc<Context>>)>,
     pub browsers: Vec<BrowserInfo>,
 }
 
@@ -150,7 +150,7 @@ impl Actor for Supervisor {
                 myself.stop(None);
             }
             #[cfg(debug_assertions)]
-            Message::Panic => panic!("a test asked for this"),
+            Message::Sabotage(actor) => super::sabotage::commit(&myself, &actor).await,
         }
         Ok(())
     }

@@ -3,7 +3,10 @@ use std::{
     marker::PhantomData,
     panic::{AssertUnwindSafe, catch_unwind},
     pin::Pin,
-    sync::{Arc, Mutex, Weak},
+    sync::{
+        Arc, Mutex, OnceLock, Weak,
+        atomic::{AtomicU64, Ordering},
+    },
     time::Duration,
 };
 
@@ -14,6 +17,9 @@ use serde_json::value::RawValue;
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
 
+use super::protocol::browser::GetVersionParams;
+
+const SILENT_TICKS: u32 = 10;
 const OUTBOX: usize = 16_384;
 /// For commands that only the browser process handles, which no page can hold up.
 const DEFAULT_DEADLINE: Duration = Duration::from_secs(20);
@@ -27,6 +33,8 @@ struct Shared {
     outbox: mpsc::Sender<String>,
     tables: Mutex<Tables>,
     closed: CancellationToken,
+    received: AtomicU64,
+    has_hung: OnceLock<Duration>,
 }
 
 #[derive(Default)]
@@ -104,7 +112,8 @@ impl Connection {
     /// The transport writes what the receiver yields, and calls `receive` and `close`.
     pub(super) fn new() -> (Self, mpsc::Receiver<String>) {
         let (outbox, commands) = mpsc::channel(OUTBOX);
-        (Self(Arc::new(Shared { outbox, tables: Mutex::default(), closed: CancellationToken::new() })), commands)
+        let (tables, closed, received, has_hung) = Default::default();
+        (Self(Arc::new(Shared { outbox, tables, closed, received, has_hung })), commands)
     }
 
     /// Sends at once. An empty `session` means the browser itself.
@@ -170,7 +179,29 @@ impl Connection {
         self.0.closed.cancelled().await;
     }
 
+    /// Closes the connection once the browser has said nothing for `patience`, although asked. Being slow to answer is
+    /// not enough, and ticks are counted, not time, so that it is not blamed for a pause of the whole machine.
+    pub async fn close_if_silent(&self, patience: impl Fn() -> Duration) {
+        let (mut heard, mut silent_ticks) = (0, 0);
+        while silent_ticks < SILENT_TICKS {
+            tokio::time::sleep(patience() / SILENT_TICKS).await;
+            let now = self.0.received.load(Ordering::Relaxed);
+            silent_ticks = if std::mem::replace(&mut heard, now) == now { silent_ticks + 1 } else { 0 };
+            if silent_ticks == 1 {
+                self.post("", GetVersionParams {});
+            }
+        }
+        self.0.has_hung.get_or_init(patience);
+        self.close();
+    }
+
+    /// How long the browser was silent, if that is why it was closed.
+    pub fn hung_for(&self) -> Option<Duration> {
+        self.0.has_hung.get().copied()
+    }
+
     pub(super) fn receive(&self, text: &str) {
+        self.0.received.fetch_add(1, Ordering::Relaxed);
         let text = repair_surrogates(text);
         let message: Message = match serde_json::from_str(&text) {
             Ok(message) => message,

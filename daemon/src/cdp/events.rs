@@ -58,7 +58,7 @@ lenient! {
         response: Response,
         error_text: String,
     }
-    Sent { url: String }
+    Sent { url: String, method: String }
     Response { status: u16 }
 
     BindingCalled { name: String, payload: String, execution_context_id: i64 }

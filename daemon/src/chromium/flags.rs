@@ -13,6 +13,8 @@ const ALWAYS: &[&str] = &[
     "--remote-debugging-pipe",
     // The headless shell would otherwise put every site of a page in one process.
     "--site-per-process",
+    // Cookies are in the network service's memory. In a process of its own, its crash would lose them without a word.
+    "--enable-features=NetworkServiceInProcess2",
     "--no-startup-window",
     "--no-first-run",
     "--no-default-browser-check",
@@ -67,7 +69,6 @@ const INHERITED_VARIABLES: &[&str] = &[
     "HOME",
     "USER",
     "LOGNAME",
-    "TMPDIR",
     "TZ",
     "LANG",
     "LANGUAGE",

@@ -12,7 +12,6 @@ use hermes_proto::{
     admin::BrowserInfo,
     text::{clip, inert},
 };
-use rustix::process::{Pid, Signal, kill_process_group};
 use tokio::{
     io::AsyncReadExt,
     net::unix::pipe,
@@ -25,20 +24,21 @@ use super::{flags, locate::locate, profile::Profile};
 use crate::{
     cdp::{self, Connection, events::lenient, protocol::browser::GetVersionParams},
     config::{LaunchSettings, Window},
+    lifeline::Lifeline,
 };
 
 const LAUNCH_DEADLINE: Duration = Duration::from_secs(15);
 const EXIT_DEADLINE: Duration = Duration::from_secs(2);
 const KEPT_OUTPUT_BYTES: usize = 8192;
 
-/// A running browser. Dropping it kills its processes and removes its profile. If the daemon is
-/// killed outright, the pipe closes and Chromium exits by itself.
+/// A running browser. Dropping it kills its processes and removes its profile.
 pub struct Chromium {
     pub connection: Connection,
     pub info: BrowserInfo,
     child: Child,
     /// Ends when every process that inherited the browser's stderr has gone.
     output: JoinHandle<String>,
+    lifeline: Lifeline,
     _profile: Profile,
 }
 
@@ -58,8 +58,13 @@ impl Chromium {
         let executable = locate(settings)?;
         Self::spawn_at(&executable, home, settings).map_err(|error| {
             let (executable, home) = (executable.display(), home.display());
-            let advice = format!("Check that it can be run and that {home} is writable");
-            Failure::new(Code::LaunchFailed, format!("Cannot start {executable}: {error}. {advice}."))
+            let (code, advice) = match error.kind() {
+                io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
+                    (Code::IoError, format!("Free some space for {home} and the temporary folder"))
+                }
+                _ => (Code::LaunchFailed, format!("Check that it can be run and that {home} is writable")),
+            };
+            Failure::new(code, format!("Cannot start {executable}: {error}. {advice}."))
         })
     }
 
@@ -84,6 +89,7 @@ impl Chromium {
             .envs(flags::environment())
             .envs(if let Window::On(variables) = &settings.window { variables.clone() } else { Vec::new() })
             .env("PATH", search_path)
+            .envs(profile.temporary().map(|folder| ("TMPDIR", folder)))
             // Crash reports would otherwise pile up beside the user's own profile.
             .env("CHROME_CONFIG_HOME", profile.path())
             .stdin(Stdio::null())
@@ -94,12 +100,14 @@ impl Chromium {
             .map_err(io::Error::other)?
             .spawn()?;
         Ok(Self {
+            lifeline: Lifeline::attach(&child, Some(profile.path()))?,
             connection: Connection::over_pipe(commands, messages),
             info: BrowserInfo {
                 pid: child.id().unwrap_or_default(),
                 executable: executable.display().to_string(),
                 version: "starting".into(),
                 sandboxed: flags::is_sandboxed(settings),
+                ..BrowserInfo::default()
             },
             output: tokio::spawn(first_output(child.stderr.take().expect("it is piped"))),
             child,
@@ -152,10 +160,7 @@ impl Chromium {
     }
 
     fn kill(&self) {
-        // The id is `None` once the child has been reaped, when the group's number may be reused.
-        if let Some(group) = self.child.id().and_then(|id| Pid::from_raw(id as i32)) {
-            let _ = kill_process_group(group, Signal::KILL);
-        }
+        self.lifeline.cut();
         self.connection.close();
     }
 }

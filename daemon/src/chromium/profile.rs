@@ -3,6 +3,7 @@
 use std::{
     fs::{self, File},
     io,
+    os::unix::fs::DirBuilderExt,
     path::{Path, PathBuf},
 };
 
@@ -10,6 +11,9 @@ use super::locate::is_snap;
 use crate::files::create_private_folder;
 
 const PREFIX: &str = "profile-";
+const TEMPORARY_PREFIX: &str = "hermesd-";
+/// Chromium puts a socket under its temporary folder, and will not start if that path is over 107 bytes.
+const LONGEST_TEMPORARY_PARENT: usize = 40;
 /// Turns off prompts of the browser's own. Nobody can see one, and while it is up the tab ignores all
 /// input. `policy.url_blocklist` would stop those for other applications too, but in Chromium 156 a
 /// frame that is redirected to a blocked URL crashes the browser. Prefetching is off too, since
@@ -36,7 +40,25 @@ impl Profile {
         // Chromium starts a mail program for `mailto:` without asking.
         create_private_folder(&profile.stand_ins())?;
         std::os::unix::fs::symlink("/bin/true", profile.stand_ins().join("xdg-email"))?;
+        if !is_snap(executable) {
+            profile.create_temporary()?;
+        }
         Ok(profile)
+    }
+
+    /// The browser's `TMPDIR`, which goes with the profile. A snap has its own.
+    pub fn temporary(&self) -> Option<PathBuf> {
+        self.path.join("tmp").read_link().ok()
+    }
+
+    /// The link comes first, so that there is never a folder that no profile claims.
+    fn create_temporary(&self) -> io::Result<()> {
+        let usual = Some(std::env::temp_dir())
+            .filter(|path| path.is_absolute() && path.as_os_str().len() <= LONGEST_TEMPORARY_PARENT);
+        let name = format!("{TEMPORARY_PREFIX}{}", &uuid::Uuid::new_v4().simple().to_string()[..12]);
+        let folder = usual.unwrap_or("/tmp".into()).join(name);
+        std::os::unix::fs::symlink(&folder, self.path.join("tmp"))?;
+        fs::DirBuilder::new().mode(0o700).create(folder)
     }
 
     /// A folder to put first on the browser's `PATH`.
@@ -59,7 +81,8 @@ impl Drop for Profile {
 pub fn sweep_profiles(home: &Path) {
     let folders = snap_folder().into_iter().chain([own_folder(home)]);
     for entry in folders.filter_map(|folder| folder.read_dir().ok()).flatten().flatten() {
-        let is_ours = entry.file_name().to_string_lossy().starts_with(PREFIX);
+        let id = entry.file_name().to_str().and_then(|name| uuid::Uuid::try_parse(name.strip_prefix(PREFIX)?).ok());
+        let is_ours = id.is_some() && entry.file_type().is_ok_and(|kind| kind.is_dir());
         if is_ours && File::open(entry.path()).is_ok_and(|folder| folder.try_lock().is_ok()) {
             remove(&entry.path());
         }
@@ -75,17 +98,15 @@ fn snap_folder() -> Option<PathBuf> {
     Some(std::env::home_dir()?.join("snap/chromium/common/hermesd"))
 }
 
-fn remove(profile: &Path) {
-    // A killed Chromium leaves a folder in TMPDIR, which the profile links to.
-    if let Some(folder) = profile.join("SingletonSocket").read_link().ok().as_deref().and_then(Path::parent) {
-        let _ = fs::remove_file(folder.join("SingletonSocket"));
-        let _ = fs::remove_file(folder.join("SingletonCookie"));
-        let _ = fs::remove_dir(folder);
-    }
-    // A process that is still dying may add a file while the folder is being emptied.
-    if let Err(error) = fs::remove_dir_all(profile).or_else(|_| fs::remove_dir_all(profile))
-        && error.kind() != io::ErrorKind::NotFound
-    {
-        tracing::warn!("cannot remove {}: {error}", profile.display());
+pub fn remove(profile: &Path) {
+    let is_ours =
+        |folder: &PathBuf| folder.file_name().is_some_and(|name| name.to_string_lossy().starts_with(TEMPORARY_PREFIX));
+    for folder in profile.join("tmp").read_link().ok().filter(is_ours).as_deref().into_iter().chain([profile]) {
+        // A process that is still dying may add a file while the folder is being emptied.
+        if let Err(error) = fs::remove_dir_all(folder).or_else(|_| fs::remove_dir_all(folder))
+            && error.kind() != io::ErrorKind::NotFound
+        {
+            tracing::warn!("cannot remove {}: {error}", folder.display());
+        }
     }
 }

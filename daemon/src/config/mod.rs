@@ -3,6 +3,7 @@
 
 mod browsers;
 mod dotenv;
+mod limits;
 mod models;
 mod settings;
 mod variables;
@@ -20,6 +21,7 @@ use std::{
 use hermes_proto::admin::ConfigProblem;
 
 pub use browsers::Window;
+pub use limits::{Limits, PoolSettings};
 pub use models::ModelSettings;
 pub use settings::{DialogPolicy, LaunchSettings, Settings};
 pub use watch::watch;
@@ -29,7 +31,7 @@ use variables::Variables;
 use yaml::{Document, Findings};
 
 const CONFIG_FILE: &str = "config.yaml";
-const ENV_FILE: &str = ".env";
+pub const ENV_FILE: &str = ".env";
 /// Hermes's logins. They are read afresh for each call, so a change is only announced.
 pub const AUTH_FILE: &str = "auth.json";
 const MAX_FILE_BYTES: u64 = 4 << 20;

@@ -13,7 +13,7 @@ use secrecy::ExposeSecret;
 use serde_json::Value;
 
 use super::{
-    ModelSettings, Variables,
+    Limits, ModelSettings, PoolSettings, Variables,
     browsers::{BackendSettings, Window, browser_proxies, usual_proxies},
     models::{SUMMARY, VISION},
     web::{Security, WebSettings, XSearchSettings},
@@ -30,6 +30,8 @@ pub struct Settings {
     /// Differs for each reading, so that nothing remembered under old settings is used under new ones.
     pub serial: u64,
     pub launch: LaunchSettings,
+    pub pool: PoolSettings,
+    pub limits: Limits,
     pub backends: BackendSettings,
     pub record_sessions: bool,
     /// A path, or a name on `PATH`.
@@ -97,6 +99,8 @@ impl Settings {
                 .unwrap_or(DialogPolicy::MustRespond),
             dialog_timeout: file.forgiving(|| file.seconds("browser.dialog_timeout_s")).unwrap_or(secs(300)),
             allow_file_urls: file.flag("browser.allow_file_urls").unwrap_or(false),
+            pool: PoolSettings::read(&file),
+            limits: Limits::read(&file),
             backends: BackendSettings::read(&file),
             record_sessions: file.flag("browser.record_sessions").unwrap_or(false),
             ffmpeg: file.text("browser.ffmpeg_path").unwrap_or("ffmpeg".into()),

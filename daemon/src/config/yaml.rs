@@ -1,6 +1,6 @@
 //! `config.yaml` as a tree that remembers lines, and typed look-ups by dotted key.
 
-use std::{cell::RefCell, collections::BTreeMap, fmt, time::Duration};
+use std::{cell::RefCell, collections::BTreeMap, fmt, ops::RangeInclusive, time::Duration};
 
 use serde::{
     Deserialize, Deserializer,
@@ -94,6 +94,13 @@ impl<'a> Reader<'a> {
 
     pub fn number(&self, key: &str) -> Option<f64> {
         self.parsed(key, "a number", |text| text.parse().ok().filter(|number: &f64| number.is_finite()))
+    }
+
+    pub fn count(&self, key: &str, range: RangeInclusive<usize>) -> Option<usize> {
+        let kind = format!("a whole number from {} to {}", range.start(), range.end());
+        self.parsed(key, &kind, |text| {
+            text.strip_suffix(".0").unwrap_or(text).parse().ok().filter(|count| range.contains(count))
+        })
     }
 
     pub fn seconds(&self, key: &str) -> Option<Duration> {

@@ -11,7 +11,6 @@ use serde_json::Value;
 use super::Page;
 use crate::cdp::events::{ConsoleCalled, Evaluation, ExceptionDetails, LogEntry, PreviewProperty, RemoteObject};
 
-const MAX_ENTRIES: usize = 500;
 const MAX_ENTRY_CHARS: usize = 2000;
 const FLUSH_PATIENCE: Duration = Duration::from_millis(500);
 
@@ -23,24 +22,28 @@ pub struct Console {
 }
 
 impl Console {
-    pub fn log(&mut self, call: ConsoleCalled) {
+    pub fn log(&mut self, call: ConsoleCalled, limit: usize) {
         let text = clip(&formatted(&call.args), MAX_ENTRY_CHARS).into();
         self.dropped +=
-            push(&mut self.messages, ConsoleMessage { r#type: call.r#type, text, source: "console".into() });
+            push(&mut self.messages, ConsoleMessage { r#type: call.r#type, text, source: "console".into() }, limit);
     }
 
     /// Failed requests, policy violations and the like. The browser asks for an icon that no page wanted.
-    pub fn log_browser_error(&mut self, LogEntry { level, text, url }: LogEntry) {
+    pub fn log_browser_error(&mut self, LogEntry { level, text, url }: LogEntry, limit: usize) {
         if level == "error" && !url.ends_with("/favicon.ico") {
             let text = clip(format!("{text} {url}").trim_end(), MAX_ENTRY_CHARS).into();
-            self.dropped += push(&mut self.messages, ConsoleMessage { r#type: level, text, source: "browser".into() });
+            self.dropped +=
+                push(&mut self.messages, ConsoleMessage { r#type: level, text, source: "browser".into() }, limit);
         }
     }
 
-    pub fn log_exception(&mut self, thrown: Evaluation) {
+    pub fn log_exception(&mut self, thrown: Evaluation, limit: usize) {
         if let Some(details) = thrown.exception_details {
-            self.dropped +=
-                push(&mut self.errors, JsError { message: exception_text(&details), source: "exception".into() });
+            self.dropped += push(
+                &mut self.errors,
+                JsError { message: exception_text(&details), source: "exception".into() },
+                limit,
+            );
         }
     }
 }
@@ -55,7 +58,10 @@ pub async fn read(page: &Page, then_clear: bool) -> ConsoleLog {
     let Console { messages, errors, dropped } =
         if then_clear { std::mem::take(&mut state.console) } else { state.console.clone() };
     if dropped > 0 {
-        state.note(format!("{dropped} older entries were dropped; the last {MAX_ENTRIES} of each kind are kept."));
+        let limit = page.settings.limits.console_entries;
+        state.note(format!(
+            "{dropped} older entries were dropped; the last {limit} of each kind are kept (limits.console_entries)."
+        ));
     }
     ConsoleLog {
         total_messages: messages.len(),
@@ -77,9 +83,9 @@ pub(super) fn exception_text(details: &ExceptionDetails) -> String {
 }
 
 /// Returns how many entries made way.
-fn push<T>(entries: &mut VecDeque<T>, entry: T) -> usize {
+fn push<T>(entries: &mut VecDeque<T>, entry: T, limit: usize) -> usize {
     entries.push_back(entry);
-    entries.drain(..entries.len().saturating_sub(MAX_ENTRIES)).len()
+    entries.drain(..entries.len().saturating_sub(limit)).len()
 }
 
 /// Joins the arguments as a console would, filling in `%s` and its kin.

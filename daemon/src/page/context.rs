@@ -1,12 +1,17 @@
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::{
+    any::Any,
+    sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError},
+};
 
+use hermes_proto::{Code, Failure};
 use tokio::sync::watch;
 
-use super::{Reach, Venue, dialogs::DialogSink, state::State, tracking, warden::Warden};
+use super::{Reach, Venue, dialogs::DialogSink, seeding, state::State, tracking, warden::Warden};
 use crate::cdp::{
     Connection, Event, Ignored, Listener, Reply,
     protocol::target::{CloseTargetParams, DisposeBrowserContextParams},
 };
+use crate::config::Limits;
 
 /// One session's isolated browser context: its own cookies, storage, tabs and dialogs.
 /// In a browser's default profile it is only the tabs. Dropping it disposes of it.
@@ -19,6 +24,7 @@ pub struct Context {
     pub(super) on_dialog: DialogSink,
     state: Mutex<State>,
     changes: watch::Sender<()>,
+    held: OnceLock<Box<dyn Any + Send + Sync>>,
 }
 
 /// The last ref and dialog id given out. A session's next context carries on from them, so that
@@ -43,7 +49,55 @@ impl Context {
         reach: Reach,
         on_dialog: DialogSink,
     ) -> Self {
-        Self { cdp, id, warden, reach, on_dialog, state: Mutex::default(), changes: watch::Sender::default() }
+        Self {
+            cdp,
+            id,
+            warden,
+            reach,
+            on_dialog,
+            state: Mutex::default(),
+            changes: watch::Sender::default(),
+            held: OnceLock::new(),
+        }
+    }
+
+    /// Keeps a guard for as long as the context lives.
+    pub fn hold(&self, guard: impl Any + Send + Sync) {
+        let _ = self.held.set(Box::new(guard));
+    }
+
+    pub fn browser_pid(&self) -> Option<u32> {
+        self.warden.launch.pid.filter(|_| !self.is_lost())
+    }
+
+    /// Whether it has a tab that has not crashed.
+    pub fn is_usable(&self) -> bool {
+        self.state().current_tab().is_ok()
+    }
+
+    /// What became of a browser of ours that is lost, to follow "The browser".
+    pub fn fate(&self) -> String {
+        match self.cdp.hung_for() {
+            Some(silence) => format!("hung for {} s (browser.hang_timeout) and was killed", silence.as_secs_f64()),
+            None => "crashed or was killed".into(),
+        }
+    }
+
+    /// Says what happens next, if the failure is that a browser of ours was lost.
+    pub fn explain_loss(&self, failure: Failure) -> Failure {
+        if failure.code != Code::Crashed || !self.is_lost() || !self.venue().is_ours() {
+            return failure;
+        }
+        let error = format!(
+            "The browser {} during this call, so an action may or may not have happened. Take a browser_snapshot: the \
+             session comes back with its cookies and its last page.",
+            self.fate()
+        );
+        Failure { error, ..failure }
+    }
+
+    pub(super) fn limits(&self) -> Limits {
+        self.warden.config.settings().limits
     }
 
     pub fn numbering(&self) -> Numbering {
@@ -120,7 +174,10 @@ impl Context {
 impl Listener for Context {
     fn on_event(self: Arc<Self>, event: &Event) {
         if event.method.starts_with("Fetch.") && self.reach == Reach::Direct {
-            return self.warden.on_event(event);
+            if !seeding::take(&self, event) {
+                self.warden.on_event(event);
+            }
+            return;
         }
         let changed = tracking::apply(&self, &mut self.state(), event);
         if changed.is_some() {

@@ -76,10 +76,6 @@ impl Contexts {
         Ok(context)
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.all().is_empty()
-    }
-
     pub(super) fn holding(&self, frame: &str) -> Option<Arc<Context>> {
         self.all().into_iter().find(|context| context.state().frames.get(frame).is_some())
     }

@@ -15,7 +15,6 @@ use hermes_proto::{
 use super::{Context, Interrupt, Page};
 use crate::cdp::{Ignored, Reply, events::DialogOpening, protocol::page::HandleJavaScriptDialogParams};
 
-const MAX_RECENT: usize = 20;
 const MAX_MESSAGE_CHARS: usize = 2000;
 
 /// Told of each dialog as it opens, to decide what becomes of it. It must not block.
@@ -27,6 +26,7 @@ pub struct Dialogs {
     /// A renderer is blocked by its dialog, so there is at most one for each.
     open: Vec<OpenDialog>,
     recent: VecDeque<ClosedDialog>,
+    max_recent: usize,
 }
 
 pub struct OpenDialog {
@@ -57,7 +57,8 @@ impl Dialogs {
         self.open.iter().any(|dialog| dialog.session == session && dialog.shown.r#type == "beforeunload")
     }
 
-    pub(super) fn open(&mut self, session: &str, tab: &str, opening: DialogOpening) -> String {
+    pub(super) fn open(&mut self, session: &str, tab: &str, opening: DialogOpening, max_recent: usize) -> String {
+        self.max_recent = max_recent;
         self.last_id += 1;
         let id = format!("d-{}", self.last_id);
         let shown = PendingDialog {
@@ -91,7 +92,7 @@ impl Dialogs {
                 frame_id,
             });
         }
-        self.recent.drain(..self.recent.len().saturating_sub(MAX_RECENT));
+        self.recent.drain(..self.recent.len().saturating_sub(self.max_recent));
     }
 
     fn unanswered(&mut self, id: &str) -> Option<&mut OpenDialog> {

@@ -9,7 +9,6 @@ use crate::cdp::{
     runtime::{AwaitPromiseParams, CallFunctionOnParams, EvaluateParams, ReleaseObjectGroupParams},
 };
 
-const MAX_RESULT_BYTES: usize = 1 << 20;
 const STRINGIFY: &str =
     "function () { return JSON.stringify(this, (_, value) => value instanceof Node ? value.nodeName : value); }";
 const GROUP: &str = "hermesd-evaluation";
@@ -28,10 +27,13 @@ pub async fn evaluate(page: &Page, expression: &str) -> Result<Evaluated, Failur
         }
         Err(other) => return Err(other.into()),
     };
-    if result.to_string().len() > MAX_RESULT_BYTES {
+    let limit = page.settings.limits.result_bytes;
+    if result.to_string().len() > limit {
         return Err(Failure::new(
             Code::LimitExceeded,
-            "The expression ran, but its result is over 1 MiB. Return a part of it.",
+            format!(
+                "The expression ran, but its result is over {limit} bytes (limits.result_bytes). Return a part of it."
+            ),
         ));
     }
     Ok(Evaluated { result_type: python_type(&result).into(), result })

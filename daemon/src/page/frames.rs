@@ -49,6 +49,7 @@ pub struct Response {
     pub url: String,
     /// The request has gone out, and nothing has come back.
     pub is_awaited: bool,
+    pub is_submission: bool,
     pub status: Option<u16>,
     pub error: Option<String>,
 }
@@ -72,6 +73,8 @@ pub struct Document {
     /// Scripts and style sheets on their way.
     pub requests: HashSet<String>,
     pub uses_internals: bool,
+    /// The address that a form was sent to, if this is the answer.
+    pub submitted_to: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -130,6 +133,7 @@ impl Frames {
             busy: false,
             requests: HashSet::new(),
             uses_internals: false,
+            submitted_to: None,
         }
     }
 

@@ -17,11 +17,18 @@ use crate::{
 const MAX_CHECKED_LITERALS: usize = 1000;
 
 pub async fn admit(settings: &Settings, venue: Venue, url: &PageUrl) -> Result<(), Failure> {
-    let Some(url) = web_url(url.as_str()) else { return Ok(()) };
-    policy::refuse_tokens(url.as_str(), &settings.redactor)?;
-    if venue.is_remote() || settings.security.is_agent_confined {
-        policy::refuse_credentials(&url)?;
+    if let Some(url) = web_url(url.as_str()) {
+        policy::refuse_tokens(url.as_str(), &settings.redactor)?;
+        if venue.is_remote() || settings.security.is_agent_confined {
+            policy::refuse_credentials(&url)?;
+        }
     }
+    admit_address(settings, venue, url).await
+}
+
+/// For a URL that a site chose, whose secrets are its own.
+pub(super) async fn admit_address(settings: &Settings, venue: Venue, url: &PageUrl) -> Result<(), Failure> {
+    let Some(url) = web_url(url.as_str()) else { return Ok(()) };
     settings.http.vet(&url, venue.policy(settings)).await
 }
 

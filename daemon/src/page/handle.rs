@@ -24,7 +24,7 @@ use super::{
 use crate::{
     cdp::{
         self, Ignored, Reply,
-        protocol::page::StopLoadingParams,
+        protocol::{browser::GetVersionParams, page::StopLoadingParams},
         runtime::{EvaluateParams, TerminateExecutionParams},
     },
     config::Settings,
@@ -90,6 +90,7 @@ impl Page {
         }
         state.reported = state.current.clone();
         Remarks {
+            recovered: std::mem::take(&mut state.is_recovered),
             still_loading: self.is_still_loading(),
             pending_dialogs: state.dialogs.pending().cloned().collect(),
             notes: std::mem::take(&mut state.notes),
@@ -242,6 +243,8 @@ impl Page {
                 () = self.context.until(is_navigating) => {}
                 answer = async { self.ping(session, FREEZE_PATIENCE).await } => {
                     if matches!(answer, Err(cdp::Error::Timeout)) {
+                        // If the whole browser is hung, it is not the page's fault, and it is about to be killed.
+                        let _ = self.send::<Ignored>("", GetVersionParams {}).await;
                         return;
                     }
                 }

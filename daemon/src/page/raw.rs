@@ -21,7 +21,7 @@ use crate::{
 const DOCS: &str = "https://chromedevtools.github.io/devtools-protocol/";
 /// These are handled by the browser process, so they work while a dialog blocks the page.
 const WORKS_WHEN_BLOCKED: &[&str] = &["Page.handleJavaScriptDialog", "Network.getAllCookies", "Network.getCookies"];
-const SCRIPT_FIELDS: &[&str] = &["expression", "functionDeclaration", "source"];
+const SCRIPT_FIELDS: &[&str] = &["expression", "functionDeclaration", "source", "scriptToEvaluateOnLoad"];
 
 pub async fn send(page: &Page, call: Cdp, scope: Scope, patience: Duration) -> Result<CdpReply, Failure> {
     let Cdp { method, mut params, target_id, frame_id, .. } = call;
@@ -58,6 +58,9 @@ pub async fn send(page: &Page, call: Cdp, scope: Scope, patience: Duration) -> R
     let scripts = SCRIPT_FIELDS.iter().filter_map(|field| params.get(*field)?.as_str());
     scripts.into_iter().try_for_each(|script| guard::admit_script(&page.settings, page.venue(), script))?;
 
+    if method == "Target.createTarget" {
+        tabs::check_room(&page.context)?;
+    }
     // A tab that is made with a URL loads it before we can follow its events.
     let first_url =
         (method == "Target.createTarget").then(|| params.insert("url".into(), "about:blank".into())).flatten();
@@ -83,6 +86,15 @@ pub async fn send(page: &Page, call: Cdp, scope: Scope, patience: Duration) -> R
         // Navigating before the tab has answered anything crashes its renderer.
         page.guard(&tab, page.ping(&tab, patience)).await?;
         page.send::<Ignored>(&tab, NavigateParams::new(url)).await.map_err(|error| explain(error, patience))?;
+    }
+    if method.starts_with("Storage.clearDataFor") {
+        let text = |name: &str| params.get(name).and_then(Value::as_str);
+        let is_cleared =
+            text("storageTypes").is_some_and(|kinds| kinds.contains("all") || kinds.contains("local_storage"));
+        text("origin")
+            .or(text("storageKey"))
+            .filter(|_| is_cleared)
+            .inspect(|origin| page.context.forget_storage_of(origin));
     }
     if method == "Target.activateTarget" {
         page.context.update(|state| {

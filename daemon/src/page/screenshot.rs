@@ -49,7 +49,9 @@ pub async fn capture(page: &Page, annotate: bool, max_bytes: usize) -> Result<Sc
     let (tab, session) = page.tab()?;
     let Metrics { css_content_size: content, css_layout_viewport: scroll } =
         page.ask(&session, GetLayoutMetricsParams {}).await?;
-    let (width, height) = (content.width.min(MAX_WIDTH), content.height.min(MAX_HEIGHT));
+    let (width, pixels) = (content.width.min(MAX_WIDTH), page.settings.limits.screenshot_pixels as f64);
+    // The page is cut to fit the limit, but not to less than the viewport, which is scaled instead.
+    let height = content.height.min(MAX_HEIGHT).min((pixels / width).floor().max(scroll.client_height));
     // Of a page that is too tall, the part that starts at the viewport.
     let area = Rect { x: 0.0, y: scroll.page_y.min(content.height - height), width, height };
     if height < content.height || width < content.width {
@@ -64,7 +66,7 @@ pub async fn capture(page: &Page, annotate: bool, max_bytes: usize) -> Result<Sc
         Some(annotations) => Some(Marks::draw(page, &tab, annotations, area).await?),
         None => None,
     };
-    let mut scale = 1.0;
+    let mut scale = if width * height > pixels { 0.99 * (pixels / (width * height)).sqrt() } else { 1.0 };
     loop {
         let command = CaptureScreenshotParams {
             clip: Some(Viewport { x: area.x, y: area.y, width, height, scale }),

@@ -5,7 +5,10 @@ use std::collections::HashMap;
 use hermes_proto::{Code, Failure};
 use tokio::{sync::mpsc, time::Instant};
 
-use super::{console::Console, dialogs::Dialogs, frames::Frames, refs::Refs, relay::Paused, screencast::Latest};
+use super::{
+    console::Console, dialogs::Dialogs, frames::Frames, recovery::Bookmark, refs::Refs, relay::Paused,
+    screencast::Latest, storage::Mirror,
+};
 
 const MAX_NOTES: usize = 10;
 
@@ -38,6 +41,15 @@ pub struct State {
     /// A tab that we have made in a shared profile, and are about to attach to.
     pub claimed: Option<String>,
     pub lost: bool,
+    /// It has come back from a crash since the last result.
+    pub is_recovered: bool,
+    pub mirror: Mirror,
+    /// Where the session was when its last call ended.
+    pub bookmark: Option<Bookmark>,
+    /// The address that a form has just been sent to by GET.
+    pub form_url: Option<String>,
+    /// The session whose requests we answer ourselves, and the page that they get.
+    pub stand_in: Option<(String, &'static str)>,
 }
 
 pub struct Tab {
@@ -80,7 +92,8 @@ impl State {
         match self.targets.get(session) {
             Some(Target { crashed: true, .. }) => Err(Failure::new(
                 Code::Crashed,
-                "The page crashed, perhaps for lack of memory. Open it again with browser_navigate.",
+                "The page crashed, perhaps for lack of memory, so an action may or may not have happened. Take a \
+                 browser_snapshot, which opens it again, or leave it with browser_navigate.",
             )),
             _ => Ok(()),
         }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use hermes_proto::{Code, Failure};
+
 use super::{
     Context, Interrupt, Reach, Venue, relay, script,
     state::{State, Tab, Target},
@@ -10,6 +12,7 @@ use crate::cdp::{
     Connection, Ignored,
     events::{Attachment, lenient},
     protocol::{
+        dom_storage,
         emulation::{SetDeviceMetricsOverrideParams, SetFocusEmulationEnabledParams},
         fetch, log, network,
         page::{
@@ -25,7 +28,6 @@ use crate::cdp::{
 };
 
 pub const VIEWPORT: (i64, i64) = (1280, 720);
-const MAX_TABS: usize = 20;
 
 lenient! { Created { target_id: String } }
 
@@ -38,6 +40,15 @@ pub async fn open(context: &Context) -> Result<(), Interrupt> {
         state.frames.get_mut(&id).into_iter().for_each(|frame| frame.navigation = None);
         state.reported = Some(id);
     });
+    Ok(())
+}
+
+pub fn check_room(context: &Context) -> Result<(), Failure> {
+    let limit = context.limits().tabs;
+    if context.state().tabs.len() >= limit {
+        let error = format!("The session has {limit} tabs, which is the limit (limits.tabs). Close one first.");
+        return Err(Failure::new(Code::LimitExceeded, error));
+    }
     Ok(())
 }
 
@@ -82,10 +93,11 @@ pub fn close(context: &Context, id: &str) {
 pub fn attach(context: &Arc<Context>, state: &mut State, parent_session: &str, attachment: Attachment) {
     let Attachment { session_id: session, target_info: info } = attachment;
     let (cdp, id) = (&context.cdp, info.target_id);
+    let max_tabs = context.limits().tabs;
     match info.r#type.as_str() {
-        "page" if (state.tabs.len() >= MAX_TABS || context.reach == Reach::Sealed) && info.opener_id.is_some() => {
+        "page" if (state.tabs.len() >= max_tabs || context.reach == Reach::Sealed) && info.opener_id.is_some() => {
             state.popup_expected_until = None;
-            state.note(format!("A new tab was closed, because the session has {MAX_TABS} already."));
+            state.note(format!("A new tab was closed, because the session has {max_tabs} already (limits.tabs)."));
             let_go(cdp, parent_session, &session);
             return cdp.post("", CloseTargetParams::new(id));
         }
@@ -96,6 +108,9 @@ pub fn attach(context: &Arc<Context>, state: &mut State, parent_session: &str, a
             (state.current, state.popup_expected_until) = (Some(id.clone()), None);
             if !context.venue().has_own_window() {
                 cdp.post(&session, SetDeviceMetricsOverrideParams::new(VIEWPORT.0, VIEWPORT.1, 1.0, false));
+            }
+            if context.is_mirrored() {
+                cdp.post(&session, dom_storage::EnableParams {});
             }
             cdp.post(&session, SetFocusEmulationEnabledParams::new(true));
             // The browser's passkey prompt would block all input, unseen.

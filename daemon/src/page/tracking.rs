@@ -40,7 +40,12 @@ pub fn apply(context: &Arc<Context>, state: &mut State, event: &Event) -> Option
         "Page.frameNavigated" => commit(state, session, event.params()?),
         "Page.windowOpen" => state.popup_expected_until = Some(Instant::now() + POPUP_PATIENCE),
         "Page.javascriptDialogOpening" => {
-            let id = state.dialogs.open(session, &state.targets.get(session)?.id, event.params()?);
+            let id = state.dialogs.open(
+                session,
+                &state.targets.get(session)?.id,
+                event.params()?,
+                context.limits().dialog_history,
+            );
             (context.on_dialog)(DialogHandle::new(context, id));
         }
         "Page.javascriptDialogClosed" => {
@@ -74,9 +79,12 @@ pub fn apply(context: &Arc<Context>, state: &mut State, event: &Event) -> Option
         "Fetch.requestPaused" => relay::take(&context.cdp, state, event)?,
         "Page.screencastFrame" => screencast::take(&context.cdp, state, event)?,
         "Runtime.bindingCalled" => tracker_reported(state, session, event.params()?)?,
-        "Runtime.consoleAPICalled" => state.console.log(event.params()?),
-        "Log.entryAdded" => state.console.log_browser_error(event.params::<LogEntryAdded>()?.entry),
-        "Runtime.exceptionThrown" => state.console.log_exception(event.params()?),
+        "Runtime.consoleAPICalled" => state.console.log(event.params()?, context.limits().console_entries),
+        "Log.entryAdded" => {
+            state.console.log_browser_error(event.params::<LogEntryAdded>()?.entry, context.limits().console_entries)
+        }
+        "Runtime.exceptionThrown" => state.console.log_exception(event.params()?, context.limits().console_entries),
+        method if method.starts_with("DOMStorage.") => state.mirror.apply(event)?,
         _ => return None,
     }
     Some(())
@@ -87,7 +95,7 @@ fn commit(state: &mut State, session: &str, FrameNavigated { frame: committed, r
     state.frames.remove_children(&committed.id);
     let frame = state.frames.ensure(&committed.id, committed.parent_id.as_deref(), session);
     let response = Some(frame.response.clone()).filter(|response| response.request_id == committed.loader_id);
-    let Response { status, error, .. } = response.unwrap_or_default();
+    let Response { status, error, is_submission, url, .. } = response.unwrap_or_default();
     // The browser shows its own page for an HTTP error with no body, but the site did answer.
     let failed = committed.unreachable_url.is_some() && status.is_none_or(|status| status < 400);
     frame.document = Document {
@@ -96,6 +104,7 @@ fn commit(state: &mut State, session: &str, FrameNavigated { frame: committed, r
         status,
         load_error: failed.then(|| error.unwrap_or("net::ERR_FAILED".into())),
         load: if r#type == "BackForwardCacheRestore" { Load::Loaded } else { Load::Parsing },
+        submitted_to: is_submission.then_some(url),
         main_context: frame.document.main_context,
         ..blank
     };
@@ -107,6 +116,9 @@ fn commit(state: &mut State, session: &str, FrameNavigated { frame: committed, r
 
 fn frame_changed(state: &mut State, event: &Event, change: FrameChange) -> Option<()> {
     let id = change.frame_id.as_str();
+    if change.reason == "formSubmissionGet" {
+        state.form_url = change.url.split('#').next().map(String::from);
+    }
     match event.method {
         "Page.frameAttached" => drop(state.frames.ensure(id, Some(&change.parent_frame_id), event.session)),
         // A frame that moves to another process lives on, under a session of its own.
@@ -165,10 +177,17 @@ fn request_changed(state: &mut State, method: &str, request: Request) -> Option<
             state.frames.get_mut(&request.frame_id)?.navigation = None;
         }
         ("Network.requestWillBeSent", "Document") => {
+            let is_submission =
+                state.form_url.take_if(|url| *url == request.request.url).is_some() || request.request.method != "GET";
             let frame = state.frames.get_mut(&request.frame_id)?;
             frame.start_navigation();
-            frame.response =
-                Response { request_id: id, url: request.request.url, is_awaited: true, ..Response::default() };
+            frame.response = Response {
+                request_id: id,
+                url: request.request.url,
+                is_awaited: true,
+                is_submission,
+                ..Response::default()
+            };
         }
         // A worker's script has no loader, and its end is reported to the worker.
         ("Network.requestWillBeSent", "Script" | "Stylesheet") if !request.loader_id.is_empty() => {

@@ -27,13 +27,14 @@ const MAX_REMEMBERED: usize = 1024;
 pub struct Launch {
     pub proxies: Proxies,
     pub bars_metadata: bool,
+    pub pid: Option<u32>,
 }
 
 pub struct Warden {
     pub venue: Venue,
     cdp: Connection,
-    config: Config,
-    launch: Launch,
+    pub config: Config,
+    pub launch: Launch,
     contexts: Weak<Contexts>,
     /// The parameters of `Fetch.enable` that are in force; null for none.
     orders: Mutex<Value>,

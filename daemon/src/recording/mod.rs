@@ -24,6 +24,7 @@ use tokio::{
 use crate::{
     config::Settings,
     files,
+    lifeline::Lifeline,
     page::{Context, screencast},
 };
 
@@ -34,6 +35,7 @@ const STILL_FRAME_TIME: Duration = Duration::from_millis(500);
 /// For the encoder to catch up once the take is over, and again to finish the file.
 const ENCODER_PATIENCE: Duration = Duration::from_secs(30);
 const LAST_FRAMES_BYTES: usize = 1 << 20;
+const RECORDER_STOPPED: &str = "The recorder stopped.";
 const ENCODING: &str = "-loglevel error -probesize 32 -analyzeduration 0 -f matroska -i pipe:0 -an \
     -vf scale=1280:720:force_original_aspect_ratio=decrease,pad=1280:720:-1:-1,format=yuv420p \
     -c:v libvpx -deadline realtime -cpu-used 8 -lag-in-frames 0 -crf 10 -b:v 2M -threads 1 \
@@ -46,10 +48,11 @@ pub struct Recording {
     outcome: watch::Receiver<Option<Result<(), String>>>,
 }
 
-/// The work of recording, for the recorder to run.
+/// The work of recording, for the recorder to run. Dropping it kills the encoder, whose file plays as far as it got.
 pub struct Take {
     path: PathBuf,
     encoder: Child,
+    _lifeline: Lifeline,
     shown: watch::Receiver<Arc<Context>>,
     outcome: watch::Sender<Option<Result<(), String>>>,
 }
@@ -95,12 +98,16 @@ pub fn start(
     command.args(ENCODING.split_whitespace()).arg(output);
     // A group of its own keeps a terminal's Ctrl-C from cutting it short.
     let spawned = command.process_group(0).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
-    let encoder = spawned.map_err(|error| {
+    let tied = spawned.and_then(|encoder| Ok((Lifeline::attach(&encoder, None)?, encoder)));
+    let (_lifeline, encoder) = tied.map_err(|error| {
         let _ = std::fs::remove_file(&path);
         format!("ffmpeg cannot be run: {error}.")
     })?;
     let ((shown, watched), (report, outcome)) = (watch::channel(context), watch::channel(None));
-    Ok((Recording { path: path.clone(), shown, outcome }, Take { path, encoder, shown: watched, outcome: report }))
+    Ok((
+        Recording { path: path.clone(), shown, outcome },
+        Take { path, encoder, _lifeline, shown: watched, outcome: report },
+    ))
 }
 
 impl Recording {
@@ -111,7 +118,8 @@ impl Recording {
 
     /// Why it has stopped early, if it has.
     pub fn trouble(&self) -> Option<String> {
-        self.outcome.borrow().clone()?.err()
+        let is_orphaned = self.outcome.has_changed().is_err();
+        self.outcome.borrow().clone().map_or(is_orphaned.then(|| RECORDER_STOPPED.into()), Result::err)
     }
 
     /// Ends the take at once. The future resolves when the file is whole.
@@ -123,7 +131,7 @@ impl Recording {
                 .await
                 .ok()
                 .and_then(|outcome| outcome.clone())
-                .unwrap_or(Err("The recorder stopped.".into()))
+                .unwrap_or(Err(RECORDER_STOPPED.into()))
         }
     }
 }

@@ -1,23 +1,16 @@
-//! `hermesctl browser` and `hermesctl doctor`.
+//! `hermesctl browser`.
 
 use std::sync::Arc;
 
 use hermes_proto::{
     Failure,
-    browser::{BrowserReport, Check, Connect, Diagnosis, Disconnect},
+    browser::{BrowserReport, Connect, Disconnect},
 };
-use tokio::sync::oneshot;
 
 use super::Daemon;
 use crate::{
-    actors::{
-        router,
-        supervisor::{Message, Which},
-    },
+    actors::supervisor::Which,
     browsers::{Backend, Endpoint, camofox, cloud::Api, personal},
-    chromium,
-    page::Reach,
-    recording,
 };
 
 impl Daemon {
@@ -60,9 +53,7 @@ impl Daemon {
 
     pub(super) async fn describe_browser(&self, session: &str) -> Result<BrowserReport, Failure> {
         let (settings, (backend, mut report)) = (self.config.settings(), self.backend_of(session)?);
-        let (reply, census) = oneshot::channel();
-        let _ = self.supervisor.cast(Message::Census(reply));
-        let open = census.await.ok().and_then(|census| census.sessions.into_iter().find(|open| open.name == session));
+        let open = self.census().await?.sessions.into_iter().map(|(open, _)| open).find(|open| open.name == session);
         report.in_use = open.and_then(|open| open.backend).filter(|name| *name != report.backend);
         let answer = match backend {
             Backend::Cdp(endpoint) => endpoint.probe(&settings.http).await,
@@ -91,46 +82,5 @@ impl Daemon {
         };
         let report = BrowserReport { backend: backend.name().into(), why, endpoint, ..BrowserReport::default() };
         Ok((backend, report))
-    }
-
-    pub(super) async fn doctor(&self, session: &str) -> Diagnosis {
-        let settings = self.config.settings();
-        let check = |name: &str, if_bad: &str, outcome: Result<String, String>| Check {
-            name: name.into(),
-            state: if outcome.is_ok() { "ok" } else { if_bad }.into(),
-            detail: outcome.unwrap_or_else(|why| why),
-        };
-        let report = self.describe_browser(session).await.map_err(|failure| failure.error);
-        let is_local = report.as_ref().is_ok_and(|report| report.backend == "local");
-        let backend = report.and_then(|report| match report.reachable {
-            Some(false) => Err(report.detail.unwrap_or_default()),
-            _ => Ok(format!("{} ({})", report.backend, report.why)),
-        });
-        let problems: Vec<String> = self.config.reports().borrow().problems.iter().map(ToString::to_string).collect();
-        let shown = |path: std::path::PathBuf| path.display().to_string();
-        // Only starting it shows whether its sandbox and its display work.
-        let starts = if is_local { router::open_context(Reach::Direct).await.map(drop) } else { Ok(()) };
-        let checks = vec![
-            check(
-                "config",
-                "warning",
-                if problems.is_empty() { Ok("no problems".into()) } else { Err(problems.join("; ")) },
-            ),
-            check("backend", "failed", backend),
-            check(
-                "chromium",
-                if is_local { "failed" } else { "warning" },
-                starts.and(chromium::locate(&settings.launch)).map(shown).map_err(|failure| failure.error),
-            ),
-            check(
-                "ffmpeg",
-                "warning",
-                recording::check_encoder(&settings)
-                    .await
-                    .map(shown)
-                    .map_err(|why| format!("Sessions cannot be recorded: {why}")),
-            ),
-        ];
-        Diagnosis { checks }
     }
 }

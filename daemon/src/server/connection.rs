@@ -1,12 +1,12 @@
 //! One client's connection. It may carry many calls, and they are cancelled when it ends.
 
-use std::{collections::HashMap, io, sync::Arc, time::Duration};
+use std::{collections::HashMap, panic::AssertUnwindSafe, sync::Arc, time::Duration};
 
 use anyhow::ensure;
 use futures::{
     FutureExt, StreamExt,
     future::{AbortHandle, abortable},
-    stream::{self, FuturesUnordered},
+    stream,
 };
 use hermes_proto::{
     Code, Failure, Operation, admin,
@@ -15,6 +15,8 @@ use hermes_proto::{
 use interprocess::local_socket::tokio::{Stream, prelude::*};
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
+    sync::Semaphore,
+    task::JoinSet,
     time::timeout,
 };
 
@@ -23,42 +25,102 @@ use crate::tools::{self, Answer};
 
 /// For a greeting or a frame that has begun, in either direction.
 const TRANSFER_DEADLINE: Duration = Duration::from_secs(10);
-/// Past this, the client's further requests stay unread until one finishes.
-const MAX_CALLS_IN_FLIGHT: usize = 128;
+const MAX_CALLS_IN_FLIGHT: usize = 256;
+const MAX_BYTES_IN_FLIGHT: usize = 2 * wire::MAX_FRAME;
+/// A client that is over the limit on connections can still see why, and make room.
+const ALWAYS_SERVED: &[&str] =
+    &[admin::Status::NAME, admin::Sessions::NAME, admin::Metrics::NAME, admin::Close::NAME, admin::Stop::NAME];
+const SMALL_FRAME: usize = 4096;
+
+enum Incoming {
+    Request(Request),
+    /// It was too large, and has been skipped.
+    Refused(u64, Failure),
+    /// Nothing that follows can be trusted to be a frame.
+    Garbage(Failure),
+    End,
+}
 
 pub async fn serve(client: Stream, daemon: &Arc<Daemon>) -> anyhow::Result<()> {
+    let peer = client.peer_creds()?;
+    // The socket's mode says the same, but root passes that, and so does anyone if it is loosened.
+    ensure!(peer.euid() == Some(rustix::process::geteuid().as_raw()), "the client is another user");
+    let limit = daemon.config.settings().limits.connections;
+    let Some(_place) = daemon.clients.admit(peer.pid().unwrap_or_default(), limit) else {
+        return timeout(TRANSFER_DEADLINE, turn_away(&client, daemon, limit)).await?;
+    };
     greet(&client).await?;
-    let mut requests =
-        std::pin::pin!(stream::unfold(&client, async |client| Some((read_request(client).await, client))));
-    let mut in_flight = FuturesUnordered::new();
+    let next = async |client| Some((read(client, daemon.config.settings().limits.frame_bytes).await, client));
+    let mut requests = std::pin::pin!(stream::unfold(&client, next));
+    // Each call is a task, so that none holds anything shared while this client is slow to read.
+    let (mut in_flight, room) = (JoinSet::new(), Arc::new(Semaphore::new(MAX_BYTES_IN_FLIGHT)));
     let mut cancellers: HashMap<u64, AbortHandle> = HashMap::new();
     let mut owned = OwnedSessions::new(daemon.clone());
     loop {
         tokio::select! {
             biased;
-            Some((id, answer)) = in_flight.next() => {
+            Some(finished) = in_flight.join_next() => {
+                let (id, answer) = finished?;
                 cancellers.remove(&id);
-                timeout(TRANSFER_DEADLINE, (&client).write_all(&response_frame(daemon, id, answer))).await??;
+                respond(&client, daemon, id, answer).await?;
             }
             () = daemon.stopped.cancelled(), if in_flight.is_empty() => return Ok(()),
-            Some(request) = requests.next(), if in_flight.len() < MAX_CALLS_IN_FLIGHT => {
-                let Some(request) = request? else { return Ok(()) };
-                if request.tool == admin::Cancel::NAME && let Ok(admin::Cancel { id }) = tools::arguments(&request.payload) {
-                    cancellers.get(&id).into_iter().for_each(AbortHandle::abort);
+            Some(incoming) = requests.next() => match incoming? {
+                Incoming::End => return Ok(()),
+                Incoming::Garbage(failure) => return respond(&client, daemon, 0, failure.into()).await,
+                Incoming::Refused(id, failure) => respond(&client, daemon, id, failure.into()).await?,
+                Incoming::Request(request) => {
+                    if request.tool == admin::Cancel::NAME && let Ok(admin::Cancel { id }) = tools::arguments(&request.payload) {
+                        cancellers.get(&id).into_iter().for_each(AbortHandle::abort);
+                    }
+                    let (id, bytes) = (request.id, room.clone().try_acquire_many_owned(request.payload.len() as u32));
+                    if bytes.is_err() || in_flight.len() >= MAX_CALLS_IN_FLIGHT {
+                        respond(&client, daemon, id, too_many_calls().into()).await?;
+                        continue;
+                    }
+                    let (answer, canceller) = abortable(AssertUnwindSafe(daemon.answer(request, &mut owned)).catch_unwind());
+                    cancellers.insert(id, canceller);
+                    in_flight.spawn(async move {
+                        let _bytes = bytes;
+                        match answer.await {
+                            Ok(outcome) => (id, outcome.unwrap_or_else(|_| tools::hit_a_bug().into())),
+                            Err(_) => (id, Failure::new(Code::Cancelled, "The call was cancelled.").into()),
+                        }
+                    });
                 }
-                let id = request.id;
-                let (answer, canceller) = abortable(daemon.answer(request, &mut owned));
-                cancellers.insert(id, canceller);
-                let cancelled = |_| Failure::new(Code::Cancelled, "The call was cancelled.").into();
-                in_flight.push(answer.map(move |answer| (id, answer.unwrap_or_else(cancelled))));
-            }
+            },
         }
     }
 }
 
+fn too_many_calls() -> Failure {
+    let (calls, mebibytes) = (MAX_CALLS_IN_FLIGHT, MAX_BYTES_IN_FLIGHT >> 20);
+    let error = format!(
+        "A connection may have {calls} calls in flight, with {mebibytes} MiB of arguments. Let some finish first."
+    );
+    Failure::new(Code::LimitExceeded, error)
+}
+
+/// Answers one request, and hangs up.
+async fn turn_away(client: &Stream, daemon: &Arc<Daemon>, limit: usize) -> anyhow::Result<()> {
+    greet(client).await?;
+    let error = format!(
+        "Too many clients are connected: the limit is {limit} (limits.connections), of which one process may hold three \
+         quarters. Close some, or try again."
+    );
+    let (id, answer) = match read(client, SMALL_FRAME).await? {
+        Incoming::Request(request) if ALWAYS_SERVED.contains(&request.tool.as_str()) => {
+            (request.id, daemon.answer(request, &mut OwnedSessions::new(daemon.clone())).await)
+        }
+        Incoming::Request(Request { id, .. }) | Incoming::Refused(id, _) => {
+            (id, Failure::new(Code::LimitExceeded, error).into())
+        }
+        Incoming::Garbage(_) | Incoming::End => return Ok(()),
+    };
+    respond(client, daemon, id, answer).await
+}
+
 async fn greet(mut client: &Stream) -> anyhow::Result<()> {
-    // The socket's mode says the same, but root passes that, and so does anyone if it is loosened.
-    ensure!(client.peer_creds()?.euid() == Some(rustix::process::geteuid().as_raw()), "the client is another user");
     let mut theirs = [0; wire::GREETING_LEN];
     let exchange = async {
         client.write_all(&wire::greeting()).await?;
@@ -68,20 +130,36 @@ async fn greet(mut client: &Stream) -> anyhow::Result<()> {
     Ok(wire::check_greeting(theirs)?)
 }
 
-/// `None` once the client has left. It may stay silent for as long as it likes between frames.
-async fn read_request(mut client: &Stream) -> anyhow::Result<Option<Request>> {
+/// A client may stay silent for as long as it likes between frames.
+async fn read(mut client: &Stream, limit: usize) -> anyhow::Result<Incoming> {
     let mut header = [0; wire::HEADER_LEN];
     if client.read(&mut header[..1]).await? == 0 {
-        return Ok(None);
+        return Ok(Incoming::End);
     }
+    let garbage =
+        |code, error| Incoming::Garbage(Failure::new(code, format!("The connection is closed, because {error}.")));
     let rest = async {
         client.read_exact(&mut header[1..]).await?;
-        let length = wire::body_len(header).map_err(io::Error::other)?;
+        let length = match wire::body_len(header) {
+            Ok(length) => length,
+            Err(error) => return Ok(garbage(Code::LimitExceeded, error)),
+        };
         // The buffer grows with what arrives, not with what the header claims.
         let mut body = Vec::new();
-        client.take(length as u64).read_to_end(&mut body).await.map(|_| body)
+        client.take(length.min(limit) as u64).read_to_end(&mut body).await?;
+        if length <= limit {
+            return Ok(wire::decode(&body).map_or_else(|error| garbage(Code::ProtocolError, error), Incoming::Request));
+        }
+        tokio::io::copy(&mut client.take((length - limit) as u64), &mut tokio::io::sink()).await?;
+        let error =
+            format!("The request has {length} bytes, and the limit is {limit} (limits.frame_bytes). Send less.");
+        Ok(Incoming::Refused(wire::id_of(&body)?, Failure::new(Code::LimitExceeded, error)))
     };
-    Ok(Some(wire::decode(&timeout(TRANSFER_DEADLINE, rest).await??)?))
+    timeout(TRANSFER_DEADLINE, rest).await?
+}
+
+async fn respond(mut client: &Stream, daemon: &Daemon, id: u64, answer: Answer) -> anyhow::Result<()> {
+    Ok(timeout(TRANSFER_DEADLINE, client.write_all(&response_frame(daemon, id, answer))).await??)
 }
 
 /// Every result leaves through here, which is where its secrets are masked.

@@ -7,12 +7,13 @@ use std::{
     time::{Duration, Instant},
 };
 
-use futures::FutureExt;
+use futures::{FutureExt, TryFutureExt, future::BoxFuture};
 use hermes_proto::{
     Code, Failure, Operation,
-    admin::{self, Done, SessionList},
+    admin::{self, Done},
     browser,
     text::{is_steering, quoted},
+    tools::Tool,
     wire::Request,
 };
 use ractor::ActorRef;
@@ -20,10 +21,12 @@ use tokio::{sync::oneshot, time::timeout};
 use tokio_util::sync::CancellationToken;
 use tracing::Span;
 
+use super::{admission::Clients, status};
 use crate::{
-    actors::supervisor::{Message, Which},
+    actors::supervisor::{Census, Message, Which},
     browsers::choice::Connections,
     config::Config,
+    metrics,
     tools::{self, Answer, Pending},
     web::Web,
 };
@@ -40,6 +43,7 @@ pub struct Daemon {
     pub web: Arc<Web>,
     pub socket: PathBuf,
     pub started: Instant,
+    pub clients: Clients,
     /// Cancelled to ask for a shutdown.
     pub stop: CancellationToken,
     /// Cancelled once the browsers are gone and the socket is free.
@@ -52,6 +56,15 @@ pub struct OwnedSessions {
     names: HashSet<String>,
 }
 
+/// Logs and counts a call however it ends, its client's leaving included.
+struct Record {
+    span: Span,
+    /// `None` for administration, which is routine.
+    tool: Option<&'static Tool>,
+    began: Instant,
+    outcome: String,
+}
+
 impl Daemon {
     /// The request is passed on before this returns, so a connection's calls keep their order.
     pub(super) fn answer(
@@ -59,7 +72,7 @@ impl Daemon {
         request: Request,
         owned: &mut OwnedSessions,
     ) -> impl Future<Output = Answer> + use<> {
-        let span = tracing::info_span!("call", session = %quoted(&request.session), tool = %quoted(&request.tool));
+        let span = tracing::info_span!("call", session = %quoted(&request.session), tool = %quoted(&request.tool), duration_ms = tracing::field::Empty);
         let (began, deadline) = (Instant::now(), Duration::from_millis(request.deadline_ms).min(LONGEST_DEADLINE));
         let advice = match request.tool.starts_with("browser_") {
             true => {
@@ -67,15 +80,20 @@ impl Daemon {
             }
             false => "Allow more time.",
         };
-        let pending = self.begin(request, owned, span.clone(), began + deadline);
+        let mut record = Record {
+            span: span.clone(),
+            tool: Tool::named(&request.tool),
+            began,
+            outcome: Code::Cancelled.to_string(),
+        };
+        let pending = self.begin(request, owned, span, began + deadline);
         async move {
             let late = |_| {
                 Err(Failure::new(Code::Timeout, format!("The call missed its deadline and was cancelled. {advice}")))
             };
             let answer =
                 timeout(deadline, async { pending?.await }).await.unwrap_or_else(late).unwrap_or_else(Answer::from);
-            let outcome = answer.result["code"].as_str().unwrap_or("success");
-            tracing::debug!(parent: &span, elapsed = ?began.elapsed(), outcome);
+            record.note(&answer);
             answer
         }
     }
@@ -93,11 +111,12 @@ impl Daemon {
         let daemon = self.clone();
         Ok(match tool.as_str() {
             admin::Status::NAME => {
-                self.ask(Message::Census, move |census| Answer::success(daemon.status(&session, census)))
+                self.census().map_ok(move |census| Answer::success(daemon.status(&session, census))).boxed()
             }
             admin::Sessions::NAME => {
-                self.ask(Message::Census, |census| Answer::success(SessionList { sessions: census.sessions }))
+                self.census().and_then(async |census| Ok(Answer::success(status::sessions(census).await))).boxed()
             }
+            admin::Metrics::NAME => self.census().map_ok(move |census| Answer::success(daemon.metrics(census))).boxed(),
             admin::Close::NAME if tools::arguments::<admin::Close>(&payload)?.all => self.close(Which::All),
             admin::Close::NAME => self.close(Which::Own(session)),
             admin::EndTurn::NAME => self.close(Which::Turn(session)),
@@ -130,7 +149,8 @@ impl Daemon {
             }
             #[cfg(debug_assertions)]
             "debug_panic" => {
-                let _ = self.supervisor.cast(Message::Panic);
+                let actor = serde_json::from_str::<serde_json::Value>(&payload).unwrap_or_default()["actor"].take();
+                let _ = self.supervisor.cast(Message::Sabotage(actor.as_str().unwrap_or_default().into()));
                 done()
             }
             _ => {
@@ -144,31 +164,31 @@ impl Daemon {
                     .boxed());
                 }
                 let call = tools::prepare(&tool, &payload, &self.config)?;
-                self.ask(|reply| Message::Run { session, call, reply, span }, |answer| answer)
+                self.ask(|reply| Message::Run { session, call, reply, span })
             }
         })
     }
 
     pub(super) fn close(&self, which: Which) -> Pending {
-        self.ask(|reply| Message::Close { which, reply }, Answer::success)
+        self.ask(|reply| Message::Close { which, reply }).map_ok(Answer::success).boxed()
+    }
+
+    pub(super) fn census(&self) -> BoxFuture<'static, Result<Census, Failure>> {
+        self.ask(Message::Census)
     }
 
     fn ask<T: Send + 'static>(
         &self,
         message: impl FnOnce(oneshot::Sender<T>) -> Message,
-        present: impl FnOnce(T) -> Answer + Send + 'static,
-    ) -> Pending {
+    ) -> BoxFuture<'static, Result<T, Failure>> {
         let (reply, answer) = oneshot::channel();
         let _ = self.supervisor.cast(message(reply));
         let stop = self.stop.clone();
         let unanswered = move |_| match stop.is_cancelled() {
             true => stopping(),
-            false => Failure::new(
-                Code::Internal,
-                "The call was lost to a bug in hermesd; its log has the details. Try again.",
-            ),
+            false => tools::hit_a_bug(),
         };
-        answer.map(|answer| answer.map(present).map_err(unanswered)).boxed()
+        answer.map_err(unanswered).boxed()
     }
 }
 
@@ -182,6 +202,26 @@ fn check_session_name(name: &str) -> Result<(), Failure> {
         return Err(Failure::new(Code::InvalidArguments, format!("{} cannot name a session. {rule}", quoted(name))));
     }
     Ok(())
+}
+
+impl Record {
+    fn note(&mut self, answer: &Answer) {
+        self.outcome = answer.result["code"].as_str().unwrap_or("success").into();
+    }
+}
+
+impl Drop for Record {
+    fn drop(&mut self) {
+        let (took, outcome) = (self.began.elapsed(), &self.outcome);
+        self.span.record("duration_ms", took.as_millis() as u64);
+        match self.tool {
+            Some(tool) => {
+                tracing::info!(parent: &self.span, outcome = %outcome);
+                metrics::count_call(tool.name, outcome, took);
+            }
+            None => tracing::debug!(parent: &self.span, outcome = %outcome),
+        }
+    }
 }
 
 impl OwnedSessions {

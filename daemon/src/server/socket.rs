@@ -1,9 +1,10 @@
 use std::{
     fs::{self, File, OpenOptions, TryLockError},
     io::Write,
+    os::fd::OwnedFd,
     os::unix::{
         fs::{FileTypeExt, OpenOptionsExt},
-        net::UnixStream,
+        net::{UnixListener, UnixStream},
     },
     path::{Path, PathBuf},
 };
@@ -11,7 +12,7 @@ use std::{
 use anyhow::{Context, bail, ensure};
 use interprocess::{
     local_socket::{GenericFilePath, ListenerOptions, tokio::Listener, tokio::prelude::*},
-    os::unix::local_socket::ListenerOptionsExt,
+    os::unix::{local_socket::ListenerOptionsExt, uds_local_socket},
 };
 
 use crate::files::create_private_folder;
@@ -19,11 +20,13 @@ use crate::files::create_private_folder;
 /// The kernel's limit for a socket's path.
 const MAX_PATH_BYTES: usize = 107;
 
-/// The listening socket, whose file is removed on drop. The lock beside it decides which of
+/// The listening socket, whose file is removed on drop unless it is systemd's. The lock beside it decides which of
 /// several daemons gets the path, and the kernel releases it however its holder dies.
 pub struct Socket {
     pub(super) listener: Listener,
-    _lock: File,
+    pub path: PathBuf,
+    /// None is needed for systemd's, which answers whether or not a daemon runs.
+    _lock: Option<File>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -35,6 +38,15 @@ pub struct AlreadyRunning {
 }
 
 impl Socket {
+    pub fn adopt(descriptor: OwnedFd) -> anyhow::Result<Self> {
+        let listener = UnixListener::from(descriptor);
+        let path = listener.local_addr().ok().and_then(|address| address.as_pathname().map(PathBuf::from));
+        let path = path.context("systemd passed a socket that is not a Unix one with a path; correct ListenStream=")?;
+        listener.set_nonblocking(true)?;
+        let listener = uds_local_socket::tokio::Listener::try_from(OwnedFd::from(listener))?;
+        Ok(Self { listener: listener.into(), path, _lock: None })
+    }
+
     pub fn claim(path: &Path) -> anyhow::Result<Self> {
         let shown = path.display();
         ensure!(
@@ -57,7 +69,8 @@ impl Socket {
             }
             locked => locked.with_context(unusable)?,
         }
-        lock.set_len(0).and_then(|()| write!(lock, "{}", std::process::id())).with_context(unusable)?;
+        // It is only a hint, which a full disk must not make us stop for.
+        let _ = lock.set_len(0).and_then(|()| write!(lock, "{}", std::process::id()));
         if let Ok(existing) = fs::symlink_metadata(path) {
             ensure!(
                 existing.file_type().is_socket(),
@@ -68,6 +81,6 @@ impl Socket {
         }
         let name = path.to_fs_name::<GenericFilePath>().with_context(unusable)?;
         let listener = ListenerOptions::new().name(name).mode(0o600).create_tokio().with_context(unusable)?;
-        Ok(Self { listener, _lock: lock })
+        Ok(Self { listener, path: path.into(), _lock: Some(lock) })
     }
 }

@@ -1,10 +1,15 @@
 //! What the daemon says about itself.
 
-use hermes_proto::admin::{StatusReport, ToolList};
+use std::sync::Arc;
+
+use futures::future::{OptionFuture, join_all};
+use hermes_proto::admin::{BrowserInfo, MetricsText, SessionInfo, SessionList, StatusReport, ToolList};
 
 use super::Daemon;
 use crate::{
     actors::supervisor::Census,
+    memory, metrics,
+    page::heap,
     tools,
     web::{
         router::{Capability, Route},
@@ -13,7 +18,7 @@ use crate::{
 };
 
 impl Daemon {
-    pub(super) fn status(&self, session: &str, Census { sessions, browsers }: Census) -> StatusReport {
+    pub(super) fn status(&self, session: &str, census: Census) -> StatusReport {
         let (report, scope) = (self.config.reports().borrow().clone(), self.web.scope());
         StatusReport {
             version: env!("CARGO_PKG_VERSION").into(),
@@ -21,11 +26,12 @@ impl Daemon {
             uptime_s: self.started.elapsed().as_secs(),
             home: self.config.home().display().to_string(),
             socket: self.socket.display().to_string(),
-            session_count: sessions.len(),
+            session_count: census.sessions.len(),
+            memory_bytes: memory::own(),
             browser_backend: self
                 .backend_of(session)
                 .map_or_else(|failure| failure.error, |(_, report)| format!("{} ({})", report.backend, report.why)),
-            browsers,
+            browsers: browsers(&census),
             vision_model: scope.settings.vision.as_ref().map(ToString::to_string),
             summary_model: scope.settings.summarizer.as_ref().map(ToString::to_string),
             search: Route::of(&scope, Capability::Search).report(&scope),
@@ -39,6 +45,29 @@ impl Daemon {
         }
     }
 
+    pub(super) fn metrics(&self, census: Census) -> MetricsText {
+        let (browsers, calls) =
+            (browsers(&census), census.sessions.iter().map(|(session, _)| session.calls as u64).sum());
+        let open_files = std::fs::read_dir("/proc/self/fd").map_or(0, Iterator::count);
+        let text = metrics::render(&[
+            ("sessions", "Open sessions", census.sessions.len() as u64),
+            ("browser_calls_in_flight", "Browser calls that are running or queued", calls),
+            ("connections", "Connected clients", self.clients.count() as u64),
+            ("browsers", "Chromium instances of our own", browsers.len() as u64),
+            ("browser_memory_bytes", "Their memory", browsers.iter().map(|browser| browser.memory_bytes).sum()),
+            ("memory_bytes", "The daemon's resident size", memory::own()),
+            ("open_files", "The daemon's file descriptors", open_files as u64),
+            ("uptime_seconds", "Time since the daemon started", self.started.elapsed().as_secs()),
+        ]);
+        MetricsText { text }
+    }
+
+    /// A line about the daemon, once the supervisor has answered.
+    pub async fn pulse(self: Arc<Self>) -> Option<String> {
+        let Census { sessions, browsers } = self.census().await.ok()?;
+        Some(format!("Sessions: {}; browsers: {}", sessions.len(), browsers.len()))
+    }
+
     /// Waits until the list differs from `unless`, or the daemon is stopping.
     pub(super) async fn offered(&self, unless: &[String]) -> ToolList {
         let mut changes = self.config.reports();
@@ -49,4 +78,22 @@ impl Daemon {
             }
         }
     }
+}
+
+pub(super) async fn sessions(census: Census) -> SessionList {
+    let measured = census.sessions.into_iter().map(async |(session, context)| {
+        let memory_bytes = OptionFuture::from(context.as_deref().map(heap::size)).await.flatten();
+        SessionInfo { memory_bytes, ..session }
+    });
+    SessionList { sessions: join_all(measured).await }
+}
+
+fn browsers(Census { sessions, browsers }: &Census) -> Vec<BrowserInfo> {
+    let groups = if browsers.is_empty() { Default::default() } else { memory::process_groups() };
+    let measured = |browser: &BrowserInfo| BrowserInfo {
+        sessions: sessions.iter().filter(|(session, _)| session.browser_pid == Some(browser.pid)).count(),
+        memory_bytes: groups.get(&browser.pid).map_or(0, |pids| memory::of_processes(pids)),
+        ..browser.clone()
+    };
+    browsers.iter().map(measured).collect()
 }

@@ -30,7 +30,10 @@ pub fn console(Console { expression, clear }: Console, config: &Config) -> Call 
 
 pub fn cdp(mut arguments: Cdp, config: &Config) -> Result<Call, Failure> {
     let method = arguments.method.clone();
-    let scope = raw_cdp::scope_of(&method).map_err(|failure| failure.with("method", method.as_str()))?;
+    let max_pixels = config.settings().limits.screenshot_pixels;
+    let scope = raw_cdp::check_parameters(&method, &arguments.params, max_pixels)
+        .and_then(|()| raw_cdp::scope_of(&method))
+        .map_err(|failure| failure.with("method", method.as_str()))?;
     let patience = Duration::from_secs_f64(arguments.timeout.unwrap_or(30.0).clamp(1.0, 300.0));
     arguments.target_id.take_if(|id| id.is_empty());
     arguments.frame_id.take_if(|id| id.is_empty());

@@ -40,7 +40,7 @@ pub struct Call {
     destination: Option<PageUrl>,
     /// How long it may run once its turn has come.
     allowance: Duration,
-    settings: Arc<Settings>,
+    pub settings: Arc<Settings>,
     run: Box<dyn FnOnce(Arc<Page>) -> Pending + Send + Sync>,
 }
 
@@ -115,6 +115,11 @@ fn requote(value: &mut Value, kind: &str) {
         }
         _ => {}
     }
+}
+
+/// The failure of a call that panicked.
+pub fn hit_a_bug() -> Failure {
+    Failure::new(Code::Internal, "The call hit a bug in hermesd; its log has the details. Try again.")
 }
 
 impl Call {

@@ -44,6 +44,16 @@ impl Agent {
         result
     }
 
+    /// Its entry in `hermesctl sessions`.
+    pub fn info(&self) -> Value {
+        let list = self.daemon.home().json(&["sessions"]);
+        list["sessions"].as_array().unwrap().iter().find(|session| session["name"] == self.session).unwrap().clone()
+    }
+
+    pub fn browser(&self) -> u32 {
+        self.info()["browser_pid"].as_u64().unwrap() as u32
+    }
+
     /// What a verb prints for people.
     #[track_caller]
     pub fn says(&self, words: &[&str]) -> String {

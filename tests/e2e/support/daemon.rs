@@ -11,9 +11,10 @@ use super::{Agent, PATIENCE, Value, eventually, processes};
 
 const NOBODY: u32 = 65534;
 
-/// A binary that `cargo test` has built beside the tests.
-fn binary(name: &str) -> PathBuf {
-    let path = std::env::current_exe().unwrap().ancestors().nth(2).unwrap().join(name);
+/// A binary that `cargo test` has built beside the tests, unless `HERMES_TEST_BIN` names another folder.
+pub fn binary(name: &str) -> PathBuf {
+    let beside = std::env::current_exe().unwrap().ancestors().nth(2).unwrap().into();
+    let path = std::env::var_os("HERMES_TEST_BIN").map_or(beside, PathBuf::from).join(name);
     assert!(path.exists(), "{name} is not built: run `cargo test --workspace`");
     path
 }
@@ -93,7 +94,12 @@ impl Home {
 
     pub fn command(&self, program: &str) -> Command {
         let own_copy = Some(self.path("bin").join(program)).filter(|path| path.is_file());
-        let mut command = Command::new(own_copy.unwrap_or_else(|| binary(program)));
+        self.other_command(own_copy.unwrap_or_else(|| binary(program)))
+    }
+
+    /// Any program, in this home's environment.
+    pub fn other_command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+        let mut command = Command::new(program);
         command.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).env("HERMESD_AUTOSTART", "0");
         command.env("HOME", self.root()).env("HERMES_HOME", self.root()).env("TMPDIR", self.path("tmp"));
         command.current_dir(self.root()).stdin(Stdio::null());
@@ -181,6 +187,28 @@ impl Daemon {
         eventually("the settings are read again", || self.status()["config_loads"] != before);
     }
 
+    /// The pids of its browsers, oldest first.
+    pub fn browsers(&self) -> Vec<u32> {
+        self.status()["browsers"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|browser| browser["pid"].as_u64().unwrap() as u32)
+            .collect()
+    }
+
+    /// Returns once the daemon has noticed.
+    pub fn kill_browser(&self, pid: u32) {
+        processes::signal(pid, processes::Signal::KILL);
+        eventually("the browser is missed", || !self.browsers().contains(&pid));
+    }
+
+    /// The value of the sample with exactly this name and these labels.
+    pub fn metric(&self, sample: &str) -> f64 {
+        let text = String::from_utf8(self.home().ctl(&["metrics"]).stdout).unwrap();
+        text.lines().find_map(|line| line.strip_prefix(&format!("hermesd_{sample} "))?.parse().ok()).unwrap_or(0.0)
+    }
+
     pub fn log(&self) -> String {
         self.0.log.lock().unwrap().clone()
     }
@@ -208,7 +236,9 @@ impl Drop for Running {
             child.wait().unwrap();
         }
         if std::thread::panicking() {
-            eprintln!("hermesd's log:\n{}", self.log.lock().unwrap());
+            let log = self.log.lock().unwrap();
+            let lines: Vec<&str> = log.lines().collect();
+            eprintln!("hermesd's log:\n{}", lines[lines.len().saturating_sub(200)..].join("\n"));
         }
     }
 }

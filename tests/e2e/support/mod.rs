@@ -11,7 +11,7 @@ mod web;
 use std::time::{Duration, Instant};
 
 pub use agent::{Agent, ref_in};
-pub use daemon::{Daemon, Home};
+pub use daemon::{Daemon, Home, binary};
 pub use serde_json::{Value, json};
 pub use site::{Reply, Request, Site, manual};
 pub use web::{ALLOW_LOOPBACK, Gate, entry_fails, text_of};

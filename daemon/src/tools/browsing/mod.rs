@@ -16,7 +16,8 @@ use super::{Answer, Call, camofox};
 use crate::{
     browsers::{Backend, Driver, Means, Seat},
     config::Settings,
-    page::{Context, Numbering, Page, Venue, guard},
+    metrics,
+    page::{Context, Numbering, Page, Venue, guard, recovery},
     recording::{self, Recording, Take},
 };
 
@@ -98,8 +99,12 @@ impl Browsing {
     pub async fn run(&self, call: Call, dispatcher: &dyn Dispatcher) -> Answer {
         let (started, mut allowance) = (Instant::now(), call.allowance);
         let Some(url) = &call.destination else {
-            let Some((_, seat)) = self.current() else { return self.predecessor.no_session().into() };
-            return self.run_in(&seat, call, started + allowance, allowance).await;
+            let Some((backend, seat)) = self.current() else { return self.predecessor.no_session().into() };
+            return match timeout(FIRST_NAVIGATION_ALLOWANCE, self.revive(backend, seat, &call.settings)).await {
+                Ok(Ok(seat)) => self.run_in(&seat, call, Instant::now() + allowance, allowance).await,
+                Ok(Err(failure)) => failure.into(),
+                Err(_) => out_of_time(FIRST_NAVIGATION_ALLOWANCE).into(),
+            };
         };
         let (seating, patience) =
             (self.seat_for(url, &call.settings, dispatcher), allowance.max(FIRST_NAVIGATION_ALLOWANCE));
@@ -159,6 +164,7 @@ impl Browsing {
         let page = Arc::new(Page::new(context.clone(), call.settings, deadline));
         let mut abandoned = StopsNavigation { page: Some(&page), was_sent: call.destination.is_some() };
         let checked = async {
+            recovery::reopen(&page, call.destination.is_some()).await?;
             if call.destination.is_none() {
                 guard::check_page(&page).await?;
             }
@@ -168,13 +174,19 @@ impl Browsing {
         let outcome = timeout_at(deadline, checked).await;
         abandoned.page = None;
         let late = |_| Err(page.stop_navigation().unwrap_or_else(|| out_of_time(allowance)));
-        let mut answer =
-            page.unless_refused(outcome.unwrap_or_else(late), call.may_navigate).unwrap_or_else(Answer::from);
+        let outcome = page.unless_refused(outcome.unwrap_or_else(late), call.may_navigate);
+        let mut answer = outcome.unwrap_or_else(|failure| context.explain_loss(failure).into());
+        recovery::checkpoint(context);
         let broken = self.state.lock().unwrap().recording.take_if(|recording| recording.trouble().is_some());
         broken
             .and_then(|recording| recording.trouble())
             .inspect(|why| page.note(format!("Warning: the recording has stopped. {why}")));
-        answer.extend(page.take_remarks());
+        let remarks = page.take_remarks();
+        if remarks.recovered {
+            tracing::info!("recovered from a crash");
+            metrics::count_recovery();
+        }
+        answer.extend(remarks);
         answer
     }
 

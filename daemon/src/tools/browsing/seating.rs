@@ -5,13 +5,14 @@
 use std::sync::Arc;
 
 use futures::future::OptionFuture;
-use hermes_proto::Failure;
+use hermes_proto::{Code, Failure};
+use tokio::time::Instant;
 
-use super::{Browsing, Dispatcher, Route};
+use super::{Browsing, Dispatcher, FIRST_NAVIGATION_ALLOWANCE, Route};
 use crate::{
     browsers::{Backend, Seat},
     config::Settings,
-    page::guard,
+    page::{Page, guard, recovery},
     policy::PageUrl,
 };
 
@@ -37,6 +38,9 @@ impl Browsing {
         loop {
             let seats = self.state.lock().unwrap().seats.clone();
             let mut known = seats.into_iter().find(|(name, _)| *name == for_url.name()).map(|(_, seat)| seat);
+            if let Some(seat) = known.take() {
+                known = Some(self.revive(for_url.name(), seat, settings).await?);
+            }
             // A dead cloud session may still hold the account's last place.
             OptionFuture::from(known.take_if(|seat| seat.is_lost()).map(async |lost| lost.close().await)).await;
             let (seat, is_new) = match (known, &for_url) {
@@ -63,6 +67,38 @@ impl Browsing {
             seat.context().zip(note).inspect(|(context, note)| context.note(note));
             return Ok((for_url.name(), seat, is_new));
         }
+    }
+
+    /// The seat itself or, if a Chromium of ours has taken it down, its successor. Until that is whole the old one is
+    /// kept, so a recovery that fails or is cancelled loses nothing.
+    pub(super) async fn revive(
+        &self,
+        name: &'static str,
+        seat: Arc<Seat>,
+        settings: &Arc<Settings>,
+    ) -> Result<Arc<Seat>, Failure> {
+        let Some(lost) = seat.context().filter(|context| context.is_lost() && context.venue().is_ours()) else {
+            return Ok(seat);
+        };
+        let not_yet = |failure: Failure| {
+            let why = if failure.code == Code::Crashed { "It crashed again. Try once more." } else { &failure.error };
+            let error =
+                format!("The browser {}, and the session is not back yet; its cookies are kept. {why}", lost.fate());
+            Failure { error, ..failure }
+        };
+        let successor = Arc::new(Backend::Local.open(&self.means, settings, &self.name).await.map_err(not_yet)?);
+        let context = successor.context().expect("a local browser speaks DevTools");
+        context.continue_from(self.ending(None).numbering);
+        let page = Page::new(context.clone(), settings.clone(), Instant::now() + FIRST_NAVIGATION_ALLOWANCE);
+        recovery::inherit(&page, lost).await.map_err(|interrupt| not_yet(interrupt.into()))?;
+        let state = &mut *self.state.lock().unwrap();
+        if state.current.as_ref().is_some_and(|(current, _)| *current == name) {
+            state.recording.iter().for_each(|recording| recording.show(context));
+        }
+        for (_, seat) in state.seats.iter_mut().chain(&mut state.current).filter(|(own, _)| *own == name) {
+            *seat = successor.clone();
+        }
+        Ok(successor)
     }
 
     fn take_seat(&self, backend: Backend, name: &'static str, seat: &Arc<Seat>, is_new: bool) {

@@ -1,0 +1,58 @@
+//! How much memory the daemon and its browsers hold, and giving ours back.
+
+use std::{collections::BTreeMap, fs};
+
+use rustix::process::Pid;
+
+/// Call it before any thread starts.
+pub fn tune_allocator() {
+    // glibc raises the threshold whenever a large buffer is freed, and then keeps the memory of every large page.
+    // It also gives each thread an arena, of which it returns less.
+    #[cfg(target_env = "gnu")]
+    // SAFETY: they only set allocator options, and no other thread exists yet.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 256 << 10);
+        libc::mallopt(libc::M_ARENA_MAX, 1);
+    }
+}
+
+/// Returns free memory to the system.
+pub fn trim() {
+    #[cfg(target_env = "gnu")]
+    // SAFETY: it has no preconditions.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}
+
+/// The daemon's resident size.
+pub fn own() -> u64 {
+    resident_and_shared(std::process::id()).map_or(0, |(resident, _)| resident)
+}
+
+/// A browser's: what each of its processes has to itself, and the files that they share counted once.
+/// The kernel's exact figure, the proportional set size, takes it milliseconds for each process.
+pub fn of_processes(pids: &[u32]) -> u64 {
+    let sizes: Vec<_> = pids.iter().filter_map(|pid| resident_and_shared(*pid)).collect();
+    let shared = sizes.iter().map(|(_, shared)| *shared).max().unwrap_or_default();
+    shared + sizes.iter().map(|(resident, shared)| resident.saturating_sub(*shared)).sum::<u64>()
+}
+
+/// The members of each process group, by its leader.
+pub fn process_groups() -> BTreeMap<u32, Vec<u32>> {
+    let mut groups = BTreeMap::<u32, Vec<u32>>::new();
+    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
+    for pid in entries.filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)) {
+        // SAFETY: it takes a number and touches no memory. rustix's wrapper rejects a kernel thread's group, 0.
+        let group = unsafe { libc::getpgid(pid.as_raw_pid()) };
+        groups.entry(group as u32).or_default().push(pid.as_raw_pid() as u32);
+    }
+    groups
+}
+
+fn resident_and_shared(pid: u32) -> Option<(u64, u64)> {
+    let counts = fs::read_to_string(format!("/proc/{pid}/statm")).ok()?;
+    let mut bytes =
+        counts.split(' ').skip(1).map(|pages| Some(pages.parse::<u64>().ok()? * rustix::param::page_size() as u64));
+    Some((bytes.next()??, bytes.next()??))
+}

@@ -1,0 +1,42 @@
+//! Counting connections, so that no one client can take them all.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex},
+};
+
+/// The last quarter of the places is for processes that hold fewer than this.
+const MODEST_SHARE: usize = 4;
+
+#[derive(Default)]
+pub struct Clients(Arc<Mutex<HashMap<i32, usize>>>);
+
+/// One connection, until it is dropped.
+pub struct Place {
+    clients: Clients,
+    process: i32,
+}
+
+impl Clients {
+    pub fn count(&self) -> usize {
+        self.0.lock().unwrap().values().sum()
+    }
+
+    pub fn admit(&self, process: i32, limit: usize) -> Option<Place> {
+        let mut held = self.0.lock().unwrap();
+        let is_modest = held.get(&process).is_none_or(|count| *count < MODEST_SHARE);
+        let room = if is_modest { limit } else { limit - limit / 4 };
+        (held.values().sum::<usize>() < room).then(|| {
+            *held.entry(process).or_default() += 1;
+            Place { clients: Self(self.0.clone()), process }
+        })
+    }
+}
+
+impl Drop for Place {
+    fn drop(&mut self) {
+        let mut held = self.clients.0.lock().unwrap();
+        held.entry(self.process).and_modify(|count| *count -= 1);
+        held.retain(|_, count| *count > 0);
+    }
+}
