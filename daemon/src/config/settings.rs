@@ -238,6 +238,12 @@ mod tests {
     }
 
     #[test]
+    fn a_no_break_space_is_named() {
+        let fault = read("browser:\n  headed:\u{a0}true\n  no_sandbox: true\n", "").err().unwrap();
+        assert!(fault.message.ends_with("line 2 has a no-break space where a space belongs"), "{}", fault.message);
+    }
+
+    #[test]
     fn bad_dialog_settings_mean_the_default_with_a_warning() {
         let (settings, warnings) = read("browser:\n  dialog_policy: shrug\n  dialog_timeout_s: 0\n", "").unwrap();
         assert_eq!((settings.dialog_policy, settings.dialog_timeout.as_secs()), (DialogPolicy::MustRespond, 300));

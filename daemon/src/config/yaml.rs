@@ -35,10 +35,16 @@ impl Document {
             Ok(Some(Node::Map(sections))) => Ok(Self(sections)),
             Ok(None | Some(Node::Plain(Value::Null))) => Ok(Self::default()),
             Ok(_) => Err(Fault { line: Some(1), message: "expected `key: value` lines".into() }),
-            Err(error) => Err(Fault {
-                line: error.location().map(|at| at.line()),
-                message: format!("not valid YAML: {}", error.render_with_formatter(&UserMessageFormatter)),
-            }),
+            Err(error) => {
+                // It looks like a space, and the parser stumbles only further on.
+                let hint = text.lines().position(|line| line.contains(":\u{a0}") || line.starts_with('\u{a0}'));
+                let hint = hint.map(|index| format!("; line {} has a no-break space where a space belongs", index + 1));
+                let words = error.render_with_formatter(&UserMessageFormatter);
+                Err(Fault {
+                    line: error.location().map(|at| at.line()),
+                    message: format!("not valid YAML: {words}{}", hint.unwrap_or_default()),
+                })
+            }
         }
     }
 }

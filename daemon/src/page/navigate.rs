@@ -136,7 +136,8 @@ async fn load(page: &Page, url: &PageUrl) -> Result<Loaded, Failure> {
             _ if is_download => Err(refuse_download(page).await.into()),
             // Any other error goes on to commit an error page.
             Some(error @ ABORTED) => {
-                timeout(RIVAL_PATIENCE, winner).await.map_err(|_| load_failure(url.as_str(), error).into())
+                let rival = timeout(RIVAL_PATIENCE, page.guard_slow(&session, winner.map(Ok))).await;
+                rival.unwrap_or_else(|_| Err(load_failure(url.as_str(), error).into()))
             }
             // A move within the document.
             None if loader_id.is_none() => Ok(Loaded::Committed),

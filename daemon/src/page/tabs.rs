@@ -29,18 +29,34 @@ use crate::cdp::{
 
 pub const VIEWPORT: (i64, i64) = (1280, 720);
 
+/// For a new tab whose process dies before it has answered.
+const ATTEMPTS: usize = 3;
+
 lenient! { Created { target_id: String } }
 
 /// Opens a blank tab, moves the session there, and waits until it can take commands.
 pub async fn open(context: &Context) -> Result<(), Interrupt> {
-    let id = create(context).await?;
-    let session = context.state().tab(&id).ok_or(Interrupt::Gone)?.session.clone();
-    context.cdp.send::<Ignored>(&session, EvaluateParams::new("0")).await?;
-    context.update(|state| {
-        state.frames.get_mut(&id).into_iter().for_each(|frame| frame.navigation = None);
-        state.reported = Some(id);
-    });
-    Ok(())
+    for _ in 0..ATTEMPTS {
+        let id = create(context).await?;
+        let session = context.state().tab(&id).ok_or(Interrupt::Gone)?.session.clone();
+        let has_crashed = |state: &State| (state.targets.get(&session)?.crashed).then_some(());
+        let is_alive = tokio::select! {
+            answer = context.cdp.send::<Ignored>(&session, EvaluateParams::new("0")).into_future() => answer.map(|_| true)?,
+            () = context.until(has_crashed) => false,
+        };
+        if is_alive {
+            context.update(|state| {
+                state.frames.get_mut(&id).into_iter().for_each(|frame| frame.navigation = None);
+                state.reported = Some(id);
+            });
+            return Ok(());
+        }
+        let notes = context.state().notes.clone();
+        close(context, &id);
+        context.state().notes = notes;
+    }
+    Err(Failure::new(Code::Crashed, "Every new tab crashes at once. Check that the machine has memory to spare.")
+        .into())
 }
 
 pub fn check_room(context: &Context) -> Result<(), Failure> {
