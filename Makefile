@@ -1,6 +1,8 @@
 WEB := tests/web
 WEB_BIN := $(WEB)/node_modules/.bin
-SHELL_SCRIPTS := .ci/run .ci/provide tests/try/run
+VENV := tests/python/.venv
+RELEASE := $${CARGO_TARGET_DIR:-target}/release
+SHELL_SCRIPTS := client/package-deb docs/several-agents.sh .ci/run .ci/provide tests/try/run
 
 # The script reads these from the environment, so that no shell parses them.
 export URL QUERY
@@ -10,16 +12,28 @@ PEER_TESTS := of_playwrights
 # Few releases package searx, so the same goes for this one.
 SEARX_TESTS := metasearch::
 
-.PHONY: try test compare metasearch soak lint
+# Hermes needs Python 3.11 to 3.13.
+PYTHON_TESTS := hermes:: django::
+
+.PHONY: try package test integrations compare metasearch soak lint
 
 try:
 	@.ci/provide compiler browser
 	cargo build --release --locked
-	@tests/try/run "$${CARGO_TARGET_DIR:-target}/release"
+	@tests/try/run "$(RELEASE)"
+
+package:
+	@.ci/provide compiler dpkg
+	cargo build --release --locked
+	@client/package-deb "$(RELEASE)"
 
 test: $(WEB)/dist
-	@.ci/provide compiler browser manual ffmpeg xvfb systemd
-	cargo test --workspace --locked -- --skip $(PEER_TESTS) --skip $(SEARX_TESTS)
+	@.ci/provide compiler browser manual ffmpeg xvfb systemd dpkg
+	cargo test --workspace --locked -- $(addprefix --skip ,$(PEER_TESTS) $(SEARX_TESTS) $(PYTHON_TESTS))
+
+integrations: $(VENV)
+	@.ci/provide compiler browser
+	cargo test --workspace --locked -- $(PYTHON_TESTS)
 
 compare: $(WEB)/dist
 	@.ci/provide compiler browser manual
@@ -35,15 +49,24 @@ soak: export SOAK_SESSIONS ?= 100
 soak:
 	@.ci/provide compiler browser
 	cargo build --release --locked
-	HERMES_TEST_BIN="$$(realpath "$${CARGO_TARGET_DIR:-target}/release")" cargo test --workspace --locked --test e2e -- --nocapture soak::
+	HERMES_TEST_BIN="$$(realpath "$(RELEASE)")" cargo test --workspace --locked --test e2e -- --nocapture soak::
 
-lint: $(WEB)/node_modules
+lint: $(WEB)/node_modules $(VENV)
 	@.ci/provide compiler shellcheck
 	cargo fmt --check
 	cargo clippy --all-targets -- -D warnings
 	$(WEB_BIN)/eslint --config $(WEB)/eslint.config.js .
 	$(WEB_BIN)/tsc --project daemon/src/page/script
 	shellcheck $(SHELL_SCRIPTS)
+	$(VENV)/bin/ruff check
+	$(VENV)/bin/ruff format --check
+	$(VENV)/bin/mypy --strict --follow-untyped-imports --follow-imports=silent client/hermes_plugin
+
+$(VENV): tests/python/requirements.txt
+	@.ci/provide python
+	python3 -m venv --clear $@
+	$@/bin/pip install --quiet --requirement $<
+	@touch $@
 
 $(WEB)/dist: $(WEB)/node_modules $(wildcard $(WEB)/apps/*)
 	$(WEB_BIN)/esbuild $(wildcard $(WEB)/apps/*) --bundle --minify --jsx=automatic --log-level=warning --outdir=$@

@@ -3,18 +3,16 @@
 use std::{io::Read, time::Duration};
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
-use hermes_proto::{
-    Code, Failure, Operation, admin, auth, browser,
-    tools::{CATALOGUE, readable_as},
-    wire,
+use hermes_proto::{Code, Failure, admin, auth, browser, tools::CATALOGUE, wire};
+use serde_json::Value;
+
+use crate::{
+    integrate,
+    plan::{ADMIN_DEADLINE, Action, Output, TOOL_DEADLINE, administer, local, readable, request},
+    profile, reference, tool_verbs,
 };
-use serde_json::{Value, json};
 
-use crate::tool_verbs;
-
-const TOOL_DEADLINE: Duration = Duration::from_secs(600);
 const SIGN_IN_DEADLINE: Duration = Duration::from_secs(3700);
-const ADMIN_DEADLINE: Duration = Duration::from_secs(15);
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -42,33 +40,32 @@ pub struct Invocation {
     pub action: Result<Action, Failure>,
 }
 
-pub enum Action {
-    Send { name: String, arguments: Value, may_start: bool },
-    SignIn,
-    Connect(browser::Connect),
-    Service { install: bool },
-    Mcp,
-}
-
-pub enum Output {
-    Json,
-    Text(Box<dyn Fn(&Value) -> String>),
-}
-
 /// Exits with clap's message on bad usage and on `--help`.
 pub fn parse() -> Invocation {
     let matches = command().get_matches();
     let (verb, options) = matches.subcommand().expect("a subcommand is required");
     let (action, output, default_deadline) = match verb {
         "call" => (raw_call(options), Output::Json, TOOL_DEADLINE),
-        "mcp" => (Ok(Action::Mcp), Output::Text(Box::new(Value::to_string)), TOOL_DEADLINE),
+        "mcp" => (
+            Ok(Action::Mcp { core_only: options.get_one::<String>("tools").is_some_and(|set| set == "core") }),
+            Output::Text(Box::new(Value::to_string)),
+            TOOL_DEADLINE,
+        ),
         "status" => administer(admin::Status {}),
         "sessions" => administer(admin::Sessions {}),
         "metrics" => administer(admin::Metrics {}),
-        "service" => {
-            let install = options.subcommand_name() == Some("install");
-            (Ok(Action::Service { install }), Output::Text(Box::new(message)), ADMIN_DEADLINE)
-        }
+        "service" => local(Ok(Action::Service { install: options.subcommand_name() == Some("install") })),
+        "profile" => profile::plan(options),
+        "integrate" => local(integrate::run(options.get_one::<String>("host").map(String::as_str)).map(Action::Print)),
+        "tools" => local(Ok(Action::Print(reference::tools()))),
+        "completions" => local(Ok(Action::Print(reference::completions(
+            *options.get_one("shell").expect("it is required"),
+            command(),
+        )))),
+        "man-pages" => local(
+            reference::man_pages(options.get_one::<std::path::PathBuf>("folder").expect("it is required"), command())
+                .map(Action::Print),
+        ),
         "close" => administer(admin::Close { all: options.get_flag("all") }),
         "end-turn" => administer(admin::EndTurn {}),
         "stop" => administer(admin::Stop {}),
@@ -104,7 +101,7 @@ pub fn parse() -> Invocation {
     Invocation {
         session: options.get_one("session").cloned().or_else(from_environment),
         deadline: options.get_one("deadline").copied().unwrap_or(default_deadline),
-        output: if options.get_flag("json") { Output::Json } else { output },
+        output: if options.get_flag("json") && !matches!(output, Output::FailuresOnly) { Output::Json } else { output },
         action,
     }
 }
@@ -127,10 +124,23 @@ fn command() -> Command {
                 .arg(Arg::new("tool").value_name("TOOL").required(true).help("Such as browser_navigate"))
                 .arg(Arg::new("arguments").value_name("JSON").help("The arguments; - reads them from stdin")),
         )
-        .subcommand(Command::new("mcp").about("Serve the tools over MCP on stdin and stdout").after_help(
-            "Unless a session is named, the connection gets its own, which closes with it.\n\
+        .subcommand(
+            Command::new("mcp")
+                .about("Serve the tools over MCP on stdin and stdout")
+                .arg(
+                    Arg::new("tools")
+                        .long("tools")
+                        .value_name("SET")
+                        .value_parser(["all", "core"])
+                        .help("core offers only the fifteen that Hermes has"),
+                )
+                .after_help(
+                    "Unless a session is named, the connection gets its own, which closes with it.\n\
              With --json, results are JSON and failures do not set isError, as Hermes needs.",
-        ))
+                ),
+        )
+        .subcommand(integrate::command())
+        .subcommand(profile::command())
         .subcommand(auth_command())
         .subcommand(browser_command())
         .subcommand(
@@ -157,6 +167,7 @@ fn command() -> Command {
                 .about("Say that the agent's turn is over, which closes its session unless it is headed"),
         )
         .subcommand(Command::new("stop").about("Stop the daemon and its browsers"))
+        .subcommands(reference::commands())
 }
 
 fn browser_command() -> Command {
@@ -205,25 +216,6 @@ fn auth_command() -> Command {
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().filter(|seconds| (0.001..=86_400.0).contains(seconds));
     seconds.map(Duration::from_secs_f64).ok_or("give a positive number of seconds, at most 86400")
-}
-
-type Plan = (Result<Action, Failure>, Output, Duration);
-
-fn administer<O: Operation + 'static>(operation: O) -> Plan {
-    request(operation, false, ADMIN_DEADLINE)
-}
-
-fn request<O: Operation + 'static>(operation: O, may_start: bool, deadline: Duration) -> Plan {
-    (Ok(Action::Send { name: O::NAME.into(), arguments: json!(operation), may_start }), readable::<O>(), deadline)
-}
-
-fn readable<O: Operation + 'static>() -> Output {
-    Output::Text(Box::new(|result| readable_as::<O>(result).unwrap_or_else(|| result.to_string())))
-}
-
-/// For what `hermesctl` does by itself.
-fn message(result: &Value) -> String {
-    result["message"].as_str().map(String::from).or_else(|| readable_as::<admin::Stop>(result)).unwrap_or_default()
 }
 
 fn raw_call(options: &ArgMatches) -> Result<Action, Failure> {

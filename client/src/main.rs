@@ -6,7 +6,11 @@ mod autostart;
 mod cli;
 mod connect;
 mod connection;
+mod integrate;
 mod mcp;
+mod plan;
+mod profile;
+mod reference;
 mod service;
 mod sign_in;
 mod spinner;
@@ -17,8 +21,9 @@ use std::{io::Write, process::ExitCode};
 use hermes_proto::{Code, Failure, text::escape_steering};
 use serde_json::Value;
 
-use cli::{Action, Invocation, Output};
+use cli::Invocation;
 use connection::Connection;
+use plan::{Action, Output};
 
 const FAILED: u8 = 1;
 const BAD_USAGE: u8 = 2;
@@ -29,8 +34,8 @@ async fn main() -> ExitCode {
     let Invocation { session, deadline, output, action } = cli::parse();
     let session_or_default = session.as_deref().unwrap_or("default");
     let (result, usage_was_good) = match action {
-        Ok(Action::Mcp) => {
-            let served = mcp::serve(session, matches!(output, Output::Json), deadline).await;
+        Ok(Action::Mcp { core_only }) => {
+            let served = mcp::serve(session, matches!(output, Output::Json), core_only, deadline).await;
             if let Err(error) = &served {
                 eprintln!("hermesctl mcp: {error}");
             }
@@ -45,6 +50,10 @@ async fn main() -> ExitCode {
             let reply = spinner::during(matches!(output, Output::Text(_)), "Waiting", reply).await;
             (reply.map_or_else(Failure::into_json, |reply| reply.result), true)
         }
+        Ok(Action::Print(result)) => (result, true),
+        Ok(Action::Export { name, file }) => {
+            (profile::export(name, file, deadline).await.unwrap_or_else(Failure::into_json), true)
+        }
         Ok(Action::SignIn) => {
             (sign_in::run(session_or_default, deadline).await.unwrap_or_else(Failure::into_json), true)
         }
@@ -53,7 +62,7 @@ async fn main() -> ExitCode {
         }
         Ok(Action::Service { install: true }) => (service::install().await.unwrap_or_else(Failure::into_json), true),
         Ok(Action::Service { install: false }) => (service::uninstall().await.unwrap_or_else(Failure::into_json), true),
-        Err(failure) if failure.code == Code::LimitExceeded => (failure.into_json(), true),
+        Err(failure) if failure.code != Code::InvalidArguments => (failure.into_json(), true),
         Err(failure) => (failure.into_json(), false),
     };
     let printed = print(&result, &output);
@@ -76,6 +85,10 @@ async fn main() -> ExitCode {
 fn print(result: &Value, output: &Output) -> bool {
     let written = match output {
         Output::Json => writeln!(std::io::stdout(), "{}", escape_steering(&result.to_string())),
+        Output::FailuresOnly if result["success"] == false => {
+            writeln!(std::io::stderr(), "{}", escape_steering(&plan::message(result)))
+        }
+        Output::FailuresOnly => Ok(()),
         Output::Text(readable) if result["success"] == false => {
             writeln!(std::io::stderr(), "{}", escape_steering(&readable(result)))
         }

@@ -41,11 +41,17 @@ const INSTRUCTIONS: &str = "Look things up with web_search and web_extract. To a
 const LISTING_PATIENCE: Duration = Duration::from_secs(1);
 const LONGEST_WATCH: Duration = Duration::from_secs(3600);
 
-pub async fn serve(session: Option<String>, json: bool, deadline: Duration) -> Result<(), Box<dyn Error>> {
+pub async fn serve(
+    session: Option<String>,
+    json: bool,
+    core_only: bool,
+    deadline: Duration,
+) -> Result<(), Box<dyn Error>> {
     let bridge = Bridge {
         owns_session: session.is_none(),
         session: session.unwrap_or_else(unique_name),
         json,
+        core_only,
         deadline,
         connection: Mutex::default(),
         listed: watch::Sender::default(),
@@ -87,6 +93,7 @@ struct Bridge {
     session: String,
     owns_session: bool,
     json: bool,
+    core_only: bool,
     deadline: Duration,
     connection: Mutex<Option<Arc<Connection>>>,
     /// The names that the host was last given. It is touched on each new connection too.
@@ -94,6 +101,10 @@ struct Bridge {
 }
 
 impl Bridge {
+    fn tool(&self, name: &str) -> Option<&'static Tool> {
+        Tool::named(name).filter(|tool| tool.is_core() || !self.core_only)
+    }
+
     /// Connects on first use, and again after the daemon has restarted, which the flag tells.
     async fn connection(&self) -> Result<(Arc<Connection>, bool), Failure> {
         let mut slot = self.connection.lock().await;
@@ -131,7 +142,7 @@ impl Bridge {
 
     async fn forward(&self, name: &str, arguments: &Value) -> Result<Reply, Failure> {
         // Only tools pass: a model must not reach `stop` or `close` by guessing their names.
-        if Tool::named(name).is_none() {
+        if self.tool(name).is_none() {
             let error = format!("There is no tool {}. Use one from tools/list.", quoted(name));
             return Err(Failure::new(Code::UnknownTool, error));
         }
@@ -180,7 +191,7 @@ impl ServerHandler for Bridge {
             CATALOGUE.iter().filter(|tool| tool.is_always_offered()).map(|tool| tool.name.into()).collect()
         });
         self.listed.send_replace(names.clone());
-        let tools = names.iter().filter_map(|name| Tool::named(name)).map(|tool| {
+        let tools = names.iter().filter_map(|name| self.tool(name)).map(|tool| {
             let interface = tool.interface();
             model::Tool::new(tool.name, interface.description, interface.schema)
         });

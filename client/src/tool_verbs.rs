@@ -1,9 +1,12 @@
 //! Turns a tool's schema into a subcommand, and that subcommand's words back into arguments.
 
+use std::io::Read;
+
 use clap::{Arg, ArgAction, ArgMatches, Command, builder::PossibleValuesParser};
 use hermes_proto::{
     Code, Failure,
     tools::{Parameter, Tool},
+    wire::MAX_FRAME,
 };
 use serde_json::{Map, Value};
 
@@ -16,8 +19,17 @@ pub fn command(tool: &Tool) -> Command {
     for parameter in interface.parameters() {
         let Parameter { name, required, .. } = parameter;
         let (argument, flag) = (typed_argument(name, &parameter).required(required), name.replace('_', "-"));
+        let argument = match (tool.verb, name) {
+            // The schema cannot say "one of", but leaving all out is still bad usage.
+            ("click", "ref") => argument.required_unless_present_any(["x", "--ref"]),
+            ("type", "text") => argument.required_unless_present_any(["secret", "options", "--text"]),
+            _ => argument,
+        };
         command = match tool.positional.iter().position(|positional| *positional == name) {
-            None if parameter.kind == "array" => command.arg(argument.long(flag).value_delimiter(',')),
+            // A label may hold a comma.
+            None if parameter.kind == "array" && name != "options" => {
+                command.arg(argument.long(flag).value_delimiter(','))
+            }
             None => command.arg(argument.long(flag)),
             Some(index) => {
                 // Someone who knows the tool's parameters will try them as flags too.
@@ -31,16 +43,20 @@ pub fn command(tool: &Tool) -> Command {
 
 pub fn arguments(tool: &Tool, matches: &ArgMatches) -> Result<Value, Failure> {
     let mut arguments = Map::new();
-    for Parameter { name, kind, .. } in tool.interface().parameters() {
+    for Parameter { name, kind, item_kind, .. } in tool.interface().parameters() {
         let text = || [name, &flag_id(name)].into_iter().find_map(|id| matches.try_get_one::<String>(id).ok()?);
         let value = match kind {
             "boolean" => matches.get_flag(name).then_some(true.into()),
             "number" => matches.get_one::<f64>(name).map(|number| (*number).into()),
-            "integer" => matches.get_one::<i64>(name).map(|number| (*number).into()),
+            "integer" => [name, &flag_id(name)]
+                .into_iter()
+                .find_map(|id| matches.try_get_one::<i64>(id).ok()?)
+                .map(|number| (*number).into()),
+            "array" if item_kind == "object" => text().map(|text| json_array(text)).transpose()?,
             "array" => [name, &flag_id(name)]
                 .into_iter()
                 .find_map(|id| matches.try_get_many::<String>(id).ok()?)
-                .map(|items| items.map(String::as_str).collect()),
+                .map(|items| items.map(|item| if name == "paths" { absolute(item) } else { item.clone() }).collect()),
             "object" => text().map(|text| json_object(text)).transpose()?,
             _ => text().map(|text| text.as_str().into()),
         };
@@ -60,14 +76,33 @@ pub fn json_object(text: &str) -> Result<Value, Failure> {
     })
 }
 
-fn typed_argument(id: &str, Parameter { name, kind, description, choices, .. }: &Parameter) -> Arg {
+/// `-` reads it from stdin.
+fn json_array(text: &str) -> Result<Value, Failure> {
+    let piped =
+        (text == "-").then(|| std::io::read_to_string(std::io::stdin().take(MAX_FRAME as u64)).unwrap_or_default());
+    hermes_proto::json::decode(piped.as_deref().unwrap_or(text)).map(Value::Array).map_err(|error| {
+        let example = r#"'[{"tool": "click", "ref": "e3"}]'"#;
+        Failure::new(
+            Code::InvalidArguments,
+            format!("That is not a JSON array: {error}. Pass one in single quotes, such as {example}."),
+        )
+    })
+}
+
+/// The daemon does not know our working folder.
+fn absolute(path: &str) -> String {
+    let found = hermes_proto::paths::expand_tilde(path.into()).and_then(std::path::absolute);
+    found.map_or(path.into(), |path| path.display().to_string())
+}
+
+fn typed_argument(id: &str, Parameter { name, kind, item_kind, description, choices, .. }: &Parameter) -> Arg {
     let argument = Arg::new(id.to_owned()).help(description.trim_end_matches('.').to_owned());
     let valued = |argument: Arg| argument.value_name(name.to_uppercase());
     match *kind {
         "boolean" => argument.action(ArgAction::SetTrue),
         "number" => valued(argument).value_parser(clap::value_parser!(f64)),
         "integer" => valued(argument).value_parser(clap::value_parser!(i64)).allow_negative_numbers(true),
-        "array" => valued(argument).action(ArgAction::Append),
+        "array" if *item_kind != "object" => valued(argument).action(ArgAction::Append),
         _ if choices.is_empty() => valued(argument).allow_negative_numbers(true),
         _ => valued(argument).value_parser(PossibleValuesParser::new(choices.iter().map(ToString::to_string))),
     }

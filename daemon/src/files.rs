@@ -1,9 +1,9 @@
 //! The files that we write under the home. All are private to the user.
 
 use std::{
-    fs::{DirBuilder, File},
+    fs::{self, DirBuilder, File, Permissions},
     io::{self, Write},
-    os::unix::fs::{DirBuilderExt, OpenOptionsExt},
+    os::unix::fs::{DirBuilderExt, OpenOptionsExt, PermissionsExt},
     path::{Path, PathBuf},
 };
 
@@ -55,6 +55,35 @@ pub fn create_recording(home: &Path, session: &str) -> io::Result<PathBuf> {
     }
 }
 
+/// Moves a finished download into the home, under a name that is safe and not taken. Returns its path and size.
+pub fn keep_download(home: &Path, from: &Path, suggested: &str) -> io::Result<(PathBuf, u64)> {
+    let (folder, (stem, extension)) = (home.join("downloads"), safe_name(suggested));
+    create_private_folder(&folder)?;
+    let (bytes, mut number) = (from.metadata()?.len(), 1);
+    let path = loop {
+        let path =
+            folder.join(if number == 1 { format!("{stem}{extension}") } else { format!("{stem}-{number}{extension}") });
+        match File::options().write(true).create_new(true).mode(0o600).open(&path) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
+            outcome => break outcome.map(|_| path)?,
+        }
+    };
+    fs::set_permissions(from, Permissions::from_mode(0o600))?;
+    // A snap's profile may be on another file system.
+    let moved = fs::rename(from, &path).or_else(|_| fs::copy(from, &path).and_then(|_| fs::remove_file(from)));
+    moved.inspect_err(|_| drop(fs::remove_file(&path))).map(|()| (path, bytes))
+}
+
+/// The stem, and the extension with its dot. Neither needs quoting in a shell, and the stem is no option or hidden file.
+fn safe_name(suggested: &str) -> (String, String) {
+    let safe = |character: char| if character.is_alphanumeric() || ".-".contains(character) { character } else { '_' };
+    let name: String = suggested.chars().map(safe).collect();
+    let name = name.trim_matches(['.', '-', '_']);
+    let dot = name.rfind('.').filter(|dot| name.len() - dot <= 12).unwrap_or(name.len());
+    let stem = &name[..name.floor_char_boundary(dot.min(150))];
+    (if stem.is_empty() { "download" } else { stem }.into(), name[dot..].into())
+}
+
 /// A reader sees the whole file or none, even when two sessions save the same one.
 fn save(folder: &Path, name: &str, bytes: &[u8]) -> io::Result<PathBuf> {
     tokio::task::block_in_place(|| {
@@ -65,4 +94,17 @@ fn save(folder: &Path, name: &str, bytes: &[u8]) -> io::Result<PathBuf> {
         file.persist(&path)?;
         Ok(path)
     })
+}
+
+#[cfg(test)]
+proptest::proptest! {
+    #![proptest_config(proptest::prelude::ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn any_suggested_name_becomes_one_plain_file(suggested in r"[./\\ $'\x1b\-a浏\u{202e}]{0,200}") {
+        let (stem, extension) = safe_name(&suggested);
+        let name = stem + &extension;
+        proptest::prop_assert!(name.starts_with(char::is_alphanumeric) && name.len() < 200);
+        proptest::prop_assert!(name.chars().all(|character| character.is_alphanumeric() || "._-".contains(character)));
+    }
 }

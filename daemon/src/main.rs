@@ -18,6 +18,7 @@ mod net;
 mod page;
 mod parse;
 mod policy;
+mod profiles;
 mod recording;
 mod retention;
 mod server;
@@ -47,16 +48,19 @@ fn main() -> ExitCode {
         .long("detach")
         .action(ArgAction::SetTrue)
         .help("Leave the caller's process session and, once listening, log to <home>/hermesd/hermesd.log");
-    let options = Command::new("hermesd")
+    let command = Command::new("hermesd")
         .version(env!("CARGO_PKG_VERSION"))
         .about("Serve web search, extraction and browser sessions to AI agents over a Unix socket; drive it with hermesctl")
         .after_help(AFTER_HELP)
         .arg(detach)
         .arg(Arg::new(parse::worker::FLAG).long(parse::worker::FLAG).action(ArgAction::SetTrue).hide(true))
         .arg(Arg::new(lifeline::FLAG).long(lifeline::FLAG).num_args(0..=1).value_parser(clap::value_parser!(PathBuf)).hide(true))
-        .get_matches();
+        .arg(Arg::new("man-page").long("man-page").action(ArgAction::SetTrue).hide(true));
+    let options = command.clone().get_matches();
     let outcome = if options.get_flag(parse::worker::FLAG) {
         parse::worker::run()
+    } else if options.get_flag("man-page") {
+        clap_mangen::Man::new(command).render(&mut std::io::stdout()).map_err(Into::into)
     } else if options.contains_id(lifeline::FLAG) {
         let profile = options.get_one::<PathBuf>(lifeline::FLAG);
         lifeline::watch()

@@ -84,7 +84,7 @@ codes! {
     Crashed,
     /// The site could not be loaded.
     NavigationFailed,
-    /// There is no earlier page.
+    /// There is no earlier or later page, or it cannot be loaded without sending a form again.
     NoHistory,
     /// The page or the current tab changed under the call.
     PageChanged,
@@ -104,7 +104,7 @@ codes! {
     ReadOnly,
     /// The element takes no text.
     NotEditable,
-    /// The page did not keep the typed value.
+    /// The page did not keep the typed value, or take the drop or the files.
     Rejected,
     /// A dialog blocks the page.
     DialogPending,
@@ -114,7 +114,7 @@ codes! {
     ScriptError,
     /// The browser refused a DevTools command.
     CdpError,
-    /// The session has no such target or frame.
+    /// The session has no such tab, target, frame or request.
     UnknownTarget,
     /// The vision model did not answer.
     ModelFailed,
@@ -142,7 +142,7 @@ codes! {
     BackendFailed,
     /// The site refused to give the page (HTTP 401, 403 or 451).
     Forbidden,
-    /// The site has no such page (HTTP 404 or 410).
+    /// The site has no such page (HTTP 404 or 410), or there is no such file, profile or secret.
     NotFound,
     /// The page could not be fetched for another reason.
     FetchFailed,

@@ -10,6 +10,7 @@ mod element_ref;
 mod failure;
 pub mod json;
 pub mod paths;
+pub mod profiles;
 pub mod text;
 pub mod tools;
 pub mod wire;

@@ -22,7 +22,8 @@ fn reference() -> Result<String, std::fmt::Error> {
         let interface = tool.interface();
         let words: String = tool.positional.iter().map(|name| format!(" {}", name.to_uppercase())).collect();
         writeln!(page, "\n## `{}`\n\n`hermesctl {}{words}`\n\n{}", tool.name, tool.verb, interface.description)?;
-        for (index, Parameter { name, kind, description, required, choices }) in interface.parameters().enumerate() {
+        for (index, Parameter { name, kind, description, required, choices, .. }) in interface.parameters().enumerate()
+        {
             if index == 0 {
                 writeln!(page, "\n| Argument | Type | Meaning |\n|---|---|---|")?;
             }

@@ -131,7 +131,7 @@ fn the_result_says_what_followed() {
     );
     site.route("/file", [Reply::new(200, "x").header("content-disposition: attachment")]);
     assert_eq!(agent.click("Idle"), json!({"success": true, "clicked": "@e5"}));
-    assert_has(&agent.click("File")["notes"], "download");
+    assert!(agent.click("File")["downloads"][0]["path"].is_string());
     assert_has(&agent.click("Upload")["notes"], "upload");
     let lost = agent.click("Lost");
     assert_eq!((&lost["url"], &lost["status"]), (&json!(site.url("/missing")), &json!(404)));

@@ -32,11 +32,6 @@ fn what_cannot_be_loaded_fails_and_the_session_carries_on() {
     let closed_port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
     for (url, code, cause) in [
         (site.route("/nothing", [Reply::new(204, "")]), "navigation_failed", "sent no page"),
-        (
-            site.route("/file", [Reply::new(200, "x").header("content-disposition: attachment")]),
-            "unsupported",
-            "download",
-        ),
         (format!("http://{closed_port}"), "navigation_failed", "Nothing is listening"),
         ("http://unmapped.test".into(), "navigation_failed", "not found"),
         (

@@ -163,7 +163,14 @@ impl Soak {
         if !EXPECTED.contains(&outcome) || began.elapsed() >= DEADLINE {
             println!("{} {tool}, after {:.1?}: {text}", agent.session, began.elapsed());
         }
-        assert!(!text.replace(&agent.session, "").contains("agent-"), "{} was shown: {text}", agent.session);
+        // A killed client may have typed only the start of its own name.
+        let is_own =
+            |rest: &str| !rest.bytes().take(3).all(|byte| byte.is_ascii_digit()) || agent.session.ends_with(&rest[..3]);
+        assert!(
+            text.split("agent-").skip(1).filter(|rest| rest.len() >= 3).all(is_own),
+            "{} was shown: {text}",
+            agent.session
+        );
         self.calls.lock().unwrap().entry(outcome.into()).or_default().push(began.elapsed());
         result
     }

@@ -31,7 +31,7 @@ fn with_systemctl(body: &str) -> (std::sync::Arc<Home>, impl Fn(&Home, &str) -> 
 fn the_shipped_units_pass_systemd_analyze() {
     let home = Home::new("");
     let copy = |name: &str, as_name: &str| {
-        let text = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../systemd").join(name)).unwrap();
+        let text = fs::read_to_string(repository("systemd").join(name)).unwrap();
         home.write(as_name, &text.replace("/usr/bin/hermesd", binary("hermesd").to_str().unwrap()));
         home.path(as_name)
     };

@@ -31,6 +31,8 @@ pub struct Browser;
 
 pub struct ContextRequest {
     pub reach: Reach,
+    /// Instead of the configured one.
+    pub window: Option<Window>,
     pub reply: oneshot::Sender<Result<Arc<Context>, Failure>>,
 }
 
@@ -176,6 +178,7 @@ impl Actor for Browser {
 
 impl State {
     fn launched(&mut self, myself: &ActorRef<Message>, version: String) {
+        let downloads = self.chromium.as_ref().map(Chromium::download_folder);
         let Some(Chromium { connection, info, .. }) = &mut self.chromium else { return };
         info.version = version;
         tracing::info!(pid = info.pid, sandboxed = info.sandboxed, "started {}", info.version);
@@ -186,6 +189,7 @@ impl State {
         let launch = Launch {
             proxies: self.settings.proxies.clone(),
             bars_metadata: bars_metadata(&self.settings),
+            downloads,
             pid: Some(info.pid),
         };
         self.contexts =
@@ -195,7 +199,7 @@ impl State {
 
     fn open(&mut self, myself: &ActorRef<Message>, admitted: Admitted) {
         let Some(contexts) = self.contexts.clone() else { return self.awaiting_launch.push(admitted) };
-        let Admitted { request: ContextRequest { reach, mut reply }, place, wants_spare } = admitted;
+        let Admitted { request: ContextRequest { reach, mut reply, .. }, place, wants_spare } = admitted;
         // Dropping the reply makes the session ask again, and get another browser.
         let Some(Chromium { connection, .. }) =
             self.chromium.as_ref().filter(|chromium| !chromium.connection.is_closed())

@@ -128,7 +128,7 @@ impl Pool {
 }
 
 /// For a page that is rendered for extraction, which opens no window.
-pub fn unseen(settings: &LaunchSettings) -> LaunchSettings {
+fn unseen(settings: &LaunchSettings) -> LaunchSettings {
     LaunchSettings { window: Window::Headless, ..settings.clone() }
 }
 

@@ -12,13 +12,13 @@ use tokio::sync::oneshot;
 use super::{
     activity::Activity,
     browser::{self, Browser, ContextRequest},
-    pool::{self, Pool, Verdict},
+    pool::{Pool, Verdict},
     supervisor,
 };
 use crate::{
     browsers::{Backend, choice::Connections},
     chromium::Chromium,
-    config::Config,
+    config::{Config, LaunchSettings, Window},
     page::{Context, Reach},
     tools::Route,
 };
@@ -64,7 +64,12 @@ pub struct State {
 
 /// A fresh context in a Chromium of our own.
 pub async fn open_context(reach: Reach) -> Result<Arc<Context>, Failure> {
-    ask(|reply| Message::OpenLocal(ContextRequest { reach, reply })).await
+    ask(|reply| Message::OpenLocal(ContextRequest { reach, window: None, reply })).await
+}
+
+/// The same in a window, for a person.
+pub async fn open_window(window: &Window) -> Result<Arc<Context>, Failure> {
+    ask(|reply| Message::OpenLocal(ContextRequest { reach: Reach::Direct, window: Some(window.clone()), reply })).await
 }
 
 pub async fn route(session: &str, kept: Option<Backend>, is_private: bool) -> Result<Route, Failure> {
@@ -145,7 +150,8 @@ impl State {
         }
         let Arguments { config, supervisor, activity, .. } = self.arguments.clone();
         let now = config.settings();
-        let settings = if request.reach == Reach::Sealed { pool::unseen(&now.launch) } else { now.launch.clone() };
+        let window = request.window.clone().or((request.reach == Reach::Sealed).then_some(Window::Headless));
+        let settings = LaunchSettings { window: window.unwrap_or(now.launch.window.clone()), ..now.launch.clone() };
         match self.pool.place(&settings, &now) {
             Verdict::Join(member) => member.admit(request, &now.pool),
             Verdict::Wait(pause) => drop(myself.send_after(pause, || Message::OpenLocal(request))),

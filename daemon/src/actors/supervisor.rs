@@ -30,8 +30,8 @@ use crate::{
     tools::{Answer, Call},
 };
 
-/// Sessions get only long enough to answer their callers, since their browsers are about to be killed.
-const SESSION_SHUTDOWN: Duration = Duration::from_millis(300);
+/// Sessions get only long enough to answer their callers and save their logins, since their browsers are about to be killed.
+const SESSION_SHUTDOWN: Duration = Duration::from_millis(600);
 const BROWSER_SHUTDOWN: Duration = Duration::from_secs(3);
 
 pub struct Supervisor;
@@ -39,7 +39,7 @@ pub struct Supervisor;
 pub enum Message {
     Run {
         session: String,
-        call: Call,
+        call: Box<Call>,
         reply: oneshot::Sender<Answer>,
         span: tracing::Span,
     },
@@ -123,7 +123,8 @@ impl Actor for Supervisor {
                 match entry {
                     Ok(entry) => {
                         let busy = [entry.activity.begin(), state.activity.begin()];
-                        let _ = entry.actor.cast(session::Message::Run(Box::new(Job { call, reply, span, busy })));
+                        let _ =
+                            entry.actor.cast(session::Message::Run(Box::new(Job { call: *call, reply, span, busy })));
                     }
                     Err(failure) => drop(reply.send(failure.into())),
                 }

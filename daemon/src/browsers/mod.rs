@@ -8,6 +8,7 @@ pub mod personal;
 
 use std::{sync::Arc, time::Duration};
 
+use futures::future::OptionFuture;
 use hermes_proto::{Code, Failure};
 use tokio::time::timeout;
 
@@ -134,7 +135,10 @@ impl Seat {
             // The whole browser is about to go.
             (_, Some(lease)) => lease.release().await.err(),
             (Driver::Cdp(context), None) => {
-                timeout(DISPOSE_DEADLINE, context.dispose()).await.map(|()| None).unwrap_or_default()
+                let saving = OptionFuture::from(context.profile().map(|_| timeout(DISPOSE_DEADLINE, context.save())));
+                let unsaved = saving.await.and_then(Result::ok).and_then(Result::err);
+                let _ = timeout(DISPOSE_DEADLINE, context.dispose()).await;
+                unsaved.map(|failure| format!("The latest logins were not saved. {failure}"))
             }
             (Driver::Camofox(tab), None) => tab.close().await.err().map(|failure| failure.error),
         }

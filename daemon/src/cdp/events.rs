@@ -1,6 +1,6 @@
 //! The parts of events and replies that we read. Missing fields take their defaults.
 
-use serde_json::Value;
+use serde_json::{Value, value::RawValue};
 
 macro_rules! lenient {
     ($($(#[$doc:meta])* $name:ident { $($field:ident: $kind:ty),* $(,)? })*) => {$(
@@ -57,9 +57,10 @@ lenient! {
         request: Sent,
         response: Response,
         error_text: String,
+        redirect_response: Option<Response>,
     }
-    Sent { url: String, method: String }
-    Response { status: u16 }
+    Sent { url: String, method: String, headers: Option<Box<RawValue>>, post_data: Option<String> }
+    Response { status: u16, headers: Option<Box<RawValue>> }
 
     BindingCalled { name: String, payload: String, execution_context_id: i64 }
     ContextCreated { context: ExecutionContext }

@@ -118,10 +118,14 @@ pub fn is_sandboxed(settings: &LaunchSettings) -> bool {
 }
 
 pub fn environment() -> impl Iterator<Item = (OsString, OsString)> {
-    std::env::vars_os().filter(|(name, _)| {
+    let inherited = std::env::vars_os().filter(|(name, _)| {
         let name = name.to_str().unwrap_or_default();
         INHERITED_VARIABLES.contains(&name) || INHERITED_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
-    })
+    });
+    // Outside a UTF-8 locale, as under systemd, Chromium silently skips a file whose path is not ASCII. LC_ALL would
+    // override that, so it is passed on as the language alone.
+    let language = std::env::var_os("LC_ALL").map(|locale| ("LC_MESSAGES".into(), locale));
+    inherited.filter(|(name, _)| name != "LC_ALL").chain(language).chain([("LC_CTYPE".into(), "C.UTF-8".into())])
 }
 
 /// They apply to literal addresses as well as to names.

@@ -1,7 +1,7 @@
 use std::{
     ffi::OsString,
     io,
-    path::Path,
+    path::{Path, PathBuf},
     process::{ExitStatus, Stdio},
     time::Duration,
 };
@@ -39,7 +39,7 @@ pub struct Chromium {
     /// Ends when every process that inherited the browser's stderr has gone.
     output: JoinHandle<String>,
     lifeline: Lifeline,
-    _profile: Profile,
+    profile: Profile,
 }
 
 lenient! { Version { product: String } }
@@ -111,8 +111,13 @@ impl Chromium {
             },
             output: tokio::spawn(first_output(child.stderr.take().expect("it is piped"))),
             child,
-            _profile: profile,
+            profile,
         })
+    }
+
+    /// For files on their way, which go with the profile.
+    pub fn download_folder(&self) -> PathBuf {
+        self.profile.path().join("downloads")
     }
 
     /// Resolves to the browser's version once it answers.

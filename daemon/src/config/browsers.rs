@@ -109,16 +109,17 @@ pub(super) fn usual_proxies(file: &Reader) -> Proxies {
 
 pub(super) fn browser_proxies(file: &Reader) -> Proxies {
     let key = "browser.proxy";
-    let mut proxies =
-        match file.value(key, "", |value| Some(value.as_str().and_then(Proxy::parse).filter(Proxy::suits_chromium))) {
-            Some(proxy) => Proxies {
-                unusable: proxy.is_none().then(|| key.into()),
-                http: proxy.clone(),
-                https: proxy,
-                bypass: Vec::new(),
-            },
-            None => from_variables(file, Proxy::suits_chromium),
-        };
+    let mut proxies = match file
+        .value(key, "a URL", |value| Some(value.as_str().and_then(Proxy::parse).filter(Proxy::suits_chromium)))
+    {
+        Some(proxy) => Proxies {
+            unusable: proxy.is_none().then(|| key.into()),
+            http: proxy.clone(),
+            https: proxy,
+            bypass: Vec::new(),
+        },
+        None => from_variables(file, Proxy::suits_chromium),
+    };
     if let Some(name) = &proxies.unusable {
         file.warn(key, &format!("has no usable value from {name}, so local Chromium will not start"));
     }

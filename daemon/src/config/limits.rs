@@ -17,6 +17,7 @@ pub struct Limits {
     pub dialog_history: usize,
     pub screenshot_pixels: usize,
     pub result_bytes: usize,
+    pub download_bytes: usize,
 }
 
 pub struct PoolSettings {
@@ -40,6 +41,7 @@ impl Default for Limits {
             dialog_history: 20,
             screenshot_pixels: 2560 * 7680,
             result_bytes: 1 << 20,
+            download_bytes: 256 << 20,
         }
     }
 }
@@ -60,6 +62,7 @@ impl Limits {
                 .count("limits.screenshot_pixels", 10_000..=40_000_000)
                 .unwrap_or(usual.screenshot_pixels),
             result_bytes: file.count("limits.result_bytes", 1..=MAX_FRAME / 2).unwrap_or(usual.result_bytes),
+            download_bytes: file.count("limits.download_bytes", 1..=u32::MAX as usize).unwrap_or(usual.download_bytes),
         }
     }
 }

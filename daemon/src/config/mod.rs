@@ -5,6 +5,9 @@ mod browsers;
 mod dotenv;
 mod limits;
 mod models;
+#[cfg(test)]
+mod reference;
+mod secrets;
 mod settings;
 mod variables;
 mod watch;
@@ -130,7 +133,7 @@ impl Config {
         let read = |document: &Document| Settings::read(&self.home, document, variables);
         let (fallback, outcome, faults) = match self.read(CONFIG_FILE).and_then(|text| Document::parse(&text)) {
             Ok(document) => match read(&document) {
-                (settings, Findings { faults, warnings }) if faults.is_empty() => {
+                (settings, Findings { faults, warnings, .. }) if faults.is_empty() => {
                     *last_good = Some(document);
                     return (settings, warnings);
                 }

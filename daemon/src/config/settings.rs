@@ -21,7 +21,7 @@ use super::{
 };
 use crate::{
     net::{Http, NetworkSettings, Proxies},
-    policy::Redactor,
+    policy::{Redactor, UploadPolicy, secrets::Secrets},
 };
 
 static READINGS: AtomicU64 = AtomicU64::new(0);
@@ -45,6 +45,10 @@ pub struct Settings {
     pub dialog_policy: DialogPolicy,
     pub dialog_timeout: Duration,
     pub allow_file_urls: bool,
+    pub uploads: UploadPolicy,
+    pub secrets: Secrets,
+    /// For sessions that name none.
+    pub profile: Option<String>,
     pub summarize_snapshots: bool,
     pub vision: Option<ModelSettings>,
     pub summarizer: Option<ModelSettings>,
@@ -85,6 +89,11 @@ impl Settings {
         let model_keys = vision.iter().chain(&summarizer).filter_map(|model| model.api_key.as_ref());
         let (launch, security) = (LaunchSettings::read(home, &file), Security::read(home, &file));
         let policies = "must_respond, auto_dismiss or auto_accept";
+        let secrets = super::secrets::read(&file);
+        let allowed = file
+            .list("browser.upload_allow")
+            .into_iter()
+            .filter_map(|path| Some(home.join(expand_tilde(path.into()).ok()?)));
         let settings = Self {
             serial: READINGS.fetch_add(1, Ordering::Relaxed),
             inactivity_timeout: file
@@ -111,7 +120,15 @@ impl Settings {
             x_search: XSearchSettings::read(&file),
             variables: variables.clone(),
             http: Http::new(launch.network.clone(), security.extraction.clone(), usual_proxies(&file)),
-            redactor: Redactor::new(variables.credentials().chain(model_keys.map(ExposeSecret::expose_secret))),
+            redactor: Redactor::new(variables.credentials().chain(model_keys.map(ExposeSecret::expose_secret)))
+                .with_typed(secrets.values()),
+            uploads: UploadPolicy {
+                home: home.into(),
+                allowed: allowed.collect(),
+                is_agent_confined: security.is_agent_confined,
+            },
+            profile: file.text("browser.profile"),
+            secrets,
             launch,
             security,
             vision,

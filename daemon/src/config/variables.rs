@@ -33,6 +33,11 @@ impl Variables {
         self.0.get(name).map(|value| value.trim()).filter(|value| !value.is_empty())
     }
 
+    /// With any spaces around it, which a password may have.
+    pub fn exactly(&self, name: &str) -> Option<&str> {
+        self.0.get(name).map(String::as_str)
+    }
+
     pub fn flag(&self, name: &str) -> Option<bool> {
         self.get(name).and_then(truth)
     }

@@ -62,6 +62,9 @@ pub struct Findings {
     /// These make the file a broken one.
     pub faults: Vec<Fault>,
     pub warnings: Vec<Fault>,
+    /// Each key that was looked up and what it takes, for the reference.
+    #[cfg(test)]
+    pub kinds: Vec<(String, String)>,
 }
 
 impl<'a> Reader<'a> {
@@ -122,6 +125,8 @@ impl<'a> Reader<'a> {
     }
 
     pub fn value<T>(&self, key: &str, kind: &str, convert: impl Fn(Value) -> Option<T>) -> Option<T> {
+        #[cfg(test)]
+        self.findings.borrow_mut().kinds.push((key.into(), kind.into()));
         let node = self.find(key)?;
         match self.expanded(node.value.to_json()) {
             Value::Null => None,
@@ -143,7 +148,7 @@ impl<'a> Reader<'a> {
     pub fn forgiving<T>(&self, read: impl FnOnce() -> Option<T>) -> Option<T> {
         let before = self.findings.borrow().faults.len();
         let value = read();
-        let Findings { faults, warnings } = &mut *self.findings.borrow_mut();
+        let Findings { faults, warnings, .. } = &mut *self.findings.borrow_mut();
         warnings.extend(faults.drain(before..).map(|fault| fault.with_outcome("the default is in use")));
         value
     }

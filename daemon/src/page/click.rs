@@ -2,7 +2,11 @@
 
 use std::time::Duration;
 
-use hermes_proto::{Code, ElementRef, Failure, tools::Clicked};
+use hermes_proto::{
+    Code, ElementRef, Failure,
+    text::inert,
+    tools::{Button, Clicked},
+};
 use serde::Deserialize;
 use serde_json::json;
 use tokio::time::{Instant, sleep};
@@ -11,14 +15,12 @@ use super::{
     Interrupt, Page,
     aim::{Point, Points, Target, lift, target_patience},
     handle::once_delivered,
-    settle::Departure,
+    mouse::{Press, mouse, move_to},
+    settle::{Departure, disown_earlier_work},
     typing,
-    world::{Attempt, Obstacle},
+    world::{Attempt, Obstacle, World},
 };
-use crate::cdp::{
-    Ignored, Reply,
-    protocol::input::{DispatchMouseEventParams, DispatchMouseEventType as Mouse, MouseButton},
-};
+use crate::cdp::{Ignored, protocol::input::DispatchMouseEventType as Mouse};
 
 const RETRY_PAUSES_MS: [u64; 4] = [0, 10, 20, 50];
 /// Where to scroll the target on each attempt. A sticky bar covers only some of these.
@@ -42,27 +44,34 @@ struct Ended {
     checked: Option<bool>,
 }
 
-pub async fn click(page: &Page, name: ElementRef) -> Result<Clicked, Failure> {
+#[derive(Deserialize)]
+struct Spot {
+    point: Point,
+    under: String,
+}
+
+pub async fn click(page: &Page, name: ElementRef, button: Button, is_double: bool) -> Result<Clicked, Failure> {
     let departure = Departure::of(page);
     let target = Target::acquire(page, name).await?;
-    let give_up = Instant::now() + target_patience(page);
-    let mut attempts = 0;
-    let was_checked = loop {
-        let obstacle = match attempt(page, &target, ALIGNMENTS[attempts % ALIGNMENTS.len()]).await {
-            Ok(Attempt::Done(Aimed::At { checked, .. })) => break checked,
-            Ok(Attempt::Done(Aimed::Choice {})) => {
-                let followup = typing::choose(page, &target, departure).await?;
-                return Ok(Clicked { clicked: name.to_string(), checked: None, followup });
-            }
-            Ok(Attempt::Stopped { obstacle }) => obstacle,
-            Err(interrupt) => return Err(target.interrupted(interrupt)),
-        };
-        if obstacle.code == Code::StaleRef || Instant::now() >= give_up {
-            return Err(target.refusal(obstacle, "Nothing was clicked."));
-        }
-        sleep(Duration::from_millis(RETRY_PAUSES_MS[attempts.min(RETRY_PAUSES_MS.len() - 1)])).await;
-        attempts += 1;
+    let press = async |count, consequence| {
+        keep_trying(page, &target, consequence, |align| attempt(page, &target, align, Press { button, count })).await
     };
+    let Aimed::At { checked: was_checked, .. } = press(1, "Nothing was clicked.").await? else {
+        if is_double || button != Button::Left {
+            let error =
+                format!("{name} is an option of a native select, which takes only a plain click. Nothing was clicked.");
+            return Err(Failure::new(Code::Unsupported, error));
+        }
+        let followup = typing::choose(page, &target, departure).await?;
+        return Ok(Clicked { clicked: name.to_string(), checked: None, followup });
+    };
+    if is_double {
+        let once = "It was clicked once, not twice.";
+        press(2, once).await.map_err(|failure| match failure.error.contains(once) {
+            true => failure,
+            false => Failure { error: format!("{once} {failure}"), ..failure },
+        })?;
+    }
     let followup = departure.followup(page).await?;
     let Ended { withdrawn, complaint, checked } =
         match once_delivered(target.world.call(page, "afterClick", json!([])).await)? {
@@ -76,34 +85,115 @@ pub async fn click(page: &Page, name: ElementRef) -> Result<Clicked, Failure> {
         page.note(format!("The form was not sent, because of {complaint}"));
     } else if withdrawn {
         page.note("The page covered, disabled or removed it as the button went down. Check what that did.");
-    } else if checked.is_some() && checked == was_checked {
+    } else if checked.is_some() && checked == was_checked && !is_double && button == Button::Left {
         page.note("The click did not change whether it is checked.");
     }
     Ok(Clicked { clicked: name.to_string(), checked, followup })
 }
 
-async fn attempt(page: &Page, target: &Target, align: Option<&str>) -> Result<Attempt<Aimed>, Interrupt> {
+/// Clicks a pixel of the last screenshot.
+pub async fn click_at(page: &Page, pixel: Point, button: Button, is_double: bool) -> Result<Clicked, Failure> {
+    let (departure, (tab, session)) = (Departure::of(page), page.tab()?);
+    disown_earlier_work(page).await?;
+    let (world, name) = (World::of(page, &tab).await?, format!("({}, {})", pixel.x, pixel.y));
+    let view = page.state().last_view.filter(|view| view.document == world.document).ok_or_else(|| {
+        Failure::new(
+            Code::PageChanged,
+            "There is no screenshot of this page, so nothing was clicked. Take one with browser_vision.",
+        )
+    })?;
+    let Spot { point, under } = match world.call(page, "aimAtPoint", json!([view.locate(pixel)?, view.scroll])).await? {
+        Attempt::Done(spot) => spot,
+        Attempt::Stopped { obstacle } => {
+            return Err(Failure::new(obstacle.code, format!("{name} {}. Take a new screenshot.", obstacle.detail)));
+        }
+    };
+    if button == Button::Right {
+        world.call::<Ignored>(page, "expectMenu", json!([])).await?;
+    }
+    page.guard(&session, move_to(page, &session, point, None)).await?;
+    for count in 1..=1 + i64::from(is_double) {
+        for kind in [Mouse::MousePressed, Mouse::MouseReleased] {
+            page.check_usable(&session)?;
+            once_delivered(page.guard(&session, mouse(page, &session, kind, point, Press { button, count })).await)?;
+        }
+    }
+    Ok(Clicked {
+        clicked: format!("{name}, on {}", inert(&under)),
+        checked: None,
+        followup: departure.followup(page).await?,
+    })
+}
+
+/// Repeats an attempt, which is told where to scroll the target, while something that may pass is in the way.
+pub(super) async fn keep_trying<T, F: Future<Output = Result<Attempt<T>, Interrupt>>>(
+    page: &Page,
+    target: &Target,
+    consequence: &str,
+    attempt: impl Fn(Option<&'static str>) -> F,
+) -> Result<T, Failure> {
+    let (give_up, mut attempts) = (Instant::now() + target_patience(page), 0);
+    loop {
+        let obstacle = match attempt(ALIGNMENTS[attempts % ALIGNMENTS.len()]).await {
+            Ok(Attempt::Done(outcome)) => return Ok(outcome),
+            Ok(Attempt::Stopped { obstacle }) => obstacle,
+            Err(interrupt) => return Err(target.interrupted(interrupt)),
+        };
+        if obstacle.code == Code::StaleRef || Instant::now() >= give_up {
+            return Err(target.refusal(obstacle, consequence));
+        }
+        sleep(Duration::from_millis(RETRY_PAUSES_MS[attempts.min(RETRY_PAUSES_MS.len() - 1)])).await;
+        attempts += 1;
+    }
+}
+
+/// Moves the pointer onto the target, and sees it arrive. Returns where it is in the tab.
+pub(super) async fn point_at(page: &Page, target: &Target, align: Option<&str>) -> Result<Attempt<Point>, Interrupt> {
     let Target { world, local, input_session: session, .. } = target;
-    let aimed = world.call(page, "aim", json!([local, align])).await?;
+    let points = match world.call(page, "aim", json!([local, align, false])).await? {
+        Attempt::Done(Aimed::At { points, .. }) => points,
+        Attempt::Done(Aimed::Choice {}) => return Ok(unreachable_by_pointer()),
+        Attempt::Stopped { obstacle } => return Ok(Attempt::Stopped { obstacle }),
+    };
+    let point = match lift(page, &world.frame, points, "liftReachable").await? {
+        Attempt::Done(Points { points }) => points[0],
+        Attempt::Stopped { obstacle } => return Ok(Attempt::Stopped { obstacle }),
+    };
+    page.guard(session, move_to(page, session, point, None)).await?;
+    // In a single frame it cannot miss, and what it opens may cover the target at once.
+    let has_arrived = page.frame_tree().is_none() || world.call(page, "isUnderPointer", json!([local])).await?;
+    Ok(if has_arrived { Attempt::Done(point) } else { unreachable_by_pointer() })
+}
+
+fn unreachable_by_pointer<T>() -> Attempt<T> {
+    let detail = "cannot be reached by the pointer; if nothing is in the way, reopen the page".into();
+    Attempt::Stopped { obstacle: Obstacle { code: Code::Covered, detail } }
+}
+
+async fn attempt(page: &Page, target: &Target, align: Option<&str>, press: Press) -> Result<Attempt<Aimed>, Interrupt> {
+    let Target { world, local, input_session: session, .. } = target;
+    let aimed = world.call(page, "aim", json!([local, align, true])).await?;
     let Attempt::Done(Aimed::At { points, .. }) = &aimed else { return Ok(aimed) };
     let mut point = match lift(page, &world.frame, points.clone(), "liftReachable").await? {
         Attempt::Done(Points { points }) => points[0],
         Attempt::Stopped { obstacle } => return Ok(Attempt::Stopped { obstacle }),
     };
+    if press.button == Button::Right {
+        world.call::<Ignored>(page, "expectMenu", json!([])).await?;
+    }
 
     // The page script can swallow a stray press only in the target's own frame. Where there are
     // others, the pointer must first be seen to arrive.
-    let moved = mouse(page, session, Mouse::MouseMoved, point, 0);
+    let moved = move_to(page, session, point, None);
     if page.frame_tree().is_some() {
         page.guard(session, moved).await?;
         if !world.call::<bool>(page, "isUnderPointer", json!([local])).await? {
-            let detail = "cannot be reached by the pointer; if nothing is in the way, reopen the page".into();
-            return Ok(Attempt::Stopped { obstacle: Obstacle { code: Code::Covered, detail } });
+            return Ok(unreachable_by_pointer());
         }
     }
     page.check_usable(session)?;
     let pressed = async {
-        page.guard(session, mouse(page, session, Mouse::MousePressed, point, 1)).await?;
+        page.guard(session, mouse(page, session, Mouse::MousePressed, point, press)).await?;
         world.call::<Option<Attempt<Points>>>(page, "afterPress", json!([])).await
     };
     let outcome = match pressed.await {
@@ -113,7 +203,7 @@ async fn attempt(page: &Page, target: &Target, align: Option<&str>) -> Result<At
                     once_delivered(lift(page, &world.frame, points, "liftReachable").await)?
             {
                 point = now.points[0];
-                drop(mouse(page, session, Mouse::MouseMoved, point, 1));
+                drop(move_to(page, session, point, Some(press.button)));
             }
             Ok(aimed)
         }
@@ -124,19 +214,6 @@ async fn attempt(page: &Page, target: &Target, align: Option<&str>) -> Result<At
         // A dialog swallows the release, so no click follows.
         Err(interrupt) => return Err(interrupt),
     };
-    once_delivered(page.guard(session, mouse(page, session, Mouse::MouseReleased, point, 0)).await)?;
+    once_delivered(page.guard(session, mouse(page, session, Mouse::MouseReleased, point, press)).await)?;
     outcome
-}
-
-/// `buttons` is 1 while the left button is down.
-fn mouse(page: &Page, session: &str, kind: Mouse, Point { x, y }: Point, buttons: i64) -> Reply<Ignored> {
-    let is_move = kind == Mouse::MouseMoved;
-    let event = DispatchMouseEventParams {
-        button: Some(if is_move && buttons == 0 { MouseButton::None } else { MouseButton::Left }),
-        buttons: Some(buttons),
-        click_count: Some((!is_move).into()),
-        force: Some(buttons as f64 / 2.0),
-        ..DispatchMouseEventParams::new(kind, x, y)
-    };
-    page.send(session, event)
 }

@@ -75,6 +75,11 @@ impl Context {
         self.state().current_tab().is_ok()
     }
 
+    pub fn has_tabs(&self) -> bool {
+        let state = self.state();
+        !state.lost && !state.tabs.is_empty()
+    }
+
     /// What became of a browser of ours that is lost, to follow "The browser".
     pub fn fate(&self) -> String {
         match self.cdp.hung_for() {

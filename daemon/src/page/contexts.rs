@@ -2,7 +2,13 @@ use std::sync::{Arc, Mutex, Weak};
 
 use hermes_proto::{Failure, tools::ClosedBy};
 
-use super::{Context, Interrupt, Launch, Venue, dialogs::DialogSink, relay, tabs, warden::Warden};
+use super::{
+    Context, Interrupt, Launch, Venue,
+    dialogs::DialogSink,
+    downloads::{Begun, Progress},
+    relay, tabs,
+    warden::Warden,
+};
 use crate::cdp::{
     Connection, Event, Listener,
     events::{Attachment, TargetInfo, lenient},
@@ -69,8 +75,17 @@ impl Contexts {
             open.push(Arc::downgrade(&context));
         }
         if let Some(id) = id {
-            let deny = SetDownloadBehaviorParams::new(SetDownloadBehaviorBehavior::Deny);
-            self.cdp.post("", SetDownloadBehaviorParams { browser_context_id: Some(id.into()), ..deny });
+            let folder = context.download_folder().map(|folder| folder.display().to_string());
+            let behavior = if folder.is_some() {
+                SetDownloadBehaviorBehavior::AllowAndName
+            } else {
+                SetDownloadBehaviorBehavior::Deny
+            };
+            let (events_enabled, browser_context_id) = (Some(folder.is_some()), Some(id.into()));
+            self.cdp.post(
+                "",
+                SetDownloadBehaviorParams { behavior, browser_context_id, download_path: folder, events_enabled },
+            );
         }
         tabs::open(&context).await?;
         Ok(context)
@@ -110,6 +125,15 @@ impl Listener for Contexts {
             "Target.detachedFromTarget" => {
                 let Some(Attachment { session_id, .. }) = event.params() else { return };
                 let owner = self.all().into_iter().find(|context| context.state().targets.contains_key(&session_id));
+                owner.into_iter().for_each(|context| context.on_event(event));
+            }
+            "Browser.downloadWillBegin" => {
+                let Some(begun) = event.params::<Begun>() else { return };
+                self.holding(&begun.frame_id).into_iter().for_each(|context| context.on_event(event));
+            }
+            "Browser.downloadProgress" => {
+                let Some(Progress { guid, .. }) = event.params() else { return };
+                let owner = self.all().into_iter().find(|context| context.state().downloads.holds(&guid));
                 owner.into_iter().for_each(|context| context.on_event(event));
             }
             "Fetch.requestPaused" | "Fetch.authRequired" => self.warden.on_event(event),

@@ -50,6 +50,7 @@ pub struct Response {
     /// The request has gone out, and nothing has come back.
     pub is_awaited: bool,
     pub is_submission: bool,
+    pub is_post: bool,
     pub status: Option<u16>,
     pub error: Option<String>,
 }
@@ -75,6 +76,10 @@ pub struct Document {
     pub uses_internals: bool,
     /// The address that a form was sent to, if this is the answer.
     pub submitted_to: Option<String>,
+    pub is_post: bool,
+    pub holds_secret: bool,
+    /// The agent has run a script or a raw command while it was open.
+    pub was_scripted: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -134,6 +139,9 @@ impl Frames {
             requests: HashSet::new(),
             uses_internals: false,
             submitted_to: None,
+            is_post: false,
+            holds_secret: false,
+            was_scripted: false,
         }
     }
 

@@ -18,7 +18,7 @@ use serde::de::DeserializeOwned;
 use tokio::time::{Instant, sleep};
 
 use super::{
-    Context,
+    Context, downloads,
     state::{State, browser_lost},
 };
 use crate::{
@@ -90,6 +90,7 @@ impl Page {
         }
         state.reported = state.current.clone();
         Remarks {
+            downloads: downloads::report(&mut state),
             recovered: std::mem::take(&mut state.is_recovered),
             still_loading: self.is_still_loading(),
             pending_dialogs: state.dialogs.pending().cloned().collect(),

@@ -1,4 +1,4 @@
-//! Opening a URL, and going back.
+//! Opening a URL.
 
 use std::time::Duration;
 
@@ -7,19 +7,14 @@ use hermes_proto::{Code, Failure, text::clip};
 use tokio::time::timeout;
 
 use super::{
-    Interrupt, Page, dialogs,
+    Interrupt, Page, dialogs, downloads,
     frames::Frame,
     settle::{self, settle},
     state::State,
     tabs,
-    tracking::DOWNLOAD_NOTE,
 };
 use crate::{
-    cdp::{
-        Ignored,
-        events::lenient,
-        protocol::page::{GetNavigationHistoryParams, NavigateParams, NavigateToHistoryEntryParams},
-    },
+    cdp::{events::lenient, protocol::page::NavigateParams},
     policy::PageUrl,
 };
 
@@ -46,12 +41,12 @@ enum Loaded {
     Committed,
     /// The old page held the navigation up, or overtook it with one of its own.
     Thwarted,
+    /// The URL was a file, and the old page stays.
+    Download,
 }
 
 lenient! {
     Navigated { loader_id: Option<String>, error_text: Option<String>, is_download: bool }
-    History { current_index: usize, entries: Vec<Entry> }
-    Entry { id: i64, url: String }
 }
 
 pub async fn open(page: &Page, url: &PageUrl) -> Result<Arrival, Failure> {
@@ -65,57 +60,22 @@ pub async fn open(page: &Page, url: &PageUrl) -> Result<Arrival, Failure> {
     }
 }
 
-pub async fn back(page: &Page) -> Result<Arrival, Failure> {
-    let (tab, session) = page.tab()?;
-    page.check_usable(&session)?;
-    let history = async || page.send::<History>(&session, GetNavigationHistoryParams {}).await.map_err(Interrupt::from);
-    let before = history().await?;
-    // The blank page that every tab starts on is nowhere to go back to.
-    let previous =
-        before.current_index.checked_sub(1).filter(|index| *index > 0 || before.entries[0].url != "about:blank");
-    let Some(previous) = previous.and_then(|index| before.entries.get(index)) else {
-        let has_opener = |state: &State| state.tab(state.tab(&tab)?.opener.as_deref()?).map(drop);
-        if has_opener(&page.state()).is_none() {
-            return Err(Failure::new(
-                Code::NoHistory,
-                "There is no earlier page in this tab. Open one with browser_navigate.",
-            ));
-        }
-        tabs::close(&page.context, &tab);
-        return arrive(page).await;
-    };
-    if !is_responsive(page, &session).await {
-        let error = "The page is frozen and will not go back. Leave it with browser_navigate.";
-        return Err(Failure::new(Code::Timeout, error));
-    }
-    settle::disown_earlier_work(page).await?;
-    page.context.update(|state| state.frames.get_mut(&tab).map(Frame::expect_navigation));
-    page.send::<Ignored>(&session, NavigateToHistoryEntryParams::new(previous.id)).await.map_err(Interrupt::from)?;
-    let arrival = arrive(page).await?;
-    // A page that redirects forward, or pushes its entry again, leaves us where we were.
-    let after = history().await.ok().filter(|after| after.current_index >= before.current_index);
-    let url_at = |history: &History| history.entries.get(history.current_index).map(|entry| entry.url.clone());
-    if after.is_some_and(|after| url_at(&after) == url_at(&before)) {
-        let error = "The page did not let the browser go back. Open the earlier URL with browser_navigate.";
-        return Err(Failure::new(Code::NavigationFailed, error));
-    }
-    Ok(arrival)
-}
-
 async fn go(page: &Page, url: &PageUrl) -> Result<Arrival, Failure> {
     make_way(page).await?;
     let (tab, _) = page.tab()?;
-    let attempt = tokio::select! {
+    let mut attempt = tokio::select! {
         outcome = load(page, url) => outcome?,
         () = stalled(page, &tab) => Loaded::Thwarted,
     };
     if attempt == Loaded::Thwarted {
         abandon(page, &tab).await?;
-        if load(page, url).await? == Loaded::Thwarted {
-            return Err(load_failure(url.as_str(), ABORTED));
-        }
+        attempt = load(page, url).await?;
     }
-    arrive(page).await
+    match attempt {
+        Loaded::Thwarted => Err(load_failure(url.as_str(), ABORTED)),
+        Loaded::Download => receive_download(page, url).await,
+        Loaded::Committed => arrive(page).await,
+    }
 }
 
 async fn load(page: &Page, url: &PageUrl) -> Result<Loaded, Failure> {
@@ -133,7 +93,7 @@ async fn load(page: &Page, url: &PageUrl) -> Result<Loaded, Failure> {
             }
         });
         match error_text.as_deref() {
-            _ if is_download => Err(refuse_download(page).await.into()),
+            _ if is_download => Ok(Loaded::Download),
             // Any other error goes on to commit an error page.
             Some(error @ ABORTED) => {
                 let rival = timeout(RIVAL_PATIENCE, page.guard_slow(&session, winner.map(Ok))).await;
@@ -161,11 +121,32 @@ async fn load(page: &Page, url: &PageUrl) -> Result<Loaded, Failure> {
     }
 }
 
-async fn refuse_download(page: &Page) -> Failure {
-    // The browser announces it a moment later, and that note must not land on the next result.
-    let is_announced = |state: &State| state.notes.iter().any(|note| note == DOWNLOAD_NOTE).then_some(());
-    let _ = timeout(PROBE_PATIENCE, page.context.until(is_announced)).await;
-    Failure::new(Code::Unsupported, "That URL is a download, not a page. Fetch it another way.")
+async fn receive_download(page: &Page, url: &PageUrl) -> Result<Arrival, Failure> {
+    let is_announced = |state: &State| state.downloads.has_begun_since(page.started).then_some(());
+    timeout(downloads::LINK_PATIENCE, page.context.until(is_announced))
+        .await
+        .map_err(|_| load_failure(url.as_str(), ABORTED))?;
+    // Nothing that the old page says of itself is this call's business.
+    if let Err(Interrupt::Failed(failure)) = settle(page).await {
+        return Err(failure);
+    }
+    let (title, shown) = (settle::title(page).await, page.url());
+    let mut state = page.state();
+    if let Some(Err(failure)) = state.downloads.finished.pop_if(|outcome| outcome.is_err()) {
+        return Err(failure);
+    }
+    let pdf = state
+        .downloads
+        .finished
+        .last()
+        .and_then(|outcome| outcome.clone().ok())
+        .filter(|file| file.path.to_lowercase().ends_with(".pdf"));
+    let document = state.frames.get(&state.current_tab()?.id).map(|frame| frame.document.serial);
+    state.downloads.opened_pdf =
+        document.zip(pdf).map(|(document, file)| (document, file.path.into(), url.as_str().into()));
+    let hint = if state.downloads.opened_pdf.is_some() { " browser_read gives the PDF's text." } else { "" };
+    state.note(format!("That URL is a file to download, so the tab stays where it was.{hint}"));
+    Ok(Arrival { url: shown, title, status: None })
 }
 
 /// Whatever state the current page is in, it can be left.
@@ -190,7 +171,7 @@ async fn abandon(page: &Page, tab: &str) -> Result<(), Interrupt> {
 }
 
 /// Stops the page's script if it must.
-async fn is_responsive(page: &Page, session: &str) -> bool {
+pub(super) async fn is_responsive(page: &Page, session: &str) -> bool {
     for is_last_try in [false, true] {
         match page.guard_slow(session, page.ping(session, PROBE_PATIENCE)).await {
             Ok(_) | Err(Interrupt::Gone) => return true,
@@ -214,7 +195,7 @@ async fn stalled(page: &Page, tab: &str) {
     }
 }
 
-async fn arrive(page: &Page) -> Result<Arrival, Failure> {
+pub(super) async fn arrive(page: &Page) -> Result<Arrival, Failure> {
     match settle(page).await {
         Err(Interrupt::Dialog)
             if page.tab().is_ok_and(|(_, session)| page.state().dialogs.is_asking_to_leave(&session)) =>

@@ -31,9 +31,7 @@ pub async fn press(page: &Page, chord: &Chord) -> Result<Followup, Failure> {
     let world = World::of(page, &tab).await?;
     let must_arrive: bool = world.call(page, "expectKey", json!([])).await?;
     if chord.is_browser_shortcut() {
-        page.note(
-            "Only the page gets keys, not the browser. Use browser_navigate to reload and browser_back to go back.",
-        );
+        page.note("Only the page gets keys, not the browser. Use browser_reload, browser_back or browser_tabs.");
     }
     if chord.copies() {
         remember_selection(page, &tab).await;

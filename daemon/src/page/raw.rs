@@ -21,7 +21,7 @@ use crate::{
 const DOCS: &str = "https://chromedevtools.github.io/devtools-protocol/";
 /// These are handled by the browser process, so they work while a dialog blocks the page.
 const WORKS_WHEN_BLOCKED: &[&str] = &["Page.handleJavaScriptDialog", "Network.getAllCookies", "Network.getCookies"];
-const SCRIPT_FIELDS: &[&str] = &["expression", "functionDeclaration", "source", "scriptToEvaluateOnLoad"];
+const SCRIPT_FIELDS: &[&str] = &["expression", "functionDeclaration", "source"];
 
 pub async fn send(page: &Page, call: Cdp, scope: Scope, patience: Duration) -> Result<CdpReply, Failure> {
     let Cdp { method, mut params, target_id, frame_id, .. } = call;

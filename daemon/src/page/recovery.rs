@@ -56,7 +56,9 @@ pub async fn inherit(page: &Page, lost: &Context) -> Result<(), Interrupt> {
          the history and anything typed but not sent are gone.{missing}",
         lost.fate()
     ));
+    let login = lost.state().login.clone();
     let mut state = page.state();
+    (state.login, state.mirror.left_out) = (login, left_out);
     (state.bookmark, state.is_recovered) = (bookmark.map(|bookmark| Bookmark { is_due: true, ..bookmark }), true);
     Ok(())
 }

@@ -87,7 +87,7 @@ async fn await_content(page: &Page, url: &PageUrl, relay: &Relay<'_>, parsers: &
     }
 }
 
-async fn read(page: &Page, parsers: &Parsers) -> Result<Rendering, Interrupt> {
+pub async fn read(page: &Page, parsers: &Parsers) -> Result<Rendering, Interrupt> {
     let world = World::of(page, &page.tab()?.0).await?;
     let Markup { html, is_cut } = world.call(page, "markup", json!([MAX_MARKUP_CHARS])).await?;
     let (url, status) = {

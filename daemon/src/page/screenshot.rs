@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use hermes_proto::{
-    Failure,
+    Code, Failure,
     tools::{Annotation, Rect},
 };
 use serde::Deserialize;
@@ -32,6 +32,30 @@ pub struct Screenshot {
     pub annotations: Option<Vec<Annotation>>,
 }
 
+/// What the last screenshot showed, so that its pixels can be clicked.
+#[derive(Clone, Copy)]
+pub struct View {
+    pub document: u64,
+    pub scroll: Point,
+    area: Rect,
+    /// Pixels of the picture for each of the page's.
+    scale: f64,
+}
+
+impl View {
+    /// The point of the page that a pixel showed.
+    pub fn locate(&self, Point { x, y }: Point) -> Result<Point, Failure> {
+        let (width, height) = (self.area.width * self.scale, self.area.height * self.scale);
+        if !(0.0..width).contains(&x) || !(0.0..height).contains(&y) {
+            let error = format!(
+                "That is outside the last screenshot, which is {width:.0} by {height:.0} px. Nothing was clicked."
+            );
+            return Err(Failure::new(Code::InvalidArguments, error));
+        }
+        Ok(Point { x: self.area.x + x / self.scale, y: self.area.y + y / self.scale })
+    }
+}
+
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Metrics {
@@ -47,6 +71,7 @@ lenient! {
 /// Scales the picture down if that is what it takes to fit `max_bytes`.
 pub async fn capture(page: &Page, annotate: bool, max_bytes: usize) -> Result<Screenshot, Failure> {
     let (tab, session) = page.tab()?;
+    let document = page.state().frames.get(&tab).map(|frame| frame.document.serial);
     let Metrics { css_content_size: content, css_layout_viewport: scroll } =
         page.ask(&session, GetLayoutMetricsParams {}).await?;
     let (width, pixels) = (content.width.min(MAX_WIDTH), page.settings.limits.screenshot_pixels as f64);
@@ -79,6 +104,13 @@ pub async fn capture(page: &Page, annotate: bool, max_bytes: usize) -> Result<Sc
             if scale < 1.0 {
                 page.note(format!("The screenshot is scaled to {:.0}% to limit its size.", scale * 100.0));
             }
+            // The screen's density counts too, so the picture is asked how wide it is.
+            let pixels = png
+                .get(16..)
+                .and_then(<[u8]>::first_chunk)
+                .map_or(width * scale, |bytes| u32::from_be_bytes(*bytes).into());
+            let scroll = Point { x: scroll.page_x, y: scroll.page_y };
+            page.state().last_view = document.map(|document| View { document, scroll, area, scale: pixels / width });
             return Ok(Screenshot { png, annotations });
         }
         scale *= 0.9 * (max_bytes as f64 / png.len() as f64).sqrt();

@@ -28,6 +28,8 @@ pub static API: LazyLock<String> = LazyLock::new(|| {
         "geometry",
         "motion",
         "pointer",
+        "places",
+        "uploads",
         "pickers",
         "fields",
         "keyboard",

@@ -6,10 +6,7 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use futures::future::{join_all, try_join_all};
 use serde_json::json;
 
-use super::{
-    Context, Interrupt, Page,
-    storage::{Cookie, Items, Stored, storage_id},
-};
+use super::{Context, Interrupt, Page, storage::storage_id};
 use crate::cdp::{
     self, Event, Ignored,
     events::lenient,
@@ -19,6 +16,7 @@ use crate::cdp::{
     },
     runtime::EvaluateParams,
 };
+use crate::profiles::{Cookie, Items, Stored};
 
 const BLANK: &str = "";
 
@@ -45,12 +43,13 @@ pub(super) async fn seed(page: &Page, mut stored: Stored) -> Result<Vec<String>,
         go(page, "about:blank").await?;
         page.ask::<Ignored>(&page.tab()?.1, ResetNavigationHistoryParams {}).await?;
     }
+    page.state().traffic.clear();
     page.state().mirror.stored = stored;
     Ok(missing)
 }
 
 /// Returns how many the browser refused. They go one by one, since one bad cookie fails its whole command.
-async fn set_cookies(context: &Context, cookies: &[Cookie]) -> Result<usize, Interrupt> {
+pub(super) async fn set_cookies(context: &Context, cookies: &[Cookie]) -> Result<usize, Interrupt> {
     let set = |cookie| {
         let params = json!({"cookies": [cookie], "browserContextId": context.id});
         context.cdp.send_raw::<Ignored>("", "Storage.setCookies", &params).into_future()

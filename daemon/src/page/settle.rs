@@ -42,6 +42,8 @@ enum Outstanding {
     Nothing,
     /// The tab's next document, which is worth the whole of the call's time.
     Document,
+    /// A file that is on its way or, until then, expected. It is worth as much.
+    Download(Option<Instant>),
     /// Anything else, and when it stops counting even if no event comes.
     Work(Option<Instant>),
 }
@@ -66,15 +68,19 @@ impl Departure {
     /// Waits for the page to settle, and says where the action led.
     pub async fn followup(self, page: &Page) -> Result<Followup, Failure> {
         once_delivered(settle(page).await)?;
+        Ok(self.whereabouts(page).await)
+    }
+
+    pub async fn whereabouts(self, page: &Page) -> Followup {
         let mut followup = {
             let mut state = page.state();
             state.reported = state.current.clone();
             let Some(Frame { id, document, .. }) = state.current.as_deref().and_then(|tab| state.frames.get(tab))
             else {
-                return Ok(Followup::default());
+                return Followup::default();
             };
             if document.serial == self.document && document.url == self.url {
-                return Ok(Followup::default());
+                return Followup::default();
             }
             let is_new_document = self.tab.as_ref() == Some(id) && document.serial != self.document;
             let new_tab = !self.known_tabs.contains(id);
@@ -84,10 +90,11 @@ impl Departure {
                 status: document.status.filter(|_| is_new_document || new_tab),
                 load_error: document.load_error.clone(),
                 new_tab,
+                snapshot: None,
             }
         };
         followup.title = Some(title(page).await);
-        Ok(followup)
+        followup
     }
 }
 
@@ -98,6 +105,7 @@ pub(super) async fn disown_earlier_work(page: &Page) -> Result<(), Interrupt> {
     let mut busy = Vec::new();
     {
         let mut state = page.state();
+        (state.downloads.expected_until, state.downloads.opened_pdf) = (None, None);
         let frames = state.frames.subtree_ids(&tab);
         for frame in state.frames.iter_mut().filter(|frame| frames.contains(&frame.id)) {
             frame.document.requests.clear();
@@ -127,6 +135,12 @@ pub(super) async fn settle(page: &Page) -> Result<(), Interrupt> {
                 hops += 1;
                 give_up = if hops <= MAX_HOPS { allowance() } else { give_up };
             }
+            Outstanding::Download(until) => {
+                if timeout_at(until.unwrap_or(last_moment).min(last_moment), changed).await.is_err() {
+                    page.state().downloads.expected_until = None;
+                    return Ok(());
+                }
+            }
             _ if Instant::now() >= give_up => {
                 // Work that never ends may be a script that never yields.
                 if take_turn(page).await? && outstanding_in(page, &page.state())? == Some(Outstanding::Nothing) {
@@ -151,13 +165,14 @@ pub(super) async fn title(page: &Page) -> String {
     let asked = async { World::of(page, &tab).await?.call::<String>(page, "title", json!([])).await };
     let title = match timeout(FRAME_PATIENCE, asked).await {
         Ok(Ok(title)) => title,
-        _ => {
-            let remembered =
-                page.send::<TargetReply>("", GetTargetInfoParams { target_id: Some(tab.clone().into()) }).await;
-            remembered.map(|reply| reply.target_info.title).unwrap_or_default()
-        }
+        _ => remembered_title(page, &tab).await,
     };
     hermes_proto::text::clip(&title, 300).into_owned()
+}
+
+pub(super) async fn remembered_title(page: &Page, tab: &str) -> String {
+    let remembered = page.send::<TargetReply>("", GetTargetInfoParams { target_id: Some(tab.to_owned().into()) }).await;
+    remembered.map(|reply| reply.target_info.title).unwrap_or_default()
 }
 
 /// Lets the page run what it has queued, so that we have heard of whatever that starts. Returns
@@ -204,6 +219,12 @@ fn outstanding_in(page: &Page, state: &State) -> Result<Option<Outstanding>, Int
     let tab = state.current.as_deref().and_then(|tab| state.tab(tab));
     if let Some(interrupt) = interruption(state, tab.map_or("", |tab| &tab.session)) {
         return Err(interrupt);
+    }
+    if state.downloads.is_running_since(Some(page.started)) {
+        return Ok(Some(Outstanding::Download(None)));
+    }
+    if let Some(until) = state.downloads.expected_until.filter(|until| *until > Instant::now()) {
+        return Ok(Some(Outstanding::Download(Some(until))));
     }
     let Some(tab) = tab else { return Ok(None) };
     if state.frames.get(&tab.id).is_some_and(Frame::is_navigating) {

@@ -1,13 +1,14 @@
 //! What we know of a context at this moment.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::Arc};
 
 use hermes_proto::{Code, Failure};
 use tokio::{sync::mpsc, time::Instant};
 
 use super::{
-    console::Console, dialogs::Dialogs, frames::Frames, recovery::Bookmark, refs::Refs, relay::Paused,
-    screencast::Latest, storage::Mirror,
+    console::Console, dialogs::Dialogs, downloads::Downloads, frames::Frames, logins::Link, recovery::Bookmark,
+    refs::Refs, relay::Paused, screencast::Latest, screenshot::View, snapshot::diff::Seen, storage::Mirror,
+    traffic::Traffic, upload::Chooser,
 };
 
 const MAX_NOTES: usize = 10;
@@ -44,6 +45,17 @@ pub struct State {
     /// It has come back from a crash since the last result.
     pub is_recovered: bool,
     pub mirror: Mirror,
+    pub login: Option<Arc<Link>>,
+    pub last_tab: u64,
+    pub downloads: Downloads,
+    pub traffic: Traffic,
+    pub chooser: Chooser,
+    /// What the page has begun to drag.
+    pub drag: Option<serde_json::Value>,
+    pub last_view: Option<View>,
+    pub seen: Seen,
+    /// The agent has added a script to every document that is to come.
+    pub has_standing_script: bool,
     /// Where the session was when its last call ended.
     pub bookmark: Option<Bookmark>,
     /// The address that a form has just been sent to by GET.
@@ -53,6 +65,8 @@ pub struct State {
 }
 
 pub struct Tab {
+    /// What the agent calls it.
+    pub number: u64,
     /// Its target id, which is also its main frame's id.
     pub id: String,
     pub session: String,

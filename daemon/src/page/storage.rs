@@ -3,52 +3,21 @@
 //! Local storage follows the browser's events, which also tell of a site that a call only passed through. Cookies have
 //! no events, and are read after each call.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    sync::Arc,
-    time::Duration,
-};
+use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Context, Reach};
+use super::{Context, Reach, logins};
 use crate::{
     cdp::{Event, events::lenient, protocol::storage::GetCookiesParams},
     net::web_url,
+    profiles::{Cookie, Items, Stored},
 };
 
 /// A site may store about 5 MB. Past this, the largest site is no longer copied.
 const MAX_BYTES: usize = 16 << 20;
 const MAX_ORIGINS: usize = 200;
 const PAGE_PATIENCE: Duration = Duration::from_millis(500);
-
-#[derive(Clone, Default, PartialEq)]
-pub struct Stored {
-    pub cookies: Vec<Cookie>,
-    /// By origin. That of frames from other sites is partitioned, and left out.
-    pub local: BTreeMap<String, Items>,
-}
-
-pub type Items = BTreeMap<String, String>;
-
-/// As DevTools gives and takes it.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Cookie {
-    pub name: String,
-    pub value: String,
-    pub domain: String,
-    pub path: String,
-    /// Seconds since 1970, or -1 for a session cookie.
-    pub expires: f64,
-    pub http_only: bool,
-    pub secure: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub same_site: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub partition_key: Option<Value>,
-}
 
 #[derive(Default)]
 pub struct Mirror {
@@ -129,9 +98,20 @@ impl Context {
                 mirror.is_saving
             };
             while is_due() {
-                tokio::join!(context.save_cookies(), context.save_page_storage());
+                context
+                    .save()
+                    .await
+                    .err()
+                    .into_iter()
+                    .for_each(|failure| context.note(format!("Warning: logins are not being saved. {failure}")));
             }
         });
+    }
+
+    /// Brings the copy up to date, and the profile if there is one.
+    pub async fn save(&self) -> Result<(), hermes_proto::Failure> {
+        tokio::join!(self.save_cookies(), self.save_page_storage());
+        logins::push(self).await
     }
 
     async fn save_cookies(&self) {

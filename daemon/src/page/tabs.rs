@@ -7,6 +7,7 @@ use hermes_proto::{Code, Failure};
 use super::{
     Context, Interrupt, Reach, Venue, relay, script,
     state::{State, Tab, Target},
+    traffic,
 };
 use crate::cdp::{
     Connection, Ignored,
@@ -14,7 +15,7 @@ use crate::cdp::{
     protocol::{
         dom_storage,
         emulation::{SetDeviceMetricsOverrideParams, SetFocusEmulationEnabledParams},
-        fetch, log, network,
+        fetch, log,
         page::{
             self, AddScriptToEvaluateOnNewDocumentParams, SetInterceptFileChooserDialogParams,
             SetLifecycleEventsEnabledParams,
@@ -90,9 +91,9 @@ pub async fn create(context: &Context) -> Result<String, Interrupt> {
 
 /// Puts a blank tab in place of one that is beyond saving. Cookies and local storage stay.
 pub async fn replace(context: &Context, old: &str) -> Result<(), Interrupt> {
-    let opener = context.state().tab(old).and_then(|tab| tab.opener.clone());
+    let kept = context.state().tab(old).map(|tab| (tab.number, tab.opener.clone()));
     open(context).await?;
-    context.update(|state| state.tabs.last_mut().into_iter().for_each(|tab| tab.opener = opener.clone()));
+    context.update(|state| state.tabs.last_mut().zip(kept).map(|(tab, kept)| (tab.number, tab.opener) = kept));
     close(context, old);
     Ok(())
 }
@@ -119,7 +120,14 @@ pub fn attach(context: &Arc<Context>, state: &mut State, parent_session: &str, a
         }
         "page" => {
             let opener = info.opener_id.or(state.current.clone());
-            state.tabs.push(Tab { id: id.clone(), session: session.clone(), opener, ignores_input: false });
+            state.last_tab += 1;
+            state.tabs.push(Tab {
+                number: state.last_tab,
+                id: id.clone(),
+                session: session.clone(),
+                opener,
+                ignores_input: false,
+            });
             state.frames.ensure(&id, None, &session).expect_navigation();
             (state.current, state.popup_expected_until) = (Some(id.clone()), None);
             if !context.venue().has_own_window() {
@@ -206,10 +214,7 @@ fn instrument(cdp: &Connection, session: &str) {
     cdp.post(session, AddBindingParams::new(script::CHANNEL.as_str()));
     let tracker = AddScriptToEvaluateOnNewDocumentParams::new(script::TRACKER.as_str());
     cdp.post(session, AddScriptToEvaluateOnNewDocumentParams { run_immediately: Some(true), ..tracker });
-    // We read no bodies, so the renderer need keep none.
-    let unbuffered =
-        network::EnableParams { max_total_buffer_size: Some(1), max_post_data_size: Some(1), ..Default::default() };
-    cdp.post(session, unbuffered);
+    cdp.post(session, traffic::enabling());
     cdp.post(session, SetAutoAttachParams { flatten: Some(true), ..SetAutoAttachParams::new(true, true) });
     cdp.post(session, RunIfWaitingForDebuggerParams {});
 }

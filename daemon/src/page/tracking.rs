@@ -7,10 +7,11 @@ use tokio::time::Instant;
 use super::{
     Context,
     dialogs::DialogHandle,
+    downloads,
     frames::{Document, Frame, Load, Response},
     relay, screencast, script,
     state::State,
-    tabs,
+    tabs, upload,
 };
 use crate::cdp::{
     Event,
@@ -21,7 +22,6 @@ use crate::cdp::{
 
 /// A popup that is blocked never appears, and no event says so.
 const POPUP_PATIENCE: Duration = Duration::from_secs(1);
-pub const DOWNLOAD_NOTE: &str = "The page started a download, which hermesd does not save.";
 const OTHER_APPLICATION_NOTE: &str = "The page asked for another application, as mailto: does. None was opened.";
 const MAX_REMEMBERED_COMMITS: usize = 16;
 const LONGEST_AWAITED_REFRESH_S: f64 = 0.5;
@@ -55,8 +55,16 @@ pub fn apply(context: &Arc<Context>, state: &mut State, event: &Event) -> Option
                 state.frames.get_mut(&state.targets.get(session)?.id)?.navigation = None;
             }
         }
-        "Page.downloadWillBegin" => state.note(DOWNLOAD_NOTE),
-        "Page.fileChooserOpened" => state.note("The page asked for a file to upload, which hermesd cannot give."),
+        // The browser's own events also cover a tab that closes as its download begins.
+        "Page.downloadWillBegin" if context.download_folder().is_none() => {
+            downloads::begin(context, state, event.params()?)
+        }
+        "Browser.downloadWillBegin" => downloads::begin(context, state, event.params()?),
+        "Browser.downloadProgress" => downloads::progress(context, state, event.params()?)?,
+        "Input.dragIntercepted" => {
+            state.drag = event.params::<serde_json::Value>()?.get_mut("data").map(serde_json::Value::take)
+        }
+        "Page.fileChooserOpened" => upload::take(state, event)?,
         "Page.frameAttached"
         | "Page.frameDetached"
         | "Page.frameScheduledNavigation"
@@ -69,7 +77,9 @@ pub fn apply(context: &Arc<Context>, state: &mut State, event: &Event) -> Option
         | "Network.responseReceived"
         | "Network.loadingFinished"
         | "Network.loadingFailed" => {
-            request_changed(state, event.method, event.params()?)?;
+            let request = event.params()?;
+            state.traffic.apply(event, &request);
+            request_changed(state, event.method, request)?;
         }
         "Runtime.executionContextCreated" => {
             let created = event.params::<ContextCreated>()?.context;
@@ -95,7 +105,7 @@ fn commit(state: &mut State, session: &str, FrameNavigated { frame: committed, r
     state.frames.remove_children(&committed.id);
     let frame = state.frames.ensure(&committed.id, committed.parent_id.as_deref(), session);
     let response = Some(frame.response.clone()).filter(|response| response.request_id == committed.loader_id);
-    let Response { status, error, is_submission, url, .. } = response.unwrap_or_default();
+    let Response { status, error, is_submission, is_post, url, .. } = response.unwrap_or_default();
     // The browser shows its own page for an HTTP error with no body, but the site did answer.
     let failed = committed.unreachable_url.is_some() && status.is_none_or(|status| status < 400);
     frame.document = Document {
@@ -104,6 +114,7 @@ fn commit(state: &mut State, session: &str, FrameNavigated { frame: committed, r
         status,
         load_error: failed.then(|| error.unwrap_or("net::ERR_FAILED".into())),
         load: if r#type == "BackForwardCacheRestore" { Load::Loaded } else { Load::Parsing },
+        is_post,
         submitted_to: is_submission.then_some(url),
         main_context: frame.document.main_context,
         ..blank
@@ -177,8 +188,10 @@ fn request_changed(state: &mut State, method: &str, request: Request) -> Option<
             state.frames.get_mut(&request.frame_id)?.navigation = None;
         }
         ("Network.requestWillBeSent", "Document") => {
-            let is_submission =
-                state.form_url.take_if(|url| *url == request.request.url).is_some() || request.request.method != "GET";
+            let is_post = request.request.method != "GET";
+            let is_submission = state.form_url.take_if(|url| *url == request.request.url).is_some() || is_post;
+            // A link to another site is followed, whatever its `download` attribute says.
+            state.downloads.expected_until = None;
             let frame = state.frames.get_mut(&request.frame_id)?;
             frame.start_navigation();
             frame.response = Response {
@@ -186,6 +199,7 @@ fn request_changed(state: &mut State, method: &str, request: Request) -> Option<
                 url: request.request.url,
                 is_awaited: true,
                 is_submission,
+                is_post,
                 ..Response::default()
             };
         }
@@ -199,6 +213,12 @@ fn request_changed(state: &mut State, method: &str, request: Request) -> Option<
             if method == "Network.responseReceived" {
                 frame.response.status = Some(request.response.status).filter(|status| *status > 0);
             } else {
+                let was_answered = frame.response.status.is_some_and(|status| !matches!(status, 204 | 205));
+                if let Some(navigation) =
+                    frame.navigation.filter(|_| was_answered && request.error_text == "net::ERR_ABORTED")
+                {
+                    state.downloads.expect(navigation.since, downloads::ANNOUNCEMENT_PATIENCE);
+                }
                 // Any other failure goes on to commit an error page.
                 frame.navigation.take_if(|navigation| navigation.started && request.error_text == "net::ERR_ABORTED");
                 frame.response.error = Some(request.error_text);
@@ -226,6 +246,7 @@ fn tracker_reported(state: &mut State, session: &str, call: BindingCalled) -> Op
     let document = &mut state.frames.iter_mut().find(is_sender)?.document;
     match call.payload.as_str() {
         "external" => state.note(OTHER_APPLICATION_NOTE),
+        "download" => state.downloads.expect(Instant::now(), downloads::LINK_PATIENCE),
         "internals" => document.uses_internals = true,
         report => document.busy = report == "busy",
     }

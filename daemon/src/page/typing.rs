@@ -17,6 +17,7 @@ use super::{
     handle::once_delivered,
     keys::Chord,
     readback::{Verdict, judge},
+    secrets,
     settle::{Departure, settle},
     world::{Attempt, Obstacle},
 };
@@ -54,13 +55,15 @@ struct Held {
     shown: String,
 }
 
-pub async fn replace_value(page: &Page, name: ElementRef, text: &str) -> Result<Typed, Failure> {
+pub async fn replace_value(
+    page: &Page,
+    name: ElementRef,
+    text: &str,
+    options: Option<&[String]>,
+) -> Result<Typed, Failure> {
     let departure = Departure::of(page);
     let target = Target::acquire(page, name).await?;
-    let field = match prepare(page, &target, text).await.map_err(|interrupt| target.interrupted(interrupt))? {
-        Attempt::Done(field) => field,
-        Attempt::Stopped { obstacle } => return Err(target.refusal(obstacle, "Nothing was typed.")),
-    };
+    let field = prepare(page, &target, text, options).await?;
     let entered = field.expected.clone().unwrap_or_else(|| fit(page, text, field.kind));
     match field.kind {
         Kind::Picked => apply_pick(page, &target).await?,
@@ -82,19 +85,43 @@ pub async fn replace_value(page: &Page, name: ElementRef, text: &str) -> Result<
     Ok(Typed { typed, element: name.to_string(), value, followup })
 }
 
+/// Types a secret of the user's, which the field's own site must be allowed to have.
+pub async fn enter_secret(page: &Page, name: ElementRef, secret_name: &str) -> Result<Typed, Failure> {
+    let departure = Departure::of(page);
+    let target = Target::acquire(page, name).await?;
+    let secret = secrets::release(page, &target.world, secret_name)?;
+    let field = prepare(page, &target, "", None).await?;
+    let inserted = target.world.call::<Attempt<bool>>(page, "insertSecret", json!([secret])).await;
+    if let Some(Attempt::Stopped { obstacle }) = once_delivered(inserted)? {
+        return Err(target.refusal(obstacle, "Nothing was typed."));
+    }
+    // Some forms enable their button only on a key.
+    once_delivered(perform(page, &target, &Step::Key("End".parse()?)).await)?;
+    let followup = departure.followup(page).await?;
+    if read_back(page, &target)
+        .await?
+        .is_some_and(|held| judge(secret, &held.value, &field.before, false) == Verdict::Rejected)
+    {
+        let obstacle = Obstacle { code: Code::Rejected, detail: "did not keep the secret".into() };
+        return Err(target.refusal(obstacle, "The page may limit its length or its characters."));
+    }
+    Ok(Typed { typed: "***".into(), element: name.to_string(), value: None, followup })
+}
+
 /// As for a click, a cover has a moment to go away.
-async fn prepare(page: &Page, target: &Target, text: &str) -> Result<Attempt<Prepared>, Interrupt> {
+async fn prepare(page: &Page, target: &Target, text: &str, options: Option<&[String]>) -> Result<Prepared, Failure> {
     let give_up = Instant::now() + target_patience(page);
+    let attempt = async || match wall_around(page, &target.world.frame).await? {
+        Some(obstacle) => Ok(Attempt::Stopped { obstacle }),
+        None => target.world.call(page, "prepareField", json!([target.local, text, options])).await,
+    };
     loop {
-        let attempt = match wall_around(page, &target.world.frame).await? {
-            Some(obstacle) => Attempt::Stopped { obstacle },
-            None => target.world.call(page, "prepareField", json!([target.local, text])).await?,
-        };
-        match attempt {
+        match attempt().await.map_err(|interrupt| target.interrupted(interrupt))? {
             Attempt::Stopped { obstacle } if obstacle.code == Code::Covered && Instant::now() < give_up => {
                 sleep(RETRY_PAUSE).await
             }
-            attempt => return Ok(attempt),
+            Attempt::Stopped { obstacle } => return Err(target.refusal(obstacle, "Nothing was typed.")),
+            Attempt::Done(field) => return Ok(field),
         }
     }
 }

@@ -28,6 +28,7 @@ pub struct Launch {
     pub proxies: Proxies,
     pub bars_metadata: bool,
     pub pid: Option<u32>,
+    pub downloads: Option<std::path::PathBuf>,
 }
 
 pub struct Warden {

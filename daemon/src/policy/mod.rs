@@ -2,9 +2,12 @@
 
 mod address;
 mod blocklist;
+pub mod credentials;
 pub mod raw_cdp;
 mod redact;
 mod script;
+pub mod secrets;
+mod uploads;
 mod url;
 mod url_secrets;
 
@@ -12,5 +15,6 @@ pub use address::{AddressPolicy, METADATA_HOSTS};
 pub use blocklist::Blocklist;
 pub use redact::Redactor;
 pub use script::refuse_sensitive_script;
+pub use uploads::UploadPolicy;
 pub use url::PageUrl;
 pub use url_secrets::{refuse_credentials, refuse_tokens};

@@ -177,6 +177,9 @@ pub fn check_parameters(method: &str, params: &Map<String, Value>, max_pixels: u
         );
         return Err(Failure::new(Code::LimitExceeded, error));
     }
+    if method == "Page.reload" && params.contains_key("scriptToEvaluateOnLoad") {
+        return Err(Failure::new(Code::Blocked, "Blocked: use Page.addScriptToEvaluateOnNewDocument for that."));
+    }
     // A tab of another kind would not be attached, and so neither counted nor watched.
     if method == "Target.createTarget" && ["forTab", "hidden", "targetId"].iter().any(|name| params.contains_key(*name))
     {

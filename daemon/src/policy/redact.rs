@@ -30,6 +30,8 @@ static URL_PASSWORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?-u)(://[\
 
 pub struct Redactor {
     own_secrets: Vec<SecretString>,
+    /// The secrets that are typed into pages, which may show them again in another spelling.
+    typed: Vec<Regex>,
 }
 
 impl Redactor {
@@ -39,7 +41,16 @@ impl Redactor {
                 .filter(|secret| secret.len() >= SHORTEST_SECRET && !is_a_word(secret))
                 .map(SecretString::from)
                 .collect(),
+            typed: Vec::new(),
         }
+    }
+
+    #[must_use]
+    pub fn with_typed<'a>(self, secrets: impl Iterator<Item = &'a str>) -> Self {
+        let mut secrets: Vec<&str> = secrets.collect();
+        // One may be part of another.
+        secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
+        Self { typed: secrets.into_iter().filter_map(any_spelling).collect(), ..self }
     }
 
     pub fn text<'a>(&self, text: &'a str) -> Cow<'a, str> {
@@ -47,6 +58,11 @@ impl Redactor {
         for secret in self.own_secrets.iter().map(ExposeSecret::expose_secret) {
             if text.contains(secret) {
                 text = text.replace(secret, "***").into();
+            }
+        }
+        for secret in &self.typed {
+            if let Cow::Owned(masked) = secret.replace_all(&text, "***") {
+                text = masked.into();
             }
         }
         if let Cow::Owned(masked) = TOKEN.replace_all(&text, |found: &Captures| mask_token(&text, found)) {
@@ -77,6 +93,21 @@ impl Redactor {
             _ => {}
         }
     }
+}
+
+/// Matches the text in either case, and escaped as in a URL, JSON, HTML or Markdown.
+fn any_spelling(secret: &str) -> Option<Regex> {
+    let spellings = |character: char| {
+        let (plain, code) = (regex::escape(&character.to_string()), character as u32);
+        let percent: String = character.to_string().bytes().map(|byte| format!("%(?:25)?{byte:02x}")).collect();
+        match character {
+            _ if character.is_ascii_alphanumeric() => plain,
+            ' ' => format!(r"(?:\s|\+|{percent}|&nbsp;)"),
+            _ => format!(r"(?:{percent}|&(?:amp|lt|gt|quot|apos|#0*{code}|#x0*{code:x});|\\+u{code:04x}|\\*{plain})"),
+        }
+    };
+    let pattern = format!("(?i){}", secret.chars().map(spellings).collect::<String>());
+    Regex::new(&pattern).or_else(|_| Regex::new(&regex::escape(secret))).ok()
 }
 
 /// Not every variable that is named like a key holds one.
@@ -141,6 +172,14 @@ mod tests {
         assert_eq!(masked(&format!("eyJ{run}.{run}.{run}")), "eyJa1a...a1a1");
         assert_eq!(masked("x=our-own-value postgres://ann:pw@db"), "x=*** postgres://ann:***@db");
         assert_eq!(masked(&format!("-----BEGIN {0}-----\\nAB\\n-----END {0}-----!", "PRIVATE KEY")), "[private key]!");
+    }
+
+    #[test]
+    fn a_typed_secret_is_masked_in_any_spelling() {
+        let redactor = Redactor::new([].into_iter()).with_typed(["a b&\"é_", "tiny"].into_iter());
+        for text in ["a b&\"é_", "A+B%26%22%C3%A9_", r#"a b&\"\u00e9\_"#, "a b&amp;&quot;&#233;_", "TINY"] {
+            assert_eq!(redactor.text(&format!("<{text}>")), "<***>");
+        }
     }
 
     #[test]

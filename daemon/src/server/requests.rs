@@ -23,7 +23,10 @@ use tracing::Span;
 
 use super::{admission::Clients, status};
 use crate::{
-    actors::supervisor::{Census, Message, Which},
+    actors::{
+        router,
+        supervisor::{Census, Message, Which},
+    },
     browsers::choice::Connections,
     config::Config,
     metrics,
@@ -156,6 +159,11 @@ impl Daemon {
             _ => {
                 let scope = self.web.scope();
                 let sessionless = tools::auth::begin(&tool, &payload, self.web.logins.clone(), scope.settings.clone())
+                    .or_else(|| {
+                        tools::profiles::begin(&tool, &payload, &self.config, |window| {
+                            Box::pin(async move { router::open_window(&window).await })
+                        })
+                    })
                     .or_else(|| tools::web::begin(&tool, &payload, scope, deadline.into()));
                 if let Some(work) = sessionless {
                     return Ok(async move {
@@ -163,8 +171,8 @@ impl Daemon {
                     }
                     .boxed());
                 }
-                let call = tools::prepare(&tool, &payload, &self.config)?;
-                self.ask(|reply| Message::Run { session, call, reply, span })
+                let call = tools::prepare(&tool, &payload, &self.config, &self.web.parsers)?;
+                self.ask(|reply| Message::Run { session, call: call.into(), reply, span })
             }
         })
     }

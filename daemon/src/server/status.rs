@@ -9,7 +9,7 @@ use super::Daemon;
 use crate::{
     actors::supervisor::Census,
     memory, metrics,
-    page::heap,
+    page::{Context, heap},
     tools,
     web::{
         router::{Capability, Route},
@@ -81,11 +81,11 @@ impl Daemon {
 }
 
 pub(super) async fn sessions(census: Census) -> SessionList {
-    let measured = census.sessions.into_iter().map(async |(session, context)| {
-        let memory_bytes = OptionFuture::from(context.as_deref().map(heap::size)).await.flatten();
-        SessionInfo { memory_bytes, ..session }
-    });
-    SessionList { sessions: join_all(measured).await }
+    SessionList { sessions: join_all(census.sessions.into_iter().map(with_memory)).await }
+}
+
+async fn with_memory((session, context): (SessionInfo, Option<Arc<Context>>)) -> SessionInfo {
+    SessionInfo { memory_bytes: OptionFuture::from(context.as_deref().map(heap::size)).await.flatten(), ..session }
 }
 
 fn browsers(Census { sessions, browsers }: &Census) -> Vec<BrowserInfo> {

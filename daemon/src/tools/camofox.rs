@@ -26,6 +26,7 @@ pub async fn run(tab: &Tab, call: &Call, config: &Config) -> Result<Answer, Fail
     if [tools::Console::NAME, tools::GetImages::NAME, tools::Vision::NAME].contains(&call.tool) {
         check_landing(tab, settings, &tab.listing().await?).await?;
     }
+    refuse_extras(call)?;
     let mut answer = match (call.tool, &call.destination) {
         (_, Some(url)) => navigate(tab, url, config).await?,
         (tools::Snapshot::NAME, _) => {
@@ -40,14 +41,15 @@ pub async fn run(tab: &Tab, call: &Call, config: &Config) -> Result<Answer, Fail
             )
         }
         (tools::Type::NAME, _) => {
-            let tools::Type { r#ref, text } = arguments(payload)?;
+            let tools::Type { r#ref, text, .. } = arguments(payload)?;
+            let text = text.unwrap_or_default();
             let name = confirmed(tab, &r#ref).await?;
             let is_password = tab.state().shown.is_password(r#ref.parse()?);
             act(tab, settings, "type", json!({"ref": name, "text": text})).await?;
             Answer::success(json!({"typed": if is_password { "***" } else { &text }, "element": name}))
         }
         (tools::Scroll::NAME, _) => {
-            let tools::Scroll { direction, r#ref } = arguments(payload)?;
+            let tools::Scroll { direction, r#ref, .. } = arguments(payload)?;
             if r#ref.is_some_and(|name| !name.is_empty()) {
                 return Err(unsupported("scroll within an element"));
             }
@@ -55,14 +57,14 @@ pub async fn run(tab: &Tab, call: &Call, config: &Config) -> Result<Answer, Fail
             Answer::success(json!({"scrolled": direction}))
         }
         (tools::Press::NAME, _) => {
-            let tools::Press { key } = arguments(payload)?;
+            let tools::Press { key, .. } = arguments(payload)?;
             act(tab, settings, "press", json!({"key": key.replace("Ctrl+", "Control+").replace("ctrl+", "Control+")}))
                 .await?;
             Answer::success(json!({"pressed": key}))
         }
         (tools::Back::NAME, _) => {
             let url = act(tab, settings, "back", json!({})).await?["url"].as_str().unwrap_or_default().into();
-            Answer::success(WentBack { url, title: tab.title().await })
+            Answer::success(WentBack { url, title: tab.title().await, snapshot: None })
         }
         (tools::GetImages::NAME, _) => {
             let listed = tab.on_tab(Method::GET, "images", json!({"limit": MAX_IMAGES})).await?.json();
@@ -95,10 +97,21 @@ pub async fn run(tab: &Tab, call: &Call, config: &Config) -> Result<Answer, Fail
             vision::of_picture(config, &question, tab.on_tab(Method::GET, "screenshot", json!({})).await?.body).await?
         }
         (tools::Dialog::NAME, _) => return Err(unsupported("answer dialogs")),
-        _ => return Err(unsupported("take DevTools commands")),
+        (tools::Cdp::NAME, _) => return Err(unsupported("take DevTools commands")),
+        (tool, _) => return Err(unsupported(&format!("do {tool}"))),
     };
     answer.extend(Remarks { notes, ..Remarks::default() });
     Ok(answer)
+}
+
+/// Ignoring one of these would do something other than what was asked.
+fn refuse_extras(call: &Call) -> Result<(), Failure> {
+    const EXTRAS: &[&str] = &["x", "button", "double", "secret", "options", "snapshot", "find", "offset", "diff"];
+    let given: Value = hermes_proto::json::decode(&call.payload).unwrap_or_default();
+    let is_meant =
+        |name: &&&str| ![json!(null), json!(false), json!(""), json!("left"), json!([])].contains(&given[**name]);
+    let extra = EXTRAS.iter().chain((call.tool == tools::Snapshot::NAME).then_some(&"ref")).find(is_meant);
+    extra.map_or(Ok(()), |name| Err(unsupported(&format!("take the argument {name}"))))
 }
 
 async fn navigate(tab: &Tab, asked: &PageUrl, config: &Config) -> Result<Answer, Failure> {
@@ -145,7 +158,10 @@ async fn read(tab: &Tab, config: &Config) -> Result<(String, usize), Failure> {
     let ((text, count), settings) = (tab.snapshot().await?, config.settings());
     let url = json!({"url": tab.state().url});
     check_landing(tab, &settings, &url).await?;
-    Ok((snapshot::cut(settings.redactor.text(&text).into(), |whole| files::save_snapshot(config.home(), whole)), count))
+    Ok((
+        snapshot::cut(settings.redactor.text(&text).into(), 0, |whole| files::save_snapshot(config.home(), whole)),
+        count,
+    ))
 }
 
 async fn confirmed(tab: &Tab, name: &str) -> Result<String, Failure> {

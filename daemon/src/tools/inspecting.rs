@@ -1,16 +1,16 @@
-//! The console and raw DevTools commands.
+//! The console, requests and raw DevTools commands.
 
 use std::time::Duration;
 
 use hermes_proto::{
     Failure,
-    tools::{Cdp, Console},
+    tools::{Cdp, Console, Network, Requests},
 };
 
 use super::{Answer, Call};
 use crate::{
     config::Config,
-    page::{console, evaluate, guard, raw},
+    page::{console, evaluate, guard, raw, secrets, traffic},
     policy::raw_cdp,
 };
 
@@ -18,6 +18,7 @@ pub fn console(Console { expression, clear }: Console, config: &Config) -> Call 
     Call::new(config, async move |page| match expression.filter(|text| !text.trim().is_empty()) {
         Some(expression) => {
             guard::admit_script(&page.settings, page.venue(), &expression)?;
+            secrets::admit_script(&page, None)?;
             let evaluated = evaluate::evaluate(&page, &expression).await?;
             if clear {
                 console::clear(&page);
@@ -25,6 +26,16 @@ pub fn console(Console { expression, clear }: Console, config: &Config) -> Call 
             Ok(Answer::success(evaluated))
         }
         None => Ok(Answer::success(console::read(&page, clear).await)),
+    })
+}
+
+pub fn network(wanted: Network, config: &Config) -> Call {
+    Call::new(config, async move |page| {
+        let requests = match wanted.id {
+            Some(id @ 1..) => vec![traffic::show(&page, id).await?],
+            _ => traffic::list(&page, wanted),
+        };
+        Ok(Answer::success(Requests { requests }))
     })
 }
 
@@ -38,6 +49,7 @@ pub fn cdp(mut arguments: Cdp, config: &Config) -> Result<Call, Failure> {
     arguments.target_id.take_if(|id| id.is_empty());
     arguments.frame_id.take_if(|id| id.is_empty());
     let call = Call::new(config, async move |page| {
+        secrets::admit_script(&page, Some(&method))?;
         raw::send(&page, arguments, scope, patience)
             .await
             .map(Answer::success)

@@ -3,10 +3,13 @@
 
 mod acting;
 pub mod auth;
+mod batch;
 mod browsing;
 mod camofox;
 mod inspecting;
+pub mod profiles;
 mod reading;
+mod snapshots;
 mod vision;
 pub mod web;
 
@@ -27,7 +30,9 @@ pub use browsing::{Browsing, Dispatcher, Ending, Route};
 use crate::{
     config::{Config, Settings},
     page::Page,
+    parse::Parsers,
     policy::PageUrl,
+    profiles::Profile,
 };
 
 pub struct Call {
@@ -38,6 +43,9 @@ pub struct Call {
     may_navigate: bool,
     /// The address that it will open, which decides the browser.
     destination: Option<PageUrl>,
+    profile: Option<Profile>,
+    /// For a batch, which is only these.
+    steps: Option<Box<batch::Steps>>,
     /// How long it may run once its turn has come.
     allowance: Duration,
     pub settings: Arc<Settings>,
@@ -52,16 +60,23 @@ pub struct Answer {
     pub attachments: Vec<Attachment>,
 }
 
-pub fn prepare(tool: &str, payload: &str, config: &Config) -> Result<Call, Failure> {
-    const ONLY_READ: &[&str] = &[tools::Snapshot::NAME, tools::GetImages::NAME, tools::Vision::NAME];
-    let (call, name) = (checked(tool, payload, config)?, Tool::named(tool).map_or("", |tool| tool.name));
+pub fn prepare(tool: &str, payload: &str, config: &Config, parsers: &Arc<Parsers>) -> Result<Call, Failure> {
+    const ONLY_READ: &[&str] = &[
+        tools::Snapshot::NAME,
+        tools::GetImages::NAME,
+        tools::Vision::NAME,
+        tools::Read::NAME,
+        tools::Network::NAME,
+        tools::Wait::NAME,
+    ];
+    let (call, name) = (checked(tool, payload, config, parsers)?, Tool::named(tool).map_or("", |tool| tool.name));
     Ok(Call { tool: name, payload: payload.into(), may_navigate: !ONLY_READ.contains(&name), ..call })
 }
 
-fn checked(tool: &str, payload: &str, config: &Config) -> Result<Call, Failure> {
+fn checked(tool: &str, payload: &str, config: &Config, parsers: &Arc<Parsers>) -> Result<Call, Failure> {
     match tool {
         tools::Navigate::NAME => reading::navigate(arguments(payload)?, config),
-        tools::Snapshot::NAME => Ok(reading::snapshot(arguments(payload)?, config)),
+        tools::Snapshot::NAME => snapshots::snapshot(arguments(payload)?, config),
         tools::Back::NAME => Ok(reading::back(arguments(payload)?, config)),
         tools::GetImages::NAME => Ok(reading::images(arguments(payload)?, config)),
         tools::Click::NAME => acting::click(arguments(payload)?, config),
@@ -72,6 +87,19 @@ fn checked(tool: &str, payload: &str, config: &Config) -> Result<Call, Failure> 
         tools::Vision::NAME => Ok(vision::look(arguments(payload)?, config)),
         tools::Console::NAME => Ok(inspecting::console(arguments(payload)?, config)),
         tools::Cdp::NAME => inspecting::cdp(arguments(payload)?, config),
+        tools::Upload::NAME => acting::upload(arguments(payload)?, config),
+        tools::Hover::NAME => acting::hover(arguments(payload)?, config),
+        tools::Drag::NAME => acting::drag(arguments(payload)?, config),
+        tools::Wait::NAME => Ok(reading::wait(arguments(payload)?, config)),
+        tools::Tabs::NAME => reading::tabs(arguments(payload)?, config),
+        tools::Forward::NAME => Ok(reading::forward(arguments(payload)?, config)),
+        tools::Reload::NAME => Ok(reading::reload(arguments(payload)?, config)),
+        tools::Read::NAME => Ok(reading::read(arguments(payload)?, config, parsers.clone())),
+        tools::Network::NAME => Ok(inspecting::network(arguments(payload)?, config)),
+        tools::Batch::NAME => {
+            let steps = Some(batch::steps(arguments(payload)?, config, parsers)?.into());
+            Ok(Call { steps, ..Call::new(config, async |_| Err(hit_a_bug())) })
+        }
         _ => {
             let names: Vec<&str> = CATALOGUE.iter().map(|tool| tool.name).collect();
             let error = format!("There is no tool {}. Use one of: {}.", quoted(tool), names.join(", "));
@@ -125,7 +153,23 @@ pub fn hit_a_bug() -> Failure {
 impl Call {
     /// Only `browser_navigate` may.
     pub fn opens_session(&self) -> bool {
-        self.destination.is_some()
+        self.steps.as_ref().map_or(self, |steps| &steps.calls[0]).destination.is_some()
+    }
+
+    /// If wanted, a success also says what has changed on the page.
+    fn then_diff(self, is_wanted: bool, config: &Config) -> Self {
+        if !is_wanted {
+            return self;
+        }
+        let (act, config) = (self.run, config.clone());
+        let run = async move |page: Arc<Page>| {
+            let answer = act(page.clone()).await?;
+            Ok(snapshots::changes(&page, &config)
+                .await
+                .into_iter()
+                .fold(answer, |answer, text| answer.with("snapshot", text)))
+        };
+        Self { run: Box::new(|page| run(page).boxed()), ..self }
     }
 
     fn new<F>(config: &Config, run: impl FnOnce(Arc<Page>) -> F + Send + Sync + 'static) -> Self
@@ -138,6 +182,8 @@ impl Call {
             payload: String::new(),
             may_navigate: false,
             destination: None,
+            profile: None,
+            steps: None,
             allowance: settings.command_timeout,
             settings,
             run: Box::new(|page| run(page).boxed()),

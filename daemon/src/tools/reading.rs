@@ -1,28 +1,29 @@
 //! Going to pages and reading them.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use hermes_proto::{
-    Failure,
-    text::clip,
-    tools::{Back, GetImages, Images, Navigate, Navigated, PageSnapshot, Snapshot, WentBack},
-};
-use tokio::time::timeout;
-
-use super::{Answer, Call};
-use crate::{
-    config::{Config, Settings},
-    files, model,
-    page::{
-        Interrupt, Page, images, navigate,
-        snapshot::{self, condense},
+    Code, Failure,
+    tools::{
+        Back, Forward, GetImages, Images, Navigate, Navigated, PageText, Read, Reload, Snapshot, TabAction, TabList,
+        Tabs, Wait, WentBack,
     },
+};
+
+use super::{Answer, Call, snapshots};
+use crate::{
+    config::Config,
+    page::{
+        history, images, navigate, read, tab_list,
+        wait::{self, Condition},
+    },
+    parse::{Parsed, Parsers},
     policy::PageUrl,
-    web::summary,
+    profiles::Profile,
+    web::sizing,
 };
 
 const NAVIGATION_ALLOWANCE: Duration = Duration::from_secs(60);
-const BLOCKED_BY_DIALOG: &str = "[A dialog blocks the page, which cannot be read until it is answered.]";
 const BOT_CHECK_TITLES: &[&str] = &[
     "access denied",
     "access to this page has been denied",
@@ -41,13 +42,15 @@ const BOT_CHECK_TITLES: &[&str] = &[
 
 pub fn navigate(arguments: Navigate, config: &Config) -> Result<Call, Failure> {
     let url = PageUrl::parse(&arguments.url, config.settings().allow_file_urls)?;
+    let profile = arguments
+        .profile
+        .filter(|name| !name.is_empty())
+        .map(|name| Profile::named(config.home(), &name))
+        .transpose()?;
     let (shared, destination) = (config.clone(), Some(url.clone()));
     let call = Call::new(config, async move |page| {
         let navigate::Arrival { url, title, status } = navigate::open(&page, &url).await?;
-        let read = read(&page, false, false, &shared)
-            .await
-            .inspect_err(|failure| page.note(format!("There is no snapshot. {failure}")));
-        let (snapshot, element_count) = read.ok().unzip();
+        let (snapshot, element_count) = snapshots::beside_result(&page, Snapshot::default(), &shared).await.unzip();
         if status == Some(401) {
             page.note("The site wants a login. If it shows no form, open it as https://name:password@host/.");
         }
@@ -66,24 +69,81 @@ pub fn navigate(arguments: Navigate, config: &Config) -> Result<Call, Failure> {
         }))
     });
     let allowance = call.allowance.max(NAVIGATION_ALLOWANCE);
-    Ok(Call { destination, allowance, ..call })
+    Ok(Call { destination, profile, allowance, ..call })
 }
 
-pub fn back(_: Back, config: &Config) -> Call {
-    Call::new(config, async |page| {
-        let navigate::Arrival { url, title, .. } = navigate::back(&page).await?;
-        Ok(Answer::success(WentBack { url, title }))
-    })
+pub fn back(arguments: Back, config: &Config) -> Call {
+    Call::new(config, async |page| history::back(&page).await.map(arrived)).then_diff(arguments.snapshot, config)
 }
 
-pub fn snapshot(arguments: Snapshot, config: &Config) -> Call {
+pub fn forward(arguments: Forward, config: &Config) -> Call {
+    Call::new(config, async |page| history::forward(&page).await.map(arrived)).then_diff(arguments.snapshot, config)
+}
+
+pub fn reload(arguments: Reload, config: &Config) -> Call {
+    Call::new(config, async |page| history::reload(&page).await.map(arrived)).then_diff(arguments.snapshot, config)
+}
+
+fn arrived(navigate::Arrival { url, title, .. }: navigate::Arrival) -> Answer {
+    Answer::success(WentBack { url, title, snapshot: None })
+}
+
+pub fn tabs(Tabs { action, tab, url }: Tabs, config: &Config) -> Result<Call, Failure> {
+    let url = url
+        .filter(|url| !url.is_empty())
+        .map(|url| PageUrl::parse(&url, config.settings().allow_file_urls))
+        .transpose()?;
+    let misfit = match action {
+        TabAction::Switch if tab.is_none() => Some("switch needs a tab's number, which list gives."),
+        TabAction::Open => None,
+        _ => url.as_ref().map(|_| "Only open takes a url."),
+    };
+    misfit.map_or(Ok(()), |error| Err(Failure::new(Code::InvalidArguments, error)))?;
     let shared = config.clone();
     let call = Call::new(config, async move |page| {
-        let (snapshot, element_count) = read(&page, arguments.full, page.settings.summarize_snapshots, &shared).await?;
-        let (url, recent_dialogs, frame_tree) = (page.url(), page.recent_dialogs(), page.frame_tree());
-        Ok(Answer::success(PageSnapshot { url, snapshot, element_count, recent_dialogs, frame_tree }))
+        match action {
+            TabAction::List => {}
+            TabAction::Open => tab_list::open(&page, url).await?,
+            TabAction::Switch => tab_list::switch(&page, tab)?,
+            TabAction::Close => tab_list::close(&page, tab)?,
+        }
+        let snapshot = match action {
+            TabAction::Open | TabAction::Switch => snapshots::beside_result(&page, Snapshot::default(), &shared).await,
+            _ => None,
+        };
+        Ok(Answer::success(TabList { tabs: tab_list::list(&page).await, snapshot: snapshot.map(|(text, _)| text) }))
     });
-    Call { allowance: call.allowance + summary_allowance(&call.settings), ..call }
+    Ok(Call { allowance: call.allowance.max(NAVIGATION_ALLOWANCE), ..call })
+}
+
+pub fn wait(Wait { text, gone, url, timeout, snapshot }: Wait, config: &Config) -> Call {
+    let given = |text: Option<String>| text.filter(|text| !text.trim().is_empty());
+    let named = [given(text).map(Condition::Text), given(gone).map(Condition::Gone), given(url).map(Condition::Url)];
+    let mut conditions: Vec<Condition> = named.into_iter().flatten().collect();
+    conditions.extend(conditions.is_empty().then_some(Condition::Downloads));
+    let patience = Duration::from_secs_f64(timeout.unwrap_or(30.0).clamp(0.1, 300.0));
+    let call =
+        Call::new(config, async move |page| wait::until(&page, &conditions, patience).await.map(Answer::success));
+    Call { allowance: call.allowance + patience, ..call }.then_diff(snapshot, config)
+}
+
+pub fn read(Read { offset }: Read, config: &Config, parsers: Arc<Parsers>) -> Call {
+    Call::new(config, async move |page| {
+        let (url, Parsed { title, text, notes, .. }) = read::read(&page, &parsers).await?;
+        notes.into_iter().for_each(|note| page.note(note));
+        let text = page.settings.redactor.text(&text).replace("[ref=", "[ref\\=");
+        let (total_chars, offset) = (text.chars().count(), offset.unwrap_or_default() as usize);
+        let Some((start, _)) = text.char_indices().nth(offset) else {
+            let error = format!(
+                "The page's content has {total_chars} characters. Pass a smaller offset, or take a full browser_snapshot."
+            );
+            return Err(Failure::new(Code::NoContent, error));
+        };
+        let content =
+            sizing::start_of(&text[start..], page.settings.web.char_limit.clamp(2000, 500_000) as usize).to_owned();
+        let next_offset = Some(offset + content.chars().count()).filter(|next| *next < total_chars);
+        Ok(Answer::success(PageText { url, title, content, total_chars, next_offset }))
+    })
 }
 
 pub fn images(_: GetImages, config: &Config) -> Call {
@@ -91,51 +151,6 @@ pub fn images(_: GetImages, config: &Config) -> Call {
         let images = images::list(&page).await?;
         Ok(Answer::success(Images { count: images.len(), images }))
     })
-}
-
-/// The snapshot's text and its number of refs.
-async fn read(page: &Page, full: bool, may_summarise: bool, config: &Config) -> Result<(String, usize), Failure> {
-    let lines = match snapshot::lines(page, full).await {
-        Err(Interrupt::Dialog) => return Ok((BLOCKED_BY_DIALOG.into(), 0)),
-        lines => lines?,
-    };
-    if lines.is_empty() {
-        page.note(if full {
-            "The page shows nothing."
-        } else {
-            "The page has no controls; a full snapshot shows its text."
-        });
-    }
-    let text = page.settings.redactor.text(&snapshot::render(&lines)).into_owned();
-    let refs = lines.iter().filter(|line| line.reference.is_some()).count();
-    if may_summarise && text.chars().count() > snapshot::MAX_CHARS {
-        match summarise(page, &text, config).await {
-            Ok(summary) => return Ok((summary, refs)),
-            Err(why) => page.note(format!("The snapshot was cut, since no summary could be had from the model. {why}")),
-        }
-    }
-    let text = snapshot::cut(text, |whole| {
-        if whole.chars().count() > files::MAX_SAVED_CHARS {
-            page.note(format!("The saved snapshot ends after {} characters.", files::MAX_SAVED_CHARS));
-        }
-        files::save_snapshot(config.home(), whole)
-    });
-    Ok((text, refs))
-}
-
-async fn summarise(page: &Page, whole: &str, config: &Config) -> Result<String, String> {
-    let model = page.settings.summarizer.as_ref().ok_or("None is set up in auxiliary.web_extract.")?;
-    let saved =
-        files::save_snapshot(config.home(), whole).map_err(|error| format!("The whole was not saved: {error}."))?;
-    let input = clip(whole, summary::LONGEST_INPUT);
-    let asking = model::condense(&page.settings.http, model, condense::INSTRUCTIONS, &input);
-    let summary = timeout(summary_allowance(&page.settings), asking).await.map_err(|_| "It did not answer in time.")?;
-    Ok(condense::condensed(whole, &summary.map_err(|error| error.to_string())?, &saved))
-}
-
-/// One attempt's time, since the agent is waiting to act.
-fn summary_allowance(settings: &Settings) -> Duration {
-    settings.summarizer.as_ref().filter(|_| settings.summarize_snapshots).map_or(Duration::ZERO, |model| model.timeout)
 }
 
 pub(super) fn bot_warning(title: &str) -> Option<String> {

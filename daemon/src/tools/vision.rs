@@ -60,7 +60,15 @@ where
             (analysis.into(), vec![Attachment { media_type: "image/png".into(), bytes: shot.png }])
         }
     };
-    Ok(Answer { attachments, ..Answer::success(Seen { analysis, screenshot_path, annotations: shot.annotations }) })
+    Ok(Answer {
+        attachments,
+        ..Answer::success(Seen {
+            analysis,
+            screenshot_path,
+            unanalysed: settings.vision.is_none(),
+            annotations: shot.annotations,
+        })
+    })
 }
 
 async fn analyse<F>(

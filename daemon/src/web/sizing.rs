@@ -86,7 +86,7 @@ fn cut(text: &str, limit: usize, path: Option<&str>) -> String {
 }
 
 /// At most `chars` characters, up to a line's end unless that would lose over half of them.
-pub(super) fn start_of(text: &str, chars: usize) -> &str {
+pub fn start_of(text: &str, chars: usize) -> &str {
     let Some((end, _)) = text.char_indices().nth(chars) else { return text };
     &text[..text[..end].rfind('\n').filter(|at| *at >= end / 2).map_or(end, |at| at + 1)]
 }

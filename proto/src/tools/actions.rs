@@ -12,7 +12,29 @@ use crate::text::quoted;
 #[serde(deny_unknown_fields)]
 pub struct Click {
     /// From a snapshot, such as @e3.
+    #[serde(default)]
     pub r#ref: String,
+    /// With y, instead of ref: a pixel of the last screenshot, for canvases.
+    pub x: Option<f64>,
+    /// From its top.
+    pub y: Option<f64>,
+    /// Left if left out.
+    #[serde(default)]
+    pub button: Button,
+    /// Click twice.
+    #[serde(default)]
+    pub double: bool,
+    /// Also return what changed.
+    #[serde(default)]
+    pub snapshot: bool,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Button {
+    #[default]
+    Left,
+    Right,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -34,7 +56,14 @@ pub struct Type {
     /// From a snapshot, such as @e3.
     pub r#ref: String,
     /// The new value; empty clears the field. Dates are YYYY-MM-DD.
-    pub text: String,
+    pub text: Option<String>,
+    /// Instead of text: the name of a password that the user has stored.
+    pub secret: Option<String>,
+    /// Instead of text: several labels, for a multiple select.
+    pub options: Option<Vec<String>>,
+    /// Also return what changed.
+    #[serde(default)]
+    pub snapshot: bool,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -60,6 +89,9 @@ pub struct Scroll {
     /// Scroll the pane that holds this element instead.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub r#ref: Option<String>,
+    /// Also return what changed.
+    #[serde(default)]
+    pub snapshot: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -91,6 +123,9 @@ pub struct Scrolled {
 pub struct Press {
     /// Such as Enter, Tab, Escape, ArrowDown or Control+A.
     pub key: String,
+    /// Also return what changed.
+    #[serde(default)]
+    pub snapshot: bool,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

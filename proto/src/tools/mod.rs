@@ -2,27 +2,41 @@
 //! description, the command's help and the reference page.
 
 mod actions;
+mod batch;
 mod cdp;
 mod console;
 mod dialog;
 mod extract;
 mod navigation;
+mod network;
+mod pointer;
+mod read;
 mod remarks;
 mod search;
 mod snapshot;
+mod tabs;
+mod upload;
 mod vision;
+mod wait;
 mod x_search;
 
 pub use actions::*;
+pub use batch::*;
 pub use cdp::*;
 pub use console::*;
 pub use dialog::*;
 pub use extract::*;
 pub use navigation::*;
+pub use network::*;
+pub use pointer::*;
+pub use read::*;
 pub use remarks::*;
 pub use search::*;
 pub use snapshot::*;
+pub use tabs::*;
+pub use upload::*;
 pub use vision::*;
+pub use wait::*;
 pub use x_search::*;
 
 use schemars::{JsonSchema, generate::SchemaSettings};
@@ -64,7 +78,20 @@ catalogue! {
     "browser_get_images", "images" []: GetImages => Images;
     "browser_dialog", "dialog" ["action", "prompt_text"]: Dialog => DialogAnswered;
     "browser_cdp", "cdp" ["method", "params"]: Cdp => CdpReply;
+    "browser_batch", "batch" ["steps"]: Batch => Batched;
+    "browser_upload", "upload" ["ref", "paths"]: Upload => Uploaded;
+    "browser_hover", "hover" ["ref"]: Hover => Hovered;
+    "browser_drag", "drag" ["ref", "to"]: Drag => Dragged;
+    "browser_wait", "wait" ["text"]: Wait => Waited;
+    "browser_tabs", "tabs" ["action", "tab"]: Tabs => TabList;
+    "browser_forward", "forward" []: Forward => WentBack;
+    "browser_reload", "reload" []: Reload => WentBack;
+    "browser_read", "read" []: Read => PageText;
+    "browser_network", "network" ["id"]: Network => Requests;
 }
+
+/// The catalogue starts with this many tools that Hermes has too.
+const CORE_TOOLS: usize = 15;
 
 /// What a client needs to offer a tool without knowing its types.
 pub struct Tool {
@@ -90,6 +117,8 @@ pub struct Parameter<'a> {
     pub kind: &'a str,
     pub description: &'a str,
     pub required: bool,
+    /// That of an array's items.
+    pub item_kind: &'a str,
     /// Empty unless only these values are allowed.
     pub choices: Vec<&'a str>,
 }
@@ -100,6 +129,7 @@ impl Interface {
         self.schema["properties"].as_object().into_iter().flatten().map(move |(name, property)| Parameter {
             name,
             kind: property["type"].as_str().unwrap_or_default(),
+            item_kind: property["items"]["type"].as_str().unwrap_or_default(),
             description: property["description"].as_str().unwrap_or_default(),
             required: required.iter().any(|required| required == name),
             choices: property["enum"].as_array().into_iter().flatten().filter_map(Value::as_str).collect(),
@@ -126,6 +156,10 @@ impl Tool {
         self.name != XSearch::NAME
     }
 
+    pub fn is_core(&self) -> bool {
+        CATALOGUE[..CORE_TOOLS].iter().any(|tool| tool.name == self.name)
+    }
+
     pub fn interface(&self) -> Interface {
         let mut schema = (self.schema)();
         let description = schema.shift_remove("description");
@@ -143,7 +177,9 @@ pub fn readable_as<O: Operation>(result: &Value) -> Option<String> {
     let remarks = Remarks::deserialize(result).ok()?;
     if result["success"] == false {
         let failure = Failure::deserialize(result).ok()?;
-        return Some(format!("Error ({}): {failure}{remarks}", result["code"].as_str()?));
+        let earlier_steps = Batched::deserialize(result).ok().filter(|batch| !batch.results.is_empty());
+        let earlier_steps = earlier_steps.map_or(String::new(), |batch| format!("{batch}\n"));
+        return Some(format!("{earlier_steps}Error ({}): {failure}{remarks}", result["code"].as_str()?));
     }
     Some(format!("{}{remarks}", O::Output::deserialize(result).ok()?))
 }
@@ -164,7 +200,7 @@ fn schema_of<T: JsonSchema>() -> Map<String, Value> {
         if let Some(Value::Array(types)) = property.get("type") {
             property.insert("type".into(), types[0].clone());
         }
-        property.retain(|key, _| key != "default" && key != "format");
+        property.retain(|key, _| key != "default" && key != "format" && key != "minimum");
     }
     schema
 }

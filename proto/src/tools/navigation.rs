@@ -13,6 +13,8 @@ use super::remarks::Place;
 pub struct Navigate {
     /// The scheme may be left out.
     pub url: String,
+    /// Use the logins saved under this name, and save new ones there.
+    pub profile: Option<String>,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -48,13 +50,37 @@ pub struct Navigated {
 /// Go back one step in history. Take a new snapshot afterwards.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Back {}
+pub struct Back {
+    /// Also return what changed.
+    #[serde(default)]
+    pub snapshot: bool,
+}
+
+/// Go forward one step in history.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Forward {
+    /// Also return what changed.
+    #[serde(default)]
+    pub snapshot: bool,
+}
+
+/// Load the page again. It never sends a form again.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Reload {
+    /// Also return what changed.
+    #[serde(default)]
+    pub snapshot: bool,
+}
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct WentBack {
     pub url: String,
     pub title: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub snapshot: Option<String>,
 }
 
 impl fmt::Display for Navigated {
@@ -70,6 +96,7 @@ impl fmt::Display for Navigated {
 
 impl fmt::Display for WentBack {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Back at {}", Place { url: &self.url, title: &self.title, status: None })
+        write!(f, "Back at {}", Place { url: &self.url, title: &self.title, status: None })?;
+        self.snapshot.iter().try_for_each(|text| write!(f, "\n{text}"))
     }
 }

@@ -17,9 +17,19 @@ pub struct Remarks {
     pub still_loading: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub pending_dialogs: Vec<PendingDialog>,
+    /// Files that the page has downloaded since the last result.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub downloads: Vec<Download>,
     /// Anything else that the agent should know, such as a tab that closed.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Download {
+    pub path: String,
+    pub bytes: u64,
 }
 
 /// Where an action led. It is empty when the session stayed on the same page.
@@ -39,6 +49,9 @@ pub struct Followup {
     /// The action opened a tab, and the session moved there.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub new_tab: bool,
+    /// What changed, if the call asked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub snapshot: Option<String>,
 }
 
 impl fmt::Display for Remarks {
@@ -49,16 +62,25 @@ impl fmt::Display for Remarks {
         for dialog in &self.pending_dialogs {
             write!(f, "\nOpen dialog: {dialog}. Answer it with browser_dialog.")?;
         }
+        for Download { path, bytes } in &self.downloads {
+            write!(f, "\nDownloaded {} ({bytes} bytes)", inert(path))?;
+        }
         self.notes.iter().try_for_each(|note| write!(f, "\nNote: {}", inert(note)))
     }
 }
 
 impl fmt::Display for Followup {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(url) = &self.url else { return Ok(()) };
-        let lead = if self.new_tab { "A new tab opened; now at" } else { "Now at" };
-        write!(f, "\n{lead} {}", Place { url, title: self.title.as_deref().unwrap_or_default(), status: self.status })?;
-        self.load_error.iter().try_for_each(|error| write!(f, "\nIt could not be loaded: {error}"))
+        if let Some(url) = &self.url {
+            let lead = if self.new_tab { "A new tab opened; now at" } else { "Now at" };
+            write!(
+                f,
+                "\n{lead} {}",
+                Place { url, title: self.title.as_deref().unwrap_or_default(), status: self.status }
+            )?;
+            self.load_error.iter().try_for_each(|error| write!(f, "\nIt could not be loaded: {error}"))?;
+        }
+        self.snapshot.iter().try_for_each(|text| write!(f, "\n{text}"))
     }
 }
 

@@ -14,6 +14,14 @@ use crate::text::{inert, quoted};
 pub struct Snapshot {
     /// Include all text, not only controls and headings.
     pub full: bool,
+    /// Only this element and what is in it.
+    pub r#ref: Option<String>,
+    /// Only the lines of the full form that contain this, with their context.
+    pub find: Option<String>,
+    /// The line to start at, after a cut.
+    pub offset: Option<u64>,
+    /// Only what changed since the last snapshot.
+    pub diff: bool,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

@@ -24,6 +24,9 @@ pub struct Seen {
     /// The model's answer, or a sentence saying that there is no model.
     pub analysis: String,
     pub screenshot_path: String,
+    /// There is no model, so the caller should look at the screenshot.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub unanalysed: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub annotations: Option<Vec<Annotation>>,
 }

@@ -31,6 +31,21 @@ pub fn open_with(settings: &str, html: &str) -> (Agent, Site) {
     (agent, site)
 }
 
+/// A folder that is neither hidden nor in a home, so that its files may be uploaded.
+pub fn plain_folder() -> tempfile::TempDir {
+    tempfile::Builder::new().prefix("files").tempdir().unwrap()
+}
+
+/// A file of the repository.
+pub fn repository(path: &str) -> std::path::PathBuf {
+    std::path::Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap().join(path)
+}
+
+/// The environment with Hermes and Django.
+pub fn python() -> std::path::PathBuf {
+    Some(repository("tests/python/.venv/bin/python")).filter(|path| path.exists()).expect("run `make integrations`")
+}
+
 /// For states that announce themselves to nobody, such as a process having gone.
 #[track_caller]
 pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {

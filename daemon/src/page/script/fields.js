@@ -3,10 +3,10 @@ import { attribute, childrenOf, clip, focusedElement, isConnected, isRendered, l
 import { wallBefore } from './geometry.js';
 import { nextTurn } from './motion.js';
 import { describe } from './names.js';
-import { pickOption, pickValue, takesWholeValue } from './pickers.js';
+import { pickOptions, pickValue, takesWholeValue } from './pickers.js';
 import { GONE, elementOf, obstacle } from './registry.js';
 import { isEditingHost, roleOf } from './roles.js';
-import { isDisabled, isReadOnly, isSecret, shownValue, valueOf } from './states.js';
+import { isDisabled, isReadOnly, isSecret, markSecret, shownValue, valueOf } from './states.js';
 
 const TEXT_TYPES = /^(?:email|number|password|search|tel|text|url)$/;
 const NUMBER = /^\s*(?:-?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)?\s*$/i;
@@ -48,22 +48,24 @@ function remember(field) {
  * Focuses the field and selects what it holds. A field that cannot take the text is left untouched.
  * @param {number} id
  * @param {string} text
+ * @param {string[] | null} options Instead of the text.
  * @returns {Promise<Prepared | Obstacle>}
  */
-export async function prepareField(id, text) {
+export async function prepareField(id, text, options) {
   const target = elementOf(id);
   if (!target) return GONE;
   const field = fieldIn(target);
   const refusal = refusalOf(field ?? target, text);
   if (refusal) return refusal;
   if (!field) return obstacle('not_editable', `is ${describe(target)}, which takes no text`);
+  if (options && !(field instanceof HTMLSelectElement)) return obstacle('invalid_value', 'is no select, so click its options one by one');
 
   const wall = wallBefore(field);
   if (wall) return wall;
   const before = valueOf(field);
   remember(field);
   if (field instanceof HTMLSelectElement || (field instanceof HTMLInputElement && takesWholeValue(field))) {
-    const picked = field instanceof HTMLSelectElement ? pickOption(field, text) : pickValue(field, text);
+    const picked = field instanceof HTMLSelectElement ? pickOptions(field, options ?? [text]) : pickValue(field, text);
     return typeof picked === 'string' ? { kind: 'picked', before, expected: picked, secret: false } : picked;
   }
   scrollIntoView(field, { block: 'nearest', inline: 'nearest', behavior: 'instant' });
@@ -105,6 +107,20 @@ export function insertLines(text) {
   if (!field.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true }))) return;
   field.innerText = text;
   getSelection()?.collapse(field, field.childNodes.length);
+}
+
+/**
+ * Puts a secret in the prepared field in one step. Keys would go wherever the focus is by then, even to another site's frame.
+ * @param {string} secret
+ * @returns {boolean | Obstacle}
+ */
+export function insertSecret(secret) {
+  const field = fields[fields.length - 1];
+  if (!(field instanceof HTMLInputElement) || !TEXT_TYPES.test(field.type)) return obstacle('not_editable', 'is not a one-line field, where alone a secret may go');
+  if (focusedElement() !== field) return obstacle('rejected', 'does not keep the focus');
+  markSecret(field);
+  field.select();
+  return document.execCommand('insertText', false, secret);
 }
 
 /** What the text became; null if the page has removed the field. */
@@ -205,5 +221,5 @@ export function chooseOption(id) {
   const select = option instanceof HTMLOptionElement ? option.closest('select') : null;
   if (!(option instanceof HTMLOptionElement) || !select) return GONE;
   remember(select);
-  return refusalOf(select, '') ?? wallBefore(select) ?? pickOption(select, option);
+  return refusalOf(select, '') ?? wallBefore(select) ?? pickOptions(select, [option]);
 }

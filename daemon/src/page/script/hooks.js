@@ -25,6 +25,7 @@ export function entry(channel) {
   hookRequests(ledger, after);
   hookTimers(ledger);
   navigation.addEventListener('navigate', (event) => {
+    if (event.downloadRequest !== null) report('download');
     if (WEB_SCHEME.test(event.destination.url)) return;
     // The browser would put up a prompt that nobody can see, and ignore all input until it is answered.
     event.preventDefault();

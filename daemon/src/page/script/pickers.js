@@ -53,21 +53,22 @@ export function pickValue(input, text) {
 
 /**
  * @param {HTMLSelectElement} select
- * @param {HTMLOptionElement | string} choice An option, or its label or value.
+ * @param {(HTMLOptionElement | string)[]} choices Options, or their labels or values.
  * @returns {string | Obstacle} The value that it should now hold.
  */
-export function pickOption(select, choice) {
+export function pickOptions(select, choices) {
   const options = [...select.options];
   const shown = options.filter((option) => getComputedStyle(option).display !== 'none');
-  const option = typeof choice === 'string' ? optionNamed(shown, choice) : choice;
-  if (!option) {
+  if (choices.length !== 1 && !select.multiple) return obstacle('invalid_value', 'takes exactly one choice');
+  const chosen = choices.map((choice) => (typeof choice === 'string' ? optionNamed(shown, choice) : choice));
+  if (chosen.includes(undefined)) {
     const labels = shown.filter((each) => !each.matches(':disabled')).map(({ label }) => JSON.stringify(clip(squash(label), 60)));
     const more = labels.length > MAX_LISTED_CHOICES ? `, and ${labels.length - MAX_LISTED_CHOICES} more` : '';
     return obstacle('invalid_value', `has no such choice. It offers ${labels.slice(0, MAX_LISTED_CHOICES).join(', ') || 'none'}${more}`);
   }
-  if (option.matches(':disabled')) return obstacle('disabled', 'offers that choice only as a disabled one');
-  pick = { field: select, set: () => options.forEach((each) => (each.selected = each === option)) };
-  return squash(option.label);
+  if (chosen.some((option) => option?.matches(':disabled'))) return obstacle('disabled', 'offers that choice only as a disabled one');
+  pick = { field: select, set: () => options.forEach((each) => (each.selected = chosen.includes(each))) };
+  return options.filter((option) => chosen.includes(option)).map(({ label }) => squash(label)).join(', ');
 }
 
 /**

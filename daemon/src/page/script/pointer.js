@@ -8,7 +8,7 @@ import { CONTROLS, roleOf } from './roles.js';
 import { checkedState, isDisabled, openModal } from './states.js';
 import { isListening } from './unseen.js';
 
-const PRESS_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click'];
+const PRESS_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
 // In quirks mode these pseudo-classes match only links, unless something else stands beside them.
 const HOVERED = ':hover:not(:root)';
 const PRESSED = ':active:not(:root)';
@@ -31,12 +31,13 @@ let guard = null;
  * Finds the points at which a click would reach the element, and guards the next press.
  * @param {number} id
  * @param {ScrollLogicalPosition | null} align Scroll there first; otherwise only if need be.
+ * @param {boolean} willPress Otherwise it is only pointed at, which a disabled element allows too.
  * @returns {{points: Point[], checked: boolean | null} | {isOption: true} | Obstacle}
  */
-export function aim(id, align) {
+export function aim(id, align, willPress) {
   const target = elementOf(id);
   if (!target) return GONE;
-  if (isDisabled(target)) return obstacle('disabled', 'is disabled');
+  if (willPress && isDisabled(target)) return obstacle('disabled', 'is disabled');
   if (target instanceof HTMLOptionElement && target.closest('select')) return { isOption: true };
   const surfaces = surfacesOf(target);
   if (surfaces.length === 0) return obstacle('not_visible', 'is hidden');
@@ -54,9 +55,24 @@ export function aim(id, align) {
     const [point] = pointsOn(surfaces[surfaces.length - 1]);
     return inTheWay(point ? elementAt(point) : null, target);
   }
-  guard = { target, until: performance.now() + GUARD_LIFETIME_MS, point: null, miss: null, phase: 'aimed' };
+  guard = willPress ? { target, until: performance.now() + GUARD_LIFETIME_MS, point: null, miss: null, phase: 'aimed' } : null;
   for (const type of PRESS_EVENTS) addEventListener(type, checkPress, true);
   return { points, checked: checkedNow(target) };
+}
+
+/** For a press that is meant to end elsewhere. */
+export function liftGuard() {
+  guard = null;
+}
+
+/** Keeps the browser's own menu, which nobody can see and which would take all input, from opening. */
+export function expectMenu() {
+  // Added last, so that the page's own listeners see the event as it came.
+  const follow = (/** @type {Event} */ event) => {
+    const cancelAtLastStop = () => (event.cancelBubble || event.currentTarget === window) && event.preventDefault();
+    for (const node of event.composedPath()) node.addEventListener('contextmenu', cancelAtLastStop, { once: true });
+  };
+  addEventListener('contextmenu', follow, { capture: true, once: true });
 }
 
 /**

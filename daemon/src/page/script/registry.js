@@ -24,12 +24,17 @@ export function idOf(element) {
   return id;
 }
 
+/** @param {number} id */
+export function elementEvenIfDetached(id) {
+  return elementsById.get(id)?.deref();
+}
+
 /**
  * The element, if it is still in the document.
  * @param {number} id
  */
 export function elementOf(id) {
-  const element = elementsById.get(id)?.deref();
+  const element = elementEvenIfDetached(id);
   return element && isConnected(element) ? element : null;
 }
 

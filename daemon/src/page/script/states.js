@@ -72,9 +72,23 @@ export function openModal() {
   return modal ?? [...document.getElementsByTagName('dialog')].findLast((dialog) => dialog.matches(':modal')) ?? null;
 }
 
+/** @type {WeakSet<Element>} */
+const secretHolders = new WeakSet();
+
+/**
+ * Keeps a field's value out of snapshots and screenshots, and from being restored by the Back button.
+ * @param {HTMLInputElement} field
+ */
+export function markSecret(field) {
+  secretHolders.add(field);
+  field.style.setProperty('-webkit-text-security', 'disc', 'important');
+  field.autocomplete = 'off';
+}
+
 /** @param {Element} element */
 export function isSecret(element) {
   if (!(element instanceof HTMLInputElement)) return false;
+  if (secretHolders.has(element)) return true;
   // The second kind is a password field whose text is being shown.
   const isPassword = element.type === 'password' || /-password\b/.test(element.autocomplete);
   return isPassword || /^(?:disc|circle|square)$/.test(getComputedStyle(element).getPropertyValue('-webkit-text-security'));

@@ -32,7 +32,12 @@ export function adopt(keys, ...nodes) {
 
 /** @param {number | string} key */
 export function adopted(key) {
-  return elementOf(handedIn.get(key) ?? 0);
+  return elementOf(adoptedId(key));
+}
+
+/** @param {number | string} key */
+export function adoptedId(key) {
+  return handedIn.get(key) ?? 0;
 }
 
 /**

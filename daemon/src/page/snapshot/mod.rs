@@ -1,6 +1,8 @@
 //! Snapshots. Each frame's script builds its own rows; here they are joined and given refs.
 
 pub mod condense;
+pub mod diff;
+pub mod excerpt;
 mod render;
 mod unseen;
 
@@ -27,7 +29,7 @@ const MAX_FRAMES: usize = 200;
 /// A page that replaces its document faster than it can be read gets this many tries.
 const ATTEMPTS: usize = 3;
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Line {
     pub depth: usize,
     pub role: String,

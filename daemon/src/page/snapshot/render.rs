@@ -34,22 +34,24 @@ pub fn render(lines: &[Line]) -> String {
 }
 
 /// Text that is too long is saved whole and cut between lines, with a note that fits in the limit too.
-pub fn cut(text: String, save: impl FnOnce(&str) -> io::Result<PathBuf>) -> String {
+/// The first `skipped` lines are left out.
+pub fn cut(whole: String, skipped: usize, save: impl FnOnce(&str) -> io::Result<PathBuf>) -> String {
+    let text = whole.splitn(skipped + 1, '\n').nth(skipped).unwrap_or_default();
     if text.chars().count() <= MAX_CHARS {
-        return text;
+        return text.into();
     }
-    let (saved, total) = (save(&text), text.lines().count());
+    let (saved, total) = (save(&whole), text.lines().count());
     let note = |kept: usize| match &saved {
         Ok(path) => format!(
-            "[{} more lines were cut; their refs work too. To read on: read_file path=\"{}\" offset={} limit=200]",
+            "[{} more lines were cut; their refs work too, and browser_snapshot takes the same offset. To read on: read_file path=\"{}\" offset={} limit=200]",
             total - kept,
             path.display(),
-            kept + 1
+            skipped + kept + 1
         ),
         Err(error) => format!("[{} more lines were cut, and the whole could not be saved: {error}]", total - kept),
     };
     // Between them the two numbers have at most this many more digits than in `note(0)`.
-    let mut room = MAX_CHARS.saturating_sub(note(0).chars().count() + total.to_string().len());
+    let mut room = MAX_CHARS.saturating_sub(note(0).chars().count() + (skipped + total).to_string().len());
     let fits = |line: &&str| room.checked_sub(line.chars().count()).inspect(|left| room = *left).is_some();
     let kept: Vec<&str> = text.split_inclusive('\n').take_while(fits).collect();
     kept.concat() + &note(kept.len())
@@ -63,7 +65,7 @@ mod tests {
 
     #[test]
     fn a_failed_save_still_gives_the_cut_text() {
-        let shown = cut("- text: é\n".repeat(2000), |_| Err(io::Error::other("disk full")));
+        let shown = cut("- text: é\n".repeat(2000), 0, |_| Err(io::Error::other("disk full")));
         assert!(shown.starts_with("- text: é\n") && shown.ends_with("could not be saved: disk full]"));
     }
 
@@ -74,7 +76,7 @@ mod tests {
         fn the_note_says_exactly_where_the_cut_is(lengths in prop::collection::vec(1..400usize, 0..200)) {
             let lines: Vec<String> = lengths.iter().map(|length| "浏".repeat(*length)).collect();
             let whole = lines.join("\n");
-            let shown = cut(whole.clone(), |_| Ok("/saved".into()));
+            let shown = cut(whole.clone(), 0, |_| Ok("/saved".into()));
             prop_assert!(shown.chars().count() <= MAX_CHARS);
             if whole.chars().count() <= MAX_CHARS {
                 prop_assert_eq!(shown, whole);

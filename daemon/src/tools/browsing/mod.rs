@@ -12,12 +12,12 @@ use futures::future::{OptionFuture, join_all};
 use hermes_proto::{Code, Failure, admin::Closed};
 use tokio::time::{Instant, timeout, timeout_at};
 
-use super::{Answer, Call, camofox};
+use super::{Answer, Call, batch, camofox};
 use crate::{
     browsers::{Backend, Driver, Means, Seat},
     config::Settings,
     metrics,
-    page::{Context, Numbering, Page, Venue, guard, recovery},
+    page::{Context, Numbering, Page, Venue, guard, logins, recovery},
     recording::{self, Recording, Take},
 };
 
@@ -62,17 +62,24 @@ struct State {
 pub struct Ending {
     /// Completes "This session was closed". `None` if its agent asked, or there was none.
     why: Option<String>,
+    /// The profile in which its logins are saved.
+    profile: Option<String>,
     numbering: Numbering,
 }
 
 impl Ending {
     /// The failure for a call that needs an open session.
     pub fn no_session(&self) -> Failure {
-        let error = match &self.why {
-            Some(why) => format!(
+        let error = match (&self.why, &self.profile) {
+            (Some(why), Some(profile)) => {
+                format!(
+                    "This session was closed {why}. Start again with browser_navigate and profile {profile}, which has its logins."
+                )
+            }
+            (Some(why), None) => format!(
                 "This session was closed {why}, and its pages and cookies are gone. Start again with browser_navigate."
             ),
-            None => "This session has no page open. Call browser_navigate first.".into(),
+            (None, _) => "This session has no page open. Call browser_navigate first.".into(),
         };
         Failure::new(Code::NoSession, error)
     }
@@ -96,7 +103,14 @@ impl Browsing {
         self.state.lock().unwrap().seats.iter().filter_map(|(_, seat)| seat.context().cloned()).collect()
     }
 
-    pub async fn run(&self, call: Call, dispatcher: &dyn Dispatcher) -> Answer {
+    pub async fn run(&self, mut call: Call, dispatcher: &dyn Dispatcher) -> Answer {
+        match call.steps.take() {
+            Some(steps) => batch::run(*steps, self, dispatcher).await,
+            None => self.run_one(call, dispatcher).await,
+        }
+    }
+
+    pub(super) async fn run_one(&self, call: Call, dispatcher: &dyn Dispatcher) -> Answer {
         let (started, mut allowance) = (Instant::now(), call.allowance);
         let Some(url) = &call.destination else {
             let Some((backend, seat)) = self.current() else { return self.predecessor.no_session().into() };
@@ -106,8 +120,10 @@ impl Browsing {
                 Err(_) => out_of_time(FIRST_NAVIGATION_ALLOWANCE).into(),
             };
         };
-        let (seating, patience) =
-            (self.seat_for(url, &call.settings, dispatcher), allowance.max(FIRST_NAVIGATION_ALLOWANCE));
+        let (seating, patience) = (
+            self.seat_for(url, call.profile.as_ref(), &call.settings, dispatcher),
+            allowance.max(FIRST_NAVIGATION_ALLOWANCE),
+        );
         let (backend, seat, is_new) =
             match timeout(patience, seating).await.unwrap_or_else(|_| Err(out_of_time(patience))) {
                 Ok(seated) => seated,
@@ -164,6 +180,7 @@ impl Browsing {
         let page = Arc::new(Page::new(context.clone(), call.settings, deadline));
         let mut abandoned = StopsNavigation { page: Some(&page), was_sent: call.destination.is_some() };
         let checked = async {
+            logins::pull(context).await;
             recovery::reopen(&page, call.destination.is_some()).await?;
             if call.destination.is_none() {
                 guard::check_page(&page).await?;
@@ -203,6 +220,7 @@ impl Browsing {
         let numbering = numberings.fold(self.predecessor.numbering, Numbering::furthest);
         Ending {
             why: if self.current().is_some() { why.map(String::from) } else { why.and(self.predecessor.why.clone()) },
+            profile: self.contexts().iter().find_map(|context| context.profile()).map(|profile| profile.name),
             numbering,
         }
     }

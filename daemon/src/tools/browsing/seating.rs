@@ -12,8 +12,9 @@ use super::{Browsing, Dispatcher, FIRST_NAVIGATION_ALLOWANCE, Route};
 use crate::{
     browsers::{Backend, Seat},
     config::Settings,
-    page::{Page, guard, recovery},
+    page::{Page, guard, logins, recovery},
     policy::PageUrl,
+    profiles::Profile,
 };
 
 impl Browsing {
@@ -21,6 +22,7 @@ impl Browsing {
     pub(super) async fn seat_for(
         &self,
         url: &PageUrl,
+        profile: Option<&Profile>,
         settings: &Arc<Settings>,
         dispatcher: &dyn Dispatcher,
     ) -> Result<(&'static str, Arc<Seat>, bool), Failure> {
@@ -38,6 +40,17 @@ impl Browsing {
         loop {
             let seats = self.state.lock().unwrap().seats.clone();
             let mut known = seats.into_iter().find(|(name, _)| *name == for_url.name()).map(|(_, seat)| seat);
+            if profile.is_some() && !matches!(for_url, Backend::Local) {
+                let error = format!(
+                    "Profiles work only in hermesd's own browser, and this URL goes to {}. Leave profile out.",
+                    for_url.name()
+                );
+                return Err(Failure::new(Code::Unsupported, error));
+            }
+            let has_other_profile = |seat: &mut Arc<Seat>| {
+                profile.is_some() && seat.context().and_then(|context| context.profile()).as_ref() != profile
+            };
+            let replaced = known.take_if(has_other_profile);
             if let Some(seat) = known.take() {
                 known = Some(self.revive(for_url.name(), seat, settings).await?);
             }
@@ -63,7 +76,11 @@ impl Browsing {
                     }
                 },
             };
-            self.take_seat(for_session, for_url.name(), &seat, is_new);
+            if is_new && matches!(for_url, Backend::Local) {
+                self.load_profile(&seat, profile, settings).await?;
+            }
+            self.take_seat(for_session, for_url.name(), &seat, is_new, replaced.is_some());
+            OptionFuture::from(replaced.map(async |replaced| replaced.close().await)).await;
             seat.context().zip(note).inspect(|(context, note)| context.note(note));
             return Ok((for_url.name(), seat, is_new));
         }
@@ -101,7 +118,32 @@ impl Browsing {
         Ok(successor)
     }
 
-    fn take_seat(&self, backend: Backend, name: &'static str, seat: &Arc<Seat>, is_new: bool) {
+    async fn load_profile(
+        &self,
+        seat: &Seat,
+        named: Option<&Profile>,
+        settings: &Arc<Settings>,
+    ) -> Result<(), Failure> {
+        let usual = || settings.profile.as_ref().map(|name| Profile::named(self.means.config.home(), name));
+        let (Some(profile), Some(context)) = (named.cloned().map(Ok).or_else(usual).transpose()?, seat.context())
+        else {
+            return Ok(());
+        };
+        logins::attach(
+            &Page::new(context.clone(), settings.clone(), Instant::now() + FIRST_NAVIGATION_ALLOWANCE),
+            profile,
+        )
+        .await
+    }
+
+    fn take_seat(
+        &self,
+        backend: Backend,
+        name: &'static str,
+        seat: &Arc<Seat>,
+        is_new: bool,
+        is_for_other_profile: bool,
+    ) {
         let numbering = self.ending(None).numbering;
         let mut state = self.state.lock().unwrap();
         state.backend = Some(backend);
@@ -110,16 +152,19 @@ impl Browsing {
             return;
         }
         let lost = state.seats.extract_if(.., |(old, _)| *old == name).count() > 0;
-        let why = if lost {
+        let why = if is_for_other_profile {
+            Some("to change its profile")
+        } else if lost {
             Some("because its browser exited or expired")
         } else {
             self.predecessor.why.as_deref().filter(|_| state.seats.is_empty())
         };
         if let (Some(context), Some(why)) = (seat.context(), why) {
-            context.note(format!("This is a new session, without the earlier cookies: the last one was closed {why}."));
+            let cookies = if context.profile().is_some() { "with the profile's" } else { "without the earlier" };
+            context.note(format!("This is a new session, {cookies} cookies: the last one was closed {why}."));
         }
         state.seats.push((name, seat.clone()));
-        if state.current.as_ref().is_none_or(|(_, current)| current.is_lost()) {
+        if state.current.as_ref().is_none_or(|(old, current)| *old == name || current.is_lost()) {
             state.current = Some((name, seat.clone()));
         }
     }

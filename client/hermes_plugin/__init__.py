@@ -1,0 +1,66 @@
+"""Puts hermesd's tools in place of Hermes's own, under the same names and in the same toolsets."""
+
+from __future__ import annotations
+
+import atexit
+import base64
+import json
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Protocol
+
+from .bridge import Bridge, Result
+
+
+class Host(Protocol):
+    """The part of Hermes's plugin context that we use."""
+
+    def register_tool(self, **details: Any) -> None: ...
+    def register_hook(self, hook_name: str, callback: Callable[..., None]) -> None: ...
+    def register_command(self, name: str, handler: Callable[[str], str], description: str = "") -> None: ...
+
+
+def register(ctx: Host) -> None:
+    from tools.interrupt import is_interrupted
+
+    bridge = Bridge(json.loads(Path(__file__).with_name("install.json").read_text()), is_interrupted)
+    for tool in bridge.run(["tools"])["tools"]:
+        name = tool["schema"]["name"]
+        ctx.register_tool(
+            name=name,
+            toolset=name if name == "x_search" else name.split("_")[0],
+            schema=tool["schema"],
+            handler=handler_for(bridge, name),
+            check_fn=None if tool["always_offered"] else lambda name=name: bridge.offers(name),
+            emoji="🌐",
+            override=True,
+        )
+
+    def end_turn(task_id: str = "", **_: Any) -> None:
+        # Hermes names no task when it is shutting down, which `close_all` covers.
+        if task_id:
+            bridge.end_turn(task_id)
+
+    ctx.register_hook("on_session_end", end_turn)
+    ctx.register_command("hermesd", lambda _: bridge.describe(), "Show hermesd's state and sessions")
+    atexit.register(bridge.close_all)
+
+
+def handler_for(bridge: Bridge, tool: str) -> Callable[..., str | Result]:
+    def handle(arguments: Result, task_id: str | None = None, **_: Any) -> str | Result:
+        # Hermes keeps `/browser` to itself, but `/browser connect` leaves its choice in this variable.
+        result = bridge.call(task_id or "default", tool, arguments, os.environ.get("BROWSER_CDP_URL", "").strip())
+        text = json.dumps(result, ensure_ascii=False)
+        pictures = [step["screenshot_path"] for step in [result, *result.get("results", [])] if step.get("unanalysed")]
+        if not pictures:
+            return text
+        content = [{"type": "text", "text": text}, *map(image_part, pictures)]
+        return {"_multimodal": True, "content": content, "text_summary": text}
+
+    return handle
+
+
+def image_part(path: str) -> Result:
+    encoded = base64.b64encode(Path(path).read_bytes()).decode()
+    return {"type": "image_url", "image_url": {"url": f"data:image/png;base64,{encoded}"}}

@@ -1,0 +1,98 @@
+//! `hermesctl integrate`: the Hermes plugin, and the MCP entry for other hosts.
+
+use std::{env, fs, io};
+
+use clap::{Arg, Command};
+use hermes_proto::{Code, Failure, paths};
+use serde_json::{Value, json};
+
+const PLUGIN: &[(&str, &str)] = &[
+    ("plugin.yaml", include_str!("../hermes_plugin/plugin.yaml")),
+    ("__init__.py", include_str!("../hermes_plugin/__init__.py")),
+    ("bridge.py", include_str!("../hermes_plugin/bridge.py")),
+];
+const HERMES_CONFIG: &str = "\
+plugins:
+  enabled: [hermesd]
+  entries:
+    hermesd:
+      allow_tool_override: true";
+
+/// A host, its file, and the key there that holds the servers.
+const MCP_HOSTS: &[(&str, &str, &str)] = &[
+    ("claude-code", ".mcp.json in the project", "mcpServers"),
+    ("claude-desktop", "claude_desktop_config.json", "mcpServers"),
+    ("codex", "~/.codex/config.toml", "mcp_servers"),
+    ("cursor", "~/.cursor/mcp.json", "mcpServers"),
+    ("gemini", "~/.gemini/settings.json", "mcpServers"),
+    ("vscode", ".vscode/mcp.json in the project", "servers"),
+];
+
+pub fn command() -> Command {
+    let hosts: Vec<&str> = ["hermes"].into_iter().chain(MCP_HOSTS.iter().map(|(name, ..)| *name)).collect();
+    Command::new("integrate").about("Install the Hermes plugin, or print the MCP entry for another host").arg(
+        Arg::new("host").value_name("HOST").value_parser(hosts).help("With none, every MCP host's entry is printed"),
+    )
+}
+
+pub fn run(host: Option<&str>) -> Result<Value, Failure> {
+    let outcome = if host == Some("hermes") { install_plugin() } else { mcp_entries(host) };
+    let message = outcome.map_err(|error| Failure::new(Code::IoError, format!("{error}. Check HERMES_HOME.")))?;
+    Ok(json!({"success": true, "message": message}))
+}
+
+fn install_plugin() -> io::Result<String> {
+    let home = paths::home()?;
+    let folder = home.join("plugins/hermesd");
+    let located = json!({"hermesctl": program()?, "environment": environment()?}).to_string();
+    let write = || {
+        fs::create_dir_all(&folder)?;
+        PLUGIN
+            .iter()
+            .chain([&("install.json", located.as_str())])
+            .try_for_each(|(name, text)| fs::write(folder.join(name), text))
+    };
+    write().map_err(|error| io::Error::other(format!("Cannot write to {}: {error}", folder.display())))?;
+    Ok(format!(
+        "# Installed the plugin in {}.\n# Merge this into {}, and restart Hermes.\n# Leave the browser, web and x_search \
+         toolsets on, and remove any MCP entry for hermesd.\n{HERMES_CONFIG}",
+        folder.display(),
+        home.join("config.yaml").display()
+    ))
+}
+
+fn mcp_entries(only: Option<&str>) -> io::Result<String> {
+    let (program, environment) = (program()?, environment()?);
+    let mut server = json!({"command": program, "args": ["mcp"]});
+    if !environment.is_empty() {
+        server["env"] = environment.clone().into();
+    }
+    let entry = |(name, file, key): &(&str, &str, &str)| {
+        // TOML's basic strings and arrays are written as JSON's are.
+        let text = if file.ends_with(".toml") {
+            let variables: String = environment.iter().map(|(name, value)| format!("\nenv.{name} = {value}")).collect();
+            format!("[{key}.hermesd]\ncommand = {}\nargs = {}{variables}", server["command"], server["args"])
+        } else {
+            json!({*key: {"hermesd": server}}).to_string()
+        };
+        format!("# {name}: add to {file}\n{text}")
+    };
+    Ok(MCP_HOSTS
+        .iter()
+        .filter(|(name, ..)| only.is_none_or(|only| only == *name))
+        .map(entry)
+        .collect::<Vec<_>>()
+        .join("\n\n"))
+}
+
+/// Hosts that are started from a desktop do not have the shell's `PATH`.
+fn program() -> io::Result<String> {
+    Ok(env::current_exe()?.display().to_string())
+}
+
+/// The variables that lead to another daemon than the usual one.
+fn environment() -> io::Result<serde_json::Map<String, Value>> {
+    let places = [("HERMES_HOME", paths::home()?), ("HERMESD_SOCKET", paths::socket()?)];
+    let set = places.into_iter().filter(|(name, _)| env::var_os(name).is_some_and(|value| !value.is_empty()));
+    Ok(set.map(|(name, path)| (name.into(), path.display().to_string().into())).collect())
+}

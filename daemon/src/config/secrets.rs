@@ -1,0 +1,25 @@
+//! `browser.secrets`: each secret's variable and sites. The values are in `.env`.
+
+use serde_json::Value;
+
+use super::yaml::Reader;
+use crate::policy::secrets::{Secret, Secrets, Site};
+
+pub(super) fn read(file: &Reader) -> Secrets {
+    let secret = |(name, entry): (&String, &Value)| {
+        let variable = entry["variable"].as_str()?.to_owned();
+        let sites = match &entry["sites"] {
+            Value::Array(sites) => sites.iter().map(|site| Site::parse(site.as_str()?)).collect::<Option<_>>()?,
+            sites => sites.as_str()?.split(',').map(Site::parse).collect::<Option<_>>()?,
+        };
+        let value = file.variables.exactly(&variable).map(Into::into);
+        // `${NAME}` there would put the value itself where errors quote the name.
+        let is_name = variable.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_');
+        is_name.then_some((name.clone(), Secret { variable, value, sites }))
+    };
+    let kind = "a map from names to {variable: NAME, sites: [example.com]}";
+    Secrets(
+        file.value("browser.secrets", kind, |value| value.as_object()?.iter().map(secret).collect())
+            .unwrap_or_default(),
+    )
+}

@@ -1,0 +1,70 @@
+//! Masking the credentials in a request or its answer, which are known by the names of their fields.
+
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+use serde_json::Value;
+
+static NAME: LazyLock<Regex> = LazyLock::new(|| {
+    let anywhere = "passw|passphrase|passcode|secret|token|credential|cookie|csrf|xsrf|signature|authorization|api.?key|access.?key|private.?key|session.?(?:id|key)|saml|verifier";
+    let alone = "pass|pwd|pw|pin|otp|totp|jwt|auth|sid|sig|key|session|cvv|cvc|bearer";
+    Regex::new(&format!("(?i){anywhere}|(?:^|[^a-z])(?:{alone})(?:$|[^a-z])")).unwrap()
+});
+/// `name=value` in a query or a form, a part of a multipart form, and `"name": "value"` in JSON that was cut short.
+static FIELD: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?:^|[?&#;])([\w.%\[\]-]+)=([^&\s#]+)|; name="([^"]+)"\r\n\r\n([^\r]+)|"([\w.-]+)"\s*:\s*"((?:\\.|[^"\\])*)"#).unwrap()
+});
+
+pub fn mask_header(name: &str, value: &str) -> String {
+    if NAME.is_match(name) { "***".into() } else { mask_url(value) }
+}
+
+/// An OAuth `code` is a credential here, though in a body it is mostly an error's.
+pub fn mask_url(url: &str) -> String {
+    mask_fields(url, |name| NAME.is_match(name) || name == "code")
+}
+
+pub fn mask_body(body: &str) -> String {
+    match body.parse::<Value>() {
+        Ok(mut json) => {
+            mask_json(&mut json);
+            json.to_string()
+        }
+        Err(_) => mask_fields(body, |name| NAME.is_match(name)),
+    }
+}
+
+fn mask_fields(text: &str, is_credential: impl Fn(&str) -> bool) -> String {
+    let mask = |field: &Captures| {
+        let (whole, mut parts) = (field.get_match(), field.iter().skip(1).flatten());
+        match parts.next().zip(parts.next()).filter(|(name, _)| is_credential(name.as_str())) {
+            Some((_, value)) => format!("{}***", &text[whole.start()..value.start()]),
+            None => whole.as_str().into(),
+        }
+    };
+    FIELD.replace_all(text, mask).into_owned()
+}
+
+fn mask_json(json: &mut Value) {
+    match json {
+        Value::Array(items) => items.iter_mut().for_each(mask_json),
+        Value::Object(fields) => fields.iter_mut().for_each(|(name, value)| match value {
+            Value::String(_) | Value::Number(_) if NAME.is_match(name) => *value = "***".into(),
+            _ => mask_json(value),
+        }),
+        _ => {}
+    }
+}
+
+#[test]
+fn credentials_are_masked_and_the_rest_is_kept() {
+    assert_eq!(
+        mask_url("/in?code=c&q=pass&X-Api-Key=k#access_token=t"),
+        "/in?code=***&q=pass&X-Api-Key=***#access_token=***"
+    );
+    assert_eq!(mask_body("user%5Bpassword%5D=p&author=ann&keyword=k"), "user%5Bpassword%5D=***&author=ann&keyword=k");
+    assert_eq!(mask_body(r#"{"a":[{"pin":1234,"code":"E1"}]}"#), r#"{"a":[{"pin":"***","code":"E1"}]}"#);
+    assert_eq!(mask_body(r#"{"name": "n", "idToken": "a\"b", "cu"#), r#"{"name": "n", "idToken": "***", "cu"#);
+    assert_eq!(mask_body("x; name=\"pwd\"\r\n\r\np w\r\n--"), "x; name=\"pwd\"\r\n\r\n***\r\n--");
+    assert_eq!(mask_header("Authorization", "Basic eA=="), "***");
+}

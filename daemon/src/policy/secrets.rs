@@ -1,0 +1,143 @@
+//! The user's secrets, and the sites that each may be typed into.
+
+use std::collections::BTreeMap;
+
+use hermes_proto::{Code, Failure, text::quoted};
+use secrecy::{ExposeSecret, SecretString};
+use url::Url;
+
+use crate::net::is_loopback;
+
+/// A shorter one could not be masked without garbling every result.
+const SHORTEST: usize = 4;
+
+#[derive(Default)]
+pub struct Secrets(pub BTreeMap<String, Secret>);
+
+pub struct Secret {
+    pub variable: String,
+    pub value: Option<SecretString>,
+    pub sites: Vec<Site>,
+}
+
+/// `example.com`, `*.example.com` or `http://intranet:8080`.
+pub struct Site {
+    url: Url,
+    /// It stands for the host's subdomains, and not for the host.
+    is_wildcard: bool,
+    /// Otherwise only HTTPS will do, or HTTP on this machine.
+    has_scheme: bool,
+}
+
+impl Site {
+    pub fn parse(text: &str) -> Option<Self> {
+        let (scheme, rest) =
+            text.trim().split_once("://").map_or((None, text.trim()), |(scheme, rest)| (Some(scheme), rest));
+        let host = rest.strip_prefix("*.").unwrap_or(rest);
+        let url = crate::net::web_url(&format!("{}://{host}", scheme.unwrap_or("https")))?;
+        // A path would promise a narrower binding than a browser can keep.
+        let is_bare = url.path() == "/" && url.username().is_empty() && url.query().is_none() && !host.contains('*');
+        is_bare.then_some(Self { url, is_wildcard: host != rest, has_scheme: scheme.is_some() })
+    }
+
+    fn covers(&self, page: &Url) -> bool {
+        let (own, theirs) = (self.url.host_str().unwrap_or_default(), page.host_str().unwrap_or_default());
+        let is_host = if self.is_wildcard {
+            theirs.strip_suffix(own).is_some_and(|sub| sub.ends_with('.'))
+        } else {
+            theirs == own
+        };
+        let is_scheme = page.scheme() == self.url.scheme() || !self.has_scheme && is_loopback(page);
+        is_host && is_scheme && page.port() == self.url.port()
+    }
+}
+
+impl Secrets {
+    pub fn values(&self) -> impl Iterator<Item = &str> {
+        self.0.values().filter_map(Secret::usable)
+    }
+
+    pub fn names_for(&self, page: &Url) -> Vec<&str> {
+        self.0.iter().filter(|(_, secret)| secret.is_for(page)).map(|(name, _)| name.as_str()).collect()
+    }
+
+    pub fn for_site(&self, name: &str, page: Option<&Url>) -> Result<&str, Failure> {
+        let Some(secret) = self.0.get(name) else {
+            let names = page.map(|page| self.names_for(page).join(", ")).filter(|names| !names.is_empty());
+            let advice = names.map_or("The user can add one under browser.secrets in config.yaml".into(), |names| {
+                format!("This site has: {names}")
+            });
+            return Err(Failure::new(Code::NotFound, format!("There is no secret {}. {advice}.", quoted(name))));
+        };
+        if !page.is_some_and(|page| secret.is_for(page)) {
+            let place = page.map_or("this frame".into(), |page| page.origin().ascii_serialization());
+            let error = format!(
+                "Blocked: {} is not bound to {place}, so nothing was typed. Only the user can change browser.secrets.",
+                quoted(name)
+            );
+            return Err(Failure::new(Code::Blocked, error));
+        }
+        secret.usable().ok_or_else(|| {
+            let error = format!(
+                "{} has no value. Set {} in .env, to at least {SHORTEST} characters.",
+                quoted(name),
+                secret.variable
+            );
+            Failure::new(Code::Misconfigured, error)
+        })
+    }
+}
+
+impl Secret {
+    fn is_for(&self, page: &Url) -> bool {
+        self.sites.iter().any(|site| site.covers(page))
+    }
+
+    fn usable(&self) -> Option<&str> {
+        self.value.as_ref().map(ExposeSecret::expose_secret).filter(|value| value.chars().count() >= SHORTEST)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    use super::*;
+
+    fn covers(site: &str, page: &str) -> bool {
+        Site::parse(site).unwrap().covers(&page.parse().unwrap())
+    }
+
+    #[test]
+    fn a_site_is_one_origin_or_its_subdomains() {
+        for (site, page, expected) in [
+            ("Shop.example", "https://shop.example/login", true),
+            ("shop.example", "http://shop.example", false),
+            ("shop.example", "https://shop.example:8443", false),
+            ("shop.example", "https://www.shop.example", false),
+            ("*.shop.example", "https://www.shop.example", true),
+            ("*.shop.example", "https://shop.example", false),
+            ("http://intranet:8080/", "http://intranet:8080", true),
+            ("localhost:8000", "http://localhost:8000", true),
+            ("localhost:8000", "http://localhost:8001", false),
+        ] {
+            assert_eq!(covers(site, page), expected, "{site} and {page}");
+        }
+        assert!(
+            ["*", "", "a.example/login", "ftp://a.example", "a.*.example"]
+                .iter()
+                .all(|site| Site::parse(site).is_none())
+        );
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn no_look_alike_is_covered(before in "[a-z]{1,5}-?", after in "\\.?[a-z]{1,5}") {
+            for page in [format!("https://{before}shop.example"), format!("https://a.shop.example{after}")] {
+                prop_assert!(!covers("shop.example", &page) && !covers("*.shop.example", &page));
+            }
+        }
+    }
+}

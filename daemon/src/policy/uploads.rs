@@ -1,0 +1,55 @@
+//! Which local files a page may be given. A page can talk an agent into sending any of them.
+
+use std::path::{Component, Path, PathBuf};
+
+use hermes_proto::{Code, Failure, paths::expand_tilde, text::quoted};
+
+/// Their files describe running processes, secrets and all.
+const KERNEL_FOLDERS: &[&str] = &["/proc", "/sys", "/dev"];
+
+pub struct UploadPolicy {
+    pub home: PathBuf,
+    /// Files and folders to which no other rule applies.
+    pub allowed: Vec<PathBuf>,
+    /// The agent's own files are in a sandbox, and this machine's are not its to read.
+    pub is_agent_confined: bool,
+}
+
+impl UploadPolicy {
+    /// The file's real path, with links followed.
+    pub fn admit(&self, given: &str) -> Result<PathBuf, Failure> {
+        let refuse = |code, why: String| Failure::new(code, format!("{why} Nothing was uploaded."));
+        let path = expand_tilde(given.into()).ok().filter(|path| path.is_absolute());
+        let path =
+            path.ok_or_else(|| refuse(Code::InvalidArguments, format!("{} is not an absolute path.", quoted(given))))?;
+        // Judged before it is known to exist, so that the answer does not tell.
+        let real = path.canonicalize();
+        if let Some(why) = self.objection(real.as_ref().unwrap_or(&path)) {
+            return Err(refuse(
+                Code::Blocked,
+                format!("Blocked: {} {why}. The user can allow it in browser.upload_allow.", quoted(given)),
+            ));
+        }
+        match real.and_then(|real| Ok((real.is_file() && std::fs::File::open(&real).map(|_| true)?, real))) {
+            Ok((true, real)) => Ok(real),
+            Ok((false, _)) => Err(refuse(Code::InvalidArguments, format!("{} is not a regular file.", quoted(given)))),
+            Err(error) => {
+                let code = if error.kind() == std::io::ErrorKind::NotFound { Code::NotFound } else { Code::IoError };
+                Err(refuse(code, format!("{} cannot be read: {error}.", quoted(given))))
+            }
+        }
+    }
+
+    fn objection(&self, path: &Path) -> Option<&'static str> {
+        let is_in = |folder: &Path| path.starts_with(folder.canonicalize().as_deref().unwrap_or(folder));
+        let is_hidden =
+            |part: Component| matches!(part, Component::Normal(name) if name.as_encoded_bytes().starts_with(b"."));
+        match () {
+            () if self.allowed.iter().any(|allowed| is_in(allowed)) => None,
+            () if is_in(&self.home) => Some("is in the Hermes home"),
+            () if path.components().any(is_hidden) => Some("is hidden, or in a hidden folder"),
+            () if KERNEL_FOLDERS.iter().any(|folder| path.starts_with(folder)) => Some("belongs to the system"),
+            () => self.is_agent_confined.then_some("is outside the agent's sandbox (terminal.backend)"),
+        }
+    }
+}

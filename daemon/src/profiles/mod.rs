@@ -1,0 +1,172 @@
+//! Saved logins. Each profile is one file, which is replaced whole under a lock, so that sessions and daemons can share it.
+
+mod state;
+
+use std::{
+    collections::BTreeSet,
+    fs::{self, File, TryLockError},
+    io::{self, Write},
+    os::unix::fs::{MetadataExt, OpenOptionsExt},
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
+};
+
+use hermes_proto::{Code, Failure, profiles::ProfileInfo, text::quoted};
+
+pub use state::{Cookie, CookieKey, Items, StorageState, Stored};
+
+use crate::files::create_private_folder;
+
+const FORMAT_VERSION: u32 = 1;
+const MAX_NAME_CHARS: usize = 64;
+/// So that it can always be exported in one frame.
+const MAX_FILE_BYTES: usize = 24 << 20;
+const LOCK_PATIENCE: Duration = Duration::from_secs(5);
+
+/// Its methods block on the disk.
+#[derive(Clone, PartialEq)]
+pub struct Profile {
+    pub name: String,
+    folder: PathBuf,
+}
+
+/// Differs once the file has been replaced.
+pub type Stamp = Option<(u64, i64, i64)>;
+
+impl Profile {
+    pub fn named(home: &Path, name: &str) -> Result<Self, Failure> {
+        let is_plain = name.starts_with(char::is_alphanumeric)
+            && name.chars().all(|character| character.is_alphanumeric() || "._-@".contains(character));
+        if !is_plain || name.len() > MAX_NAME_CHARS {
+            let error = format!(
+                "{} cannot name a profile. Use up to {MAX_NAME_CHARS} letters, digits and . _ - @, with a letter or digit first.",
+                quoted(name)
+            );
+            return Err(Failure::new(Code::InvalidArguments, error));
+        }
+        Ok(Self { name: name.into(), folder: folder(home) })
+    }
+
+    pub fn all(home: &Path) -> Vec<Self> {
+        let files = folder(home).read_dir().into_iter().flatten().flatten();
+        let names: BTreeSet<String> =
+            files.filter_map(|file| Some(file.file_name().to_str()?.strip_suffix(".json")?.into())).collect();
+        names.iter().filter_map(|name| Self::named(home, name).ok()).collect()
+    }
+
+    pub fn stamp(&self) -> Stamp {
+        self.path().metadata().ok().map(|file| (file.ino(), file.mtime(), file.mtime_nsec()))
+    }
+
+    /// `None` if there is no such profile yet. A file that cannot be understood is an error, and is never overwritten.
+    pub fn load(&self) -> Result<Option<Stored>, Failure> {
+        let bytes = match fs::read(self.path()) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+            other => other.map_err(|error| self.trouble("read", error))?,
+        };
+        let unreadable = |why: &str| {
+            self.trouble("read", format!("{why}. Restore it, or run `hermesctl profile remove {}`", self.name))
+        };
+        let file: serde_json::Value = serde_json::from_slice(&bytes).map_err(|_| unreadable("it is damaged"))?;
+        if file["version"] != FORMAT_VERSION {
+            return Err(unreadable("it is from another version of hermesd"));
+        }
+        let state: StorageState = serde_json::from_value(file).map_err(|_| unreadable("it is damaged"))?;
+        state.try_into().map(Some).map_err(unreadable)
+    }
+
+    pub fn existing(&self) -> Result<Stored, Failure> {
+        self.load()?.ok_or_else(|| self.missing())
+    }
+
+    /// Makes the changes that led from `before` to `after`.
+    pub fn update(&self, before: &Stored, after: &Stored) -> Result<(), Failure> {
+        let _writing = self.lock_folder().map_err(|error| self.trouble("written", error))?;
+        let mut stored = self.load()?.unwrap_or_default();
+        stored.apply(before, after);
+        let text = serde_json::json!(stored.into_file(Some(FORMAT_VERSION))).to_string();
+        if text.len() > MAX_FILE_BYTES {
+            return Err(self.trouble("written", "it would be over 24 MiB. Use another profile for this site"));
+        }
+        let write = || {
+            // The lock makes the name ours, so a crash leaves at most one draft.
+            let draft = self.folder.join("draft");
+            let mut file = File::options().write(true).create(true).truncate(true).mode(0o600).open(&draft)?;
+            file.write_all(text.as_bytes()).and_then(|()| file.sync_all()).and_then(|()| fs::rename(draft, self.path()))
+        };
+        write().map_err(|error| self.trouble("written", error))
+    }
+
+    /// While the file that this returns is open, the profile cannot be removed.
+    pub fn hold(&self) -> Result<File, Failure> {
+        let held = self.use_lock().and_then(|file| Ok(file.try_lock_shared().map(|()| file)?));
+        held.map_err(|error| self.trouble("opened", error))
+    }
+
+    pub fn remove(&self) -> Result<(), Failure> {
+        self.stamp().ok_or_else(|| self.missing())?;
+        let lock = self.use_lock().map_err(|error| self.trouble("removed", error))?;
+        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+            let error = format!(
+                "A session is using {}, and would save it again. Close that first, or all with `hermesctl close --all`.",
+                self.name
+            );
+            return Err(Failure::new(Code::Blocked, error));
+        }
+        [self.path(), self.use_lock_path()]
+            .iter()
+            .try_for_each(fs::remove_file)
+            .map_err(|error| self.trouble("removed", error))
+    }
+
+    pub fn info(&self) -> ProfileInfo {
+        let name = self.name.clone();
+        match self.load().map(Option::unwrap_or_default) {
+            Ok(Stored { cookies, local }) => {
+                let hosts = local.keys().filter_map(|origin| crate::net::web_url(origin)?.host_str().map(String::from));
+                let sites: BTreeSet<String> =
+                    cookies.iter().map(|cookie| cookie.domain.trim_start_matches('.').into()).chain(hosts).collect();
+                ProfileInfo { name, cookies: cookies.len(), sites: sites.into_iter().collect(), problem: None }
+            }
+            Err(failure) => ProfileInfo { name, problem: Some(failure.error), ..Default::default() },
+        }
+    }
+
+    fn lock_folder(&self) -> io::Result<File> {
+        create_private_folder(&self.folder)?;
+        let (folder, began) = (File::open(&self.folder)?, Instant::now());
+        loop {
+            match folder.try_lock() {
+                Err(TryLockError::WouldBlock) if began.elapsed() < LOCK_PATIENCE => {
+                    std::thread::sleep(Duration::from_millis(2))
+                }
+                outcome => return Ok(outcome.map(|()| folder)?),
+            }
+        }
+    }
+
+    fn use_lock(&self) -> io::Result<File> {
+        create_private_folder(&self.folder)?;
+        File::options().append(true).create(true).mode(0o600).open(self.use_lock_path())
+    }
+
+    fn use_lock_path(&self) -> PathBuf {
+        self.folder.join(format!("{}.lock", self.name))
+    }
+
+    fn path(&self) -> PathBuf {
+        self.folder.join(format!("{}.json", self.name))
+    }
+
+    fn missing(&self) -> Failure {
+        Failure::new(Code::NotFound, format!("There is no profile {}. `hermesctl profile list` shows them.", self.name))
+    }
+
+    fn trouble(&self, verb: &str, why: impl std::fmt::Display) -> Failure {
+        Failure::new(Code::IoError, format!("The profile {} cannot be {verb}: {why}.", self.path().display()))
+    }
+}
+
+fn folder(home: &Path) -> PathBuf {
+    home.join("hermesd/profiles")
+}

@@ -1,0 +1,193 @@
+//! Cookies and local storage, and their form in a file: Playwright's storage state.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::net::web_url;
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Stored {
+    pub cookies: Vec<Cookie>,
+    /// By origin. That of frames from other sites is partitioned, and left out.
+    pub local: BTreeMap<String, Items>,
+}
+
+pub type Items = BTreeMap<String, String>;
+
+/// As DevTools gives and takes it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Cookie {
+    pub name: String,
+    pub value: String,
+    pub domain: String,
+    #[serde(default = "root")]
+    pub path: String,
+    /// Seconds since 1970, or -1 for a session cookie.
+    #[serde(default = "never")]
+    pub expires: f64,
+    #[serde(default)]
+    pub http_only: bool,
+    #[serde(default)]
+    pub secure: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub same_site: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub partition_key: Option<Value>,
+}
+
+/// What makes two cookies the same one.
+pub type CookieKey = (String, String, String, Option<String>);
+
+#[derive(Serialize, Deserialize)]
+pub struct StorageState {
+    /// Only in our own files.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub version: Option<u32>,
+    cookies: Vec<Cookie>,
+    #[serde(default)]
+    origins: Vec<Origin>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Origin {
+    origin: String,
+    #[serde(default)]
+    local_storage: Vec<Item>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Item {
+    name: String,
+    value: String,
+}
+
+fn root() -> String {
+    "/".into()
+}
+
+fn never() -> f64 {
+    -1.0
+}
+
+impl Cookie {
+    pub fn key(&self) -> CookieKey {
+        (
+            self.domain.clone(),
+            self.path.clone(),
+            self.name.clone(),
+            self.partition_key.as_ref().map(|key| key["topLevelSite"].to_string()),
+        )
+    }
+}
+
+impl Stored {
+    pub fn cookies_by_key(&self) -> BTreeMap<CookieKey, Cookie> {
+        self.cookies.iter().map(|cookie| (cookie.key(), cookie.clone())).collect()
+    }
+
+    /// Makes the changes that led from `before` to `after`, and leaves what others have done meanwhile.
+    pub fn apply(&mut self, before: &Self, after: &Self) {
+        let mut cookies = self.cookies_by_key();
+        merge(&mut cookies, &before.cookies_by_key(), &after.cookies_by_key(), |one, other| one.value == other.value);
+        let now = jiff::Timestamp::now().as_second() as f64;
+        self.cookies = cookies.into_values().filter(|cookie| cookie.expires < 0.0 || cookie.expires > now).collect();
+        let empty = Items::new();
+        for origin in before.local.keys().chain(after.local.keys()) {
+            let [before, after] = [before, after].map(|stored| stored.local.get(origin).unwrap_or(&empty));
+            merge(self.local.entry(origin.clone()).or_default(), before, after, String::eq);
+        }
+        self.local.retain(|_, items| !items.is_empty());
+    }
+
+    pub fn into_file(self, version: Option<u32>) -> StorageState {
+        let origin = |(origin, items): (String, Items)| Origin {
+            origin,
+            local_storage: items.into_iter().map(|(name, value)| Item { name, value }).collect(),
+        };
+        let mut cookies = self.cookies;
+        // Playwright wants every cookie to say, and a partition as its site alone.
+        for cookie in cookies.iter_mut().filter(|_| version.is_none()) {
+            cookie.same_site.get_or_insert("Lax".into());
+            cookie.partition_key = cookie.partition_key.take().map(|mut key| key["topLevelSite"].take());
+        }
+        StorageState { version, cookies, origins: self.local.into_iter().map(origin).collect() }
+    }
+}
+
+impl TryFrom<StorageState> for Stored {
+    type Error = &'static str;
+
+    fn try_from(StorageState { mut cookies, origins, .. }: StorageState) -> Result<Self, Self::Error> {
+        for key in cookies.iter_mut().filter_map(|cookie| cookie.partition_key.as_mut()).filter(|key| !key.is_object())
+        {
+            *key = serde_json::json!({"topLevelSite": key, "hasCrossSiteAncestor": true});
+        }
+        let origin = |Origin { origin, local_storage }| {
+            let origin =
+                web_url(&origin).ok_or("an origin is not an http or https one")?.origin().ascii_serialization();
+            Ok::<_, Self::Error>((
+                origin,
+                local_storage.into_iter().map(|Item { name, value }| (name, value)).collect(),
+            ))
+        };
+        Ok(Self { cookies, local: origins.into_iter().map(origin).collect::<Result<_, _>>()? })
+    }
+}
+
+/// A removal is skipped if someone else has given the key a new value: our logout must not undo their later login.
+fn merge<K: Ord + Clone, V: Clone + PartialEq>(
+    shared: &mut BTreeMap<K, V>,
+    before: &BTreeMap<K, V>,
+    after: &BTreeMap<K, V>,
+    is_same: impl Fn(&V, &V) -> bool,
+) {
+    shared.retain(|key, value| after.contains_key(key) || before.get(key).is_none_or(|old| !is_same(old, value)));
+    shared.extend(
+        after
+            .iter()
+            .filter(|(key, value)| before.get(key) != Some(value))
+            .map(|(key, value)| (key.clone(), value.clone())),
+    );
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    use super::*;
+
+    fn stored(items: &Items) -> Stored {
+        Stored {
+            cookies: Vec::new(),
+            local: [("https://a.example".into(), items.clone())].into_iter().filter(|_| !items.is_empty()).collect(),
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn what_only_one_session_changed_is_kept([start, ours, theirs] in prop::array::uniform3(prop::collection::btree_map("[a-d]", "[12]", 0..4))) {
+            let mut shared = stored(&theirs);
+            shared.apply(&stored(&start), &stored(&ours));
+            let shared = shared.local.into_values().next().unwrap_or_default();
+            for key in ["a", "b", "c", "d"] {
+                if ours.get(key) == start.get(key) {
+                    prop_assert_eq!(shared.get(key), theirs.get(key));
+                } else if theirs.get(key) == start.get(key) {
+                    prop_assert_eq!(shared.get(key), ours.get(key));
+                }
+            }
+        }
+
+        #[test]
+        fn a_file_round_trips(items in prop::collection::btree_map(".*", ".*", 0..4)) {
+            let text = serde_json::to_string(&stored(&items).into_file(Some(1))).unwrap();
+            prop_assert_eq!(Stored::try_from(serde_json::from_str::<StorageState>(&text).unwrap()), Ok(stored(&items)));
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! Snapshots as the agent asks for them: whole, in part or as a difference, and within the size limit.
+
+use std::time::Duration;
+
+use hermes_proto::{
+    Code, Failure,
+    text::{clip, quoted},
+    tools::{PageSnapshot, Snapshot},
+};
+use tokio::time::timeout;
+
+use super::{Answer, Call};
+use crate::{
+    config::{Config, Settings},
+    files, model,
+    page::{
+        Interrupt, Page, secrets,
+        snapshot::{self, condense, diff, excerpt},
+    },
+    web::summary,
+};
+
+const BLOCKED_BY_DIALOG: &str = "[A dialog blocks the page, which cannot be read until it is answered.]";
+
+pub fn snapshot(mut wanted: Snapshot, config: &Config) -> Result<Call, Failure> {
+    wanted.r#ref.take_if(|name| name.is_empty());
+    wanted.find.take_if(|text| text.trim().is_empty());
+    if wanted.diff && (wanted.r#ref.is_some() || wanted.find.is_some() || wanted.offset > Some(1)) {
+        return Err(Failure::new(Code::InvalidArguments, "diff is of the whole page. Leave out ref, find and offset."));
+    }
+    let shared = config.clone();
+    let call = Call::new(config, async move |page| {
+        let (snapshot, element_count) = take(&page, wanted, page.settings.summarize_snapshots, &shared).await?;
+        let (url, recent_dialogs, frame_tree) = (page.url(), page.recent_dialogs(), page.frame_tree());
+        Ok(Answer::success(PageSnapshot { url, snapshot, element_count, recent_dialogs, frame_tree }))
+    });
+    Ok(Call { allowance: call.allowance + summary_allowance(&call.settings), ..call })
+}
+
+/// For a call whose own work is done, and which must not fail for want of a snapshot.
+pub async fn beside_result(page: &Page, wanted: Snapshot, config: &Config) -> Option<(String, usize)> {
+    take(page, wanted, false, config)
+        .await
+        .inspect_err(|failure| page.note(format!("There is no snapshot. {failure}")))
+        .ok()
+}
+
+/// What has changed, in the form of the last snapshot.
+pub async fn changes(page: &Page, config: &Config) -> Option<String> {
+    let wanted = Snapshot { diff: true, full: diff::last_was_full(page), ..Default::default() };
+    beside_result(page, wanted, config).await.map(|(text, _)| text)
+}
+
+/// The snapshot's text and its number of refs.
+async fn take(page: &Page, wanted: Snapshot, may_summarise: bool, config: &Config) -> Result<(String, usize), Failure> {
+    let (root, full) = (wanted.r#ref.map(|name| name.parse()).transpose()?, wanted.full || wanted.find.is_some());
+    let mut lines = match snapshot::lines(page, full).await {
+        Err(Interrupt::Dialog) => return Ok((BLOCKED_BY_DIALOG.into(), 0)),
+        lines => lines?,
+    };
+    if lines.is_empty() {
+        page.note(if full {
+            "The page shows nothing."
+        } else {
+            "The page has no controls; a full snapshot shows its text."
+        });
+    }
+    if lines.iter().any(|line| line.states.iter().any(|state| state == "type=password") && line.text.is_empty()) {
+        secrets::announce(page);
+    }
+    if let Some(root) = root {
+        lines = excerpt::subtree(page, lines, root)?;
+    }
+    if let Some(text) = &wanted.find {
+        let matches;
+        (lines, matches) = excerpt::find(&lines, text, &page.settings.redactor);
+        page.note(format!("Lines that contain {}: {matches}.", quoted(text)));
+    }
+    let mut text = page.settings.redactor.text(&snapshot::render(&lines)).into_owned();
+    let refs = lines.iter().filter(|line| line.reference.is_some()).count();
+    let skipped = wanted.offset.unwrap_or_default().saturating_sub(1) as usize;
+    if skipped > 0 && skipped >= lines.len() {
+        return Err(Failure::new(
+            Code::InvalidArguments,
+            format!("The snapshot has {} lines. Pass a smaller offset.", lines.len()),
+        ));
+    }
+    // After a part, changes to the rest are still news.
+    let is_whole = root.is_none() && wanted.find.is_none() && skipped == 0;
+    match is_whole.then(|| diff::remember(page, &text, full)).flatten() {
+        Some(before) if wanted.diff => {
+            let unchanged =
+                if full { "[No change.]" } else { "[No change among the controls. A full snapshot has the text too.]" };
+            text = diff::between(&before, &text).unwrap_or(unchanged.into());
+        }
+        None if wanted.diff => {
+            page.note("There is no earlier snapshot of this page in this form, so this is the whole.")
+        }
+        _ if may_summarise && is_whole && text.chars().count() > snapshot::MAX_CHARS => {
+            match summarise(page, &text, config).await {
+                Ok(summary) => return Ok((summary, refs)),
+                Err(why) => {
+                    page.note(format!("The snapshot was cut, since no summary could be had from the model. {why}"))
+                }
+            }
+        }
+        _ => {}
+    }
+    let text = snapshot::cut(text, skipped, |whole| {
+        if whole.chars().count() > files::MAX_SAVED_CHARS {
+            page.note(format!("The saved snapshot ends after {} characters.", files::MAX_SAVED_CHARS));
+        }
+        files::save_snapshot(config.home(), whole)
+    });
+    Ok((text, refs))
+}
+
+async fn summarise(page: &Page, whole: &str, config: &Config) -> Result<String, String> {
+    let model = page.settings.summarizer.as_ref().ok_or("None is set up in auxiliary.web_extract.")?;
+    let saved =
+        files::save_snapshot(config.home(), whole).map_err(|error| format!("The whole was not saved: {error}."))?;
+    let input = clip(whole, summary::LONGEST_INPUT);
+    let asking = model::condense(&page.settings.http, model, condense::INSTRUCTIONS, &input);
+    let summary = timeout(summary_allowance(&page.settings), asking).await.map_err(|_| "It did not answer in time.")?;
+    Ok(condense::condensed(whole, &summary.map_err(|error| error.to_string())?, &saved))
+}
+
+/// One attempt's time, since the agent is waiting to act.
+fn summary_allowance(settings: &Settings) -> Duration {
+    settings.summarizer.as_ref().filter(|_| settings.summarize_snapshots).map_or(Duration::ZERO, |model| model.timeout)
+}

@@ -1,0 +1,89 @@
+//! Saved logins: named sets of cookies and local storage.
+
+use std::{collections::BTreeMap, fmt};
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::{
+    Operation,
+    admin::{Done, operations},
+    text::inert,
+};
+
+operations! {
+    List = "list_profiles" -> ProfileList;
+    Remove = "remove_profile" -> Done;
+    Import = "import_profile" -> ProfileInfo;
+    Export = "export_profile" -> ProfileInfo;
+    Login = "login_profile" -> ProfileInfo;
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct List {}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Remove {
+    pub name: String,
+}
+
+/// Adds to the profile, which it creates if need be.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Import {
+    pub name: String,
+    /// Playwright's storage state.
+    pub state: Value,
+}
+
+/// The storage state comes as an attachment, in which nothing is masked.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Export {
+    pub name: String,
+}
+
+/// Opens a window for a person to sign in, and answers once that is closed.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Login {
+    pub name: String,
+    pub url: String,
+    /// The client's `DISPLAY`, `WAYLAND_DISPLAY` and `XAUTHORITY`.
+    pub display: BTreeMap<String, String>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ProfileList {
+    pub profiles: Vec<ProfileInfo>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ProfileInfo {
+    pub name: String,
+    pub cookies: usize,
+    /// Those that it has cookies or storage for.
+    pub sites: Vec<String>,
+    /// Why its file cannot be read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub problem: Option<String>,
+}
+
+impl fmt::Display for ProfileList {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let lines: Vec<String> = self.profiles.iter().map(ToString::to_string).collect();
+        write!(f, "{}", if lines.is_empty() { "No profiles are saved.".into() } else { lines.join("\n") })
+    }
+}
+
+impl fmt::Display for ProfileInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let sites = if self.sites.is_empty() { "none".into() } else { self.sites.join(", ") };
+        let contents = format!("cookies: {}; sites: {sites}", self.cookies);
+        write!(f, "{}  {}", self.name, inert(self.problem.as_ref().unwrap_or(&contents)))
+    }
+}

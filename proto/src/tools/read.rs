@@ -1,0 +1,36 @@
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::remarks::Place;
+
+/// Read the current page's content as Markdown, as this session sees it, logged in. It has no refs.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Read {
+    /// The character to start at, for a long page.
+    pub offset: Option<u64>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct PageText {
+    pub url: String,
+    pub title: String,
+    pub content: String,
+    pub total_chars: usize,
+    /// Where to read on, if there is more.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next_offset: Option<usize>,
+}
+
+impl fmt::Display for PageText {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Page: {}\n\n{}", Place { url: &self.url, title: &self.title, status: None }, self.content)?;
+        let total = self.total_chars;
+        self.next_offset
+            .iter()
+            .try_for_each(|next| write!(f, "\n[It has {total} characters. To read on, pass offset {next}.]"))
+    }
+}

@@ -1,0 +1,37 @@
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Followup;
+use crate::text::quoted;
+
+/// Give local files to a file field, or to a button that asks for them.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Upload {
+    /// From a snapshot, such as @e3.
+    pub r#ref: String,
+    /// Absolute paths.
+    pub paths: Vec<String>,
+    /// Also return what changed.
+    #[serde(default)]
+    pub snapshot: bool,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Uploaded {
+    /// The names that the page was given.
+    pub uploaded: Vec<String>,
+    pub element: String,
+    #[serde(flatten)]
+    pub followup: Followup,
+}
+
+impl fmt::Display for Uploaded {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names: Vec<String> = self.uploaded.iter().map(|name| quoted(name)).collect();
+        write!(f, "Gave {} to {}.{}", names.join(", "), self.element, self.followup)
+    }
+}

@@ -1,0 +1,38 @@
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Followup;
+
+/// Wait for text to come or go, or for a URL; with none of them, for downloads. Other tools wait
+/// by themselves, so use it only for slow work.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Wait {
+    /// Until the page shows this.
+    pub text: Option<String>,
+    /// Until it no longer shows this.
+    pub gone: Option<String>,
+    /// Until the URL contains this.
+    pub url: Option<String>,
+    /// Seconds, up to 300; 30 if left out.
+    pub timeout: Option<f64>,
+    /// Also return what changed.
+    #[serde(default)]
+    pub snapshot: bool,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Waited {
+    pub waited_s: f64,
+    #[serde(flatten)]
+    pub followup: Followup,
+}
+
+impl fmt::Display for Waited {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "It is so, after {} s.{}", self.waited_s, self.followup)
+    }
+}
