@@ -38,7 +38,7 @@ const AFTER_HELP: &str = "\
 Environment:
   HERMES_HOME     Holds config.yaml and .env [default: ~/.hermes]
   HERMESD_SOCKET  Where to listen [default: <home>/hermesd/hermesd.sock]
-  HERMESD_LOG     error, warn, info or debug [default: info]
+  HERMESD_LOG     error, warn, info, debug or trace [default: info]
 
 SIGHUP reloads the settings. SIGTERM and SIGINT close every session and exit.";
 

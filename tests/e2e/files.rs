@@ -44,6 +44,10 @@ fn files_reach_a_field_a_button_that_makes_one_and_another_sites_frame() {
         eventually(name, || site.reports().len() == total);
     }
     assert_eq!(site.reports(), ["a b.txt 1", "é.txt 2", "é.txt 2", "a b.txt 1"]);
+    agent.eval("document.querySelector('input').accept = 'image/*, .pdf'");
+    let notes = upload("Field", json!([one]))["notes"].take();
+    assert_has(&notes, "asks for \\\"image/*, .pdf");
+    assert_has(&notes, "emptied the field");
     assert_fails(&upload("Attach", json!([one, two])), "invalid_value");
     assert_has(assert_fails(&upload("Idle", json!([one])), "rejected"), "was clicked, but asked for no file");
 
@@ -102,7 +106,7 @@ fn the_action_that_starts_a_download_returns_it() {
     }
     let (name, text) = downloaded(&agent.click("Blob"));
     assert!(name.starts_with("bashrc") && text == "made");
-    assert_has(&agent.click("Broken")["notes"], "was not saved");
+    assert_has(assert_fails(&agent.try_click("Broken"), "fetch_failed"), "was not saved");
     assert_eq!(agent.ok("snapshot", json!({}))["url"], site.url("/"));
     assert_eq!(first.ok("snapshot", json!({}))["downloads"], Value::Null);
     assert_eq!(agent.daemon.home().path("downloads").read_dir().unwrap().count(), 5);
@@ -115,6 +119,8 @@ fn opening_an_attachment_or_a_pdf_downloads_it_and_the_pdf_can_be_read() {
     agent.open(&site.page("/", "<h1>Another page</h1>"));
     let opened = agent.open(&site.route("/file", [attachment("a.txt", "x")]));
     assert_eq!((downloaded(&opened).0.as_str(), &opened["url"]), ("a.txt", &json!(site.url("/"))));
+    let opened = agent.ok("tabs", json!({"action": "open", "url": site.url("/file")}));
+    assert_eq!((downloaded(&opened).0.as_str(), opened["tabs"].as_array().unwrap().len()), ("a-2.txt", 1));
     let opened = agent.open(&site.route("/tides", [Reply::new(200, pdf).typed("application/pdf")]));
     assert_eq!(downloaded(&opened).0, "tides.pdf");
     assert_has(agent.says(&["read"]), "Tide tables");
@@ -127,7 +133,7 @@ fn a_download_over_the_limit_is_stopped_and_leaves_nothing() {
     let (agent, site) = open("<a href=/endless>Endless</a>");
     agent.daemon.reloading(|home| home.configure("", "limits: {download_bytes: 100000}"));
     site.route("/endless", [attachment("endless", "").endless(vec![0; 20_000], Duration::from_millis(5))]);
-    assert_has(&agent.click("Endless")["notes"], "limits.download_bytes");
+    assert_has(assert_fails(&agent.try_click("Endless"), "too_large"), "limits.download_bytes");
     let large = site.route("/large", [attachment("large", &"x".repeat(100_001))]);
     assert_fails(&agent.call("navigate", json!({"url": large})), "too_large");
     let profile = agent.daemon.home().path("hermesd/browsers").read_dir().unwrap().next().unwrap().unwrap().path();
@@ -147,4 +153,17 @@ fn a_slow_download_is_said_to_be_running_and_can_be_waited_for() {
     );
     assert_has(&agent.click("Trickle")["notes"], "Still downloading: \\\"big.bin\\\"");
     assert_eq!(downloaded(&agent.ok("wait", json!({}))).1.len(), 2040);
+}
+
+#[test]
+fn a_bare_wait_needs_a_download_to_begin_and_to_succeed() {
+    let (agent, site) = open("Hello");
+    site.route("/file", [attachment("late.txt", "late")]);
+    assert_has(assert_fails(&agent.call("wait", json!({"timeout": 0.2})), "timeout"), "no new download");
+    let fetch_later = |path: &str| {
+        agent.eval(&format!("setTimeout(() => Object.assign(document.createElement('a'), {{href: '{path}', download: ''}}).click(), 700)"));
+        agent.call("wait", json!({}))
+    };
+    assert_eq!(downloaded(&fetch_later("/file")).1, "late");
+    assert_fails(&fetch_later("/missing"), "fetch_failed");
 }

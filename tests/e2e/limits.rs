@@ -77,9 +77,11 @@ fn screenshot_pixels() {
     assert!((1_900_000..=2_000_000).contains(&pixels()));
     let clip = json!({"x": 0, "y": 0, "width": 1000, "height": 1000, "scale": 2});
     let huge = json!({"width": 90_000, "height": 90_000, "deviceScaleFactor": 0, "mobile": false});
-    for (method, params) in
-        [("Page.captureScreenshot", json!({"clip": clip})), ("Emulation.setDeviceMetricsOverride", huge)]
-    {
+    for (method, params) in [
+        ("Page.captureScreenshot", json!({"clip": clip})),
+        ("Page.captureScreenshot", json!({"captureBeyondViewport": true})),
+        ("Emulation.setDeviceMetricsOverride", huge),
+    ] {
         assert_over(&agent.call("cdp", json!({"method": method, "params": params})), "limits.screenshot_pixels");
     }
     agent.daemon.reloading(|home| home.configure("", "limits: {screenshot_pixels: 100000}"));

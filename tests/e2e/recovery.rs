@@ -91,6 +91,46 @@ fn a_form_is_never_sent_again() {
 }
 
 #[test]
+fn nor_is_one_that_was_sent_to_a_new_tab_redirected_renamed_or_gone_back_to() {
+    let (agent, site) = open("Hello");
+    site.route("/moving", [Reply::redirect("/moved?n=1&lang=en")]);
+    site.page("/renamed", "<script>history.replaceState(0, '', '?n=1&seen=1')</script>");
+    ["/tab", "/moved", "/left", "/posted"].iter().for_each(|path| drop(site.page(path, "Paid")));
+    for (attributes, path) in [
+        ("action=/tab target=_blank", "/tab"),
+        ("action=/moving", "/moved"),
+        ("action=/renamed", "/renamed"),
+        ("action=/left", "/left"),
+        ("action=/posted method=post", "/posted"),
+    ] {
+        agent.open(&site.page("/", &format!("<form {attributes}><input name=n value=1><button>Pay</button></form>")));
+        agent.click("Pay");
+        if path == "/left" {
+            agent.open(&site.url("/"));
+            agent.ok("back", json!({}));
+        }
+        let sent = site.requests(path).len();
+        crash(&agent);
+        assert_has(agent.see(), "not been sent again");
+        assert_eq!(site.requests(path).len(), sent, "{attributes}");
+    }
+    assert_fails(&agent.call("reload", json!({})), "no_history");
+}
+
+#[test]
+fn a_tab_that_crashed_in_the_background_comes_back_at_its_own_page() {
+    let (agent, site) = open("<h1>First</h1>");
+    agent.ok("tabs", json!({"action": "open", "url": site.page("/second", "<h1>Second</h1>")}));
+    crash_tabs(&agent);
+    let key = json!({"method": "Input.insertText", "params": {"text": "x"}});
+    assert_fails(&agent.call("cdp", key), "page_changed");
+    assert_has(agent.see(), "Second");
+    let switched = agent.ok("tabs", json!({"action": "switch", "tab": 1}));
+    assert_eq!(switched["recovered"], true);
+    assert_has(&switched["snapshot"], "First");
+}
+
+#[test]
 fn a_navigation_gets_the_cookies_back_and_not_the_old_page() {
     let (agent, site) = open("<script>document.cookie = 'kept=1'; localStorage.packed = '\\ud800'</script>");
     crash(&agent);

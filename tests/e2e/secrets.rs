@@ -86,3 +86,14 @@ fn scripts_and_secrets_never_share_a_document() {
     agent.ok("reload", json!({}));
     assert_has(assert_fails(&enter(&agent, "Password", "shop"), "blocked"), "new session");
 }
+
+#[test]
+fn a_long_value_is_masked_and_searched_before_it_is_clipped() {
+    let (agent, site) = login();
+    let padding = "x".repeat(190);
+    agent
+        .open(&site.page("/echo", &format!("<textarea aria-label=Log>{padding}{SECRET}{padding} finished</textarea>")));
+    assert_lacks(agent.see(), "c0r");
+    agent.ok("wait", json!({"text": "finished", "timeout": 5}));
+    assert_has(&agent.ok("snapshot", json!({"find": "finished"}))["snapshot"], "Log");
+}

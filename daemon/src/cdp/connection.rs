@@ -141,6 +141,7 @@ impl Connection {
         // Chromium's ids are 32-bit.
         tables.last_id = tables.last_id % i32::MAX as u64 + 1;
         let id = tables.last_id;
+        tracing::trace!(id, method, "sent");
         let text = serde_json::to_string(&Envelope { id, session, method, params }).expect("commands are plain data");
         match self.0.outbox.try_send(text) {
             _ if self.is_closed() => drop(reply),
@@ -207,6 +208,7 @@ impl Connection {
             Ok(message) => message,
             Err(error) => return self.reject(&text, &error.to_string()),
         };
+        tracing::trace!(id = message.id, method = message.method, bytes = text.len(), "received");
         match (message.id, message.error) {
             (Some(id), Some(Refusal { message, data })) => {
                 let detail = data.as_ref().and_then(|data| data.as_str()).map(|data| format!(": {data}"));

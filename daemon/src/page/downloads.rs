@@ -26,7 +26,9 @@ pub struct Downloads {
     last_begun: Option<Instant>,
     pub expected_until: Option<Instant>,
     /// Those that no result has told of yet.
-    pub finished: Vec<Result<Download, Failure>>,
+    pub finished: Vec<Download>,
+    /// Likewise, each with the time that it began.
+    failed: Vec<(Instant, Failure)>,
     /// The PDF that the agent opened, and the document that the tab went on showing.
     pub opened_pdf: Option<(u64, PathBuf, String)>,
 }
@@ -56,6 +58,17 @@ impl Downloads {
         self.running.values().any(|running| Some(running.since) >= moment)
     }
 
+    /// Whether all have ended, and at least one is still to be told of.
+    pub fn have_ended(&self) -> bool {
+        self.running.is_empty() && !(self.finished.is_empty() && self.failed.is_empty())
+    }
+
+    /// Fails, once, if one that began since `moment` was not saved.
+    pub fn check_since(&mut self, moment: Option<Instant>) -> Result<(), Failure> {
+        let index = self.failed.iter().position(|(since, _)| Some(*since) >= moment);
+        index.map_or(Ok(()), |index| Err(self.failed.remove(index).1))
+    }
+
     pub fn holds(&self, guid: &str) -> bool {
         self.running.contains_key(guid)
     }
@@ -74,7 +87,10 @@ pub(super) fn begin(context: &Context, state: &mut State, Begun { guid, suggeste
     downloads.begun += 1;
     let refusal = match context.venue() {
         Venue::Personal => {
-            Failure::new(Code::Unsupported, "It is left to the user's browser, which saves it in its own folder.")
+            return state.note(format!(
+                "The download {} is left to the user's browser, which saves it in its own folder.",
+                quoted(&name)
+            ));
         }
         _ if context.download_folder().is_none() => {
             Failure::new(Code::Unsupported, "A remote browser's files cannot be saved here.")
@@ -87,8 +103,8 @@ pub(super) fn begin(context: &Context, state: &mut State, Begun { guid, suggeste
             Failure::new(Code::LimitExceeded, format!("A session may download {MAX_PER_SESSION} files. Use a new one."))
         }
     };
-    if downloads.finished.len() <= MAX_PER_SESSION {
-        downloads.finished.push(Err(not_saved(&name, refusal)));
+    if downloads.failed.len() <= MAX_PER_SESSION {
+        downloads.failed.push((Instant::now(), not_saved(&name, refusal)));
     }
 }
 
@@ -122,8 +138,11 @@ pub(super) fn progress(context: &Arc<Context>, state: &mut State, progress: Prog
 }
 
 fn finish(state: &mut State, guid: &str, outcome: Result<Download, Failure>) -> Option<()> {
-    let Running { name, .. } = state.downloads.running.remove(guid)?;
-    state.downloads.finished.push(outcome.map_err(|failure| not_saved(&name, failure)));
+    let Running { name, since, .. } = state.downloads.running.remove(guid)?;
+    match outcome {
+        Ok(file) => state.downloads.finished.push(file),
+        Err(failure) => state.downloads.failed.push((since, not_saved(&name, failure))),
+    }
     Some(())
 }
 
@@ -141,6 +160,6 @@ pub(super) fn report(state: &mut State) -> Vec<Download> {
     if !running.is_empty() {
         state.note(format!("Still downloading: {}. browser_wait with no arguments waits for it.", running.join(", ")));
     }
-    let finished = std::mem::take(&mut state.downloads.finished);
-    finished.into_iter().filter_map(|outcome| outcome.map_err(|failure| state.note(failure.error)).ok()).collect()
+    std::mem::take(&mut state.downloads.failed).into_iter().for_each(|(_, failure)| state.note(failure.error));
+    std::mem::take(&mut state.downloads.finished)
 }

@@ -49,7 +49,6 @@ pub struct Response {
     pub url: String,
     /// The request has gone out, and nothing has come back.
     pub is_awaited: bool,
-    pub is_submission: bool,
     pub is_post: bool,
     pub status: Option<u16>,
     pub error: Option<String>,
@@ -74,9 +73,8 @@ pub struct Document {
     /// Scripts and style sheets on their way.
     pub requests: HashSet<String>,
     pub uses_internals: bool,
-    /// The address that a form was sent to, if this is the answer.
-    pub submitted_to: Option<String>,
-    pub is_post: bool,
+    /// The address that a form was posted to, if this is the answer.
+    pub posted_to: Option<String>,
     pub holds_secret: bool,
     /// The agent has run a script or a raw command while it was open.
     pub was_scripted: bool,
@@ -138,8 +136,7 @@ impl Frames {
             busy: false,
             requests: HashSet::new(),
             uses_internals: false,
-            submitted_to: None,
-            is_post: false,
+            posted_to: None,
             holds_secret: false,
             was_scripted: false,
         }

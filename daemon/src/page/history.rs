@@ -53,7 +53,7 @@ pub async fn forward(page: &Page) -> Result<Arrival, Failure> {
 
 pub async fn reload(page: &Page) -> Result<Arrival, Failure> {
     let (tab, session) = page.tab()?;
-    if page.state().frames.get(&tab).is_some_and(|frame| frame.document.is_post) {
+    if page.state().frames.get(&tab).is_some_and(|frame| frame.document.posted_to.is_some()) {
         let error = "This page was the answer to a form, and reloading would send that again. Open a URL with browser_navigate.";
         return Err(Failure::new(Code::NoHistory, error));
     }

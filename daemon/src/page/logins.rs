@@ -54,7 +54,7 @@ pub(super) async fn push(context: &Context) -> Result<(), Failure> {
         if mirror.stored == sync.saved {
             return Ok(());
         }
-        // A site that has grown too large to copy has not been cleared.
+        // A site that was left out for want of room has not been cleared.
         let kept = sync.saved.local.iter().filter(|(origin, _)| mirror.left_out.contains(*origin));
         let mut now = mirror.stored.clone();
         now.local.extend(kept.map(|(origin, items)| (origin.clone(), items.clone())));

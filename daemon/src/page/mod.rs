@@ -12,6 +12,7 @@ pub mod dialogs;
 mod downloads;
 pub mod drag;
 pub mod evaluate;
+mod forms;
 mod frames;
 pub mod guard;
 mod handle;

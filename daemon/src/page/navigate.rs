@@ -132,15 +132,8 @@ async fn receive_download(page: &Page, url: &PageUrl) -> Result<Arrival, Failure
     }
     let (title, shown) = (settle::title(page).await, page.url());
     let mut state = page.state();
-    if let Some(Err(failure)) = state.downloads.finished.pop_if(|outcome| outcome.is_err()) {
-        return Err(failure);
-    }
-    let pdf = state
-        .downloads
-        .finished
-        .last()
-        .and_then(|outcome| outcome.clone().ok())
-        .filter(|file| file.path.to_lowercase().ends_with(".pdf"));
+    state.downloads.check_since(Some(page.started))?;
+    let pdf = state.downloads.finished.last().cloned().filter(|file| file.path.to_lowercase().ends_with(".pdf"));
     let document = state.frames.get(&state.current_tab()?.id).map(|frame| frame.document.serial);
     state.downloads.opened_pdf =
         document.zip(pdf).map(|(document, file)| (document, file.path.into(), url.as_str().into()));

@@ -16,15 +16,7 @@ use crate::cdp::{Ignored, protocol::input::InsertTextParams};
 
 pub async fn press(page: &Page, chord: &Chord) -> Result<Followup, Failure> {
     let (tab, session) = page.tab()?;
-    if page.state().is_recovered {
-        let error = "The page was opened afresh after a crash, so nothing was pressed. Take a browser_snapshot first.";
-        return Err(Failure::new(Code::PageChanged, error));
-    }
-    if page.state().reported.as_ref() != Some(&tab) {
-        let error =
-            "The session is in another tab since the last call, so nothing was pressed. Take a browser_snapshot first.";
-        return Err(Failure::new(Code::PageChanged, error));
-    }
+    page.state().check_seen()?;
     let departure = Departure::of(page);
     disown_earlier_work(page).await?;
     // A key sent to a page that is frozen or about to be replaced would arrive late, or elsewhere.

@@ -28,6 +28,9 @@ pub async fn send(page: &Page, call: Cdp, scope: Scope, patience: Duration) -> R
     if page.venue() == Venue::Personal {
         raw_cdp::refuse_profile_wide(&method)?;
     }
+    if method.starts_with("Input.") && target_id.is_none() && frame_id.is_none() {
+        page.state().check_seen()?;
+    }
     let addressed = session_for(page, target_id.as_deref(), frame_id.as_deref())?;
     match scope {
         Scope::Context => {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use hermes_proto::{Code, Failure, text::quoted};
 
-use super::{Context, Interrupt, Page, guard, navigate, seeding, tabs};
+use super::{Context, Interrupt, Page, forms::without_fragment, guard, navigate, seeding, state::State, tabs};
 use crate::{net::web_url, policy::PageUrl};
 
 /// A page that crashes this often while it is being reopened is probably the cause.
@@ -17,11 +17,24 @@ const NOT_OPENED_AGAIN: &str =
 /// A page to come back to.
 #[derive(Clone)]
 pub struct Bookmark {
+    tab: String,
     url: String,
     is_submission: bool,
+    is_post: bool,
     /// The tab is not there yet.
     is_due: bool,
     crashes: u32,
+}
+
+impl Bookmark {
+    fn of(state: &State, tab: &str) -> Option<Self> {
+        let document = &state.frames.get(tab)?.document;
+        let url = document.url.clone();
+        // A script may have moved on to an address that is safe to load.
+        let is_post = document.posted_to.as_deref() == Some(without_fragment(&url));
+        let is_submission = is_post || state.forms.was_sent_to(&url);
+        Some(Self { tab: tab.into(), url, is_submission, is_post, is_due: false, crashes: 0 })
+    }
 }
 
 /// Notes where the session is, and has its cookies and storage copied. It waits for nothing.
@@ -29,11 +42,10 @@ pub fn checkpoint(context: &Arc<Context>) {
     {
         let mut state = context.state();
         let is_due = state.bookmark.as_ref().is_some_and(|bookmark| bookmark.is_due);
-        if let Some(frame) = state.current_tab().ok().and_then(|tab| state.frames.get(&tab.id)).filter(|_| !is_due) {
-            let (url, document) = (frame.document.url.clone(), &frame.document);
-            // A script may have moved on to an address that is safe to load.
-            let is_submission = document.submitted_to.as_deref() == url.split('#').next();
-            state.bookmark = Some(Bookmark { url, is_submission, is_due: false, crashes: 0 });
+        if let Some(bookmark) =
+            state.current_tab().ok().and_then(|tab| Bookmark::of(&state, &tab.id)).filter(|_| !is_due)
+        {
+            state.bookmark = Some(bookmark);
         }
     }
     if context.is_mirrored() {
@@ -48,7 +60,10 @@ pub async fn inherit(page: &Page, lost: &Context) -> Result<(), Interrupt> {
         (state.mirror.stored.clone(), state.mirror.left_out.clone(), state.bookmark.clone(), state.tabs.len() > 1)
     };
     let mut missing = seeding::seed(page, stored).await?;
-    missing.extend(left_out.iter().map(|origin| format!("the local storage of {origin}, which was too large")));
+    if let Some(origin) = left_out.first() {
+        let others = if left_out.len() > 1 { format!(" and {} more", left_out.len() - 1) } else { String::new() };
+        missing.push(format!("the local storage of {origin}{others}, for which there was no room"));
+    }
     missing.extend(other_tabs.then(|| "the other tabs".into()));
     let missing = if missing.is_empty() { String::new() } else { format!(" Also lost: {}.", missing.join("; ")) };
     page.note(format!(
@@ -56,9 +71,12 @@ pub async fn inherit(page: &Page, lost: &Context) -> Result<(), Interrupt> {
          the history and anything typed but not sent are gone.{missing}",
         lost.fate()
     ));
-    let login = lost.state().login.clone();
+    let (login, forms) = {
+        let state = lost.state();
+        (state.login.clone(), state.forms.clone())
+    };
     let mut state = page.state();
-    (state.login, state.mirror.left_out) = (login, left_out);
+    (state.login, state.forms, state.mirror.left_out) = (login, forms, left_out);
     (state.bookmark, state.is_recovered) = (bookmark.map(|bookmark| Bookmark { is_due: true, ..bookmark }), true);
     Ok(())
 }
@@ -70,11 +88,12 @@ pub async fn reopen(page: &Page, is_leaving: bool) -> Result<(), Failure> {
     let Some(bookmark) = bookmark else { return Ok(()) };
     let outcome = if is_leaving { Ok(()) } else { visit(page, &bookmark).await };
     let has_crashed = outcome.as_ref().is_err_and(|failure| failure.code == Code::Crashed);
+    let (url, tab) = (quoted(&bookmark.url), page.state().current.clone().unwrap_or_default());
     page.state().bookmark =
-        Some(Bookmark { is_due: has_crashed, crashes: bookmark.crashes + u32::from(has_crashed), ..bookmark });
+        Some(Bookmark { tab, is_due: has_crashed, crashes: bookmark.crashes + u32::from(has_crashed), ..bookmark });
     match outcome {
         Err(failure) if !has_crashed => Err(Failure {
-            error: format!("The session's page could not be opened again after a crash. {failure}"),
+            error: format!("The session's page, {url}, could not be opened again after a crash. {failure}"),
             ..failure
         }),
         other => other,
@@ -91,7 +110,10 @@ async fn replace_crashed_tab(page: &Page) -> Result<(), Interrupt> {
     };
     let Some(tab) = crashed else { return Ok(()) };
     page.context.update(|state| {
-        state.bookmark.iter_mut().for_each(|bookmark| bookmark.is_due = true);
+        // It may have crashed in the background, while the session was in another.
+        let bookmark =
+            state.bookmark.take().filter(|bookmark| bookmark.tab == tab).or_else(|| Bookmark::of(state, &tab));
+        state.bookmark = bookmark.map(|bookmark| Bookmark { is_due: true, ..bookmark });
         state.is_recovered = true;
         state.note(
             "The page crashed, and the session was recovered in a new tab, with its cookies and local storage. The \
@@ -101,7 +123,7 @@ async fn replace_crashed_tab(page: &Page) -> Result<(), Interrupt> {
     tabs::replace(&page.context, &tab).await
 }
 
-async fn visit(page: &Page, Bookmark { url, is_submission, crashes, .. }: &Bookmark) -> Result<(), Failure> {
+async fn visit(page: &Page, Bookmark { url, is_submission, is_post, crashes, .. }: &Bookmark) -> Result<(), Failure> {
     let Ok(parsed) = PageUrl::parse(url, page.settings.allow_file_urls) else {
         page.note(format!("The page {} cannot be opened again, so the tab is blank.", quoted(url)));
         return Ok(());
@@ -114,13 +136,14 @@ async fn visit(page: &Page, Bookmark { url, is_submission, crashes, .. }: &Bookm
     };
     page.note(format!("The page {why}; a notice stands in for it. Go on with browser_navigate."));
     if web_url(url).is_some() && seeding::show(page, url, html).await? {
-        // After another crash it must not be loaded either.
+        // Neither a reload nor another crash may load it.
         let (tab, _) = page.tab()?;
-        page.state()
-            .frames
-            .get_mut(&tab)
-            .into_iter()
-            .for_each(|frame| frame.document.submitted_to = url.split('#').next().map(String::from));
+        if let Some(frame) = page.state().frames.get_mut(&tab) {
+            frame.document.posted_to = is_post.then(|| without_fragment(url).into());
+        }
+        if !is_post {
+            page.state().forms.sent_to(url);
+        }
     }
     Ok(())
 }

@@ -68,6 +68,7 @@ impl Departure {
     /// Waits for the page to settle, and says where the action led.
     pub async fn followup(self, page: &Page) -> Result<Followup, Failure> {
         once_delivered(settle(page).await)?;
+        once_delivered(page.state().downloads.check_since(Some(page.started)).map_err(Interrupt::from))?;
         Ok(self.whereabouts(page).await)
     }
 

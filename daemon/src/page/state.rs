@@ -6,9 +6,9 @@ use hermes_proto::{Code, Failure};
 use tokio::{sync::mpsc, time::Instant};
 
 use super::{
-    console::Console, dialogs::Dialogs, downloads::Downloads, frames::Frames, logins::Link, recovery::Bookmark,
-    refs::Refs, relay::Paused, screencast::Latest, screenshot::View, snapshot::diff::Seen, storage::Mirror,
-    traffic::Traffic, upload::Chooser,
+    console::Console, dialogs::Dialogs, downloads::Downloads, forms::Forms, frames::Frames, logins::Link,
+    recovery::Bookmark, refs::Refs, relay::Paused, screencast::Latest, screenshot::View, snapshot::diff::Seen,
+    storage::Mirror, traffic::Traffic, upload::Chooser,
 };
 
 const MAX_NOTES: usize = 10;
@@ -58,8 +58,7 @@ pub struct State {
     pub has_standing_script: bool,
     /// Where the session was when its last call ended.
     pub bookmark: Option<Bookmark>,
-    /// The address that a form has just been sent to by GET.
-    pub form_url: Option<String>,
+    pub forms: Forms,
     /// The session whose requests we answer ourselves, and the page that they get.
     pub stand_in: Option<(String, &'static str)>,
 }
@@ -111,6 +110,16 @@ impl State {
             )),
             _ => Ok(()),
         }
+    }
+
+    /// Fails if keys or the pointer would go to a page that the agent has not seen.
+    pub fn check_seen(&self) -> Result<(), Failure> {
+        let why = match () {
+            () if self.is_recovered => "The page was opened afresh after a crash",
+            () if self.reported != self.current => "The session is in another tab since the last call",
+            () => return Ok(()),
+        };
+        Err(Failure::new(Code::PageChanged, format!("{why}, so no input was sent. Take a browser_snapshot first.")))
     }
 
     pub fn note(&mut self, note: impl Into<String>) {

@@ -3,7 +3,11 @@
 //! Local storage follows the browser's events, which also tell of a site that a call only passed through. Cookies have
 //! no events, and are read after each call.
 
-use std::{collections::BTreeSet, sync::Arc, time::Duration};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+    time::Duration,
+};
 
 use serde_json::{Value, json};
 
@@ -16,17 +20,22 @@ use crate::{
 
 /// A site may store about 5 MB. Past this, the largest site is no longer copied.
 const MAX_BYTES: usize = 16 << 20;
+/// Past this, the site that has gone longest without a change is no longer copied.
 const MAX_ORIGINS: usize = 200;
+/// Once this many have been left out, no new site is copied.
+const MAX_LEFT_OUT: usize = 5000;
 const PAGE_PATIENCE: Duration = Duration::from_millis(500);
 
 #[derive(Default)]
 pub struct Mirror {
     pub stored: Stored,
-    /// The origins that were too large to copy.
+    /// The origins for which there was no room. One comes back when its page is next read whole.
     pub left_out: BTreeSet<String>,
     /// At least the size of the local storage.
     bytes: usize,
     events: u64,
+    /// The count of events at each copied origin's last change.
+    changed: BTreeMap<String, u64>,
     /// The last document whose storage was read whole.
     read_document: u64,
     is_saving: bool,
@@ -45,8 +54,9 @@ impl Mirror {
     pub(super) fn apply(&mut self, event: &Event) -> Option<()> {
         let Change { storage_id, key, new_value } = event.params()?;
         let origin = storage_id.storage_key.strip_suffix('/').filter(|_| storage_id.is_local_storage)?;
-        web_url(origin).filter(|_| !self.left_out.contains(origin))?;
+        web_url(origin).filter(|_| !self.left_out.contains(origin) && self.has_room_for(origin))?;
         self.events += 1;
+        self.changed.insert(origin.into(), self.events);
         self.bytes += key.len() + new_value.len();
         let items = self.stored.local.entry(origin.into()).or_default();
         match event.method {
@@ -58,21 +68,32 @@ impl Mirror {
         None
     }
 
+    fn has_room_for(&self, origin: &str) -> bool {
+        self.left_out.len() < MAX_LEFT_OUT || self.stored.local.contains_key(origin)
+    }
+
     fn enforce_bounds(&mut self) {
         let size = |items: &Items| items.iter().map(|(key, value)| key.len() + value.len()).sum::<usize>();
         let local = &mut self.stored.local;
         local.retain(|_, items| !items.is_empty());
+        self.changed.retain(|origin, _| local.contains_key(origin));
         if self.bytes <= MAX_BYTES + MAX_BYTES / 8 && local.len() <= MAX_ORIGINS {
             return;
         }
         self.bytes = local.values().map(size).sum();
         while self.bytes > MAX_BYTES || local.len() > MAX_ORIGINS {
-            let Some((bytes, largest)) = local.iter().map(|(origin, items)| (size(items), origin.clone())).max() else {
+            let victim = if self.bytes > MAX_BYTES {
+                local.iter().max_by_key(|(_, items)| size(items))
+            } else {
+                local.iter().min_by_key(|(origin, _)| self.changed.get(*origin))
+            };
+            let Some((origin, items)) =
+                victim.map(|(origin, _)| origin.clone()).and_then(|origin| local.remove_entry(&origin))
+            else {
                 break;
             };
-            local.remove(&largest);
-            self.bytes -= bytes;
-            self.left_out.extend((self.left_out.len() < MAX_ORIGINS).then_some(largest));
+            self.bytes -= size(&items);
+            self.left_out.insert(origin);
         }
     }
 }
@@ -128,7 +149,7 @@ impl Context {
             let frame = state.frames.get(state.current.as_deref()?)?;
             let (origin, document) =
                 (web_url(&frame.document.origin)?.origin().ascii_serialization(), frame.document.serial);
-            let is_due = state.mirror.read_document != document && !state.mirror.left_out.contains(&origin);
+            let is_due = state.mirror.read_document != document && state.mirror.has_room_for(&origin);
             is_due.then(|| (frame.session.clone(), origin, document, state.mirror.events))?
         };
         let params = json!({"storageId": storage_id(&origin)});
@@ -139,6 +160,8 @@ impl Context {
         (mirror.events == events).then(|| {
             mirror.read_document = document;
             mirror.bytes += entries.iter().map(|(key, value)| key.len() + value.len()).sum::<usize>();
+            mirror.left_out.remove(&origin);
+            mirror.changed.insert(origin.clone(), events);
             mirror.stored.local.insert(origin, entries.into_iter().collect());
             mirror.enforce_bounds();
         })
@@ -152,4 +175,16 @@ impl Context {
 
 pub(super) fn storage_id(origin: &str) -> Value {
     json!({"storageKey": format!("{origin}/"), "isLocalStorage": true})
+}
+
+#[test]
+fn past_the_limit_of_origins_the_one_longest_unchanged_is_left_out() {
+    let mut mirror = Mirror::default();
+    for number in 0..=MAX_ORIGINS {
+        let origin = format!("https://{}.example", MAX_ORIGINS - number);
+        mirror.stored.local.insert(origin.clone(), [("token".into(), "x".repeat(number))].into());
+        mirror.changed.insert(origin, number as u64);
+        mirror.enforce_bounds();
+    }
+    assert_eq!(mirror.left_out, [format!("https://{MAX_ORIGINS}.example")].into());
 }

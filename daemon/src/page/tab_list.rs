@@ -3,7 +3,7 @@
 use futures::future::join_all;
 use hermes_proto::{Code, Failure, text::clip, tools::TabInfo};
 
-use super::{Page, guard, navigate, settle::remembered_title, tabs};
+use super::{Page, guard, navigate, recovery, settle::remembered_title, tabs};
 use crate::{cdp::protocol::page::BringToFrontParams, policy::PageUrl};
 
 pub async fn list(page: &Page) -> Vec<TabInfo> {
@@ -25,7 +25,7 @@ pub async fn list(page: &Page) -> Vec<TabInfo> {
     join_all(tabs.into_iter().map(titled)).await
 }
 
-/// If the URL cannot be loaded, the tab is closed again.
+/// If the URL cannot be loaded, or is a file to download, the tab is closed again.
 pub async fn open(page: &Page, url: Option<PageUrl>) -> Result<(), Failure> {
     if let Some(url) = &url {
         guard::admit(&page.settings, page.venue(), url).await?;
@@ -37,14 +37,21 @@ pub async fn open(page: &Page, url: Option<PageUrl>) -> Result<(), Failure> {
     tabs::open(&page.context).await?;
     let Some(url) = url else { return Ok(()) };
     let outcome = navigate::open(page, &url).await.map(drop);
-    outcome.inspect_err(|_| page.tab().into_iter().for_each(|(tab, _)| tabs::close(&page.context, &tab)))
+    let is_file = page.url() == "about:blank" && page.state().downloads.has_begun_since(page.started);
+    if outcome.is_err() || is_file {
+        page.tab().into_iter().for_each(|(tab, _)| tabs::close(&page.context, &tab));
+        let mut state = page.state();
+        let shown = state.current.as_deref().and_then(|tab| state.frames.get(tab)).map(|frame| frame.document.serial);
+        state.downloads.opened_pdf.iter_mut().zip(shown).for_each(|((document, ..), shown)| *document = shown);
+    }
+    outcome
 }
 
-pub fn switch(page: &Page, number: Option<u64>) -> Result<(), Failure> {
+pub async fn switch(page: &Page, number: Option<u64>) -> Result<(), Failure> {
     let (tab, session) = find(page, number)?;
     page.context.cdp.post(&session, BringToFrontParams {});
     page.context.update(|state| state.switch_to(tab));
-    Ok(())
+    recovery::reopen(page, false).await
 }
 
 pub fn close(page: &Page, number: Option<u64>) -> Result<(), Failure> {

@@ -38,7 +38,10 @@ pub fn apply(context: &Arc<Context>, state: &mut State, event: &Event) -> Option
         }
         "Inspector.targetReloadedAfterCrash" => state.targets.get_mut(session)?.crashed = false,
         "Page.frameNavigated" => commit(state, session, event.params()?),
-        "Page.windowOpen" => state.popup_expected_until = Some(Instant::now() + POPUP_PATIENCE),
+        "Page.windowOpen" => {
+            state.popup_expected_until = Some(Instant::now() + POPUP_PATIENCE);
+            state.forms.window_opened(&event.params::<FrameChange>()?.url);
+        }
         "Page.javascriptDialogOpening" => {
             let id = state.dialogs.open(
                 session,
@@ -105,7 +108,7 @@ fn commit(state: &mut State, session: &str, FrameNavigated { frame: committed, r
     state.frames.remove_children(&committed.id);
     let frame = state.frames.ensure(&committed.id, committed.parent_id.as_deref(), session);
     let response = Some(frame.response.clone()).filter(|response| response.request_id == committed.loader_id);
-    let Response { status, error, is_submission, is_post, url, .. } = response.unwrap_or_default();
+    let Response { status, error, is_post, url, .. } = response.unwrap_or_default();
     // The browser shows its own page for an HTTP error with no body, but the site did answer.
     let failed = committed.unreachable_url.is_some() && status.is_none_or(|status| status < 400);
     frame.document = Document {
@@ -114,8 +117,7 @@ fn commit(state: &mut State, session: &str, FrameNavigated { frame: committed, r
         status,
         load_error: failed.then(|| error.unwrap_or("net::ERR_FAILED".into())),
         load: if r#type == "BackForwardCacheRestore" { Load::Loaded } else { Load::Parsing },
-        is_post,
-        submitted_to: is_submission.then_some(url),
+        posted_to: is_post.then_some(url),
         main_context: frame.document.main_context,
         ..blank
     };
@@ -128,7 +130,7 @@ fn commit(state: &mut State, session: &str, FrameNavigated { frame: committed, r
 fn frame_changed(state: &mut State, event: &Event, change: FrameChange) -> Option<()> {
     let id = change.frame_id.as_str();
     if change.reason == "formSubmissionGet" {
-        state.form_url = change.url.split('#').next().map(String::from);
+        state.forms.sent_to(&change.url);
     }
     match event.method {
         "Page.frameAttached" => drop(state.frames.ensure(id, Some(&change.parent_frame_id), event.session)),
@@ -156,6 +158,7 @@ fn frame_changed(state: &mut State, event: &Event, change: FrameChange) -> Optio
         }
         "Page.navigatedWithinDocument" => {
             let frame = state.frames.get_mut(id)?;
+            state.forms.moved(&frame.document.url, &change.url);
             frame.document.url = change.url;
             // A script may rewrite the URL while a real navigation is waiting for its response.
             if !frame.response.is_awaited {
@@ -189,19 +192,15 @@ fn request_changed(state: &mut State, method: &str, request: Request) -> Option<
         }
         ("Network.requestWillBeSent", "Document") => {
             let is_post = request.request.method != "GET";
-            let is_submission = state.form_url.take_if(|url| *url == request.request.url).is_some() || is_post;
             // A link to another site is followed, whatever its `download` attribute says.
             state.downloads.expected_until = None;
             let frame = state.frames.get_mut(&request.frame_id)?;
+            if request.redirect_response.is_some() {
+                state.forms.moved(&frame.response.url, &request.request.url);
+            }
             frame.start_navigation();
-            frame.response = Response {
-                request_id: id,
-                url: request.request.url,
-                is_awaited: true,
-                is_submission,
-                is_post,
-                ..Response::default()
-            };
+            frame.response =
+                Response { request_id: id, url: request.request.url, is_awaited: true, is_post, ..Response::default() };
         }
         // A worker's script has no loader, and its end is reported to the worker.
         ("Network.requestWillBeSent", "Script" | "Stylesheet") if !request.loader_id.is_empty() => {
@@ -247,6 +246,7 @@ fn tracker_reported(state: &mut State, session: &str, call: BindingCalled) -> Op
     match call.payload.as_str() {
         "external" => state.note(OTHER_APPLICATION_NOTE),
         "download" => state.downloads.expect(Instant::now(), downloads::LINK_PATIENCE),
+        "form" => state.forms.data_gathered(),
         "internals" => document.uses_internals = true,
         report => document.busy = report == "busy",
     }

@@ -22,7 +22,9 @@ use crate::{
 
 const MAX_KEPT: usize = 300;
 const MAX_LISTED: usize = 50;
-const MAX_URL_CHARS: usize = 2000;
+/// More is kept than is shown, so that a secret is masked before a cut can run through it.
+const KEPT_URL_CHARS: usize = 4000;
+const SHOWN_URL_CHARS: usize = 2000;
 const MAX_SENT_BYTES: usize = 16 << 10;
 const MAX_BODY_CHARS: usize = 15_000;
 
@@ -78,7 +80,7 @@ impl Traffic {
         {
             self.last_id += 1;
             let r#type = if request.r#type == "XHR" { "fetch".into() } else { request.r#type.to_lowercase() };
-            let (url, method) = (clip(&sent.url, MAX_URL_CHARS).into(), clip(&sent.method, 20).into());
+            let (url, method) = (clip(&sent.url, KEPT_URL_CHARS).into(), clip(&sent.method, 20).into());
             self.entries.push_back(Entry {
                 info: RequestInfo { id: self.last_id, method, url, r#type, ..Default::default() },
                 session: event.session.into(),
@@ -101,7 +103,7 @@ pub fn list(page: &Page, Network { filter, r#type, failed, .. }: Network) -> Vec
         (filter.unwrap_or_default().to_lowercase(), r#type.unwrap_or_default().to_lowercase().replace("xhr", "fetch"));
     let mut found: Vec<RequestInfo> = page.state().traffic.entries.iter().map(|entry| entry.info.clone()).collect();
     // Filtered once masked, or the filter could spell a secret out.
-    found.iter_mut().for_each(|info| info.url = mask_url(&page.settings.redactor.text(&info.url)));
+    found.iter_mut().for_each(|info| info.url = shown_url(page, &info.url));
     found.retain(|info| {
         let has_failed = info.error.is_some() || info.status >= Some(400);
         info.url.to_lowercase().contains(&filter) && (kind.is_empty() || info.r#type == kind) && (has_failed || !failed)
@@ -132,7 +134,18 @@ pub async fn show(page: &Page, id: u64) -> Result<RequestInfo, Failure> {
     };
     let [request_body, response_body] = [sent, received]
         .map(|body| body.map(|body| clip(&mask_body(&page.settings.redactor.text(&body)), MAX_BODY_CHARS).into()));
-    Ok(RequestInfo { url: mask_url(&info.url), request_headers, request_body, response_headers, response_body, ..info })
+    Ok(RequestInfo {
+        url: shown_url(page, &info.url),
+        request_headers,
+        request_body,
+        response_headers,
+        response_body,
+        ..info
+    })
+}
+
+fn shown_url(page: &Page, url: &str) -> String {
+    clip(&mask_url(&page.settings.redactor.text(url)), SHOWN_URL_CHARS).into()
 }
 
 async fn read_body(page: &Page, session: &str, id: String) -> Result<Option<String>, Failure> {
@@ -146,7 +159,7 @@ async fn read_body(page: &Page, session: &str, id: String) -> Result<Option<Stri
         }
         Err(Interrupt::Failed(failure)) if failure.code != Code::CdpError => return Err(failure),
         Err(Interrupt::Dialog) => return Err(Interrupt::Dialog.into()),
-        Err(_) => "is not kept: it is empty, unfinished or over 2 MiB, or its page has been left",
+        Err(_) => "is not kept: it is empty, unfinished, over 2 MiB or unread by the page, or its page has been left",
     };
     page.note(format!("The answer's body {why}."));
     Ok(None)

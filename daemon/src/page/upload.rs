@@ -4,6 +4,7 @@ use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use hermes_proto::{
     Code, ElementRef, Failure,
+    text::quoted,
     tools::{Button, Uploaded},
 };
 use serde_json::json;
@@ -35,7 +36,10 @@ pub enum Chooser {
     Opened(Opened),
 }
 
-lenient! { Opened { frame_id: String, backend_node_id: Option<i64> } }
+lenient! {
+    Opened { frame_id: String, backend_node_id: Option<i64> }
+    Taken { taken: usize, is_emptied: bool, wanted: String }
+}
 
 pub async fn upload(page: &Page, name: ElementRef, files: &[PathBuf]) -> Result<Uploaded, Failure> {
     if page.venue().is_remote() {
@@ -70,12 +74,21 @@ pub async fn upload(page: &Page, name: ElementRef, files: &[PathBuf]) -> Result<
         .await,
     )?;
     let followup = departure.followup(page).await?;
-    if let Some(taken) =
-        once_delivered(world.call::<usize>(page, "filesTaken", json!([])).await)?.filter(|taken| *taken < files.len())
+    if let Some(Taken { taken, is_emptied, wanted }) = once_delivered(world.call(page, "filesTaken", json!([])).await)?
     {
-        let error =
-            format!("The browser gave {name} only {taken} of the {} files. Check that it can read them.", files.len());
-        return Err(Failure::new(Code::Rejected, error));
+        if taken < files.len() {
+            let error = format!(
+                "The browser gave {name} only {taken} of the {} files. Check that it can read them.",
+                files.len()
+            );
+            return Err(Failure::new(Code::Rejected, error));
+        }
+        if !wanted.is_empty() {
+            page.note(format!("The field asks for {}, which a file does not match.", quoted(&wanted)));
+        }
+        if is_emptied {
+            page.note("The page emptied the field, having taken the files or refused them. A snapshot shows which.");
+        }
     }
     let uploaded = files.iter().filter_map(|file| Some(file.file_name()?.to_string_lossy().into())).collect();
     Ok(Uploaded { uploaded, element: name.to_string(), followup })

@@ -35,13 +35,17 @@ pub async fn until(page: &Page, conditions: &[Condition], patience: Duration) ->
     if let Ok(outcome) = timeout(patience, polling).await {
         let waited_s = (page.started.elapsed().as_secs_f64() * 10.0).round() / 10.0;
         outcome?;
+        if let [Condition::Downloads] = conditions {
+            page.state().downloads.check_since(None)?;
+        }
         return Ok(Waited { waited_s, followup: departure.whereabouts(page).await });
     }
     let what = match unmet {
         Some(Condition::Text(text)) => format!("the page does not show {}", quoted(text)),
         Some(Condition::Gone(text)) => format!("the page still shows {}", quoted(text)),
         Some(Condition::Url(part)) => format!("the URL is {}, without {}", quoted(&page.url()), quoted(part)),
-        _ => "a download is still running".into(),
+        _ if page.state().downloads.is_running_since(None) => "a download is still running".into(),
+        _ => "no new download has begun, and neither text, gone nor url was given".into(),
     };
     Err(Failure::new(
         Code::Timeout,
@@ -59,7 +63,7 @@ async fn first_unmet<'a>(page: &Page, conditions: &'a [Condition]) -> Result<Opt
     if conditions.iter().any(|condition| matches!(condition, Condition::Text(_) | Condition::Gone(_))) {
         let lines = snapshot::lines(page, true).await?;
         let parts: Vec<&str> =
-            lines.iter().flat_map(|line| [&*line.name, &line.text]).filter(|part| !part.is_empty()).collect();
+            lines.iter().flat_map(|line| [&*line.name, line.whole_text()]).filter(|part| !part.is_empty()).collect();
         shown = bare(&redactor.text(&parts.join(" ")));
     }
     // Text that has not been parsed yet has not gone.
@@ -68,6 +72,6 @@ async fn first_unmet<'a>(page: &Page, conditions: &'a [Condition]) -> Result<Opt
         Condition::Text(text) => !shown.contains(&bare(text)),
         Condition::Gone(text) => is_partial || shown.contains(&bare(text)),
         Condition::Url(part) => !redactor.text(&page.url()).contains(part),
-        Condition::Downloads => page.state().downloads.is_running_since(None),
+        Condition::Downloads => !page.state().downloads.have_ended(),
     }))
 }

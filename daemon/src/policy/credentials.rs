@@ -27,7 +27,7 @@ pub fn mask_url(url: &str) -> String {
 pub fn mask_body(body: &str) -> String {
     match body.parse::<Value>() {
         Ok(mut json) => {
-            mask_json(&mut json);
+            mask_json(&mut json, false);
             json.to_string()
         }
         Err(_) => mask_fields(body, |name| NAME.is_match(name)),
@@ -45,13 +45,14 @@ fn mask_fields(text: &str, is_credential: impl Fn(&str) -> bool) -> String {
     FIELD.replace_all(text, mask).into_owned()
 }
 
-fn mask_json(json: &mut Value) {
+/// Everything under a credential's name is masked, however deep.
+fn mask_json(json: &mut Value, is_credential: bool) {
     match json {
-        Value::Array(items) => items.iter_mut().for_each(mask_json),
-        Value::Object(fields) => fields.iter_mut().for_each(|(name, value)| match value {
-            Value::String(_) | Value::Number(_) if NAME.is_match(name) => *value = "***".into(),
-            _ => mask_json(value),
-        }),
+        Value::Array(items) => items.iter_mut().for_each(|item| mask_json(item, is_credential)),
+        Value::Object(fields) => {
+            fields.iter_mut().for_each(|(name, value)| mask_json(value, is_credential || NAME.is_match(name)))
+        }
+        Value::String(_) | Value::Number(_) if is_credential => *json = "***".into(),
         _ => {}
     }
 }
@@ -66,5 +67,6 @@ fn credentials_are_masked_and_the_rest_is_kept() {
     assert_eq!(mask_body(r#"{"a":[{"pin":1234,"code":"E1"}]}"#), r#"{"a":[{"pin":"***","code":"E1"}]}"#);
     assert_eq!(mask_body(r#"{"name": "n", "idToken": "a\"b", "cu"#), r#"{"name": "n", "idToken": "***", "cu"#);
     assert_eq!(mask_body("x; name=\"pwd\"\r\n\r\np w\r\n--"), "x; name=\"pwd\"\r\n\r\n***\r\n--");
+    assert_eq!(mask_body(r#"{"tokens":[{"value":"t"}]}"#), r#"{"tokens":[{"value":"***"}]}"#);
     assert_eq!(mask_header("Authorization", "Basic eA=="), "***");
 }

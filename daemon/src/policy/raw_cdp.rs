@@ -162,6 +162,11 @@ pub fn check_parameters(method: &str, params: &Map<String, Value>, max_pixels: u
         let error = "Blocked: that could read the clipboard, which all sessions share. Use browser_press with Control+V, or browser_type.";
         return Err(Failure::new(Code::Blocked, error));
     }
+    if method == "Page.captureScreenshot" && given("captureBeyondViewport") == true && !given("clip").is_object() {
+        let error =
+            "captureBeyondViewport needs a clip, so that limits.screenshot_pixels holds. Or use browser_vision.";
+        return Err(Failure::new(Code::LimitExceeded, error));
+    }
     let number = |value: &Value| value.as_f64().filter(|number| *number > 0.0).unwrap_or(1.0);
     let area = |of: &Value, scale: &str| number(&of["width"]) * number(&of["height"]) * number(&of[scale]).powi(2);
     let pixels = match method {

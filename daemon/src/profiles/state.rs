@@ -138,7 +138,8 @@ impl TryFrom<StorageState> for Stored {
     }
 }
 
-/// A removal is skipped if someone else has given the key a new value: our logout must not undo their later login.
+/// A removal, or a new expiry for an old value, is skipped if someone else has changed the key: neither our logout nor
+/// a site's refreshing of our guest cookie may undo their later login.
 fn merge<K: Ord + Clone, V: Clone + PartialEq>(
     shared: &mut BTreeMap<K, V>,
     before: &BTreeMap<K, V>,
@@ -146,12 +147,12 @@ fn merge<K: Ord + Clone, V: Clone + PartialEq>(
     is_same: impl Fn(&V, &V) -> bool,
 ) {
     shared.retain(|key, value| after.contains_key(key) || before.get(key).is_none_or(|old| !is_same(old, value)));
-    shared.extend(
-        after
-            .iter()
-            .filter(|(key, value)| before.get(key) != Some(value))
-            .map(|(key, value)| (key.clone(), value.clone())),
-    );
+    for (key, value) in after.iter().filter(|(key, value)| before.get(key) != Some(value)) {
+        let is_refresh = before.get(key).is_some_and(|old| is_same(old, value));
+        if !is_refresh || shared.get(key).is_some_and(|theirs| is_same(theirs, value)) {
+            shared.insert(key.clone(), value.clone());
+        }
+    }
 }
 
 #[cfg(test)]
@@ -164,6 +165,19 @@ mod tests {
         Stored {
             cookies: Vec::new(),
             local: [("https://a.example".into(), items.clone())].into_iter().filter(|_| !items.is_empty()).collect(),
+        }
+    }
+
+    #[test]
+    fn a_refreshed_guest_cookie_does_not_replace_a_login() {
+        let holding = |value: &str, expires: f64| {
+            let cookie = serde_json::json!({"name": "sid", "value": value, "domain": "a.example", "expires": expires});
+            Stored { cookies: vec![serde_json::from_value(cookie).unwrap()], ..Stored::default() }
+        };
+        for (shared, expected) in [("ann", holding("ann", 5e9)), ("guest", holding("guest", 6e9))] {
+            let mut shared = holding(shared, 5e9);
+            shared.apply(&holding("guest", 5e9), &holding("guest", 6e9));
+            assert_eq!(shared, expected);
         }
     }
 

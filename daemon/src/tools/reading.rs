@@ -104,7 +104,7 @@ pub fn tabs(Tabs { action, tab, url }: Tabs, config: &Config) -> Result<Call, Fa
         match action {
             TabAction::List => {}
             TabAction::Open => tab_list::open(&page, url).await?,
-            TabAction::Switch => tab_list::switch(&page, tab)?,
+            TabAction::Switch => tab_list::switch(&page, tab).await?,
             TabAction::Close => tab_list::close(&page, tab)?,
         }
         let snapshot = match action {

@@ -1,5 +1,8 @@
 // DOM access that a page cannot bend, and the flat tree that shadow roots and slots make.
 
+// Each look-up on the window crosses into the browser, which adds up over a page. The modules share one scope.
+const { Element, HTMLElement, HTMLFormElement, HTMLImageElement, HTMLInputElement, HTMLSelectElement, HTMLSlotElement, HTMLDetailsElement, Text, getComputedStyle } = window;
+
 /** @type {ProxyHandler<any>} */
 const THROUGH_PROTOTYPE = {
   get(form, key) {

@@ -24,6 +24,7 @@ export function entry(channel) {
   hookRendering(ledger, after);
   hookRequests(ledger, after);
   hookTimers(ledger);
+  addEventListener('formdata', () => report('form'), true);
   navigation.addEventListener('navigate', (event) => {
     if (event.downloadRequest !== null) report('download');
     if (WEB_SCHEME.test(event.destination.url)) return;

@@ -1,6 +1,7 @@
 // Reading a tree: what its nodes hold, and their rows.
 import { attribute, squash, unshadowed } from './dom.js';
 import { idOf } from './registry.js';
+import { unclippedValue } from './states.js';
 import { frameIds } from './unseen.js';
 
 /** The longest line, so that a snapshot can always be cut between lines. */
@@ -104,7 +105,7 @@ export function rowOf(node, depth, name, text) {
   const id = node.actionable ? idOf(node.element) : 0;
   const frame = node.role === 'iframe' ? (frameIds.get(node.element) ?? '') : '';
   const isBlank = /^(?:button|clickable|link)$/.test(node.role) && !name && !text && controlsIn(node).length === 0;
-  return [depth, node.role, name, id, isBlank ? [...node.states, ...hintAt(node.element)] : node.states, text, frame];
+  return [depth, node.role, name, id, isBlank ? [...node.states, ...hintAt(node.element)] : node.states, text, frame, unclippedValue(node)];
 }
 
 /**
@@ -132,7 +133,7 @@ export function addTextRows(rows, depth, text) {
       const space = Math.max(piece.lastIndexOf(' '), piece.lastIndexOf('\n'));
       end = space > 0 ? start + space + 1 : end - Number(/[\ud800-\udbff]$/.test(piece));
     }
-    rows.push([depth, 'text', '', 0, [], text.slice(start, end).trimEnd(), '']);
+    rows.push([depth, 'text', '', 0, [], text.slice(start, end).trimEnd(), '', '']);
   }
 }
 

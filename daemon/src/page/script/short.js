@@ -21,7 +21,7 @@ export function shortRows(root) {
    */
   const add = (node, depth) => {
     const context = contexts.get(node);
-    if (context) rows.push([depth++, 'row', '', 0, [], context, '']);
+    if (context) rows.push([depth++, 'row', '', 0, [], context, '', '']);
     const row = shortRow(node, depth);
     if (row) rows.push(row);
     const inner = row && node.role !== 'heading' ? depth + 1 : depth;

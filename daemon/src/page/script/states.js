@@ -4,6 +4,7 @@ import { isEditingHost, setOf } from './roles.js';
 import { internals } from './unseen.js';
 
 const MAX_VALUE = 200;
+const MAX_SEARCHED_VALUE = 100_000;
 const MASK = '••••••';
 const CHECKABLE = setOf('checkbox radio switch menuitemcheckbox menuitemradio option treeitem');
 /** Types that the role does not reveal, and that take a particular kind of value. */
@@ -102,6 +103,14 @@ export function shownValue(element) {
   const value = valueOf(element);
   if (value && isSecret(element)) return MASK;
   return value.length > MAX_VALUE ? `${clip(value, MAX_VALUE)} (${[...value].length} characters)` : value;
+}
+
+/**
+ * The value before it was clipped, if it was. The daemon masks and searches that.
+ * @param {TreeNode} node
+ */
+export function unclippedValue({ value, element }) {
+  return value.length > MAX_VALUE ? valueOf(element).slice(0, MAX_SEARCHED_VALUE) : '';
 }
 
 /** @param {Element} element */

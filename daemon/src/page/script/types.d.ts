@@ -30,5 +30,5 @@ interface TreeNode {
   value: string;
 }
 
-/** A snapshot line: depth, role, name, element id or 0, states, text, and a child frame's id. */
-type Row = [number, string, string, number, string[], string, string];
+/** A snapshot line: depth, role, name, element id or 0, states, text, a child frame's id, and a value before clipping. */
+type Row = [number, string, string, number, string[], string, string, string];

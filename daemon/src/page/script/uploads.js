@@ -4,8 +4,8 @@ import { isDisabled } from './states.js';
 import { adoptedId } from './unseen.js';
 
 /**
- * The field that is about to get files, and how many it had when it told the page, which may then empty it.
- * @type {{field: HTMLInputElement, taken: number | null} | null}
+ * The field that is about to get files, and those that it had when it told the page, which may then empty it.
+ * @type {{field: HTMLInputElement, taken: File[] | null} | null}
  */
 let upload = null;
 
@@ -19,10 +19,10 @@ export function pickFileField(id, chooser) {
   const element = chooser === null ? elementOf(id) : elementEvenIfDetached(adoptedId(chooser));
   const field = element instanceof HTMLLabelElement ? element.control : element;
   if (!(field instanceof HTMLInputElement) || field.type !== 'file' || isDisabled(field)) return null;
-  const current = { field, taken: /** @type {number | null} */ (null) };
+  const current = { field, taken: /** @type {File[] | null} */ (null) };
   // The window hears of it first, unless the field is detached or in a shadow root.
   for (const listener of [window, field]) {
-    listener.addEventListener('input', () => (current.taken ??= field.files?.length || null), { capture: true, once: true });
+    listener.addEventListener('input', () => (current.taken ??= field.files?.length ? [...field.files] : null), { capture: true, once: true });
   }
   upload = current;
   return field.multiple;
@@ -33,5 +33,10 @@ export function fileField() {
 }
 
 export function filesTaken() {
-  return upload?.taken ?? upload?.field.files?.length ?? 0;
+  const held = [...(upload?.field.files ?? [])];
+  const taken = upload?.taken ?? held;
+  const kinds = upload?.field.accept.toLowerCase().split(',').map((kind) => kind.trim()).filter(Boolean) ?? [];
+  const isAccepted = (/** @type {File} */ { name, type }) =>
+    kinds.some((kind) => (kind.startsWith('.') ? name.toLowerCase().endsWith(kind) : type.startsWith(kind.split('*')[0])));
+  return { taken: taken.length, isEmptied: held.length === 0, wanted: taken.every(isAccepted) ? '' : kinds.join(', ') };
 }

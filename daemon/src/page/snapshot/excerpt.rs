@@ -30,7 +30,7 @@ pub fn find(lines: &[Line], wanted: &str, redactor: &Redactor) -> (Vec<Line>, us
     let (mut kept, mut ancestors) = (BTreeSet::new(), Vec::<usize>::new());
     for (index, line) in lines.iter().enumerate() {
         ancestors.retain(|ancestor| lines[*ancestor].depth < line.depth);
-        let forms = [&line.name, &line.text, &render(std::slice::from_ref(line))];
+        let forms = [&line.name, line.whole_text(), &render(std::slice::from_ref(line))];
         if forms.iter().any(|form| redactor.text(form).to_lowercase().contains(&wanted)) {
             matches += 1;
             kept.extend(

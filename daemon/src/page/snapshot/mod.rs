@@ -6,10 +6,10 @@ pub mod excerpt;
 mod render;
 mod unseen;
 
-use std::{collections::HashMap, sync::Arc};
+use std::{borrow::Cow, collections::HashMap, sync::Arc};
 
 use futures::future::join_all;
-use hermes_proto::ElementRef;
+use hermes_proto::{ElementRef, text::clip};
 use serde::Deserialize;
 use serde_json::json;
 use tokio::time::timeout;
@@ -24,6 +24,7 @@ use super::{
     state::State,
     world::{World, script_bug},
 };
+use crate::policy::Redactor;
 
 const MAX_FRAMES: usize = 200;
 /// A page that replaces its document faster than it can be read gets this many tries.
@@ -37,6 +38,23 @@ pub struct Line {
     pub reference: Option<ElementRef>,
     pub states: Vec<String>,
     pub text: String,
+    /// The value that `text` is the start of, if it was clipped.
+    pub unclipped: String,
+}
+
+impl Line {
+    pub fn whole_text(&self) -> &str {
+        if self.unclipped.is_empty() { &self.text } else { &self.unclipped }
+    }
+
+    /// A secret that the clip runs through could not be recognised afterwards.
+    fn mask_before_clipping(&mut self, redactor: &Redactor) {
+        if let (Cow::Owned(masked), Some((shown, length))) =
+            (redactor.text(&self.unclipped), self.text.rsplit_once('…'))
+        {
+            self.text = format!("{}{length}", clip(&masked, shown.chars().count()));
+        }
+    }
 }
 
 /// `Row` in the page script's `types.d.ts`.
@@ -49,6 +67,7 @@ struct Row {
     states: Vec<String>,
     text: String,
     frame: String,
+    unclipped: String,
 }
 
 /// Each frame's document and rows.
@@ -111,6 +130,10 @@ async fn attempt(page: &Page, full: bool) -> Result<Vec<Line>, Interrupt> {
     }
     let mut lines = Vec::new();
     join(&mut page.state(), &mut readings, &tab, 0, &mut lines).ok_or(Interrupt::Gone)?;
+    lines
+        .iter_mut()
+        .filter(|line| !line.unclipped.is_empty())
+        .for_each(|line| line.mask_before_clipping(&page.settings.redactor));
     Ok(lines)
 }
 
@@ -153,10 +176,10 @@ async fn read_frame(
 fn join(state: &mut State, readings: &mut Readings, frame: &str, indent: usize, lines: &mut Vec<Line>) -> Option<()> {
     let (document, rows) =
         readings.remove(frame).filter(|(document, _)| state.frames.holds_document(frame, *document))?;
-    for Row { depth, role, name, element, states, text, frame: child } in rows {
+    for Row { depth, role, name, element, states, text, frame: child, unclipped } in rows {
         let reference = (element != 0).then(|| state.refs.assign(frame, ElementId { document, local: element }));
         let (index, is_frame) = (lines.len(), role == "iframe");
-        lines.push(Line { depth: indent + depth, role, name, reference, states, text });
+        lines.push(Line { depth: indent + depth, role, name, reference, states, text, unclipped });
         if is_frame {
             let was_read = join(state, readings, &child, indent + depth + 1, lines).is_some();
             let is_loading = state.frames.get(&child).is_some_and(|child| child.navigation.is_some());

@@ -13,7 +13,7 @@ const MAX_INDENT: usize = 30;
 /// This is the only place where a ref is written, and all of the page's text passes through `inert`.
 pub fn render(lines: &[Line]) -> String {
     let mut text = String::new();
-    for Line { depth, role, name, reference, states, text: content } in lines {
+    for Line { depth, role, name, reference, states, text: content, .. } in lines {
         let _ = write!(text, "{:1$}- {role}", "", depth.min(&MAX_INDENT) * 2);
         if !name.is_empty() {
             let _ = write!(text, " \"{}\"", inert(&name.replace('\\', "\\\\").replace('"', "\\\"")));
