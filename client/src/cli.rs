@@ -3,7 +3,11 @@
 use std::{io::Read, time::Duration};
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
-use hermes_proto::{Code, Failure, admin, auth, browser, tools::CATALOGUE, wire};
+use hermes_proto::{
+    Code, Failure, admin, auth, browser,
+    tools::{CATALOGUE, Tool},
+    wire,
+};
 use serde_json::Value;
 
 use crate::{
@@ -42,7 +46,10 @@ pub struct Invocation {
 
 /// Exits with clap's message on bad usage and on `--help`.
 pub fn parse() -> Invocation {
-    let matches = command().get_matches();
+    // Building a tool's verb takes its schema, so at first only those that were named are built.
+    let is_named = |tool: &&Tool| std::env::args_os().any(|word| word == tool.verb);
+    let matches =
+        command_with(CATALOGUE.iter().filter(is_named)).try_get_matches().unwrap_or_else(|_| command().get_matches());
     let (verb, options) = matches.subcommand().expect("a subcommand is required");
     let (action, output, default_deadline) = match verb {
         "call" => (raw_call(options), Output::Json, TOOL_DEADLINE),
@@ -107,6 +114,10 @@ pub fn parse() -> Invocation {
 }
 
 fn command() -> Command {
+    command_with(CATALOGUE.iter())
+}
+
+fn command_with<'a>(tools: impl Iterator<Item = &'a Tool>) -> Command {
     let global = |name: &'static str| Arg::new(name).long(name).global(true).help_heading("Global options");
     Command::new("hermesctl")
         .version(env!("CARGO_PKG_VERSION"))
@@ -117,7 +128,7 @@ fn command() -> Command {
         .arg(global("session").value_name("NAME").help("The session to use; each has its own cookies and tabs"))
         .arg(global("json").action(ArgAction::SetTrue).help("Print the JSON result instead of text"))
         .arg(global("deadline").value_name("SECONDS").value_parser(seconds).help("Give up on a call after this long"))
-        .subcommands(CATALOGUE.iter().map(tool_verbs::command))
+        .subcommands(tools.map(tool_verbs::command))
         .subcommand(
             Command::new("call")
                 .about("Call any tool by name and print its JSON result")

@@ -10,6 +10,11 @@ pub fn clip(text: &str, limit: usize) -> Cow<'_, str> {
     }
 }
 
+/// The words, with one space between each.
+pub fn squash(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 /// A short, quoted and escaped excerpt for a message.
 pub fn quoted(text: &str) -> String {
     format!("\"{}\"", inert(&clip(text, 200).replace('\\', "\\\\").replace('"', "\\\"")))

@@ -129,3 +129,10 @@ fn opening_or_activating_a_tab_moves_the_session() {
     agent.cdp("Target.activateTarget", json!({"targetId": first}));
     assert_eq!(agent.ok("snapshot", json!({}))["url"], site.url("/"));
 }
+
+#[test]
+fn snapshots_outlive_the_disabling_of_a_domain() {
+    let (agent, _site) = open("<button>Still here</button>");
+    agent.cdp("DOM.disable", json!({}));
+    assert_has(agent.see(), "Still here");
+}

@@ -320,3 +320,30 @@ fn rows_strips_and_an_overlay_that_claims_to_be_hidden_can_be_used() {
         agent.find(name);
     }
 }
+
+#[test]
+fn a_name_has_its_generated_text_wherever_the_rule_is() {
+    let (agent, site) = open("");
+    site.route("/new.css", [Reply::new(200, "b::after {content: ' new'}").typed("text/css")]);
+    for style in [
+        "<style>@import '/new.css';</style>",
+        "<link rel=stylesheet href=OTHER/new.css>",
+        "<style>a { & b::after {content: ' new'} }</style>",
+        "<style>@scope (a) { :scope b::after {content: ' new'} }</style>",
+        "<style>@layer late { b:after {content: ' new'} } li::marker {content: '-'}</style>",
+        "<body onload=\"slotted.attachShadow({mode: 'open'}).innerHTML = '<style>::slotted(b)::after {content: &quot; new&quot;}</style><slot>'\">",
+    ] {
+        agent.open(&site.page("/styled", &format!("{style}<a href=/><span id=slotted><b>Shoes</b></span></a>")));
+        assert_has(agent.see(), "link \"Shoes new\"");
+    }
+}
+
+#[test]
+fn a_frame_that_was_read_while_blank_is_read_anew_once_it_loads() {
+    let (agent, site) = open("<iframe id=pane></iframe><button onclick=\"pane.src = '/inner'\">Load</button>");
+    site.page("/inner", "<button onclick=report(1)>Inside</button>");
+    agent.read();
+    agent.click("Load");
+    agent.click("Inside");
+    assert_eq!((site.reports(), agent.ok("console", json!({}))["js_errors"].take()), (vec!["1".into()], json!([])));
+}

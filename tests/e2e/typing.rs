@@ -177,3 +177,14 @@ fn nothing_is_typed_behind_a_wall() {
     }
     assert_eq!(site.reports(), [""; 0]);
 }
+
+#[test]
+fn a_page_that_keeps_key_events_to_itself_is_typed_into_and_still_watched() {
+    let (agent, _site) = open(
+        "<script>addEventListener('keyup', (event) => event.stopImmediatePropagation(), true)</script>
+        <input id=plain aria-label=Plain><input aria-label=Jumpy oninput=away.focus()><button id=away>Away</button>",
+    );
+    agent.fill("Plain", "Tide");
+    assert_eq!(agent.eval("plain.value"), "Tide");
+    assert_has(assert_fails(&agent.try_fill("Jumpy", "Tide"), "rejected"), "lost the focus");
+}

@@ -14,6 +14,7 @@ use url::{Position, Url};
 use crate::{
     cdp::{Connection, events::lenient, protocol::browser::GetVersionParams},
     net::{self, Http, Retry},
+    policy,
 };
 
 const DISCOVERY_DEADLINE: Duration = Duration::from_secs(10);
@@ -35,7 +36,7 @@ impl Endpoint {
         let invalid = |why: &str| Failure::new(Code::InvalidUrl, format!("The address from {source} {why}."));
         let (scheme, rest) = text.trim().split_once("://").unwrap_or(("http", text.trim()));
         let scheme = scheme.to_lowercase();
-        let url = net::web_url(&format!("{}://{rest}", scheme.replace("ws", "http")));
+        let url = policy::web_url(&format!("{}://{rest}", scheme.replace("ws", "http")));
         let url = url.ok_or_else(|| invalid("is not a ws, wss, http or https URL, nor host:port"))?;
         let header = |(name, value): (String, String)| {
             Some((HeaderName::try_from(name).ok()?, HeaderValue::try_from(value).ok()?))
@@ -49,7 +50,7 @@ impl Endpoint {
     }
 
     pub fn is_on_this_machine(&self) -> bool {
-        net::is_loopback(&self.url)
+        policy::is_loopback(&self.url)
     }
 
     pub async fn connect(&self, http: &Http) -> Result<Connection, Failure> {

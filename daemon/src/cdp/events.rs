@@ -64,7 +64,7 @@ lenient! {
 
     BindingCalled { name: String, payload: String, execution_context_id: i64 }
     ContextCreated { context: ExecutionContext }
-    ExecutionContext { id: i64, aux_data: ContextData }
+    ExecutionContext { id: i64, unique_id: String, name: String, aux_data: ContextData }
     ContextData { frame_id: String, is_default: bool }
     LogEntryAdded { entry: LogEntry }
     LogEntry { level: String, text: String, url: String }

@@ -60,6 +60,9 @@ const DISABLED_FEATURES: &[&str] = &[
     "Prerender2",
     "HttpsUpgrades",
     "PaintHolding",
+    // A page of the same site then loads into the old one's frame, instead of building a new compositor.
+    "RenderDocument",
+    "ProactivelySwapBrowsingInstance",
     // It holds timers back for a frame after each key or click.
     "DeferRendererTasksAfterInput",
 ];

@@ -23,6 +23,8 @@ use std::{
 
 use hermes_proto::admin::ConfigProblem;
 
+#[cfg(test)]
+pub use browsers::CLOUD_PROVIDERS;
 pub use browsers::Window;
 pub use limits::{Limits, PoolSettings};
 pub use models::ModelSettings;

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use url::Url;
 
 use super::yaml::Reader;
-use crate::net::web_url;
+use crate::policy::web_url;
 
 const OPENROUTER_MODEL: &str = "google/gemini-3-flash-preview";
 

@@ -14,14 +14,14 @@ use std::{sync::OnceLock, time::Duration};
 
 use hermes_proto::{Code, Failure};
 use reqwest::{Client, ClientBuilder, Method, RequestBuilder, redirect};
-use url::{Host, Url};
+use url::Url;
 
 pub use proxy::{Proxies, Proxy};
 pub use reply::Reply;
 pub use resolve::NetworkSettings;
 pub use retry::Retry;
 
-use crate::policy::AddressPolicy;
+use crate::policy::{AddressPolicy, is_loopback, web_url};
 use resolve::{Answers, Resolver};
 
 /// It names us, in the form that sites expect of a browser.
@@ -79,20 +79,6 @@ impl Http {
 /// For a request that was sent without a [`Retry`]. `who` starts a sentence.
 pub fn explain(error: reqwest::Error, who: &str) -> Failure {
     reply::explain(error, who).into()
-}
-
-pub fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Domain(name)) => name == "localhost",
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        None => false,
-    }
-}
-
-/// An `http` or `https` URL.
-pub fn web_url(text: &str) -> Option<Url> {
-    Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
 }
 
 /// A service's address, as given by the variable `name`.

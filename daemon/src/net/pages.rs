@@ -8,7 +8,8 @@ use reqwest::{
 };
 use url::Url;
 
-use super::{Http, LANGUAGES, Reply, is_loopback, resolve::unlisted};
+use super::{Http, LANGUAGES, Reply, resolve::unlisted};
+use crate::policy::is_loopback;
 
 const MAX_REDIRECTS: usize = 10;
 const WANTED_TYPES: &str = "text/html,application/xhtml+xml,application/pdf;q=0.9,*/*;q=0.8";

@@ -12,8 +12,8 @@ use reqwest::dns::{Name, Resolve, Resolving};
 use tokio::{net::lookup_host, time::timeout};
 use url::Url;
 
-use super::{Http, web_url};
-use crate::policy::AddressPolicy;
+use super::Http;
+use crate::policy::{AddressPolicy, web_url};
 
 const ANSWER_LIFETIME: Duration = Duration::from_secs(30);
 const MAX_ANSWERS: usize = 1024;

@@ -14,9 +14,10 @@ use tokio::time::{Instant, sleep};
 use super::{
     Interrupt, Page,
     aim::{Point, Points, Target, lift, target_patience},
-    handle::once_delivered,
+    departure::Departure,
+    interrupt::once_delivered,
     mouse::{Press, mouse, move_to},
-    settle::{Departure, disown_earlier_work},
+    settle::disown_earlier_work,
     typing,
     world::{Attempt, Obstacle, World},
 };

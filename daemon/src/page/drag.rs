@@ -11,9 +11,9 @@ use super::{
     Interrupt, Page,
     aim::{Point, Points, Target, lift},
     click::{keep_trying, point_at},
-    handle::once_delivered,
+    departure::Departure,
+    interrupt::once_delivered,
     mouse::{Press, mouse, move_to},
-    settle::Departure,
     world::{Attempt, Obstacle, World},
 };
 use crate::cdp::{

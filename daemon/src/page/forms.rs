@@ -4,7 +4,7 @@ use std::{collections::VecDeque, time::Duration};
 
 use tokio::time::Instant;
 
-use crate::net::web_url;
+use crate::policy::web_url;
 
 /// More than the tabs' histories are likely to hold.
 const MAX_KEPT: usize = 200;

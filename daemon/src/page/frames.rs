@@ -68,6 +68,8 @@ pub struct Document {
     pub world: Option<Arc<World>>,
     /// The execution context of the page's own scripts.
     pub main_context: i64,
+    /// The id and the unique id of the context that the browser has readied for `world`.
+    pub isolated_context: Option<(i64, String)>,
     /// The tracker knows of timers or requests that are worth waiting for.
     pub busy: bool,
     /// Scripts and style sheets on their way.
@@ -133,6 +135,7 @@ impl Frames {
             load: Load::Loaded,
             world: None,
             main_context: 0,
+            isolated_context: None,
             busy: false,
             requests: HashSet::new(),
             uses_internals: false,

@@ -10,8 +10,7 @@ use url::Url;
 use super::{Page, Venue, tabs};
 use crate::{
     config::Settings,
-    net::web_url,
-    policy::{self, PageUrl},
+    policy::{self, PageUrl, web_url},
 };
 
 const MAX_CHECKED_LITERALS: usize = 1000;

@@ -17,10 +17,7 @@ use hermes_proto::{
 use serde::de::DeserializeOwned;
 use tokio::time::{Instant, sleep};
 
-use super::{
-    Context, downloads,
-    state::{State, browser_lost},
-};
+use super::{Context, Interrupt, downloads, interrupt::interruption, state::State};
 use crate::{
     cdp::{
         self, Ignored, Reply,
@@ -43,23 +40,10 @@ pub struct Page {
     still_loading: AtomicBool,
 }
 
-/// Why a wait on the page ended without an answer.
-#[derive(Debug)]
-pub enum Interrupt {
-    /// A dialog blocks the page until the agent answers it.
-    Dialog,
-    /// The document, frame or tab went away.
-    Gone,
-    Failed(Failure),
-}
-
 impl Page {
     pub fn new(context: Arc<Context>, settings: Arc<Settings>, deadline: Instant) -> Self {
         let mut state = context.state();
-        state
-            .refusal
-            .take()
-            .inspect(|refusal| state.note(format!("The page tried to leave, and was kept from it. {refusal}")));
+        state.refusal.take().inspect(|refusal| state.note(kept_from_leaving(refusal)));
         context.warden.refresh(&settings, &state.targets.keys().cloned().collect::<Vec<_>>());
         drop(state);
         Self { context, settings, started: Instant::now(), deadline, still_loading: false.into() }
@@ -74,7 +58,7 @@ impl Page {
                 ..refusal
             });
         }
-        self.note(format!("The page tried to leave, and was kept from it. {refusal}"));
+        self.note(kept_from_leaving(&refusal));
         outcome
     }
 
@@ -254,68 +238,6 @@ impl Page {
     }
 }
 
-pub(super) fn interruption(state: &State, session: &str) -> Option<Interrupt> {
-    let failed = state.check_alive(session).err().map(Interrupt::Failed);
-    failed.or_else(|| state.dialogs.pending().next().map(|_| Interrupt::Dialog))
-}
-
-impl From<Failure> for Interrupt {
-    fn from(failure: Failure) -> Self {
-        Self::Failed(failure)
-    }
-}
-
-impl From<cdp::Error> for Interrupt {
-    fn from(error: cdp::Error) -> Self {
-        // Chromium has no error codes for these, only words.
-        const GONE: &[&str] = &[
-            "Cannot find context",
-            "Could not find object",
-            "context was destroyed",
-            "navigated or closed",
-            "No frame",
-            "Frame with the given id",
-            "Session with given id not found",
-            "Not attached to an active page",
-        ];
-        Self::Failed(match &error {
-            cdp::Error::Detached => return Self::Gone,
-            cdp::Error::Refused(words) if GONE.iter().any(|gone| words.contains(gone)) => return Self::Gone,
-            cdp::Error::Closed => browser_lost(),
-            cdp::Error::Timeout | cdp::Error::Backlog => {
-                Failure::new(Code::Timeout, format!("The call failed: {error}. Try again, or close the session."))
-            }
-            _ => Failure::new(
-                Code::CdpError,
-                format!("The browser could not do that: {error}. Take a browser_snapshot and try again."),
-            ),
-        })
-    }
-}
-
-impl From<Interrupt> for Failure {
-    fn from(interrupt: Interrupt) -> Self {
-        match interrupt {
-            Interrupt::Dialog => Failure::new(
-                Code::DialogPending,
-                "A dialog blocks the page, so this call was not completed. Answer it with browser_dialog first.",
-            ),
-            Interrupt::Gone => Failure::new(
-                Code::PageChanged,
-                "The page navigated or closed during the call. Take a new browser_snapshot and try again.",
-            ),
-            Interrupt::Failed(failure) => failure,
-        }
-    }
-}
-
-/// For steps after an action has been delivered: a dialog or a new page is then its effect, not a failure.
-pub(super) fn once_delivered<T>(outcome: Result<T, Interrupt>) -> Result<Option<T>, Failure> {
-    match outcome {
-        Ok(value) => Ok(Some(value)),
-        Err(Interrupt::Dialog | Interrupt::Gone) => Ok(None),
-        Err(Interrupt::Failed(failure)) => {
-            Err(Failure { error: format!("The input was sent, but then: {failure}"), ..failure })
-        }
-    }
+fn kept_from_leaving(refusal: &Failure) -> String {
+    format!("The page tried to leave, and was kept from it. {refusal}")
 }

@@ -12,6 +12,7 @@ use super::{
     settle::{self, settle},
     state::State,
     tabs,
+    title::title,
 };
 use crate::{
     cdp::{events::lenient, protocol::page::NavigateParams},
@@ -130,7 +131,7 @@ async fn receive_download(page: &Page, url: &PageUrl) -> Result<Arrival, Failure
     if let Err(Interrupt::Failed(failure)) = settle(page).await {
         return Err(failure);
     }
-    let (title, shown) = (settle::title(page).await, page.url());
+    let (title, shown) = (title(page, None).await, page.url());
     let mut state = page.state();
     state.downloads.check_since(Some(page.started))?;
     let pdf = state.downloads.finished.last().cloned().filter(|file| file.path.to_lowercase().ends_with(".pdf"));
@@ -189,7 +190,7 @@ async fn stalled(page: &Page, tab: &str) {
 }
 
 pub(super) async fn arrive(page: &Page) -> Result<Arrival, Failure> {
-    match settle(page).await {
+    let at_rest = match settle(page).await {
         Err(Interrupt::Dialog)
             if page.tab().is_ok_and(|(_, session)| page.state().dialogs.is_asking_to_leave(&session)) =>
         {
@@ -197,10 +198,11 @@ pub(super) async fn arrive(page: &Page) -> Result<Arrival, Failure> {
                          or dismiss to stay.";
             return Err(Failure::new(Code::DialogPending, error));
         }
-        Ok(()) | Err(Interrupt::Dialog | Interrupt::Gone) => {}
+        Ok(title) => title,
+        Err(Interrupt::Dialog | Interrupt::Gone) => None,
         Err(Interrupt::Failed(failure)) => return Err(failure),
-    }
-    let title = settle::title(page).await;
+    };
+    let title = title(page, at_rest).await;
     let mut state = page.state();
     state.reported = state.current.clone();
     let document = &state.frames.get(&state.current_tab()?.id).ok_or(Interrupt::Gone)?.document;

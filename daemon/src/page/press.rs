@@ -7,9 +7,10 @@ use tokio::time::timeout;
 
 use super::{
     Page,
-    handle::once_delivered,
+    departure::Departure,
+    interrupt::once_delivered,
     keys::Chord,
-    settle::{Departure, FRAME_PATIENCE, disown_earlier_work},
+    settle::{FRAME_PATIENCE, disown_earlier_work},
     world::World,
 };
 use crate::cdp::{Ignored, protocol::input::InsertTextParams};

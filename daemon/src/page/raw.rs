@@ -11,7 +11,10 @@ use serde_json::Value;
 
 use super::{Interrupt, Page, Venue, guard, tabs};
 use crate::{
-    cdp::{self, Ignored, protocol::page::NavigateParams},
+    cdp::{
+        self, Ignored,
+        protocol::{dom, page::NavigateParams},
+    },
     policy::{
         PageUrl,
         raw_cdp::{self, Scope},
@@ -83,6 +86,10 @@ pub async fn send(page: &Page, call: Cdp, scope: Scope, patience: Duration) -> R
         _ if needs_renderer => page.guard_slow(&session, async { Ok(send().await) }).await?,
         _ => send().await,
     };
+    // Snapshots need it.
+    if method == "DOM.disable" {
+        page.context.cdp.post(&session, dom::EnableParams::default());
+    }
     let mut result = answer.map_err(|error| explain(error, patience))?;
     if let (Some(Value::String(url)), Ok(Some(tab))) = (first_url, session_for(page, result["targetId"].as_str(), None))
     {

@@ -6,8 +6,8 @@ use hermes_proto::{Code, Failure};
 
 use super::{Page, render};
 use crate::{
-    net::web_url,
     parse::{Parsed, Parsers},
+    policy::web_url,
 };
 
 const MAX_PDF_BYTES: u64 = 24 << 20;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use hermes_proto::{Code, Failure, text::quoted};
 
 use super::{Context, Interrupt, Page, forms::without_fragment, guard, navigate, seeding, state::State, tabs};
-use crate::{net::web_url, policy::PageUrl};
+use crate::policy::{PageUrl, web_url};
 
 /// A page that crashes this often while it is being reopened is probably the cause.
 const MAX_CRASHES: u32 = 2;

@@ -14,9 +14,9 @@ use super::{Context, Interrupt, Page, navigate, relay::Relay, settle::settle, wo
 use crate::{
     cdp::events::lenient,
     config::Settings,
-    net::{Reply, web_url},
+    net::Reply,
     parse::{Parsed, Parsers},
-    policy::PageUrl,
+    policy::{PageUrl, web_url},
 };
 
 const MAX_MARKUP_CHARS: usize = 6_000_000;

@@ -1,4 +1,4 @@
-//! The page scripts, joined into the two expressions that the browser runs.
+//! The page scripts, joined into the expressions that the browser runs.
 
 use std::sync::LazyLock;
 
@@ -6,12 +6,22 @@ macro_rules! modules {
     ($($name:literal),*) => { &[$(include_str!(concat!("script/", $name, ".js"))),*] };
 }
 
-/// The name of the tracker's binding and event. It is random so that no page can listen for it.
+/// The name of the isolated world, and of the tracker's binding and event. It is random so that no page can listen for it.
 pub static CHANNEL: LazyLock<String> = LazyLock::new(|| format!("_{}", uuid::Uuid::new_v4().simple()));
 
-/// Evaluates, in a frame's isolated world, to the object in `api.js`.
-pub static API: LazyLock<String> = LazyLock::new(|| {
-    bundle(modules![
+/// Calls a function of `api.js` by name, on a `LOADER` or on a window that has one.
+/// Arguments travel as data; nothing is ever spliced into this.
+pub const DISPATCH: &str =
+    "function (name, ...args) { return (this.hermesd.api ??= this.hermesd.load())[name](...args); }";
+
+/// Runs in the isolated world of each new document, which may have inherited the window of a blank one.
+pub static PRELOAD: LazyLock<String> = LazyLock::new(|| {
+    format!("Object.defineProperty(window, 'hermesd', {{ configurable: true, value: {}.hermesd }})", *LOADER)
+});
+
+/// Most frames are never asked anything, so the modules load on first use.
+pub static LOADER: LazyLock<String> = LazyLock::new(|| {
+    let modules = bundle(modules![
         "dom",
         "registry",
         "unseen",
@@ -37,7 +47,8 @@ pub static API: LazyLock<String> = LazyLock::new(|| {
         "pictures",
         "markup",
         "api"
-    ])
+    ]);
+    format!("({{ hermesd: {{ load: () => {modules} }} }})")
 });
 
 /// Installs the work tracker in a page's own world.

@@ -10,8 +10,9 @@ use serde_json::json;
 use super::{
     Interrupt, Page,
     aim::{Point, Points, Target, lift},
-    handle::once_delivered,
-    settle::{Departure, disown_earlier_work},
+    departure::Departure,
+    interrupt::once_delivered,
+    settle::disown_earlier_work,
     world::{Attempt, World},
 };
 use crate::cdp::{

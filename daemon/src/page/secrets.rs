@@ -6,7 +6,7 @@
 use hermes_proto::{Code, Failure, text::quoted};
 
 use super::{Interrupt, Page, world::World};
-use crate::net::web_url;
+use crate::policy::web_url;
 
 /// The secret's text, if this document may have it. From now on the document counts as holding it.
 pub(super) fn release<'a>(page: &'a Page, world: &World, name: &str) -> Result<&'a str, Failure> {

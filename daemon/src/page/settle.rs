@@ -3,19 +3,19 @@
 use std::time::Duration;
 
 use futures::future::join_all;
-use hermes_proto::{Failure, tools::Followup};
+use serde::Deserialize;
 use serde_json::json;
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 
 use super::{
     Interrupt, Page,
     frames::{Frame, Load},
-    handle::{interruption, once_delivered},
+    interrupt::interruption,
     script,
     state::State,
     world::World,
 };
-use crate::cdp::{Ignored, events::lenient, protocol::target::GetTargetInfoParams};
+use crate::cdp::Ignored;
 
 /// How long a navigation that a page asked for has to start.
 const START_PATIENCE: Duration = Duration::from_millis(600);
@@ -29,14 +29,6 @@ const MAX_HOPS: u32 = 8;
 /// Left of the call's time for reading the outcome.
 const RESERVE: Duration = Duration::from_millis(300);
 
-/// Where the session was when an action began.
-pub struct Departure {
-    tab: Option<String>,
-    known_tabs: Vec<String>,
-    document: u64,
-    url: String,
-}
-
 #[derive(Clone, Copy, PartialEq)]
 enum Outstanding {
     Nothing,
@@ -48,55 +40,10 @@ enum Outstanding {
     Work(Option<Instant>),
 }
 
-lenient! {
-    TargetReply { target_info: TitledTarget }
-    TitledTarget { title: String }
-}
-
-impl Departure {
-    pub fn of(page: &Page) -> Self {
-        let state = page.state();
-        let document = state.current.as_deref().and_then(|tab| state.frames.get(tab)).map(|frame| &frame.document);
-        Self {
-            tab: state.current.clone(),
-            known_tabs: state.tabs.iter().map(|tab| tab.id.clone()).collect(),
-            document: document.map_or(0, |document| document.serial),
-            url: document.map(|document| document.url.clone()).unwrap_or_default(),
-        }
-    }
-
-    /// Waits for the page to settle, and says where the action led.
-    pub async fn followup(self, page: &Page) -> Result<Followup, Failure> {
-        once_delivered(settle(page).await)?;
-        once_delivered(page.state().downloads.check_since(Some(page.started)).map_err(Interrupt::from))?;
-        Ok(self.whereabouts(page).await)
-    }
-
-    pub async fn whereabouts(self, page: &Page) -> Followup {
-        let mut followup = {
-            let mut state = page.state();
-            state.reported = state.current.clone();
-            let Some(Frame { id, document, .. }) = state.current.as_deref().and_then(|tab| state.frames.get(tab))
-            else {
-                return Followup::default();
-            };
-            if document.serial == self.document && document.url == self.url {
-                return Followup::default();
-            }
-            let is_new_document = self.tab.as_ref() == Some(id) && document.serial != self.document;
-            let new_tab = !self.known_tabs.contains(id);
-            Followup {
-                url: Some(document.shown_url()),
-                title: None,
-                status: document.status.filter(|_| is_new_document || new_tab),
-                load_error: document.load_error.clone(),
-                new_tab,
-                snapshot: None,
-            }
-        };
-        followup.title = Some(title(page).await);
-        followup
-    }
+#[derive(Deserialize)]
+struct Turn {
+    revealing: bool,
+    title: String,
 }
 
 /// Starts an action: whatever the page is doing now is not the action's doing.
@@ -120,18 +67,19 @@ pub(super) async fn disown_earlier_work(page: &Page) -> Result<(), Interrupt> {
     Ok(())
 }
 
-pub(super) async fn settle(page: &Page) -> Result<(), Interrupt> {
+/// If the page came to rest, returns its title, which saves asking again.
+pub(super) async fn settle(page: &Page) -> Result<Option<String>, Interrupt> {
     let last_moment = page.deadline - RESERVE;
     let allowance = || (Instant::now() + page.settings.settle_timeout).min(last_moment);
-    let (mut give_up, mut hops, mut has_had_turn) = (allowance(), 0, false);
+    let (mut give_up, mut hops, mut rested) = (allowance(), 0, None);
     loop {
-        let Some(now) = outstanding_in(page, &page.state())? else { return Ok(()) };
+        let Some(now) = outstanding_in(page, &page.state())? else { return Ok(None) };
         let changed = page.context.until(|state| (outstanding_in(page, state).ok() != Some(Some(now))).then_some(()));
         match now {
-            Outstanding::Nothing if has_had_turn => return finish(page),
+            Outstanding::Nothing if rested.is_some() => return finish(page).map(|()| rested),
             Outstanding::Document => {
                 if timeout_at(last_moment, changed).await.is_err() {
-                    return page.stop_navigation().map_or(Ok(()), |failure| Err(failure.into()));
+                    return page.stop_navigation().map_or(Ok(None), |failure| Err(failure.into()));
                 }
                 hops += 1;
                 give_up = if hops <= MAX_HOPS { allowance() } else { give_up };
@@ -139,71 +87,62 @@ pub(super) async fn settle(page: &Page) -> Result<(), Interrupt> {
             Outstanding::Download(until) => {
                 if timeout_at(until.unwrap_or(last_moment).min(last_moment), changed).await.is_err() {
                     page.state().downloads.expected_until = None;
-                    return Ok(());
+                    return Ok(None);
                 }
             }
             _ if Instant::now() >= give_up => {
                 // Work that never ends may be a script that never yields.
-                if take_turn(page).await? && outstanding_in(page, &page.state())? == Some(Outstanding::Nothing) {
-                    return finish(page);
+                rested = take_turn(page).await?;
+                if rested.is_some() && outstanding_in(page, &page.state())? == Some(Outstanding::Nothing) {
+                    return finish(page).map(|()| rested);
                 }
                 page.mark_still_loading();
-                return Ok(());
+                return Ok(None);
             }
             Outstanding::Work(until) => drop(timeout_at(until.unwrap_or(give_up).min(give_up), changed).await),
             Outstanding::Nothing => {
-                has_had_turn = take_turn(page).await?;
+                rested = take_turn(page).await?;
                 continue;
             }
         }
-        has_had_turn = false;
+        rested = None;
     }
 }
 
-/// The tab's title. The browser remembers it for a page that cannot answer.
-pub(super) async fn title(page: &Page) -> String {
-    let Ok((tab, _)) = page.tab() else { return String::new() };
-    let asked = async { World::of(page, &tab).await?.call::<String>(page, "title", json!([])).await };
-    let title = match timeout(FRAME_PATIENCE, asked).await {
-        Ok(Ok(title)) => title,
-        _ => remembered_title(page, &tab).await,
-    };
-    hermes_proto::text::clip(&title, 300).into_owned()
-}
-
-pub(super) async fn remembered_title(page: &Page, tab: &str) -> String {
-    let remembered = page.send::<TargetReply>("", GetTargetInfoParams { target_id: Some(tab.to_owned().into()) }).await;
-    remembered.map(|reply| reply.target_info.title).unwrap_or_default()
-}
-
 /// Lets the page run what it has queued, so that we have heard of whatever that starts. Returns
-/// whether it was then at rest.
-async fn take_turn(page: &Page) -> Result<bool, Interrupt> {
+/// its title if it was then at rest.
+async fn take_turn(page: &Page) -> Result<Option<String>, Interrupt> {
     let (tab, _) = page.tab()?;
     let acted = page.state().last_acted_frame.clone().filter(|frame| *frame != tab);
-    let is_revealing =
-        async |frame: &str| World::of(page, frame).await?.call::<bool>(page, "isRevealing", json!([])).await;
+    let turn_in = async |frame: &str| {
+        let world = World::of(page, frame).await?;
+        // A snapshot needs the handle, which costs no round trip here.
+        tokio::join!(world.call::<Turn>(page, "takeTurn", json!([])), world.page_document(page)).0
+    };
     let turns = async {
         let inner = match &acted {
-            Some(frame) => matches!(timeout(FRAME_PATIENCE, is_revealing(frame)).await, Ok(Ok(true))),
+            Some(frame) => {
+                matches!(timeout(FRAME_PATIENCE, turn_in(frame)).await, Ok(Ok(Turn { revealing: true, .. })))
+            }
             None => false,
         };
-        Ok(is_revealing(&tab).await? || inner)
+        let Turn { revealing, title } = turn_in(&tab).await?;
+        Ok((!revealing && !inner).then_some(title))
     };
     let left = page.context.until(|state| {
         (state.current.as_ref() != Some(&tab) || state.frames.get(&tab).is_none_or(Frame::is_navigating)).then_some(())
     });
-    let is_moving = tokio::select! {
+    let rested = tokio::select! {
         outcome = turns => match outcome {
-            Err(Interrupt::Gone) => true,
+            Err(Interrupt::Gone) => None,
             other => other?,
         },
-        () = left => return Ok(false),
+        () = left => return Ok(None),
     };
-    if is_moving {
+    if rested.is_none() {
         sleep(ANIMATION_POLL).await;
     }
-    Ok(!is_moving)
+    Ok(rested)
 }
 
 fn finish(page: &Page) -> Result<(), Interrupt> {

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use super::{Context, Reach, logins};
 use crate::{
     cdp::{Event, events::lenient, protocol::storage::GetCookiesParams},
-    net::web_url,
+    policy::web_url,
     profiles::{Cookie, Items, Stored},
 };
 

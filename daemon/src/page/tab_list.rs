@@ -1,9 +1,9 @@
 //! The tabs as the agent sees and manages them.
 
 use futures::future::join_all;
-use hermes_proto::{Code, Failure, text::clip, tools::TabInfo};
+use hermes_proto::{Code, Failure, tools::TabInfo};
 
-use super::{Page, guard, navigate, recovery, settle::remembered_title, tabs};
+use super::{Page, guard, navigate, recovery, tabs, title::remembered_title};
 use crate::{cdp::protocol::page::BringToFrontParams, policy::PageUrl};
 
 pub async fn list(page: &Page) -> Vec<TabInfo> {
@@ -18,10 +18,7 @@ pub async fn list(page: &Page) -> Vec<TabInfo> {
         };
         state.tabs.iter().map(|tab| (tab.id.clone(), info(&tab.id, tab.number))).collect()
     };
-    let titled = async |(id, info): (String, TabInfo)| TabInfo {
-        title: clip(&remembered_title(page, &id).await, 300).into(),
-        ..info
-    };
+    let titled = async |(id, info): (String, TabInfo)| TabInfo { title: remembered_title(page, &id).await, ..info };
     join_all(tabs.into_iter().map(titled)).await
 }
 

@@ -13,7 +13,7 @@ use crate::cdp::{
     Connection, Ignored,
     events::{Attachment, lenient},
     protocol::{
-        dom_storage,
+        dom, dom_storage,
         emulation::{SetDeviceMetricsOverrideParams, SetFocusEmulationEnabledParams},
         fetch, log,
         page::{
@@ -210,10 +210,13 @@ fn instrument(cdp: &Connection, session: &str) {
     cdp.post(session, page::EnableParams::default());
     cdp.post(session, SetLifecycleEventsEnabledParams::new(true));
     cdp.post(session, runtime::EnableParams {});
+    cdp.post(session, dom::EnableParams::default());
     cdp.post(session, log::EnableParams {});
     cdp.post(session, AddBindingParams::new(script::CHANNEL.as_str()));
     let tracker = AddScriptToEvaluateOnNewDocumentParams::new(script::TRACKER.as_str());
     cdp.post(session, AddScriptToEvaluateOnNewDocumentParams { run_immediately: Some(true), ..tracker });
+    let api = AddScriptToEvaluateOnNewDocumentParams::new(script::PRELOAD.as_str());
+    cdp.post(session, AddScriptToEvaluateOnNewDocumentParams { world_name: Some(script::CHANNEL.clone()), ..api });
     cdp.post(session, traffic::enabling());
     cdp.post(session, SetAutoAttachParams { flatten: Some(true), ..SetAutoAttachParams::new(true, true) });
     cdp.post(session, RunIfWaitingForDebuggerParams {});

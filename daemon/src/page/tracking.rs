@@ -86,8 +86,12 @@ pub fn apply(context: &Arc<Context>, state: &mut State, event: &Event) -> Option
         }
         "Runtime.executionContextCreated" => {
             let created = event.params::<ContextCreated>()?.context;
-            let frame = state.frames.get_mut(&created.aux_data.frame_id).filter(|_| created.aux_data.is_default)?;
-            frame.document.main_context = created.id;
+            let Frame { document, session: own, .. } = state.frames.get_mut(&created.aux_data.frame_id)?;
+            if created.aux_data.is_default {
+                (document.main_context, document.isolated_context) = (created.id, None);
+            } else if created.name == *script::CHANNEL && own == session {
+                document.isolated_context = Some((created.id, created.unique_id));
+            }
         }
         "Fetch.requestPaused" => relay::take(&context.cdp, state, event)?,
         "Page.screencastFrame" => screencast::take(&context.cdp, state, event)?,

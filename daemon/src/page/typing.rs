@@ -1,7 +1,8 @@
 //! Replacing a field's value, and reading it back.
 
-use std::time::Duration;
+use std::{pin::pin, time::Duration};
 
+use futures::FutureExt;
 use hermes_proto::{
     Code, ElementRef, Failure,
     text::{clip, quoted},
@@ -14,11 +15,12 @@ use tokio::time::{Instant, sleep};
 use super::{
     Interrupt, Page,
     aim::{Target, target_patience, wall_around},
-    handle::once_delivered,
+    departure::Departure,
+    interrupt::once_delivered,
     keys::Chord,
     readback::{Verdict, judge},
     secrets,
-    settle::{Departure, settle},
+    settle::settle,
     world::{Attempt, Obstacle},
 };
 use crate::cdp::{Ignored, protocol::input::InsertTextParams};
@@ -28,6 +30,7 @@ const MAX_KEYED_CHARS: usize = 64;
 /// The browser lays the page out once for each line that it inserts.
 const MAX_INSERTED_LINES: usize = 100;
 const RETRY_PAUSE: Duration = Duration::from_millis(50);
+const KEY_PATIENCE: Duration = Duration::from_millis(10);
 const MAX_ECHO_CHARS: usize = 2000;
 
 #[derive(Deserialize)]
@@ -158,18 +161,23 @@ fn fit(page: &Page, text: &str, kind: Kind) -> String {
 
 async fn enter(page: &Page, target: &Target, field: &Prepared, text: &str) -> Result<(), Failure> {
     let steps = steps_for(field, text)?;
+    let mut keystrokes = 0;
     for (index, step) in steps.iter().enumerate() {
         let is_last = index + 1 == steps.len();
         let outcome = async {
-            perform(page, target, step).await?;
-            if is_last {
-                return Ok(None);
+            match step {
+                _ if is_last => return perform(page, target, step).await.map(|()| None),
+                Step::Key(_) if field.kind != Kind::Editor => {
+                    keystrokes += 1;
+                    return strike_and_follow(page, target, step, keystrokes).await;
+                }
+                _ => perform(page, target, step).await?,
             }
             // An editor may rebuild itself a frame after each change, and lose what comes before that.
             if field.kind == Kind::Editor {
                 settle(page).await?;
             }
-            target.world.call::<Option<String>>(page, "afterKey", json!([])).await
+            target.world.call(page, "afterKey", json!([])).await
         };
         let why = match outcome.await {
             Ok(None) => continue,
@@ -182,6 +190,28 @@ async fn enter(page: &Page, target: &Target, field: &Prepared, text: &str) -> Re
         return Err(target.refusal(Obstacle { code: why.0, detail: why.1 }, "Only part of the text was typed."));
     }
     Ok(())
+}
+
+/// Asks where the focus went along with the key, which saves a round trip for each.
+async fn strike_and_follow(
+    page: &Page,
+    target: &Target,
+    key: &Step,
+    count: usize,
+) -> Result<Option<String>, Interrupt> {
+    let after_key = |awaited: usize| target.world.call(page, "afterKey", json!([awaited]));
+    let mut struck = pin!(perform(page, target, key));
+    let mut followed = pin!(after_key(count));
+    tokio::select! {
+        biased;
+        outcome = &mut struck => outcome?,
+        stray = &mut followed => return struck.await.and(stray),
+    }
+    // The script hears nothing of a key that the page keeps to itself, or that ends in another frame.
+    tokio::select! {
+        stray = followed => stray,
+        stray = sleep(KEY_PATIENCE).then(|()| after_key(0)) => stray,
+    }
 }
 
 enum Step {

@@ -14,8 +14,8 @@ use super::{
     Context, Page,
     aim::{Target, wall_around},
     click,
-    handle::once_delivered,
-    settle::Departure,
+    departure::Departure,
+    interrupt::once_delivered,
     state::State,
     world::World,
 };

@@ -5,7 +5,7 @@ use std::time::Duration;
 use hermes_proto::{Code, Failure, text::quoted, tools::Waited};
 use tokio::time::{Instant, sleep, timeout};
 
-use super::{Interrupt, Page, settle::Departure, snapshot};
+use super::{Interrupt, Page, departure::Departure, snapshot};
 
 const POLL: Duration = Duration::from_millis(100);
 
@@ -38,7 +38,7 @@ pub async fn until(page: &Page, conditions: &[Condition], patience: Duration) ->
         if let [Condition::Downloads] = conditions {
             page.state().downloads.check_since(None)?;
         }
-        return Ok(Waited { waited_s, followup: departure.whereabouts(page).await });
+        return Ok(Waited { waited_s, followup: departure.whereabouts(page, None).await });
     }
     let what = match unmet {
         Some(Condition::Text(text)) => format!("the page does not show {}", quoted(text)),

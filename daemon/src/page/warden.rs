@@ -17,7 +17,8 @@ use crate::{
         events::{Sent, lenient},
     },
     config::{Config, Settings},
-    net::{Proxies, web_url},
+    net::Proxies,
+    policy::web_url,
 };
 
 const MAX_REMEMBERED: usize = 1024;

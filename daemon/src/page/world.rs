@@ -2,15 +2,19 @@
 
 use std::{
     collections::HashSet,
-    sync::{Arc, Mutex},
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicBool, Ordering},
+    },
 };
 
 use futures::future::join_all;
 use hermes_proto::{Code, Failure};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
+use tokio::sync::OnceCell;
 
-use super::{Interrupt, Page, console::exception_text, script};
+use super::{Interrupt, Page, console::exception_text, frames::Frame, script};
 use crate::cdp::{
     self, Reply,
     events::{Evaluation, RemoteObject, lenient},
@@ -21,18 +25,24 @@ use crate::cdp::{
     runtime::{CallArgument, CallFunctionOnParams, EvaluateParams, ExecutionContextId, ReleaseObjectGroupParams},
 };
 
-/// Arguments travel as data; nothing is ever spliced into this.
-const DISPATCH: &str = "function (name, ...args) { return this[name](...args); }";
-pub const HANDLE_GROUP: &str = "hermesd";
+const HANDLE_GROUP: &str = "hermesd";
 
 pub struct World {
     pub frame: String,
     pub session: String,
     pub document: u64,
     context_id: i64,
-    api: String,
+    address: Address,
+    page_document: OnceCell<String>,
+    holds_handles: AtomicBool,
     /// The keys of the nodes that have been handed to the script.
     adopted: Mutex<HashSet<Value>>,
+}
+
+/// After a navigation a plain context id may name another world, even the page's own. These never do.
+enum Address {
+    UniqueId(String),
+    Object(String),
 }
 
 /// The script's answer to a step of an action.
@@ -59,32 +69,36 @@ lenient! {
 impl World {
     /// The world of the frame's current document, made on first use.
     pub async fn of(page: &Page, frame: &str) -> Result<Arc<Self>, Interrupt> {
-        let (session, document) = {
+        let (session, document, readied) = {
             let state = page.state();
-            let frame = state.frames.get(frame).ok_or(Interrupt::Gone)?;
-            if let Some(world) = &frame.document.world {
+            let Frame { session, document, .. } = state.frames.get(frame).ok_or(Interrupt::Gone)?;
+            if let Some(world) = &document.world {
                 return Ok(world.clone());
             }
-            (frame.session.clone(), frame.document.serial)
+            (session.clone(), document.serial, document.isolated_context.clone())
         };
-        let create = CreateIsolatedWorldParams {
-            world_name: Some("hermesd".into()),
-            ..CreateIsolatedWorldParams::new(frame.to_owned())
+        let (context_id, address) = match readied {
+            Some((id, unique_id)) => (id, Address::UniqueId(unique_id)),
+            None => make_context(page, &session, frame).await?,
         };
-        let context_id = page.ask::<Created>(&session, create).await?.execution_context_id;
-        let install = EvaluateParams {
-            context_id: Some(ExecutionContextId::new(context_id)),
-            ..EvaluateParams::new(script::API.as_str())
-        };
-        let installed = page.ask(&session, install).await?;
-
         let mut state = page.state();
-        // After a navigation the same context id may name another world, even the page's own.
         let current =
             state.frames.get_mut(frame).filter(|frame| frame.document.serial == document).ok_or(Interrupt::Gone)?;
-        let api = returned(installed)?.object_id.ok_or(Interrupt::Gone)?;
-        let world = Self { frame: frame.into(), session, document, context_id, api, adopted: Mutex::default() };
+        let (page_document, holds_handles, adopted) = Default::default();
+        let world =
+            Self { frame: frame.into(), session, document, context_id, address, page_document, holds_handles, adopted };
         Ok(current.document.world.get_or_insert(Arc::new(world)).clone())
+    }
+
+    /// A handle on the `document` of the page's own world.
+    pub async fn page_document(&self, page: &Page) -> Result<String, Interrupt> {
+        let ask = async || {
+            let context = page.state().frames.get(&self.frame).ok_or(Interrupt::Gone)?.document.main_context;
+            returned(page.ask(&self.session, evaluation_in(context, "document")).await?)?
+                .object_id
+                .ok_or(Interrupt::Gone)
+        };
+        self.page_document.get_or_try_init(ask).await.cloned()
     }
 
     /// Calls a function of `api.js` with an array of arguments.
@@ -105,23 +119,34 @@ impl World {
 
     /// Calls a function that returns a DOM object. Its handle lasts until `release_handles`.
     pub async fn handle(&self, page: &Page, name: &str) -> Result<String, Interrupt> {
-        let command = CallFunctionOnParams { return_by_value: None, ..self.command(name, json!([])) };
-        returned(page.ask(&self.session, command).await?)?.object_id.ok_or(Interrupt::Gone)
+        returned(page.ask(&self.session, self.handle_command(name)).await?)?.object_id.ok_or(Interrupt::Gone)
     }
 
     pub fn release_handles(&self, page: &Page) {
-        page.context.cdp.post(&self.session, ReleaseObjectGroupParams::new(HANDLE_GROUP));
+        if self.holds_handles.swap(false, Ordering::Relaxed) {
+            page.context.cdp.post(&self.session, ReleaseObjectGroupParams::new(HANDLE_GROUP));
+        }
+    }
+
+    pub fn handle_command(&self, name: &str) -> CallFunctionOnParams {
+        self.holds_handles.store(true, Ordering::Relaxed);
+        CallFunctionOnParams { return_by_value: None, ..self.command(name, json!([])) }
     }
 
     pub fn command(&self, name: &str, arguments: Value) -> CallFunctionOnParams {
         let values = [name.into()].into_iter().chain(arguments.as_array().cloned().unwrap_or_default());
+        let (unique_context_id, object_id) = match &self.address {
+            Address::UniqueId(id) => (Some(id.clone()), None),
+            Address::Object(id) => (None, Some(id.clone().into())),
+        };
         CallFunctionOnParams {
-            object_id: Some(self.api.clone().into()),
+            unique_context_id,
+            object_id,
             arguments: Some(values.map(|value| CallArgument { value: Some(value), ..Default::default() }).collect()),
             return_by_value: Some(true),
             await_promise: Some(true),
             object_group: Some(HANDLE_GROUP.into()),
-            ..CallFunctionOnParams::new(DISPATCH)
+            ..CallFunctionOnParams::new(script::DISPATCH)
         }
     }
 
@@ -155,6 +180,7 @@ impl World {
 
     async fn adopt(&self, page: &Page, nodes: Vec<(Value, i64)>) -> Result<(), Interrupt> {
         for batch in nodes.chunks(500) {
+            self.holds_handles.store(true, Ordering::Relaxed);
             let resolve = |(_, node): &(Value, i64)| ResolveNodeParams {
                 backend_node_id: Some(BackendNodeId::new(*node)),
                 execution_context_id: Some(ExecutionContextId::new(self.context_id)),
@@ -180,6 +206,22 @@ impl World {
     fn has_adopted(&self, key: &Value) -> bool {
         self.adopted.lock().unwrap().contains(key)
     }
+}
+
+/// For a document that was there before us, or in which the browser runs no script unasked.
+async fn make_context(page: &Page, session: &str, frame: &str) -> Result<(i64, Address), Interrupt> {
+    let create = CreateIsolatedWorldParams {
+        world_name: Some("hermesd".into()),
+        ..CreateIsolatedWorldParams::new(frame.to_owned())
+    };
+    let id = page.ask::<Created>(session, create).await?.execution_context_id;
+    // Should the id have come to name a page's own world, this leaves nothing there.
+    let installed = returned(page.ask(session, evaluation_in(id, &script::LOADER)).await?)?;
+    Ok((id, Address::Object(installed.object_id.ok_or(Interrupt::Gone)?)))
+}
+
+fn evaluation_in(context: i64, expression: &str) -> EvaluateParams {
+    EvaluateParams { context_id: Some(ExecutionContextId::new(context)), ..EvaluateParams::new(expression) }
 }
 
 pub fn returned(evaluation: Evaluation) -> Result<RemoteObject, Interrupt> {

@@ -3,6 +3,7 @@
 mod address;
 mod blocklist;
 pub mod credentials;
+mod hosts;
 pub mod raw_cdp;
 mod redact;
 mod script;
@@ -13,6 +14,7 @@ mod url_secrets;
 
 pub use address::{AddressPolicy, METADATA_HOSTS};
 pub use blocklist::Blocklist;
+pub use hosts::{is_loopback, web_url};
 pub use redact::Redactor;
 pub use script::refuse_sensitive_script;
 pub use uploads::UploadPolicy;

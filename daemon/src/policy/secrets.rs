@@ -6,7 +6,7 @@ use hermes_proto::{Code, Failure, text::quoted};
 use secrecy::{ExposeSecret, SecretString};
 use url::Url;
 
-use crate::net::is_loopback;
+use super::{is_loopback, web_url};
 
 /// A shorter one could not be masked without garbling every result.
 const SHORTEST: usize = 4;
@@ -34,7 +34,7 @@ impl Site {
         let (scheme, rest) =
             text.trim().split_once("://").map_or((None, text.trim()), |(scheme, rest)| (Some(scheme), rest));
         let host = rest.strip_prefix("*.").unwrap_or(rest);
-        let url = crate::net::web_url(&format!("{}://{host}", scheme.unwrap_or("https")))?;
+        let url = web_url(&format!("{}://{host}", scheme.unwrap_or("https")))?;
         // A path would promise a narrower binding than a browser can keep.
         let is_bare = url.path() == "/" && url.username().is_empty() && url.query().is_none() && !host.contains('*');
         is_bare.then_some(Self { url, is_wildcard: host != rest, has_scheme: scheme.is_some() })

@@ -123,7 +123,8 @@ impl Profile {
         let name = self.name.clone();
         match self.load().map(Option::unwrap_or_default) {
             Ok(Stored { cookies, local }) => {
-                let hosts = local.keys().filter_map(|origin| crate::net::web_url(origin)?.host_str().map(String::from));
+                let hosts =
+                    local.keys().filter_map(|origin| crate::policy::web_url(origin)?.host_str().map(String::from));
                 let sites: BTreeSet<String> =
                     cookies.iter().map(|cookie| cookie.domain.trim_start_matches('.').into()).chain(hosts).collect();
                 ProfileInfo { name, cookies: cookies.len(), sites: sites.into_iter().collect(), problem: None }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::net::web_url;
+use crate::policy::web_url;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Stored {

@@ -8,7 +8,7 @@ use hermes_proto::{
 use super::{Answer, Call};
 use crate::{
     config::Config,
-    page::{Point, click, dialogs, drag, press, scroll, settle::Departure, typing, upload},
+    page::{Point, click, departure::Departure, dialogs, drag, press, scroll, typing, upload},
 };
 
 const MAX_TEXT_CHARS: usize = 1_000_000;

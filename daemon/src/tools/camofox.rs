@@ -8,14 +8,13 @@ use reqwest::Method;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Answer, Call, arguments, reading, vision};
+use super::{Answer, Call, arguments, navigating, vision};
 use crate::{
     browsers::camofox::Tab,
     config::{Config, Settings},
     files,
-    net::{is_loopback, web_url},
     page::{Venue, evaluate::python_type, guard, snapshot},
-    policy::PageUrl,
+    policy::{PageUrl, is_loopback, web_url},
 };
 
 const MAX_IMAGES: usize = 20;
@@ -135,7 +134,7 @@ async fn navigate(tab: &Tab, asked: &PageUrl, config: &Config) -> Result<Answer,
     let mut answer = Answer::success(Navigated {
         url: arrival["url"].as_str().unwrap_or(url.as_str()).into(),
         status: arrival["httpStatus"].as_u64().and_then(|status| status.try_into().ok()),
-        bot_detection_warning: reading::bot_warning(&title),
+        bot_detection_warning: navigating::bot_warning(&title),
         title,
         snapshot,
         element_count,

@@ -7,6 +7,7 @@ mod batch;
 mod browsing;
 mod camofox;
 mod inspecting;
+mod navigating;
 pub mod profiles;
 mod reading;
 mod snapshots;
@@ -75,9 +76,9 @@ pub fn prepare(tool: &str, payload: &str, config: &Config, parsers: &Arc<Parsers
 
 fn checked(tool: &str, payload: &str, config: &Config, parsers: &Arc<Parsers>) -> Result<Call, Failure> {
     match tool {
-        tools::Navigate::NAME => reading::navigate(arguments(payload)?, config),
+        tools::Navigate::NAME => navigating::navigate(arguments(payload)?, config),
         tools::Snapshot::NAME => snapshots::snapshot(arguments(payload)?, config),
-        tools::Back::NAME => Ok(reading::back(arguments(payload)?, config)),
+        tools::Back::NAME => Ok(navigating::back(arguments(payload)?, config)),
         tools::GetImages::NAME => Ok(reading::images(arguments(payload)?, config)),
         tools::Click::NAME => acting::click(arguments(payload)?, config),
         tools::Type::NAME => acting::type_text(arguments(payload)?, config),
@@ -91,9 +92,9 @@ fn checked(tool: &str, payload: &str, config: &Config, parsers: &Arc<Parsers>) -
         tools::Hover::NAME => acting::hover(arguments(payload)?, config),
         tools::Drag::NAME => acting::drag(arguments(payload)?, config),
         tools::Wait::NAME => Ok(reading::wait(arguments(payload)?, config)),
-        tools::Tabs::NAME => reading::tabs(arguments(payload)?, config),
-        tools::Forward::NAME => Ok(reading::forward(arguments(payload)?, config)),
-        tools::Reload::NAME => Ok(reading::reload(arguments(payload)?, config)),
+        tools::Tabs::NAME => navigating::tabs(arguments(payload)?, config),
+        tools::Forward::NAME => Ok(navigating::forward(arguments(payload)?, config)),
+        tools::Reload::NAME => Ok(navigating::reload(arguments(payload)?, config)),
         tools::Read::NAME => Ok(reading::read(arguments(payload)?, config, parsers.clone())),
         tools::Network::NAME => Ok(inspecting::network(arguments(payload)?, config)),
         tools::Batch::NAME => {

@@ -26,12 +26,12 @@ const RESERVE: Duration = Duration::from_secs(1);
 
 /// `None` if the tool is not one of these.
 pub fn begin(tool: &str, payload: &str, scope: Scope, deadline: Instant) -> Option<Pending> {
+    [WebSearch::NAME, WebExtract::NAME, XSearch::NAME].contains(&tool).then_some(())?;
     let (payload, place) = (payload.to_owned(), scope.admit());
     let work = match tool {
         WebSearch::NAME => async move { search(&scope, arguments(&payload)?).await }.boxed(),
         WebExtract::NAME => async move { extract(&scope, arguments(&payload)?, deadline).await }.boxed(),
-        XSearch::NAME => async move { search_x(&scope, &payload).await.map_err(as_x_failure) }.boxed(),
-        _ => return None,
+        _ => async move { search_x(&scope, &payload).await.map_err(as_x_failure) }.boxed(),
     };
     Some(
         async move {

@@ -14,9 +14,10 @@ use url::Url;
 use super::{
     Scope,
     backends::{Backend, Fetched, Service},
+    memo::Memo,
     router::{Capability, Route, Setbacks},
 };
-use crate::net::web_url;
+use crate::policy::web_url;
 
 const MAX_TITLE_CHARS: usize = 300;
 
@@ -41,7 +42,7 @@ pub async fn extract(scope: &Scope, urls: &[Url], deadline: Instant) -> Result<H
     if let [only] = route.order(scope)[..] {
         Service::ready(scope, only)?;
     }
-    let ((flights, cache), mut outcomes, mut missing) = (&scope.web.pages, HashMap::new(), Vec::new());
+    let (Memo { flights, cache }, mut outcomes, mut missing) = (&scope.web.pages, HashMap::new(), Vec::new());
     for (url, verdict) in urls.iter().zip(join_all(urls.iter().map(|url| vet(scope, url))).await) {
         match verdict.map(|()| cache.get(&scope.key(url.as_str()))).transpose() {
             Some(outcome) => drop(outcomes.insert(url.clone(), outcome.map(|hit| Document { cached: true, ..hit }))),
@@ -79,7 +80,7 @@ async fn follow_route(scope: &Scope, route: &Route, urls: &[Url]) -> Vec<Outcome
                     document.notes =
                         [route.passed_over.clone(), setbacks.notes(route, backend), document.notes].concat();
                     let (key, bytes) = (scope.key(urls[index].as_str()), document.text.len());
-                    scope.web.pages.1.put(key, document.clone(), bytes, scope.settings.web.cache_ttl);
+                    scope.web.pages.cache.put(key, document.clone(), bytes, scope.settings.web.cache_ttl);
                     progress[index] = Ok(document);
                 }
                 Err(failure) => {

@@ -15,6 +15,12 @@ use tokio_util::task::AbortOnDropHandle;
 const MAX_ENTRIES: usize = 256;
 const MAX_BYTES: usize = 16 << 20;
 
+/// Both, for one kind of work. `Outcome` is what the work yields, and `Kept` the part of it that may be reused.
+pub struct Memo<Outcome, Kept> {
+    pub flights: Flights<Outcome>,
+    pub cache: Cache<Kept>,
+}
+
 /// Work in progress. It goes on while anyone waits for it, and is cancelled when the last one leaves.
 pub struct Flights<T>(Arc<Mutex<HashMap<String, WeakShared<BoxFuture<'static, T>>>>>);
 
@@ -68,15 +74,9 @@ impl<T: Clone + Send + 'static> Cache<T> {
     }
 }
 
-impl<T> Default for Flights<T> {
+impl<Outcome, Kept> Default for Memo<Outcome, Kept> {
     fn default() -> Self {
-        Self(Arc::default())
-    }
-}
-
-impl<T> Default for Cache<T> {
-    fn default() -> Self {
-        Self(Arc::default())
+        Self { flights: Flights(Arc::default()), cache: Cache(Arc::default()) }
     }
 }
 
@@ -88,7 +88,7 @@ mod tests {
 
     #[tokio::test]
     async fn work_outlives_its_first_caller_but_not_its_last() {
-        let (flights, (finish, finished)) = (Flights::default(), oneshot::channel());
+        let (flights, (finish, finished)) = (Memo::<_, ()>::default().flights, oneshot::channel());
         let first = flights.join("a".into(), async { finished.await.unwrap() });
         let second = flights.join("a".into(), async { 2 });
         drop(first);
@@ -103,7 +103,7 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn the_cache_is_bounded_in_number_size_and_time() {
-        let (cache, minute) = (Cache::default(), Duration::from_secs(60));
+        let (cache, minute) = (Memo::<(), _>::default().cache, Duration::from_secs(60));
         (0..=MAX_ENTRIES).for_each(|number| cache.put(number.to_string(), number, 1, minute));
         assert_eq!((cache.get("0"), cache.get("1")), (None, Some(1)));
         cache.put("large".into(), 7, MAX_BYTES, minute);

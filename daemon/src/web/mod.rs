@@ -21,7 +21,7 @@ use crate::{
     parse::Parsers,
     xai::Logins,
 };
-use memo::{Cache, Flights};
+use memo::Memo;
 
 const MAX_CALLS: usize = 128;
 const MAX_RENDERINGS: usize = 3;
@@ -39,10 +39,10 @@ pub struct Web {
     calls: Arc<Semaphore>,
     renderings: Semaphore,
     model_requests: Semaphore,
-    searches: (Flights<Result<search::Outcome, Failure>>, Cache<search::Outcome>),
-    pages: (Flights<Vec<extract::Outcome>>, Cache<extract::Document>),
-    summaries: (Flights<Result<String, String>>, Cache<String>),
-    x_searches: (Flights<Result<x_search::Outcome, Failure>>, Cache<x_search::Outcome>),
+    searches: Memo<Result<search::Outcome, Failure>, search::Outcome>,
+    pages: Memo<Vec<extract::Outcome>, extract::Document>,
+    summaries: Memo<Result<String, String>, String>,
+    x_searches: Memo<Result<x_search::Outcome, Failure>, x_search::Outcome>,
 }
 
 /// One call's view: the shared state, and the settings as they were when it began.

@@ -4,16 +4,17 @@ use std::collections::HashSet;
 
 use hermes_proto::{
     Code, Failure,
-    text::clip,
+    text::{clip, squash},
     tools::{Found, Hit, Hits},
 };
 
 use super::{
     Scope,
     backends::{Backend, Listing, Query, Service},
+    memo::Memo,
     router::{Capability, Route, Setbacks},
 };
-use crate::net::web_url;
+use crate::policy::web_url;
 
 const MAX_TITLE_CHARS: usize = 300;
 const MAX_DESCRIPTION_CHARS: usize = 5000;
@@ -25,7 +26,7 @@ pub struct Outcome {
 }
 
 pub async fn search(scope: &Scope, text: String, limit: usize) -> Result<Outcome, Failure> {
-    let ((flights, cache), key) = (&scope.web.searches, scope.key((&text, limit)));
+    let (Memo { flights, cache }, key) = (&scope.web.searches, scope.key((&text, limit)));
     if let Some(mut outcome) = cache.get(&key) {
         outcome.found.cached = true;
         return Ok(outcome);
@@ -37,7 +38,7 @@ pub async fn search(scope: &Scope, text: String, limit: usize) -> Result<Outcome
         // Several backends report their own trouble as no hits.
         if !partial && !data.web.is_empty() {
             let bytes = data.web.iter().map(|hit| hit.title.len() + hit.url.len() + hit.description.len()).sum();
-            scope.web.searches.1.put(key, outcome.clone(), bytes, scope.settings.web.cache_ttl);
+            scope.web.searches.cache.put(key, outcome.clone(), bytes, scope.settings.web.cache_ttl);
         }
         Ok(outcome)
     });
@@ -70,7 +71,7 @@ async fn ask(scope: &Scope, backend: &'static Backend, query: &Query) -> Result<
             format!("None of {}'s results has a web address. Try other words, or another backend.", backend.title);
         return Err(Failure::new(Code::BackendFailed, error));
     }
-    let tidy = |text: &str, limit| clip(&text.split_whitespace().collect::<Vec<_>>().join(" "), limit).into_owned();
+    let tidy = |text: &str, limit| clip(&squash(text), limit).into_owned();
     let ranked = listing.hits.iter().zip(1..=query.limit).map(|(hit, position)| Hit {
         title: tidy(&hit.title, MAX_TITLE_CHARS),
         url: hit.url.trim().into(),

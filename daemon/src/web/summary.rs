@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use futures::{FutureExt, StreamExt, TryStreamExt, stream};
 
-use super::{Scope, sizing::start_of};
+use super::{Scope, memo::Memo, sizing::start_of};
 use crate::model;
 
 /// The most that goes to the model in one request.
@@ -21,14 +21,14 @@ const RULES: &str = "Summarise it in Markdown, in its own language and in under 
 
 /// The error is a sentence about the model.
 pub async fn of_page(scope: &Scope, text: Arc<str>) -> Result<String, String> {
-    let ((flights, cache), key) = (&scope.web.summaries, scope.key(&*text));
+    let (Memo { flights, cache }, key) = (&scope.web.summaries, scope.key(&*text));
     if let Some(summary) = cache.get(&key) {
         return Ok(summary);
     }
     let scope = scope.clone();
     let work = flights.join(key.clone(), async move {
         let summary = summarise(&scope, &text).await?;
-        scope.web.summaries.1.put(key, summary.clone(), summary.len(), scope.settings.web.cache_ttl);
+        scope.web.summaries.cache.put(key, summary.clone(), summary.len(), scope.settings.web.cache_ttl);
         Ok(summary)
     });
     work.await

@@ -10,7 +10,7 @@ use hermes_proto::{
 use jiff::{Timestamp, civil::Date, tz::Offset};
 use serde_json::{Map, Value, json};
 
-use super::Scope;
+use super::{Scope, memo::Memo};
 use crate::{net::Retry, xai};
 
 const MAX_HANDLES: usize = 10;
@@ -36,7 +36,7 @@ pub fn availability(scope: &Scope) -> Result<&'static str, Failure> {
 pub async fn search(scope: &Scope, arguments: XSearch) -> Result<Outcome, Failure> {
     let options = options(&arguments, Offset::UTC.to_datetime(Timestamp::now()).date())?;
     availability(scope)?;
-    let ((flights, cache), key) = (&scope.web.x_searches, scope.key((&arguments.query, &options)));
+    let (Memo { flights, cache }, key) = (&scope.web.x_searches, scope.key((&arguments.query, &options)));
     if let Some(mut outcome) = cache.get(&key) {
         outcome.answer.cached = true;
         return Ok(outcome);
@@ -46,7 +46,7 @@ pub async fn search(scope: &Scope, arguments: XSearch) -> Result<Outcome, Failur
         let outcome = ask(&scope, arguments.query, options).await?;
         if outcome.notes.is_empty() {
             let bytes = json!(outcome.answer).to_string().len();
-            scope.web.x_searches.1.put(key, outcome.clone(), bytes, scope.settings.web.cache_ttl);
+            scope.web.x_searches.cache.put(key, outcome.clone(), bytes, scope.settings.web.cache_ttl);
         }
         Ok(outcome)
     });

@@ -12,6 +12,7 @@ use super::store::{Login, claims};
 use crate::{
     config::Settings,
     net::{self, Reply, Retry},
+    policy,
 };
 
 pub const WHO: &str = "xAI's sign-in service";
@@ -34,7 +35,7 @@ fn trusted(name: &str, text: &str) -> Result<Url, Failure> {
     let is_xai = |url: &Url| {
         url.scheme() == "https" && url.domain().is_some_and(|host| host == "x.ai" || host.ends_with(".x.ai"))
     };
-    net::web_url(text).filter(|url| is_xai(url) || net::is_loopback(url)).ok_or_else(|| {
+    policy::web_url(text).filter(|url| is_xai(url) || policy::is_loopback(url)).ok_or_else(|| {
         let advice = "Correct it, or remove the login and use XAI_API_KEY.";
         let error =
             format!("{name} is neither HTTPS under x.ai nor loopback, so no OAuth token is sent there. {advice}");

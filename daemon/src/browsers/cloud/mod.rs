@@ -1,4 +1,5 @@
-//! Browsers for hire. To add a provider, write its file and list it in [`PROVIDERS`].
+//! Browsers for hire. To add a provider, write its file and list it in [`PROVIDERS`]. The settings check a name
+//! against `CLOUD_PROVIDERS`, which a test keeps in step.
 
 mod browser_use;
 mod browserbase;
@@ -101,4 +102,9 @@ impl<'a> Api<'a> {
             notes: Vec::new(),
         })
     }
+}
+
+#[test]
+fn the_settings_know_every_provider() {
+    assert!(PROVIDERS.iter().map(|provider| provider.name()).eq(crate::config::CLOUD_PROVIDERS.iter().copied()));
 }

@@ -26,6 +26,10 @@ function snapshot(full, listening) {
   return JSON.stringify(full ? fullRows(root) : shortRows(root));
 }
 
+async function takeTurn() {
+  return { revealing: await isRevealing(), title: document.title };
+}
+
 export const entry = {
   title: () => document.title,
   snapshot, adopt, adoptInternals, census, customElementsInView, possibleHosts, wakeFrame,
@@ -35,7 +39,7 @@ export const entry = {
   prepareField, afterKey, insertLines, insertSecret, readField, chooseOption, applyPick,
   expectKey, heardKey, selectedText,
   scrollPane, paneNow, wheelDistance,
-  forgetWork, isRevealing,
+  forgetWork, takeTurn,
   listImages, cornersOf, drawMarks, eraseMarks,
   markup,
 };

@@ -1,5 +1,5 @@
 // Which elements that are not controls deserve a ref, because a click on them does something.
-import { attribute, boxOf, childrenOf, matches, parentOf, rootOf, tagOf, unshadowed } from './dom.js';
+import { attribute, boxOf, childrenOf, isWholePage, matches, parentOf, rootOf, tagOf, unshadowed } from './dom.js';
 import { controlsIn } from './outline.js';
 import { isListening } from './unseen.js';
 
@@ -33,11 +33,25 @@ export function delegatesClicks(element) {
  * @param {string} control The role of the control that it is in.
  */
 export function canStandAlone(element, control) {
-  if (element === document.body || element === document.documentElement) return false;
+  if (isWholePage(element)) return false;
   if (element instanceof HTMLLabelElement && element.control) return attribute(element.control, 'aria-hidden') === 'true';
   const id = attribute(element, 'id');
-  if (id && rootOf(element).querySelector(`${FIELDS}[aria-labelledby~="${CSS.escape(id)}"]`)) return false;
+  if (id && labelIdsIn(rootOf(element)).has(id)) return false;
   return control === '' || (isListening(element) && textIn(element) !== textIn(parentOf(element)));
+}
+
+/**
+ * Each walk clears it.
+ * @type {Map<Node, Set<string>>}
+ */
+export const labelIds = new Map();
+
+/** @param {Document | ShadowRoot} root */
+function labelIdsIn(root) {
+  const idsOf = (/** @type {Element} */ field) => (matches(field, FIELDS) && attribute(field, 'aria-labelledby')?.split(/\s+/)) || [];
+  const ids = labelIds.get(root) ?? new Set([...root.querySelectorAll('[aria-labelledby]')].flatMap(idsOf));
+  labelIds.set(root, ids);
+  return ids;
 }
 
 /**

@@ -2,6 +2,8 @@
 
 // Each look-up on the window crosses into the browser, which adds up over a page. The modules share one scope.
 const { Element, HTMLElement, HTMLFormElement, HTMLImageElement, HTMLInputElement, HTMLSelectElement, HTMLSlotElement, HTMLDetailsElement, Text, getComputedStyle } = window;
+const { HTMLAreaElement, HTMLBodyElement, HTMLHtmlElement, HTMLOListElement, HTMLOptGroupElement, HTMLOptionElement, HTMLTableCellElement } = window;
+const { HTMLMeterElement, HTMLProgressElement, HTMLTextAreaElement, NodeList, SVGElement, document } = window;
 
 /** @type {ProxyHandler<any>} */
 const THROUGH_PROTOTYPE = {
@@ -41,6 +43,9 @@ export const isConnected = (node) => unshadowed(node).isConnected;
 /** @type {(node: Node) => Document | ShadowRoot} */
 export const rootOf = (node) => /** @type {Document | ShadowRoot} */ (unshadowed(node).getRootNode());
 
+/** @type {(element: Element) => boolean} */
+export const isWholePage = (element) => element instanceof HTMLBodyElement || element instanceof HTMLHtmlElement;
+
 /**
  * Closed shadow roots by host, which the daemon hands over.
  * @type {WeakMap<Element, ShadowRoot>}
@@ -64,6 +69,15 @@ export function childrenOf(element) {
     children.push(child);
   }
   return children;
+}
+
+/**
+ * The element's text if that is all there is in it, which spares the browser making an object for each piece.
+ * @param {Element} element
+ */
+export function soleText(element) {
+  const isLeaf = !unshadowed(element).firstElementChild && !shadowOf(element) && !(element instanceof HTMLSlotElement);
+  return isLeaf ? unshadowed(element).textContent : null;
 }
 
 /**

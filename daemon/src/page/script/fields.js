@@ -22,6 +22,17 @@ let fields = [];
  */
 let findSuccessor = () => undefined;
 
+/** How many keystrokes have ended since the field was prepared, and who waits for the next. */
+let keystrokes = 0;
+let onKeystroke = () => {};
+
+/** @param {KeyboardEvent} event */
+function countKeystroke({ isTrusted, shiftKey, ctrlKey }) {
+  if (!isTrusted || shiftKey || ctrlKey) return;
+  keystrokes++;
+  onKeystroke();
+}
+
 /** @param {HTMLElement} field */
 function remember(field) {
   const root = rootOf(field);
@@ -77,12 +88,18 @@ export async function prepareField(id, text, options) {
   const focused = fields[fields.length - 1];
   remember(focused);
   selectContents(focused);
+  keystrokes = 0;
+  addEventListener('keyup', countKeystroke, true);
   const kind = focused instanceof HTMLInputElement ? 'line' : focused instanceof HTMLTextAreaElement ? 'lines' : 'editor';
   return { kind, before, secret: isSecret(focused) };
 }
 
-/** Lets the page react to a key. Returns where the focus went, if it must not get the next one. */
-export async function afterKey() {
+/**
+ * Lets the page react to a key. Returns where the focus went, if it must not get the next one.
+ * @param {number} awaited How many keystrokes to wait for, since this call may overtake the last.
+ */
+export async function afterKey(awaited = 0) {
+  while (keystrokes < awaited) await new Promise((resolve) => (onKeystroke = () => resolve(null)));
   await nextTurn();
   const count = fields.length;
   const stray = followFocus();

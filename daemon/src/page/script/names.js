@@ -1,5 +1,6 @@
 // Accessible names, by the W3C's rules as Chromium applies them.
-import { attribute, childrenOf, clip, isRendered, rootOf, squash, tagOf } from './dom.js';
+import { attribute, childrenOf, clip, isRendered, rootOf, soleText, squash, tagOf } from './dom.js';
+import { mayGenerateText } from './generated.js';
 import { CONTROLS, roleOf, setOf } from './roles.js';
 import { shownValue } from './states.js';
 import { internals } from './unseen.js';
@@ -69,13 +70,8 @@ export function labelsOf(element) {
  */
 function givenName(element, trail) {
   const ids = trail.referenced ? null : attribute(element, 'aria-labelledby');
-  const labellers = ids?.split(/\s+/).flatMap((id) => rootOf(element).getElementById(id) ?? []) ?? [];
-  const referenced = labellers.map((labeller) => {
-    const hiddenCounts = !isRendered(labeller, { visibilityProperty: true }) || attribute(labeller, 'aria-hidden') === 'true';
-    return partOfName(labeller, { seen: new Set(labeller === element ? [] : [element]), referenced: true, hiddenCounts });
-  });
   return (
-    referenced.join(' ').trim() ||
+    (ids && referencedName(element, ids)) ||
     attribute(element, 'aria-label')?.trim() ||
     internals.get(element)?.name ||
     nativeName(element, trail)
@@ -84,11 +80,25 @@ function givenName(element, trail) {
 
 /**
  * @param {Element} element
+ * @param {string} ids
+ */
+function referencedName(element, ids) {
+  const labellers = ids.split(/\s+/).flatMap((id) => rootOf(element).getElementById(id) ?? []);
+  const parts = labellers.map((labeller) => {
+    const hiddenCounts = !isRendered(labeller, { visibilityProperty: true }) || attribute(labeller, 'aria-hidden') === 'true';
+    return partOfName(labeller, { seen: new Set(labeller === element ? [] : [element]), referenced: true, hiddenCounts });
+  });
+  return parts.join(' ').trim();
+}
+
+/**
+ * @param {Element} element
  * @param {Trail} trail
  * @returns {string}
  */
 function nativeName(element, trail) {
-  const labelled = labelsOf(element).map((label) => partOfName(label, trail)).join(' ').trim();
+  const labels = labelsOf(element);
+  const labelled = labels.length > 0 && labels.map((label) => partOfName(label, trail)).join(' ').trim();
   if (labelled) return labelled;
   if (element instanceof HTMLInputElement) {
     const value = attribute(element, 'value');
@@ -139,12 +149,15 @@ function partOfName(element, trail) {
  */
 function contentText(element, style, trail) {
   const showsText = trail.hiddenCounts || style.visibility === 'visible';
-  let text = showsText ? generatedText(element, '::before') : '';
-  for (const child of childrenOf(element)) {
+  const generates = showsText && mayGenerateText(element);
+  let text = generates ? generatedText(element, '::before') : '';
+  const sole = soleText(element);
+  if (sole && showsText) text += transformed(sole, style.textTransform);
+  for (const child of sole === null ? childrenOf(element) : []) {
     if (child instanceof Element) text += partOfName(child, trail);
     else if (showsText && child instanceof Text) text += transformed(child.data, style.textTransform);
   }
-  return showsText ? text + generatedText(element, '::after') : text;
+  return generates ? text + generatedText(element, '::after') : text;
 }
 
 /**

@@ -1,5 +1,5 @@
 // Whether a person could see an element that is rendered.
-import { animationsOf, boxOf, elementAt, isRendered, lineOf, unshadowed } from './dom.js';
+import { animationsOf, boxOf, elementAt, isRendered, isWholePage, lineOf, unshadowed } from './dom.js';
 import { labelsOf } from './names.js';
 
 /** Further than any layout would push something that is meant to be reached. */
@@ -20,7 +20,7 @@ const EXILED = -999;
  * @returns {Cut}
  */
 export function cutOf(element, style, overflow, outer) {
-  if (element === document.body || element === document.documentElement) return '';
+  if (isWholePage(element)) return '';
   const { position } = style;
   const escapes = position === 'fixed' || (position === 'absolute' && outer === 'clipped');
   let isCut = outer !== '' && !escapes;

@@ -1,7 +1,7 @@
 // Walks the document as it is drawn, and builds the tree of what a person could see and use.
-import { canStandAlone, delegatesClicks, isClickable } from './clickables.js';
-import { attribute, childrenOf, focusedElement, isRendered, matches, rootOf, tagOf, unshadowed } from './dom.js';
-import { elementsWithGeneratedText } from './generated.js';
+import { canStandAlone, delegatesClicks, isClickable, labelIds } from './clickables.js';
+import { attribute, childrenOf, focusedElement, isRendered, matches, rootOf, soleText, tagOf, unshadowed } from './dom.js';
+import { mayGenerateText, withGeneratedText } from './generated.js';
 import { NEVER_DRAWN, generatedText, nameOf, placeholderOf } from './names.js';
 import { CONTROLS, isEditingHost, roleOf, setOf } from './roles.js';
 import { cutOf, hasStandIn, overlayInFront, willFadeIn } from './sight.js';
@@ -10,6 +10,10 @@ import { frameIds, isListening } from './unseen.js';
 
 /** Their children are fallback content or a default value, and are not drawn. */
 const LEAVES = setOf('audio canvas embed frame iframe img input meter progress textarea video');
+
+/** One of these inside another is always drawn, so the browser need not be asked. */
+const ORDINARY = setOf('a b code dd div dl dt em i li ol p pre section span strong table tbody td tr ul');
+const ORDINARY_DISPLAYS = setOf('block flex grid inline inline-block list-item table table-cell table-row table-row-group');
 
 /**
  * What an element inherits from those around it.
@@ -28,10 +32,13 @@ const LEAVES = setOf('audio canvas embed frame iframe img input meter progress t
 let survey = { generating: new Set(), overlay: [], focused: null };
 
 export function buildTree() {
-  survey = { generating: elementsWithGeneratedText(), overlay: overlayInFront(), focused: focusedElement() };
   const start = openModal() ?? document.documentElement;
   const root = newNode(start, '', null);
-  if (start) visit(start, root, { cut: '', transparent: false, pointer: false, delegated: false, control: '' });
+  labelIds.clear();
+  withGeneratedText((generating) => {
+    survey = { generating, overlay: overlayInFront(), focused: focusedElement() };
+    if (start) visit(start, root, { cut: '', transparent: false, pointer: false, delegated: false, control: '' }, false);
+  });
   return root;
 }
 
@@ -39,8 +46,9 @@ export function buildTree() {
  * @param {Element} element
  * @param {TreeNode} parent
  * @param {Scope} outer
+ * @param {boolean} isInOrdinary Its parent is ordinary, and drawn.
  */
-function visit(element, parent, outer) {
+function visit(element, parent, outer, isInOrdinary) {
   const tag = tagOf(element);
   if (NEVER_DRAWN.has(tag)) return;
   const isPlain = !unshadowed(element).hasAttributes();
@@ -51,7 +59,8 @@ function visit(element, parent, outer) {
   if (tag === 'textarea' && element === survey.focused) return void addNode(element, roleOf(element), parent);
   const style = getComputedStyle(element);
   const { display } = style;
-  if (display === 'none' || (display !== 'contents' && !isRendered(element))) return;
+  const isOrdinary = ORDINARY.has(tag) && ORDINARY_DISPLAYS.has(display);
+  if (display === 'none' || (!(isOrdinary && isInOrdinary) && display !== 'contents' && !isRendered(element))) return;
   if (tag === 'br') return void addNode(element, '', parent);
 
   const isInline = display === 'inline' || display === 'contents' || (display.endsWith('math') && tag !== 'math');
@@ -80,11 +89,12 @@ function visit(element, parent, outer) {
 
   if (!LEAVES.has(tag) && role !== 'iframe' && !(isControl && isEditingHost(element))) {
     const control = isControl && role !== 'listbox' ? role : outer.control;
-    const scope = { cut, transparent, pointer, delegated: delegates, control };
+    const isSame = cut === outer.cut && transparent === outer.transparent && pointer === outer.pointer && delegates === outer.delegated;
+    const scope = isSame && control === outer.control ? outer : { cut, transparent, pointer, delegated: delegates, control };
     const gap = node === parent && !isInline ? ' ' : '';
     addText(node, gap);
     if (tag === 'sup' && !control && /\d$/.test(lastText(node))) addText(node, '^');
-    if (isInline || style.contentVisibility !== 'hidden') visitChildren(element, node, style, isVisible && !transparent, scope);
+    if (isInline || style.contentVisibility !== 'hidden') visitChildren(element, node, style, isVisible && !transparent, scope, isOrdinary);
     addText(node, gap);
   }
   if (mayBeClickable && isClickable(node, pointer)) makeActionable(node, 'clickable');
@@ -97,25 +107,29 @@ function visit(element, parent, outer) {
  * @param {CSSStyleDeclaration} style
  * @param {boolean} showsText
  * @param {Scope} scope
+ * @param {boolean} isOrdinary
  */
-function visitChildren(element, node, style, showsText, scope) {
-  const children = childrenOf(element);
+function visitChildren(element, node, style, showsText, scope, isOrdinary) {
+  const sole = soleText(element);
   const hasText = showsText && !(element instanceof HTMLDetailsElement && !element.open);
-  const generates = hasText && (children.length === 0 || survey.generating.has(element));
+  const generates = hasText && ((sole === '' && mayGenerateText(element)) || survey.generating.has(element));
   if (generates) addText(node, generatedText(element, '::before'));
-  /** @type {Node | null} */
+  /** @type {Node | string | null} */
   let previous = null;
   let keepsSpace, hasSize;
-  for (const child of children) {
-    if (child instanceof Text) {
+  for (const child of sole === null ? childrenOf(element) : [sole]) {
+    if (typeof child === 'string' || child instanceof Text) {
       if (!hasText) continue;
-      const { data } = child;
-      if (/\n| {2}/.test(data) && (keepsSpace ??= style.whiteSpaceCollapse !== 'collapse')) addText(node, data);
-      else if (!/\S/.test(data)) addText(node, ' ');
-      else if ((hasSize ??= style.fontSize !== '0px')) addText(node, data.replace(/\s+/g, ' '));
+      const data = typeof child === 'string' ? child : child.data;
+      const isBlank = !/\S/.test(data);
+      // Space at the start of a run of text is never shown.
+      if (isBlank && (!data || typeof node.children.at(-1) !== 'string')) previous = child;
+      else if (/\n| {2}/.test(data) && (keepsSpace ??= style.whiteSpaceCollapse !== 'collapse')) addText(node, data);
+      else if (isBlank) addText(node, ' ');
+      else if ((hasSize ??= style.fontSize !== '0px')) addText(node, /[^\S ]| {2}/.test(data) ? data.replace(/\s+/g, ' ') : data);
     } else if (child instanceof Element) {
       if (previous instanceof Element && /[\p{L}\p{N}]$/u.test(lastText(node)) && isSpacedFrom(previous, child)) addText(node, ' ');
-      visit(child, node, scope);
+      visit(child, node, scope, isOrdinary);
     }
     previous = child;
   }

@@ -71,9 +71,12 @@ export function isListening(element) {
 export function census() {
   let count = 0;
   for (const root of everyRoot(() => count++)) {
-    const start = root === document ? document.documentElement : root;
-    if (!start) continue;
-    const texts = document.createTreeWalker(start, NodeFilter.SHOW_TEXT | NodeFilter.SHOW_COMMENT | NodeFilter.SHOW_CDATA_SECTION);
+    if (root === document) {
+      // XPath is quicker, but does not enter shadow roots.
+      count += document.evaluate('count(/*/descendant::text()[contains(., "<")]) + count(/*/descendant::comment()[contains(., "<")])', root).numberValue;
+      continue;
+    }
+    const texts = document.createTreeWalker(root, NodeFilter.SHOW_TEXT | NodeFilter.SHOW_COMMENT | NodeFilter.SHOW_CDATA_SECTION);
     while (texts.nextNode()) if (texts.currentNode.nodeValue?.includes('<')) count++;
   }
   return count;

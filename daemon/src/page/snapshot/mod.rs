@@ -79,8 +79,8 @@ pub async fn lines(page: &Page, full: bool) -> Result<Vec<Line>, Interrupt> {
         let is_waking_frames = outcome.is_ok() && wake_lazy_frames(page).await;
         match outcome {
             Err(Interrupt::Gone) if page.is_still_loading() => {}
-            Err(Interrupt::Gone) => settle(page).await?,
-            Ok(_) if is_waking_frames => settle(page).await?,
+            Err(Interrupt::Gone) => drop(settle(page).await?),
+            Ok(_) if is_waking_frames => drop(settle(page).await?),
             outcome => return outcome,
         }
     }
@@ -151,7 +151,7 @@ async fn read_process(page: &Page, frames: &[String], full: bool) -> Result<Read
         Ok([outermost].into_iter().chain(all.flatten()).collect())
     };
     let readings = read.await;
-    worlds[0].release_handles(page);
+    worlds.iter().for_each(|world| world.release_handles(page));
     readings
 }
 

@@ -10,20 +10,17 @@ use serde_json::{Value, json};
 
 use super::super::{
     Interrupt, Page,
-    world::{HANDLE_GROUP, World, returned},
+    world::{World, returned},
 };
 use crate::cdp::{
     Ignored,
     events::{RemoteObject, lenient},
     protocol::{
         accessibility::GetPartialAxTreeParams,
-        dom::{self, DiscardSearchResultsParams, PerformSearchParams},
+        dom::{DiscardSearchResultsParams, PerformSearchParams},
         dom_debugger::GetEventListenersParams,
     },
-    runtime::{
-        CallFunctionOnParams, EvaluateParams, ExecutionContextId, GetPropertiesParams, SerializationOptions,
-        SerializationOptionsSerialization,
-    },
+    runtime::{CallFunctionOnParams, GetPropertiesParams, SerializationOptions, SerializationOptionsSerialization},
 };
 
 const CLICK_EVENTS: &[&str] = &["click", "mousedown", "mouseup", "pointerdown", "pointerup"];
@@ -65,13 +62,7 @@ pub async fn find_listeners(page: &Page, worlds: &[Arc<World>]) -> Result<Vec<Ve
 async fn listeners_under(page: &Page, world: &World) -> Result<Vec<i64>, Interrupt> {
     // It must be the page's own `document`. Asking through the isolated world's corrupts that
     // world's DOM objects in Chromium 156, which then loses nodes or crashes.
-    let context = page.state().frames.get(&world.frame).ok_or(Interrupt::Gone)?.document.main_context;
-    let document = EvaluateParams {
-        context_id: Some(ExecutionContextId::new(context)),
-        object_group: Some(HANDLE_GROUP.into()),
-        ..EvaluateParams::new("document")
-    };
-    let document = returned(page.ask(&world.session, document).await?)?.object_id.ok_or(Interrupt::Gone)?;
+    let document = world.page_document(page).await?;
     let command =
         GetEventListenersParams { depth: Some(-1), pierce: Some(true), ..GetEventListenersParams::new(document) };
     let Listeners { listeners } = page.ask(&world.session, command).await?;
@@ -88,7 +79,6 @@ pub async fn find_closed_roots(page: &Page, worlds: &[Arc<World>]) -> Result<(),
     let session = &worlds[0].session;
     for _ in 0..MAX_CLOSED_NESTING {
         page.check_usable(session)?;
-        page.context.cdp.post(session, dom::EnableParams::default());
         let (search, seen) = tokio::join!(
             page.ask::<Search>(session, PerformSearchParams::new("<")),
             join_all(worlds.iter().map(|world| world.call::<u64>(page, "census", json!([])))),
@@ -116,8 +106,8 @@ async fn adopt_closed_roots(page: &Page, world: &World) -> Result<bool, Interrup
         additional_parameters: Some(json!({"maxNodeDepth": 0, "includeShadowTree": "all"})),
         ..SerializationOptions::new(SerializationOptionsSerialization::Deep)
     };
-    let command = world.command("possibleHosts", json!([]));
-    let command = CallFunctionOnParams { return_by_value: None, serialization_options: Some(options), ..command };
+    let command =
+        CallFunctionOnParams { serialization_options: Some(options), ..world.handle_command("possibleHosts") };
     let hosts =
         returned(page.guard_slow(&world.session, page.send(&world.session, command)).await?)?.deep_serialized_value;
     let hosts = hosts["value"].as_array().into_iter().flatten();

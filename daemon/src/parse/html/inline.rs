@@ -104,7 +104,7 @@ impl Writer<'_> {
         let is_speck =
             ["width", "height"].iter().any(|side| node.attribute(side).parse().is_ok_and(|pixels: u32| pixels <= 2));
         let words = self.caption(id).unwrap_or_else(|| node.attribute("alt").into());
-        let words = words.split_whitespace().collect::<Vec<_>>().join(" ").replace('[', "(").replace(']', ")");
+        let words = hermes_proto::text::squash(&words).replace('[', "(").replace(']', ")");
         let source = IMAGE_SOURCES.iter().map(|name| node.attribute(name).trim()).find(|source| !source.is_empty());
         match source.map(|source| (source.starts_with("data:"), self.absolute(source))) {
             _ if is_speck => {}

@@ -117,7 +117,7 @@ impl<'a> Tree<'a> {
     pub fn text(&self, id: Id) -> String {
         let text: String =
             self.kept(id).map(|id| if self[id].tag() == "br" { " " } else { self[id].own_text() }).collect();
-        text.split_whitespace().collect::<Vec<_>>().join(" ")
+        hermes_proto::text::squash(&text)
     }
 
     pub fn kept_chars(&self, id: Id) -> u32 {

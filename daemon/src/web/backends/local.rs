@@ -10,9 +10,10 @@ use url::Url;
 
 use super::{Backend, Credentials, Extract, Fetched, Service, page_failure};
 use crate::{
-    net::{Reply, web_url},
+    net::Reply,
     page::render,
     parse::{Format, Parsed},
+    policy::web_url,
     web::Scope,
 };
 
