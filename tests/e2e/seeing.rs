@@ -347,3 +347,27 @@ fn a_frame_that_was_read_while_blank_is_read_anew_once_it_loads() {
     agent.click("Inside");
     assert_eq!((site.reports(), agent.ok("console", json!({}))["js_errors"].take()), (vec!["1".into()], json!([])));
 }
+
+#[test]
+fn a_nested_body_or_a_picture_in_place_of_content_shows_nothing_more() {
+    let (agent, _site) = open(
+        r#"<style>.price::before, li::marker {content: '$'} .md\:after\:unit::after {content: ' USD'}</style>
+        <p class='price md:after:unit'>5</p><div id=shut style='height: 0; overflow: hidden'></div><p id=host></p>
+        <div style="content: url('data:image/svg+xml,<svg xmlns=%22http://www.w3.org/2000/svg%22/>')"><a href=/>Ghost</a></div>
+        <script>
+          shut.append(new DOMParser().parseFromString('<button>Hidden</button>', 'text/html').body);
+          host.attachShadow({mode: 'open'}).innerHTML = '<style>slot::before {content: "No items"}</style><slot></slot>';
+        </script>"#,
+    );
+    assert_eq!(agent.read(), "- text: $5 USD\n- text: No items");
+}
+
+#[test]
+fn a_document_that_a_script_link_writes_can_be_read_and_used() {
+    let (agent, _site) = open(r#"<a href="javascript:'<button onclick=this.remove()>New</button>'">Go</a>"#);
+    let link = agent.find("Go");
+    assert_eq!(agent.click("Go")["still_loading"], Value::Null);
+    assert_fails(&agent.call("click", json!({"ref": link})), "stale_ref");
+    agent.click("New");
+    assert_eq!(agent.see(), "");
+}

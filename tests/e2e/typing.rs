@@ -188,3 +188,12 @@ fn a_page_that_keeps_key_events_to_itself_is_typed_into_and_still_watched() {
     assert_eq!(agent.eval("plain.value"), "Tide");
     assert_has(assert_fails(&agent.try_fill("Jumpy", "Tide"), "rejected"), "lost the focus");
 }
+
+#[test]
+fn no_key_follows_the_focus_that_a_timer_moves_after_the_last() {
+    let (agent, site) = open(
+        "<input aria-label=Name onkeyup='setTimeout(() => pay.focus())'><button id=pay onclick=report(1)>Pay</button>",
+    );
+    assert_has(assert_fails(&agent.try_fill("Name", "a b"), "rejected"), "lost the focus");
+    assert_eq!(site.reports(), Vec::<String>::new());
+}

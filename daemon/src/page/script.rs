@@ -22,6 +22,7 @@ pub static PRELOAD: LazyLock<String> = LazyLock::new(|| {
 /// Most frames are never asked anything, so the modules load on first use.
 pub static LOADER: LazyLock<String> = LazyLock::new(|| {
     let modules = bundle(modules![
+        "globals",
         "dom",
         "registry",
         "unseen",

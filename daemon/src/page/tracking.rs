@@ -16,7 +16,8 @@ use super::{
 use crate::cdp::{
     Event,
     events::{
-        Attachment, BindingCalled, ContextCreated, DialogClosed, FrameChange, FrameNavigated, LogEntryAdded, Request,
+        Attachment, BindingCalled, ContextCreated, DialogClosed, ExecutionContext, FrameChange, FrameNavigated,
+        LogEntryAdded, Request,
     },
 };
 
@@ -85,13 +86,7 @@ pub fn apply(context: &Arc<Context>, state: &mut State, event: &Event) -> Option
             request_changed(state, event.method, request)?;
         }
         "Runtime.executionContextCreated" => {
-            let created = event.params::<ContextCreated>()?.context;
-            let Frame { document, session: own, .. } = state.frames.get_mut(&created.aux_data.frame_id)?;
-            if created.aux_data.is_default {
-                (document.main_context, document.isolated_context) = (created.id, None);
-            } else if created.name == *script::CHANNEL && own == session {
-                document.isolated_context = Some((created.id, created.unique_id));
-            }
+            context_created(state, session, event.params::<ContextCreated>()?.context)?
         }
         "Fetch.requestPaused" => relay::take(&context.cdp, state, event)?,
         "Page.screencastFrame" => screencast::take(&context.cdp, state, event)?,
@@ -129,6 +124,23 @@ fn commit(state: &mut State, session: &str, FrameNavigated { frame: committed, r
     frame.commits.truncate(MAX_REMEMBERED_COMMITS);
     (frame.session, frame.name, frame.navigation) = (session.into(), committed.name.unwrap_or_default(), None);
     state.refs.retain_documents(|frame, serial| state.frames.holds_document(frame, serial));
+}
+
+fn context_created(state: &mut State, session: &str, created: ExecutionContext) -> Option<()> {
+    let next_serial = state.frames.new_document().serial;
+    let Frame { document, session: own, .. } = state.frames.get_mut(&created.aux_data.frame_id)?;
+    if created.name == *script::CHANNEL && own == session {
+        document.isolated_context = Some((created.id, created.unique_id));
+    } else if created.aux_data.is_default {
+        let is_second = std::mem::replace(&mut document.main_context, created.id) != 0 && own == session;
+        document.isolated_context = None;
+        // A `javascript:` URL replaces the document, and no navigation is announced.
+        if document.world.take_if(|_| is_second).is_some() {
+            (document.serial, document.busy) = (next_serial, false);
+            state.refs.retain_documents(|frame, serial| state.frames.holds_document(frame, serial));
+        }
+    }
+    Some(())
 }
 
 fn frame_changed(state: &mut State, event: &Event, change: FrameChange) -> Option<()> {

@@ -1,10 +1,5 @@
 // DOM access that a page cannot bend, and the flat tree that shadow roots and slots make.
 
-// Each look-up on the window crosses into the browser, which adds up over a page. The modules share one scope.
-const { Element, HTMLElement, HTMLFormElement, HTMLImageElement, HTMLInputElement, HTMLSelectElement, HTMLSlotElement, HTMLDetailsElement, Text, getComputedStyle } = window;
-const { HTMLAreaElement, HTMLBodyElement, HTMLHtmlElement, HTMLOListElement, HTMLOptGroupElement, HTMLOptionElement, HTMLTableCellElement } = window;
-const { HTMLMeterElement, HTMLProgressElement, HTMLTextAreaElement, NodeList, SVGElement, document } = window;
-
 /** @type {ProxyHandler<any>} */
 const THROUGH_PROTOTYPE = {
   get(form, key) {
@@ -44,7 +39,8 @@ export const isConnected = (node) => unshadowed(node).isConnected;
 export const rootOf = (node) => /** @type {Document | ShadowRoot} */ (unshadowed(node).getRootNode());
 
 /** @type {(element: Element) => boolean} */
-export const isWholePage = (element) => element instanceof HTMLBodyElement || element instanceof HTMLHtmlElement;
+export const isWholePage = (element) =>
+  element instanceof HTMLBodyElement ? element === document.body : element instanceof HTMLHtmlElement && element === document.documentElement;
 
 /**
  * Closed shadow roots by host, which the daemon hands over.

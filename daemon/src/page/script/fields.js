@@ -99,7 +99,8 @@ export async function prepareField(id, text, options) {
  * @param {number} awaited How many keystrokes to wait for, since this call may overtake the last.
  */
 export async function afterKey(awaited = 0) {
-  while (keystrokes < awaited) await new Promise((resolve) => (onKeystroke = () => resolve(null)));
+  // We hear the key before the page does, so the first turn is only the rest of that event.
+  while (keystrokes < awaited) await new Promise((resolve) => (onKeystroke = () => resolve(nextTurn())));
   await nextTurn();
   const count = fields.length;
   const stray = followFocus();

@@ -1,7 +1,7 @@
 // Which elements a style sheet gives text to. Asking each element would double a snapshot's time.
 import { matches, parentOf, rootOf, shadowOf } from './dom.js';
 
-const PSEUDO = /::?(?:before|after)/g;
+const PSEUDO = /(?<!\\)::?(?:before|after)(?![\w-])/g;
 const MEANINGFUL = /attr\(|"[^"]*[\p{L}\p{N}\p{Sc}%][^"]*"/u;
 /** Matching more selectors than this costs more than it saves. */
 const MAX_SELECTORS = 40;
@@ -30,8 +30,12 @@ export function withGeneratedText(walk) {
   /** @type {Set<Element>} */
   const generating = new Set();
   const isValid = (/** @type {string} */ selector) => CSS.supports(`selector(:not(${selector}))`);
-  for (const selector of scan.meaningful.filter(isValid)) {
-    for (const element of document.querySelectorAll(selector)) generating.add(element);
+  for (const selector of scan.meaningful) {
+    try {
+      for (const element of document.querySelectorAll(selector)) generating.add(element);
+    } catch {
+      // It means something only in its sheet, as one with a namespace does.
+    }
   }
   generators = scan.isWhole && scan.all.length <= MAX_SELECTORS && scan.all.every(isValid) ? scan.all.join() : '';
   try {

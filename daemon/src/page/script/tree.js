@@ -111,27 +111,33 @@ function visit(element, parent, outer, isInOrdinary) {
  */
 function visitChildren(element, node, style, showsText, scope, isOrdinary) {
   const sole = soleText(element);
+  const children = sole === null ? childrenOf(element) : sole ? [sole] : [];
+  // A picture may have replaced what it holds.
+  const drawsChildren = isOrdinary && sole === null && style.content === 'normal';
   const hasText = showsText && !(element instanceof HTMLDetailsElement && !element.open);
-  const generates = hasText && ((sole === '' && mayGenerateText(element)) || survey.generating.has(element));
+  const generates = hasText && ((children.length === 0 && mayGenerateText(element)) || survey.generating.has(element));
   if (generates) addText(node, generatedText(element, '::before'));
-  /** @type {Node | string | null} */
+  /** @type {Element | null} */
   let previous = null;
   let keepsSpace, hasSize;
-  for (const child of sole === null ? childrenOf(element) : [sole]) {
+  for (const child of children) {
     if (typeof child === 'string' || child instanceof Text) {
+      previous = null;
       if (!hasText) continue;
       const data = typeof child === 'string' ? child : child.data;
       const isBlank = !/\S/.test(data);
       // Space at the start of a run of text is never shown.
-      if (isBlank && (!data || typeof node.children.at(-1) !== 'string')) previous = child;
-      else if (/\n| {2}/.test(data) && (keepsSpace ??= style.whiteSpaceCollapse !== 'collapse')) addText(node, data);
+      if (isBlank && typeof node.children.at(-1) !== 'string') continue;
+      if (/\n| {2}/.test(data) && (keepsSpace ??= style.whiteSpaceCollapse !== 'collapse')) addText(node, data);
       else if (isBlank) addText(node, ' ');
       else if ((hasSize ??= style.fontSize !== '0px')) addText(node, /[^\S ]| {2}/.test(data) ? data.replace(/\s+/g, ' ') : data);
     } else if (child instanceof Element) {
-      if (previous instanceof Element && /[\p{L}\p{N}]$/u.test(lastText(node)) && isSpacedFrom(previous, child)) addText(node, ' ');
-      visit(child, node, scope, isOrdinary);
+      if (previous && /[\p{L}\p{N}]$/u.test(lastText(node)) && isSpacedFrom(previous, child)) addText(node, ' ');
+      visit(child, node, scope, drawsChildren);
+      previous = child;
+    } else {
+      previous = null;
     }
-    previous = child;
   }
   if (generates) addText(node, generatedText(element, '::after'));
 }

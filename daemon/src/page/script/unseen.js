@@ -64,18 +64,21 @@ export function isListening(element) {
   return listening.has(element);
 }
 
+let hadShadowRoots = true;
+
 /**
  * What `DOM.performSearch` finds for "<": every element, and all text that holds that character.
  * If Chromium counts more than we do, there is a shadow root that we do not know of.
+ * @param {boolean} isRecount Otherwise open roots are not looked for where there were none last time.
  */
-export function census() {
-  let count = 0;
-  for (const root of everyRoot(() => count++)) {
-    if (root === document) {
-      // XPath is quicker, but does not enter shadow roots.
-      count += document.evaluate('count(/*/descendant::text()[contains(., "<")]) + count(/*/descendant::comment()[contains(., "<")])', root).numberValue;
-      continue;
-    }
+export function census(isRecount) {
+  // XPath is quick, but does not enter shadow roots.
+  const inDocument = 'count(/*/descendant::text()[contains(., "<")]) + count(/*/descendant::comment()[contains(., "<")])';
+  let count = document.getElementsByTagName('*').length + document.evaluate(inDocument, document).numberValue;
+  const shadowRoots = isRecount || hadShadowRoots ? everyRoot().slice(1) : [];
+  hadShadowRoots = shadowRoots.length > 0;
+  for (const root of shadowRoots) {
+    count += root.querySelectorAll('*').length;
     const texts = document.createTreeWalker(root, NodeFilter.SHOW_TEXT | NodeFilter.SHOW_COMMENT | NodeFilter.SHOW_CDATA_SECTION);
     while (texts.nextNode()) if (texts.currentNode.nodeValue?.includes('<')) count++;
   }

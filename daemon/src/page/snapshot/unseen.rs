@@ -79,13 +79,14 @@ pub async fn find_closed_roots(page: &Page, worlds: &[Arc<World>]) -> Result<(),
     let session = &worlds[0].session;
     for _ in 0..MAX_CLOSED_NESTING {
         page.check_usable(session)?;
-        let (search, seen) = tokio::join!(
-            page.ask::<Search>(session, PerformSearchParams::new("<")),
-            join_all(worlds.iter().map(|world| world.call::<u64>(page, "census", json!([])))),
-        );
-        let search = search?;
-        page.context.cdp.post(session, DiscardSearchResultsParams::new(search.search_id));
-        if search.result_count <= seen.into_iter().flatten().sum() {
+        let census = async |is_recount: bool| {
+            let counts = worlds.iter().map(|world| world.call::<u64>(page, "census", json!([is_recount])));
+            join_all(counts).await.into_iter().flatten().sum::<u64>()
+        };
+        let (search, seen) = tokio::join!(page.ask::<Search>(session, PerformSearchParams::new("<")), census(false));
+        let Search { search_id, result_count } = search?;
+        page.context.cdp.post(session, DiscardSearchResultsParams::new(search_id));
+        if result_count <= seen || result_count <= census(true).await {
             break;
         }
         if !join_all(worlds.iter().map(|world| adopt_closed_roots(page, world)))
