@@ -1,6 +1,6 @@
 //! `hermesctl integrate`: the Hermes plugin, and the MCP entry for other hosts.
 
-use std::{env, fs, io};
+use std::{env, fs, io, os::unix::fs::DirBuilderExt};
 
 use clap::{Arg, Command};
 use hermes_proto::{Code, Failure, paths};
@@ -46,7 +46,7 @@ fn install_plugin() -> io::Result<String> {
     let folder = home.join("plugins/hermesd");
     let located = json!({"hermesctl": program()?, "environment": environment()?}).to_string();
     let write = || {
-        fs::create_dir_all(&folder)?;
+        fs::DirBuilder::new().recursive(true).mode(0o700).create(&folder)?;
         PLUGIN
             .iter()
             .chain([&("install.json", located.as_str())])

@@ -32,6 +32,11 @@ pub fn save_page(home: &Path, url: &Url, text: &str) -> io::Result<PathBuf> {
     save(&home.join("cache/web"), &name, text.as_bytes())
 }
 
+/// The call of Hermes's file tool that reads on from a line.
+pub fn how_to_read(path: &Path, line: usize) -> String {
+    format!("read_file path=\"{}\" offset={line} limit=200", path.display())
+}
+
 pub fn digest(text: &str) -> String {
     format!("{:x}", Sha256::digest(text))
 }

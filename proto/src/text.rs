@@ -33,12 +33,16 @@ pub fn inert(text: &str) -> Cow<'_, str> {
             _ => line.push(character),
         }
     }
-    line.replace("[ref=", "[ref\\=").replace("ref=e", "ref\\=e").replace("ref=@", "ref\\=@").into()
+    escape_refs(&line, "\\=").into()
 }
 
 /// Valid JSON for the value, with the guarantees of [`inert`].
 pub fn inert_json(value: &serde_json::Value) -> String {
-    escape_steering(&value.to_string()).replace("[ref=", "[ref\\u003d").replace("ref=e", "ref\\u003de")
+    escape_refs(&escape_steering(&value.to_string()), "\\u003d")
+}
+
+fn escape_refs(text: &str, equals: &str) -> String {
+    ["[ref=", "ref=e", "ref=@"].iter().fold(text.into(), |text, start| text.replace(start, &start.replace('=', equals)))
 }
 
 /// Rewrites steering characters other than line feeds and tabs as JSON escapes.
@@ -78,6 +82,7 @@ mod tests {
         fn no_text_forges_a_line_or_a_ref(text in r#"(\[|\]|ref|=|e1|@|\n|\r|\x1b|\u{2028}|"|\\|- | ){0,24}"#) {
             for shown in [inert(&text).into_owned(), quoted(&text), inert_json(&text.as_str().into())] {
                 prop_assert!(!shown.contains(is_steering) && !shown.contains("[ref=") && !shown.contains("ref=e"));
+                prop_assert!(!shown.contains("ref=@"));
             }
         }
     }

@@ -51,7 +51,7 @@ pub struct Means {
     pub config: Config,
     pub ledger: Arc<Ledger>,
     pub on_dialog: DialogSink,
-    pub open_local: crate::web::OpenContext,
+    pub open_local: crate::page::OpenContext,
 }
 
 /// A connection that one session has to itself.

@@ -5,6 +5,7 @@ mod browsers;
 mod dotenv;
 mod limits;
 mod models;
+mod proxies;
 #[cfg(test)]
 mod reference;
 mod secrets;

@@ -14,8 +14,9 @@ use serde_json::Value;
 
 use super::{
     Limits, ModelSettings, PoolSettings, Variables,
-    browsers::{BackendSettings, Window, browser_proxies, usual_proxies},
+    browsers::{BackendSettings, Window},
     models::{SUMMARY, VISION},
+    proxies::{browser_proxies, usual_proxies},
     web::{Security, WebSettings, XSearchSettings},
     yaml::{Document, Findings, Reader},
 };

@@ -19,7 +19,7 @@ pub struct WebSettings {
     pub parse_timeout: Duration,
     pub cache_ttl: Duration,
     pub quota_cooldown: Duration,
-    pub char_limit: i64,
+    char_limit: i64,
     pub render_scripts: bool,
     pub xai: XaiSearchSettings,
 }
@@ -58,6 +58,10 @@ pub struct Security {
 }
 
 impl WebSettings {
+    pub fn chars_per_page(&self, asked: Option<i64>) -> usize {
+        asked.unwrap_or(self.char_limit).clamp(2000, 500_000) as usize
+    }
+
     pub(super) fn read(file: &Reader) -> Self {
         let name = |key: &str| file.text(key).map(|name| name.to_lowercase());
         let preference = |capability: &str| Preference {

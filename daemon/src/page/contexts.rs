@@ -1,5 +1,6 @@
 use std::sync::{Arc, Mutex, Weak};
 
+use futures::future::BoxFuture;
 use hermes_proto::{Failure, tools::ClosedBy};
 
 use super::{
@@ -26,6 +27,9 @@ pub struct Contexts {
     warden: Arc<Warden>,
     open: Mutex<Vec<Weak<Context>>>,
 }
+
+/// How a plain module gets a context from the actors.
+pub type OpenContext = fn() -> BoxFuture<'static, Result<Arc<Context>, Failure>>;
 
 /// How a context's pages get to the network.
 #[derive(Clone, Copy, PartialEq)]

@@ -57,7 +57,7 @@ mod world;
 
 pub use aim::Point;
 pub use context::{Context, Numbering};
-pub use contexts::{Contexts, Reach};
+pub use contexts::{Contexts, OpenContext, Reach};
 pub use handle::Page;
 pub use interrupt::Interrupt;
 pub use venue::Venue;

@@ -84,14 +84,11 @@ async fn login(
 ) -> Result<Answer, Failure> {
     let (settings, profile, url) =
         (config.settings(), Profile::named(config.home(), &name)?, PageUrl::parse(&url, false)?);
-    let known = |name: &'static str| Some((name, display.get(name).filter(|value| !value.is_empty())?.clone()));
-    let window = match ["DISPLAY", "WAYLAND_DISPLAY"].into_iter().filter_map(known).collect::<Vec<_>>() {
-        displays if displays.is_empty() => {
-            let error = "There is no display for the window. Run this from a desktop, or sign in elsewhere and use `hermesctl profile import`.";
-            return Err(Failure::new(Code::NoDisplay, error));
-        }
-        displays => Window::On(displays.into_iter().chain(known("XAUTHORITY")).collect()),
-    };
+    let window = Window::on_display(|name| display.get(name).filter(|value| !value.is_empty()).cloned());
+    if window == Window::Nowhere {
+        let error = "There is no display for the window. Run this from a desktop, or sign in elsewhere and use `hermesctl profile import`.";
+        return Err(Failure::new(Code::NoDisplay, error));
+    }
     guard::admit(&settings, Venue::Headed, &url).await?;
     let context = open_window(window).await?;
     let page = Page::new(context.clone(), settings, Instant::now() + OPENING_DEADLINE);

@@ -33,6 +33,7 @@ pub fn read(Read { offset }: Read, config: &Config, parsers: Arc<Parsers>) -> Ca
     Call::new(config, async move |page| {
         let (url, Parsed { title, text, notes, .. }) = read::read(&page, &parsers).await?;
         notes.into_iter().for_each(|note| page.note(note));
+        // Less is escaped than in a snapshot, since links must keep a query such as `?ref=email`.
         let text = page.settings.redactor.text(&text).replace("[ref=", "[ref\\=");
         let (total_chars, offset) = (text.chars().count(), offset.unwrap_or_default() as usize);
         let Some((start, _)) = text.char_indices().nth(offset) else {
@@ -41,8 +42,7 @@ pub fn read(Read { offset }: Read, config: &Config, parsers: Arc<Parsers>) -> Ca
             );
             return Err(Failure::new(Code::NoContent, error));
         };
-        let content =
-            sizing::start_of(&text[start..], page.settings.web.char_limit.clamp(2000, 500_000) as usize).to_owned();
+        let content = sizing::start_of(&text[start..], page.settings.web.chars_per_page(None)).to_owned();
         let next_offset = Some(offset + content.chars().count()).filter(|next| *next < total_chars);
         Ok(Answer::success(PageText { url, title, content, total_chars, next_offset }))
     })

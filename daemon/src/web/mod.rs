@@ -11,13 +11,12 @@ pub mod x_search;
 
 use std::{path::Path, sync::Arc};
 
-use futures::future::BoxFuture;
 use hermes_proto::{Code, Failure};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use crate::{
     config::{Config, Settings},
-    page::Context,
+    page::OpenContext,
     parse::Parsers,
     xai::Logins,
 };
@@ -26,8 +25,6 @@ use memo::Memo;
 const MAX_CALLS: usize = 128;
 const MAX_RENDERINGS: usize = 3;
 const MAX_MODEL_REQUESTS: usize = 16;
-
-pub type OpenContext = fn() -> BoxFuture<'static, Result<Arc<Context>, Failure>>;
 
 /// What all agents' web calls share.
 pub struct Web {

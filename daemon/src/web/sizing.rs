@@ -39,7 +39,7 @@ pub async fn fit(scope: &Scope, url: &Url, document: Document, request: &Request
         entry.code = Some(Code::TooLarge);
         return entry;
     }
-    let limit = request.char_limit.unwrap_or(scope.settings.web.char_limit).clamp(2000, 500_000) as usize;
+    let limit = scope.settings.web.chars_per_page(request.char_limit);
     let outcome = if chars > limit { "cut" } else { "given whole" };
     if request.char_limit.is_none() && chars >= SHORTEST_SUMMARISED {
         let late = |_| Err("It did not finish within the call's deadline.".into());
@@ -92,7 +92,7 @@ pub fn start_of(text: &str, chars: usize) -> &str {
 }
 
 fn read_on(path: Option<&str>, line: usize) -> String {
-    path.map_or(String::new(), |path| format!(" For the rest: read_file path=\"{path}\" offset={line} limit=200"))
+    path.map_or(String::new(), |path| format!(" For the rest: {}", files::how_to_read(path.as_ref(), line)))
 }
 
 #[cfg(test)]

@@ -8,7 +8,7 @@ import { forgetWork, isRevealing, nextFrame } from './motion.js';
 import { applyPick } from './pickers.js';
 import { cornersOf, drawMarks, eraseMarks, listImages } from './pictures.js';
 import { aimAtPoint, dropPoint, elementsSaying, heardDrop } from './places.js';
-import { afterClick, afterPress, aim, expectMenu, isUnderPointer, liftGuard } from './pointer.js';
+import { afterClick, afterPress, aim, expectMenu, isUnderPointer } from './pointer.js';
 import { paneNow, scrollPane, wheelDistance } from './scrolling.js';
 import { shortRows } from './short.js';
 import { buildTree } from './tree.js';
@@ -34,7 +34,7 @@ export const entry = {
   title: () => document.title,
   snapshot, adopt, adoptInternals, census, customElementsInView, possibleHosts, wakeFrame,
   aim, afterPress, afterClick, isUnderPointer, liftPoints, liftReachable, wallBefore,
-  expectMenu, liftGuard, aimAtPoint, elementsSaying, dropPoint, heardDrop, nextFrame,
+  expectMenu, aimAtPoint, elementsSaying, dropPoint, heardDrop, nextFrame,
   pickFileField, fileField, filesTaken,
   prepareField, afterKey, insertLines, insertSecret, readField, chooseOption, applyPick,
   expectKey, heardKey, selectedText,

@@ -21,7 +21,7 @@ pub fn condensed(whole: &str, summary: &str, saved: &Path) -> String {
         whole.lines().filter_map(|line| Some((REF.find(line)?.as_str(), line.trim_start()))).collect();
     let mut unshown: HashMap<&str, &str> = controls.iter().copied().collect();
     let footer = |left: usize| {
-        let read = format!("read_file path=\"{}\" offset=1 limit=200", saved.display());
+        let read = crate::files::how_to_read(saved, 1);
         format!("[Lines with > are a model's summary. {left} more refs work too. For the whole snapshot: {read}]")
     };
     let (mut text, mut chars) = (String::new(), footer(controls.len()).chars().count());

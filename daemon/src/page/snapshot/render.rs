@@ -5,6 +5,7 @@ use std::{fmt::Write, io, path::PathBuf};
 use hermes_proto::text::inert;
 
 use super::Line;
+use crate::files;
 
 pub const MAX_CHARS: usize = 15_000;
 /// Deeper lines are not indented further, so that nesting cannot multiply the size.
@@ -43,10 +44,9 @@ pub fn cut(whole: String, skipped: usize, save: impl FnOnce(&str) -> io::Result<
     let (saved, total) = (save(&whole), text.lines().count());
     let note = |kept: usize| match &saved {
         Ok(path) => format!(
-            "[{} more lines were cut; their refs work too, and browser_snapshot takes the same offset. To read on: read_file path=\"{}\" offset={} limit=200]",
+            "[{} more lines were cut; their refs work too, and browser_snapshot takes the same offset. To read on: {}]",
             total - kept,
-            path.display(),
-            skipped + kept + 1
+            files::how_to_read(path, skipped + kept + 1)
         ),
         Err(error) => format!("[{} more lines were cut, and the whole could not be saved: {error}]", total - kept),
     };
