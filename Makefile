@@ -1,5 +1,6 @@
 WEB := tests/web
 WEB_BIN := $(WEB)/node_modules/.bin
+BENCH := tests/bench
 VENV := tests/python/.venv
 RELEASE := $${CARGO_TARGET_DIR:-target}/release
 SHELL_SCRIPTS := client/package-deb docs/several-agents.sh .ci/run .ci/provide tests/try/run
@@ -15,7 +16,7 @@ SEARX_TESTS := metasearch::
 # Hermes needs Python 3.11 to 3.13.
 PYTHON_TESTS := hermes:: django::
 
-.PHONY: try package test integrations compare metasearch soak lint
+.PHONY: try package test integrations compare metasearch soak bench lint
 
 try:
 	@.ci/provide compiler browser
@@ -51,6 +52,12 @@ soak:
 	cargo build --release --locked
 	HERMES_TEST_BIN="$$(realpath "$(RELEASE)")" cargo test --workspace --locked --test e2e -- --nocapture soak::
 
+bench: $(BENCH)/node_modules
+	@.ci/provide compiler browser shell manual python
+	cargo build --release --locked
+	HERMES_TEST_BIN="$$(realpath "$(RELEASE)")"; export HERMES_TEST_BIN; \
+	cd $(BENCH) && python3 compare.py && python3 compare.py --browser chromium-headless-shell && python3 alone.py && python3 floor.py
+
 lint: $(WEB)/node_modules $(VENV)
 	@.ci/provide compiler shellcheck
 	cargo fmt --check
@@ -72,7 +79,7 @@ $(WEB)/dist: $(WEB)/node_modules $(wildcard $(WEB)/apps/*)
 	$(WEB_BIN)/esbuild $(wildcard $(WEB)/apps/*) --bundle --minify --jsx=automatic --log-level=warning --outdir=$@
 	@touch $@
 
-$(WEB)/node_modules: $(WEB)/package-lock.json
+%/node_modules: %/package-lock.json
 	@.ci/provide node
-	npm ci --prefix $(WEB) --ignore-scripts
+	npm ci --prefix $* --ignore-scripts
 	@touch $@
