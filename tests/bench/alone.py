@@ -71,8 +71,11 @@ async def carry_late(source: asyncio.StreamReader, sink: asyncio.StreamWriter) -
 
 def delayed(port: int) -> int:
     """Returns a port that leads to the given one, as if from far away."""
+    serving = []
 
     async def serve(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        # The loop holds its tasks only weakly.
+        serving.append(asyncio.current_task())
         far_reader, far_writer = await asyncio.open_connection("127.0.0.1", port)
         await asyncio.gather(carry_late(reader, far_writer), carry_late(far_reader, writer), return_exceptions=True)
 

@@ -30,8 +30,9 @@ GUESTBOOK = """<!doctype html><meta charset=utf-8><title>Guestbook</title>
   document.querySelector('p').textContent = `Signed by ${event.target[0].value}`;
 }</script>"""
 
+ONE_PIXEL_GIF = bytes.fromhex("47494638396101000100800000000000ffffff2c00000000010001000002024401003b")
 GALLERY = """<!doctype html><body><script>
-for (let count = 0; count < 60; count++) document.write(`<img src="dot.svg?${Math.random()}">`);
+for (let count = 0; count < 60; count++) document.write(`<img src="dot.gif?${Math.random()}">`);
 </script>"""
 
 
@@ -110,7 +111,7 @@ def website() -> Iterator[str]:
         (root / "library").mkdir()
         (root / "_static").symlink_to(manual.parents[1] / "_static")
         (root / "guestbook.html").write_text(GUESTBOOK)
-        (root / "dot.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg"/>')
+        (root / "dot.gif").write_bytes(ONE_PIXEL_GIF)
         (root / "gallery.html").write_text(GALLERY)
         for times in (1, 2, 5, 10):
             (root / f"library/{times}.html").write_text(f"{head}<body>{body * times}")
