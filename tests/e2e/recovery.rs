@@ -198,7 +198,7 @@ fn a_hung_browser_is_killed_and_costs_the_other_browser_nothing() {
     other.eval("untouched = 1");
     await_saving(&agent);
     let hung = agent.browser();
-    processes::signal(hung, Signal::STOP);
+    processes::signal_browser(hung, Signal::STOP);
     let stuck = agent.begin("browser_snapshot", json!({}));
     assert_eq!(other.eval("untouched"), 1);
     assert_has(assert_fails(&stuck.result(), "crashed"), "hung for 10 s");

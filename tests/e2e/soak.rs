@@ -189,7 +189,7 @@ impl Soak {
                 _ => ("renderers", Signal::KILL, processes::renderers(self.daemon.home().root())),
             };
             if let Some(pid) = pids.choose(&mut random) {
-                processes::signal(*pid, signal);
+                processes::signal_browser(*pid, signal);
                 *kills.entry(kind).or_default() += 1;
             }
         }

@@ -5,9 +5,12 @@ use std::{collections::HashMap, path::PathBuf, sync::Arc, time::Duration};
 use hermes_proto::{Code, Failure, text::quoted, tools::Download};
 use tokio::time::Instant;
 
-use super::{Context, Reach, Venue, state::State};
+use super::{Context, Reach, Venue, state::State, tabs};
 use crate::{
-    cdp::{events::lenient, protocol::browser::CancelDownloadParams},
+    cdp::{
+        events::lenient,
+        protocol::{browser::CancelDownloadParams, target::CloseTargetParams},
+    },
     files,
 };
 
@@ -81,7 +84,8 @@ impl Context {
     }
 }
 
-pub(super) fn begin(context: &Context, state: &mut State, Begun { guid, suggested_filename: name, .. }: Begun) {
+pub(super) fn begin(context: &Context, state: &mut State, Begun { guid, suggested_filename: name, frame_id }: Begun) {
+    close_if_opened_for_it(context, state, &frame_id);
     let downloads = &mut state.downloads;
     (downloads.expected_until, downloads.last_begun) = (None, Some(Instant::now()));
     downloads.begun += 1;
@@ -106,6 +110,18 @@ pub(super) fn begin(context: &Context, state: &mut State, Begun { guid, suggeste
     if downloads.failed.len() <= MAX_PER_SESSION {
         downloads.failed.push((Instant::now(), not_saved(&name, refusal)));
     }
+}
+
+/// Chromium closes a tab that a page opened only to download in, but the headless shell would leave the session there.
+fn close_if_opened_for_it(context: &Context, state: &mut State, frame: &str) -> Option<()> {
+    let tab = state.tab(frame).filter(|tab| tab.opener.is_some() && state.reported.as_ref() != Some(&tab.id))?;
+    let session = tab.session.clone();
+    state
+        .frames
+        .get(frame)
+        .filter(|frame| frame.document.url == "about:blank" && context.venue() != Venue::Personal)?;
+    context.cdp.post("", CloseTargetParams::new(frame.to_owned()));
+    tabs::detach(&context.cdp, state, &session)
 }
 
 pub(super) fn progress(context: &Arc<Context>, state: &mut State, progress: Progress) -> Option<()> {

@@ -10,6 +10,7 @@ use std::{
 };
 
 use serde_json::{Value, json};
+use tokio_util::task::AbortOnDropHandle;
 
 use super::{Context, Reach, logins};
 use crate::{
@@ -25,6 +26,8 @@ const MAX_ORIGINS: usize = 200;
 /// Once this many have been left out, no new site is copied.
 const MAX_LEFT_OUT: usize = 5000;
 const PAGE_PATIENCE: Duration = Duration::from_millis(500);
+/// A cookie that a script has set may reach the browser after its call has ended.
+const SECOND_LOOK: Duration = Duration::from_millis(300);
 
 #[derive(Default)]
 pub struct Mirror {
@@ -40,6 +43,7 @@ pub struct Mirror {
     read_document: u64,
     is_saving: bool,
     is_stale: bool,
+    second_look: Option<AbortOnDropHandle<()>>,
 }
 
 lenient! {
@@ -106,6 +110,20 @@ impl Context {
 
     /// Brings the copy up to date in the background. Calls that end meanwhile share one further reading.
     pub(super) fn save_soon(self: &Arc<Self>) {
+        self.bring_up_to_date();
+        let context = Arc::downgrade(self);
+        self.state().mirror.second_look = Some(AbortOnDropHandle::new(tokio::spawn(async move {
+            tokio::time::sleep(SECOND_LOOK).await;
+            let Some(context) = context.upgrade() else { return };
+            let before = context.state().mirror.stored.cookies.clone();
+            context.save_cookies().await;
+            if context.state().mirror.stored.cookies != before {
+                context.bring_up_to_date();
+            }
+        })));
+    }
+
+    fn bring_up_to_date(self: &Arc<Self>) {
         let mirror = &mut self.state().mirror;
         mirror.is_stale = true;
         if std::mem::replace(&mut mirror.is_saving, true) {

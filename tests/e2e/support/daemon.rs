@@ -199,7 +199,7 @@ impl Daemon {
 
     /// Returns once the daemon has noticed.
     pub fn kill_browser(&self, pid: u32) {
-        processes::signal(pid, processes::Signal::KILL);
+        processes::signal_browser(pid, processes::Signal::KILL);
         eventually("the browser is missed", || !self.browsers().contains(&pid));
     }
 

@@ -9,6 +9,13 @@ pub fn signal(pid: u32, signal: Signal) {
     let _ = kill_process(Pid::from_raw(pid as i32).unwrap(), signal);
 }
 
+/// A browser's launcher may be a script that stays in front of it.
+pub fn signal_browser(pid: u32, signal: Signal) {
+    let is_script = read(pid, "cmdline").starts_with("/bin/sh\0");
+    let child = read(pid, &format!("task/{pid}/children")).split(' ').next().and_then(|child| child.parse().ok());
+    self::signal(child.filter(|_| is_script).unwrap_or(pid), signal);
+}
+
 pub fn read(pid: u32, file: &str) -> String {
     String::from_utf8_lossy(&fs::read(format!("/proc/{pid}/{file}")).unwrap_or_default()).into_owned()
 }
