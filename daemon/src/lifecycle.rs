@@ -1,7 +1,7 @@
 //! Starting up, running until told to stop, and shutting down.
 
 use std::{
-    sync::{Arc, Mutex},
+    sync::Arc,
     time::{Duration, Instant},
 };
 
@@ -17,27 +17,27 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
     actors::{
-        dialog_policy, router,
+        router,
         supervisor::{Message, Supervisor},
     },
-    browsers::{Means, cloud::Ledger},
+    browsers::cloud::Ledger,
     chromium,
     config::{self, Config},
     files, logging, memory,
-    page::Reach,
+    page::NetworkMode,
     retention,
     server::{self, Daemon, Socket},
     systemd,
     web::Web,
 };
 
-/// These count from the signal, and leave room for the runtime to end within 5 s of it.
+/// The shutdown deadlines count from the signal, and leave the runtime time to end within 5 s of it.
 const SHUTDOWN_DEADLINE: Duration = Duration::from_millis(3600);
-/// For clients to take their last answers.
-const FAREWELL: Duration = Duration::from_millis(300);
-/// For a token refresh or a cloud session's creation or release in flight. Leaving before the answer is saved may sign the user
-/// out, or leave them paying for a browser until it expires.
-const LOOSE_END_DEADLINE: Duration = Duration::from_millis(4300);
+/// How long clients have to read their last answers.
+const LAST_ANSWERS_TIMEOUT: Duration = Duration::from_millis(300);
+/// The deadline for a token refresh, or a cloud session's creation or release, that is still in flight. Exiting before
+/// its answer is saved may sign the user out, or leave them paying for a browser until it expires.
+const IN_FLIGHT_DEADLINE: Duration = Duration::from_millis(4300);
 const REAPINGS_PER_HOUSEKEEPING: u32 = 10;
 
 pub async fn run(detach: bool) -> anyhow::Result<()> {
@@ -67,19 +67,12 @@ pub async fn run(detach: bool) -> anyhow::Result<()> {
     handle_signals(signals, config.clone(), stop.clone());
     chromium::sweep_profiles(&home);
 
-    let (ledger, connected) = (Ledger::new(config.clone()), Arc::new(Mutex::default()));
-    tokio::spawn(keep_house(config.clone(), ledger.clone(), detach));
-    let means = Means {
-        config: config.clone(),
-        ledger: ledger.clone(),
-        on_dialog: dialog_policy::report,
-        open_local: || Box::pin(router::open_context(Reach::Direct)),
-    };
-    let (supervisor, mut supervised) = Actor::spawn(None, Supervisor, (means, connected.clone())).await?;
+    let ledger = Ledger::new(config.clone());
+    tokio::spawn(housekeeping(config.clone(), ledger.clone(), detach));
+    let (supervisor, mut supervised) = Actor::spawn(None, Supervisor, (config.clone(), ledger.clone())).await?;
     tracing::info!("listening on {}", socket_path.display());
     let daemon = Daemon {
-        web: Web::new(config.clone(), || Box::pin(router::open_context(Reach::Sealed))),
-        connections: connected,
+        web: Web::new(config.clone(), || Box::pin(router::open_context(NetworkMode::Relayed))),
         config,
         supervisor,
         socket: socket_path,
@@ -90,7 +83,7 @@ pub async fn run(detach: bool) -> anyhow::Result<()> {
     };
     let (daemon, connections) = (Arc::new(daemon), TaskTracker::new());
     let watched = daemon.clone();
-    tokio::spawn(systemd::feed_watchdog(move || watched.clone().pulse()));
+    tokio::spawn(systemd::feed_watchdog(move || watched.clone().health_line()));
     systemd::ready();
     let supervisor_failed = tokio::select! {
         () = server::serve(&socket, &daemon, &connections) => false,
@@ -112,9 +105,9 @@ pub async fn run(detach: bool) -> anyhow::Result<()> {
     drop(socket);
     daemon.stopped.cancel();
     connections.close();
-    let _ = tokio::time::timeout(FAREWELL, connections.wait()).await;
-    let loose_ends = async { tokio::join!(daemon.web.logins.at_rest(), ledger.at_rest()) };
-    if timeout_at(began + LOOSE_END_DEADLINE, loose_ends).await.is_err() {
+    let _ = tokio::time::timeout(LAST_ANSWERS_TIMEOUT, connections.wait()).await;
+    let in_flight = async { tokio::join!(daemon.web.logins.at_rest(), ledger.at_rest()) };
+    if timeout_at(began + IN_FLIGHT_DEADLINE, in_flight).await.is_err() {
         tracing::warn!("leaving without the answer to a token refresh, or to a cloud session's creation or release");
     }
     ensure!(!supervisor_failed, "the supervisor failed, so every session was closed");
@@ -122,7 +115,7 @@ pub async fn run(detach: bool) -> anyhow::Result<()> {
 }
 
 /// Releases cloud sessions that were left behind and deletes old files, at the start and then on a timer.
-async fn keep_house(config: Config, ledger: Arc<Ledger>, logs_to_file: bool) {
+async fn housekeeping(config: Config, ledger: Arc<Ledger>, logs_to_file: bool) {
     loop {
         tokio::task::block_in_place(|| retention::prune(config.home()));
         if let Some(Err(error)) = logs_to_file.then(|| logging::rotate(config.home())) {

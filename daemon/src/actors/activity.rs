@@ -7,17 +7,17 @@ pub struct Activity(watch::Sender<Level>);
 
 #[derive(Clone, Copy)]
 pub struct Level {
-    pub calls: usize,
+    pub count: usize,
     /// When a call last began or ended.
     pub since: Instant,
 }
 
-/// One call, until it is dropped.
+/// Counts as one call or context until it is dropped.
 pub struct Busy(Activity);
 
 impl Default for Activity {
     fn default() -> Self {
-        Self(watch::Sender::new(Level { calls: 0, since: Instant::now() }))
+        Self(watch::Sender::new(Level { count: 0, since: Instant::now() }))
     }
 }
 
@@ -37,10 +37,10 @@ impl Activity {
     }
 
     /// Resolves once there has been no call for `pause`.
-    pub async fn lull(&self, pause: std::time::Duration) {
+    pub async fn idle_for(&self, pause: std::time::Duration) {
         let mut levels = self.0.subscribe();
         loop {
-            let _ = levels.wait_for(|level| level.calls == 0).await;
+            let _ = levels.wait_for(|level| level.count == 0).await;
             if tokio::time::timeout(pause, levels.changed()).await.is_err() {
                 return;
             }
@@ -49,7 +49,7 @@ impl Activity {
 
     fn change(&self, by: isize) {
         self.0.send_modify(|level| {
-            *level = Level { calls: level.calls.saturating_add_signed(by), since: Instant::now() }
+            *level = Level { count: level.count.saturating_add_signed(by), since: Instant::now() }
         });
     }
 }

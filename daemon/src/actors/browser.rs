@@ -2,8 +2,8 @@
 
 use std::{sync::Arc, time::Duration};
 
-use hermes_proto::Failure;
-use ractor::{Actor, ActorProcessingErr, ActorRef};
+use hermes_proto::{Failure, admin::BrowserInfo};
+use ractor::{Actor, ActorId, ActorProcessingErr, ActorRef};
 use tokio::{
     sync::{Semaphore, oneshot},
     task::JoinSet,
@@ -11,67 +11,83 @@ use tokio::{
 
 use super::{
     activity::{Activity, Busy},
-    dialog_policy, router, supervisor,
+    dialog_policy,
 };
 use crate::{
+    browsers::backends::local,
     cdp,
     chromium::{Chromium, bars_metadata},
     config::{Config, LaunchSettings, Window},
     memory, metrics,
-    page::{Context, Contexts, Launch, Reach, Venue},
+    page::{
+        Context, NetworkMode,
+        context::{BrowserHandle, LaunchInfo},
+        events::BrowserContexts,
+    },
 };
 
 /// Making a context takes most of a core, so the spare waits for a pause between calls.
-const SPARE_LULL: Duration = Duration::from_millis(150);
+const SPARE_DELAY: Duration = Duration::from_millis(150);
 
-/// For the contexts being made in all browsers. A crowd of new sessions would otherwise all miss their deadline together.
+/// Limits how many contexts are being made at once, in all browsers together. Without it, a burst of new sessions would
+/// all miss their deadlines.
 static OPENINGS: Semaphore = Semaphore::const_new(4);
 
 pub struct Browser;
 
+/// What a browser tells the actors above it. They pass in an [`Observer`], so this module need not know them.
+#[derive(Clone)]
+pub enum Event {
+    Started(ActorId, BrowserInfo),
+    /// It has crashed or hung or, if there is a failure, it never started.
+    Lost(ActorId, Option<Failure>),
+}
+
+pub type Observer = Arc<dyn Fn(Event) + Send + Sync>;
+
 pub struct ContextRequest {
-    pub reach: Reach,
-    /// Instead of the configured one.
+    pub network_mode: NetworkMode,
+    /// Overrides the configured window.
     pub window: Option<Window>,
     pub reply: oneshot::Sender<Result<Arc<Context>, Failure>>,
 }
 
 pub struct Admitted {
     pub request: ContextRequest,
-    /// Its place in the process, which the context holds until it is dropped.
-    pub place: Busy,
+    /// Counts the context against the process's limit on sessions, until the context is dropped.
+    pub slot: Busy,
     pub wants_spare: bool,
 }
 
 pub enum Message {
     Open(Admitted),
-    /// No more sessions will come: stop once this count of them is at zero.
+    /// No more sessions will come, so the browser stops once this count of its sessions is zero.
     Retire(Activity),
     Launched(Result<String, cdp::Error>),
     Spare(Option<Arc<Context>>),
     Exited,
-    #[cfg(debug_assertions)]
+    #[cfg(feature = "sabotage")]
     Panic,
 }
 
 pub struct Arguments {
     pub chromium: Chromium,
-    pub supervisor: ActorRef<supervisor::Message>,
+    pub observer: Observer,
     pub activity: Activity,
     pub config: Config,
-    /// Those that it was started with.
+    /// The settings that the process was started with.
     pub settings: LaunchSettings,
 }
 
 pub struct State {
     chromium: Option<Chromium>,
-    supervisor: ActorRef<supervisor::Message>,
+    observer: Observer,
     activity: Activity,
     config: Config,
     settings: LaunchSettings,
     /// `None` until the browser answers.
-    contexts: Option<Arc<Contexts>>,
-    /// At most one for each session and each rendering.
+    contexts: Option<Arc<BrowserContexts>>,
+    /// This is bounded, since each session and each rendering has at most one request waiting.
     awaiting_launch: Vec<Admitted>,
     spare: Spare,
     tasks: JoinSet<()>,
@@ -90,7 +106,7 @@ impl Actor for Browser {
     type Arguments = Arguments;
 
     async fn pre_start(&self, myself: ActorRef<Message>, arguments: Arguments) -> Result<State, ActorProcessingErr> {
-        let Arguments { chromium, supervisor, activity, config, settings } = arguments;
+        let Arguments { chromium, observer, activity, config, settings } = arguments;
         let (ready, connection) = (chromium.ready(), chromium.connection.clone());
         let (mut tasks, current) = (JoinSet::new(), config.clone());
         tasks.spawn(async move {
@@ -101,12 +117,12 @@ impl Actor for Browser {
             }
             let _ = myself.cast(Message::Exited);
         });
-        // A spare would show as an empty window.
+        // In a headed browser, a spare context would show as an empty window.
         let (chromium, spare) =
             (Some(chromium), if settings.window == Window::Headless { Spare::Missing } else { Spare::Unwanted });
         Ok(State {
             chromium,
-            supervisor,
+            observer,
             activity,
             config,
             settings,
@@ -131,7 +147,7 @@ impl Actor for Browser {
                 let failure = state.chromium.take().ok_or("launched twice")?.failed(error).await;
                 tracing::warn!("{failure}");
                 metrics::browser_event("launch_failed");
-                router::tell(router::Message::Lost(myself.get_id(), Some(failure.clone())));
+                (state.observer)(Event::Lost(myself.get_id(), Some(failure.clone())));
                 state
                     .awaiting_launch
                     .drain(..)
@@ -145,7 +161,7 @@ impl Actor for Browser {
             Message::Retire(occupancy) => {
                 state.spare = Spare::Unwanted;
                 state.tasks.spawn(async move {
-                    occupancy.lull(Duration::ZERO).await;
+                    occupancy.idle_for(Duration::ZERO).await;
                     myself.stop(None);
                 });
             }
@@ -158,10 +174,10 @@ impl Actor for Browser {
                     if has_hung { "hung, and is killed" } else { "exited" }
                 );
                 metrics::browser_event(if has_hung { "hung" } else { "crashed" });
-                router::tell(router::Message::Lost(myself.get_id(), None));
+                (state.observer)(Event::Lost(myself.get_id(), None));
                 myself.stop(None);
             }
-            #[cfg(debug_assertions)]
+            #[cfg(feature = "sabotage")]
             Message::Panic => panic!("a test asked for this"),
         }
         Ok(())
@@ -183,34 +199,33 @@ impl State {
         info.version = version;
         tracing::info!(pid = info.pid, sandboxed = info.sandboxed, "started {}", info.version);
         metrics::browser_event("started");
-        router::tell(router::Message::Started(myself.get_id()));
-        let _ = self.supervisor.cast(supervisor::Message::BrowserStarted(myself.get_id(), info.clone()));
-        let venue = if self.settings.window == Window::Headless { Venue::Headless } else { Venue::Headed };
-        let launch = Launch {
-            proxies: self.settings.proxies.clone(),
-            bars_metadata: bars_metadata(&self.settings),
-            downloads,
+        (self.observer)(Event::Started(myself.get_id(), info.clone()));
+        let launch = LaunchInfo {
             pid: Some(info.pid),
+            proxies: self.settings.proxies.clone(),
+            blocks_metadata_hosts: bars_metadata(&self.settings),
+            download_folder: downloads,
         };
-        self.contexts =
-            Some(Contexts::new(connection.clone(), dialog_policy::report, self.config.clone(), venue, launch));
+        let capabilities = local::capabilities(&self.settings.window);
+        let browser = BrowserHandle::new(connection.clone(), self.config.clone(), capabilities, launch);
+        self.contexts = Some(BrowserContexts::new(browser, dialog_policy::report));
         std::mem::take(&mut self.awaiting_launch).into_iter().for_each(|request| self.open(myself, request));
     }
 
     fn open(&mut self, myself: &ActorRef<Message>, admitted: Admitted) {
         let Some(contexts) = self.contexts.clone() else { return self.awaiting_launch.push(admitted) };
-        let Admitted { request: ContextRequest { reach, mut reply, .. }, place, wants_spare } = admitted;
+        let Admitted { request: ContextRequest { network_mode, mut reply, .. }, slot, wants_spare } = admitted;
         // Dropping the reply makes the session ask again, and get another browser.
         let Some(Chromium { connection, .. }) =
             self.chromium.as_ref().filter(|chromium| !chromium.connection.is_closed())
         else {
             return;
         };
-        if let (Spare::Ready(context), Reach::Direct) = (&self.spare, reach) {
+        if let (Spare::Ready(context), NetworkMode::Direct) = (&self.spare, network_mode) {
             let spare = context.clone();
             self.spare = Spare::Missing;
             if spare.is_usable() {
-                spare.hold(place);
+                spare.hold(slot);
                 let _ = reply.send(Ok(spare));
                 return self.refill(myself, contexts, wants_spare);
             }
@@ -221,21 +236,21 @@ impl State {
                 turn = OPENINGS.acquire() => turn,
                 () = reply.closed() => return,
             };
-            let opened = source.open(reach).await.inspect(|context| context.hold(place));
+            let opened = source.open(network_mode).await.inspect(|context| context.hold(slot));
             if !connection.is_closed() {
                 let _ = reply.send(opened);
             }
         });
-        self.refill(myself, contexts, wants_spare && reach == Reach::Direct);
+        self.refill(myself, contexts, wants_spare && network_mode == NetworkMode::Direct);
     }
 
-    fn refill(&mut self, myself: &ActorRef<Message>, contexts: Arc<Contexts>, is_wanted: bool) {
+    fn refill(&mut self, myself: &ActorRef<Message>, contexts: Arc<BrowserContexts>, is_wanted: bool) {
         if is_wanted && matches!(self.spare, Spare::Missing) {
             self.spare = Spare::Coming;
             let (myself, activity) = (myself.clone(), self.activity.clone());
             self.tasks.spawn(async move {
-                activity.lull(SPARE_LULL).await;
-                let _ = myself.cast(Message::Spare(contexts.open(Reach::Direct).await.ok()));
+                activity.idle_for(SPARE_DELAY).await;
+                let _ = myself.cast(Message::Spare(contexts.open(NetworkMode::Direct).await.ok()));
             });
         }
     }

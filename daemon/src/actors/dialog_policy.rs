@@ -1,12 +1,14 @@
 //! Holds, accepts or dismisses each dialog, and dismisses those that nobody answers.
 
+use std::sync::Arc;
+
 use hermes_proto::tools::ClosedBy;
 use ractor::{Actor, ActorProcessingErr, ActorRef};
 use tokio::{task::JoinHandle, time::sleep};
 
 use crate::{
     config::{self, Config},
-    page::dialogs::DialogHandle,
+    page::{Context, context::dialogs::DialogHandle},
 };
 
 pub const NAME: &str = "dialog_policy";
@@ -15,12 +17,14 @@ pub struct DialogPolicy;
 
 pub struct State {
     config: Config,
-    /// The safety timers, which outlive this actor if it is restarted.
+    /// The dialogs that are left to their agents, each with the timer that dismisses it after `browser.dialog_timeout_s`.
+    /// The timers are detached tasks, so they go on if this actor is restarted.
     held: Vec<(DialogHandle, JoinHandle<()>)>,
 }
 
-/// The sink that every context is given. It finds the actor by name, which survives a restart.
-pub fn report(dialog: DialogHandle) {
+/// Every context reports its dialogs here. The actor is looked up by name, so that a restarted one is found too.
+pub fn report(context: &Arc<Context>, id: String) {
+    let dialog = DialogHandle::new(context, id);
     let sent = ActorRef::<DialogHandle>::where_is(NAME).is_some_and(|policy| policy.cast(dialog.clone()).is_ok());
     if !sent {
         dialog.hold();
@@ -49,9 +53,9 @@ impl Actor for DialogPolicy {
             config::DialogPolicy::AutoDismiss => dialog.answer(false, ClosedBy::AutoPolicy),
             config::DialogPolicy::MustRespond => {
                 dialog.hold();
-                let (overdue, patience) = (dialog.clone(), settings.dialog_timeout);
+                let (overdue, limit) = (dialog.clone(), settings.dialog_timeout);
                 let timer = tokio::spawn(async move {
-                    sleep(patience).await;
+                    sleep(limit).await;
                     overdue.answer(false, ClosedBy::Watchdog);
                 });
                 state.held.push((dialog, timer));

@@ -1,16 +1,18 @@
 //! The actors, which own the daemon's long-lived state.
 //!
 //! No handler awaits a page: that happens in cancellable tasks, so every actor can always answer.
+//! Imports run one way: the supervisor, sessions, the router and the recorder, browsers, the dialog policy.
 //! Cleanup lives in `Drop`, because ractor skips `post_stop` after a panic.
 
 mod activity;
 mod browser;
-pub mod dialog_policy;
+mod connections;
+mod dialog_policy;
 mod pool;
 mod recorder;
 pub mod router;
-#[cfg(debug_assertions)]
-pub mod sabotage;
+#[cfg(feature = "sabotage")]
+mod sabotage;
 mod session;
 mod session_table;
 pub mod supervisor;

@@ -12,45 +12,45 @@ use super::{
 };
 use crate::config::{LaunchSettings, PoolSettings, Settings, Window};
 
-/// More at once only make each slower, until all miss their deadline.
+/// More launches at once would only make each one slower, until all of them miss their deadline.
 const LAUNCHES_AT_ONCE: usize = 2;
 const LAUNCH_POLL: Duration = Duration::from_millis(25);
 /// How long an empty process is kept while another has room.
 const SURPLUS_LINGER: Duration = Duration::from_secs(3);
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
-const LONGEST_PAUSE_AFTER_CRASHES: Duration = Duration::from_secs(4);
-const LONGEST_PAUSE_AFTER_FAILED_LAUNCHES: Duration = Duration::from_secs(30);
-/// A setback this long after the last is the first of a new series.
-const CALM: Duration = Duration::from_secs(60);
+const MAX_PAUSE_AFTER_CRASHES: Duration = Duration::from_secs(4);
+const MAX_PAUSE_AFTER_FAILED_LAUNCHES: Duration = Duration::from_secs(30);
+/// A crash or failed launch that comes this long after the last one starts the backoff afresh.
+const BACKOFF_RESET: Duration = Duration::from_secs(60);
 
 #[derive(Default)]
 pub struct Pool {
-    /// Oldest first. Dropping one retires it.
-    members: Vec<Member>,
-    setbacks: Vec<Setback>,
+    /// Oldest first. A process that is dropped from here takes no more sessions, and exits after its last.
+    processes: Vec<Process>,
+    backoffs: Vec<Backoff>,
 }
 
-pub struct Member {
+pub struct Process {
     settings: LaunchSettings,
     browser: ActorRef<browser::Message>,
     /// Counts its contexts that are in use.
     occupancy: Activity,
-    born: Instant,
+    started_at: Instant,
     served: usize,
     is_starting: bool,
 }
 
 /// Recent crashes and failed launches under one set of launch settings.
-struct Setback {
+struct Backoff {
     settings: LaunchSettings,
     count: u32,
     at: Instant,
-    /// Why the last launch failed, and under which reading of the settings.
+    /// Why the last launch failed, with `Settings::serial` at that time. After a reload it is tried again at once.
     failure: Option<(Failure, u64)>,
 }
 
-pub enum Verdict<'a> {
-    Join(&'a mut Member),
+pub enum Placement<'a> {
+    Join(&'a mut Process),
     Launch,
     Wait(Duration),
     Refuse(Failure),
@@ -58,114 +58,114 @@ pub enum Verdict<'a> {
 
 impl Pool {
     pub fn is_empty(&self) -> bool {
-        self.members.is_empty()
+        self.processes.is_empty()
     }
 
     /// Fills the oldest process first, so that the others can empty and go.
-    pub fn place(&mut self, wanted: &LaunchSettings, settings: &Settings) -> Verdict<'_> {
-        let starting = self.members.iter().filter(|member| member.is_starting).count();
-        let setback = self.setbacks.iter().find(|setback| setback.settings == *wanted);
-        if let Some(member) = self.members.iter_mut().find(|member| member.has_room(wanted, &settings.pool)) {
-            return Verdict::Join(member);
+    pub fn place(&mut self, wanted: &LaunchSettings, settings: &Settings) -> Placement<'_> {
+        let starting = self.processes.iter().filter(|process| process.is_starting).count();
+        let backoff = self.backoffs.iter().find(|backoff| backoff.settings == *wanted);
+        if let Some(process) = self.processes.iter_mut().find(|process| process.has_room(wanted, &settings.pool)) {
+            return Placement::Join(process);
         }
-        match setback.and_then(|setback| Some((setback.pause().checked_sub(setback.at.elapsed())?, &setback.failure))) {
+        match backoff.and_then(|backoff| Some((backoff.pause().checked_sub(backoff.at.elapsed())?, &backoff.failure))) {
             Some((left, Some((failure, serial)))) if *serial == settings.serial => {
                 let seconds = left.as_secs() + 1;
                 let error = format!("{failure} It is started again for a call made {seconds} s from now or later.");
-                Verdict::Refuse(Failure { error, ..failure.clone() }.with("retry_after", seconds))
+                Placement::Refuse(Failure { error, ..failure.clone() }.with("retry_after", seconds))
             }
-            Some((left, None)) => Verdict::Wait(left),
-            _ if starting >= LAUNCHES_AT_ONCE => Verdict::Wait(LAUNCH_POLL),
-            _ => Verdict::Launch,
+            Some((left, None)) => Placement::Wait(left),
+            _ if starting >= LAUNCHES_AT_ONCE => Placement::Wait(LAUNCH_POLL),
+            _ => Placement::Launch,
         }
     }
 
-    pub fn add(&mut self, settings: LaunchSettings, browser: ActorRef<browser::Message>) -> &mut Member {
-        let (occupancy, born) = (Activity::default(), Instant::now());
-        self.members.push(Member { settings, browser, occupancy, born, served: 0, is_starting: true });
-        self.members.last_mut().expect("it was just added")
+    pub fn add(&mut self, settings: LaunchSettings, browser: ActorRef<browser::Message>) -> &mut Process {
+        let (occupancy, started_at) = (Activity::default(), Instant::now());
+        self.processes.push(Process { settings, browser, occupancy, started_at, served: 0, is_starting: true });
+        self.processes.last_mut().expect("it was just added")
     }
 
     pub fn started(&mut self, browser: ActorId) {
-        self.members
+        self.processes
             .iter_mut()
-            .filter(|member| member.browser.get_id() == browser)
-            .for_each(|member| member.is_starting = false);
+            .filter(|process| process.browser.get_id() == browser)
+            .for_each(|process| process.is_starting = false);
     }
 
     /// Records a crash or, with a failure, a launch that failed.
     pub fn lost(&mut self, browser: ActorId, failure: Option<Failure>, settings: &Settings) {
-        let Some(member) = self.members.extract_if(.., |member| member.browser.get_id() == browser).next() else {
+        let Some(process) = self.processes.extract_if(.., |process| process.browser.get_id() == browser).next() else {
             return;
         };
-        self.setbacks.retain(|setback| setback.at.elapsed() < CALM);
-        let earlier = self.setbacks.extract_if(.., |setback| setback.settings == member.settings).next();
-        // Processes that go down together count as one setback.
-        let count = earlier.map_or(1, |earlier| earlier.count + u32::from(member.born > earlier.at));
+        self.backoffs.retain(|backoff| backoff.at.elapsed() < BACKOFF_RESET);
+        let earlier = self.backoffs.extract_if(.., |backoff| backoff.settings == process.settings).next();
+        // Processes that crash together count as one crash.
+        let count = earlier.map_or(1, |earlier| earlier.count + u32::from(process.started_at > earlier.at));
         let failure = failure.map(|failure| (failure, settings.serial));
-        self.setbacks.push(Setback { settings: member.settings.clone(), count, at: Instant::now(), failure });
+        self.backoffs.push(Backoff { settings: process.settings.clone(), count, at: Instant::now(), failure });
     }
 
-    /// Retires those that are worn, idle, not needed, or started with settings that have changed.
+    /// Retires the processes that are too old, idle, not needed, or were started with settings that have since changed.
     pub fn review(&mut self, settings: &Settings) {
-        let (usable, pool) = ([settings.launch.clone(), unseen(&settings.launch)], &settings.pool);
+        let (usable, pool) = ([settings.launch.clone(), headless(&settings.launch)], &settings.pool);
         let mut with_room = Vec::new();
-        self.members.retain(|member| {
-            let level = member.occupancy.level();
-            let patience = if with_room.contains(&member.settings) {
+        self.processes.retain(|process| {
+            let level = process.occupancy.level();
+            let idle_limit = if with_room.contains(&process.settings) {
                 SURPLUS_LINGER.min(pool.idle_timeout)
             } else {
                 pool.idle_timeout
             };
-            let stays = usable.contains(&member.settings)
-                && member.browser.get_status() <= ActorStatus::Running
-                && !member.is_worn(pool)
-                && (level.calls > 0 || level.since.elapsed() < patience);
-            with_room.extend((stays && member.has_room(&member.settings, pool)).then(|| member.settings.clone()));
+            let stays = usable.contains(&process.settings)
+                && process.browser.get_status() <= ActorStatus::Running
+                && !process.is_used_up(pool)
+                && (level.count > 0 || level.since.elapsed() < idle_limit);
+            with_room.extend((stays && process.has_room(&process.settings, pool)).then(|| process.settings.clone()));
             stays
         });
     }
 }
 
-/// For a page that is rendered for extraction, which opens no window.
-fn unseen(settings: &LaunchSettings) -> LaunchSettings {
+/// The settings for rendering a page for extraction, which never opens a window.
+fn headless(settings: &LaunchSettings) -> LaunchSettings {
     LaunchSettings { window: Window::Headless, ..settings.clone() }
 }
 
-impl Member {
+impl Process {
     pub fn admit(&mut self, request: ContextRequest, pool: &PoolSettings) {
         self.served += 1;
-        let place = self.occupancy.begin();
+        let slot = self.occupancy.begin();
         let wants_spare = self.has_room(&self.settings, pool);
-        let _ = self.browser.cast(browser::Message::Open(browser::Admitted { request, place, wants_spare }));
+        let _ = self.browser.cast(browser::Message::Open(browser::Admitted { request, slot, wants_spare }));
     }
 
     fn has_room(&self, wanted: &LaunchSettings, pool: &PoolSettings) -> bool {
         self.settings == *wanted
             && self.browser.get_status() <= ActorStatus::Running
-            && !self.is_worn(pool)
-            && self.occupancy.level().calls < pool.sessions_per_process
+            && !self.is_used_up(pool)
+            && self.occupancy.level().count < pool.sessions_per_process
     }
 
-    fn is_worn(&self, pool: &PoolSettings) -> bool {
-        self.served >= pool.max_sessions || self.born.elapsed() >= pool.max_age
+    fn is_used_up(&self, pool: &PoolSettings) -> bool {
+        self.served >= pool.max_sessions || self.started_at.elapsed() >= pool.max_age
     }
 }
 
-impl Drop for Member {
+impl Drop for Process {
     fn drop(&mut self) {
         let _ = self.browser.cast(browser::Message::Retire(self.occupancy.clone()));
     }
 }
 
-impl Setback {
-    /// One crash costs no wait.
+impl Backoff {
+    /// The wait before the next launch. After a single crash there is none.
     fn pause(&self) -> Duration {
         let doubled = |times: u32| FIRST_PAUSE * (1 << times.min(10));
         match (&self.failure, self.count) {
-            (Some(_), count) => doubled(count + 1).min(LONGEST_PAUSE_AFTER_FAILED_LAUNCHES),
+            (Some(_), count) => doubled(count + 1).min(MAX_PAUSE_AFTER_FAILED_LAUNCHES),
             (None, 1) => Duration::ZERO,
-            (None, count) => doubled(count - 2).min(LONGEST_PAUSE_AFTER_CRASHES),
+            (None, count) => doubled(count - 2).min(MAX_PAUSE_AFTER_CRASHES),
         }
     }
 }
@@ -175,7 +175,7 @@ fn pauses_double_up_to_their_limits() {
     let settings = crate::config::Config::new("/nowhere".as_ref()).settings().launch.clone();
     let pauses = |failure: Option<(Failure, u64)>| {
         [1, 2, 3, 99].map(|count| {
-            Setback { settings: settings.clone(), count, at: Instant::now(), failure: failure.clone() }
+            Backoff { settings: settings.clone(), count, at: Instant::now(), failure: failure.clone() }
                 .pause()
                 .as_millis()
         })

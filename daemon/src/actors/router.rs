@@ -1,94 +1,142 @@
-//! Picks the browser for each navigation, and starts a local one if need be.
+//! Decides which browser each navigation gets. It owns the choices made with `hermesctl browser connect`, and the pool
+//! of local Chromium processes.
 
-use std::{
-    sync::{Arc, Mutex},
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
 use hermes_proto::{Code, Failure};
-use ractor::{Actor, ActorId, ActorProcessingErr, ActorRef};
+use ractor::{Actor, ActorCell, ActorProcessingErr, ActorRef};
 use tokio::sync::oneshot;
+use url::Url;
 
 use super::{
     activity::Activity,
     browser::{self, Browser, ContextRequest},
-    pool::{Pool, Verdict},
-    supervisor,
+    connections::Connections,
+    pool::{Placement, Pool},
 };
 use crate::{
-    browsers::{Backend, choice::Connections},
+    browsers::{
+        Backend, Choice, Endpoint,
+        backends::{self, devtools::DevTools, local::Local},
+    },
     chromium::Chromium,
     config::{Config, LaunchSettings, Window},
-    page::{Context, Reach},
-    tools::Route,
+    lock::LeafMutex,
+    page::{Context, NetworkMode},
 };
 
 pub const NAME: &str = "router";
-/// A request is lost if its browser or the router ends just as it arrives.
+/// A request is sent again if its browser or the router ends just as it arrives.
 const ATTEMPTS: usize = 3;
+const RETRY_PAUSE: Duration = Duration::from_millis(20);
 const REVIEW_INTERVAL: Duration = Duration::from_secs(1);
 
 pub struct Router;
 
+type Reply<T> = oneshot::Sender<Result<T, Failure>>;
+
 pub enum Message {
     Route {
         session: String,
-        kept: Option<Backend>,
-        is_private: bool,
-        reply: oneshot::Sender<Result<Route, Failure>>,
+        kept: Option<Arc<dyn Backend>>,
+        url: Url,
+        reply: Reply<Route>,
+    },
+    Choose(String, Reply<Choice>),
+    Connect {
+        session: Option<String>,
+        endpoint: Option<Arc<Endpoint>>,
+        reply: Reply<()>,
     },
     OpenLocal(ContextRequest),
-    Started(ActorId),
-    /// A browser has crashed or, with the reason, never started.
-    Lost(ActorId, Option<Failure>),
+    Browser(browser::Event),
     Review,
-    #[cfg(debug_assertions)]
+    #[cfg(feature = "sabotage")]
     Panic,
+}
+
+/// Where one navigation goes. The two differ when a cloud session opens a private address in a local browser.
+pub struct Route {
+    pub for_session: Arc<dyn Backend>,
+    pub for_url: Arc<dyn Backend>,
 }
 
 #[derive(Clone)]
 pub struct Arguments {
     pub config: Config,
-    pub supervisor: ActorRef<supervisor::Message>,
+    /// Browsers are linked to the supervisor, so that they outlive a restart of the router.
+    pub supervisor: ActorCell,
+    pub observer: browser::Observer,
     pub activity: Activity,
-    /// Kept outside, so that they survive a restart.
-    pub connections: Arc<Mutex<Connections>>,
+    /// Only the router uses these. They are in its arguments so that a restart does not lose them.
+    pub connections: Arc<LeafMutex<Connections>>,
 }
 
 pub struct State {
     arguments: Arguments,
     pool: Pool,
-    /// With no browser there is no timer, so that an idle daemon sleeps.
+    /// The review timer runs only while there is a browser, so that an idle daemon sleeps.
     is_review_due: bool,
 }
 
-/// A fresh context in a Chromium of our own.
-pub async fn open_context(reach: Reach) -> Result<Arc<Context>, Failure> {
-    ask(|reply| Message::OpenLocal(ContextRequest { reach, window: None, reply })).await
+impl Route {
+    pub fn local() -> Self {
+        Self { for_session: Arc::new(Local), for_url: Arc::new(Local) }
+    }
+
+    /// The route to take if this one gives no browser, and a note for the agent about that.
+    pub fn fallback(&self, failure: &Failure) -> Option<(Self, String)> {
+        let title = self.for_url.fallback_title()?;
+        Some((
+            Self::local(),
+            format!("This session falls back to local Chromium, since {title} gave no browser. {failure}"),
+        ))
+    }
 }
 
-/// The same in a window, for a person.
-pub async fn open_window(window: &Window) -> Result<Arc<Context>, Failure> {
-    ask(|reply| Message::OpenLocal(ContextRequest { reach: Reach::Direct, window: Some(window.clone()), reply })).await
+/// `kept` is the backend that the session has used so far.
+pub async fn route(session: &str, kept: Option<Arc<dyn Backend>>, url: &Url) -> Result<Route, Failure> {
+    ask(|reply| Message::Route { session: session.into(), kept: kept.clone(), url: url.clone(), reply }).await
 }
 
-pub async fn route(session: &str, kept: Option<Backend>, is_private: bool) -> Result<Route, Failure> {
-    ask(|reply| Message::Route { session: session.into(), kept: kept.clone(), is_private, reply }).await
+/// The backend that a new session of this name would get.
+pub async fn choose(session: &str) -> Result<Choice, Failure> {
+    ask(|reply| Message::Choose(session.into(), reply)).await
 }
 
-/// It finds the actor by name, which survives a restart.
+/// See [`Connections::set`].
+pub async fn connect(session: Option<&str>, endpoint: Option<Arc<Endpoint>>) -> Result<(), Failure> {
+    ask(|reply| Message::Connect { session: session.map(String::from), endpoint: endpoint.clone(), reply }).await
+}
+
+/// A fresh context in a local Chromium.
+pub async fn open_context(network_mode: NetworkMode) -> Result<Arc<Context>, Failure> {
+    // A page that is rendered for extraction gets no window, even if sessions are headed.
+    open_local(network_mode, (network_mode == NetworkMode::Relayed).then_some(Window::Headless)).await
+}
+
+/// A fresh context in a window, for a person.
+pub async fn open_window(window: Window) -> Result<Arc<Context>, Failure> {
+    open_local(NetworkMode::Direct, Some(window)).await
+}
+
+async fn open_local(network_mode: NetworkMode, window: Option<Window>) -> Result<Arc<Context>, Failure> {
+    ask(|reply| Message::OpenLocal(ContextRequest { network_mode, window: window.clone(), reply })).await
+}
+
+/// The actor is looked up by name, so that a restarted router is found too.
 pub(super) fn tell(message: Message) {
     ActorRef::<Message>::where_is(NAME).map(|router| router.cast(message).is_ok());
 }
 
-async fn ask<T>(message: impl Fn(oneshot::Sender<Result<T, Failure>>) -> Message) -> Result<T, Failure> {
+async fn ask<T>(message: impl Fn(Reply<T>) -> Message) -> Result<T, Failure> {
     for _ in 0..ATTEMPTS {
         let (reply, answer) = oneshot::channel();
         tell(message(reply));
         if let Ok(outcome) = answer.await {
             return outcome;
         }
-        tokio::time::sleep(Duration::from_millis(20)).await;
+        tokio::time::sleep(RETRY_PAUSE).await;
     }
     Err(Failure::new(Code::Crashed, "The browser keeps exiting. Try again; hermesd's log may say why."))
 }
@@ -108,18 +156,26 @@ impl Actor for Router {
         message: Message,
         state: &mut State,
     ) -> Result<(), ActorProcessingErr> {
+        let settings = state.arguments.config.settings();
         match message {
-            Message::Route { session, kept, is_private, reply } => {
-                drop(reply.send(state.route(&session, kept, is_private)))
+            Message::Route { session, kept, url, reply } => {
+                match kept.map_or_else(|| state.choose(&session).map(|choice| choice.backend), Ok) {
+                    Ok(backend) => state.route(backend, url, reply),
+                    Err(failure) => drop(reply.send(Err(failure))),
+                }
+            }
+            Message::Choose(session, reply) => drop(reply.send(state.choose(&session))),
+            Message::Connect { session, endpoint, reply } => {
+                let _ = reply.send(state.arguments.connections.with(|known| known.set(session.as_deref(), endpoint)));
             }
             Message::OpenLocal(request) => state.open_local(&myself, request).await?,
-            Message::Started(browser) => state.pool.started(browser),
-            Message::Lost(browser, failure) => state.pool.lost(browser, failure, &state.arguments.config.settings()),
+            Message::Browser(browser::Event::Started(browser, _)) => state.pool.started(browser),
+            Message::Browser(browser::Event::Lost(browser, failure)) => state.pool.lost(browser, failure, &settings),
             Message::Review => {
                 state.is_review_due = false;
-                state.pool.review(&state.arguments.config.settings());
+                state.pool.review(&settings);
             }
-            #[cfg(debug_assertions)]
+            #[cfg(feature = "sabotage")]
             Message::Panic => panic!("a test asked for this"),
         }
         if !state.pool.is_empty() && !std::mem::replace(&mut state.is_review_due, true) {
@@ -130,14 +186,25 @@ impl Actor for Router {
 }
 
 impl State {
-    /// A session keeps its backend, but a cloud provider is never shown a private address.
-    fn route(&self, session: &str, kept: Option<Backend>, is_private: bool) -> Result<Route, Failure> {
+    fn choose(&self, session: &str) -> Result<Choice, Failure> {
+        match self.arguments.connections.with(|connections| connections.endpoint_for(session)) {
+            Some(endpoint) => Ok(Choice::new(DevTools(endpoint), "from `hermesctl browser connect`")),
+            None => backends::choose(&self.arguments.config.settings()),
+        }
+    }
+
+    /// A session stays on its backend, except that a cloud provider is never shown a private address.
+    fn route(&self, backend: Arc<dyn Backend>, url: Url, reply: Reply<Route>) {
         let settings = self.arguments.config.settings();
-        let choose =
-            || self.arguments.connections.lock().unwrap().choose(&settings, session).map(|(backend, _)| backend);
-        let for_session = kept.map_or_else(choose, Ok)?;
-        let goes_to_sidecar = is_private && settings.backends.auto_local && matches!(for_session, Backend::Cloud(_));
-        Ok(Route { for_url: if goes_to_sidecar { Backend::Local } else { for_session.clone() }, for_session })
+        if !backend.capabilities(&settings).uses_local_sidecar(&settings) {
+            return drop(reply.send(Ok(Route { for_url: backend.clone(), for_session: backend })));
+        }
+        // Judging the address may need a DNS look-up, which must not hold up the mailbox.
+        tokio::spawn(async move {
+            let is_private = settings.http.is_private(&url, &settings.security.public_only).await;
+            let for_url = if is_private { Arc::new(Local) } else { backend.clone() };
+            let _ = reply.send(Ok(Route { for_url, for_session: backend }));
+        });
     }
 
     async fn open_local(
@@ -148,21 +215,20 @@ impl State {
         if request.reply.is_closed() {
             return Ok(());
         }
-        let Arguments { config, supervisor, activity, .. } = self.arguments.clone();
+        let Arguments { config, supervisor, observer, activity, .. } = self.arguments.clone();
         let now = config.settings();
-        let window = request.window.clone().or((request.reach == Reach::Sealed).then_some(Window::Headless));
-        let settings = LaunchSettings { window: window.unwrap_or(now.launch.window.clone()), ..now.launch.clone() };
+        let window = request.window.clone().unwrap_or(now.launch.window.clone());
+        let settings = LaunchSettings { window, ..now.launch.clone() };
         match self.pool.place(&settings, &now) {
-            Verdict::Join(member) => member.admit(request, &now.pool),
-            Verdict::Wait(pause) => drop(myself.send_after(pause, || Message::OpenLocal(request))),
-            Verdict::Refuse(failure) => drop(request.reply.send(Err(failure))),
-            Verdict::Launch => match Chromium::spawn(config.home(), &settings) {
+            Placement::Join(process) => process.admit(request, &now.pool),
+            Placement::Wait(pause) => drop(myself.send_after(pause, || Message::OpenLocal(request))),
+            Placement::Refuse(failure) => drop(request.reply.send(Err(failure))),
+            Placement::Launch => match Chromium::spawn(config.home(), &settings) {
                 Err(failure) => drop(request.reply.send(Err(failure))),
                 Ok(chromium) => {
-                    let cell = supervisor.get_cell();
                     let arguments =
-                        browser::Arguments { chromium, supervisor, activity, config, settings: settings.clone() };
-                    let (browser, _) = Actor::spawn_linked(None, Browser, arguments, cell).await?;
+                        browser::Arguments { chromium, observer, activity, config, settings: settings.clone() };
+                    let (browser, _) = Actor::spawn_linked(None, Browser, arguments, supervisor).await?;
                     self.pool.add(settings, browser).admit(request, &now.pool);
                 }
             },

@@ -1,11 +1,12 @@
-//! Debug builds let a test break an actor, to see what that costs the others.
+//! Lets a test break an actor, to see what that costs the others. Only builds with the `sabotage` feature have this.
 
-use ractor::{ActorCell, ActorRef};
+use ractor::ActorCell;
 
-use super::{browser, router, session, supervisor};
+use super::{browser, router, session};
 
-/// `actor` is `session`, `browser` (the oldest of either), the name of another child, `stall`, or anything else for the supervisor.
-pub(super) async fn commit(supervisor: &ActorRef<supervisor::Message>, actor: &str) {
+/// `actor` is `session` or `browser` for the oldest actor of that kind, or the name of another child. `stall` makes the
+/// supervisor hang, and anything else makes it panic.
+pub(super) async fn break_actor(supervisor: ActorCell, actor: &str) {
     let mut children = supervisor.get_children();
     children.sort_by_key(ActorCell::get_id);
     let is_done = children.iter().any(|child| match actor {

@@ -11,17 +11,13 @@ use hermes_proto::{
     admin::{Closed, SessionInfo},
 };
 use ractor::{Actor, ActorCell, ActorId, ActorRef};
-use tokio::sync::oneshot;
+use tokio::sync::{oneshot, watch};
 
 use super::{
     activity::Activity,
-    session::{self, Session},
+    session::{self, Ending, Session, SessionBrowsers, SessionState},
 };
-use crate::{
-    browsers::{Driver, Means},
-    page::Context,
-    tools::{Browsing, Ending},
-};
+use crate::{browsers::SessionDeps, page::Context};
 
 const MAX_REMEMBERED_ENDINGS: usize = 4096;
 
@@ -35,15 +31,20 @@ pub struct SessionTable {
 pub struct Entry {
     pub actor: ActorRef<session::Message>,
     pub activity: Activity,
-    pub browsing: Arc<Browsing>,
+    browsers: watch::Receiver<SessionBrowsers>,
 }
 
 /// Resolves when a session's cleanup is done.
 pub type Closing = oneshot::Receiver<Closed>;
 
 impl Entry {
+    /// As the session last published them.
+    pub fn browsers(&self) -> SessionBrowsers {
+        self.browsers.borrow().clone()
+    }
+
     fn is_empty(&self) -> bool {
-        self.activity.level().calls == 0 && self.browsing.current().is_none()
+        self.activity.level().count == 0 && self.browsers().current().is_err()
     }
 }
 
@@ -55,9 +56,14 @@ impl SessionTable {
         })
     }
 
-    pub async fn get_or_open(&mut self, name: &str, means: &Means, supervisor: ActorCell) -> Result<&Entry, Failure> {
+    pub async fn get_or_open(
+        &mut self,
+        name: &str,
+        deps: &SessionDeps,
+        supervisor: ActorCell,
+    ) -> Result<&Entry, Failure> {
         if !self.open.contains_key(name) {
-            let limit = means.config.settings().limits.sessions;
+            let limit = deps.config.settings().limits.sessions;
             // A session whose navigation was refused, or got no browser, has nothing to lose.
             if self.open.len() >= limit {
                 let empty: Vec<String> =
@@ -70,12 +76,11 @@ impl SessionTable {
                 );
                 return Err(Failure::new(Code::LimitExceeded, error));
             }
-            let browsing = Arc::new(Browsing::new(name, means.clone(), self.take_ending(name)));
-            let (actor, _) =
-                Actor::spawn_linked(None, Session, browsing.clone(), supervisor).await.map_err(|error| {
-                    Failure::new(Code::Internal, format!("The session did not start: {error}. Try again."))
-                })?;
-            self.open.insert(name.into(), Entry { actor, activity: Activity::default(), browsing });
+            let (state, browsers) = SessionState::new(name, deps.clone(), self.take_ending(name));
+            let (actor, _) = Actor::spawn_linked(None, Session, state, supervisor).await.map_err(|error| {
+                Failure::new(Code::Internal, format!("The session did not start: {error}. Try again."))
+            })?;
+            self.open.insert(name.into(), Entry { actor, activity: Activity::default(), browsers });
         }
         self.get(name)
     }
@@ -87,18 +92,16 @@ impl SessionTable {
     /// Leaves out the sessions that never got a browser.
     pub fn list(&self) -> Vec<(SessionInfo, Option<Arc<Context>>)> {
         let info = |(name, entry): (&String, &Entry)| {
-            let (level, (backend, seat)) = (entry.activity.level(), entry.browsing.current().unzip());
-            let context = seat.as_ref().and_then(|seat| seat.context().cloned());
+            let (level, browsers) = (entry.activity.level(), entry.browsers());
+            let current = browsers.current().ok();
+            let context = current.and_then(|browser| browser.context().cloned());
             let info = SessionInfo {
                 name: name.clone(),
-                backend: backend.map(String::from),
-                url: seat.and_then(|seat| match &seat.driver {
-                    Driver::Cdp(context) => context.url(),
-                    Driver::Camofox(tab) => tab.state().url.clone(),
-                }),
-                calls: level.calls,
-                idle_s: if level.calls > 0 { 0 } else { level.since.elapsed().as_secs() },
-                dialog_pending: entry.browsing.has_pending_dialog(),
+                backend: current.map(|browser| browser.backend.into()),
+                url: current.and_then(|browser| browser.url()),
+                calls: level.count,
+                idle_s: if level.count > 0 { 0 } else { level.since.elapsed().as_secs() },
+                dialog_pending: browsers.has_pending_dialog(),
                 browser_pid: context.as_ref().and_then(|context| context.browser_pid()),
                 memory_bytes: None,
             };
@@ -107,24 +110,26 @@ impl SessionTable {
         self.open.iter().filter(|(_, entry)| !entry.is_empty()).map(info).collect()
     }
 
-    /// `why` completes "The session was closed". Unless the agent asked, it is told that when it returns.
+    /// `why` completes "The session was closed", and the agent is told it on its next call. It is `None` if the agent
+    /// itself asked.
     pub fn close(&mut self, name: &str, why: Option<&str>) -> Option<Closing> {
-        let Entry { actor, browsing, .. } = self.open.remove(name)?;
-        self.endings.push_back((name.into(), browsing.ending(why)));
+        let entry = self.open.remove(name)?;
+        self.endings.push_back((name.into(), entry.browsers().ending(why)));
         self.endings.drain(..self.endings.len().saturating_sub(MAX_REMEMBERED_ENDINGS));
         let (why, (done, closing)) = (why.unwrap_or("on request"), oneshot::channel());
         tracing::info!(session = name, "closed {why}");
-        let _ = actor.cast(session::Message::Close { why: why.into(), done });
+        let _ = entry.actor.cast(session::Message::Close { why: why.into(), done });
         Some(closing)
     }
 
-    /// Calls are counted as the supervisor passes them on, so none can slip in between check and close.
+    /// Closes the sessions that have been idle for `limit`. The supervisor counts each call as it passes it on, so no call
+    /// can arrive between this check and the closing.
     pub fn reap(&mut self, limit: Duration) {
         for name in self.names() {
-            let Entry { activity, browsing, .. } = &self.open[&name];
-            if browsing.has_pending_dialog() {
+            let entry @ Entry { activity, .. } = &self.open[&name];
+            if entry.browsers().has_pending_dialog() {
                 activity.touch();
-            } else if activity.level().calls == 0 && activity.level().since.elapsed() >= limit {
+            } else if activity.level().count == 0 && activity.level().since.elapsed() >= limit {
                 self.close(&name, Some(&format!("after {} s idle (browser.inactivity_timeout)", limit.as_secs_f64())));
             }
         }

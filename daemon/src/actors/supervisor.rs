@@ -1,14 +1,10 @@
 //! Owns every other actor: passes calls to sessions, reaps idle ones, restarts what fails, and shuts down.
 
-use std::{
-    collections::BTreeMap,
-    sync::{Arc, Mutex},
-    time::Duration,
-};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use futures::future::join_all;
 use hermes_proto::admin::{BrowserInfo, Closed, SessionInfo};
-use ractor::{Actor, ActorId, ActorProcessingErr, ActorRef, SpawnErr, SupervisionEvent};
+use ractor::{Actor, ActorCell, ActorId, ActorProcessingErr, ActorRef, SpawnErr, SupervisionEvent};
 use tokio::{
     sync::oneshot,
     time::{sleep, timeout},
@@ -17,6 +13,7 @@ use tokio_util::task::AbortOnDropHandle;
 
 use super::{
     activity::Activity,
+    browser,
     dialog_policy::{self, DialogPolicy},
     recorder::{self, Recorder},
     router::{self, Router},
@@ -24,13 +21,14 @@ use super::{
     session_table::SessionTable,
 };
 use crate::{
-    browsers::{Means, choice::Connections},
+    browsers::{SessionDeps, backends::devtools, cloud::Ledger},
     config::Config,
-    page::Context,
-    tools::{Answer, Call},
+    page::{Context, NetworkMode},
+    tools::{Answer, SessionWork},
 };
 
-/// Sessions get only long enough to answer their callers and save their logins, since their browsers are about to be killed.
+/// At shutdown, sessions get only enough time to answer their callers and save their logins. Their browsers are about to
+/// be killed anyway.
 const SESSION_SHUTDOWN: Duration = Duration::from_millis(600);
 const BROWSER_SHUTDOWN: Duration = Duration::from_secs(3);
 
@@ -39,41 +37,42 @@ pub struct Supervisor;
 pub enum Message {
     Run {
         session: String,
-        call: Box<Call>,
+        work: SessionWork,
         reply: oneshot::Sender<Answer>,
         span: tracing::Span,
     },
-    Census(oneshot::Sender<Census>),
-    /// Answers once their cleanup is done.
+    Overview(oneshot::Sender<Overview>),
+    /// It is answered once the sessions' cleanup is done.
     Close {
-        which: Which,
+        scope: CloseScope,
         reply: oneshot::Sender<Closed>,
     },
     BrowserStarted(ActorId, BrowserInfo),
     Reap,
     Shutdown,
-    #[cfg(debug_assertions)]
+    #[cfg(feature = "sabotage")]
     Sabotage(String),
 }
 
-pub enum Which {
+pub enum CloseScope {
     Own(String),
-    /// Unless it is headed.
+    /// The session at the end of its agent's turn. A headed session stays open.
     Turn(String),
-    /// That one, or else every one, if it is on a DevTools endpoint.
+    /// The named session, or with no name every session, but only those that are on a DevTools endpoint.
     Connected(Option<String>),
     All,
 }
 
-pub struct Census {
+pub struct Overview {
     pub sessions: Vec<(SessionInfo, Option<Arc<Context>>)>,
     pub browsers: Vec<BrowserInfo>,
 }
 
 pub struct State {
     config: Config,
-    means: Means,
-    connections: Arc<Mutex<Connections>>,
+    deps: SessionDeps,
+    /// Kept for restarting the router.
+    router_arguments: router::Arguments,
     sessions: SessionTable,
     browsers: BTreeMap<ActorId, BrowserInfo>,
     activity: Activity,
@@ -83,26 +82,37 @@ pub struct State {
 impl Actor for Supervisor {
     type Msg = Message;
     type State = State;
-    type Arguments = (Means, Arc<Mutex<Connections>>);
+    type Arguments = (Config, Arc<Ledger>);
 
     async fn pre_start(
         &self,
         myself: ActorRef<Message>,
-        (means, connections): Self::Arguments,
+        (config, ledger): Self::Arguments,
     ) -> Result<State, ActorProcessingErr> {
-        let config = means.config.clone();
+        let activity = Activity::default();
         let state = State {
-            _reaper: AbortOnDropHandle::new(tokio::spawn(tick(config.clone(), myself.clone()))),
-            config,
-            means,
-            connections,
+            deps: SessionDeps {
+                config: config.clone(),
+                ledger,
+                on_dialog: dialog_policy::report,
+                open_local: || Box::pin(router::open_context(NetworkMode::Direct)),
+            },
+            router_arguments: router::Arguments {
+                config: config.clone(),
+                supervisor: myself.get_cell(),
+                observer: browser_observer(myself.clone()),
+                activity: activity.clone(),
+                connections: Arc::default(),
+            },
             sessions: SessionTable::default(),
             browsers: BTreeMap::new(),
-            activity: Activity::default(),
+            activity,
+            _reaper: AbortOnDropHandle::new(tokio::spawn(tick(config.clone(), myself.clone()))),
+            config,
         };
-        state.start_router(&myself).await?;
-        state.start_dialog_policy(&myself).await?;
-        start_recorder(&myself).await?;
+        for name in [router::NAME, dialog_policy::NAME, recorder::NAME] {
+            state.start_child(name, myself.get_cell()).await?;
+        }
         Ok(state)
     }
 
@@ -113,31 +123,30 @@ impl Actor for Supervisor {
         state: &mut State,
     ) -> Result<(), ActorProcessingErr> {
         match message {
-            Message::Run { session, call, reply, span } => {
+            Message::Run { session, work, reply, span } => {
                 let sessions = &mut state.sessions;
-                let entry = if call.opens_session() {
-                    sessions.get_or_open(&session, &state.means, myself.get_cell()).await
+                let entry = if work.opens_session() {
+                    sessions.get_or_open(&session, &state.deps, myself.get_cell()).await
                 } else {
                     sessions.get(&session)
                 };
                 match entry {
                     Ok(entry) => {
                         let busy = [entry.activity.begin(), state.activity.begin()];
-                        let _ =
-                            entry.actor.cast(session::Message::Run(Box::new(Job { call: *call, reply, span, busy })));
+                        let _ = entry.actor.cast(session::Message::Run(Box::new(Job { work, reply, span, busy })));
                     }
                     Err(failure) => drop(reply.send(failure.into())),
                 }
             }
-            Message::Census(reply) => {
-                let _ = reply.send(Census {
+            Message::Overview(reply) => {
+                let _ = reply.send(Overview {
                     sessions: state.sessions.list(),
                     browsers: state.browsers.values().cloned().collect(),
                 });
             }
-            Message::Close { which, reply } => state.close(which, reply),
+            Message::Close { scope, reply } => state.close(scope, reply),
             Message::BrowserStarted(actor, info) => {
-                // Supervision events overtake messages, so it may have ended already.
+                // Supervision events overtake messages, so the browser may have ended already.
                 if myself.get_children().iter().any(|child| child.get_id() == actor) {
                     state.browsers.insert(actor, info);
                 }
@@ -150,8 +159,8 @@ impl Actor for Supervisor {
                 let _ = timeout(SESSION_SHUTDOWN, join_all(closing)).await;
                 myself.stop(None);
             }
-            #[cfg(debug_assertions)]
-            Message::Sabotage(actor) => super::sabotage::commit(&myself, &actor).await,
+            #[cfg(feature = "sabotage")]
+            Message::Sabotage(actor) => super::sabotage::break_actor(myself.get_cell(), &actor).await,
         }
         Ok(())
     }
@@ -174,12 +183,9 @@ impl Actor for Supervisor {
         if let Some(name) = state.sessions.name_of(actor.get_id()) {
             state.sessions.close(&name, Some("by a bug in hermesd"));
         }
-        // None does anything unasked, so a restart cannot turn into a loop.
-        match actor.get_name().as_deref() {
-            Some(router::NAME) => state.start_router(&myself).await?,
-            Some(dialog_policy::NAME) => state.start_dialog_policy(&myself).await?,
-            Some(recorder::NAME) => start_recorder(&myself).await?,
-            _ => {}
+        // These actors act only on messages, so restarting one cannot lead to a loop of crashes.
+        if let Some(name) = actor.get_name() {
+            state.start_child(&name, myself.get_cell()).await?;
         }
         Ok(())
     }
@@ -191,38 +197,32 @@ impl Actor for Supervisor {
 }
 
 impl State {
-    async fn start_router(&self, myself: &ActorRef<Message>) -> Result<(), SpawnErr> {
-        let arguments = router::Arguments {
-            config: self.config.clone(),
-            supervisor: myself.clone(),
-            activity: self.activity.clone(),
-            connections: self.connections.clone(),
-        };
-        Actor::spawn_linked(Some(router::NAME.into()), Router, arguments, myself.get_cell()).await.map(drop)
+    /// Starts one of the actors of which there is exactly one.
+    async fn start_child(&self, name: &str, parent: ActorCell) -> Result<(), SpawnErr> {
+        let (named, config) = (Some(name.into()), self.config.clone());
+        match name {
+            router::NAME => Actor::spawn_linked(named, Router, self.router_arguments.clone(), parent).await.map(drop),
+            dialog_policy::NAME => Actor::spawn_linked(named, DialogPolicy, config, parent).await.map(drop),
+            recorder::NAME => Actor::spawn_linked(named, Recorder, config, parent).await.map(drop),
+            _ => Ok(()),
+        }
     }
 
-    async fn start_dialog_policy(&self, myself: &ActorRef<Message>) -> Result<(), SpawnErr> {
-        Actor::spawn_linked(Some(dialog_policy::NAME.into()), DialogPolicy, self.config.clone(), myself.get_cell())
-            .await
-            .map(drop)
-    }
-
-    fn close(&mut self, which: Which, reply: oneshot::Sender<Closed>) {
-        let browsing = |name: &str| self.sessions.get(name).ok().map(|entry| entry.browsing.clone());
-        let is_connected = |name: &String| {
-            browsing(name).and_then(|browsing| browsing.current()).is_some_and(|(backend, _)| backend == "cdp")
-        };
-        let (names, why) = match which {
-            Which::Turn(name) if browsing(&name).is_some_and(|browsing| browsing.is_headed()) => {
+    fn close(&mut self, scope: CloseScope, reply: oneshot::Sender<Closed>) {
+        let browsers = |name: &str| self.sessions.get(name).map(|entry| entry.browsers()).unwrap_or_default();
+        let is_connected =
+            |name: &String| browsers(name).current().is_ok_and(|browser| browser.backend == devtools::NAME);
+        let (names, why) = match scope {
+            CloseScope::Turn(name) if browsers(&name).outlasts_turn() => {
                 let notes = vec!["The session is headed, so its window stays open until it is idle or closed.".into()];
                 return drop(reply.send(Closed { notes, ..Closed::default() }));
             }
-            Which::Own(name) | Which::Turn(name) => (vec![name], None),
-            Which::Connected(only) => {
+            CloseScope::Own(name) | CloseScope::Turn(name) => (vec![name], None),
+            CloseScope::Connected(only) => {
                 let names = only.map_or_else(|| self.sessions.names(), |name| vec![name]);
                 (names.into_iter().filter(is_connected).collect(), Some("by `hermesctl browser disconnect`"))
             }
-            Which::All => (self.sessions.names(), Some("by `hermesctl close --all`")),
+            CloseScope::All => (self.sessions.names(), Some("by `hermesctl close --all`")),
         };
         let (closing, names): (Vec<_>, Vec<_>) =
             names.into_iter().filter_map(|name| Some((self.sessions.close(&name, why)?, name))).unzip();
@@ -237,11 +237,17 @@ impl State {
     }
 }
 
-async fn start_recorder(myself: &ActorRef<Message>) -> Result<(), SpawnErr> {
-    Actor::spawn_linked(Some(recorder::NAME.into()), Recorder, (), myself.get_cell()).await.map(drop)
+/// The router needs a browser's events for its pool, and the supervisor for its list of running browsers.
+fn browser_observer(supervisor: ActorRef<Message>) -> browser::Observer {
+    Arc::new(move |event| {
+        router::tell(router::Message::Browser(event.clone()));
+        if let browser::Event::Started(actor, info) = event {
+            let _ = supervisor.cast(Message::BrowserStarted(actor, info));
+        }
+    })
 }
 
-/// Also ticks on each reload, so that a new interval takes effect at once.
+/// Asks for a reaping at each interval, and also on each reload, so that a new interval takes effect at once.
 async fn tick(config: Config, supervisor: ActorRef<Message>) {
     let mut reloads = config.reports();
     loop {

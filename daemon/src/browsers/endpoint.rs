@@ -92,7 +92,8 @@ impl Endpoint {
     pub async fn probe(&self, http: &Http) -> Result<String, Failure> {
         let connection = self.connect(http).await?;
         let _closes = crate::cdp::CloseOnDrop(&connection);
-        let version = connection.send::<Version>("", GetVersionParams {}).within(DISCOVERY_DEADLINE).await;
+        let version =
+            connection.send::<Version>(&crate::cdp::BROWSER, GetVersionParams {}).within(DISCOVERY_DEADLINE).await;
         version.map(|version| version.product).map_err(|error| {
             Failure::new(
                 Code::Unreachable,

@@ -1,10 +1,12 @@
+//! One connection to a browser: sending commands, matching their replies, and passing events to listeners.
+
 use std::{
     collections::HashMap,
     marker::PhantomData,
     panic::{AssertUnwindSafe, catch_unwind},
     pin::Pin,
     sync::{
-        Arc, Mutex, OnceLock, Weak,
+        Arc, OnceLock, Weak,
         atomic::{AtomicU64, Ordering},
     },
     time::Duration,
@@ -17,11 +19,12 @@ use serde_json::value::RawValue;
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
 
-use super::protocol::browser::GetVersionParams;
+use super::{BROWSER, SessionId, protocol::browser::GetVersionParams};
+use crate::lock::LeafMutex;
 
 const SILENT_TICKS: u32 = 10;
-const OUTBOX: usize = 16_384;
-/// For commands that only the browser process handles, which no page can hold up.
+const MAX_QUEUED_COMMANDS: usize = 16_384;
+/// Suits commands that the browser process handles itself, which no page can hold up.
 const DEFAULT_DEADLINE: Duration = Duration::from_secs(20);
 
 /// A cheap handle. Commands are written in the order of the calls that send them, so several can
@@ -31,7 +34,7 @@ pub struct Connection(Arc<Shared>);
 
 struct Shared {
     outbox: mpsc::Sender<String>,
-    tables: Mutex<Tables>,
+    tables: LeafMutex<Tables>,
     closed: CancellationToken,
     received: AtomicU64,
     has_hung: OnceLock<Duration>,
@@ -41,12 +44,11 @@ struct Shared {
 struct Tables {
     last_id: u64,
     waiting: HashMap<u64, Waiter>,
-    /// By session id; the browser's own events go to the empty id.
-    listeners: HashMap<String, Weak<dyn Listener>>,
+    listeners: HashMap<SessionId, Weak<dyn Listener>>,
 }
 
 struct Waiter {
-    session: String,
+    session: SessionId,
     reply: oneshot::Sender<Result<Box<RawValue>, Error>>,
 }
 
@@ -59,7 +61,7 @@ pub trait Listener: Send + Sync {
 }
 
 pub struct Event<'a> {
-    pub session: &'a str,
+    pub session: &'a SessionId,
     pub method: &'a str,
     params: &'a str,
 }
@@ -93,7 +95,7 @@ pub struct Reply<T> {
 struct Message<'a> {
     id: Option<u64>,
     #[serde(rename = "sessionId", default)]
-    session: &'a str,
+    session: SessionId,
     #[serde(default)]
     method: &'a str,
     #[serde(borrow)]
@@ -111,22 +113,22 @@ struct Refusal {
 impl Connection {
     /// The transport writes what the receiver yields, and calls `receive` and `close`.
     pub(super) fn new() -> (Self, mpsc::Receiver<String>) {
-        let (outbox, commands) = mpsc::channel(OUTBOX);
+        let (outbox, commands) = mpsc::channel(MAX_QUEUED_COMMANDS);
         let (tables, closed, received, has_hung) = Default::default();
         (Self(Arc::new(Shared { outbox, tables, closed, received, has_hung })), commands)
     }
 
-    /// Sends at once. An empty `session` means the browser itself.
-    pub fn send<T>(&self, session: &str, command: impl Command) -> Reply<T> {
+    /// Sends at once, whether or not the reply is awaited.
+    pub fn send<T>(&self, session: &SessionId, command: impl Command) -> Reply<T> {
         self.send_raw(session, &command.identifier(), &command)
     }
 
     /// Sends a command whose outcome does not matter.
-    pub fn post(&self, session: &str, command: impl Command) {
+    pub fn post(&self, session: &SessionId, command: impl Command) {
         drop(self.send::<()>(session, command));
     }
 
-    pub fn send_raw<T>(&self, session: &str, method: &str, params: &impl Serialize) -> Reply<T> {
+    pub fn send_raw<T>(&self, session: &SessionId, method: &str, params: &impl Serialize) -> Reply<T> {
         #[derive(Serialize)]
         struct Envelope<'a, P> {
             id: u64,
@@ -137,37 +139,40 @@ impl Connection {
         }
 
         let (reply, receiver) = oneshot::channel();
-        let mut tables = self.0.tables.lock().unwrap();
-        // Chromium's ids are 32-bit.
-        tables.last_id = tables.last_id % i32::MAX as u64 + 1;
-        let id = tables.last_id;
+        // One lock covers numbering and queueing, so commands are written in the order of their ids.
+        let id = self.0.tables.with(|tables| {
+            // Chromium's ids are 32-bit.
+            tables.last_id = tables.last_id % i32::MAX as u64 + 1;
+            let envelope = Envelope { id: tables.last_id, session: session.as_ref(), method, params };
+            match self.0.outbox.try_send(serde_json::to_string(&envelope).expect("commands are plain data")) {
+                _ if self.is_closed() => drop(reply),
+                Ok(()) => drop(tables.waiting.insert(envelope.id, Waiter { session: session.clone(), reply })),
+                Err(mpsc::error::TrySendError::Full(_)) => drop(reply.send(Err(Error::Backlog))),
+                Err(mpsc::error::TrySendError::Closed(_)) => drop(reply),
+            }
+            envelope.id
+        });
         tracing::trace!(id, method, "sent");
-        let text = serde_json::to_string(&Envelope { id, session, method, params }).expect("commands are plain data");
-        match self.0.outbox.try_send(text) {
-            _ if self.is_closed() => drop(reply),
-            Ok(()) => drop(tables.waiting.insert(id, Waiter { session: session.into(), reply })),
-            Err(mpsc::error::TrySendError::Full(_)) => drop(reply.send(Err(Error::Backlog))),
-            Err(mpsc::error::TrySendError::Closed(_)) => drop(reply),
-        }
         Reply { connection: self.clone(), id, receiver, deadline: DEFAULT_DEADLINE, decoded: PhantomData }
     }
 
-    pub fn listen(&self, session: &str, listener: Weak<dyn Listener>) {
-        self.0.tables.lock().unwrap().listeners.insert(session.into(), listener);
+    pub fn listen(&self, session: &SessionId, listener: Weak<dyn Listener>) {
+        self.0.tables.with(|tables| tables.listeners.insert(session.clone(), listener));
     }
 
     /// Stops listening to a session that has ended, and fails the commands that it will never answer.
-    pub fn forget(&self, session: &str) {
-        let mut tables = self.0.tables.lock().unwrap();
-        tables.listeners.remove(session);
-        for (_, waiter) in tables.waiting.extract_if(|_, waiter| waiter.session == session) {
-            let _ = waiter.reply.send(Err(Error::Detached));
-        }
+    pub fn forget(&self, session: &SessionId) {
+        self.0.tables.with(|tables| {
+            tables.listeners.remove(session);
+            for (_, waiter) in tables.waiting.extract_if(|_, waiter| waiter.session == *session) {
+                let _ = waiter.reply.send(Err(Error::Detached));
+            }
+        });
     }
 
     pub fn close(&self) {
         self.0.closed.cancel();
-        let Tables { listeners, waiting, .. } = std::mem::take(&mut *self.0.tables.lock().unwrap());
+        let Tables { listeners, waiting, .. } = self.0.tables.with(std::mem::take);
         listeners.values().filter_map(Weak::upgrade).for_each(|listener| listener.on_lost());
         drop(waiting);
     }
@@ -180,19 +185,20 @@ impl Connection {
         self.0.closed.cancelled().await;
     }
 
-    /// Closes the connection once the browser has said nothing for `patience`, although asked. Being slow to answer is
-    /// not enough, and ticks are counted, not time, so that it is not blamed for a pause of the whole machine.
-    pub async fn close_if_silent(&self, patience: impl Fn() -> Duration) {
+    /// Closes the connection once the browser has sent nothing for `timeout`, although we asked it something. Any message
+    /// counts as a sign of life. We count ticks instead of reading the clock, so that a suspended machine is not
+    /// mistaken for a hung browser.
+    pub async fn close_if_silent(&self, timeout: impl Fn() -> Duration) {
         let (mut heard, mut silent_ticks) = (0, 0);
         while silent_ticks < SILENT_TICKS {
-            tokio::time::sleep(patience() / SILENT_TICKS).await;
+            tokio::time::sleep(timeout() / SILENT_TICKS).await;
             let now = self.0.received.load(Ordering::Relaxed);
             silent_ticks = if std::mem::replace(&mut heard, now) == now { silent_ticks + 1 } else { 0 };
             if silent_ticks == 1 {
-                self.post("", GetVersionParams {});
+                self.post(&BROWSER, GetVersionParams {});
             }
         }
-        self.0.has_hung.get_or_init(patience);
+        self.0.has_hung.get_or_init(timeout);
         self.close();
     }
 
@@ -217,7 +223,7 @@ impl Connection {
             (Some(id), None) => self.answer(id, Ok(message.result.unwrap_or_default())),
             (None, _) => {
                 let params = message.params.map_or("{}", RawValue::get);
-                self.dispatch(&Event { session: message.session, method: message.method, params });
+                self.dispatch(&Event { session: &message.session, method: message.method, params });
             }
         }
     }
@@ -232,13 +238,13 @@ impl Connection {
     }
 
     fn answer(&self, id: u64, answer: Result<Box<RawValue>, Error>) {
-        if let Some(waiter) = self.0.tables.lock().unwrap().waiting.remove(&id) {
+        if let Some(waiter) = self.0.tables.with(|tables| tables.waiting.remove(&id)) {
             let _ = waiter.reply.send(answer);
         }
     }
 
     fn dispatch(&self, event: &Event) {
-        let listener = self.0.tables.lock().unwrap().listeners.get(event.session).and_then(Weak::upgrade);
+        let listener = self.0.tables.with(|tables| tables.listeners.get(event.session).and_then(Weak::upgrade));
         // One session's bug must not close the connection that the others share.
         if let Some(listener) = listener
             && catch_unwind(AssertUnwindSafe(|| listener.clone().on_event(event))).is_err()
@@ -279,7 +285,7 @@ impl<T: DeserializeOwned + 'static> IntoFuture for Reply<T> {
 
 impl<T> Drop for Reply<T> {
     fn drop(&mut self) {
-        self.connection.0.tables.lock().unwrap().waiting.remove(&self.id);
+        self.connection.0.tables.with(|tables| tables.waiting.remove(&self.id));
     }
 }
 
@@ -292,11 +298,11 @@ mod tests {
     #[tokio::test]
     async fn no_command_is_left_waiting() {
         let (connection, _outbox) = Connection::new();
-        let send = |session| connection.send_raw::<Value>(session, "A.b", &json!({}));
+        let send = |session: &str| connection.send_raw::<Value>(&SessionId::new(session), "A.b", &json!({}));
         let [answered, garbled, detached, late, closed] = ["", "", "tab", "", ""].map(send);
         connection.receive(r#"{"id":1,"result":{"text":"\ud83d"},"new":1}"#);
         connection.receive(r#"{"id":2,"result":{"#);
-        connection.forget("tab");
+        connection.forget(&SessionId::new("tab"));
         assert_eq!(answered.await, Ok(json!({"text": "\u{fffd}"})));
         assert!(matches!(garbled.await, Err(Error::Unreadable(_))));
         assert_eq!(detached.await, Err(Error::Detached));

@@ -5,11 +5,13 @@
 
 mod connection;
 pub mod events;
+mod ids;
 mod pipe;
 mod socket;
 
 pub use chromiumoxide::cdp::{browser_protocol as protocol, js_protocol::runtime};
 pub use connection::{Connection, Error, Event, Listener, Reply};
+pub use ids::{BROWSER, BrowserContextId, ExecutionContextId, FrameId, SessionId, TargetId};
 pub use pipe::CloseOnDrop;
 
 /// The reply of a command whose result we do not need.

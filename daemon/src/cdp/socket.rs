@@ -1,4 +1,4 @@
-//! The transport of a browser that is not ours: one JSON message in each WebSocket message.
+//! The transport to a browser that we did not launch: one JSON message in each WebSocket message.
 
 use std::time::Duration;
 
@@ -23,11 +23,11 @@ use super::{
 
 /// Keeps proxies from closing a quiet connection.
 const PING_INTERVAL: Duration = Duration::from_secs(20);
-/// With not even a pong for this long, the network has dropped it without a word.
+/// If not even a pong arrives for this long, the network has silently dropped the connection.
 const SILENCE_LIMIT: Duration = Duration::from_secs(65);
 
 impl Connection {
-    /// `stream` has been through the handshake.
+    /// The WebSocket handshake on `stream` must be complete.
     pub async fn over_socket(stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static) -> Self {
         let limit = Some(MAX_MESSAGE_BYTES as usize);
         let config = WebSocketConfig::default().max_message_size(limit).max_frame_size(limit);

@@ -122,7 +122,8 @@ impl Chromium {
 
     /// Resolves to the browser's version once it answers.
     pub fn ready(&self) -> impl Future<Output = Result<String, cdp::Error>> + use<> {
-        let version = self.connection.send::<Version>("", GetVersionParams {}).within(LAUNCH_DEADLINE);
+        let version =
+            self.connection.send::<Version>(&crate::cdp::BROWSER, GetVersionParams {}).within(LAUNCH_DEADLINE);
         async { Ok(version.await?.product) }
     }
 

@@ -19,7 +19,7 @@ use std::{
     fs,
     io::{self, Read},
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, RwLock},
+    sync::{Arc, Mutex},
 };
 
 use hermes_proto::admin::ConfigProblem;
@@ -33,6 +33,7 @@ pub use settings::{DialogPolicy, LaunchSettings, Settings};
 pub use watch::watch;
 pub use web::Preference;
 
+use crate::lock::LeafMutex;
 use variables::Variables;
 use yaml::{Document, Findings};
 
@@ -49,7 +50,7 @@ const IGNORED: &str = "the file is ignored until it is fixed";
 pub struct Config {
     home: Arc<Path>,
     last_good: Arc<Mutex<Sources>>,
-    current: Arc<RwLock<Arc<Settings>>>,
+    current: Arc<LeafMutex<Arc<Settings>>>,
     report: tokio::sync::watch::Sender<Report>,
 }
 
@@ -87,7 +88,7 @@ impl Config {
         Self {
             home: home.into(),
             last_good: Arc::default(),
-            current: Arc::new(RwLock::new(Arc::new(defaults))),
+            current: Arc::new(LeafMutex::new(Arc::new(defaults))),
             report: tokio::sync::watch::Sender::default(),
         }
     }
@@ -97,7 +98,7 @@ impl Config {
     }
 
     pub fn settings(&self) -> Arc<Settings> {
-        self.current.read().unwrap().clone()
+        self.current.with(|current| current.clone())
     }
 
     /// The latest report, which also announces each reload and each change to the logins.
@@ -109,7 +110,7 @@ impl Config {
         let mut last_good = self.last_good.lock().unwrap();
         let (variables, env_fault) = self.read_variables(&mut last_good.variables);
         let (settings, faults) = self.read_settings(&mut last_good.document, &variables);
-        *self.current.write().unwrap() = Arc::new(settings);
+        drop(self.current.with(|current| std::mem::replace(current, Arc::new(settings))));
         let faults = env_fault
             .map(|fault| (ENV_FILE, fault))
             .into_iter()

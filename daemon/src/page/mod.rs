@@ -1,64 +1,29 @@
 //! A session's pages, over any CDP connection.
 //!
-//! A [`Context`] mirrors its tabs and frames from the browser's events. A [`Page`] is one call's
-//! handle on it, and each file beside these does one thing with that handle.
+//! A [`Context`] mirrors its tabs and frames from the browser's events, and a [`Page`] is one call's handle on it.
+//! The folders are layers. Each may import only those listed before it, which `daemon/tests/imports.rs` checks:
+//!
+//! 1. [`js`]: the script that runs in pages, and the commands that call it
+//! 2. [`model`]: what we know of a context, as data with no I/O
+//! 3. [`context`]: that data joined to a connection; opening and closing tabs
+//! 4. [`events`]: the only code that applies CDP events
+//! 5. [`call`]: one call's deadline, its guard against stuck pages, and waiting for the page to settle
+//! 6. [`navigation`]: URLs, history and tabs
+//! 7. [`persist`]: cookies, local storage, profiles and crash recovery
+//! 8. [`input`]: the pointer, the keyboard, files and dialogs
+//! 9. [`inspect`]: snapshots, text, screenshots, the console and requests
+//! 10. [`secrets`]: typing a stored password, and keeping it from the agent's scripts
 
-mod aim;
-pub mod click;
-pub mod console;
-mod context;
-mod contexts;
-pub mod departure;
-pub mod dialogs;
-mod downloads;
-pub mod drag;
-pub mod evaluate;
-mod forms;
-mod frames;
-pub mod guard;
-mod handle;
-pub mod heap;
-pub mod history;
-pub mod images;
-mod interrupt;
-pub mod keys;
-pub mod logins;
-mod mouse;
-pub mod navigate;
-pub mod press;
-pub mod raw;
-pub mod read;
-mod readback;
-pub mod recovery;
-mod refs;
-mod relay;
-pub mod render;
-pub mod screencast;
-pub mod screenshot;
-mod script;
-pub mod scroll;
+pub mod call;
+pub mod context;
+pub mod events;
+pub mod input;
+pub mod inspect;
+mod js;
+pub mod model;
+pub mod navigation;
+pub mod persist;
 pub mod secrets;
-mod seeding;
-mod settle;
-pub mod snapshot;
-mod state;
-pub mod storage;
-pub mod tab_list;
-mod tabs;
-mod title;
-mod tracking;
-pub mod traffic;
-pub mod typing;
-pub mod upload;
-mod venue;
-pub mod wait;
-mod warden;
-mod world;
 
-pub use aim::Point;
-pub use context::{Context, Numbering};
-pub use contexts::{Contexts, OpenContext, Reach};
-pub use handle::Page;
-pub use interrupt::Interrupt;
-pub use venue::Venue;
-pub use warden::Launch;
+pub use call::Page;
+pub use context::{Capabilities, Context, Interrupt, NetworkMode};

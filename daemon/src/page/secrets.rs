@@ -1,45 +1,39 @@
-//! Keeping the user's secrets and the agent's scripts apart.
+//! Typing the user's stored secrets, and keeping them from the agent's scripts.
 //!
-//! Frames and tabs can reach one another, so a secret in any document bars scripts from the whole session, and a script
-//! in any document of a site bars that site's secrets.
+//! Frames and tabs can reach one another. So while any document holds a secret, the whole session may run no script,
+//! and once a script has run in any document of a site, that site gets no secret.
 
-use hermes_proto::{Code, Failure, text::quoted};
+use hermes_proto::{Code, ElementRef, Failure, text::quoted, tools::Typed};
 
-use super::{Interrupt, Page, world::World};
-use crate::policy::web_url;
+use crate::{
+    page::{
+        call::{ActionStart, FrameScript, Page},
+        context::Interrupt,
+        input::{element::Element, typing},
+        model::Document,
+    },
+    policy::web_url,
+};
 
-/// The secret's text, if this document may have it. From now on the document counts as holding it.
-pub(super) fn release<'a>(page: &'a Page, world: &World, name: &str) -> Result<&'a str, Failure> {
-    let mut state = page.state();
-    let origin = state.frames.get(&world.frame).map(|frame| frame.document.origin.clone()).unwrap_or_default();
-    let secret = page.settings.secrets.for_site(name, web_url(&origin).as_ref())?;
-    let was_scripted =
-        state.frames.iter_mut().any(|frame| frame.document.was_scripted && frame.document.origin == origin);
-    if state.has_standing_script || was_scripted {
-        let remedy =
-            if state.has_standing_script { "Use a new session" } else { "Reload it, and close its other tabs" };
-        let error = format!(
-            "Blocked: a script or raw command of this session's has run on this site, and could read {}. {remedy}.",
-            quoted(name)
-        );
-        return Err(Failure::new(Code::Blocked, error));
-    }
-    let frame = state.frames.get_mut(&world.frame).filter(|frame| frame.document.serial == world.document);
-    frame.ok_or(Interrupt::Gone)?.document.holds_secret = true;
-    Ok(secret)
+/// Types the secret of this name, if the field's own site is allowed to have it.
+pub async fn type_secret(page: &Page, field: ElementRef, name: &str) -> Result<Typed, Failure> {
+    let start = ActionStart::of(page);
+    let element = Element::resolve(page, field).await?;
+    let secret = release(page, &element.script, name)?;
+    typing::insert_secret(page, &element, start, secret).await
 }
 
-/// Called before an evaluation or a raw command. `method` is the command's.
-pub fn admit_script(page: &Page, method: Option<&str>) -> Result<(), Failure> {
-    let mut state = page.state();
-    if state.frames.iter_mut().any(|frame| frame.document.holds_secret) {
-        let error = "Blocked: a secret was typed into a page that is still open, so no script or raw command may run. \
-                     Leave or reload that page first.";
-        return Err(Failure::new(Code::Blocked, error));
-    }
-    state.frames.iter_mut().for_each(|frame| frame.document.was_scripted = true);
-    state.has_standing_script |= matches!(method, Some("Page.addScriptToEvaluateOnNewDocument"));
-    Ok(())
+/// Call this before an evaluation, or before the raw command `method`.
+pub fn check_script_may_run(page: &Page, method: Option<&str>) -> Result<(), Failure> {
+    page.update(|state| {
+        if state.frames.documents().any(Document::holds_secret) {
+            let error = "Blocked: a secret was typed into a page that is still open, so no script or raw command may run. \
+                         Leave or reload that page first.";
+            return Err(Failure::new(Code::Blocked, error));
+        }
+        state.frames.mark_scripted(method == Some("Page.addScriptToEvaluateOnNewDocument"));
+        Ok(())
+    })
 }
 
 /// Tells the agent which secrets the page's site may have, since it has no other way to learn their names.
@@ -48,4 +42,28 @@ pub fn announce(page: &Page) {
     if !names.is_empty() {
         page.note(format!("browser_type can fill in these secrets here: {}.", names.join(", ")));
     }
+}
+
+/// The secret's text, if this document may have it. From now on the document counts as holding a secret.
+fn release<'a>(page: &'a Page, script: &FrameScript, name: &str) -> Result<&'a str, Failure> {
+    let origin =
+        page.read(|state| state.frames.document(&script.frame).map(Document::origin).unwrap_or_default().to_owned());
+    let secret = page.settings.secrets.for_site(name, web_url(&origin).as_ref())?;
+    page.update(|state| {
+        let has_standing_script = state.frames.has_standing_script();
+        let was_scripted =
+            state.frames.documents().any(|document| document.was_scripted() && document.origin() == origin);
+        if has_standing_script || was_scripted {
+            let remedy = if has_standing_script { "Use a new session" } else { "Reload it, and close its other tabs" };
+            let error = format!(
+                "Blocked: a script or raw command of this session's has run on this site, and could read {}. {remedy}.",
+                quoted(name)
+            );
+            return Err(Failure::new(Code::Blocked, error));
+        }
+        // If the frame has navigated, the origin that was checked may not be that of the document with the field.
+        let document = state.frames.document_mut(&script.frame).filter(|document| document.id() == script.document);
+        document.ok_or(Interrupt::Gone)?.mark_holding_secret();
+        Ok(secret)
+    })
 }

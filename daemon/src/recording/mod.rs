@@ -25,23 +25,23 @@ use crate::{
     config::Settings,
     files,
     lifeline::Lifeline,
-    page::{Context, screencast},
+    page::{Context, inspect::screencast},
 };
 
 const SIZE: (i64, i64) = (1280, 720);
 const FRAME_TIME: Duration = Duration::from_millis(100);
 /// A still page's picture is repeated this often, which is the most that a crash can cut off.
 const STILL_FRAME_TIME: Duration = Duration::from_millis(500);
-/// For the encoder to catch up once the take is over, and again to finish the file.
-const ENCODER_PATIENCE: Duration = Duration::from_secs(30);
+/// How long the encoder has to catch up once the recording is over, and as long again to finish the file.
+const ENCODER_TIMEOUT: Duration = Duration::from_secs(30);
 const LAST_FRAMES_BYTES: usize = 1 << 20;
-const RECORDER_STOPPED: &str = "The recorder stopped.";
+pub const RECORDER_STOPPED: &str = "The recorder stopped.";
 const ENCODING: &str = "-loglevel error -probesize 32 -analyzeduration 0 -f matroska -i pipe:0 -an \
     -vf scale=1280:720:force_original_aspect_ratio=decrease,pad=1280:720:-1:-1,format=yuv420p \
     -c:v libvpx -deadline realtime -cpu-used 8 -lag-in-frames 0 -crf 10 -b:v 2M -threads 1 \
     -flush_packets 1 -cluster_time_limit 1000 -f webm -y";
 
-/// The session's end of a recording. Dropping it ends the take.
+/// The session's end of a recording. Dropping it ends the recording.
 pub struct Recording {
     pub path: PathBuf,
     shown: watch::Sender<Arc<Context>>,
@@ -49,7 +49,7 @@ pub struct Recording {
 }
 
 /// The work of recording, for the recorder to run. Dropping it kills the encoder, whose file plays as far as it got.
-pub struct Take {
+pub struct RecordingJob {
     path: PathBuf,
     encoder: Child,
     _lifeline: Lifeline,
@@ -57,12 +57,12 @@ pub struct Take {
     outcome: watch::Sender<Option<Result<(), String>>>,
 }
 
-/// The error says how to get it.
+/// Returns the path of an ffmpeg that can encode WebM. The error says how to get one.
 pub async fn check_encoder(settings: &Settings) -> Result<PathBuf, String> {
     let program = find_encoder(settings)?;
     let mut command = encoder_command(&program);
     let listing =
-        timeout(ENCODER_PATIENCE, command.args(["-hide_banner", "-encoders"]).kill_on_drop(true).output()).await;
+        timeout(ENCODER_TIMEOUT, command.args(["-hide_banner", "-encoders"]).kill_on_drop(true).output()).await;
     match listing {
         Ok(Ok(output)) if String::from_utf8_lossy(&output.stdout).contains(" libvpx ") => Ok(program),
         _ => Err(format!("{} does not list the libvpx encoder. Install an ffmpeg that has it.", program.display())),
@@ -89,14 +89,14 @@ pub fn start(
     settings: &Settings,
     session: &str,
     context: Arc<Context>,
-) -> Result<(Recording, Take), String> {
+) -> Result<(Recording, RecordingJob), String> {
     let program = find_encoder(settings)?;
     let path = files::create_recording(home, session).map_err(|error| format!("Its file cannot be made: {error}."))?;
     let mut output = OsString::from("file:");
     output.push(&path);
     let mut command = encoder_command(&program);
     command.args(ENCODING.split_whitespace()).arg(output);
-    // A group of its own keeps a terminal's Ctrl-C from cutting it short.
+    // In a process group of its own, ffmpeg is not cut short by a terminal's Ctrl-C.
     let spawned = command.process_group(0).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
     let tied = spawned.and_then(|encoder| Ok((Lifeline::attach(&encoder, None)?, encoder)));
     let (_lifeline, encoder) = tied.map_err(|error| {
@@ -106,23 +106,23 @@ pub fn start(
     let ((shown, watched), (report, outcome)) = (watch::channel(context), watch::channel(None));
     Ok((
         Recording { path: path.clone(), shown, outcome },
-        Take { path, encoder, _lifeline, shown: watched, outcome: report },
+        RecordingJob { path, encoder, _lifeline, shown: watched, outcome: report },
     ))
 }
 
 impl Recording {
-    /// For a session that moves between its browsers.
+    /// Records this context from now on. A session calls this when it moves between its browsers.
     pub fn show(&self, context: &Arc<Context>) {
         self.shown.send_if_modified(|shown| !Arc::ptr_eq(&std::mem::replace(shown, context.clone()), context));
     }
 
     /// Why it has stopped early, if it has.
-    pub fn trouble(&self) -> Option<String> {
+    pub fn stopped_because(&self) -> Option<String> {
         let is_orphaned = self.outcome.has_changed().is_err();
         self.outcome.borrow().clone().map_or(is_orphaned.then(|| RECORDER_STOPPED.into()), Result::err)
     }
 
-    /// Ends the take at once. The future resolves when the file is whole.
+    /// Ends the recording at once. The future resolves when the file is whole.
     pub fn finish(self) -> impl Future<Output = Result<(), String>> {
         let Self { mut outcome, .. } = self;
         async move {
@@ -136,13 +136,13 @@ impl Recording {
     }
 }
 
-impl Take {
+impl RecordingJob {
     pub async fn run(mut self) {
         let input = self.encoder.stdin.take().expect("it is piped");
         let mut pipe = input.as_fd().try_clone_to_owned().ok();
         let (latest, pictures) = watch::channel(Arc::from(""));
         let shown = &mut self.shown;
-        let filming = async move {
+        let capturing = async move {
             loop {
                 let context = shown.borrow_and_update().clone();
                 tokio::select! {
@@ -152,17 +152,17 @@ impl Take {
             }
         };
         let mut feeding = Box::pin(feed(input, pictures));
-        // The pictures' sender goes with `filming`, which tells `feed` to write the last frame.
+        // When `capturing` ends it drops the pictures' sender, and that tells `feed` to write the last frame.
         let frames = tokio::select! {
             frames = &mut feeding => frames,
-            () = filming => {
-                // Room for the last frame, which sets the length, even if the encoder is behind and we must leave.
+            () = capturing => {
+                // The last frame sets the video's length. A larger pipe lets us write it even if the encoder is behind.
                 pipe.take().inspect(|pipe| { let _ = rustix::pipe::fcntl_setpipe_size(pipe, LAST_FRAMES_BYTES); });
-                timeout(ENCODER_PATIENCE, feeding).await.unwrap_or_default()
+                timeout(ENCODER_TIMEOUT, feeding).await.unwrap_or_default()
             }
         };
         drop(pipe);
-        let status = timeout(ENCODER_PATIENCE, self.encoder.wait()).await.ok().and_then(Result::ok);
+        let status = timeout(ENCODER_TIMEOUT, self.encoder.wait()).await.ok().and_then(Result::ok);
         if status.is_none() {
             let _ = self.encoder.kill().await;
         }
@@ -182,15 +182,10 @@ impl Take {
         }
         self.outcome.send_replace(Some(outcome));
     }
-
-    /// For a take that will not be run.
-    pub fn refuse(self, why: &str) {
-        let _ = std::fs::remove_file(&self.path);
-        self.outcome.send_replace(Some(Err(why.into())));
-    }
 }
 
-/// Writes the latest picture whenever the encoder is ready for one. Returns how many, or `None` if it stopped taking them.
+/// Writes the latest picture whenever the encoder is ready for one. Returns the number of frames, or `None` if the encoder
+/// stopped reading.
 async fn feed(mut input: ChildStdin, mut pictures: watch::Receiver<Arc<str>>) -> Option<u64> {
     let began = Instant::now();
     if pictures.changed().await.is_err() {

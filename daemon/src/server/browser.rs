@@ -9,8 +9,8 @@ use hermes_proto::{
 
 use super::Daemon;
 use crate::{
-    actors::supervisor::Which,
-    browsers::{Backend, Endpoint, camofox, cloud::Api, personal},
+    actors::{router, supervisor::CloseScope},
+    browsers::{Backend, Choice, Endpoint, personal},
 };
 
 impl Daemon {
@@ -30,15 +30,12 @@ impl Daemon {
             None => personal::find(self.config.home(), &settings).await?,
         };
         let endpoint = Some(Arc::new(endpoint));
-        {
-            let mut connections = self.connections.lock().unwrap();
-            if all {
-                connections.set(None, endpoint.clone())?;
-            }
-            connections.set(Some(&session), endpoint)?;
+        if all {
+            router::connect(None, endpoint.clone()).await?;
         }
-        self.close(Which::Own(session.clone())).await?;
-        Ok(BrowserReport { reachable: Some(true), detail: Some(version), ..self.backend_of(&session)?.1 })
+        router::connect(Some(&session), endpoint).await?;
+        self.close(CloseScope::Own(session.clone())).await?;
+        Ok(BrowserReport { reachable: Some(true), detail: Some(version), ..self.backend_of(&session).await?.1 })
     }
 
     pub(super) async fn disconnect(
@@ -46,25 +43,16 @@ impl Daemon {
         session: String,
         Disconnect { all }: Disconnect,
     ) -> Result<BrowserReport, Failure> {
-        self.connections.lock().unwrap().set((!all).then_some(&session), None)?;
-        self.close(Which::Connected((!all).then(|| session.clone()))).await?;
-        Ok(self.backend_of(&session)?.1)
+        router::connect((!all).then_some(&session), None).await?;
+        self.close(CloseScope::Connected((!all).then(|| session.clone()))).await?;
+        Ok(self.backend_of(&session).await?.1)
     }
 
     pub(super) async fn describe_browser(&self, session: &str) -> Result<BrowserReport, Failure> {
-        let (settings, (backend, mut report)) = (self.config.settings(), self.backend_of(session)?);
-        let open = self.census().await?.sessions.into_iter().map(|(open, _)| open).find(|open| open.name == session);
+        let (settings, (backend, mut report)) = (self.config.settings(), self.backend_of(session).await?);
+        let open = self.overview().await?.sessions.into_iter().map(|(open, _)| open).find(|open| open.name == session);
         report.in_use = open.and_then(|open| open.backend).filter(|name| *name != report.backend);
-        let answer = match backend {
-            Backend::Cdp(endpoint) => endpoint.probe(&settings.http).await,
-            Backend::Camofox => camofox::probe(&settings).await,
-            // Asking a provider would cost money.
-            Backend::Cloud(provider) => match Api::new(provider, &settings) {
-                Ok(_) => return Ok(report),
-                Err(failure) => Err(failure),
-            },
-            Backend::Local => return Ok(report),
-        };
+        let Some(answer) = backend.probe(&settings).await else { return Ok(report) };
         Ok(BrowserReport {
             reachable: Some(answer.is_ok()),
             detail: Some(answer.unwrap_or_else(|failure| failure.error)),
@@ -72,14 +60,9 @@ impl Daemon {
         })
     }
 
-    pub(super) fn backend_of(&self, session: &str) -> Result<(Backend, BrowserReport), Failure> {
-        let settings = self.config.settings();
-        let (backend, why) = self.connections.lock().unwrap().choose(&settings, session)?;
-        let endpoint = match &backend {
-            Backend::Cdp(endpoint) => Some(endpoint.to_string()),
-            Backend::Camofox => Some(camofox::base(&settings)?.origin().ascii_serialization()),
-            _ => None,
-        };
+    pub(super) async fn backend_of(&self, session: &str) -> Result<(Arc<dyn Backend>, BrowserReport), Failure> {
+        let Choice { backend, why } = router::choose(session).await?;
+        let endpoint = backend.address(&self.config.settings())?;
         let report = BrowserReport { backend: backend.name().into(), why, endpoint, ..BrowserReport::default() };
         Ok((backend, report))
     }

@@ -10,10 +10,11 @@ use hermes_proto::{
 use super::Daemon;
 use crate::{
     actors::router,
+    browsers::backends::local,
     chromium,
     config::{AUTH_FILE, ENV_FILE, Settings},
     memory,
-    page::Reach,
+    page::NetworkMode,
     recording,
     web::{
         router::{Capability, Route},
@@ -21,31 +22,31 @@ use crate::{
     },
 };
 
-/// What was found or, if something is wrong, that and its fix.
+/// What a check found. An error says what is wrong and how to fix it.
 type Finding = Result<String, String>;
 
 impl Daemon {
     pub(super) async fn doctor(&self, session: &str) -> Diagnosis {
         let settings = self.config.settings();
         let report = self.describe_browser(session).await.map_err(|failure| failure.error);
-        let is_local = report.as_ref().is_ok_and(|report| report.backend == "local");
+        let is_local = report.as_ref().is_ok_and(|report| report.backend == local::NAME);
         let backend = report.and_then(|report| match report.reachable {
             Some(false) => Err(report.detail.unwrap_or_default()),
             _ => Ok(format!("{} ({})", report.backend, report.why)),
         });
         let problems = self.config.reports().borrow().problems.iter().map(ToString::to_string).collect();
         let shown = |path: std::path::PathBuf| path.display().to_string();
-        // Only starting it shows whether its sandbox and its display work.
-        let started = if is_local { Some(router::open_context(Reach::Direct).await) } else { None };
+        // Only starting the browser shows whether its sandbox and its display work.
+        let started = if is_local { Some(router::open_context(NetworkMode::Direct).await) } else { None };
         let pid = started.as_ref().map(|outcome| outcome.as_ref().map(|context| context.browser_pid())).transpose();
         let browser = pid.map_err(Failure::clone).and(chromium::locate(&settings.launch));
         let encoder = recording::check_encoder(&settings).await;
-        let gravity = if is_local { "failed" } else { "warning" };
+        let severity = if is_local { "failed" } else { "warning" };
         let checks = [
             ("config", "warning", unless(problems, "no problems")),
             ("socket", "warning", check_socket(&self.socket)),
             ("backend", "failed", backend),
-            ("chromium", gravity, browser.map(shown).map_err(|failure| failure.error)),
+            ("chromium", severity, browser.map(shown).map_err(|failure| failure.error)),
             ("sandbox", "warning", check_sandbox(&settings, pid.map(Option::flatten))),
             ("ffmpeg", "warning", encoder.map(shown).map_err(|why| format!("Sessions cannot be recorded: {why}"))),
             ("credentials", "warning", self.check_credentials()),

@@ -3,7 +3,7 @@
 use std::{
     collections::HashSet,
     path::PathBuf,
-    sync::{Arc, Mutex},
+    sync::Arc,
     time::{Duration, Instant},
 };
 
@@ -25,12 +25,11 @@ use super::{admission::Clients, status};
 use crate::{
     actors::{
         router,
-        supervisor::{Census, Message, Which},
+        supervisor::{CloseScope, Message, Overview},
     },
-    browsers::choice::Connections,
     config::Config,
     metrics,
-    tools::{self, Answer, Pending},
+    tools::{self, Answer, Pending, Work},
     web::Web,
 };
 
@@ -42,7 +41,6 @@ const LONGEST_DEADLINE: Duration = Duration::from_secs(86_400);
 pub struct Daemon {
     pub config: Config,
     pub supervisor: ActorRef<Message>,
-    pub connections: Arc<Mutex<Connections>>,
     pub web: Arc<Web>,
     pub socket: PathBuf,
     pub started: Instant,
@@ -59,10 +57,10 @@ pub struct OwnedSessions {
     names: HashSet<String>,
 }
 
-/// Logs and counts a call however it ends, its client's leaving included.
-struct Record {
+/// Logs and counts a call when it is dropped, so that a call whose client has left is recorded too.
+struct CallLog {
     span: Span,
-    /// `None` for administration, which is routine.
+    /// `None` for an administrative request, which is logged only at debug level and not counted.
     tool: Option<&'static Tool>,
     began: Instant,
     outcome: String,
@@ -77,18 +75,14 @@ impl Daemon {
     ) -> impl Future<Output = Answer> + use<> {
         let span = tracing::info_span!("call", session = %quoted(&request.session), tool = %quoted(&request.tool), duration_ms = tracing::field::Empty);
         let (began, deadline) = (Instant::now(), Duration::from_millis(request.deadline_ms).min(LONGEST_DEADLINE));
-        let advice = match request.tool.starts_with("browser_") {
+        let tool = Tool::named(&request.tool);
+        let advice = match tool.is_some_and(Tool::needs_session) {
             true => {
                 "An action may have been carried out in part. Take a browser_snapshot to check, or allow more time."
             }
             false => "Allow more time.",
         };
-        let mut record = Record {
-            span: span.clone(),
-            tool: Tool::named(&request.tool),
-            began,
-            outcome: Code::Cancelled.to_string(),
-        };
+        let mut log = CallLog { span: span.clone(), tool, began, outcome: Code::Cancelled.to_string() };
         let pending = self.begin(request, owned, span, began + deadline);
         async move {
             let late = |_| {
@@ -96,7 +90,7 @@ impl Daemon {
             };
             let answer =
                 timeout(deadline, async { pending?.await }).await.unwrap_or_else(late).unwrap_or_else(Answer::from);
-            record.note(&answer);
+            log.note(&answer);
             answer
         }
     }
@@ -113,16 +107,19 @@ impl Daemon {
         let done = || async { Ok(Answer::success(Done {})) }.boxed();
         let daemon = self.clone();
         Ok(match tool.as_str() {
-            admin::Status::NAME => {
-                self.census().map_ok(move |census| Answer::success(daemon.status(&session, census))).boxed()
-            }
+            admin::Status::NAME => self
+                .overview()
+                .and_then(async move |overview| Ok(Answer::success(daemon.status(&session, overview).await)))
+                .boxed(),
             admin::Sessions::NAME => {
-                self.census().and_then(async |census| Ok(Answer::success(status::sessions(census).await))).boxed()
+                self.overview().and_then(async |overview| Ok(Answer::success(status::sessions(overview).await))).boxed()
             }
-            admin::Metrics::NAME => self.census().map_ok(move |census| Answer::success(daemon.metrics(census))).boxed(),
-            admin::Close::NAME if tools::arguments::<admin::Close>(&payload)?.all => self.close(Which::All),
-            admin::Close::NAME => self.close(Which::Own(session)),
-            admin::EndTurn::NAME => self.close(Which::Turn(session)),
+            admin::Metrics::NAME => {
+                self.overview().map_ok(move |overview| Answer::success(daemon.metrics(overview))).boxed()
+            }
+            admin::Close::NAME if tools::arguments::<admin::Close>(&payload)?.all => self.close(CloseScope::All),
+            admin::Close::NAME => self.close(CloseScope::Own(session)),
+            admin::EndTurn::NAME => self.close(CloseScope::Turn(session)),
             browser::Connect::NAME => {
                 async move { daemon.connect(session, tools::arguments(&payload)?).await.map(Answer::success) }.boxed()
             }
@@ -150,7 +147,7 @@ impl Daemon {
                 let admin::Offered { unless } = tools::arguments(&payload)?;
                 async move { Ok(Answer::success(daemon.offered(&unless).await)) }.boxed()
             }
-            #[cfg(debug_assertions)]
+            #[cfg(feature = "sabotage")]
             "debug_panic" => {
                 let actor = serde_json::from_str::<serde_json::Value>(&payload).unwrap_or_default()["actor"].take();
                 let _ = self.supervisor.cast(Message::Sabotage(actor.as_str().unwrap_or_default().into()));
@@ -158,31 +155,35 @@ impl Daemon {
             }
             _ => {
                 let scope = self.web.scope();
-                let sessionless = tools::auth::begin(&tool, &payload, self.web.logins.clone(), scope.settings.clone())
-                    .or_else(|| {
-                        tools::profiles::begin(&tool, &payload, &self.config, |window| {
-                            Box::pin(async move { router::open_window(&window).await })
-                        })
-                    })
-                    .or_else(|| tools::web::begin(&tool, &payload, scope, deadline.into()));
-                if let Some(work) = sessionless {
-                    return Ok(async move {
-                        daemon.stop.run_until_cancelled(work).await.unwrap_or_else(|| Err(stopping()))
+                let administration =
+                    tools::auth::begin(&tool, &payload, self.web.logins.clone(), scope.settings.clone()).or_else(
+                        || {
+                            tools::profiles::begin(&tool, &payload, &self.config, |window| {
+                                router::open_window(window).boxed()
+                            })
+                        },
+                    );
+                let work = match administration {
+                    Some(work) => Work::Sessionless(work),
+                    None => tools::prepare(&tool, &payload, &self.config, &scope, deadline.into())?,
+                };
+                match work {
+                    Work::Session(work) => self.ask(|reply| Message::Run { session, work, reply, span }),
+                    Work::Sessionless(work) => {
+                        async move { daemon.stop.run_until_cancelled(work).await.unwrap_or_else(|| Err(stopping())) }
+                            .boxed()
                     }
-                    .boxed());
                 }
-                let call = tools::prepare(&tool, &payload, &self.config, &self.web.parsers)?;
-                self.ask(|reply| Message::Run { session, call: call.into(), reply, span })
             }
         })
     }
 
-    pub(super) fn close(&self, which: Which) -> Pending {
-        self.ask(|reply| Message::Close { which, reply }).map_ok(Answer::success).boxed()
+    pub(super) fn close(&self, scope: CloseScope) -> Pending {
+        self.ask(|reply| Message::Close { scope, reply }).map_ok(Answer::success).boxed()
     }
 
-    pub(super) fn census(&self) -> BoxFuture<'static, Result<Census, Failure>> {
-        self.ask(Message::Census)
+    pub(super) fn overview(&self) -> BoxFuture<'static, Result<Overview, Failure>> {
+        self.ask(Message::Overview)
     }
 
     fn ask<T: Send + 'static>(
@@ -212,13 +213,13 @@ fn check_session_name(name: &str) -> Result<(), Failure> {
     Ok(())
 }
 
-impl Record {
+impl CallLog {
     fn note(&mut self, answer: &Answer) {
         self.outcome = answer.result["code"].as_str().unwrap_or("success").into();
     }
 }
 
-impl Drop for Record {
+impl Drop for CallLog {
     fn drop(&mut self) {
         let (took, outcome) = (self.began.elapsed(), &self.outcome);
         self.span.record("duration_ms", took.as_millis() as u64);
@@ -240,6 +241,6 @@ impl OwnedSessions {
 
 impl Drop for OwnedSessions {
     fn drop(&mut self) {
-        self.names.drain().for_each(|name| drop(self.daemon.close(Which::Own(name))));
+        self.names.drain().for_each(|name| drop(self.daemon.close(CloseScope::Own(name))));
     }
 }

@@ -7,9 +7,9 @@ use hermes_proto::admin::{BrowserInfo, MetricsText, SessionInfo, SessionList, St
 
 use super::Daemon;
 use crate::{
-    actors::supervisor::Census,
+    actors::supervisor::Overview,
     memory, metrics,
-    page::{Context, heap},
+    page::{Context, inspect::heap},
     tools,
     web::{
         router::{Capability, Route},
@@ -18,7 +18,7 @@ use crate::{
 };
 
 impl Daemon {
-    pub(super) fn status(&self, session: &str, census: Census) -> StatusReport {
+    pub(super) async fn status(&self, session: &str, overview: Overview) -> StatusReport {
         let (report, scope) = (self.config.reports().borrow().clone(), self.web.scope());
         StatusReport {
             version: env!("CARGO_PKG_VERSION").into(),
@@ -26,12 +26,13 @@ impl Daemon {
             uptime_s: self.started.elapsed().as_secs(),
             home: self.config.home().display().to_string(),
             socket: self.socket.display().to_string(),
-            session_count: census.sessions.len(),
+            session_count: overview.sessions.len(),
             memory_bytes: memory::own(),
             browser_backend: self
                 .backend_of(session)
+                .await
                 .map_or_else(|failure| failure.error, |(_, report)| format!("{} ({})", report.backend, report.why)),
-            browsers: browsers(&census),
+            browsers: browsers(&overview),
             vision_model: scope.settings.vision.as_ref().map(ToString::to_string),
             summary_model: scope.settings.summarizer.as_ref().map(ToString::to_string),
             search: Route::of(&scope, Capability::Search).report(&scope),
@@ -45,12 +46,12 @@ impl Daemon {
         }
     }
 
-    pub(super) fn metrics(&self, census: Census) -> MetricsText {
+    pub(super) fn metrics(&self, overview: Overview) -> MetricsText {
         let (browsers, calls) =
-            (browsers(&census), census.sessions.iter().map(|(session, _)| session.calls as u64).sum());
+            (browsers(&overview), overview.sessions.iter().map(|(session, _)| session.calls as u64).sum());
         let open_files = std::fs::read_dir("/proc/self/fd").map_or(0, Iterator::count);
         let text = metrics::render(&[
-            ("sessions", "Open sessions", census.sessions.len() as u64),
+            ("sessions", "Open sessions", overview.sessions.len() as u64),
             ("browser_calls_in_flight", "Browser calls that are running or queued", calls),
             ("connections", "Connected clients", self.clients.count() as u64),
             ("browsers", "Chromium instances of our own", browsers.len() as u64),
@@ -62,9 +63,9 @@ impl Daemon {
         MetricsText { text }
     }
 
-    /// A line about the daemon, once the supervisor has answered.
-    pub async fn pulse(self: Arc<Self>) -> Option<String> {
-        let Census { sessions, browsers } = self.census().await.ok()?;
+    /// A status line for systemd's watchdog. It resolves only if the supervisor still answers.
+    pub async fn health_line(self: Arc<Self>) -> Option<String> {
+        let Overview { sessions, browsers } = self.overview().await.ok()?;
         Some(format!("Sessions: {}; browsers: {}", sessions.len(), browsers.len()))
     }
 
@@ -80,15 +81,15 @@ impl Daemon {
     }
 }
 
-pub(super) async fn sessions(census: Census) -> SessionList {
-    SessionList { sessions: join_all(census.sessions.into_iter().map(with_memory)).await }
+pub(super) async fn sessions(overview: Overview) -> SessionList {
+    SessionList { sessions: join_all(overview.sessions.into_iter().map(with_memory)).await }
 }
 
 async fn with_memory((session, context): (SessionInfo, Option<Arc<Context>>)) -> SessionInfo {
     SessionInfo { memory_bytes: OptionFuture::from(context.as_deref().map(heap::size)).await.flatten(), ..session }
 }
 
-fn browsers(Census { sessions, browsers }: &Census) -> Vec<BrowserInfo> {
+fn browsers(Overview { sessions, browsers }: &Overview) -> Vec<BrowserInfo> {
     let groups = if browsers.is_empty() { Default::default() } else { memory::process_groups() };
     let measured = |browser: &BrowserInfo| BrowserInfo {
         sessions: sessions.iter().filter(|(session, _)| session.browser_pid == Some(browser.pid)).count(),

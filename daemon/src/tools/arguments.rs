@@ -1,34 +1,48 @@
-//! Reading a call's arguments, with some allowance for how models write them.
+//! Reading a call's arguments, and forgiving some mistakes that models often make.
 
 use hermes_proto::{
     Code, Failure, Operation,
     text::{clip, inert},
-    tools::{Interface, Tool},
+    tools::{Interface, Tool, ToolArguments},
 };
 use serde_json::{Map, Value};
+use serde_path_to_error::Track;
 
+/// For the requests that are not tools.
 pub fn arguments<O: Operation>(payload: &str) -> Result<O, Failure> {
-    let interface = || Tool::named(O::NAME).map(Tool::interface);
-    let misfit = |why: String| {
+    read(O::NAME, payload, |given| serde_path_to_error::deserialize(given).map_err(|error| error.to_string()))
+}
+
+pub fn tool_arguments(tool: &Tool, payload: &str) -> Result<ToolArguments, Failure> {
+    read(tool.name, payload, |given| {
+        let mut track = Track::new();
+        let outcome = ToolArguments::deserialize_for(tool, serde_path_to_error::Deserializer::new(given, &mut track));
+        outcome.map_err(|error| serde_path_to_error::Error::new(track.path(), error).to_string())
+    })
+}
+
+fn read<T>(name: &str, payload: &str, parse: impl Fn(&Map<String, Value>) -> Result<T, String>) -> Result<T, Failure> {
+    let interface = || Tool::named(name).map(Tool::interface);
+    let invalid = |why: String| {
         let usage = interface().map_or(String::new(), |interface| format!(" It takes {}.", interface.signature()));
-        let error = format!("The arguments do not fit {}: {}.{usage}", O::NAME, inert(&clip(&why, 300)));
+        let error = format!("The arguments do not fit {name}: {}.{usage}", inert(&clip(&why, 300)));
         Failure::new(Code::InvalidArguments, error)
     };
     let mut given: Map<String, Value> =
-        hermes_proto::json::decode(payload).map_err(|error| misfit(error.to_string()))?;
+        hermes_proto::json::decode(payload).map_err(|error| invalid(error.to_string()))?;
     // Models often send null for an argument that they mean to leave out.
     given.retain(|_, value| !value.is_null());
-    O::deserialize(&given).or_else(|_| {
+    parse(&given).or_else(|_| {
         for parameter in interface().iter().flat_map(Interface::parameters) {
-            given.get_mut(parameter.name).into_iter().for_each(|value| requote(value, parameter.kind));
+            given.get_mut(parameter.name).into_iter().for_each(|value| coerce(value, parameter.kind));
         }
-        serde_path_to_error::deserialize(&given).map_err(|error| misfit(error.to_string()))
+        parse(&given).map_err(invalid)
     })
 }
 
 /// Models also write `"true"` for `true`, `42` for `"42"` and one item for a list.
-/// A fraction is left to fail, since `1.10` has lost a digit.
-fn requote(value: &mut Value, kind: &str) {
+/// A fraction is not turned into a string, since `1.10` has already lost a digit as a number.
+fn coerce(value: &mut Value, kind: &str) {
     match (&*value, kind) {
         (Value::Number(number), "string") if !number.is_f64() => *value = number.to_string().into(),
         (Value::Number(number), "integer") if number.as_f64().is_some_and(|number| number.fract() == 0.0) => {

@@ -1,92 +1,105 @@
 //! Several calls as one. All are checked before the first runs, and no other call of the session comes between them.
 
-use std::sync::Arc;
-
 use hermes_proto::{
     Code, Failure, Operation,
-    tools::{Batch, Batched, Remarks, Tool},
+    tools::{Batch, Batched, CATALOGUE, Remarks, Snapshot, Tool, ToolArguments},
+    wire::Attachment,
 };
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::{Answer, Browsing, Call, Dispatcher, prepare};
-use crate::{config::Config, parse::Parsers};
+use super::{Answer, Call, Steps, call::PageTask};
+use crate::config::Config;
 
 const MAX_STEPS: usize = 100;
 
-/// The steps, followed by the call that takes the difference if that is wanted.
-pub struct Steps {
-    pub calls: Vec<Call>,
-    pub diff: Option<Call>,
-}
-
-pub fn steps(Batch { steps, snapshot }: Batch, config: &Config, parsers: &Arc<Parsers>) -> Result<Steps, Failure> {
+/// `prepare` checks one step, given its tool and its arguments as JSON.
+pub fn steps(
+    Batch { steps, snapshot }: Batch,
+    config: &Config,
+    prepare: impl Fn(&Tool, &str) -> Result<Call, Failure>,
+) -> Result<Steps, Failure> {
     if !(1..=MAX_STEPS).contains(&steps.len()) {
         return Err(Failure::new(Code::InvalidArguments, format!("Pass 1 to {MAX_STEPS} steps.")));
     }
     let checked = |(index, step)| {
-        call_for(step, config, parsers).map_err(|failure| {
+        read_step(step).and_then(|(tool, payload)| prepare(tool, &payload)).map_err(|failure| {
             Failure { error: format!("Step {} is not valid, so none was run. {failure}", index + 1), ..failure }
                 .with("failed_step", index + 1)
         })
     };
-    let diff = snapshot.then(|| Call::new(config, async |_| Ok(Answer::success(json!({})))).then_diff(true, config));
+    let diff = snapshot.then(|| {
+        let task = PageTask::new(config, async |_| Ok(Answer::success(json!({})))).reporting_changes(true, config);
+        let arguments = ToolArguments::Snapshot(Snapshot { diff: true, ..Default::default() });
+        Box::new(Call { tool: &Snapshot::TOOL, arguments, task })
+    });
     Ok(Steps { calls: steps.into_iter().enumerate().map(checked).collect::<Result<_, _>>()?, diff })
 }
 
-fn call_for(mut step: Map<String, Value>, config: &Config, parsers: &Arc<Parsers>) -> Result<Call, Failure> {
+fn read_step(mut step: Map<String, Value>) -> Result<(&'static Tool, String), Failure> {
     let given = step.shift_remove("tool").unwrap_or_default();
     let given = given.as_str().unwrap_or_default();
     let named = Tool::named(given).or(Tool::named(&format!("browser_{given}")));
-    let tool = named.or(hermes_proto::tools::CATALOGUE.iter().find(|tool| tool.verb == given));
-    let tool = tool.filter(|tool| tool.name.starts_with("browser_") && tool.name != Batch::NAME).ok_or_else(|| {
+    let tool = named.or(CATALOGUE.iter().find(|tool| tool.verb == given));
+    let tool = tool.filter(|tool| tool.needs_session() && tool.name != Batch::NAME).ok_or_else(|| {
         Failure::new(
             Code::UnknownTool,
             r#"Its "tool" must name a browser tool other than this one, as in {"tool": "click", "ref": "e3"}."#,
         )
     })?;
-    // Models often nest them.
+    // Models often put the arguments in an object of their own.
     let nested = ["args", "arguments"].into_iter().find_map(|key| step.shift_remove(key));
     step.extend(nested.as_ref().and_then(Value::as_object).cloned().unwrap_or_default());
-    prepare(tool.name, &Value::from(step).to_string(), config, parsers)
+    Ok((tool, Value::from(step).to_string()))
 }
 
-pub async fn run(Steps { calls, diff }: Steps, browsing: &Browsing, dispatcher: &dyn Dispatcher) -> Answer {
-    let (total, mut batch, mut attachments, mut remarks) =
-        (calls.len(), Batched::default(), Vec::new(), Remarks::default());
-    for call in calls {
-        let tool = call.tool;
-        let mut answer = browsing.run_one(call, dispatcher).await.with("tool", tool);
-        hoist(&mut answer.result, &mut remarks);
-        attachments.append(&mut answer.attachments);
-        if answer.result["success"] == false {
-            let (step, error) = (batch.results.len() + 1, answer.result["error"].as_str().unwrap_or_default());
-            let error = format!(
-                "Step {step} of {total} ({tool}) failed; those before it were done, and none after it. {error}"
-            );
-            answer.extend(batch);
-            answer.extend(remarks);
-            return Answer { attachments, ..answer.with("error", error).with("failed_step", step) };
+/// Collects the answers of a batch's steps into one.
+#[derive(Default)]
+pub struct BatchResults {
+    total: usize,
+    batch: Batched,
+    attachments: Vec<Attachment>,
+    remarks: Remarks,
+}
+
+impl BatchResults {
+    pub fn new(total: usize) -> Self {
+        Self { total, ..Self::default() }
+    }
+
+    /// If the step failed, the batch is over, and the error is the answer for all of it.
+    pub fn add(&mut self, tool: &Tool, answer: Answer) -> Result<(), Answer> {
+        let mut answer = answer.with("tool", tool.name);
+        hoist(&mut answer.result, &mut self.remarks);
+        self.attachments.append(&mut answer.attachments);
+        if answer.is_success() {
+            self.batch.results.push(answer.result);
+            return Ok(());
         }
-        batch.results.push(answer.result);
-    }
-    if let Some(call) = diff {
-        let mut result = browsing.run_one(call, dispatcher).await.result;
-        hoist(&mut result, &mut remarks);
-        remarks.notes.extend(
-            result["notes"]
-                .as_array()
-                .into_iter()
-                .flatten()
-                .chain([&result["error"]])
-                .filter_map(Value::as_str)
-                .map(String::from),
+        let Self { total, batch, attachments, remarks } = std::mem::take(self);
+        let (step, error) = (batch.results.len() + 1, answer.result["error"].as_str().unwrap_or_default());
+        let error = format!(
+            "Step {step} of {total} ({}) failed; those before it were done, and none after it. {error}",
+            tool.name
         );
-        batch.snapshot = result["snapshot"].as_str().map(String::from);
+        answer.extend(batch);
+        answer.extend(remarks);
+        Err(Answer { attachments, ..answer.with("error", error).with("failed_step", step) })
     }
-    let mut answer = Answer { attachments, ..Answer::success(batch) };
-    answer.extend(remarks);
-    answer
+
+    /// The steps have all been done, so a failure to report their changes is only a note.
+    pub fn add_diff(&mut self, Answer { mut result, .. }: Answer) {
+        hoist(&mut result, &mut self.remarks);
+        let notes = result["notes"].as_array().into_iter().flatten().chain([&result["error"]]);
+        self.remarks.notes.extend(notes.filter_map(Value::as_str).map(String::from));
+        self.batch.snapshot = result["snapshot"].as_str().map(String::from);
+    }
+
+    pub fn finish(self) -> Answer {
+        let mut answer = Answer { attachments: self.attachments, ..Answer::success(self.batch) };
+        answer.extend(self.remarks);
+        answer
+    }
 }
 
 /// Moves what is true of the batch as a whole out of a step's result. Notes stay with their step.

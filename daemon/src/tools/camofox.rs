@@ -1,71 +1,70 @@
 //! The browser tools on Camofox.
 
 use hermes_proto::{
-    Code, ElementRef, Failure, Operation,
-    tools::{self, ConsoleLog, Evaluated, Images, Navigated, PageSnapshot, Remarks, WentBack},
+    Code, ElementRef, Failure,
+    tools::{self, ConsoleLog, Evaluated, Images, Navigated, PageSnapshot, Remarks, ToolArguments, WentBack},
 };
 use reqwest::Method;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Answer, Call, arguments, navigating, vision};
+use super::{Answer, Call, navigating, vision};
 use crate::{
-    browsers::camofox::Tab,
+    browsers::{backends::camofox::CAPABILITIES, camofox::Tab},
     config::{Config, Settings},
     files,
-    page::{Venue, evaluate::python_type, guard, snapshot},
+    page::{
+        inspect::{evaluate::python_type, snapshot},
+        navigation::policy,
+    },
     policy::{PageUrl, is_loopback, web_url},
 };
 
 const MAX_IMAGES: usize = 20;
 
-pub async fn run(tab: &Tab, call: &Call, config: &Config) -> Result<Answer, Failure> {
-    let (settings, payload, mut notes) = (&*call.settings, &*call.payload, Vec::new());
-    // These read a page without saying which it is, and a key or a script may have led anywhere.
-    if [tools::Console::NAME, tools::GetImages::NAME, tools::Vision::NAME].contains(&call.tool) {
-        check_landing(tab, settings, &tab.listing().await?).await?;
+pub async fn run(tab: &Tab, call: Call, config: &Config) -> Result<Answer, Failure> {
+    use ToolArguments as Is;
+
+    check_supported(&call)?;
+    let (settings, mut notes) = (&*call.task.settings, Vec::new());
+    // Camofox's answers to these do not name the page, and a key or a script may have led to a refused address.
+    if matches!(call.arguments, Is::Console(_) | Is::GetImages(_) | Is::Vision(_)) {
+        check_address(tab, settings, &tab.listing().await?).await?;
     }
-    refuse_extras(call)?;
-    let mut answer = match (call.tool, &call.destination) {
+    let mut answer = match (call.arguments, &call.task.destination) {
         (_, Some(url)) => navigate(tab, url, config).await?,
-        (tools::Snapshot::NAME, _) => {
+        (Is::Snapshot(_), _) => {
             let (snapshot, element_count) = read(tab, config).await?;
             let url = tab.state().url.clone().unwrap_or_default();
             Answer::success(PageSnapshot { url, snapshot, element_count, ..Default::default() })
         }
-        (tools::Click::NAME, _) => {
-            let name = confirmed(tab, &arguments::<tools::Click>(payload)?.r#ref).await?;
+        (Is::Click(click), _) => {
+            let name = confirmed(tab, &click.r#ref).await?;
             Answer::success(
                 json!({"clicked": name, "url": act(tab, settings, "click", json!({"ref": name})).await?["url"]}),
             )
         }
-        (tools::Type::NAME, _) => {
-            let tools::Type { r#ref, text, .. } = arguments(payload)?;
+        (Is::Type(tools::Type { r#ref, text, .. }), _) => {
             let text = text.unwrap_or_default();
             let name = confirmed(tab, &r#ref).await?;
             let is_password = tab.state().shown.is_password(r#ref.parse()?);
             act(tab, settings, "type", json!({"ref": name, "text": text})).await?;
             Answer::success(json!({"typed": if is_password { "***" } else { &text }, "element": name}))
         }
-        (tools::Scroll::NAME, _) => {
-            let tools::Scroll { direction, r#ref, .. } = arguments(payload)?;
-            if r#ref.is_some_and(|name| !name.is_empty()) {
-                return Err(unsupported("scroll within an element"));
-            }
+        (Is::Scroll(tools::Scroll { direction, .. }), _) => {
             act(tab, settings, "scroll", json!({"direction": direction, "amount": 500})).await?;
             Answer::success(json!({"scrolled": direction}))
         }
-        (tools::Press::NAME, _) => {
-            let tools::Press { key, .. } = arguments(payload)?;
+        (Is::Press(tools::Press { key, .. }), _) => {
             act(tab, settings, "press", json!({"key": key.replace("Ctrl+", "Control+").replace("ctrl+", "Control+")}))
                 .await?;
             Answer::success(json!({"pressed": key}))
         }
-        (tools::Back::NAME, _) => {
+        (Is::Back(_), _) => {
             let url = act(tab, settings, "back", json!({})).await?["url"].as_str().unwrap_or_default().into();
             Answer::success(WentBack { url, title: tab.title().await, snapshot: None })
         }
-        (tools::GetImages::NAME, _) => {
+        (Is::GetImages(_), _) => {
             let listed = tab.on_tab(Method::GET, "images", json!({"limit": MAX_IMAGES})).await?.json();
             let mut images = Images::deserialize(&listed).unwrap_or_default().images;
             notes.extend(
@@ -74,43 +73,38 @@ pub async fn run(tab: &Tab, call: &Call, config: &Config) -> Result<Answer, Fail
             images.retain(|image| !image.src.is_empty() && !image.src.starts_with("data:"));
             Answer::success(Images { count: images.len(), images })
         }
-        (tools::Console::NAME, _) => {
-            match arguments::<tools::Console>(payload)?.expression.filter(|text| !text.trim().is_empty()) {
-                Some(expression) => {
-                    guard::admit_script(settings, Venue::Headless, &expression)?;
-                    let value =
-                        act(tab, settings, "evaluate", json!({"expression": expression})).await?["result"].take();
-                    let result = value.as_str().and_then(|text| text.parse().ok()).unwrap_or(value);
-                    Answer::success(Evaluated { result_type: python_type(&result).into(), result })
-                }
-                None => {
-                    let note = "Camofox does not report console output or errors, so these lists are always empty.";
-                    notes.push(note.into());
-                    Answer::success(ConsoleLog::default()).with("note", note)
-                }
+        (Is::Console(console), _) => match console.expression.filter(|text| !text.trim().is_empty()) {
+            Some(expression) => {
+                policy::check_script(settings, CAPABILITIES, &expression)?;
+                let value = act(tab, settings, "evaluate", json!({"expression": expression})).await?["result"].take();
+                let result = value.as_str().and_then(|text| text.parse().ok()).unwrap_or(value);
+                Answer::success(Evaluated { result_type: python_type(&result).into(), result })
             }
-        }
-        (tools::Vision::NAME, _) => {
-            let tools::Vision { question, annotate } = arguments(payload)?;
+            None => {
+                let note = "Camofox does not report console output or errors, so these lists are always empty.";
+                notes.push(note.into());
+                Answer::success(ConsoleLog::default()).with("note", note)
+            }
+        },
+        (Is::Vision(tools::Vision { question, annotate }), _) => {
             notes.extend(annotate.then(|| "Camofox cannot label the controls.".into()));
             vision::of_picture(config, &question, tab.on_tab(Method::GET, "screenshot", json!({})).await?.body).await?
         }
-        (tools::Dialog::NAME, _) => return Err(unsupported("answer dialogs")),
-        (tools::Cdp::NAME, _) => return Err(unsupported("take DevTools commands")),
-        (tool, _) => return Err(unsupported(&format!("do {tool}"))),
+        _ => return Err(unsupported(&format!("do {}", call.tool.name))),
     };
     answer.extend(Remarks { notes, ..Remarks::default() });
     Ok(answer)
 }
 
-/// Ignoring one of these would do something other than what was asked.
-fn refuse_extras(call: &Call) -> Result<(), Failure> {
-    const EXTRAS: &[&str] = &["x", "button", "double", "secret", "options", "snapshot", "find", "offset", "diff"];
-    let given: Value = hermes_proto::json::decode(&call.payload).unwrap_or_default();
-    let is_meant =
-        |name: &&&str| ![json!(null), json!(false), json!(""), json!("left"), json!([])].contains(&given[**name]);
-    let extra = EXTRAS.iter().chain((call.tool == tools::Snapshot::NAME).then_some(&"ref")).find(is_meant);
-    extra.map_or(Ok(()), |name| Err(unsupported(&format!("take the argument {name}"))))
+/// Refuses any argument that Camofox cannot honour, since ignoring it would do something other than what was asked.
+fn check_supported(Call { tool, arguments, .. }: &Call) -> Result<(), Failure> {
+    let supported = tool.camofox_arguments().ok_or_else(|| unsupported(&format!("do {}", tool.name)))?;
+    let (given, unset) = (json!(arguments), [json!(null), json!(false), json!(""), json!("left"), json!([])]);
+    let mut given = given.as_object().into_iter().flatten();
+    match given.find(|(name, value)| !supported.contains(&name.as_str()) && !unset.contains(value)) {
+        Some((name, _)) => Err(unsupported(&format!("take the argument {name}"))),
+        None => Ok(()),
+    }
 }
 
 async fn navigate(tab: &Tab, asked: &PageUrl, config: &Config) -> Result<Answer, Failure> {
@@ -119,7 +113,7 @@ async fn navigate(tab: &Tab, asked: &PageUrl, config: &Config) -> Result<Answer,
     let alias = settings.backends.camofox.loopback_alias.as_deref().filter(|_| is_loopback(&url));
     let is_rewritten = alias.is_some_and(|alias| url.set_host(Some(alias)).is_ok());
     let (arrival, is_new_tab) = tab.navigate(url.as_str()).await?;
-    check_landing(tab, &settings, &arrival).await?;
+    check_address(tab, &settings, &arrival).await?;
     let (read, title) = tokio::join!(read(tab, config), tab.title());
     let unrecorded =
         (is_new_tab && settings.record_sessions).then(|| "Warning: Camofox sessions cannot be recorded.".into());
@@ -156,7 +150,7 @@ async fn navigate(tab: &Tab, asked: &PageUrl, config: &Config) -> Result<Answer,
 async fn read(tab: &Tab, config: &Config) -> Result<(String, usize), Failure> {
     let ((text, count), settings) = (tab.snapshot().await?, config.settings());
     let url = json!({"url": tab.state().url});
-    check_landing(tab, &settings, &url).await?;
+    check_address(tab, &settings, &url).await?;
     Ok((
         snapshot::cut(settings.redactor.text(&text).into(), 0, |whole| files::save_snapshot(config.home(), whole)),
         count,
@@ -171,11 +165,11 @@ async fn confirmed(tab: &Tab, name: &str) -> Result<String, Failure> {
 async fn act(tab: &Tab, settings: &Settings, action: &str, fields: Value) -> Result<Value, Failure> {
     tab.state().shown.is_doubtful = true;
     let answer = tab.act(action, fields).await?;
-    check_landing(tab, settings, &answer).await.map(|()| answer)
+    check_address(tab, settings, &answer).await.map(|()| answer)
 }
 
-/// Its requests cannot be intercepted, so the most that can be done is not to read where they led.
-async fn check_landing(tab: &Tab, settings: &Settings, answer: &Value) -> Result<(), Failure> {
+/// Camofox's requests cannot be intercepted. So if its tab has reached a refused address, we close the tab unread.
+async fn check_address(tab: &Tab, settings: &Settings, answer: &Value) -> Result<(), Failure> {
     let Some(url) = answer["url"].as_str().and_then(web_url) else { return Ok(()) };
     tab.state().url = Some(url.to_string());
     let Err(refusal) = settings.http.vet(&url, &settings.security.browsing).await else { return Ok(()) };

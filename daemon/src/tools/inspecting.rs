@@ -7,18 +7,22 @@ use hermes_proto::{
     tools::{Cdp, Console, Network, Requests},
 };
 
-use super::{Answer, Call};
+use super::{Answer, call::PageTask};
 use crate::{
     config::Config,
-    page::{console, evaluate, guard, raw, secrets, traffic},
+    page::{
+        inspect::{console, evaluate, raw_command, requests},
+        navigation::policy,
+        secrets,
+    },
     policy::raw_cdp,
 };
 
-pub fn console(Console { expression, clear }: Console, config: &Config) -> Call {
-    Call::new(config, async move |page| match expression.filter(|text| !text.trim().is_empty()) {
+pub fn console(Console { expression, clear }: Console, config: &Config) -> PageTask {
+    PageTask::new(config, async move |page| match expression.filter(|text| !text.trim().is_empty()) {
         Some(expression) => {
-            guard::admit_script(&page.settings, page.venue(), &expression)?;
-            secrets::admit_script(&page, None)?;
+            policy::check_script(&page.settings, page.capabilities(), &expression)?;
+            secrets::check_script_may_run(&page, None)?;
             let evaluated = evaluate::evaluate(&page, &expression).await?;
             if clear {
                 console::clear(&page);
@@ -29,31 +33,31 @@ pub fn console(Console { expression, clear }: Console, config: &Config) -> Call 
     })
 }
 
-pub fn network(wanted: Network, config: &Config) -> Call {
-    Call::new(config, async move |page| {
+pub fn network(wanted: Network, config: &Config) -> PageTask {
+    PageTask::new(config, async move |page| {
         let requests = match wanted.id {
-            Some(id @ 1..) => vec![traffic::show(&page, id).await?],
-            _ => traffic::list(&page, wanted),
+            Some(id @ 1..) => vec![requests::show(&page, id).await?],
+            _ => requests::list(&page, wanted),
         };
         Ok(Answer::success(Requests { requests }))
     })
 }
 
-pub fn cdp(mut arguments: Cdp, config: &Config) -> Result<Call, Failure> {
+pub fn cdp(mut arguments: Cdp, config: &Config) -> Result<PageTask, Failure> {
     let method = arguments.method.clone();
     let max_pixels = config.settings().limits.screenshot_pixels;
     let scope = raw_cdp::check_parameters(&method, &arguments.params, max_pixels)
         .and_then(|()| raw_cdp::scope_of(&method))
         .map_err(|failure| failure.with("method", method.as_str()))?;
-    let patience = Duration::from_secs_f64(arguments.timeout.unwrap_or(30.0).clamp(1.0, 300.0));
+    let limit = Duration::from_secs_f64(arguments.timeout.unwrap_or(30.0).clamp(1.0, 300.0));
     arguments.target_id.take_if(|id| id.is_empty());
     arguments.frame_id.take_if(|id| id.is_empty());
-    let call = Call::new(config, async move |page| {
-        secrets::admit_script(&page, Some(&method))?;
-        raw::send(&page, arguments, scope, patience)
+    let task = PageTask::new(config, async move |page| {
+        secrets::check_script_may_run(&page, Some(&method))?;
+        raw_command::send(&page, arguments, scope, limit)
             .await
             .map(Answer::success)
             .map_err(|failure| failure.with("method", method))
     });
-    Ok(Call { allowance: patience + Duration::from_secs(1), ..call })
+    Ok(PageTask { timeout: limit + Duration::from_secs(1), ..task })
 }

@@ -7,15 +7,18 @@ use hermes_proto::{
     tools::{Back, Forward, Navigate, Navigated, Reload, Snapshot, TabAction, TabList, Tabs, WentBack},
 };
 
-use super::{Answer, Call, snapshots};
+use super::{Answer, call::PageTask, snapshots};
 use crate::{
     config::Config,
-    page::{history, navigate, tab_list},
+    page::{
+        navigation::{self, history, tabs},
+        persist::recovery,
+    },
     policy::PageUrl,
     profiles::Profile,
 };
 
-const NAVIGATION_ALLOWANCE: Duration = Duration::from_secs(60);
+const NAVIGATION_TIMEOUT: Duration = Duration::from_secs(60);
 const BOT_CHECK_TITLES: &[&str] = &[
     "access denied",
     "access to this page has been denied",
@@ -32,7 +35,7 @@ const BOT_CHECK_TITLES: &[&str] = &[
     "attention required",
 ];
 
-pub fn navigate(arguments: Navigate, config: &Config) -> Result<Call, Failure> {
+pub fn navigate(arguments: Navigate, config: &Config) -> Result<PageTask, Failure> {
     let url = PageUrl::parse(&arguments.url, config.settings().allow_file_urls)?;
     let profile = arguments
         .profile
@@ -40,8 +43,8 @@ pub fn navigate(arguments: Navigate, config: &Config) -> Result<Call, Failure> {
         .map(|name| Profile::named(config.home(), &name))
         .transpose()?;
     let (shared, destination) = (config.clone(), Some(url.clone()));
-    let call = Call::new(config, async move |page| {
-        let navigate::Arrival { url, title, status } = navigate::open(&page, &url).await?;
+    let task = PageTask::new(config, async move |page| {
+        let navigation::Arrival { url, title, status } = navigation::open(&page, &url).await?;
         let (snapshot, element_count) = snapshots::beside_result(&page, Snapshot::default(), &shared).await.unzip();
         if status == Some(401) {
             page.note("The site wants a login. If it shows no form, open it as https://name:password@host/.");
@@ -60,52 +63,59 @@ pub fn navigate(arguments: Navigate, config: &Config) -> Result<Call, Failure> {
             ..Default::default()
         }))
     });
-    let allowance = call.allowance.max(NAVIGATION_ALLOWANCE);
-    Ok(Call { destination, profile, allowance, ..call })
+    let timeout = task.timeout.max(NAVIGATION_TIMEOUT);
+    Ok(PageTask { destination, profile, timeout, ..task })
 }
 
-pub fn back(arguments: Back, config: &Config) -> Call {
-    Call::new(config, async |page| history::back(&page).await.map(arrived)).then_diff(arguments.snapshot, config)
+pub fn back(arguments: Back, config: &Config) -> PageTask {
+    PageTask::new(config, async |page| history::back(&page).await.map(arrived))
+        .reporting_changes(arguments.snapshot, config)
 }
 
-pub fn forward(arguments: Forward, config: &Config) -> Call {
-    Call::new(config, async |page| history::forward(&page).await.map(arrived)).then_diff(arguments.snapshot, config)
+pub fn forward(arguments: Forward, config: &Config) -> PageTask {
+    PageTask::new(config, async |page| history::forward(&page).await.map(arrived))
+        .reporting_changes(arguments.snapshot, config)
 }
 
-pub fn reload(arguments: Reload, config: &Config) -> Call {
-    Call::new(config, async |page| history::reload(&page).await.map(arrived)).then_diff(arguments.snapshot, config)
+pub fn reload(arguments: Reload, config: &Config) -> PageTask {
+    PageTask::new(config, async |page| history::reload(&page).await.map(arrived))
+        .reporting_changes(arguments.snapshot, config)
 }
 
-fn arrived(navigate::Arrival { url, title, .. }: navigate::Arrival) -> Answer {
+fn arrived(navigation::Arrival { url, title, .. }: navigation::Arrival) -> Answer {
     Answer::success(WentBack { url, title, snapshot: None })
 }
 
-pub fn tabs(Tabs { action, tab, url }: Tabs, config: &Config) -> Result<Call, Failure> {
+pub fn tabs(Tabs { action, tab, url }: Tabs, config: &Config) -> Result<PageTask, Failure> {
     let url = url
         .filter(|url| !url.is_empty())
         .map(|url| PageUrl::parse(&url, config.settings().allow_file_urls))
         .transpose()?;
-    let misfit = match action {
+    let mistake = match action {
         TabAction::Switch if tab.is_none() => Some("switch needs a tab's number, which list gives."),
         TabAction::Open => None,
         _ => url.as_ref().map(|_| "Only open takes a url."),
     };
-    misfit.map_or(Ok(()), |error| Err(Failure::new(Code::InvalidArguments, error)))?;
+    mistake.map_or(Ok(()), |error| Err(Failure::new(Code::InvalidArguments, error)))?;
     let shared = config.clone();
-    let call = Call::new(config, async move |page| {
+    let task = PageTask::new(config, async move |page| {
         match action {
             TabAction::List => {}
-            TabAction::Open => tab_list::open(&page, url).await?,
-            TabAction::Switch => tab_list::switch(&page, tab).await?,
-            TabAction::Close => tab_list::close(&page, tab)?,
+            TabAction::Open => tabs::open(&page, url).await?,
+            TabAction::Switch => {
+                tabs::switch(&page, tab)?;
+                // The tab may have crashed while it was in the background.
+                recovery::reopen(&page, false).await?;
+            }
+            TabAction::Close => tabs::close(&page, tab)?,
         }
         let snapshot = match action {
             TabAction::Open | TabAction::Switch => snapshots::beside_result(&page, Snapshot::default(), &shared).await,
             _ => None,
         };
-        Ok(Answer::success(TabList { tabs: tab_list::list(&page).await, snapshot: snapshot.map(|(text, _)| text) }))
+        Ok(Answer::success(TabList { tabs: tabs::list(&page).await, snapshot: snapshot.map(|(text, _)| text) }))
     });
-    Ok(Call { allowance: call.allowance.max(NAVIGATION_ALLOWANCE), ..call })
+    Ok(PageTask { timeout: task.timeout.max(NAVIGATION_TIMEOUT), ..task })
 }
 
 pub(super) fn bot_warning(title: &str) -> Option<String> {

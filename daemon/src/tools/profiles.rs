@@ -16,13 +16,18 @@ use tokio::{
 
 use super::{Answer, Pending, arguments};
 use crate::{
+    browsers::backends::local,
     config::{Config, Window},
-    page::{Context, Page, Venue, guard, logins, navigate},
+    page::{
+        Context, Page,
+        navigation::{self, policy},
+        persist::StorageSaver,
+    },
     policy::PageUrl,
     profiles::{Profile, StorageState, Stored},
 };
 
-/// A person's clicks are no calls, so their sign-in is saved by the clock.
+/// Profiles are normally saved after each call. A person who signs in makes no calls, so we save on a timer.
 const SAVE_INTERVAL: Duration = Duration::from_millis(250);
 const OPENING_DEADLINE: Duration = Duration::from_secs(60);
 
@@ -54,17 +59,17 @@ pub fn begin(name: &str, payload: &str, config: &Config, open_window: OpenWindow
 }
 
 fn import(config: &Config, Import { name, state }: Import) -> Result<Answer, Failure> {
-    let misfit = |why: String| {
+    let invalid = |why: String| {
         let error = format!(
             "That is not Playwright's storage state, {{\"cookies\": […], \"origins\": […]}}: {why}. Nothing was imported."
         );
         Failure::new(Code::InvalidArguments, error)
     };
-    // Only the place is named, since the parser's words may quote a cookie.
+    // The error names only the path in the JSON, since the parser's own message may quote a cookie.
     let state: StorageState = serde_path_to_error::deserialize(state)
-        .map_err(|error| misfit(format!("something is wrong or missing at `{}`", error.path())))?;
+        .map_err(|error| invalid(format!("something is wrong or missing at `{}`", error.path())))?;
     let profile = Profile::named(config.home(), &name)?;
-    profile.update(&Stored::default(), &Stored::try_from(state).map_err(|why| misfit(why.into()))?)?;
+    profile.update(&Stored::default(), &Stored::try_from(state).map_err(|why| invalid(why.into()))?)?;
     Ok(Answer::success(profile.info()))
 }
 
@@ -89,21 +94,25 @@ async fn login(
         let error = "There is no display for the window. Run this from a desktop, or sign in elsewhere and use `hermesctl profile import`.";
         return Err(Failure::new(Code::NoDisplay, error));
     }
-    guard::admit(&settings, Venue::Headed, &url).await?;
+    policy::check_url(&settings, local::capabilities(&window), &url).await?;
     let context = open_window(window).await?;
+    let saver = StorageSaver::new(context.clone());
     let page = Page::new(context.clone(), settings, Instant::now() + OPENING_DEADLINE);
-    let opening = async { logins::attach(&page, profile.clone()).await.and(Ok(navigate::open(&page, &url)))?.await };
+    let opening = async {
+        saver.load_profile(&page, profile.clone()).await?;
+        navigation::open(&page, &url).await
+    };
     match timeout(OPENING_DEADLINE, opening).await {
-        // The person may be quicker than the page, and close it.
+        // If the person closed the window before the page had loaded, that is not a failure.
         Ok(Err(failure)) if context.has_tabs() => return Err(failure),
-        Ok(_) if context.profile().is_none() => {
+        Ok(_) if saver.profile().is_none() => {
             return Err(Failure::new(Code::Cancelled, "The window was closed before it was ready."));
         }
         _ => {}
     }
     loop {
         let is_open = context.has_tabs();
-        context.save().await?;
+        saver.save().await?;
         if !is_open {
             return Ok(Answer::success(block_in_place(|| profile.info())));
         }

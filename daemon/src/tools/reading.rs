@@ -7,10 +7,10 @@ use hermes_proto::{
     tools::{GetImages, Images, PageText, Read, Wait},
 };
 
-use super::{Answer, Call};
+use super::{Answer, call::PageTask};
 use crate::{
     config::Config,
-    page::{
+    page::inspect::{
         images, read,
         wait::{self, Condition},
     },
@@ -18,22 +18,22 @@ use crate::{
     web::sizing,
 };
 
-pub fn wait(Wait { text, gone, url, timeout, snapshot }: Wait, config: &Config) -> Call {
+pub fn wait(Wait { text, gone, url, timeout, snapshot }: Wait, config: &Config) -> PageTask {
     let given = |text: Option<String>| text.filter(|text| !text.trim().is_empty());
     let named = [given(text).map(Condition::Text), given(gone).map(Condition::Gone), given(url).map(Condition::Url)];
     let mut conditions: Vec<Condition> = named.into_iter().flatten().collect();
     conditions.extend(conditions.is_empty().then_some(Condition::Downloads));
-    let patience = Duration::from_secs_f64(timeout.unwrap_or(30.0).clamp(0.1, 300.0));
-    let call =
-        Call::new(config, async move |page| wait::until(&page, &conditions, patience).await.map(Answer::success));
-    Call { allowance: call.allowance + patience, ..call }.then_diff(snapshot, config)
+    let limit = Duration::from_secs_f64(timeout.unwrap_or(30.0).clamp(0.1, 300.0));
+    let task =
+        PageTask::new(config, async move |page| wait::until(&page, &conditions, limit).await.map(Answer::success));
+    PageTask { timeout: task.timeout + limit, ..task }.reporting_changes(snapshot, config)
 }
 
-pub fn read(Read { offset }: Read, config: &Config, parsers: Arc<Parsers>) -> Call {
-    Call::new(config, async move |page| {
+pub fn read(Read { offset }: Read, config: &Config, parsers: Arc<Parsers>) -> PageTask {
+    PageTask::new(config, async move |page| {
         let (url, Parsed { title, text, notes, .. }) = read::read(&page, &parsers).await?;
         notes.into_iter().for_each(|note| page.note(note));
-        // Less is escaped than in a snapshot, since links must keep a query such as `?ref=email`.
+        // Only `[ref=` is escaped, and not every `ref=` as in a snapshot, since links must keep a query like `?ref=email`.
         let text = page.settings.redactor.text(&text).replace("[ref=", "[ref\\=");
         let (total_chars, offset) = (text.chars().count(), offset.unwrap_or_default() as usize);
         let Some((start, _)) = text.char_indices().nth(offset) else {
@@ -48,8 +48,8 @@ pub fn read(Read { offset }: Read, config: &Config, parsers: Arc<Parsers>) -> Ca
     })
 }
 
-pub fn images(_: GetImages, config: &Config) -> Call {
-    Call::new(config, async |page| {
+pub fn images(_: GetImages, config: &Config) -> PageTask {
+    PageTask::new(config, async |page| {
         let images = images::list(&page).await?;
         Ok(Answer::success(Images { count: images.len(), images }))
     })

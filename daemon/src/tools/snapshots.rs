@@ -1,7 +1,8 @@
 //! Snapshots as the agent asks for them: whole, in part or as a difference, and within the size limit.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
+use futures::FutureExt;
 use hermes_proto::{
     Code, Failure,
     text::{clip, quoted},
@@ -9,35 +10,51 @@ use hermes_proto::{
 };
 use tokio::time::timeout;
 
-use super::{Answer, Call};
+use super::{Answer, call::PageTask};
 use crate::{
     config::{Config, Settings},
     files, model,
     page::{
-        Interrupt, Page, secrets,
-        snapshot::{self, condense, diff, excerpt},
+        Interrupt, Page,
+        inspect::snapshot::{self, condense, diff, excerpt},
+        secrets,
     },
     web::summary,
 };
 
 const BLOCKED_BY_DIALOG: &str = "[A dialog blocks the page, which cannot be read until it is answered.]";
 
-pub fn snapshot(mut wanted: Snapshot, config: &Config) -> Result<Call, Failure> {
+pub fn snapshot(mut wanted: Snapshot, config: &Config) -> Result<PageTask, Failure> {
     wanted.r#ref.take_if(|name| name.is_empty());
     wanted.find.take_if(|text| text.trim().is_empty());
     if wanted.diff && (wanted.r#ref.is_some() || wanted.find.is_some() || wanted.offset > Some(1)) {
         return Err(Failure::new(Code::InvalidArguments, "diff is of the whole page. Leave out ref, find and offset."));
     }
     let shared = config.clone();
-    let call = Call::new(config, async move |page| {
+    let task = PageTask::new(config, async move |page| {
         let (snapshot, element_count) = take(&page, wanted, page.settings.summarize_snapshots, &shared).await?;
         let (url, recent_dialogs, frame_tree) = (page.url(), page.recent_dialogs(), page.frame_tree());
         Ok(Answer::success(PageSnapshot { url, snapshot, element_count, recent_dialogs, frame_tree }))
     });
-    Ok(Call { allowance: call.allowance + summary_allowance(&call.settings), ..call })
+    Ok(PageTask { timeout: task.timeout + summary_timeout(&task.settings), ..task })
 }
 
-/// For a call whose own work is done, and which must not fail for want of a snapshot.
+impl PageTask {
+    /// If `is_wanted`, a success also says what has changed on the page.
+    pub(super) fn reporting_changes(self, is_wanted: bool, config: &Config) -> Self {
+        if !is_wanted {
+            return self;
+        }
+        let (act, config) = (self.run, config.clone());
+        let run = async move |page: Arc<Page>| {
+            let answer = act(page.clone()).await?;
+            Ok(changes(&page, &config).await.into_iter().fold(answer, |answer, text| answer.with("snapshot", text)))
+        };
+        Self { run: Box::new(|page| run(page).boxed()), ..self }
+    }
+}
+
+/// A snapshot to go with another tool's result. That tool's work is done, so a failure here is only a note.
 pub async fn beside_result(page: &Page, wanted: Snapshot, config: &Config) -> Option<(String, usize)> {
     take(page, wanted, false, config)
         .await
@@ -45,8 +62,8 @@ pub async fn beside_result(page: &Page, wanted: Snapshot, config: &Config) -> Op
         .ok()
 }
 
-/// What has changed, in the form of the last snapshot.
-pub async fn changes(page: &Page, config: &Config) -> Option<String> {
+/// What has changed since the last snapshot, in the same form: short or full.
+async fn changes(page: &Page, config: &Config) -> Option<String> {
     let wanted = Snapshot { diff: true, full: diff::last_was_full(page), ..Default::default() };
     beside_result(page, wanted, config).await.map(|(text, _)| text)
 }
@@ -85,7 +102,7 @@ async fn take(page: &Page, wanted: Snapshot, may_summarise: bool, config: &Confi
             format!("The snapshot has {} lines. Pass a smaller offset.", lines.len()),
         ));
     }
-    // After a part, changes to the rest are still news.
+    // A partial snapshot is not remembered, so that a later diff still shows the changes to the rest of the page.
     let is_whole = root.is_none() && wanted.find.is_none() && skipped == 0;
     match is_whole.then(|| diff::remember(page, &text, full)).flatten() {
         Some(before) if wanted.diff => {
@@ -121,11 +138,11 @@ async fn summarise(page: &Page, whole: &str, config: &Config) -> Result<String, 
         files::save_snapshot(config.home(), whole).map_err(|error| format!("The whole was not saved: {error}."))?;
     let input = clip(whole, summary::LONGEST_INPUT);
     let asking = model::condense(&page.settings.http, model, condense::INSTRUCTIONS, &input);
-    let summary = timeout(summary_allowance(&page.settings), asking).await.map_err(|_| "It did not answer in time.")?;
+    let summary = timeout(summary_timeout(&page.settings), asking).await.map_err(|_| "It did not answer in time.")?;
     Ok(condense::condensed(whole, &summary.map_err(|error| error.to_string())?, &saved))
 }
 
-/// One attempt's time, since the agent is waiting to act.
-fn summary_allowance(settings: &Settings) -> Duration {
+/// The model gets the time for one attempt only, since the agent is waiting to act.
+fn summary_timeout(settings: &Settings) -> Duration {
     settings.summarizer.as_ref().filter(|_| settings.summarize_snapshots).map_or(Duration::ZERO, |model| model.timeout)
 }

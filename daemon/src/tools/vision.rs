@@ -10,28 +10,29 @@ use hermes_proto::{
     wire::Attachment,
 };
 
-use super::{Answer, Call};
+use super::{Answer, call::PageTask};
 use crate::{
     config::{Config, ModelSettings},
     files, model,
     net::Http,
-    page::screenshot::{self, Screenshot},
+    page::inspect::screenshot::{self, Screenshot},
 };
 
-/// What fits a request to most models, and 5 MB once in base64, which all take.
+/// The largest picture that most models accept.
 const MAX_BYTES: usize = 15_000_000;
+/// This is 5 MB in base64, which every model accepts.
 const SAFE_BYTES: usize = 3_700_000;
 
-pub fn look(Vision { question, annotate }: Vision, config: &Config) -> Call {
+pub fn look(Vision { question, annotate }: Vision, config: &Config) -> PageTask {
     let shared = config.clone();
-    let call = Call::new(config, async move |page| {
+    let task = PageTask::new(config, async move |page| {
         let model = page.settings.vision.as_ref();
         let shot = screenshot::capture(&page, annotate, if model.is_some() { MAX_BYTES } else { SAFE_BYTES }).await?;
         let smaller = |bytes| screenshot::capture(&page, annotate, bytes).map_ok(|shot| shot.png);
         answer(&shared, &question, shot, smaller).await
     });
-    let thinking = call.settings.vision.as_ref().map(model::longest_call).unwrap_or_default();
-    Call { allowance: call.allowance + thinking, ..call }
+    let model_time = task.settings.vision.as_ref().map(model::longest_call).unwrap_or_default();
+    PageTask { timeout: task.timeout + model_time, ..task }
 }
 
 /// For a picture that cannot be taken again smaller.

@@ -6,13 +6,13 @@ use futures::{FutureExt, future::join_all};
 use hermes_proto::{
     Code, Failure, Operation,
     text::clip,
-    tools::{CATALOGUE, Entry, Extracted, Remarks, WebExtract, WebSearch, XSearch},
+    tools::{CATALOGUE, Entry, Extracted, Remarks, Tool, WebExtract, WebSearch, XSearch},
 };
 use serde_json::Value;
 use tokio::time::Instant;
 use url::Url;
 
-use super::{Answer, Pending, arguments};
+use super::{Answer, Pending};
 use crate::{
     policy::{self, PageUrl},
     web::{Scope, extract, search, sizing, x_search},
@@ -21,25 +21,16 @@ use crate::{
 const MAX_QUERY_CHARS: usize = 5000;
 const MAX_URLS: usize = 5;
 const MAX_URL_BYTES: usize = 16 << 10;
-/// Left of the call's time for answering with what has arrived.
+/// This much of the call's time is kept for answering with the pages that have arrived.
 const RESERVE: Duration = Duration::from_secs(1);
 
-/// `None` if the tool is not one of these.
-pub fn begin(tool: &str, payload: &str, scope: Scope, deadline: Instant) -> Option<Pending> {
-    [WebSearch::NAME, WebExtract::NAME, XSearch::NAME].contains(&tool).then_some(())?;
-    let (payload, place) = (payload.to_owned(), scope.admit());
-    let work = match tool {
-        WebSearch::NAME => async move { search(&scope, arguments(&payload)?).await }.boxed(),
-        WebExtract::NAME => async move { extract(&scope, arguments(&payload)?, deadline).await }.boxed(),
-        _ => async move { search_x(&scope, &payload).await.map_err(as_x_failure) }.boxed(),
-    };
-    Some(
-        async move {
-            let _place = place?;
-            work.await
-        }
-        .boxed(),
-    )
+/// Makes the work count against the limit on web calls for as long as it runs.
+pub(super) fn admit(
+    scope: &Scope,
+    work: impl Future<Output = Result<Answer, Failure>> + Send + 'static,
+) -> Result<Pending, Failure> {
+    let permit = scope.admit()?;
+    Ok(work.inspect(move |_| drop(permit)).boxed())
 }
 
 /// The names of the tools that a model should be shown.
@@ -48,20 +39,24 @@ pub fn offered(scope: &Scope) -> Vec<String> {
     CATALOGUE.iter().filter(|tool| tool.is_always_offered() || has_x_search).map(|tool| tool.name.into()).collect()
 }
 
-async fn search(scope: &Scope, WebSearch { query, limit }: WebSearch) -> Result<Answer, Failure> {
+pub(super) async fn search(scope: Scope, WebSearch { query, limit }: WebSearch) -> Result<Answer, Failure> {
     let limit = limit.unwrap_or(5).clamp(1, 100) as usize;
-    let search::Outcome { found, notes } = search::search(scope, checked_query(&query)?, limit).await?;
+    let search::Outcome { found, notes } = search::search(&scope, checked_query(&query)?, limit).await?;
     Ok(with_notes(Answer::success(found), notes))
 }
 
-async fn search_x(scope: &Scope, payload: &str) -> Result<Answer, Failure> {
-    let given: XSearch = arguments(payload)?;
+pub(super) async fn search_x(scope: Scope, given: XSearch) -> Result<Answer, Failure> {
+    let searching = async { x_search::search(&scope, XSearch { query: checked_query(&given.query)?, ..given }).await };
     let x_search::Outcome { answer, notes } =
-        x_search::search(scope, XSearch { query: checked_query(&given.query)?, ..given }).await?;
+        searching.await.map_err(|failure| describe_failure(&XSearch::TOOL, failure))?;
     Ok(with_notes(Answer::success(answer), notes))
 }
 
-fn as_x_failure(failure: Failure) -> Failure {
+/// Adds the keys that Hermes's `x_search` has in every failure. Other tools' failures are left as they are.
+pub(super) fn describe_failure(tool: &Tool, failure: Failure) -> Failure {
+    if tool.name != XSearch::NAME {
+        return failure;
+    }
     let kind = failure.code.to_string();
     failure.with("provider", "xai").with("tool", XSearch::NAME).with("error_type", kind)
 }
@@ -75,8 +70,8 @@ fn checked_query(query: &str) -> Result<String, Failure> {
     Err(Failure::new(Code::InvalidArguments, error))
 }
 
-async fn extract(
-    scope: &Scope,
+pub(super) async fn extract(
+    scope: Scope,
     WebExtract { urls: items, char_limit }: WebExtract,
     deadline: Instant,
 ) -> Result<Answer, Failure> {
@@ -84,18 +79,18 @@ async fn extract(
         return Err(Failure::new(Code::InvalidArguments, format!("urls is empty. Pass 1 to {MAX_URLS} URLs.")));
     }
     let targets: Vec<(String, Result<Url, Failure>)> = items.iter().take(MAX_URLS).map(target).collect();
-    // One secret fails them all: the call as a whole is then likely to be a page's trick.
+    // A secret in any URL fails the whole call, since the call was then probably prompted by a malicious page.
     for (given, url) in &targets {
         policy::refuse_tokens(given, &scope.settings.redactor)?;
         url.iter().try_for_each(policy::refuse_credentials)?;
     }
     let urls: Vec<Url> = targets.iter().filter_map(|(_, url)| url.clone().ok()).collect();
     let deadline = deadline - RESERVE.min(deadline.saturating_duration_since(Instant::now()) / 5);
-    let outcomes = extract::extract(scope, &urls, deadline).await?;
+    let outcomes = extract::extract(&scope, &urls, deadline).await?;
     let request = sizing::Request { char_limit, summary_deadline: deadline };
     let entry = async |(given, url): (String, Result<Url, Failure>)| {
         let entry = match url.and_then(|url| Ok((outcomes[&url].clone()?, url))) {
-            Ok((document, url)) => sizing::fit(scope, &url, document, &request).await,
+            Ok((document, url)) => sizing::fit(&scope, &url, document, &request).await,
             Err(failure) => failed_entry(failure),
         };
         Entry { url: given, ..entry }
@@ -108,7 +103,7 @@ async fn extract(
     Ok(with_notes(answer, note.into_iter().collect()))
 }
 
-/// An item as it is echoed, and as it is fetched.
+/// Returns an item of `urls` as the result echoes it, and the URL to fetch for it.
 fn target(item: &Value) -> (String, Result<Url, Failure>) {
     let Some(given) = [item, &item["url"], &item["href"]].into_iter().find_map(Value::as_str) else {
         let error = "This item is neither a URL nor an object with `url` or `href`. Pass a URL.";

@@ -16,7 +16,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use crate::{
     config::{Config, Settings},
-    page::OpenContext,
+    page::context::OpenContext,
     parse::Parsers,
     xai::Logins,
 };
@@ -31,7 +31,7 @@ pub struct Web {
     config: Config,
     open_context: OpenContext,
     pub logins: Arc<Logins>,
-    pub parsers: Arc<Parsers>,
+    parsers: Arc<Parsers>,
     cooldowns: router::Cooldowns,
     calls: Arc<Semaphore>,
     renderings: Semaphore,
@@ -78,6 +78,10 @@ impl Scope {
         self.web.calls.clone().try_acquire_owned().map_err(|_| {
             Failure::new(Code::LimitExceeded, format!("{MAX_CALLS} web calls are running already. Try again soon."))
         })
+    }
+
+    pub fn parsers(&self) -> Arc<Parsers> {
+        self.web.parsers.clone()
     }
 
     fn home(&self) -> &Path {

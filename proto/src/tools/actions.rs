@@ -29,6 +29,15 @@ pub struct Click {
     pub snapshot: bool,
 }
 
+tool! {
+    Click => Clicked,
+    name: "browser_click",
+    verb: "click",
+    positional: &["ref"],
+    is_core: true,
+    camofox_arguments: Some(&["ref"]),
+}
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Button {
@@ -66,6 +75,15 @@ pub struct Type {
     pub snapshot: bool,
 }
 
+tool! {
+    Type => Typed,
+    name: "browser_type",
+    verb: "type",
+    positional: &["ref", "text"],
+    is_core: true,
+    camofox_arguments: Some(&["ref", "text"]),
+}
+
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Typed {
@@ -92,6 +110,15 @@ pub struct Scroll {
     /// Also return what changed.
     #[serde(default)]
     pub snapshot: bool,
+}
+
+tool! {
+    Scroll => Scrolled,
+    name: "browser_scroll",
+    verb: "scroll",
+    positional: &["direction"],
+    is_core: true,
+    camofox_arguments: Some(&["direction"]),
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -126,6 +153,15 @@ pub struct Press {
     /// Also return what changed.
     #[serde(default)]
     pub snapshot: bool,
+}
+
+tool! {
+    Press => Pressed,
+    name: "browser_press",
+    verb: "press",
+    positional: &["key"],
+    is_core: true,
+    camofox_arguments: Some(&["key"]),
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

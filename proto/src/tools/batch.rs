@@ -17,6 +17,13 @@ pub struct Batch {
     pub snapshot: bool,
 }
 
+tool! {
+    Batch => Batched,
+    name: "browser_batch",
+    verb: "batch",
+    positional: &["steps"],
+}
+
 /// A failure has these keys too, and `failed_step`, counted from 1.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]

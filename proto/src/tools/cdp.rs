@@ -28,6 +28,14 @@ pub struct Cdp {
     pub timeout: Option<f64>,
 }
 
+tool! {
+    Cdp => CdpReply,
+    name: "browser_cdp",
+    verb: "cdp",
+    positional: &["method", "params"],
+    is_core: true,
+}
+
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct CdpReply {

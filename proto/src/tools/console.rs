@@ -17,6 +17,15 @@ pub struct Console {
     pub clear: bool,
 }
 
+tool! {
+    Console => ConsoleOutput,
+    name: "browser_console",
+    verb: "console",
+    positional: &["expression"],
+    is_core: true,
+    camofox_arguments: Some(&["expression", "clear"]),
+}
+
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum ConsoleOutput {

@@ -23,6 +23,14 @@ pub struct Dialog {
     pub snapshot: bool,
 }
 
+tool! {
+    Dialog => DialogAnswered,
+    name: "browser_dialog",
+    verb: "dialog",
+    positional: &["action", "prompt_text"],
+    is_core: true,
+}
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum DialogAction {

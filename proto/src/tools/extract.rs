@@ -22,6 +22,16 @@ pub struct WebExtract {
     pub char_limit: Option<i64>,
 }
 
+tool! {
+    WebExtract => Extracted,
+    name: "web_extract",
+    verb: "extract",
+    positional: &["urls"],
+    is_core: true,
+    is_read_only: true,
+    needs_session: false,
+}
+
 /// Unlike other results, this has no `success` key: each entry has its own `error`.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]

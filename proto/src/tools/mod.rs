@@ -1,5 +1,26 @@
-//! The tools. Each is defined once, as its arguments' type: the doc comments become the MCP
-//! description, the command's help and the reference page.
+//! The tools. Each is defined once: a struct of its arguments, followed by `tool!` with the other facts about it. The
+//! struct's doc comments become the MCP description, the command's help and the reference page.
+
+/// Ties a struct of arguments to its result and its name. The remaining entries are fields of [`Tool`], and those that
+/// are left out are taken from `Tool::DEFAULTS`.
+macro_rules! tool {
+    ($arguments:ident => $output:ty, name: $name:literal, $($fact:ident: $value:expr,)*) => {
+        impl $crate::Operation for $arguments {
+            const NAME: &'static str = $name;
+            type Output = $output;
+        }
+
+        impl $arguments {
+            pub const TOOL: super::Tool = super::Tool {
+                name: $name,
+                $($fact: $value,)*
+                schema: super::schema_of::<Self>,
+                readable: super::readable_as::<Self>,
+                ..super::Tool::DEFAULTS
+            };
+        }
+    };
+}
 
 mod actions;
 mod batch;
@@ -40,66 +61,52 @@ pub use wait::*;
 pub use x_search::*;
 
 use schemars::{JsonSchema, generate::SchemaSettings};
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer, Serialize, de::Error};
 use serde_json::{Map, Value};
 
 use crate::{Failure, Operation};
 
+/// Lists the tools, in the order in which a model is shown them.
 macro_rules! catalogue {
-    ($($name:literal, $verb:literal $positional:tt: $arguments:ty => $output:ty;)*) => {
-        $(impl Operation for $arguments {
-            const NAME: &'static str = $name;
-            type Output = $output;
-        })*
+    ($($arguments:ident),* $(,)?) => {
+        pub const CATALOGUE: &[Tool] = &[$($arguments::TOOL),*];
 
-        pub const CATALOGUE: &[Tool] = &[$(Tool {
-            name: $name,
-            verb: $verb,
-            positional: &$positional,
-            schema: schema_of::<$arguments>,
-            readable: readable_as::<$arguments>,
-        },)*];
+        /// The arguments of any one tool. It gains a variant with each new tool, which makes the compiler ask the daemon
+        /// for a handler. Other code should end its matches with `_`.
+        #[derive(Debug, Clone, Serialize)]
+        #[serde(untagged)]
+        pub enum ToolArguments {
+            $($arguments($arguments)),*
+        }
+
+        impl ToolArguments {
+            pub fn deserialize_for<'de, D: Deserializer<'de>>(tool: &Tool, given: D) -> Result<Self, D::Error> {
+                match tool.name {
+                    $($arguments::NAME => $arguments::deserialize(given).map(Self::$arguments),)*
+                    other => Err(D::Error::custom(format_args!("{other} is not in the catalogue"))),
+                }
+            }
+        }
     };
 }
 
-catalogue! {
-    "web_search", "search" ["query"]: WebSearch => Found;
-    "web_extract", "extract" ["urls"]: WebExtract => Extracted;
-    "x_search", "x-search" ["query"]: XSearch => XAnswer;
-    "browser_navigate", "open" ["url"]: Navigate => Navigated;
-    "browser_snapshot", "snapshot" []: Snapshot => PageSnapshot;
-    "browser_click", "click" ["ref"]: Click => Clicked;
-    "browser_type", "type" ["ref", "text"]: Type => Typed;
-    "browser_scroll", "scroll" ["direction"]: Scroll => Scrolled;
-    "browser_press", "press" ["key"]: Press => Pressed;
-    "browser_back", "back" []: Back => WentBack;
-    "browser_vision", "vision" ["question"]: Vision => Seen;
-    "browser_console", "console" ["expression"]: Console => ConsoleOutput;
-    "browser_get_images", "images" []: GetImages => Images;
-    "browser_dialog", "dialog" ["action", "prompt_text"]: Dialog => DialogAnswered;
-    "browser_cdp", "cdp" ["method", "params"]: Cdp => CdpReply;
-    "browser_batch", "batch" ["steps"]: Batch => Batched;
-    "browser_upload", "upload" ["ref", "paths"]: Upload => Uploaded;
-    "browser_hover", "hover" ["ref"]: Hover => Hovered;
-    "browser_drag", "drag" ["ref", "to"]: Drag => Dragged;
-    "browser_wait", "wait" ["text"]: Wait => Waited;
-    "browser_tabs", "tabs" ["action", "tab"]: Tabs => TabList;
-    "browser_forward", "forward" []: Forward => WentBack;
-    "browser_reload", "reload" []: Reload => WentBack;
-    "browser_read", "read" []: Read => PageText;
-    "browser_network", "network" ["id"]: Network => Requests;
-}
+catalogue![
+    WebSearch, WebExtract, XSearch, Navigate, Snapshot, Click, Type, Scroll, Press, Back, Vision, Console, GetImages,
+    Dialog, Cdp, Batch, Upload, Hover, Drag, Wait, Tabs, Forward, Reload, Read, Network,
+];
 
-/// The catalogue starts with this many tools that Hermes has too.
-const CORE_TOOLS: usize = 15;
-
-/// What a client needs to offer a tool without knowing its types.
+/// The facts about a tool, for code that does not know its types.
 pub struct Tool {
     pub name: &'static str,
     /// Its `hermesctl` command.
     pub verb: &'static str,
     /// The arguments that the command takes by position.
     pub positional: &'static [&'static str],
+    is_core: bool,
+    is_read_only: bool,
+    is_always_offered: bool,
+    needs_session: bool,
+    camofox_arguments: Option<&'static [&'static str]>,
     schema: fn() -> Map<String, Value>,
     readable: fn(&Value) -> Option<String>,
 }
@@ -117,7 +124,7 @@ pub struct Parameter<'a> {
     pub kind: &'a str,
     pub description: &'a str,
     pub required: bool,
-    /// That of an array's items.
+    /// For an array, the type of its items.
     pub item_kind: &'a str,
     /// Empty unless only these values are allowed.
     pub choices: Vec<&'a str>,
@@ -147,17 +154,46 @@ impl Interface {
 }
 
 impl Tool {
+    const DEFAULTS: Self = Self {
+        name: "",
+        verb: "",
+        positional: &[],
+        is_core: false,
+        is_read_only: false,
+        is_always_offered: true,
+        needs_session: true,
+        camofox_arguments: None,
+        schema: Map::new,
+        readable: |_| None,
+    };
+
     pub fn named(name: &str) -> Option<&'static Tool> {
         CATALOGUE.iter().find(|tool| tool.name == name)
     }
 
-    /// Whether it is offered whatever the settings are. [`Offered`](crate::admin::Offered) tells of the rest.
+    /// Whether it is offered whatever the settings are. [`Offered`](crate::admin::Offered) lists the others that are.
     pub fn is_always_offered(&self) -> bool {
-        self.name != XSearch::NAME
+        self.is_always_offered
     }
 
+    /// Whether Hermes has this tool too. `hermesctl mcp --tools core` offers only these.
     pub fn is_core(&self) -> bool {
-        CATALOGUE[..CORE_TOOLS].iter().any(|tool| tool.name == self.name)
+        self.is_core
+    }
+
+    /// Whether it only reads, and so cannot be the cause of a navigation.
+    pub fn is_read_only(&self) -> bool {
+        self.is_read_only
+    }
+
+    /// Whether it runs in a browser session.
+    pub fn needs_session(&self) -> bool {
+        self.needs_session
+    }
+
+    /// The arguments that the Camofox backend can honour, or `None` if it cannot run this tool at all.
+    pub fn camofox_arguments(&self) -> Option<&'static [&'static str]> {
+        self.camofox_arguments
     }
 
     pub fn interface(&self) -> Interface {
@@ -196,10 +232,11 @@ fn schema_of<T: JsonSchema>() -> Map<String, Value> {
     let properties = schema.entry("properties").or_insert_with(|| Map::new().into());
     for property in properties.as_object_mut().into_iter().flat_map(Map::values_mut).filter_map(Value::as_object_mut) {
         unwrap_description(property);
-        // Several model APIs refuse `["string", "null"]`, and every key costs tokens.
+        // Several model APIs refuse a list of types such as `["string", "null"]`.
         if let Some(Value::Array(types)) = property.get("type") {
             property.insert("type".into(), types[0].clone());
         }
+        // These keys tell a model little, and each costs tokens.
         property.retain(|key, _| key != "default" && key != "format" && key != "minimum");
     }
     schema

@@ -17,6 +17,15 @@ pub struct Navigate {
     pub profile: Option<String>,
 }
 
+tool! {
+    Navigate => Navigated,
+    name: "browser_navigate",
+    verb: "open",
+    positional: &["url"],
+    is_core: true,
+    camofox_arguments: Some(&["url"]),
+}
+
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Navigated {
@@ -56,6 +65,14 @@ pub struct Back {
     pub snapshot: bool,
 }
 
+tool! {
+    Back => WentBack,
+    name: "browser_back",
+    verb: "back",
+    is_core: true,
+    camofox_arguments: Some(&[]),
+}
+
 /// Go forward one step in history.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -65,6 +82,12 @@ pub struct Forward {
     pub snapshot: bool,
 }
 
+tool! {
+    Forward => WentBack,
+    name: "browser_forward",
+    verb: "forward",
+}
+
 /// Load the page again. It never sends a form again.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -72,6 +95,12 @@ pub struct Reload {
     /// Also return what changed.
     #[serde(default)]
     pub snapshot: bool,
+}
+
+tool! {
+    Reload => WentBack,
+    name: "browser_reload",
+    verb: "reload",
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

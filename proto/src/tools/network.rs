@@ -19,6 +19,14 @@ pub struct Network {
     pub id: Option<u64>,
 }
 
+tool! {
+    Network => Requests,
+    name: "browser_network",
+    verb: "network",
+    positional: &["id"],
+    is_read_only: true,
+}
+
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Requests {

@@ -16,6 +16,13 @@ pub struct Hover {
     pub snapshot: bool,
 }
 
+tool! {
+    Hover => Hovered,
+    name: "browser_hover",
+    verb: "hover",
+    positional: &["ref"],
+}
+
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Hovered {
@@ -35,6 +42,13 @@ pub struct Drag {
     /// Also return what changed.
     #[serde(default)]
     pub snapshot: bool,
+}
+
+tool! {
+    Drag => Dragged,
+    name: "browser_drag",
+    verb: "drag",
+    positional: &["ref", "to"],
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

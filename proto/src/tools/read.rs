@@ -13,6 +13,13 @@ pub struct Read {
     pub offset: Option<u64>,
 }
 
+tool! {
+    Read => PageText,
+    name: "browser_read",
+    verb: "read",
+    is_read_only: true,
+}
+
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct PageText {

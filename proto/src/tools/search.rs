@@ -19,6 +19,16 @@ pub struct WebSearch {
     pub limit: Option<i64>,
 }
 
+tool! {
+    WebSearch => Found,
+    name: "web_search",
+    verb: "search",
+    positional: &["query"],
+    is_core: true,
+    is_read_only: true,
+    needs_session: false,
+}
+
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Found {

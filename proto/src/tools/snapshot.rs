@@ -24,6 +24,15 @@ pub struct Snapshot {
     pub diff: bool,
 }
 
+tool! {
+    Snapshot => PageSnapshot,
+    name: "browser_snapshot",
+    verb: "snapshot",
+    is_core: true,
+    is_read_only: true,
+    camofox_arguments: Some(&["full"]),
+}
+
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct PageSnapshot {
@@ -66,6 +75,15 @@ pub struct FrameInfo {
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct GetImages {}
+
+tool! {
+    GetImages => Images,
+    name: "browser_get_images",
+    verb: "images",
+    is_core: true,
+    is_read_only: true,
+    camofox_arguments: Some(&[]),
+}
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]

@@ -17,6 +17,13 @@ pub struct Tabs {
     pub url: Option<String>,
 }
 
+tool! {
+    Tabs => TabList,
+    name: "browser_tabs",
+    verb: "tabs",
+    positional: &["action", "tab"],
+}
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum TabAction {

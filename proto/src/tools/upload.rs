@@ -19,6 +19,13 @@ pub struct Upload {
     pub snapshot: bool,
 }
 
+tool! {
+    Upload => Uploaded,
+    name: "browser_upload",
+    verb: "upload",
+    positional: &["ref", "paths"],
+}
+
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Uploaded {

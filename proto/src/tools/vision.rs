@@ -18,6 +18,16 @@ pub struct Vision {
     pub annotate: bool,
 }
 
+tool! {
+    Vision => Seen,
+    name: "browser_vision",
+    verb: "vision",
+    positional: &["question"],
+    is_core: true,
+    is_read_only: true,
+    camofox_arguments: Some(&["question", "annotate"]),
+}
+
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Seen {

@@ -23,6 +23,14 @@ pub struct Wait {
     pub snapshot: bool,
 }
 
+tool! {
+    Wait => Waited,
+    name: "browser_wait",
+    verb: "wait",
+    positional: &["text"],
+    is_read_only: true,
+}
+
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Waited {

@@ -30,6 +30,17 @@ pub struct XSearch {
     pub enable_video_understanding: bool,
 }
 
+tool! {
+    XSearch => XAnswer,
+    name: "x_search",
+    verb: "x-search",
+    positional: &["query"],
+    is_core: true,
+    is_read_only: true,
+    is_always_offered: false,
+    needs_session: false,
+}
+
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct XAnswer {

@@ -1,5 +1,5 @@
-//! Browsers for hire. To add a provider, write its file and list it in [`PROVIDERS`]. The settings check a name
-//! against `CLOUD_PROVIDERS`, which a test keeps in step.
+//! The cloud providers' APIs. To add a provider, write its file and list it in [`PROVIDERS`]. A test then asks you to add
+//! its name to the settings' `CLOUD_PROVIDERS`.
 
 mod browser_use;
 mod browserbase;
@@ -27,15 +27,15 @@ const CREATE_DEADLINE: Duration = Duration::from_secs(30);
 
 #[async_trait]
 pub trait Provider: Sync {
-    /// In the settings and in results.
+    /// Its name in the settings and in results.
     fn name(&self) -> &'static str;
     fn title(&self) -> &'static str;
     fn key_name(&self) -> &'static str;
-    /// The variable that overrides its address, and that address.
+    /// The variable that overrides its API's base URL, and the default URL.
     fn base(&self) -> (&'static str, &'static str);
     fn authorize(&self, request: RequestBuilder, key: &str) -> RequestBuilder;
 
-    /// Whether its keys alone select it.
+    /// Whether the variables that are set select this provider, when `browser.cloud_provider` names none.
     fn is_detected(&self, settings: &Settings) -> bool {
         settings.variables.get(self.key_name()).is_some()
     }
@@ -46,7 +46,8 @@ pub trait Provider: Sync {
 
 pub struct Created {
     pub id: String,
-    /// A secret. It is empty if the provider gave none, and the session must be released all the same.
+    /// The DevTools address, which is a secret. If the provider gave none it is empty, and the session must still be
+    /// released.
     pub address: String,
     pub stealth: Vec<String>,
     pub notes: Vec<String>,
@@ -77,19 +78,19 @@ impl<'a> Api<'a> {
         self.settings.variables.get(name)
     }
 
-    /// A session's id is one segment of the path, whatever it holds.
+    /// `id` is added as one escaped path segment, so that it cannot change the rest of the URL.
     fn request(&self, method: Method, path: &str, id: Option<&str>) -> Result<RequestBuilder, Failure> {
         let mut url = net::below(&self.base, path);
         url.path_segments_mut().expect("it is an HTTP URL").extend(id);
         Ok(self.provider.authorize(self.settings.http.service(method, url)?, self.key))
     }
 
-    /// Sent once, since an attempt that seems to fail may have started a browser that is billed.
+    /// The request is never retried, since an attempt that seems to fail may have started a browser that is billed.
     async fn send_once(&self, request: RequestBuilder) -> Result<Reply, Failure> {
         Retry::each(CREATE_DEADLINE, 0).send(request, self.provider.title(), |_| Ok(())).await
     }
 
-    /// `address_keys` are where its address may be.
+    /// `address_keys` are the keys of the reply that may hold the DevTools address.
     fn created(&self, reply: &Reply, address_keys: &[&str], stealth: Vec<&str>) -> Result<Created, Failure> {
         let (body, title) = (reply.json(), self.provider.title());
         if let Some(code) = reply.usual_code() {

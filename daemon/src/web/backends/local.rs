@@ -11,7 +11,7 @@ use url::Url;
 use super::{Backend, Credentials, Extract, Fetched, Service, page_failure};
 use crate::{
     net::Reply,
-    page::render,
+    page::inspect::render,
     parse::{Format, Parsed},
     policy::web_url,
     web::Scope,

@@ -1,0 +1,157 @@
+//! Finding or opening the browser for a call, and recovering a session whose browser has crashed.
+
+use std::{sync::Arc, time::Duration};
+
+use hermes_proto::{Code, Failure};
+use tokio::time::Instant;
+
+use super::SessionState;
+use crate::{
+    actors::router::{self, Route},
+    browsers::{Backend, BrowserAttachment},
+    config::Settings,
+    page::{Page, navigation::policy, persist::recovery},
+    policy::PageUrl,
+    profiles::Profile,
+};
+
+/// The time for getting a browser and, on a session's first navigation, for loading the page too.
+pub const ATTACH_TIMEOUT: Duration = Duration::from_secs(120);
+
+pub struct Attached {
+    pub browser: Arc<BrowserAttachment>,
+    pub is_new: bool,
+}
+
+/// The browser in which to open `url`.
+pub async fn for_navigation(
+    session: &mut SessionState,
+    url: &PageUrl,
+    profile: Option<&Profile>,
+    settings: &Arc<Settings>,
+) -> Result<Attached, Failure> {
+    let route = router::route(&session.name, session.backend.clone(), url.url()).await?;
+    policy::check_url(settings, route.for_url.capabilities(settings), url).await?;
+    if profile.is_some() && !route.for_url.capabilities(settings).mirrors_storage {
+        let error = format!(
+            "Profiles work only in hermesd's own browser, and this URL goes to {}. Leave profile out.",
+            route.for_url.name()
+        );
+        return Err(Failure::new(Code::Unsupported, error));
+    }
+    let failure = match follow(session, &route, profile, settings).await {
+        Ok(attached) => return Ok(attached),
+        Err(failure) => failure,
+    };
+    let Some((fallback, note)) = route.fallback(&failure) else { return Err(failure) };
+    match follow(session, &fallback, profile, settings).await {
+        Ok(attached) => {
+            attached.browser.context().inspect(|context| context.note(note));
+            Ok(attached)
+        }
+        Err(failure) => Err(Failure { error: format!("{note} {failure}"), ..failure }),
+    }
+}
+
+/// The browser of the last navigation, recovered first if it has crashed.
+pub async fn current(session: &mut SessionState, settings: &Arc<Settings>) -> Result<Arc<BrowserAttachment>, Failure> {
+    let browser = session.browsers().current()?.clone();
+    recover_if_lost(session, browser, settings).await
+}
+
+/// Reuses the session's browser on this route if it is alive and has the right profile, and opens one otherwise.
+async fn follow(
+    session: &mut SessionState,
+    route: &Route,
+    profile: Option<&Profile>,
+    settings: &Arc<Settings>,
+) -> Result<Attached, Failure> {
+    let mut known = session.browsers().of_backend(route.for_url.name()).cloned();
+    let other_profile = known.take_if(|known| profile.is_some() && known.profile() != profile);
+    let mut why_new = match &other_profile {
+        Some(_) => Some("to change its profile".to_owned()),
+        None => session.browsers().why_predecessor_closed().map(String::from),
+    };
+    if let Some(known) = known {
+        let browser = recover_if_lost(session, known, settings).await?;
+        if !browser.is_lost() {
+            session.backend = Some(route.for_session.clone());
+            browser.context().inspect(|context| context.continue_numbering(session.browsers().numbering()));
+            return Ok(Attached { browser, is_new: false });
+        }
+        // A dead cloud session may still count against the account's limit, so it is released before another is made.
+        browser.close().await;
+        why_new = Some("because its browser exited or expired".into());
+    }
+    let browser = open(session, &*route.for_url, settings).await?;
+    load_profile(session, &browser, profile, settings).await?;
+    if let Some((context, why)) = browser.context().zip(why_new) {
+        let cookies = if browser.profile().is_some() { "with the profile's" } else { "without the earlier" };
+        context.note(format!("This is a new session, {cookies} cookies: the last one was closed {why}."));
+    }
+    session.backend = Some(route.for_session.clone());
+    session.change_browsers(|browsers| {
+        browsers.insert(browser.clone());
+        if !browsers.current().is_ok_and(|current| !current.is_lost()) {
+            browsers.make_current(browser.backend);
+        }
+    });
+    if let Some(replaced) = other_profile {
+        replaced.close().await;
+    }
+    Ok(Attached { browser, is_new: true })
+}
+
+/// Opens a browser whose refs count on from those that the session has given out.
+async fn open(
+    session: &SessionState,
+    backend: &dyn Backend,
+    settings: &Arc<Settings>,
+) -> Result<Arc<BrowserAttachment>, Failure> {
+    let browser = backend.open(&session.deps, settings, &session.name).await?;
+    browser.context().inspect(|context| context.continue_numbering(session.browsers().numbering()));
+    Ok(Arc::new(browser))
+}
+
+/// If this browser has crashed and can be restarted, returns its replacement. The lost one is kept until the
+/// replacement is complete, so a recovery that fails or is cancelled loses nothing.
+async fn recover_if_lost(
+    session: &mut SessionState,
+    browser: Arc<BrowserAttachment>,
+    settings: &Arc<Settings>,
+) -> Result<Arc<BrowserAttachment>, Failure> {
+    let can_recover = browser.context().is_some_and(|context| context.is_lost() && context.capabilities().can_restart);
+    let Some(lost) = browser.saver().filter(|_| can_recover) else { return Ok(browser) };
+    let not_yet = |failure: Failure| {
+        let why = if failure.code == Code::Crashed { "It crashed again. Try once more." } else { &failure.error };
+        let cause = lost.context().cause_of_loss();
+        let error = format!("The browser {cause}, and the session is not back yet; its cookies are kept. {why}");
+        Failure { error, ..failure }
+    };
+    let route = Route::local();
+    let successor = open(session, &*route.for_url, settings).await.map_err(not_yet)?;
+    let saver = successor.saver().expect("a local browser speaks DevTools");
+    let page = Page::new(saver.context().clone(), settings.clone(), Instant::now() + ATTACH_TIMEOUT);
+    recovery::inherit(&page, saver, lost).await.map_err(|interrupt| not_yet(interrupt.into()))?;
+    if session.browsers().is_current(successor.backend) {
+        session.recording.iter().for_each(|recording| recording.show(saver.context()));
+    }
+    session.change_browsers(|browsers| browsers.insert(successor.clone()));
+    Ok(successor)
+}
+
+/// Loads the profile that the call named, or else the one in `browser.profile`, if this browser can have one.
+async fn load_profile(
+    session: &SessionState,
+    browser: &BrowserAttachment,
+    named: Option<&Profile>,
+    settings: &Arc<Settings>,
+) -> Result<(), Failure> {
+    let Some(saver) = browser.saver().filter(|saver| saver.context().capabilities().mirrors_storage) else {
+        return Ok(());
+    };
+    let configured = || settings.profile.as_ref().map(|name| Profile::named(session.deps.config.home(), name));
+    let Some(profile) = named.cloned().map(Ok).or_else(configured).transpose()? else { return Ok(()) };
+    let page = Page::new(saver.context().clone(), settings.clone(), Instant::now() + ATTACH_TIMEOUT);
+    saver.load_profile(&page, profile).await
+}

@@ -1,0 +1,169 @@
+//! Running a call or a batch in the session's browser, with the checks that come before and after every tool.
+
+use std::{sync::Arc, time::Duration};
+
+use hermes_proto::{Code, Failure};
+use tokio::time::{Instant, timeout, timeout_at};
+
+use super::{
+    SessionState,
+    attach::{self, ATTACH_TIMEOUT, Attached},
+};
+use crate::{
+    actors::recorder,
+    browsers::{BrowserAttachment, Driver},
+    config::Settings,
+    metrics,
+    page::{
+        Context, Page,
+        navigation::policy,
+        persist::{StorageSaver, recovery},
+    },
+    policy::PageUrl,
+    tools::{Answer, BatchResults, Call, SessionWork, Steps, camofox},
+};
+
+pub async fn run(session: &mut SessionState, work: SessionWork) -> Answer {
+    match work {
+        SessionWork::One(call) => run_call(session, *call).await,
+        SessionWork::Batch(Steps { calls, diff }) => {
+            let mut results = BatchResults::new(calls.len());
+            for call in calls {
+                if let Err(failed) = results.add(call.tool, run_call(session, call).await) {
+                    return failed;
+                }
+            }
+            if let Some(call) = diff {
+                results.add_diff(run_call(session, *call).await);
+            }
+            results.finish()
+        }
+    }
+}
+
+async fn run_call(session: &mut SessionState, call: Call) -> Answer {
+    let outcome = match call.task.destination.clone() {
+        Some(url) => navigate(session, &url, call).await,
+        None => run_in_current(session, call).await,
+    };
+    outcome.unwrap_or_else(Answer::from)
+}
+
+async fn run_in_current(session: &mut SessionState, call: Call) -> Result<Answer, Failure> {
+    let attaching = timeout(ATTACH_TIMEOUT, attach::current(session, &call.task.settings));
+    let browser = attaching.await.map_err(|_| out_of_time(ATTACH_TIMEOUT))??;
+    Ok(run_in(session, &browser, call, Instant::now()).await)
+}
+
+async fn navigate(session: &mut SessionState, url: &PageUrl, mut call: Call) -> Result<Answer, Failure> {
+    let (started, limit) = (Instant::now(), call.task.timeout.max(ATTACH_TIMEOUT));
+    let attaching = attach::for_navigation(session, url, call.task.profile.as_ref(), &call.task.settings);
+    let Attached { browser, is_new } = timeout(limit, attaching).await.map_err(|_| out_of_time(limit))??;
+    if is_new {
+        call.task.timeout = limit;
+    }
+    let recording_path = match browser.context() {
+        Some(context) => start_recording(session, &call.task.settings, context).await,
+        None => None,
+    };
+    let mut answer = run_in(session, &browser, call, started).await;
+    if answer.is_success() {
+        session.recording.as_ref().zip(browser.context()).inspect(|(recording, context)| recording.show(context));
+        session.change_browsers(|browsers| browsers.make_current(browser.backend));
+        answer = answer.with("backend", browser.backend);
+    }
+    if let Some(features) = browser.stealth.clone().filter(|_| is_new) {
+        if !features.iter().any(|feature| feature == "proxies") {
+            let warning = "This browser has no residential proxy, so sites may be quicker to take it for a bot.";
+            answer = answer.with("stealth_warning", warning);
+        }
+        answer = answer.with("stealth_features", features);
+    }
+    Ok(recording_path.into_iter().fold(answer, |answer, path| answer.with("recording_path", path)))
+}
+
+/// Returns the file's path if a recording began now. A session gets only one attempt.
+async fn start_recording(session: &mut SessionState, settings: &Settings, context: &Arc<Context>) -> Option<String> {
+    if !settings.record_sessions || std::mem::replace(&mut session.has_tried_recording, true) {
+        return None;
+    }
+    let started = recorder::start(&session.name, context.clone()).await;
+    let recording = started.map_err(|why| context.note(format!("Warning: the session is not recorded. {why}"))).ok()?;
+    Some(session.recording.insert(recording).path.display().to_string())
+}
+
+/// The call's time counts from `started`.
+async fn run_in(session: &mut SessionState, browser: &BrowserAttachment, call: Call, started: Instant) -> Answer {
+    let (limit, deadline) = (call.task.timeout, started + call.task.timeout);
+    match &browser.driver {
+        Driver::Cdp(saver) => run_on_page(session, saver, call, deadline).await,
+        Driver::Camofox(tab) => {
+            let outcome = timeout_at(deadline, camofox::run(tab, call, &session.deps.config)).await;
+            outcome.unwrap_or_else(|_| Err(out_of_time(limit))).unwrap_or_else(Answer::from)
+        }
+    }
+}
+
+async fn run_on_page(session: &mut SessionState, saver: &Arc<StorageSaver>, call: Call, deadline: Instant) -> Answer {
+    let (Call { tool, task, .. }, context) = (call, saver.context());
+    let (limit, is_navigation) = (task.timeout, task.destination.is_some());
+    let page = Arc::new(Page::new(context.clone(), task.settings.clone(), deadline));
+    let mut if_cancelled = StopsNavigation { page: Some(&page), is_navigation };
+    let checked = async {
+        saver.pull_profile().await;
+        recovery::reopen(&page, is_navigation).await?;
+        if !is_navigation {
+            policy::check_open_page(&page).await?;
+        }
+        let outcome = task.run(page.clone()).await;
+        policy::check_open_page(&page).await.and(outcome)
+    };
+    let outcome = timeout_at(deadline, checked).await;
+    if_cancelled.page = None;
+    let mut outcome = outcome.unwrap_or_else(|_| Err(page.stop_navigation().unwrap_or_else(|| out_of_time(limit))));
+    if !tool.is_read_only() {
+        outcome = page.fail_if_navigation_was_blocked(outcome);
+    }
+    let mut answer = outcome.unwrap_or_else(|failure| context.explain_loss(failure).into());
+    recovery::checkpoint(saver);
+    if let Some(why) = session.recording.as_ref().and_then(|recording| recording.stopped_because()) {
+        session.recording = None;
+        page.note(format!("Warning: the recording has stopped. {why}"));
+    }
+    let remarks = page.take_remarks();
+    if remarks.recovered {
+        tracing::info!("recovered from a crash");
+        metrics::count_recovery();
+    }
+    answer.extend(remarks);
+    answer
+}
+
+/// Keeps a call that is cancelled from leaving the tab waiting for a server, which would block the next call.
+struct StopsNavigation<'a> {
+    page: Option<&'a Page>,
+    /// The call asked for a navigation, which may be under way although no event has said so yet.
+    is_navigation: bool,
+}
+
+impl Drop for StopsNavigation<'_> {
+    fn drop(&mut self) {
+        if let Some(page) = self.page
+            && page.stop_navigation().is_none()
+            && self.is_navigation
+        {
+            page.stop_loading();
+        }
+    }
+}
+
+fn out_of_time(limit: Duration) -> Failure {
+    let seconds = limit.as_secs_f64();
+    Failure::new(
+        Code::Timeout,
+        format!(
+            "The page did not answer within {seconds} s, and an action may have been carried out in part. \
+             Take a browser_snapshot to check, or raise browser.command_timeout."
+        ),
+    )
+}

@@ -1,0 +1,100 @@
+//! One session's hold on one browser.
+
+use std::{sync::Arc, time::Duration};
+
+use tokio::time::timeout;
+
+use super::{camofox, cloud::Lease};
+use crate::{
+    cdp::Connection,
+    page::{Context, events::BrowserContexts, persist::StorageSaver},
+    profiles::Profile,
+};
+
+const DISPOSE_TIMEOUT: Duration = Duration::from_secs(3);
+/// How long a connection stays open after its session has gone, so that the commands that close its tabs are written.
+const LINGER: Duration = Duration::from_millis(500);
+
+/// Dropping it also gives the browser up, but without waiting as `close` does.
+pub struct BrowserAttachment {
+    /// The name of the backend that opened it.
+    pub backend: &'static str,
+    pub driver: Driver,
+    /// The stealth features that a cloud provider has turned on.
+    pub stealth: Option<Vec<String>>,
+    pub(super) _connection: Option<OwnConnection>,
+    pub(super) lease: Option<Lease>,
+}
+
+pub enum Driver {
+    /// A browser context, inside the saver that keeps its cookies and storage.
+    Cdp(Arc<StorageSaver>),
+    Camofox(Box<camofox::Tab>),
+}
+
+/// A connection that one session has to itself.
+pub(super) struct OwnConnection {
+    pub cdp: Connection,
+    pub contexts: Arc<BrowserContexts>,
+}
+
+impl BrowserAttachment {
+    pub(super) fn new(backend: &'static str, driver: Driver) -> Self {
+        Self { backend, driver, stealth: None, _connection: None, lease: None }
+    }
+
+    pub(super) fn to_context(backend: &'static str, context: Arc<Context>) -> Self {
+        Self::new(backend, Driver::Cdp(StorageSaver::new(context)))
+    }
+
+    pub fn saver(&self) -> Option<&Arc<StorageSaver>> {
+        let Driver::Cdp(saver) = &self.driver else { return None };
+        Some(saver)
+    }
+
+    pub fn context(&self) -> Option<&Arc<Context>> {
+        self.saver().map(|saver| saver.context())
+    }
+
+    pub fn profile(&self) -> Option<&Profile> {
+        self.saver()?.profile()
+    }
+
+    pub fn url(&self) -> Option<String> {
+        match &self.driver {
+            Driver::Cdp(saver) => saver.context().url(),
+            Driver::Camofox(tab) => tab.state().url.clone(),
+        }
+    }
+
+    pub fn is_lost(&self) -> bool {
+        self.context().is_some_and(|context| context.is_lost())
+    }
+
+    /// Returns a note about whatever could not be cleaned up.
+    pub async fn close(&self) -> Option<String> {
+        match (&self.driver, &self.lease) {
+            // Releasing a cloud session ends its whole browser, so there are no tabs to close.
+            (_, Some(lease)) => lease.release().await.err(),
+            (Driver::Cdp(saver), None) => {
+                let saved = match saver.profile() {
+                    Some(_) => timeout(DISPOSE_TIMEOUT, saver.save()).await.unwrap_or(Ok(())),
+                    None => Ok(()),
+                };
+                let _ = timeout(DISPOSE_TIMEOUT, saver.context().dispose()).await;
+                saved.err().map(|failure| format!("The latest logins were not saved. {failure}"))
+            }
+            (Driver::Camofox(tab), None) => tab.close().await.err().map(|failure| failure.error),
+        }
+    }
+}
+
+impl Drop for OwnConnection {
+    fn drop(&mut self) {
+        let cdp = self.cdp.clone();
+        tokio::spawn(async move {
+            let _ = timeout(LINGER, cdp.closed()).await;
+            cdp.close();
+        });
+    }
+}

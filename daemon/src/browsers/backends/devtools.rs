@@ -1,0 +1,76 @@
+//! The backend for a browser that someone else has started, and that we reach at a DevTools address.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use hermes_proto::{Code, Failure};
+
+use crate::{
+    browsers::{Backend, BrowserAttachment, Choice, Endpoint, SessionDeps, attachment::OwnConnection},
+    config::Settings,
+    page::{
+        context::{BrowserHandle, Capabilities, DownloadHandling, Isolation, LaunchInfo, NetworkMode},
+        events::BrowserContexts,
+    },
+};
+
+pub const NAME: &str = "cdp";
+
+/// An address on this machine is taken to be the user's own browser.
+const USERS_OWN: Capabilities = Capabilities {
+    isolation: Isolation::UsersProfile,
+    downloads: DownloadHandling::LeftToUser,
+    reads_local_files: true,
+    is_remote: false,
+    is_watched: true,
+    keeps_window_size: true,
+    ..Capabilities::REMOTE
+};
+
+pub struct DevTools(pub Arc<Endpoint>);
+
+pub(super) fn choose(settings: &Settings) -> Result<Option<Choice>, Failure> {
+    let Some((url, source)) = &settings.backends.cdp_url else { return Ok(None) };
+    let endpoint = Endpoint::parse(url, settings.backends.cdp_headers.clone(), source)?;
+    Ok(Some(Choice::new(DevTools(Arc::new(endpoint)), format!("{source} is set"))))
+}
+
+#[async_trait]
+impl Backend for DevTools {
+    fn name(&self) -> &'static str {
+        NAME
+    }
+
+    fn capabilities(&self, _: &Settings) -> Capabilities {
+        if self.0.is_on_this_machine() { USERS_OWN } else { Capabilities::REMOTE }
+    }
+
+    async fn open(&self, deps: &SessionDeps, settings: &Arc<Settings>, _: &str) -> Result<BrowserAttachment, Failure> {
+        attach(self, &self.0, deps, settings).await
+    }
+
+    fn address(&self, _: &Settings) -> Result<Option<String>, Failure> {
+        Ok(Some(self.0.to_string()))
+    }
+
+    async fn probe(&self, settings: &Settings) -> Option<Result<String, Failure>> {
+        Some(self.0.probe(&settings.http).await)
+    }
+}
+
+/// Connects to a DevTools address and opens a tab there, on behalf of `backend`.
+pub(super) async fn attach(
+    backend: &dyn Backend,
+    endpoint: &Endpoint,
+    deps: &SessionDeps,
+    settings: &Settings,
+) -> Result<BrowserAttachment, Failure> {
+    let cdp = endpoint.connect(&settings.http).await?;
+    let browser =
+        BrowserHandle::new(cdp.clone(), deps.config.clone(), backend.capabilities(settings), LaunchInfo::default());
+    let connection = OwnConnection { cdp, contexts: BrowserContexts::new(browser, deps.on_dialog) };
+    let context = connection.contexts.open(NetworkMode::Direct).await.map_err(|failure| {
+        Failure::new(Code::LaunchFailed, format!("The browser at {endpoint} would not open a tab. {failure}"))
+    })?;
+    Ok(BrowserAttachment { _connection: Some(connection), ..BrowserAttachment::to_context(backend.name(), context) })
+}

@@ -1,0 +1,33 @@
+//! `hermesd`: search, extraction and isolated browser sessions for every agent on the machine.
+//!
+//! Imports run one way: `server`, then `actors`, then `tools`, then the plain modules, then `proto`. `tests/imports.rs`
+//! checks that.
+
+mod actors;
+mod browsers;
+mod cdp;
+mod chromium;
+mod cli;
+mod config;
+mod files;
+mod lifecycle;
+mod lifeline;
+mod lock;
+mod logging;
+mod memory;
+mod metrics;
+mod model;
+mod net;
+mod page;
+mod parse;
+mod policy;
+mod profiles;
+mod recording;
+mod retention;
+mod server;
+mod systemd;
+mod tools;
+mod web;
+mod xai;
+
+pub use cli::main;

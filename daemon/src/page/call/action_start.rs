@@ -1,0 +1,63 @@
+//! Saying where an action led, by comparing with where the session was before it.
+
+use hermes_proto::{Failure, tools::Followup};
+
+use super::{Page, settle, title};
+use crate::page::{
+    context::{Interrupt, after_input},
+    model::{Document, DocumentId, State, TabId},
+};
+
+/// Where the session was when an action began.
+pub struct ActionStart {
+    tab: Option<TabId>,
+    open_tabs: Vec<TabId>,
+    document: Option<DocumentId>,
+    url: String,
+}
+
+impl ActionStart {
+    pub fn of(page: &Page) -> Self {
+        page.read(|state| Self {
+            tab: state.tabs.current().map(|tab| tab.id().clone()),
+            open_tabs: state.tabs.all().iter().map(|tab| tab.id().clone()).collect(),
+            document: state.document().map(Document::id),
+            url: state.document().map(Document::url).unwrap_or_default().into(),
+        })
+    }
+
+    /// Waits for the page to settle, and says where the action led.
+    pub async fn followup(self, page: &Page) -> Result<Followup, Failure> {
+        let settled_title = after_input(settle(page).await)?.flatten();
+        let downloads = page.update(|state| state.downloads.take_failure_since(Some(page.started)));
+        after_input(downloads.map_err(Interrupt::from))?;
+        Ok(self.followup_now(page, settled_title).await)
+    }
+
+    /// Says where the session is now, without waiting. It is empty if the page and its URL are unchanged.
+    pub async fn followup_now(self, page: &Page, known_title: Option<String>) -> Followup {
+        let moved = page.update(|state| {
+            state.tabs.mark_current_reported();
+            self.compare_with(state)
+        });
+        match moved {
+            Some(followup) => Followup { title: Some(title(page, known_title).await), ..followup },
+            None => Followup::default(),
+        }
+    }
+
+    fn compare_with(&self, state: &State) -> Option<Followup> {
+        let (tab, document) = (state.tabs.current()?.id(), state.document()?);
+        let is_same_document = Some(document.id()) == self.document;
+        let has_navigated = self.tab.as_ref() == Some(tab) && !is_same_document;
+        let new_tab = !self.open_tabs.contains(tab);
+        (!is_same_document || document.url() != self.url).then(|| Followup {
+            url: Some(document.shown_url()),
+            title: None,
+            status: document.status().filter(|_| has_navigated || new_tab),
+            load_error: document.load_error().map(String::from),
+            new_tab,
+            snapshot: None,
+        })
+    }
+}

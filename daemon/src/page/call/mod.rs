@@ -1,0 +1,13 @@
+//! One call on a page: its deadline, its guard against dialogs, crashes and freezes, and waiting for the page to settle.
+
+mod action_start;
+mod frame_script;
+mod page;
+mod settle;
+mod title;
+
+pub use action_start::ActionStart;
+pub use frame_script::{FRAME_TIMEOUT, FrameScript};
+pub use page::Page;
+pub use settle::{forget_earlier_work, settle};
+pub use title::{cached_title, title};

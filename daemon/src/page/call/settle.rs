@@ -1,0 +1,171 @@
+//! Waiting until the work that a call set off is done, and no longer.
+
+use std::time::Duration;
+
+use futures::future::join_all;
+use serde::Deserialize;
+use serde_json::json;
+use tokio::time::{Instant, sleep, timeout, timeout_at};
+
+use super::{FRAME_TIMEOUT, FrameScript, Page};
+use crate::{
+    cdp::{FrameId, Ignored},
+    page::{
+        context::{Interrupt, interruption},
+        js::bundles::CHANNEL,
+        model::{Frame, PageActivity, State, Tab},
+    },
+};
+
+const ANIMATION_POLL: Duration = Duration::from_millis(16);
+/// Each new document restarts `browser.settle_timeout`, but only this many times, in case the page keeps redirecting.
+const MAX_REDIRECTS: u32 = 8;
+/// This much of the call's time is kept for reading the outcome.
+const RESERVE: Duration = Duration::from_millis(300);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Outstanding {
+    Nothing,
+    /// The tab's next document. We wait for it until the call's deadline.
+    Document,
+    /// A download, which we also wait for until the deadline, or one that is only expected, until the given time.
+    Download(Option<Instant>),
+    /// Any other work, with the time at which it stops counting even if no event comes.
+    Work(Option<Instant>),
+}
+
+#[derive(Deserialize)]
+struct Turn {
+    /// An animation is bringing something into view.
+    revealing: bool,
+    title: String,
+}
+
+/// Begins an action. The work that the page has under way was not caused by the action, so `settle` must ignore it.
+pub async fn forget_earlier_work(page: &Page) -> Result<(), Interrupt> {
+    let tab = page.tab()?;
+    page.check_usable(tab.session())?;
+    let busy = page.update(|state| {
+        state.downloads.stop_expecting();
+        state.downloads.close_pdf();
+        state.frames.forget_work(tab.main_frame())
+    });
+    let forget = |frame: FrameId| async move {
+        FrameScript::of(page, &frame).await?.call::<Ignored>("forgetWork", json!([*CHANNEL])).await
+    };
+    let _ = timeout(FRAME_TIMEOUT, join_all(busy.into_iter().map(forget))).await;
+    Ok(())
+}
+
+/// If the page settled, returns its title, which saves a round trip to ask for it.
+pub async fn settle(page: &Page) -> Result<Option<String>, Interrupt> {
+    let last_moment = page.deadline - RESERVE;
+    let next_deadline = || (Instant::now() + page.settings.settle_timeout).min(last_moment);
+    let outstanding_now = || page.read(|state| outstanding(page, state));
+    let (mut give_up, mut documents, mut title) = (next_deadline(), 0, None);
+    loop {
+        let Some(now) = outstanding_now()? else { return Ok(None) };
+        let changed = page.context.until(|state| (outstanding(page, state).ok() != Some(Some(now))).then_some(()));
+        match now {
+            Outstanding::Nothing if title.is_some() => return finish(page).map(|()| title),
+            Outstanding::Document => {
+                if timeout_at(last_moment, changed).await.is_err() {
+                    return page.stop_navigation().map_or(Ok(None), |failure| Err(failure.into()));
+                }
+                documents += 1;
+                give_up = if documents <= MAX_REDIRECTS { next_deadline() } else { give_up };
+            }
+            Outstanding::Download(until) => {
+                if timeout_at(until.unwrap_or(last_moment).min(last_moment), changed).await.is_err() {
+                    page.update(|state| state.downloads.stop_expecting());
+                    return Ok(None);
+                }
+            }
+            _ if Instant::now() >= give_up => {
+                // The work may never end because the page is frozen. One more call to the page finds that out.
+                title = run_queued_tasks(page).await?;
+                if title.is_some() && outstanding_now()? == Some(Outstanding::Nothing) {
+                    return finish(page).map(|()| title);
+                }
+                page.mark_still_loading();
+                return Ok(None);
+            }
+            Outstanding::Work(until) => drop(timeout_at(until.unwrap_or(give_up).min(give_up), changed).await),
+            Outstanding::Nothing => {
+                title = run_queued_tasks(page).await?;
+                continue;
+            }
+        }
+        title = None;
+    }
+}
+
+/// Lets the page's event loop run what it has queued, so that we hear of any work that this starts. Returns the page's
+/// title, unless an animation is still revealing something or the page is being left.
+async fn run_queued_tasks(page: &Page) -> Result<Option<String>, Interrupt> {
+    let tab = page.tab()?;
+    let acted_in = page.read(|state| state.input.last_frame().filter(|frame| *frame != tab.main_frame()).cloned());
+    let turn_in = async |frame: &FrameId| {
+        let script = FrameScript::of(page, frame).await?;
+        // The next snapshot needs the document's handle, and asking for it now costs no extra round trip.
+        tokio::join!(script.call::<Turn>("takeTurn", json!([])), script.page_document()).0
+    };
+    let turns = async {
+        let is_frame_revealing = match &acted_in {
+            Some(frame) => matches!(timeout(FRAME_TIMEOUT, turn_in(frame)).await, Ok(Ok(Turn { revealing: true, .. }))),
+            None => false,
+        };
+        let Turn { revealing, title } = turn_in(tab.main_frame()).await?;
+        Ok((!revealing && !is_frame_revealing).then_some(title))
+    };
+    let left = page.context.until(|state| {
+        (!state.tabs.is_current(tab.id()) || state.main_frame().is_none_or(Frame::is_navigating)).then_some(())
+    });
+    let title = tokio::select! {
+        outcome = turns => match outcome {
+            Err(Interrupt::Gone) => None,
+            other => other?,
+        },
+        () = left => return Ok(None),
+    };
+    if title.is_none() {
+        sleep(ANIMATION_POLL).await;
+    }
+    Ok(title)
+}
+
+fn finish(page: &Page) -> Result<(), Interrupt> {
+    let tab = page.tab()?;
+    let is_loading = page.read(|state| Some(state.frames.document(tab.main_frame())?.is_loading_since(page.started)));
+    if is_loading.ok_or(Interrupt::Gone)? {
+        page.mark_still_loading();
+    }
+    Ok(())
+}
+
+/// `None` once the last tab has closed.
+fn outstanding(page: &Page, state: &State) -> Result<Option<Outstanding>, Interrupt> {
+    let tab = state.tabs.current();
+    if let Some(interrupt) = interruption(state, tab.map(Tab::session)) {
+        return Err(interrupt);
+    }
+    if state.downloads.is_running_since(Some(page.started)) {
+        return Ok(Some(Outstanding::Download(None)));
+    }
+    if let Some(until) = state.downloads.expected_until() {
+        return Ok(Some(Outstanding::Download(Some(until))));
+    }
+    let Some(tab) = tab else { return Ok(None) };
+    if state.main_frame().is_some_and(Frame::is_navigating) {
+        return Ok(Some(Outstanding::Document));
+    }
+    let mut quiet_after = state.tabs.popup_expected_until();
+    for frame in state.frames.subtree(tab.main_frame()) {
+        match frame.activity_since(page.started) {
+            PageActivity::Busy => return Ok(Some(Outstanding::Work(None))),
+            PageActivity::QuietAfter(moment) => quiet_after = quiet_after.max(moment),
+        }
+    }
+    let quiet_after = quiet_after.filter(|moment| *moment > Instant::now());
+    Ok(Some(quiet_after.map_or(Outstanding::Nothing, |moment| Outstanding::Work(Some(moment)))))
+}

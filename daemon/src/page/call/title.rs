@@ -1,0 +1,37 @@
+//! A tab's title.
+
+use hermes_proto::text::clip;
+use serde_json::json;
+use tokio::time::timeout;
+
+use super::{FRAME_TIMEOUT, FrameScript, Page};
+use crate::{
+    cdp::{BROWSER, events::lenient, protocol::target::GetTargetInfoParams},
+    page::model::TabId,
+};
+
+const MAX_CHARS: usize = 300;
+
+lenient! {
+    TargetReply { target_info: TitledTarget }
+    TitledTarget { title: String }
+}
+
+/// The current tab's title. The page is asked only if the title is not `known`.
+pub async fn title(page: &Page, known: Option<String>) -> String {
+    if let Some(title) = known {
+        return clip(&title, MAX_CHARS).into();
+    }
+    let Ok(tab) = page.tab() else { return String::new() };
+    let asked = async { FrameScript::of(page, tab.main_frame()).await?.call::<String>("title", json!([])).await };
+    match timeout(FRAME_TIMEOUT, asked).await {
+        Ok(Ok(title)) => clip(&title, MAX_CHARS).into(),
+        _ => cached_title(page, tab.id()).await,
+    }
+}
+
+/// The title as the browser process last heard it, which is available even if the page cannot answer.
+pub async fn cached_title(page: &Page, tab: &TabId) -> String {
+    let reply = page.send::<TargetReply>(&BROWSER, GetTargetInfoParams { target_id: Some(tab.target()) }).await;
+    reply.map(|reply| clip(&reply.target_info.title, MAX_CHARS).into()).unwrap_or_default()
+}

@@ -1,0 +1,65 @@
+//! What all the contexts of one browser share.
+
+use std::{collections::VecDeque, path::PathBuf};
+
+use super::{Capabilities, request_filter::RequestFilter};
+use crate::{
+    cdp::{Connection, SessionId},
+    config::Config,
+    lock::LeafMutex,
+    net::Proxies,
+};
+
+const MAX_REMEMBERED_CHALLENGES: usize = 1024;
+
+pub struct BrowserHandle {
+    pub cdp: Connection,
+    pub config: Config,
+    pub capabilities: Capabilities,
+    pub launch: LaunchInfo,
+    pub request_filter: RequestFilter,
+    /// The latest requests for which a login was demanded.
+    challenged: LeafMutex<VecDeque<String>>,
+}
+
+/// How we started the browser. It is empty for a browser that someone else started.
+#[derive(Default)]
+pub struct LaunchInfo {
+    pub pid: Option<u32>,
+    pub proxies: Proxies,
+    /// Its own resolver refuses the hosts of cloud metadata services.
+    pub blocks_metadata_hosts: bool,
+    pub download_folder: Option<PathBuf>,
+}
+
+impl BrowserHandle {
+    pub fn new(cdp: Connection, config: Config, capabilities: Capabilities, launch: LaunchInfo) -> Self {
+        let has_proxy_login = launch.proxies.all().any(|proxy| proxy.login().is_some());
+        let request_filter = RequestFilter::new(
+            cdp.clone(),
+            config.clone(),
+            capabilities,
+            launch.blocks_metadata_hosts,
+            has_proxy_login,
+        );
+        Self { cdp, config, capabilities, launch, request_filter, challenged: LeafMutex::default() }
+    }
+
+    /// Stops following CDP sessions that have ended, and fails the commands that they will never answer.
+    pub fn forget(&self, sessions: &[SessionId]) {
+        for session in sessions {
+            self.cdp.forget(session);
+            self.request_filter.forget(session);
+        }
+    }
+
+    /// Records a login challenge for this request, and returns whether it has had one before.
+    pub fn was_challenged_before(&self, request_id: &String) -> bool {
+        self.challenged.with(|challenged| {
+            let was_challenged = challenged.contains(request_id);
+            challenged.push_front(request_id.clone());
+            challenged.truncate(MAX_REMEMBERED_CHALLENGES);
+            was_challenged
+        })
+    }
+}

@@ -1,0 +1,81 @@
+//! What a browser can do. Each backend states its own, and `page` asks these and never which backend it has.
+
+use crate::{config::Settings, policy::AddressPolicy};
+
+#[derive(Debug, Clone, Copy)]
+pub struct Capabilities {
+    pub isolation: Isolation,
+    pub downloads: DownloadHandling,
+    /// It can read this machine's files, which an upload needs.
+    pub reads_local_files: bool,
+    /// Its cookies and local storage are copied to the daemon, which profiles and crash recovery need.
+    pub mirrors_storage: bool,
+    /// After it has crashed, we can start another and recover its sessions there.
+    pub can_restart: bool,
+    /// All of its tabs are ours, so requests are intercepted browser-wide. Otherwise that is done tab by tab.
+    pub intercepts_browser_wide: bool,
+    /// It runs on someone else's machine, whose owner sees every URL that we send.
+    pub is_remote: bool,
+    /// Private addresses may be opened in a local browser beside it (`browser.auto_local_for_private_urls`).
+    pub has_local_sidecar: bool,
+    /// A person can see it, so its file choosers and passkey prompts are left for that person to answer.
+    pub is_watched: bool,
+    /// Its window keeps the size that a person or a provider gave it. Otherwise we set the viewport.
+    pub keeps_window_size: bool,
+    /// The session stays open at the end of an agent's turn, because a person may still be using its window.
+    pub outlasts_turn: bool,
+}
+
+/// What keeps a session's cookies and storage apart from those of others.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Isolation {
+    /// A browser context of its own.
+    Context,
+    /// The same on a shared server, which must dispose of the context if our connection drops.
+    ContextUntilDisconnect,
+    /// The whole browser is the session's. It uses the default profile, where a provider's stealth settings apply.
+    Browser,
+    /// Nothing: the session has its own windows in the user's profile, so that the user's logins work.
+    UsersProfile,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum DownloadHandling {
+    /// The browser writes the file on this machine, and we move it into the home.
+    Saved,
+    /// The user's own browser saves it wherever it usually does.
+    LeftToUser,
+    Refused,
+}
+
+impl Capabilities {
+    /// A shared server that offers nothing but DevTools. Other backends can start from this and state their differences.
+    pub const REMOTE: Self = Self {
+        isolation: Isolation::ContextUntilDisconnect,
+        downloads: DownloadHandling::Refused,
+        reads_local_files: false,
+        mirrors_storage: false,
+        can_restart: false,
+        intercepts_browser_wide: false,
+        is_remote: true,
+        has_local_sidecar: false,
+        is_watched: false,
+        keeps_window_size: false,
+        outlasts_turn: false,
+    };
+
+    /// The addresses that this browser may open.
+    pub fn address_policy(self, settings: &Settings) -> &AddressPolicy {
+        if self.uses_local_sidecar(settings) {
+            &settings.security.public_only
+        } else if self.is_remote {
+            &settings.security.remote_browsing
+        } else {
+            &settings.security.browsing
+        }
+    }
+
+    pub fn uses_local_sidecar(self, settings: &Settings) -> bool {
+        self.has_local_sidecar && settings.backends.auto_local
+    }
+}

@@ -1,0 +1,31 @@
+//! Dialogs as they open and close.
+
+use std::sync::Arc;
+
+use crate::{
+    cdp::{
+        SessionId,
+        events::{DialogClosed, DialogOpening},
+    },
+    page::context::Context,
+};
+
+pub fn opened(context: &Arc<Context>, session: &SessionId, opening: DialogOpening) -> Option<()> {
+    let max_recent = context.limits().dialog_history;
+    let id = context.update_if(|state| {
+        Some(state.dialogs.open(session, state.targets.root_frame(session)?, opening, max_recent))
+    })?;
+    context.report_dialog(id);
+    Some(())
+}
+
+pub fn closed(context: &Context, session: &SessionId, DialogClosed { result: was_accepted }: DialogClosed) {
+    context.update(|state| {
+        // Dismissing a `beforeunload` dialog cancels the navigation, and no other event says so.
+        let stays = !was_accepted && state.dialogs.is_asking_to_leave(session);
+        state.dialogs.close_oldest(session);
+        if stays && let Some(frame) = state.targets.root_frame(session).and_then(|root| state.frames.get_mut(root)) {
+            frame.cancel_navigation();
+        }
+    });
+}

@@ -1,0 +1,64 @@
+//! Passes each event of a context's tabs and frames to its handler.
+
+use std::sync::Arc;
+
+use super::{
+    console, dialogs, downloads, frames, input, network, paused_requests, runtime, screencast, storage, targets,
+};
+use crate::{
+    cdp::{Event, Listener},
+    page::{context::Context, model::State},
+};
+
+impl Listener for Context {
+    fn on_event(self: Arc<Self>, event: &Event) {
+        apply(&self, event);
+    }
+
+    fn on_lost(&self) {
+        self.update(State::mark_lost);
+    }
+}
+
+/// A handler returns `None` if the event cannot be decoded, or concerns something that has already gone.
+pub fn apply(context: &Arc<Context>, event: &Event) -> Option<()> {
+    let session = event.session;
+    match event.method {
+        "Target.attachedToTarget" => targets::attached(context, session, event.params()?),
+        "Target.detachedFromTarget" => targets::detached(context, event.params()?),
+        "Inspector.targetCrashed" => targets::crashed(context, session),
+        "Inspector.targetReloadedAfterCrash" => targets::reloaded(context, session),
+        "Page.frameNavigated" => frames::committed(context, session, event.params()?),
+        "Page.frameAttached"
+        | "Page.frameDetached"
+        | "Page.frameScheduledNavigation"
+        | "Page.frameRequestedNavigation"
+        | "Page.frameStartedNavigating"
+        | "Page.frameStoppedLoading"
+        | "Page.navigatedWithinDocument"
+        | "Page.lifecycleEvent"
+        | "Page.windowOpen" => frames::changed(context, event, event.params()?)?,
+        "Page.javascriptDialogOpening" => dialogs::opened(context, session, event.params()?)?,
+        "Page.javascriptDialogClosed" => dialogs::closed(context, session, event.params()?),
+        // Where we save downloads we use the browser-wide event, which also arrives if the tab closes at once.
+        "Page.downloadWillBegin" if context.download_folder().is_none() => downloads::began(context, event.params()?),
+        "Browser.downloadWillBegin" => downloads::began(context, event.params()?),
+        "Browser.downloadProgress" => downloads::progressed(context, event.params()?)?,
+        "Input.dragIntercepted" => input::drag_began(context, event.params()?),
+        "Page.fileChooserOpened" => input::chooser_opened(context, event.params()?),
+        "Page.screencastFrame" => screencast::picture_arrived(context, event)?,
+        "Network.requestWillBeSent"
+        | "Network.responseReceived"
+        | "Network.loadingFinished"
+        | "Network.loadingFailed" => network::request_changed(context, event, event.params()?)?,
+        "Fetch.requestPaused" | "Fetch.authRequired" => paused_requests::in_context(context, event)?,
+        "Runtime.executionContextCreated" => runtime::context_created(context, session, event.params()?)?,
+        "Runtime.bindingCalled" => runtime::tracker_reported(context, session, event.params()?)?,
+        "Runtime.consoleAPICalled" => console::page_logged(context, event.params()?),
+        "Runtime.exceptionThrown" => console::exception_thrown(context, event.params()?)?,
+        "Log.entryAdded" => console::browser_logged(context, event.params()?),
+        method if method.starts_with("DOMStorage.") => storage::changed(context, method, event.params()?)?,
+        _ => {}
+    }
+    Some(())
+}

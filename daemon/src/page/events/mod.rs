@@ -1,0 +1,20 @@
+//! The only code that applies CDP events to the model.
+//!
+//! It runs on the task that reads the connection, so it must not block. A handler changes the model inside
+//! `Context::update`, and sends its commands before or after that, never while the model is locked.
+
+mod console;
+mod contexts;
+mod dialogs;
+mod downloads;
+mod frames;
+mod input;
+mod listener;
+mod network;
+mod paused_requests;
+mod runtime;
+mod screencast;
+mod storage;
+mod targets;
+
+pub use contexts::BrowserContexts;

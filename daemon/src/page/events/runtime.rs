@@ -1,0 +1,41 @@
+//! New JavaScript contexts, and the reports of our hooks in the page.
+
+use tokio::time::Instant;
+
+use super::network::OTHER_APPLICATION_NOTE;
+use crate::{
+    cdp::{
+        SessionId,
+        events::{BindingCalled, ContextCreated},
+    },
+    page::{context::Context, js::bundles::CHANNEL, model::LINK_TIMEOUT},
+};
+
+pub fn context_created(context: &Context, session: &SessionId, created: ContextCreated) -> Option<()> {
+    let (created, frame_id) = (&created.context, &created.context.aux_data.frame_id);
+    context.update_if(|state| {
+        let frame = state.frames.get_mut(frame_id)?;
+        if created.name == *CHANNEL && frame.session() == session {
+            frame.document_mut().set_isolated_context(created.id, created.unique_id.clone());
+        } else if created.aux_data.is_default {
+            state.replace_main_context(frame_id, session, created.id);
+        }
+        Some(())
+    })
+}
+
+/// The payloads are those that `hooks.js` sends.
+pub fn tracker_reported(context: &Context, session: &SessionId, call: BindingCalled) -> Option<()> {
+    (call.name == *CHANNEL).then_some(())?;
+    context.update_if(|state| {
+        let document = state.frames.document_running(session, call.execution_context_id)?;
+        match call.payload.as_str() {
+            "external" => state.notices.add(OTHER_APPLICATION_NOTE),
+            "download" => state.downloads.expect(Instant::now(), LINK_TIMEOUT),
+            "form" => state.forms.data_gathered(),
+            "internals" => document.mark_using_element_internals(),
+            report => document.set_busy(report == "busy"),
+        }
+        Some(())
+    })
+}

@@ -1,0 +1,95 @@
+//! From a ref to the element that an action is for, and the errors when it cannot be used.
+
+use std::time::Duration;
+
+use hermes_proto::{Code, ElementRef, Failure, text::inert};
+
+use crate::{
+    cdp::protocol::page::BringToFrontParams,
+    page::{
+        call::{FrameScript, Page, forget_earlier_work},
+        context::Interrupt,
+        js::Obstacle,
+        model::{Tab, stale},
+    },
+};
+
+pub struct Element<'a> {
+    pub name: ElementRef,
+    /// Our script in the element's document.
+    pub script: FrameScript<'a>,
+    /// The number by which that script knows the element.
+    pub local: u64,
+    /// Input is sent to the tab, whichever frame the element is in.
+    pub tab: Tab,
+}
+
+impl<'a> Element<'a> {
+    /// Begins an action on a ref. If the ref is from another of the session's tabs, the session moves there.
+    pub async fn resolve(page: &'a Page, name: ElementRef) -> Result<Self, Failure> {
+        let (frame, element, tab, has_switched) = page.update(|state| {
+            state.check_alive(None)?;
+            let (frame, element) = state.refs.resolve(name)?;
+            let tab = state.tab_holding(frame).filter(|_| state.frames.holds_document(frame, element.document));
+            let (frame, tab) = (frame.clone(), tab.ok_or_else(|| stale(name))?.clone());
+            let must_switch = !state.tabs.is_current(tab.id());
+            if must_switch {
+                state.notices.add(format!("{name} is in an earlier tab, so the session has moved back there."));
+                state.tabs.switch_to(tab.id().clone());
+            }
+            state.input.acted_in(frame.clone());
+            Ok::<_, Failure>((frame, element, tab, must_switch))
+        })?;
+        if has_switched {
+            page.post(tab.session(), BringToFrontParams {});
+        }
+        let script = async {
+            forget_earlier_work(page).await?;
+            let script = FrameScript::of(page, &frame).await?;
+            Some(script).filter(|script| script.document == element.document).ok_or(Interrupt::Gone)
+        };
+        let script = script.await.map_err(|interrupt| before_input(name, interrupt))?;
+        Ok(Self { name, script, local: element.local, tab })
+    }
+
+    /// The failure for an interrupt that came before any input was sent.
+    pub fn interrupted(&self, interrupt: Interrupt) -> Failure {
+        before_input(self.name, interrupt)
+    }
+
+    /// The failure for an obstacle. `consequence` is a sentence that says what was or was not done.
+    pub fn refusal(&self, Obstacle { code, detail }: Obstacle, consequence: &str) -> Failure {
+        let advice = match code {
+            Code::StaleRef => "Take a new browser_snapshot and use a ref from it.",
+            Code::Covered => "Close or use what is in the way first; a new browser_snapshot shows its controls.",
+            Code::Disabled | Code::ReadOnly => "Take a browser_snapshot to see what the page needs first.",
+            Code::NotEditable => "Use browser_click and browser_press on it, or pass the ref of a field.",
+            Code::InvalidValue => "Try again with such a value.",
+            Code::Moving => "Try again when it has come to rest.",
+            _ => "Take a new browser_snapshot to see what can be used.",
+        };
+        Failure::new(code, format!("{} {}. {consequence} {advice}", self.name, inert(&detail)))
+    }
+}
+
+/// How long we wait for an element to become still, enabled and uncovered.
+pub(super) fn actionability_timeout(page: &Page) -> Duration {
+    Duration::from_secs(2).min(page.settings.command_timeout / 2)
+}
+
+/// Records that input did not reach the page, so that the next navigation replaces the tab.
+pub(super) fn input_was_lost(page: &Page, tab: &Tab) -> Failure {
+    page.update(|state| state.tabs.mark_ignoring_input(tab.id()));
+    Failure::new(
+        Code::Covered,
+        "The input did not reach the page: a frame or a prompt of the browser's own is in the way. Take a \
+         browser_snapshot, and if it happens again, reopen the page with browser_navigate.",
+    )
+}
+
+fn before_input(name: ElementRef, interrupt: Interrupt) -> Failure {
+    match interrupt {
+        Interrupt::Gone => stale(name),
+        other => other.into(),
+    }
+}

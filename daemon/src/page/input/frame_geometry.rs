@@ -1,0 +1,71 @@
+//! What the frames around an element mean for input: where its points are in the tab, and whether they are covered.
+
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::{
+    cdp::FrameId,
+    page::{
+        call::{FrameScript, Page},
+        context::Interrupt,
+        js::{Attempt, Obstacle},
+        model::Point,
+    },
+};
+
+#[derive(Deserialize)]
+pub struct Points {
+    pub points: Vec<Point>,
+}
+
+/// Converts points in a frame to points in its tab.
+pub async fn to_tab_points(page: &Page, frame: &FrameId, points: Vec<Point>) -> Result<Attempt<Points>, Interrupt> {
+    convert(page, frame, points, "liftPoints").await
+}
+
+/// As `to_tab_points`, keeping only the points that nothing in an outer frame covers.
+pub async fn to_reachable_points(
+    page: &Page,
+    frame: &FrameId,
+    points: Vec<Point>,
+) -> Result<Attempt<Points>, Interrupt> {
+    convert(page, frame, points, "liftReachable").await
+}
+
+/// A modal dialog or overlay in one of the frames around this one.
+pub async fn overlay_around(page: &Page, frame: &FrameId) -> Result<Option<Obstacle>, Interrupt> {
+    for (parent, child) in outer_frames(page, frame).await? {
+        if let Attempt::<()>::Stopped { obstacle } = parent.call("wallBefore", json!([child])).await? {
+            return Ok(Some(obstacle));
+        }
+    }
+    Ok(None)
+}
+
+async fn convert(
+    page: &Page,
+    frame: &FrameId,
+    mut points: Vec<Point>,
+    function: &str,
+) -> Result<Attempt<Points>, Interrupt> {
+    for (parent, child) in outer_frames(page, frame).await? {
+        match parent.call(function, json!([child, points])).await? {
+            Attempt::Done(Points { points: in_parent }) => points = in_parent,
+            stopped => return Ok(stopped),
+        }
+    }
+    Ok(Attempt::Done(Points { points }))
+}
+
+/// From the inside out, each frame around this one, with the child frame that it holds.
+async fn outer_frames<'a>(page: &'a Page, frame: &FrameId) -> Result<Vec<(FrameScript<'a>, FrameId)>, Interrupt> {
+    let ancestry: Vec<FrameId> =
+        page.read(|state| state.frames.ancestry(frame).map(|frame| frame.id().clone()).collect());
+    let mut parents = Vec::new();
+    for pair in ancestry.windows(2) {
+        let parent = FrameScript::of(page, &pair[1]).await?;
+        parent.adopt_frames(&pair[..1]).await?;
+        parents.push((parent, pair[0].clone()));
+    }
+    Ok(parents)
+}

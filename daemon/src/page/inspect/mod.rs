@@ -1,0 +1,15 @@
+//! Reading a page: snapshots, text, screenshots, the console, requests, and the agent's own scripts and commands.
+
+pub mod console;
+pub mod evaluate;
+pub mod heap;
+pub mod images;
+pub mod raw_command;
+pub mod read;
+mod relay;
+pub mod render;
+pub mod requests;
+pub mod screencast;
+pub mod screenshot;
+pub mod snapshot;
+pub mod wait;

@@ -1,0 +1,13 @@
+//! Snapshots: collecting a page's lines, writing them as text, and cutting, searching and comparing that.
+
+mod collect;
+pub mod condense;
+mod devtools;
+pub mod diff;
+pub mod excerpt;
+mod line;
+mod render;
+
+pub use collect::lines;
+pub use line::Line;
+pub use render::{MAX_CHARS, cut, render};

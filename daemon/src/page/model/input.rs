@@ -1,0 +1,74 @@
+//! What input actions remember between events and between calls.
+
+use serde_json::Value;
+
+use crate::cdp::FrameId;
+
+#[derive(Default)]
+pub struct Input {
+    last_frame: Option<FrameId>,
+    clipboard: Option<String>,
+    drag_data: Option<Value>,
+    chooser: Chooser,
+}
+
+#[derive(Default)]
+enum Chooser {
+    #[default]
+    Unexpected,
+    Expected,
+    Opened(OpenedChooser),
+}
+
+#[derive(Clone)]
+pub struct OpenedChooser {
+    pub frame: FrameId,
+    /// The file field, or `None` if the page called `showOpenFilePicker`.
+    pub node: Option<i64>,
+}
+
+impl Input {
+    /// The frame of the last click or typing, which probably has the focus.
+    pub fn last_frame(&self) -> Option<&FrameId> {
+        self.last_frame.as_ref()
+    }
+
+    pub fn acted_in(&mut self, frame: FrameId) {
+        self.last_frame = Some(frame);
+    }
+
+    /// The text that this session last copied.
+    pub fn clipboard(&self) -> Option<&str> {
+        self.clipboard.as_deref()
+    }
+
+    pub fn copy(&mut self, text: String) {
+        self.clipboard = Some(text);
+    }
+
+    /// Records what the page has begun to drag with HTML's drag and drop.
+    pub fn drag_began(&mut self, data: Option<Value>) {
+        self.drag_data = data;
+    }
+
+    pub fn take_drag_data(&mut self) -> Option<Value> {
+        self.drag_data.take()
+    }
+
+    pub fn expect_chooser(&mut self, is_expected: bool) {
+        self.chooser = if is_expected { Chooser::Expected } else { Chooser::Unexpected };
+    }
+
+    /// Returns false, and records nothing, if no upload is waiting for a file chooser.
+    pub fn chooser_opened(&mut self, opened: OpenedChooser) -> bool {
+        let is_expected = !matches!(self.chooser, Chooser::Unexpected);
+        if is_expected {
+            self.chooser = Chooser::Opened(opened);
+        }
+        is_expected
+    }
+
+    pub fn opened_chooser(&self) -> Option<&OpenedChooser> {
+        if let Chooser::Opened(opened) = &self.chooser { Some(opened) } else { None }
+    }
+}

@@ -1,0 +1,31 @@
+//! What we know of one browser context. Each part keeps its fields private and enforces its own rules; rules that span
+//! parts are methods of [`State`]. Nothing here sends a command, starts a task or touches a file.
+
+mod console;
+mod dialogs;
+mod document;
+mod downloads;
+mod forms;
+mod frame;
+mod frames;
+mod input;
+mod notices;
+mod recovery;
+mod refs;
+mod shown;
+mod state;
+mod storage;
+mod tabs;
+mod targets;
+mod traffic;
+
+pub use document::{Document, DocumentId, PageActivity};
+pub use downloads::{ANNOUNCEMENT_TIMEOUT, LINK_TIMEOUT, OpenedPdf};
+pub use frame::{Commit, Frame};
+pub use input::OpenedChooser;
+pub use recovery::{Bookmark, Inheritance};
+pub use refs::{ElementId, stale};
+pub use shown::{Point, ScreenshotView};
+pub use state::{Numbering, State, browser_lost};
+pub use tabs::{Tab, TabId};
+pub use traffic::{MAX_KEPT_REQUESTS, MAX_SENT_BYTES, RequestRecord};

@@ -1,0 +1,41 @@
+//! What the agent must be told with the next result.
+
+use hermes_proto::Failure;
+
+const MAX_NOTES: usize = 10;
+
+#[derive(Default)]
+pub struct Notices {
+    notes: Vec<String>,
+    blocked_navigation: Option<Failure>,
+}
+
+impl Notices {
+    pub fn add(&mut self, note: impl Into<String>) {
+        let note = note.into();
+        if self.notes.len() < MAX_NOTES && !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
+
+    pub(super) fn take_notes(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.notes)
+    }
+
+    /// Records why the address policy stopped a tab's navigation.
+    pub fn navigation_blocked(&mut self, why: Failure) {
+        self.blocked_navigation = Some(why);
+    }
+
+    /// For a call that may have caused the navigation, and so must fail.
+    pub fn take_blocked_navigation(&mut self) -> Option<Failure> {
+        self.blocked_navigation.take()
+    }
+
+    /// For a navigation that the page began by itself, which is no call's failure.
+    pub fn turn_blocked_navigation_into_note(&mut self) {
+        if let Some(why) = self.blocked_navigation.take() {
+            self.add(format!("The page tried to leave, and was kept from it. {why}"));
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! What the agent was last shown: snapshots to compare with, and the screenshot whose pixels it may click.
+
+use hermes_proto::{Code, Failure, tools::Rect};
+use serde::{Deserialize, Serialize};
+
+use super::DocumentId;
+
+/// A larger snapshot is not remembered.
+const MAX_SNAPSHOT_BYTES: usize = 4 << 20;
+
+#[derive(Default)]
+pub struct Shown {
+    /// The last short snapshot and the last full one, each with its document.
+    snapshots: [Option<(DocumentId, String)>; 2],
+    last_was_full: bool,
+    screenshot: Option<(DocumentId, ScreenshotView)>,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Point {
+    pub x: f64,
+    pub y: f64,
+}
+
+/// The part of the page that a screenshot showed.
+#[derive(Clone, Copy)]
+pub struct ScreenshotView {
+    pub area: Rect,
+    /// The page's scroll position at the time.
+    pub scroll: Point,
+    /// Pixels of the picture for each CSS pixel of the page.
+    pub scale: f64,
+}
+
+impl Shown {
+    pub fn last_snapshot_was_full(&self) -> bool {
+        self.last_was_full
+    }
+
+    /// Remembers a snapshot, and returns the previous one of the same form if that was of the same document.
+    pub fn replace_snapshot(&mut self, document: DocumentId, text: &str, is_full: bool) -> Option<String> {
+        self.last_was_full = is_full;
+        let kept = (text.len() <= MAX_SNAPSHOT_BYTES).then(|| (document, text.into()));
+        let (earlier_document, earlier) = std::mem::replace(&mut self.snapshots[usize::from(is_full)], kept)?;
+        (earlier_document == document).then_some(earlier)
+    }
+
+    pub fn remember_screenshot(&mut self, document: Option<DocumentId>, view: ScreenshotView) {
+        self.screenshot = document.map(|document| (document, view));
+    }
+
+    pub fn screenshot_of(&self, document: DocumentId) -> Option<ScreenshotView> {
+        self.screenshot.filter(|(shown, _)| *shown == document).map(|(_, view)| view)
+    }
+}
+
+impl ScreenshotView {
+    /// The point of the page that a pixel of the screenshot showed.
+    pub fn locate(&self, Point { x, y }: Point) -> Result<Point, Failure> {
+        let (width, height) = (self.area.width * self.scale, self.area.height * self.scale);
+        if !(0.0..width).contains(&x) || !(0.0..height).contains(&y) {
+            let error = format!(
+                "That is outside the last screenshot, which is {width:.0} by {height:.0} px. Nothing was clicked."
+            );
+            return Err(Failure::new(Code::InvalidArguments, error));
+        }
+        Ok(Point { x: self.area.x + x / self.scale, y: self.area.y + y / self.scale })
+    }
+}

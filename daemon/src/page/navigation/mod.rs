@@ -1,0 +1,8 @@
+//! Going to pages: opening a URL, the history, the agent's commands on tabs, and the address policy for all of them.
+
+pub mod history;
+mod navigate;
+pub mod policy;
+pub mod tabs;
+
+pub use navigate::{Arrival, open};

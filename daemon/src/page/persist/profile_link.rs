@@ -1,0 +1,83 @@
+//! A context's tie to a profile. Only the context's own changes are written to the profile, and cookies that other
+//! sessions have added to it are brought in.
+
+use std::{collections::BTreeSet, fs::File};
+
+use hermes_proto::Failure;
+use tokio::{sync::Mutex, task::block_in_place};
+
+use super::seeding;
+use crate::{
+    page::context::Context,
+    profiles::{Cookie, CookieKey, Profile, Stamp, Stored},
+};
+
+pub struct ProfileLink {
+    profile: Profile,
+    /// An async lock, which makes pushes and pulls take turns. Nothing waits for it while holding another lock.
+    synced: Mutex<Synced>,
+    _in_use: File,
+}
+
+struct Synced {
+    /// What the context held when it was last written to the profile.
+    saved: Stored,
+    /// The cookies that this session set or removed itself. They are never replaced by another session's, which could
+    /// log this session in as someone else.
+    own: BTreeSet<CookieKey>,
+    read_at: Stamp,
+}
+
+impl ProfileLink {
+    /// `saved` is what the context holds now, after it was filled from the profile as that stood at `read_at`.
+    pub fn new(profile: Profile, in_use: File, read_at: Stamp, saved: Stored) -> Self {
+        Self { profile, synced: Mutex::new(Synced { saved, own: BTreeSet::new(), read_at }), _in_use: in_use }
+    }
+
+    pub fn profile(&self) -> &Profile {
+        &self.profile
+    }
+
+    /// Writes the context's changes since the last push.
+    pub async fn push(&self, context: &Context) -> Result<(), Failure> {
+        let mut synced = self.synced.lock().await;
+        let changed = context.read(|state| {
+            let mut now = Some(state.storage.stored()).filter(|stored| **stored != synced.saved)?.clone();
+            // A site that the copy left out for lack of room has not been cleared, so the profile keeps its storage.
+            let kept = synced.saved.local.iter().filter(|(origin, _)| state.storage.left_out().contains(*origin));
+            now.local.extend(kept.map(|(origin, items)| (origin.clone(), items.clone())));
+            Some(now)
+        });
+        let Some(now) = changed else { return Ok(()) };
+        block_in_place(|| self.profile.update(&synced.saved, &now))?;
+        let (before, after) = (synced.saved.cookies_by_key(), now.cookies_by_key());
+        let value = |cookie: Option<&Cookie>| cookie.map(|cookie| cookie.value.clone());
+        let has_changed = |key: &&CookieKey| value(before.get(key)) != value(after.get(key));
+        synced.own.extend(before.keys().chain(after.keys()).filter(has_changed).cloned());
+        synced.saved = now;
+        Ok(())
+    }
+
+    /// The profile's stamp, if it has been written since the last pull.
+    pub async fn newer_stamp(&self) -> Option<Stamp> {
+        let stamp = self.profile.stamp();
+        (self.synced.lock().await.read_at != stamp).then_some(stamp)
+    }
+
+    /// Sets the cookies that other sessions have added or changed.
+    pub async fn pull(&self, context: &Context, stamp: Stamp) {
+        let mut synced = self.synced.lock().await;
+        let Ok(Some(shared)) = block_in_place(|| self.profile.load()) else { return };
+        let mut known = synced.saved.cookies_by_key();
+        let is_new = |cookie: &Cookie| {
+            !synced.own.contains(&cookie.key()) && known.get(&cookie.key()).is_none_or(|old| old.value != cookie.value)
+        };
+        let new: Vec<Cookie> = shared.cookies.into_iter().filter(is_new).collect();
+        if seeding::set_cookies(context, &new).await.is_ok_and(|refused| refused == 0) {
+            known.extend(new.into_iter().map(|cookie| (cookie.key(), cookie)));
+            synced.saved.cookies = known.into_values().collect();
+            context.update(|state| state.storage.set_cookies(synced.saved.cookies.clone()));
+        }
+        synced.read_at = stamp;
+    }
+}

@@ -1,0 +1,77 @@
+//! A browser call that has been checked, and waits for its turn in a session.
+
+use std::{sync::Arc, time::Duration};
+
+use futures::FutureExt;
+use hermes_proto::{
+    Failure,
+    tools::{Tool, ToolArguments},
+};
+
+use super::{Answer, Pending};
+use crate::{
+    config::{Config, Settings},
+    page::Page,
+    policy::PageUrl,
+    profiles::Profile,
+};
+
+/// What takes one place in a session's queue.
+pub enum SessionWork {
+    One(Box<Call>),
+    Batch(Steps),
+}
+
+pub struct Steps {
+    /// There is at least one.
+    pub calls: Vec<Call>,
+    /// Reports what the whole batch changed, if that was asked for.
+    pub diff: Option<Box<Call>>,
+}
+
+pub struct Call {
+    pub tool: &'static Tool,
+    /// For Camofox, which has no DevTools and so cannot run the task.
+    pub arguments: ToolArguments,
+    pub task: PageTask,
+}
+
+/// What a browser tool's handler returns: the work to do on the page, and what the session must know before it starts.
+pub struct PageTask {
+    /// The URL that the task will open, which decides the browser.
+    pub destination: Option<PageUrl>,
+    pub profile: Option<Profile>,
+    /// How long the task may run once its turn has come.
+    pub timeout: Duration,
+    pub settings: Arc<Settings>,
+    pub(super) run: Box<dyn FnOnce(Arc<Page>) -> Pending + Send + Sync>,
+}
+
+impl SessionWork {
+    pub fn first(&self) -> &Call {
+        match self {
+            Self::One(call) => call,
+            Self::Batch(steps) => &steps.calls[0],
+        }
+    }
+
+    /// Only `browser_navigate`, or a batch that starts with it, may open a session.
+    pub fn opens_session(&self) -> bool {
+        self.first().task.destination.is_some()
+    }
+}
+
+impl PageTask {
+    pub(super) fn new<F>(config: &Config, run: impl FnOnce(Arc<Page>) -> F + Send + Sync + 'static) -> Self
+    where
+        F: Future<Output = Result<Answer, Failure>> + Send + 'static,
+    {
+        let settings = config.settings();
+        let (timeout, run) = (settings.command_timeout, Box::new(|page| run(page).boxed()));
+        Self { destination: None, profile: None, timeout, settings, run }
+    }
+
+    pub fn run(self, page: Arc<Page>) -> Pending {
+        (self.run)(page)
+    }
+}

@@ -1,0 +1,70 @@
+//! From a tool's arguments to its handler.
+
+use hermes_proto::{
+    Code, Failure,
+    text::quoted,
+    tools::{CATALOGUE, Tool, ToolArguments},
+};
+use tokio::time::Instant;
+
+use super::{
+    Call, Pending, SessionWork, acting, arguments::tool_arguments, batch, inspecting, navigating, reading, snapshots,
+    vision, web,
+};
+use crate::{config::Config, web::Scope};
+
+pub enum Work {
+    /// It runs on its connection's task.
+    Sessionless(Pending),
+    Session(SessionWork),
+}
+
+/// Checks a call's arguments, and returns its work without starting it.
+pub fn prepare(name: &str, payload: &str, config: &Config, scope: &Scope, deadline: Instant) -> Result<Work, Failure> {
+    use ToolArguments as Is;
+
+    let tool = Tool::named(name).ok_or_else(|| unknown_tool(name))?;
+    let arguments = tool_arguments(tool, payload).map_err(|failure| web::describe_failure(tool, failure))?;
+    let task = match arguments.clone() {
+        Is::WebSearch(given) => return web::admit(scope, web::search(scope.clone(), given)).map(Work::Sessionless),
+        Is::WebExtract(given) => {
+            return web::admit(scope, web::extract(scope.clone(), given, deadline)).map(Work::Sessionless);
+        }
+        Is::XSearch(given) => return web::admit(scope, web::search_x(scope.clone(), given)).map(Work::Sessionless),
+        Is::Batch(given) => {
+            let prepare_step = |tool: &Tool, payload: &str| match prepare(tool.name, payload, config, scope, deadline)?
+            {
+                Work::Session(SessionWork::One(call)) => Ok(*call),
+                _ => unreachable!("a batch takes only single browser tools"),
+            };
+            return Ok(Work::Session(SessionWork::Batch(batch::steps(given, config, prepare_step)?)));
+        }
+        Is::Navigate(given) => navigating::navigate(given, config)?,
+        Is::Back(given) => navigating::back(given, config),
+        Is::Forward(given) => navigating::forward(given, config),
+        Is::Reload(given) => navigating::reload(given, config),
+        Is::Tabs(given) => navigating::tabs(given, config)?,
+        Is::Click(given) => acting::click(given, config)?,
+        Is::Type(given) => acting::type_text(given, config)?,
+        Is::Scroll(given) => acting::scroll(given, config)?,
+        Is::Press(given) => acting::press(given, config)?,
+        Is::Hover(given) => acting::hover(given, config)?,
+        Is::Drag(given) => acting::drag(given, config)?,
+        Is::Upload(given) => acting::upload(given, config)?,
+        Is::Dialog(given) => acting::dialog(given, config),
+        Is::Snapshot(given) => snapshots::snapshot(given, config)?,
+        Is::GetImages(given) => reading::images(given, config),
+        Is::Wait(given) => reading::wait(given, config),
+        Is::Read(given) => reading::read(given, config, scope.parsers()),
+        Is::Vision(given) => vision::look(given, config),
+        Is::Console(given) => inspecting::console(given, config),
+        Is::Network(given) => inspecting::network(given, config),
+        Is::Cdp(given) => inspecting::cdp(given, config)?,
+    };
+    Ok(Work::Session(SessionWork::One(Box::new(Call { tool, arguments, task }))))
+}
+
+fn unknown_tool(name: &str) -> Failure {
+    let names: Vec<&str> = CATALOGUE.iter().map(|tool| tool.name).collect();
+    Failure::new(Code::UnknownTool, format!("There is no tool {}. Use one of: {}.", quoted(name), names.join(", ")))
+}
