@@ -38,7 +38,7 @@ def register(ctx: Host) -> None:
         )
 
     def end_turn(task_id: str = "", **_: Any) -> None:
-        # Hermes names no task when it is shutting down, which `close_all` covers.
+        # Hermes passes no task id when it is shutting down. `close_all` closes the sessions in that case.
         if task_id:
             bridge.end_turn(task_id)
 
@@ -49,7 +49,7 @@ def register(ctx: Host) -> None:
 
 def handler_for(bridge: Bridge, tool: str) -> Callable[..., str | Result]:
     def handle(arguments: Result, task_id: str | None = None, **_: Any) -> str | Result:
-        # Hermes keeps `/browser` to itself, but `/browser connect` leaves its choice in this variable.
+        # A plugin cannot take over Hermes's `/browser` command, but `/browser connect` stores its URL in this variable.
         result = bridge.call(task_id or "default", tool, arguments, os.environ.get("BROWSER_CDP_URL", "").strip())
         text = json.dumps(result, ensure_ascii=False)
         pictures = [step["screenshot_path"] for step in [result, *result.get("results", [])] if step.get("unanalysed")]

@@ -16,10 +16,11 @@ Result = dict[str, Any]
 
 DEADLINE_S = 600
 CLEANUP_DEADLINE_S = 20
-# For starting a daemon, and for it to report a missed deadline itself.
+# Extra time beyond the deadline, so that a daemon can start and can report a missed deadline itself.
 GRACE_S = 20
 INTERRUPT_POLL_S = 0.1
-# Hermes's environment holds every key in .env. A daemon that we start reads those from the file, and sees them change.
+# The only variables passed to hermesctl. Hermes's environment holds every key from .env, but a daemon that we start
+# should read the keys from the file, so that it notices when they change.
 INHERITED = re.compile(
     r"PATH|HOME|USER|LANG|LC_.*|TZ|TMPDIR|XDG_.*|DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|SSL_CERT_.*|HERMES_HOME|HERMESD_.*"
     r"|(?i:(?:https?|all|no)_proxy)"
@@ -31,10 +32,10 @@ class Bridge:
         self.program: str = installed["hermesctl"]
         self.environment: dict[str, str] = installed["environment"]
         self.is_interrupted = is_interrupted
-        # Process ids repeat between containers, and task ids between processes.
+        # Makes session names unique, because process ids repeat across containers and task ids repeat across processes.
         self.token = uuid.uuid4().hex[:12]
         self.configured_browser = os.environ.get("BROWSER_CDP_URL", "").strip()
-        # The sessions that may be open, each with the browser that it was last pointed at.
+        # Maps each session that may be open to the URL of the browser that it was last connected to.
         self.sessions: dict[str, str] = {}
 
     def call(self, task: str, tool: str, arguments: Result, browser: str) -> Result:
@@ -55,7 +56,7 @@ class Bridge:
             self.forget(session)
 
     def close_all(self) -> None:
-        # A forked child inherits its parent's list.
+        # A forked child inherits its parent's list, so close only the sessions named with this process's id.
         for session in [name for name in list(self.sessions) if name.startswith(self.prefix())]:
             self.run(["--session", session, "close"])
             self.forget(session)
@@ -116,13 +117,13 @@ class Bridge:
             except ValueError:
                 return failure("internal", f"hermesctl ended with status {child.returncode} and no result. Try again.")
             finally:
-                # The daemon cancels the call of a client that has gone.
+                # Killing hermesctl also cancels its call, because the daemon sees the client disconnect.
                 child.kill()
         return failure("timeout", "hermesctl did not answer. Check `hermesctl status`.")
 
     def start(self, words: list[str], stdin: str = "") -> subprocess.Popen[str]:
         inherited = {name: value for name, value in os.environ.items() if INHERITED.fullmatch(name)}
-        # A file in memory, since `communicate` stops writing to a pipe after its first timeout.
+        # Stdin is an in-memory file, because `communicate` stops writing to a pipe after its first timeout.
         with open(os.memfd_create("arguments"), "w+", encoding="utf-8") as source:
             source.write(stdin)
             source.seek(0)

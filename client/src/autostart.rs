@@ -20,7 +20,7 @@ pub async fn connect() -> Result<Connection, Failure> {
                 Err(failure) if failure.code == Code::NoDaemon && is_allowed() => {}
                 opened => return opened,
             }
-            // A daemon that holds the lock is about to listen, or about to leave.
+            // Another daemon holds the lock, so it is about to either listen or exit. Wait briefly and try again.
             if let Some(rival) = start().await? {
                 reason = rival;
                 tokio::time::sleep(RIVAL_PAUSE).await;
@@ -36,8 +36,8 @@ fn is_allowed() -> bool {
     !matches!(setting.as_str(), "0" | "false" | "no" | "off")
 }
 
-/// `hermesd --detach` closes its stderr once it is listening, or writes there why it cannot.
-/// Returns its words if it gave way to another daemon.
+/// Runs `hermesd --detach`, which closes its stderr once it is listening or writes there why it cannot start. Returns
+/// that message if it exited because another daemon is already running.
 async fn start() -> Result<Option<String>, Failure> {
     let program = daemon_program();
     let mut daemon = Command::new(&program)

@@ -46,7 +46,8 @@ pub struct Invocation {
 
 /// Exits with clap's message on bad usage and on `--help`.
 pub fn parse() -> Invocation {
-    // Building a tool's verb takes its schema, so at first only those that were named are built.
+    // Building a tool's subcommand means generating its schema, so first try with only the tools named
+    // on the command line.
     let is_named = |tool: &&Tool| std::env::args_os().any(|word| word == tool.verb);
     let matches =
         command_with(CATALOGUE.iter().filter(is_named)).try_get_matches().unwrap_or_else(|_| command().get_matches());

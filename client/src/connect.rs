@@ -49,7 +49,7 @@ pub async fn run(session: &str, request: Connect, deadline: Duration) -> Result<
         if result["success"] == true {
             return Ok(result);
         }
-        // A launcher that succeeds may have left the real browser running.
+        // Only a failure counts, because a launcher script may exit successfully and leave the real browser running.
         if let Some(status) = browser.try_wait().ok().flatten().filter(|status| !status.success()) {
             return Err(by_hand(Code::LaunchFailed, &format!("The browser exited at launch ({status})")));
         }

@@ -26,7 +26,8 @@ use tokio::{
 };
 
 const GREETING_PATIENCE: Duration = Duration::from_secs(10);
-/// The daemon reports a missed deadline itself, with more to say; this covers a daemon that hangs.
+/// Extra time to wait past a call's deadline. The daemon reports a missed deadline itself and in more detail, so our
+/// own timeout matters only if the daemon hangs.
 const DEADLINE_GRACE: Duration = Duration::from_secs(2);
 const OUTBOX: usize = 256;
 
@@ -85,7 +86,7 @@ impl Connection {
         self.waiting.lock().unwrap().is_some()
     }
 
-    /// Requests leave in the order of the first polls. Dropping the future cancels the call.
+    /// Requests are sent in the order in which their futures are first polled. Dropping the future cancels the call.
     pub async fn call(&self, session: &str, tool: &str, arguments: &Value, within: Duration) -> Result<Reply, Failure> {
         let (sender, response) = oneshot::channel();
         let id = self.send(session, tool, arguments, within)?;
@@ -98,7 +99,7 @@ impl Connection {
         Ok(Reply { result: serde_json::from_str(&payload).map_err(unreadable)?, attachments })
     }
 
-    /// As `call`, for a result that we read ourselves.
+    /// Like `call`, but decodes the result into the operation's output type, or into a `Failure`.
     pub async fn ask<O: Operation>(&self, session: &str, operation: O, within: Duration) -> Result<O::Output, Failure> {
         let result = self.call(session, O::NAME, &json!(operation), within).await?.result;
         match result["success"] == false {
@@ -138,7 +139,7 @@ impl Drop for CancelUnlessAnswered<'_> {
     fn drop(&mut self) {
         let Self { connection, session, id } = *self;
         if connection.waiting.lock().unwrap().as_mut().and_then(|waiting| waiting.remove(&id)).is_some() {
-            // If this cannot be sent, the call still ends at its deadline.
+            // If the cancellation cannot be sent, the call still ends at its deadline.
             let _ = connection.send(session, admin::Cancel::NAME, &json!(admin::Cancel { id }), DEADLINE_GRACE);
         }
     }

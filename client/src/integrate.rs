@@ -18,7 +18,7 @@ plugins:
     hermesd:
       allow_tool_override: true";
 
-/// A host, its file, and the key there that holds the servers.
+/// Each MCP host's name, its config file, and the key in that file that lists the servers.
 const MCP_HOSTS: &[(&str, &str, &str)] = &[
     ("claude-code", ".mcp.json in the project", "mcpServers"),
     ("claude-desktop", "claude_desktop_config.json", "mcpServers"),
@@ -68,7 +68,7 @@ fn mcp_entries(only: Option<&str>) -> io::Result<String> {
         server["env"] = environment.clone().into();
     }
     let entry = |(name, file, key): &(&str, &str, &str)| {
-        // TOML's basic strings and arrays are written as JSON's are.
+        // These strings and arrays have the same syntax in TOML as in JSON, so their JSON form is reused.
         let text = if file.ends_with(".toml") {
             let variables: String = environment.iter().map(|(name, value)| format!("\nenv.{name} = {value}")).collect();
             format!("[{key}.hermesd]\ncommand = {}\nargs = {}{variables}", server["command"], server["args"])
@@ -85,12 +85,12 @@ fn mcp_entries(only: Option<&str>) -> io::Result<String> {
         .join("\n\n"))
 }
 
-/// Hosts that are started from a desktop do not have the shell's `PATH`.
+/// The absolute path of `hermesctl`, because a host started from the desktop does not have the shell's `PATH`.
 fn program() -> io::Result<String> {
     Ok(env::current_exe()?.display().to_string())
 }
 
-/// The variables that lead to another daemon than the usual one.
+/// The variables that select a daemon other than the default, if they are set.
 fn environment() -> io::Result<serde_json::Map<String, Value>> {
     let places = [("HERMES_HOME", paths::home()?), ("HERMESD_SOCKET", paths::socket()?)];
     let set = places.into_iter().filter(|(name, _)| env::var_os(name).is_some_and(|value| !value.is_empty()));

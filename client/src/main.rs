@@ -39,7 +39,8 @@ async fn main() -> ExitCode {
             if let Err(error) = &served {
                 eprintln!("hermesctl mcp: {error}");
             }
-            // Returning would wait for a read of stdin that cannot be cancelled.
+            // Exit directly, because returning would make the runtime wait for a read of stdin that
+            // cannot be cancelled.
             std::process::exit(served.is_err().into());
         }
         Ok(Action::Send { name, arguments, may_start }) => {
@@ -81,7 +82,7 @@ async fn main() -> ExitCode {
     })
 }
 
-/// Returns false if the result was lost, unless that is because the reader had seen enough.
+/// Returns false if the result could not be written. A broken pipe counts as success, since the reader chose to stop.
 fn print(result: &Value, output: &Output) -> bool {
     let written = match output {
         Output::Json => writeln!(std::io::stdout(), "{}", escape_steering(&result.to_string())),

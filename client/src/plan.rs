@@ -1,4 +1,4 @@
-//! What a command line comes to: something to do, a way to print its result, and a deadline.
+//! A parsed command line: the action to run, how to print its result, and a deadline.
 
 use std::{path::PathBuf, time::Duration};
 
@@ -16,7 +16,7 @@ pub enum Action {
         arguments: Value,
         may_start: bool,
     },
-    /// It needs no daemon, and has been done.
+    /// The command needed no daemon and has already run; only its result remains to be printed.
     Print(Value),
     SignIn,
     Connect(browser::Connect),
@@ -35,7 +35,7 @@ pub enum Action {
 pub enum Output {
     Json,
     Text(Box<dyn Fn(&Value) -> String>),
-    /// Stdout is taken.
+    /// Prints only failures, to stderr, because the command writes its own data to stdout.
     FailuresOnly,
 }
 
@@ -47,7 +47,7 @@ pub fn request<O: Operation + 'static>(operation: O, may_start: bool, deadline: 
     (Ok(Action::Send { name: O::NAME.into(), arguments: json!(operation), may_start }), readable::<O>(), deadline)
 }
 
-/// For what `hermesctl` does by itself, whose result has a `message`.
+/// The plan for a command that `hermesctl` runs by itself. Its result's `message` is what gets printed.
 pub fn local(action: Result<Action, Failure>) -> Plan {
     (action, Output::Text(Box::new(message)), ADMIN_DEADLINE)
 }

@@ -1,4 +1,5 @@
-//! `hermesctl profile`: its verbs, and the files and the display that only the client has.
+//! `hermesctl profile`. The client reads and writes the files and passes on its display, since the daemon has neither
+//! the client's working folder nor its environment.
 
 use std::{
     fs::File,

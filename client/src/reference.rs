@@ -1,4 +1,4 @@
-//! What `hermesctl` can say of itself: the tools' schemas, shell completions and man pages.
+//! Reference output from `hermesctl`: the tools' schemas, shell completions and man pages.
 
 use std::path::{Path, PathBuf};
 

@@ -33,7 +33,7 @@ pub async fn install() -> Result<Value, Failure> {
     };
     systemctl(&["daemon-reload"]).await.map_err(not_enabled)?;
     systemctl(&["stop", SOCKET, SERVICE]).await.map_err(not_enabled)?;
-    // One that was started by hand would keep the path, and remove systemd's socket when it left.
+    // Stop any daemon that was started by hand. It would keep the socket's path, and delete systemd's socket on exit.
     let mut message = String::new();
     if let Ok(running) = Connection::open().await {
         running.ask("default", admin::Stop {}, PATIENCE).await?;
@@ -79,7 +79,7 @@ fn service_unit() -> Result<String, Failure> {
         Failure::new(Code::NoDaemon, "hermesd is neither beside hermesctl nor on PATH. Install it first.")
     })?;
     let mut lines = format!("ExecStart={}", quoted("", &program)?);
-    // The browser and ffmpeg are to be found as they are from this shell.
+    // Give the service this shell's `PATH`, so that it finds the same browser and ffmpeg.
     let search_path = env::join_paths(folders).unwrap_or_default().into();
     for (name, value) in [("HERMES_HOME=", paths::home().map_err(unusable)?), ("PATH=", search_path)] {
         lines += &format!("\nEnvironment={}", quoted(name, &value)?);
@@ -95,7 +95,8 @@ fn quoted(prefix: &str, path: &Path) -> Result<String, Failure> {
     Ok(format!("\"{prefix}{}\"", literal(path)?))
 }
 
-/// systemd takes no quotes or backslashes in a program's path, and a line break would start another setting.
+/// Escapes a path for a unit file. Quotes and backslashes are rejected because systemd does not allow them in a
+/// program's path, and control characters because a line break would start another setting.
 fn literal(path: &Path) -> Result<String, Failure> {
     let text = path
         .to_str()
@@ -107,7 +108,7 @@ fn literal(path: &Path) -> Result<String, Failure> {
     })
 }
 
-/// False if there is no such file, and a failure if someone else wrote it.
+/// Whether `hermesctl` wrote this unit file. Returns false if the file is missing, and fails if someone else wrote it.
 fn is_ours(path: &Path) -> Result<bool, Failure> {
     match fs::read(path) {
         Ok(text) if text.starts_with(MARK.as_bytes()) => Ok(true),

@@ -1,4 +1,4 @@
-//! `hermesctl auth add`: show the code, then wait for the daemon to hear that it was confirmed.
+//! `hermesctl auth add`: shows the device code, then waits until the daemon learns that the user has confirmed it.
 
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ use crate::{autostart, spinner};
 pub async fn run(session: &str, deadline: Duration) -> Result<Value, Failure> {
     let connection = autostart::connect().await?;
     let prompt = connection.ask(session, auth::Begin {}, deadline).await?;
-    // On stderr, so that stdout holds the result alone.
+    // The prompt goes to stderr, so that stdout holds only the result.
     eprintln!("{prompt}");
     let finish = json!(auth::Finish { user_code: prompt.user_code });
     let waiting = connection.call(session, auth::Finish::NAME, &finish, deadline);

@@ -1,14 +1,14 @@
-//! Showing a person that a long call is alive.
+//! A spinner that shows the user that a long call is still running.
 
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-/// Most calls end sooner, and would only make it flicker.
+/// How long to wait before showing the spinner. Most calls finish sooner, and would only make it flicker.
 const DELAY: Duration = Duration::from_millis(400);
 const TICK: Duration = Duration::from_millis(100);
 
-/// It draws on stderr, and only if that is a terminal.
+/// Runs `work` with a spinner, which is drawn on stderr and only if stderr is a terminal.
 pub async fn during<T>(is_wanted: bool, message: &'static str, work: impl Future<Output = T>) -> T {
     let mut work = std::pin::pin!(work);
     if !is_wanted {

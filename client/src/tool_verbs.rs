@@ -1,4 +1,4 @@
-//! Turns a tool's schema into a subcommand, and that subcommand's words back into arguments.
+//! Turns a tool's schema into a subcommand, and the parsed subcommand back into the tool's JSON arguments.
 
 use std::io::Read;
 
@@ -20,19 +20,20 @@ pub fn command(tool: &Tool) -> Command {
         let Parameter { name, required, .. } = parameter;
         let (argument, flag) = (typed_argument(name, &parameter).required(required), name.replace('_', "-"));
         let argument = match (tool.verb, name) {
-            // The schema cannot say "one of", but leaving all out is still bad usage.
+            // The schema cannot require "one of these parameters", but omitting all of them is still a usage error.
             ("click", "ref") => argument.required_unless_present_any(["x", "--ref"]),
             ("type", "text") => argument.required_unless_present_any(["secret", "options", "--text"]),
             _ => argument,
         };
         command = match tool.positional.iter().position(|positional| *positional == name) {
-            // A label may hold a comma.
+            // Arrays are split at commas, except `options`, because an option's label may contain a comma.
             None if parameter.kind == "array" && name != "options" => {
                 command.arg(argument.long(flag).value_delimiter(','))
             }
             None => command.arg(argument.long(flag)),
             Some(index) => {
-                // Someone who knows the tool's parameters will try them as flags too.
+                // Accept positional parameters as hidden flags too, since someone who knows the tool's
+                // schema will try that.
                 let as_flag = typed_argument(&flag_id(name), &parameter).long(flag).hide(true);
                 command.arg(as_flag.conflicts_with(name.to_owned())).arg(argument.index(index + 1))
             }
@@ -76,7 +77,7 @@ pub fn json_object(text: &str) -> Result<Value, Failure> {
     })
 }
 
-/// `-` reads it from stdin.
+/// Parses a JSON array from `text`, or from stdin if `text` is `-`.
 fn json_array(text: &str) -> Result<Value, Failure> {
     let piped =
         (text == "-").then(|| std::io::read_to_string(std::io::stdin().take(MAX_FRAME as u64)).unwrap_or_default());
@@ -89,7 +90,7 @@ fn json_array(text: &str) -> Result<Value, Failure> {
     })
 }
 
-/// The daemon does not know our working folder.
+/// Makes a path absolute, because the daemon does not know the client's working folder.
 fn absolute(path: &str) -> String {
     let found = hermes_proto::paths::expand_tilde(path.into()).and_then(std::path::absolute);
     found.map_or(path.into(), |path| path.display().to_string())

@@ -18,13 +18,13 @@ pub fn create_private_folder(path: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(path)
 }
 
-/// Named after its contents, as Hermes names them.
+/// Saves a snapshot under a hash of its contents, which is how Hermes names these files.
 pub fn save_snapshot(home: &Path, text: &str) -> io::Result<PathBuf> {
     let text = clip(text, MAX_SAVED_CHARS - 1);
     save(&home.join("cache/web"), &format!("browser-snapshot-{}.txt", &digest(&text)[..10]), text.as_bytes())
 }
 
-/// Named after its URL, as Hermes names them.
+/// Saves a page under its host and a hash of its URL, which is how Hermes names these files.
 pub fn save_page(home: &Path, url: &Url, text: &str) -> io::Result<PathBuf> {
     let safe = |character: char| if character.is_ascii_alphanumeric() || character == '.' { character } else { '-' };
     let host: String = url.host_str().unwrap_or_default().chars().map(safe).take(60).collect();
@@ -32,7 +32,7 @@ pub fn save_page(home: &Path, url: &Url, text: &str) -> io::Result<PathBuf> {
     save(&home.join("cache/web"), &name, text.as_bytes())
 }
 
-/// The call of Hermes's file tool that reads on from a line.
+/// The call to Hermes's `read_file` tool that continues reading from `line`.
 pub fn how_to_read(path: &Path, line: usize) -> String {
     format!("read_file path=\"{}\" offset={line} limit=200", path.display())
 }
@@ -45,7 +45,8 @@ pub fn save_screenshot(home: &Path, png: &[u8]) -> io::Result<PathBuf> {
     save(&home.join("cache/screenshots"), &format!("browser_screenshot_{}.png", uuid::Uuid::new_v4().simple()), png)
 }
 
-/// An empty file for the encoder to fill, named as Hermes names them. A name that is taken gets the next second.
+/// Creates an empty file for the encoder, named as Hermes names recordings. If the name is taken, its timestamp is
+/// advanced by a second.
 pub fn create_recording(home: &Path, session: &str) -> io::Result<PathBuf> {
     let safe = |character: char| if character.is_ascii_alphanumeric() || character == '-' { character } else { '_' };
     let (folder, task) = (home.join("browser_recordings"), session.chars().take(16).map(safe).collect::<String>());
@@ -74,12 +75,13 @@ pub fn keep_download(home: &Path, from: &Path, suggested: &str) -> io::Result<(P
         }
     };
     fs::set_permissions(from, Permissions::from_mode(0o600))?;
-    // A snap's profile may be on another file system.
+    // Fall back to copying, because a snap's profile may be on another file system.
     let moved = fs::rename(from, &path).or_else(|_| fs::copy(from, &path).and_then(|_| fs::remove_file(from)));
     moved.inspect_err(|_| drop(fs::remove_file(&path))).map(|()| (path, bytes))
 }
 
-/// The stem, and the extension with its dot. Neither needs quoting in a shell, and the stem is no option or hidden file.
+/// Returns a sanitised stem, and the extension with its dot. Neither needs shell quoting, and the stem cannot start
+/// with `-` or `.`.
 fn safe_name(suggested: &str) -> (String, String) {
     let safe = |character: char| if character.is_alphanumeric() || ".-".contains(character) { character } else { '_' };
     let name: String = suggested.chars().map(safe).collect();
@@ -89,7 +91,7 @@ fn safe_name(suggested: &str) -> (String, String) {
     (if stem.is_empty() { "download" } else { stem }.into(), name[dot..].into())
 }
 
-/// A reader sees the whole file or none, even when two sessions save the same one.
+/// Writes the file atomically, so that a reader never sees part of it even when two sessions save the same name.
 fn save(folder: &Path, name: &str, bytes: &[u8]) -> io::Result<PathBuf> {
     tokio::task::block_in_place(|| {
         create_private_folder(folder)?;

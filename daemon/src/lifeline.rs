@@ -1,8 +1,8 @@
 //! Makes sure that a child's process group ends with the daemon, even if the child is hung and the daemon is killed.
 //!
-//! A Chromium or ffmpeg that works exits when its input closes. For one that does not, `hermesd --lifeline` waits in
-//! its group for a pipe from the daemon to close. The parent-death signal would do only for a direct child, and would
-//! not let ffmpeg finish its file.
+//! A healthy Chromium or ffmpeg exits when its input closes. To cover a hung one, a `hermesd --lifeline` watcher joins
+//! its group and kills the group once a pipe from the daemon closes. The parent-death signal is not enough: it reaches
+//! only a direct child, and would not let ffmpeg finish its file.
 
 use std::{
     io,
@@ -19,15 +19,15 @@ pub const FLAG: &str = "lifeline";
 const GRACE: Duration = Duration::from_secs(3);
 const POLL: Duration = Duration::from_millis(20);
 
-/// Dropping it kills the group.
+/// A process group and its watcher. Dropping this kills the group.
 pub struct Lifeline {
     group: Pid,
-    /// Until it is reaped, the group's number cannot go to anyone else.
+    /// Until the watcher is reaped, the kernel cannot reuse the group's id, so we never kill an unrelated group.
     _watcher: Child,
 }
 
 impl Lifeline {
-    /// `leader` leads a group of its own. If the daemon is killed, `profile` is removed as well.
+    /// `leader` must lead its own process group. If the daemon is killed, the watcher also removes `profile`.
     pub fn attach(leader: &Child, profile: Option<&Path>) -> io::Result<Self> {
         let group = leader.id().and_then(|id| Pid::from_raw(id as i32)).ok_or(io::ErrorKind::NotFound)?;
         let mut command = Command::new("/proc/self/exe");
@@ -48,9 +48,9 @@ impl Drop for Lifeline {
     }
 }
 
-/// The watcher's side. It returns once the daemon has gone and the group has been killed.
+/// Runs in the watcher process. Returns once the daemon has exited and the group has been killed.
 pub fn watch() -> io::Result<()> {
-    // The kernel sends this to a group with a stopped member when its parent dies.
+    // Survive SIGHUP, which the kernel sends to a group with a stopped member when the group's parent dies.
     signal_hook::flag::register(signal_hook::consts::SIGHUP, Arc::<AtomicBool>::default())?;
     io::copy(&mut io::stdin(), &mut io::sink())?;
     let (group, began) = (getpgrp(), Instant::now());

@@ -20,13 +20,13 @@ use tracing_subscriber::{
 use crate::files::create_private_folder;
 
 const MAX_LOG_BYTES: u64 = 4 << 20;
-/// Further lines are dropped, so that a reader that stalls cannot stall the daemon.
+/// Lines beyond this are dropped, so that a stalled log reader cannot stall the daemon.
 const MAX_WAITING_LINES: usize = 2048;
 
-/// Dropping the guard writes the last lines.
+/// Sets up logging. Dropping the returned guard flushes the remaining lines.
 pub fn init() -> WorkerGuard {
     let level = std::env::var("HERMESD_LOG").ok().and_then(|level| level.parse().ok()).unwrap_or(LevelFilter::INFO);
-    // Libraries' debug output may hold URLs and headers.
+    // Libraries log only warnings and errors, because their debug output may hold URLs and headers.
     let filter = Targets::new().with_target("hermesd", level).with_default(level.min(LevelFilter::WARN));
     let (writer, guard) = NonBlockingBuilder::default().buffered_lines_limit(MAX_WAITING_LINES).finish(io::stderr());
     let layer = tracing_subscriber::fmt::layer()
@@ -42,13 +42,13 @@ pub fn init() -> WorkerGuard {
     guard
 }
 
-/// The variable alone would not do, since the children of a service inherit it.
+/// Whether stderr is the journal. `JOURNAL_STREAM` being set is not enough, because a service's children inherit it.
 fn is_journal() -> bool {
     let stream = rustix::fs::fstat(io::stderr()).map(|file| format!("{}:{}", file.st_dev, file.st_ino));
     stream.is_ok_and(|stream| std::env::var("JOURNAL_STREAM") == Ok(stream))
 }
 
-/// The journal keeps its own time, and takes a line's level from this prefix.
+/// Prefixes each line with `<priority>`, from which the journal takes the level. The journal adds its own timestamp.
 struct WithPriority<F>(F);
 
 impl<S, N, F> FormatEvent<S, N> for WithPriority<F>
@@ -77,7 +77,7 @@ pub fn redirect_to_file(home: &Path) -> io::Result<()> {
     Ok(rustix::stdio::dup2_stderr(log)?)
 }
 
-/// Starts the log file afresh if it has grown large, and keeps the one before.
+/// Starts a new log file if the current one has grown large, keeping the old one as `hermesd.log.1`.
 pub fn rotate(home: &Path) -> io::Result<()> {
     if file(home).metadata()?.len() > MAX_LOG_BYTES {
         std::fs::rename(file(home), file(home).with_added_extension("1"))?;

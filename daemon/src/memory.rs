@@ -1,15 +1,15 @@
-//! How much memory the daemon and its browsers hold, and giving ours back.
+//! Measures the memory of the daemon and its browsers, and returns the daemon's free memory to the system.
 
 use std::{collections::BTreeMap, fs};
 
 use rustix::process::Pid;
 
-/// Call it before any thread starts.
+/// Must be called before any thread starts.
 pub fn tune_allocator() {
-    // glibc raises the threshold whenever a large buffer is freed, and then keeps the memory of every large page.
-    // It also gives each thread an arena, of which it returns less.
+    // By default glibc raises its mmap threshold whenever a large buffer is freed, and then keeps the memory used for
+    // every large web page. It also gives each thread its own arena, from which it returns less memory.
     #[cfg(target_env = "gnu")]
-    // SAFETY: they only set allocator options, and no other thread exists yet.
+    // SAFETY: these calls only set allocator options, and no other thread exists yet.
     unsafe {
         libc::mallopt(libc::M_MMAP_THRESHOLD, 256 << 10);
         libc::mallopt(libc::M_ARENA_MAX, 1);
@@ -19,7 +19,7 @@ pub fn tune_allocator() {
 /// Returns free memory to the system.
 pub fn trim() {
     #[cfg(target_env = "gnu")]
-    // SAFETY: it has no preconditions.
+    // SAFETY: `malloc_trim` has no preconditions.
     unsafe {
         libc::malloc_trim(0);
     }
@@ -30,20 +30,21 @@ pub fn own() -> u64 {
     resident_and_shared(std::process::id()).map_or(0, |(resident, _)| resident)
 }
 
-/// A browser's: what each of its processes has to itself, and the files that they share counted once.
-/// The kernel's exact figure, the proportional set size, takes it milliseconds for each process.
+/// Estimates a browser's memory as each process's private memory, plus their shared files counted once. The exact
+/// figure, the proportional set size, takes the kernel milliseconds per process to compute.
 pub fn of_processes(pids: &[u32]) -> u64 {
     let sizes: Vec<_> = pids.iter().filter_map(|pid| resident_and_shared(*pid)).collect();
     let shared = sizes.iter().map(|(_, shared)| *shared).max().unwrap_or_default();
     shared + sizes.iter().map(|(resident, shared)| resident.saturating_sub(*shared)).sum::<u64>()
 }
 
-/// The members of each process group, by its leader.
+/// The members of each process group, keyed by the leader's pid.
 pub fn process_groups() -> BTreeMap<u32, Vec<u32>> {
     let mut groups = BTreeMap::<u32, Vec<u32>>::new();
     let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
     for pid in entries.filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)) {
-        // SAFETY: it takes a number and touches no memory. rustix's wrapper rejects a kernel thread's group, 0.
+        // SAFETY: `getpgid` takes a number and touches no memory. We avoid rustix's wrapper because it rejects group 0,
+        // which kernel threads have.
         let group = unsafe { libc::getpgid(pid.as_raw_pid()) };
         groups.entry(group as u32).or_default().push(pid.as_raw_pid() as u32);
     }

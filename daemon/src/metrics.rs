@@ -42,7 +42,7 @@ pub fn count_recovery() {
     COUNTS.recoveries.inc();
 }
 
-/// The counters as OpenMetrics text, with gauges that each have a name, a description and a value.
+/// Renders the counters and `gauges` as OpenMetrics text. Each gauge is a name, a description and a value.
 pub fn render(gauges: &[(&str, &str, u64)]) -> String {
     let mut registry = Registry::with_prefix("hermesd");
     registry.register("calls", "Tool calls, by their outcome: success or an error code", COUNTS.calls.clone());

@@ -24,7 +24,7 @@ pub enum Error {
     Failed(String),
 }
 
-/// The longest that one request can take.
+/// The longest time that one request can take, including its retries.
 pub fn longest_call(model: &ModelSettings) -> Duration {
     Retry::each(model.timeout, model.retries).overall
 }
@@ -35,7 +35,7 @@ pub async fn describe_image(http: &Http, model: &ModelSettings, prompt: &str, pn
     ask(http, model, json!([{"role": "user", "content": content}]), MAX_IMAGE_ANSWER_TOKENS).await
 }
 
-/// The text has a message of its own, so that it cannot pass for the instructions.
+/// Sends `text` in a separate message from the instructions, so that it cannot pose as instructions.
 pub async fn condense(http: &Http, model: &ModelSettings, instructions: &str, text: &str) -> Result<String, Error> {
     let messages = json!([{"role": "system", "content": instructions}, {"role": "user", "content": text}]);
     ask(http, model, messages, MAX_SUMMARY_TOKENS).await
@@ -101,7 +101,8 @@ fn is_about_size(status: StatusCode, message: &str) -> bool {
     status == StatusCode::PAYLOAD_TOO_LARGE || says_so && (message.contains("image") || message.contains("payload"))
 }
 
-/// Reasoning models refuse some usual fields, and name them. Each can be dropped only once.
+/// Removes a field that the error message names, since reasoning models reject some common ones; `max_tokens` is
+/// renamed instead. Returns false once no such field is left, which bounds the retries.
 fn drop_refused_field(body: &mut Map<String, Value>, message: &str) -> bool {
     let mut named = ["max_tokens", "temperature", "reasoning_effort"].into_iter().filter(|name| message.contains(name));
     let Some((name, value)) = named.find_map(|name| body.shift_remove_entry(name)) else { return false };

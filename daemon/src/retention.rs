@@ -5,7 +5,8 @@ use std::{fs, path::Path, time::Duration};
 use regex::Regex;
 
 const HOUR: Duration = Duration::from_secs(3600);
-/// A folder under the home, the names in it, and for how many hours after their last change they stay.
+/// Each rule is a folder under the home, a pattern for our file names, and the hours to keep a file
+/// after its last change.
 const RULES: &[(&str, &str, u32)] = &[
     ("browser_recordings", r"^session_\d{8}_\d{6}_.{1,16}\.webm$", 72),
     ("cache/screenshots", r"^browser_screenshot_[0-9a-f]{32}\.png$", 24),

@@ -1,4 +1,4 @@
-//! What systemd hands us and wants to hear. Outside systemd all of it does nothing.
+//! Socket activation and status notifications for systemd. Outside systemd these functions do nothing.
 
 use std::{
     io,
@@ -7,9 +7,9 @@ use std::{
 
 use sd_notify::NotifyState;
 
-/// The socket that systemd listens on for us. Call it once.
+/// The socket that systemd listens on for us. Call this only once, because it takes ownership of the descriptor.
 pub fn activated_socket() -> io::Result<Option<OwnedFd>> {
-    // SAFETY: systemd opened it for this process, as `listen_fds` has checked, and nothing else here uses it.
+    // SAFETY: `listen_fds` has checked that systemd passed the descriptor to this process, and nothing else uses it.
     Ok(sd_notify::listen_fds()?.next().map(|descriptor| unsafe { OwnedFd::from_raw_fd(descriptor) }))
 }
 
@@ -27,7 +27,8 @@ pub fn reloading(reload: impl FnOnce()) {
     ready();
 }
 
-/// Feeds the watchdog each time that `pulse` answers, with a line for `systemctl status`. It never ends if there is one.
+/// Notifies the watchdog each time `health_check` returns a line for `systemctl status`. Runs forever if the watchdog
+/// is enabled, and otherwise returns at once.
 pub async fn feed_watchdog<F: Future<Output = Option<String>>>(pulse: impl Fn() -> F) {
     let Some(patience) = sd_notify::watchdog_enabled() else { return };
     loop {

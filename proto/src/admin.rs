@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Operation, text::inert};
 
-/// How `hermesd` exits when another daemon has its socket.
+/// The exit code of `hermesd` when another daemon already has its socket.
 pub const ALREADY_RUNNING_EXIT_CODE: u8 = 4;
 
 macro_rules! operations {
@@ -55,7 +55,7 @@ pub struct Close {
     pub all: bool,
 }
 
-/// Says that the agent's turn is over, which closes its session unless that is headed.
+/// Reports that the agent's turn is over, which closes its session unless the session is headed.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct EndTurn {}
 
@@ -77,7 +77,7 @@ pub struct Cancel {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Offered {
-    /// Holds the answer back until it differs from this list.
+    /// The daemon delays its answer until the tool list differs from this one.
     pub unless: Vec<String>,
 }
 
@@ -107,9 +107,9 @@ pub struct StatusReport {
     pub summary_model: Option<String>,
     pub search: BackendChoice,
     pub extract: BackendChoice,
-    /// Whether `x_search` is offered, and with what or why not.
+    /// Whether `x_search` is offered, with the credential that it uses or the reason why not.
     pub x_search: String,
-    /// How many times the settings have been read, the start included.
+    /// How many times the settings have been loaded, including at startup.
     pub config_loads: u64,
     pub config_problems: Vec<ConfigProblem>,
 }
@@ -121,7 +121,7 @@ pub struct BackendChoice {
     pub backend: String,
     pub why: String,
     pub fallbacks: Vec<String>,
-    /// Settings that were passed over, missing keys, and backends that are cooling down.
+    /// Settings that were ignored, missing keys, and backends that are cooling down.
     pub warnings: Vec<String>,
 }
 
@@ -133,7 +133,7 @@ pub struct BrowserInfo {
     pub version: String,
     pub sandboxed: bool,
     pub sessions: usize,
-    /// That of all its processes.
+    /// The memory of all the browser's processes together.
     pub memory_bytes: u64,
 }
 
@@ -162,9 +162,9 @@ pub struct SessionInfo {
     pub calls: usize,
     pub idle_s: u64,
     pub dialog_pending: bool,
-    /// The Chromium that it is in, if that is one of the daemon's.
+    /// The pid of the session's Chromium, if the daemon launched it.
     pub browser_pid: Option<u32>,
-    /// Its pages' heaps, if they answer.
+    /// The heap size of the session's pages, if they respond.
     pub memory_bytes: Option<u64>,
 }
 
@@ -172,7 +172,7 @@ pub struct SessionInfo {
 #[serde(default)]
 pub struct Closed {
     pub closed: Vec<String>,
-    /// Their finished videos.
+    /// The finished videos of the closed sessions.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub recordings: Vec<String>,
     /// What was left open, or could not be cleaned up.

@@ -20,7 +20,7 @@ operations! {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Begin {}
 
-/// Waits until the user has approved it, and stores the login.
+/// Waits until the user has approved the sign-in, and stores the login.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Finish {
     pub user_code: String,
@@ -53,7 +53,7 @@ pub struct SignedIn {
 pub struct Credentials {
     /// What a call would try first: `xai-oauth`, `xai` or nothing.
     pub credential_source: Option<String>,
-    /// In the order in which they are tried.
+    /// The stored logins, in the order in which they are tried.
     pub logins: Vec<LoginInfo>,
     pub has_api_key: bool,
     /// Why `auth.json` cannot be used.
@@ -74,7 +74,7 @@ pub struct LoginInfo {
 pub struct Removed {
     pub removed: usize,
     pub file: String,
-    /// The root home's file, whose login a profile falls back to.
+    /// The root home's `auth.json`, if this home is a Hermes profile that now falls back to the login there.
     pub still_in: Option<String>,
 }
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Operation, admin::operations, text::inert};
 
-/// The key of a `no_browser` failure of [`Connect`] that holds a [`Launch`].
+/// When [`Connect`] fails with `no_browser`, this key of the failure holds a [`Launch`].
 pub const LAUNCH_KEY: &str = "launch";
 
 operations! {
@@ -16,14 +16,14 @@ operations! {
     Doctor = "doctor" -> Diagnosis;
 }
 
-/// Closes the request's session, and gives its name to a browser that is already running.
+/// Closes the request's session, and makes later sessions of that name use a browser that is already running.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Connect {
-    /// With none, the usual port on this machine is tried.
+    /// The browser's DevTools address. If it is omitted, the usual debugging port on this machine is tried.
     pub url: Option<String>,
     pub headers: BTreeMap<String, String>,
-    /// Make it the default for new sessions too.
+    /// Make this browser the default for new sessions too.
     pub all: bool,
 }
 
@@ -40,13 +40,14 @@ pub struct Status {}
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Doctor {}
 
-/// How to start a browser to connect to. The client runs it, so that it has a display and outlives the daemon.
+/// The command that starts a browser to connect to. The client runs it, so that the browser has a
+/// display and outlives the daemon.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Launch {
     pub executable: String,
     pub arguments: Vec<String>,
-    /// Where it will answer.
+    /// The DevTools address at which the browser will listen.
     pub url: String,
 }
 
@@ -57,9 +58,9 @@ pub struct BrowserReport {
     /// `cdp`, `camofox`, `browserbase`, `browser-use`, `firecrawl` or `local`.
     pub backend: String,
     pub why: String,
-    /// The backend of the session's open page, if that is another.
+    /// The backend of the session's open page, if it differs from `backend`.
     pub in_use: Option<String>,
-    /// Its scheme, host and port alone, since the rest may be a secret.
+    /// Only the scheme, host and port of the browser's address, since the rest may be secret.
     pub endpoint: Option<String>,
     pub reachable: Option<bool>,
     /// The browser's version, or why it does not answer.

@@ -1,4 +1,4 @@
-//! Reading JSON from Chromium or a JavaScript host, which may hold half of a surrogate pair. Rust strings cannot.
+//! Reads JSON from Chromium or a JavaScript host. It may contain unpaired surrogates, which Rust strings cannot hold.
 
 use std::borrow::Cow;
 

@@ -1,4 +1,4 @@
-//! Where the home and the socket are. Both programs must come to the same answer.
+//! Where the home and the socket are. The daemon and the client must agree on both.
 
 use std::{env, io, path::PathBuf};
 
@@ -12,7 +12,7 @@ pub fn socket() -> io::Result<PathBuf> {
     from_variable("HERMESD_SOCKET").unwrap_or_else(|| Ok(home()?.join("hermesd/hermesd.sock")))
 }
 
-/// Expands a leading `~`, which no shell has seen in a config file or an MCP host's `env` block.
+/// Expands a leading `~`, since no shell does that for a config file or an MCP host's `env` block.
 pub fn expand_tilde(path: PathBuf) -> io::Result<PathBuf> {
     match path.strip_prefix("~") {
         Ok(rest) => Ok(user_home()?.join(rest)),

@@ -29,7 +29,7 @@ pub struct Remove {
     pub name: String,
 }
 
-/// Adds to the profile, which it creates if need be.
+/// Adds cookies and storage to a profile, creating the profile if necessary.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Import {
@@ -38,14 +38,14 @@ pub struct Import {
     pub state: Value,
 }
 
-/// The storage state comes as an attachment, in which nothing is masked.
+/// Exports a profile. The storage state is returned as an attachment, in which secrets are not masked.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Export {
     pub name: String,
 }
 
-/// Opens a window for a person to sign in, and answers once that is closed.
+/// Opens a window for a person to sign in, and answers once the window is closed.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Login {
@@ -66,9 +66,9 @@ pub struct ProfileList {
 pub struct ProfileInfo {
     pub name: String,
     pub cookies: usize,
-    /// Those that it has cookies or storage for.
+    /// The sites that the profile has cookies or storage for.
     pub sites: Vec<String>,
-    /// Why its file cannot be read.
+    /// Why the profile's file cannot be read, if it cannot.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub problem: Option<String>,
 }

@@ -10,7 +10,7 @@ pub fn clip(text: &str, limit: usize) -> Cow<'_, str> {
     }
 }
 
-/// The words, with one space between each.
+/// Trims the text and collapses each run of whitespace to one space.
 pub fn squash(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
@@ -20,7 +20,7 @@ pub fn quoted(text: &str) -> String {
     format!("\"{}\"", inert(&clip(text, 200).replace('\\', "\\\\").replace('"', "\\\"")))
 }
 
-/// Text on one line that cannot pass for a snapshot line or hold a ref.
+/// Escapes text so that it stays on one line, and cannot be mistaken for a snapshot line or contain a ref.
 pub fn inert(text: &str) -> Cow<'_, str> {
     if !text.contains("ref=") && !text.contains(is_steering) {
         return text.into();
@@ -45,7 +45,7 @@ fn escape_refs(text: &str, equals: &str) -> String {
     ["[ref=", "ref=e", "ref=@"].iter().fold(text.into(), |text, start| text.replace(start, &start.replace('=', equals)))
 }
 
-/// Rewrites steering characters other than line feeds and tabs as JSON escapes.
+/// Rewrites the characters that [`is_steering`] matches as JSON escapes, except for line feeds and tabs.
 pub fn escape_steering(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for character in text.chars() {

@@ -101,7 +101,7 @@ pub fn decode<T: Decode<()>>(body: &[u8]) -> Result<T, WireError> {
     }
 }
 
-/// The id at the start of a frame's body, which need not be whole.
+/// Reads the id at the start of a frame's body, even if the body is truncated.
 pub fn id_of(body: &[u8]) -> Result<u64, WireError> {
     bincode::decode_from_slice(body, config())
         .map(|(id, _)| id)
@@ -109,7 +109,7 @@ pub fn id_of(body: &[u8]) -> Result<u64, WireError> {
 }
 
 fn config() -> impl bincode::config::Config {
-    // The limit counts decoded sizes, which for integers exceed their encoded ones.
+    // The limit needs some slack because it counts decoded sizes, and integers are larger decoded than encoded.
     bincode::config::standard().with_limit::<{ MAX_FRAME + 1024 }>()
 }
 

@@ -1,4 +1,4 @@
-//! A DevTools address, and connecting to it. Its path, query and headers are secrets.
+//! A DevTools address, and how to connect to it. The address's path, query and headers are treated as secrets.
 
 use std::{collections::BTreeMap, fmt, time::Duration};
 
@@ -18,11 +18,11 @@ use crate::{
 };
 
 const DISCOVERY_DEADLINE: Duration = Duration::from_secs(10);
-/// A fleet may start a browser meanwhile, and Chrome may be asking its user.
+/// The handshake can be slow: a service may start a browser during it, and Chrome may ask its user for approval.
 const HANDSHAKE_DEADLINE: Duration = Duration::from_secs(30);
 
 pub struct Endpoint {
-    /// As `http` or `https`, whichever way it was written.
+    /// Always has the scheme `http` or `https`, even if the user wrote `ws` or `wss`.
     url: Url,
     was_socket: bool,
     headers: HeaderMap,
@@ -31,7 +31,7 @@ pub struct Endpoint {
 lenient! { Version { product: String } }
 
 impl Endpoint {
-    /// `source` names where the text came from, since the text itself is never shown.
+    /// `source` tells error messages where the address came from, because the address itself is never shown.
     pub fn parse(text: &str, headers: BTreeMap<String, String>, source: &str) -> Result<Self, Failure> {
         let invalid = |why: &str| Failure::new(Code::InvalidUrl, format!("The address from {source} {why}."));
         let (scheme, rest) = text.trim().split_once("://").unwrap_or(("http", text.trim()));
@@ -102,7 +102,7 @@ impl Endpoint {
         })
     }
 
-    /// The socket's address, and another to try if that fails.
+    /// Returns the WebSocket address, and possibly a second address to try if the first fails.
     async fn discover(&self, http: &Http) -> Result<(Url, Option<Url>), Failure> {
         if self.url.path().contains("/devtools/browser") || self.was_socket && self.url.path() != "/" {
             return Ok((self.url.clone(), None));
@@ -122,7 +122,8 @@ impl Endpoint {
             .and_then(|reply| Self::parse(reply.json()["webSocketDebuggerUrl"].as_str()?, BTreeMap::new(), "").ok());
         let mut url = self.url.clone();
         match (named, reply) {
-            // It names itself as it sees itself, which behind a proxy or in a container is not how we reach it.
+            // The browser reports the address that it sees itself at, which we may be unable to reach if it is behind a
+            // proxy or in a container.
             (Some(named), _) => {
                 url.set_path(named.url.path());
                 let own = self.url.query().filter(|own| !named.url.query().is_some_and(|given| given.contains(own)));
@@ -137,10 +138,10 @@ impl Endpoint {
                     named => (named, Some(url)),
                 });
             }
-            // Many services take the socket at their root, and answer nothing else.
+            // Many services accept the WebSocket at their root and serve no `/json/version`.
             (None, _) if self.was_socket && url.query().is_some() => {}
             (None, Ok(_)) if self.was_socket && !self.is_on_this_machine() => {}
-            // Chrome's approval mode has no discovery.
+            // In the mode where Chrome asks its user to approve each connection, it serves no `/json/version`.
             (None, Ok(reply)) if reply.status == StatusCode::NOT_FOUND => url.set_path("/devtools/browser"),
             (None, Ok(reply)) => return Err(self.refusal(reply.status)),
             (None, Err(failure)) => return Err(failure),
@@ -161,7 +162,7 @@ impl Endpoint {
     }
 }
 
-/// Chromium refuses a `Host` that is a name, such as a container's.
+/// Sets `Host: localhost`, because Chromium rejects any other host name, such as a container's.
 fn as_localhost(mut headers: HeaderMap) -> HeaderMap {
     headers.insert(HOST, HeaderValue::from_static("localhost"));
     headers

@@ -12,7 +12,8 @@ use crate::{chromium, config::Settings};
 
 const FURTHER_PORTS: u16 = 10;
 
-/// Tries the usual port, and while something else holds a port, the next. Also returns the browser's version.
+/// Looks for a browser on the configured debugging port, moving to the next port while another program holds the
+/// current one. Returns the browser's endpoint and version.
 pub async fn find(home: &Path, settings: &Settings) -> Result<(Endpoint, String), Failure> {
     let first = settings.backends.debug_port;
     for port in first..=first.saturating_add(FURTHER_PORTS) {
@@ -40,7 +41,8 @@ pub async fn find(home: &Path, settings: &Settings) -> Result<(Endpoint, String)
     Err(Failure::new(Code::LaunchFailed, error))
 }
 
-/// Chrome opens no debugging port on its default profile, so this uses the one that Hermes does.
+/// The command that starts a visible browser. Chrome opens no debugging port with its default profile, so this uses the
+/// same separate profile as Hermes.
 fn launch(home: &Path, settings: &Settings, port: u16) -> Result<Launch, Failure> {
     let mut arguments = vec![
         format!("--remote-debugging-port={port}"),

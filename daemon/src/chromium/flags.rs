@@ -13,7 +13,7 @@ const ALWAYS: &[&str] = &[
     "--remote-debugging-pipe",
     // The headless shell would otherwise put every site of a page in one process.
     "--site-per-process",
-    // Cookies are in the network service's memory. In a process of its own, its crash would lose them without a word.
+    // Cookies live in the network service's memory. If it had its own process, a crash would lose them unnoticed.
     "--enable-features=NetworkServiceInProcess2",
     "--no-startup-window",
     "--no-first-run",
@@ -32,7 +32,7 @@ const ALWAYS: &[&str] = &[
     "--disable-auto-reload",
     "--disable-extensions",
     "--disable-component-extensions-with-background-pages",
-    // Every session's page is in the foreground as far as its agent is concerned.
+    // Do not throttle background pages, because every session's page is in the foreground for its agent.
     "--disable-background-timer-throttling",
     "--disable-backgrounding-occluded-windows",
     "--disable-renderer-backgrounding",
@@ -43,7 +43,7 @@ const ALWAYS: &[&str] = &[
 ];
 
 const DISABLED_FEATURES: &[&str] = &[
-    // The browser's own interface, which would load hidden pages for every context.
+    // Parts of the browser's own UI, which would load hidden pages for every context.
     "WebUIOmniboxPopup",
     "WebUIOmniboxAimPopup",
     "WebUIOmniboxFullPopup",
@@ -55,19 +55,19 @@ const DISABLED_FEATURES: &[&str] = &[
     "MediaRouter",
     "OptimizationHints",
     "AutofillServerCommunication",
-    // Documents come and go only by plain navigations to the URL that was asked for.
+    // With these off, a document is replaced only by an ordinary navigation to the requested URL.
     "BackForwardCache",
     "Prerender2",
     "HttpsUpgrades",
     "PaintHolding",
-    // A page of the same site then loads into the old one's frame, instead of building a new compositor.
+    // With these off, a same-site navigation reuses the old page's frame instead of building a new compositor.
     "RenderDocument",
     "ProactivelySwapBrowsingInstance",
-    // It holds timers back for a frame after each key or click.
+    // This feature delays timers by a frame after each key press or click.
     "DeferRendererTasksAfterInput",
 ];
 
-/// Everything else stays out, since the daemon's environment may hold secrets.
+/// The only variables that Chromium inherits, because the daemon's environment may hold secrets.
 const INHERITED_VARIABLES: &[&str] = &[
     "HOME",
     "USER",
@@ -98,12 +98,13 @@ pub fn arguments(settings: &LaunchSettings) -> Vec<String> {
     arguments
 }
 
-/// Those that the user's own browser needs too, if it is started for us.
+/// The arguments that the user's own browser also needs when `hermesctl browser connect` starts it.
 pub fn required_arguments(settings: &LaunchSettings) -> Vec<String> {
     confinement(settings, &[])
 }
 
-/// Whether the browser's own resolver keeps it from the metadata hosts. It does not see a proxy's, and a later flag wins.
+/// Whether our resolver rules are enough to block the metadata hosts. They are not if a proxy resolves names instead,
+/// or if a later flag in `extra_args` overrides them.
 pub fn bars_metadata(settings: &LaunchSettings) -> bool {
     let changes_routing = |flag: &String| flag.starts_with("--host-resolver-rules") || flag.starts_with("--proxy");
     settings.proxies.all().next().is_none() && !settings.extra_args.iter().any(changes_routing)
@@ -114,7 +115,7 @@ fn confinement(settings: &LaunchSettings, barred: &[&str]) -> Vec<String> {
     rules.into_iter().chain((!is_sandboxed(settings)).then(|| "--no-sandbox".into())).collect()
 }
 
-/// Chromium refuses to run as root with its sandbox on.
+/// Whether the sandbox is on. It is always off for root, because Chromium refuses to run as root with it.
 pub fn is_sandboxed(settings: &LaunchSettings) -> bool {
     let is_waived = settings.no_sandbox || settings.extra_args.iter().any(|flag| flag == "--no-sandbox");
     !is_waived && !rustix::process::geteuid().is_root()
@@ -125,13 +126,13 @@ pub fn environment() -> impl Iterator<Item = (OsString, OsString)> {
         let name = name.to_str().unwrap_or_default();
         INHERITED_VARIABLES.contains(&name) || INHERITED_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
     });
-    // Outside a UTF-8 locale, as under systemd, Chromium silently skips a file whose path is not ASCII. LC_ALL would
-    // override that, so it is passed on as the language alone.
+    // Outside a UTF-8 locale, as under systemd, Chromium silently skips files with non-ASCII paths, so we set LC_CTYPE.
+    // LC_ALL would override that, so its value is passed as LC_MESSAGES, which sets only the language.
     let language = std::env::var_os("LC_ALL").map(|locale| ("LC_MESSAGES".into(), locale));
     inherited.filter(|(name, _)| name != "LC_ALL").chain(language).chain([("LC_CTYPE".into(), "C.UTF-8".into())])
 }
 
-/// They apply to literal addresses as well as to names.
+/// The value of `--host-resolver-rules`. Chromium applies the rules to literal IP addresses as well as to names.
 fn resolver_rules(network: &NetworkSettings, barred: &[&str]) -> Option<String> {
     let rule = |(name, address): (&String, &IpAddr)| match address {
         IpAddr::V4(address) => format!("MAP {name} {address}"),

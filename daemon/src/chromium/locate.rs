@@ -5,7 +5,7 @@ use hermes_proto::{Code, Failure};
 
 use crate::config::{LaunchSettings, Window};
 
-/// Sites block a full browser less often than the headless shell.
+/// These are preferred, because sites block a full browser less often than the headless shell.
 const FULL_BROWSERS: &[&str] = &[
     "google-chrome",
     "google-chrome-stable",

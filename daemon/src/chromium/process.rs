@@ -36,7 +36,7 @@ pub struct Chromium {
     pub connection: Connection,
     pub info: BrowserInfo,
     child: Child,
-    /// Ends when every process that inherited the browser's stderr has gone.
+    /// The task that reads the browser's stderr. It ends when every process that inherited the pipe has exited.
     output: JoinHandle<String>,
     lifeline: Lifeline,
     profile: Profile,
@@ -45,9 +45,9 @@ pub struct Chromium {
 lenient! { Version { product: String } }
 
 impl Chromium {
-    /// Starts the process; `ready` tells how that went.
+    /// Starts the process. Await `ready` to learn whether the launch succeeded.
     pub fn spawn(home: &Path, settings: &LaunchSettings) -> Result<Self, Failure> {
-        // Going direct instead would show sites the address that the user meant to hide.
+        // Fail rather than connect directly, which would show sites the IP address that the user meant to hide.
         if let Some(name) = &settings.proxies.unusable {
             let form = "http://name:password@host:3128, with special characters percent-encoded, or socks5://host:1080";
             return Err(Failure::new(
@@ -115,7 +115,7 @@ impl Chromium {
         })
     }
 
-    /// For files on their way, which go with the profile.
+    /// The folder for downloads in progress. It is deleted with the profile.
     pub fn download_folder(&self) -> PathBuf {
         self.profile.path().join("downloads")
     }
@@ -127,7 +127,7 @@ impl Chromium {
         async { Ok(version.await?.product) }
     }
 
-    /// Stops a browser that never became ready, and explains why in its own words.
+    /// Stops a browser that never became ready, and returns a failure that quotes its stderr.
     pub async fn failed(self, error: cdp::Error) -> Failure {
         let executable = self.info.executable.clone();
         let (status, output) = self.stop().await;
@@ -157,8 +157,8 @@ impl Chromium {
         Failure::new(Code::LaunchFailed, format!("The browser {executable} {what}. {advice}{said}"))
     }
 
-    /// Returns once the processes and the profile are gone. The profile holds nothing worth a
-    /// graceful exit, so this does not ask first.
+    /// Kills the browser and returns once its processes and profile are gone. There is no graceful shutdown, because
+    /// the profile holds nothing worth saving.
     pub async fn stop(mut self) -> (Option<ExitStatus>, String) {
         self.kill();
         let ended = timeout(EXIT_DEADLINE, async { (self.child.wait().await.ok(), (&mut self.output).await) }).await;
@@ -177,7 +177,7 @@ impl Drop for Chromium {
     }
 }
 
-/// Keeps the start, which explains a failed launch. The rest may quote pages, and is discarded.
+/// Returns the start of stderr, which explains a failed launch. The rest may quote pages, and is discarded.
 async fn first_output(mut stderr: ChildStderr) -> String {
     let mut kept = Vec::new();
     let _ = (&mut stderr).take(KEPT_OUTPUT_BYTES as u64).read_to_end(&mut kept).await;

@@ -14,14 +14,15 @@ const PREFIX: &str = "profile-";
 const TEMPORARY_PREFIX: &str = "hermesd-";
 /// Chromium puts a socket under its temporary folder, and will not start if that path is over 107 bytes.
 const LONGEST_TEMPORARY_PARENT: usize = 40;
-/// Turns off prompts of the browser's own. Nobody can see one, and while it is up the tab ignores all
-/// input. `policy.url_blocklist` would stop those for other applications too, but in Chromium 156 a
-/// frame that is redirected to a blocked URL crashes the browser. Prefetching is off too, since
-/// its requests cannot be intercepted.
+/// Turns off the browser's own prompts, which nobody can see and which make the tab ignore all input. Also turns off
+/// prefetching, whose requests cannot be intercepted.
+///
+/// `policy.url_blocklist` would also stop the prompts to open other applications, but in Chromium 156 a frame that is
+/// redirected to a blocked URL crashes the browser.
 const PREFERENCES: &str = include_str!("preferences.json");
 
-/// Removed on drop. The folder stays locked while it is in use, which is how a later daemon can
-/// tell a leftover from the profile of a daemon on another socket.
+/// A profile folder, removed on drop. It stays locked while in use, so that a later daemon can tell a leftover from the
+/// live profile of a daemon on another socket.
 pub struct Profile {
     path: PathBuf,
     _lock: File,
@@ -37,7 +38,7 @@ impl Profile {
         let profile = Self { path, _lock: lock };
         create_private_folder(&profile.path.join("Default"))?;
         fs::write(profile.path.join("Default/Preferences"), PREFERENCES)?;
-        // Chromium starts a mail program for `mailto:` without asking.
+        // Chromium runs `xdg-email` for `mailto:` links without asking, so shadow it with a program that does nothing.
         create_private_folder(&profile.stand_ins())?;
         std::os::unix::fs::symlink("/bin/true", profile.stand_ins().join("xdg-email"))?;
         if !is_snap(executable) {
@@ -46,12 +47,13 @@ impl Profile {
         Ok(profile)
     }
 
-    /// The browser's `TMPDIR`, which goes with the profile. A snap has its own.
+    /// The browser's `TMPDIR`, which is deleted with the profile. `None` for a snap, which has its own.
     pub fn temporary(&self) -> Option<PathBuf> {
         self.path.join("tmp").read_link().ok()
     }
 
-    /// The link comes first, so that there is never a folder that no profile claims.
+    /// Creates the profile's link before the folder it points to, so that a crash cannot leave a folder
+    /// that cleanup misses.
     fn create_temporary(&self) -> io::Result<()> {
         let usual = Some(std::env::temp_dir())
             .filter(|path| path.is_absolute() && path.as_os_str().len() <= LONGEST_TEMPORARY_PARENT);
@@ -61,7 +63,7 @@ impl Profile {
         fs::DirBuilder::new().mode(0o700).create(folder)
     }
 
-    /// A folder to put first on the browser's `PATH`.
+    /// The folder of stub programs, which goes first on the browser's `PATH`.
     pub fn stand_ins(&self) -> PathBuf {
         self.path.join("bin")
     }
@@ -93,7 +95,7 @@ fn own_folder(home: &Path) -> PathBuf {
     home.join("hermesd/browsers")
 }
 
-/// A snap cannot open hidden folders such as `~/.hermes`.
+/// Where a snap's profiles go, because a snap cannot open hidden folders such as `~/.hermes`.
 fn snap_folder() -> Option<PathBuf> {
     Some(std::env::home_dir()?.join("snap/chromium/common/hermesd"))
 }
@@ -102,7 +104,7 @@ pub fn remove(profile: &Path) {
     let is_ours =
         |folder: &PathBuf| folder.file_name().is_some_and(|name| name.to_string_lossy().starts_with(TEMPORARY_PREFIX));
     for folder in profile.join("tmp").read_link().ok().filter(is_ours).as_deref().into_iter().chain([profile]) {
-        // A process that is still dying may add a file while the folder is being emptied.
+        // Try twice, because a process that is still exiting may add a file while the folder is being emptied.
         if let Err(error) = fs::remove_dir_all(folder).or_else(|_| fs::remove_dir_all(folder))
             && error.kind() != io::ErrorKind::NotFound
         {

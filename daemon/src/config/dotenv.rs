@@ -21,7 +21,7 @@ static STATEMENT: LazyLock<Regex> = LazyLock::new(|| {
     .unwrap()
 });
 
-/// Lays the file's assignments over `variables`.
+/// Applies the file's assignments on top of `variables`.
 pub fn parse(text: &str, mut variables: Variables) -> Result<Variables, Fault> {
     let mut rest = text;
     while !rest.is_empty() {

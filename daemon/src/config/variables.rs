@@ -4,8 +4,8 @@ use regex::{Captures, Regex};
 
 use super::yaml::{positive_seconds, truth};
 
-/// The process's environment with `.env` laid over it. The real environment is never changed,
-/// so a secret in `.env` cannot reach a child process.
+/// The process's environment, overridden by `.env`. The real environment is never changed, so a secret in `.env` cannot
+/// reach a child process.
 #[derive(Clone, Default)]
 pub struct Variables(HashMap<String, String>);
 
@@ -33,7 +33,7 @@ impl Variables {
         self.0.get(name).map(|value| value.trim()).filter(|value| !value.is_empty())
     }
 
-    /// With any spaces around it, which a password may have.
+    /// Like `get`, but returns the value untrimmed, because a password may start or end with spaces.
     pub fn exactly(&self, name: &str) -> Option<&str> {
         self.0.get(name).map(String::as_str)
     }

@@ -1,4 +1,4 @@
-//! Reloading when either file changes.
+//! Reloads the settings when `config.yaml` or `.env` changes.
 
 use std::{path::PathBuf, time::Duration};
 
@@ -22,7 +22,7 @@ pub fn watch(config: Config) -> notify::Result<impl Future<Output = ()>> {
             watched.report.send_modify(|_| {});
         }
     })?;
-    // Folders are watched, since a rename puts a new file in place of the old.
+    // Watch the folder rather than the files, because saving by rename replaces the file that was being watched.
     watcher.watch(config.home(), RecursiveMode::NonRecursive)?;
     let mut follow_links = {
         let config = config.clone();
@@ -51,7 +51,7 @@ pub fn watch(config: Config) -> notify::Result<impl Future<Output = ()>> {
     })
 }
 
-/// Each file and, if it is a link into a dotfiles folder, its target.
+/// Each config file's path and, if it is a symlink (into a dotfiles folder, say), its target.
 fn paths(config: &Config) -> impl Iterator<Item = PathBuf> {
     config.files().into_iter().flat_map(|file| file.canonicalize().into_iter().chain([file]))
 }

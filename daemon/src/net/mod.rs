@@ -1,7 +1,7 @@
 //! Outgoing HTTP.
 //!
-//! Services are addresses that the user configured, and are trusted. Pages are addresses that an
-//! agent or a site chose, and pass the address policy. The two never share a connection.
+//! Services are addresses that the user configured, and are trusted. Pages are addresses that an agent or a site chose,
+//! and must pass the address policy. The two never share a connection.
 
 mod pages;
 mod proxy;
@@ -24,7 +24,7 @@ pub use retry::Retry;
 use crate::policy::{AddressPolicy, is_loopback, web_url};
 use resolve::{Answers, Resolver};
 
-/// It names us, in the form that sites expect of a browser.
+/// Identifies hermesd, in the format that sites expect from a browser.
 const USER_AGENT: &str = concat!(
     "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) hermesd/",
     env!("CARGO_PKG_VERSION")
@@ -33,7 +33,7 @@ pub const LANGUAGES: &str = "en-US,en;q=0.9,*;q=0.5";
 const IDLE_CONNECTION_LIFETIME: Duration = Duration::from_secs(60);
 const IDLE_CONNECTIONS_PER_HOST: usize = 8;
 
-/// The connection pools for one reading of the settings, each made on first use.
+/// The connection pools for one version of the settings. Each pool is created on first use.
 pub struct Http {
     network: NetworkSettings,
     policy: AddressPolicy,
@@ -53,7 +53,8 @@ impl Http {
         Self { network, policy, proxies, answers, services, loopback_services, pages }
     }
 
-    /// A request to a service, to be sent by a [`Retry`]. It follows no redirect, which could carry a key away.
+    /// Builds a request to a service, to be sent by a [`Retry`]. Redirects are not followed, since they
+    /// could leak a key.
     pub fn service(&self, method: Method, url: Url) -> Result<RequestBuilder, Failure> {
         let builder = || Client::builder().dns_resolver(Resolver::new(&self.network, None));
         let client = match is_loopback(&url) {
@@ -63,25 +64,25 @@ impl Http {
         Ok(client.clone()?.request(method, url))
     }
 
-    /// A request that is to become a WebSocket, which takes HTTP/1 and a connection of its own.
+    /// Builds a WebSocket upgrade request, which needs HTTP/1 and a connection of its own.
     pub fn upgrade(&self, url: Url) -> Result<RequestBuilder, Failure> {
         let builder = Client::builder().dns_resolver(Resolver::new(&self.network, None)).http1_only();
         Ok(build(if is_loopback(&url) { builder.no_proxy() } else { self.proxies.apply(builder) })?.get(url))
     }
 
-    /// A proxy would dial addresses that we never see, so none is used.
+    /// The client for pages. It uses no proxy, because a proxy would connect to addresses that we cannot check.
     fn page_client(&self) -> Result<Client, Failure> {
         let builder = || Client::builder().no_proxy().dns_resolver(Resolver::new(&self.network, Some(&self.policy)));
         self.pages.get_or_init(|| build(builder())).clone()
     }
 }
 
-/// For a request that was sent without a [`Retry`]. `who` starts a sentence.
+/// Converts the error of a request that was sent without a [`Retry`]. `who` names the peer and starts the message.
 pub fn explain(error: reqwest::Error, who: &str) -> Failure {
     reply::explain(error, who).into()
 }
 
-/// A service's address, as given by the variable `name`.
+/// Parses a service's base URL. `name` is the variable that it came from, for the error message.
 pub fn base_url(name: &str, text: &str) -> Result<Url, Failure> {
     web_url(text)
         .ok_or_else(|| Failure::new(Code::Misconfigured, format!("{name} must start with http:// or https://.")))

@@ -15,9 +15,9 @@ const MAX_REDIRECTS: usize = 10;
 const WANTED_TYPES: &str = "text/html,application/xhtml+xml,application/pdf;q=0.9,*/*;q=0.8";
 
 impl Http {
-    /// Follows redirects. The caller supplies the deadline.
+    /// Fetches a page, following redirects. The caller must apply a timeout.
     pub async fn get_page(&self, url: &Url, wants_body: impl Fn(&Reply) -> bool) -> Result<Reply, Failure> {
-        // Some sites redirect until a cookie comes back. These last for this fetch alone.
+        // Some sites redirect until a cookie is sent back, so keep cookies for the duration of this fetch.
         let (cookies, mut url) = (Jar::default(), url.clone());
         for _ in 0..=MAX_REDIRECTS {
             let usual = [(ACCEPT, WANTED_TYPES), (ACCEPT_LANGUAGE, LANGUAGES)];
@@ -36,7 +36,7 @@ impl Http {
         Err(Failure::new(Code::FetchFailed, error))
     }
 
-    /// One request, whose redirect is left to the caller, as is the deadline.
+    /// Sends a single request. The caller must follow any redirect and apply a timeout.
     pub async fn page_hop(
         &self,
         method: Method,
@@ -49,7 +49,8 @@ impl Http {
             let error = format!("Blocked: the site leads to a {} URL, which is not fetched.", quoted(url.scheme()));
             return Err(Failure::new(Code::Blocked, error));
         };
-        // A name is judged by the client's resolver, as it connects. A literal address never gets there.
+        // The client's resolver checks host names as it connects, but literal IP addresses bypass it,
+        // so check them here.
         self.policy.check_url(url)?;
         if url.domain().is_none() && !is_loopback(url) && !self.network.resolve_others {
             return Err(unlisted(host));

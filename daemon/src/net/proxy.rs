@@ -10,9 +10,9 @@ use url::{Position, Url};
 pub struct Proxies {
     pub http: Option<Proxy>,
     pub https: Option<Proxy>,
-    /// As in `NO_PROXY`.
+    /// The hosts that bypass the proxy, in the format of `NO_PROXY`.
     pub bypass: Vec<String>,
-    /// The key or variable that names a proxy which cannot be used.
+    /// The name of the config key or variable whose proxy cannot be used, if any.
     pub unusable: Option<String>,
 }
 
@@ -26,12 +26,12 @@ impl Proxy {
         (is_known && url.has_host()).then_some(Self(url))
     }
 
-    /// Chromium cannot log in to a SOCKS proxy.
+    /// Whether Chromium can use this proxy. It cannot authenticate to a SOCKS proxy.
     pub fn suits_chromium(&self) -> bool {
         self.0.scheme().starts_with("http") || self.login().is_none()
     }
 
-    /// The address without its login.
+    /// The proxy's address without its user name and password.
     pub fn server(&self) -> String {
         format!("{}://{}", self.0.scheme().trim_end_matches('h'), &self.0[Position::BeforeHost..Position::AfterPort])
     }
@@ -54,7 +54,7 @@ impl Proxies {
         self.http.iter().chain(&self.https)
     }
 
-    /// Chromium goes past them for loopback by itself.
+    /// Chromium's proxy flags. Loopback needs no entry, because Chromium bypasses proxies for it by default.
     pub fn chromium_flags(&self) -> Vec<String> {
         let rules = [("http", &self.http), ("https", &self.https)];
         let rules: Vec<String> =
@@ -62,7 +62,7 @@ impl Proxies {
         if rules.is_empty() {
             return rules;
         }
-        // To curl a name covers its subdomains, and to Chromium it does not.
+        // In `NO_PROXY`, as curl reads it, a name covers its subdomains. Chromium needs a separate wildcard for them.
         let with_subdomains = |host: &String| {
             [host.trim_start_matches('.').to_owned(), format!("*.{}", host.trim_start_matches(['*', '.']))]
         };

@@ -1,4 +1,4 @@
-//! Putting a service's refusal into words.
+//! Turns a service's error reply into a failure with a readable message.
 
 use hermes_proto::{Code, Failure, text::quoted};
 use reqwest::{Body, Request};
@@ -9,7 +9,7 @@ use super::Reply;
 const CREDENTIAL_HEADERS: &[&str] =
     &["authorization", "x-api-key", "x-subscription-token", "x-bb-api-key", "x-browser-use-api-key"];
 const CREDENTIAL_FIELDS: &[&str] = &["refresh_token", "device_code"];
-/// Where services put their messages.
+/// JSON pointers to the fields in which services put their error messages.
 const MESSAGE_PLACES: &[&str] = &[
     "/message",
     "/error_description",
@@ -27,12 +27,12 @@ pub(super) fn credentials_in(request: &Request) -> Vec<SecretString> {
     let form = request.body().and_then(Body::as_bytes).filter(|body| !body.starts_with(b"{")).unwrap_or_default();
     let fields = url::form_urlencoded::parse(form).filter(|(name, _)| CREDENTIAL_FIELDS.contains(&&**name));
     let all = headers.map(|value| value.trim_start_matches("Bearer ").into()).chain(fields.map(|(_, value)| value));
-    // A placeholder of a letter or two would mask ordinary words.
+    // Skip very short placeholder keys, because masking them would garble ordinary words.
     all.filter(|secret| secret.len() > 4).map(|secret| SecretString::from(&*secret)).collect()
 }
 
 impl Reply {
-    /// What its status means at most services; `None` for a success.
+    /// The error code that this reply's status means at most services, or `None` for a success.
     pub fn usual_code(&self) -> Option<Code> {
         match self.status.as_u16() {
             200..=299 => None,
@@ -45,7 +45,8 @@ impl Reply {
         }
     }
 
-    /// `who` starts a sentence, and `credential` is what to check if that was refused.
+    /// Builds the failure for an error reply. `who` names the service and starts the message, and `credential` is what
+    /// the user should check if authentication failed.
     pub fn refusal(&self, code: Code, who: &str, credential: &str) -> Failure {
         let (what, advice) = match code {
             Code::AuthFailed => ("refused the credentials", &*format!("Check {credential}.")),
@@ -58,13 +59,13 @@ impl Reply {
         Failure::new(code, format!("{who} {what} ({}). {advice}", self.complaint()))
     }
 
-    /// For a success that is not what the service documents, such as a proxy's own page.
+    /// The failure for a successful reply that is not in the service's documented format, such as a proxy's own page.
     pub fn garbled(&self, who: &str) -> Failure {
         let advice = "Check its base URL and any proxy in between.";
         Failure::new(Code::BackendFailed, format!("{who}'s answer holds no results ({}). {advice}", self.complaint()))
     }
 
-    /// The status, and the service's own words if it gave any.
+    /// The HTTP status, followed by the service's error message if it gave one.
     pub fn complaint(&self) -> String {
         let (body, status) = (self.json(), self.status.as_u16());
         match MESSAGE_PLACES.iter().find_map(|place| body.pointer(place)?.as_str()) {
@@ -73,7 +74,8 @@ impl Reply {
         }
     }
 
-    /// Services quote the key that they refuse. It is masked before any cut could leave half of it.
+    /// Masks the request's credentials, because services quote the key that they reject. This must happen before the
+    /// message is truncated, which could leave half a key that no longer matches.
     fn without_credentials(&self, message: &str) -> String {
         self.credentials.iter().fold(message.into(), |message, secret| message.replace(secret.expose_secret(), "***"))
     }

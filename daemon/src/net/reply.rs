@@ -1,4 +1,4 @@
-//! One exchange, read whole within a size limit.
+//! Sends one HTTP request and reads its whole response, within a size limit.
 
 use std::time::Duration;
 
@@ -24,20 +24,21 @@ pub struct Reply {
     pub status: StatusCode,
     pub headers: HeaderMap,
     pub body: Vec<u8>,
-    /// Those of the request.
+    /// The credentials that the request carried, kept so that error messages can mask them.
     pub(super) credentials: Vec<SecretString>,
     budget: Option<SemaphorePermit<'static>>,
 }
 
 /// Why no reply was read.
 pub(super) enum Broken {
-    /// It may work another time.
+    /// A connection problem, which a retry may get past.
     Connection(Failure),
     Final(Failure),
 }
 
 impl Reply {
-    /// `who` starts a sentence. The body is left unread unless `wants_body` accepts the head.
+    /// Sends the request, and reads the body only if `wants_body` accepts the status and headers. `who` names the peer
+    /// and starts any error message.
     pub(super) async fn to(
         request: RequestBuilder,
         who: &str,
@@ -88,7 +89,7 @@ impl Reply {
         hermes_proto::json::decode(&String::from_utf8_lossy(&self.body)).unwrap_or_default()
     }
 
-    /// How long the server asks us to stay away.
+    /// How long the server asks us to wait before retrying.
     pub fn retry_after(&self) -> Option<Duration> {
         let number = |name| self.header(name)?.trim().parse::<f64>().ok().filter(|number| number.is_finite());
         let date = || DateTimeParser::new().parse_timestamp(self.header("retry-after")?).ok();
@@ -106,7 +107,7 @@ impl From<Broken> for Failure {
     }
 }
 
-/// Gives the innermost cause, and never the URL, which may hold a key.
+/// Classifies a request error. The message gives the root cause but never the URL, which may hold a key.
 pub(super) fn explain(error: reqwest::Error, who: &str) -> Broken {
     let (is_unsendable, is_connecting) = (error.is_builder(), error.is_connect());
     let error = anyhow::Error::from(error.without_url());

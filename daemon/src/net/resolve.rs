@@ -1,4 +1,4 @@
-//! Looking names up, and judging the answers.
+//! DNS lookups, and checking their results against the address policy.
 
 use std::{
     collections::{BTreeMap, HashMap},
@@ -25,11 +25,11 @@ pub struct NetworkSettings {
     pub resolve_others: bool,
 }
 
-/// What names resolved to lately, for checks that are not made at the moment of connecting.
+/// Recent DNS results. They serve only checks that are made separately from connecting.
 pub(super) type Answers = Mutex<HashMap<String, (Instant, Vec<IpAddr>)>>;
 
 impl Http {
-    /// Judges a URL that a browser or a service is about to open, or has opened.
+    /// Checks a URL that a browser or a service is about to open, or has opened, against the address policy.
     pub async fn vet(&self, url: &Url, policy: &AddressPolicy) -> Result<(), Failure> {
         policy.check_url(url)?;
         let Some(name) = url.domain() else { return Ok(()) };
@@ -46,7 +46,8 @@ impl Http {
         policy.check_answers(name, &addresses)
     }
 
-    /// Whether only this machine can open it. `public_only` allows no private address.
+    /// Whether the URL can be opened only from this machine or its network. `public_only` must be a policy that allows
+    /// no private address.
     pub async fn is_private(&self, url: &Url, public_only: &AddressPolicy) -> bool {
         let has_private_name = url.domain().is_some_and(|name| public_only.check_answers(name, &[]).is_err());
         web_url(url.as_str()).is_none() || has_private_name || self.vet(url, public_only).await.is_err()
@@ -76,7 +77,8 @@ pub(super) fn unlisted(host: &str) -> Failure {
     Failure::new(Code::Unreachable, format!("{} {why}", clip(host, 200)))
 }
 
-/// The client dials what this returns, so a name cannot answer one way for the check and another for the connection.
+/// Resolves names and checks them against the policy, if there is one. The client connects to exactly the addresses
+/// that were checked, which prevents DNS rebinding.
 pub(super) struct Resolver(Arc<(NetworkSettings, Option<AddressPolicy>)>);
 
 impl Resolver {

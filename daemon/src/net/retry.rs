@@ -1,4 +1,4 @@
-//! The one way in which requests to services are sent, timed and repeated.
+//! Timeouts and retries for all requests to services.
 
 use std::time::Duration;
 
@@ -9,18 +9,18 @@ use tokio::time::{Instant, sleep, timeout};
 use super::{Reply, reply::Broken};
 
 const LONGEST_OWN_PAUSE: Duration = Duration::from_secs(5);
-/// A service that asks for more fails the call at once, which leaves the choice to the caller.
+/// If a service asks for a longer wait, the call fails at once, so that the caller can decide whether to wait.
 const LONGEST_ASKED_PAUSE: Duration = Duration::from_secs(15);
 
 #[derive(Clone, Copy)]
 pub struct Retry {
     pub retries: u32,
-    /// For one attempt, from the look-up to the body's last byte.
+    /// The timeout for one attempt, from the DNS lookup to the body's last byte.
     pub attempt: Duration,
     pub overall: Duration,
-    /// Retry number n waits n times this, unless the service names a time.
+    /// The nth retry waits n times this long, unless the service says how long to wait.
     pub pause: Duration,
-    /// Whether 408 and 429 are repeated too.
+    /// Whether 408 and 429 replies are retried too.
     pub after_client_errors: bool,
 }
 
@@ -30,13 +30,13 @@ impl Retry {
         Self { retries: 2, attempt: overall, overall, pause: Duration::from_millis(500), after_client_errors: true }
     }
 
-    /// Each attempt gets the whole of `attempt`.
+    /// Gives every attempt the full `attempt` timeout, rather than sharing one deadline between them.
     pub fn each(attempt: Duration, retries: u32) -> Self {
         Self { retries, overall: attempt * (retries + 1) + LONGEST_ASKED_PAUSE * retries, ..Self::within(attempt) }
     }
 
-    /// Repeats after a broken connection, a timeout, or a reply that `judge` calls `rate_limited` or `unavailable`.
-    /// `who` starts a sentence.
+    /// Sends the request, retrying after a broken connection, a timeout, or a reply that `check_reply` fails with
+    /// `rate_limited` or `unavailable`. `who` names the service and starts any error message.
     pub async fn send(
         &self,
         request: RequestBuilder,
@@ -47,7 +47,7 @@ impl Retry {
         let (mut request, mut tries) = (Some(request), 0);
         loop {
             tries += 1;
-            // Only a request that could not be built has no copy, and sending it says why.
+            // Cloning fails only for a request that could not be built. Send the original then, to get its error.
             let copy = request.as_ref().and_then(RequestBuilder::try_clone).or_else(|| request.take());
             let copy = copy.expect("an unsendable request is not repeated");
             let allowance = self.attempt.min(deadline.saturating_duration_since(Instant::now()));
@@ -75,7 +75,7 @@ impl Retry {
         }
     }
 
-    /// The failure's `retry_after`.
+    /// The wait that the service asked for, from the failure's `retry_after` detail.
     pub fn asked_pause(failure: &Failure) -> Option<Duration> {
         Duration::try_from_secs_f64(failure.details.get("retry_after")?.as_f64()?).ok()
     }

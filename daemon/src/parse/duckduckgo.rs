@@ -32,7 +32,7 @@ pub(super) fn read(html: &str) -> ResultsPage {
         hits: all(root, ".web-result:not(.result--ad, .result--no-result)").into_iter().filter_map(hit).collect(),
         is_challenge: !all(root, "#challenge-form, [class*=anomaly-modal]").is_empty(),
         says_no_results: !all(root, ".result--no-result, .no-results").is_empty(),
-        // Paging without `vqd` gets a client blocked.
+        // Use only a form that has the `vqd` token, because DuckDuckGo blocks clients that page without it.
         next: all(root, "form:has([name=vqd]):has([type=submit][value^=Next])").into_iter().next().map(fields),
     }
 }
@@ -41,7 +41,7 @@ fn all<'a>(scope: ElementRef<'a>, selector: &str) -> Vec<ElementRef<'a>> {
     scope.select(&Selector::parse(selector).expect("the selectors are valid")).collect()
 }
 
-/// Unwraps the site's own redirect. `None` for an advert.
+/// The result's real URL, taken out of DuckDuckGo's redirect link. `None` for an advert.
 fn destination(href: &str) -> Option<String> {
     let url = Url::parse("https://duckduckgo.com").ok()?.join(href).ok()?;
     match (url.domain().is_some_and(|host| host == "duckduckgo.com" || host.ends_with(".duckduckgo.com")), url.path()) {

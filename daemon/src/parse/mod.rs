@@ -19,7 +19,7 @@ pub enum Format {
     Html,
     Text,
     Pdf,
-    /// The server does not say, as for many downloads.
+    /// The server gives no specific content type, as is common for downloads.
     Unlabelled,
 }
 
@@ -27,14 +27,14 @@ pub enum Format {
 pub struct Parsed {
     pub title: String,
     pub text: String,
-    /// It has next to no text of its own, and scripts that may bring some.
+    /// The page has almost no text of its own, and has scripts that may add some.
     pub is_shell: bool,
-    /// It has no text, or says only that it is loading or needs scripts.
+    /// The page has no text, or says only that it is loading or needs scripts.
     pub is_placeholder: bool,
-    /// Some part of it is still to come.
+    /// The page still shows a loading message or an empty element for its scripts to fill.
     pub is_unfinished: bool,
     pub is_challenge: bool,
-    /// Where a page that only redirects sends its reader.
+    /// The target of the `<meta>` refresh, for a page that only redirects.
     pub refresh: Option<String>,
     pub notes: Vec<String>,
 }
@@ -46,7 +46,7 @@ enum Job {
 }
 
 impl Format {
-    /// `None` for what holds no text, such as a picture.
+    /// `None` for a content type that holds no text, such as an image.
     pub fn of(content_type: &str) -> Option<Self> {
         let essence = content_type.split([';', ',']).next().unwrap_or_default().trim().to_lowercase();
         let (kind, subtype) = essence.split_once('/').unwrap_or_default();
@@ -72,7 +72,7 @@ fn document(url: &Url, content_type: &str, body: &[u8]) -> Result<Parsed, Failur
         .parse::<Mime>()
         .ok()
         .and_then(|mime| Encoding::for_label(mime.get_param("charset")?.as_str().as_bytes()));
-    // In plain text, a `<meta>` tag is only being talked about.
+    // Do not detect the encoding from plain text, where a `<meta>` tag is only quoted and declares nothing.
     let markup = if format == Some(Format::Text) { &[] } else { body };
     let (text, ..) = labelled.unwrap_or_else(|| fhp_encoding::detect(markup)).decode(body);
     let is_garbled = text.matches('\u{fffd}').count() * 20 > text.chars().count();

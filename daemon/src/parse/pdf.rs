@@ -1,4 +1,4 @@
-//! A PDF's text, page by page, so that one odd page does not cost the rest.
+//! Extracts a PDF's text page by page, so that one unreadable page does not lose the rest.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -8,14 +8,14 @@ use pdf_extract::{Document, PlainTextOutput, decode_text_string, output_doc_page
 use super::Parsed;
 
 const MAX_NAMED_PAGES: usize = 20;
-/// They would hide words from a search of the saved text.
+/// Ligatures are expanded, because a search of the saved text would miss words that contain them.
 const LIGATURES: [(char, &str); 5] = [('ﬀ', "ff"), ('ﬁ', "fi"), ('ﬂ', "fl"), ('ﬃ', "ffi"), ('ﬄ', "ffl")];
 
 pub fn read(bytes: &[u8]) -> Result<Parsed, Failure> {
     let unreadable =
         |why: &str| Failure::new(Code::ParseFailed, format!("The PDF cannot be read: {why}. Look for another copy."));
     let mut document = Document::load_mem(bytes).map_err(|error| unreadable(&error.to_string()))?;
-    // Many are encrypted with an empty password, only to forbid printing.
+    // Many PDFs are encrypted with an empty password, only to forbid printing.
     if document.is_encrypted() {
         document.decrypt("").map_err(|_| unreadable("it needs a password"))?;
     }

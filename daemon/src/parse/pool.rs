@@ -22,10 +22,10 @@ use url::Url;
 
 use super::{Job, Parsed, duckduckgo::ResultsPage, worker};
 
-/// More than the URLs of a call, so that no single call can stall them all.
+/// More than the number of URLs allowed in one call, so that a single call cannot occupy every worker.
 const MAX_WORKERS: usize = 8;
 const IDLE_LIFETIME: Duration = Duration::from_secs(30);
-/// A worker keeps the memory that it has used, so one that took a job this large is not kept.
+/// A worker holds on to the memory that it has used, so it is not reused after a job larger than this.
 const LARGEST_JOB_BEFORE_REUSE: usize = 2 << 20;
 
 pub struct Parsers {
@@ -60,7 +60,8 @@ impl Parsers {
         self.run(Job::DuckDuckGo, body, within).await
     }
 
-    /// The time limit starts with the job's turn. Dropping the future ends the worker.
+    /// Runs a job in a worker. The time limit starts once a worker is available, and dropping the
+    /// future kills the worker.
     async fn run<T: DeserializeOwned>(&self, job: Job, bytes: Vec<u8>, within: Duration) -> Result<T, Failure> {
         let busy = |_| Failure::new(Code::LimitExceeded, "Every parser is busy. Try again soon.");
         let _turn = timeout(within * 2, self.turns.acquire()).await.map_err(busy)?;
@@ -86,7 +87,7 @@ impl Parsers {
                 return Ok(worker);
             }
         }
-        // This is the running program even after an upgrade has replaced its file.
+        // `/proc/self/exe` is the running program even after an upgrade has replaced its file.
         let mut command = Command::new("/proc/self/exe");
         command.arg0("hermesd").arg(format!("--{}", worker::FLAG)).env_clear().current_dir("/").kill_on_drop(true);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().map_err(|error| {

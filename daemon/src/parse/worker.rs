@@ -20,13 +20,13 @@ const STACK_BYTES: usize = 16 << 20;
 
 pub fn run() -> anyhow::Result<()> {
     for (resource, limit) in [(Resource::Data, MEMORY_LIMIT), (Resource::Core, 0)] {
-        // This fails only under a limit that is tighter still.
+        // The error is ignored, because this fails only if a tighter limit is already in force.
         let _ = setrlimit(resource, Rlimit { current: Some(limit), maximum: Some(limit) });
     }
-    // Whatever a library prints must not land among the answers.
+    // Answer on a copy of stdout and point stdout at stderr, so that a library's output cannot corrupt the answers.
     let answers = File::from(io::stdout().as_fd().try_clone_to_owned()?);
     rustix::stdio::dup2_stdout(io::stderr())?;
-    // This thread only reads, so that it sees the daemon go even while a parser is stuck.
+    // Parse on another thread, so that this one notices the daemon exiting even while a parser is stuck.
     let (jobs, queue) = mpsc::sync_channel(1);
     thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
         let _ = std::panic::catch_unwind(|| queue.iter().try_for_each(|request| answer(&request, &answers)));

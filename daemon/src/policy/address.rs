@@ -1,4 +1,4 @@
-//! Which hosts and addresses may be reached. Extraction and the browser ask the same questions here.
+//! Which hosts and addresses may be reached. Extraction and the browser share these rules.
 
 use std::{
     collections::BTreeMap,
@@ -13,7 +13,7 @@ use url::{Host, Url};
 use super::Blocklist;
 
 const METADATA_NAMES: &[&str] = &["metadata.google.internal", "metadata.goog"];
-/// The same names and addresses as wildcards, in each spelling that a browser gives them.
+/// The metadata names and addresses as wildcard patterns, in every spelling that a browser uses for them.
 pub const METADATA_HOSTS: &[&str] = &[
     "169.254.*",
     "100.100.100.200",
@@ -47,13 +47,13 @@ enum Class {
 #[derive(Clone)]
 pub struct AddressPolicy {
     pub allows_private: bool,
-    /// Treated as public, for VPNs that answer every name with an address of their own.
+    /// Ranges that are treated as public, for VPNs that resolve every name to an address in their own private range.
     pub allowed_ranges: Vec<IpNet>,
     pub blocklist: Arc<Blocklist>,
 }
 
 impl AddressPolicy {
-    /// Judges what the URL itself says. A name must also pass `check_answers`.
+    /// Checks the URL's host without a DNS lookup. A host name must also pass `check_answers`.
     pub fn check_url(&self, url: &Url) -> Result<(), Failure> {
         let Some(host) = url.host() else { return Ok(()) };
         let shown = url.host_str().unwrap_or_default().trim_end_matches('.');
@@ -69,16 +69,17 @@ impl AddressPolicy {
         self.blocklist.check(shown)
     }
 
-    /// Whether [`METADATA_HOSTS`] are all that it refuses without a look-up.
+    /// Whether [`METADATA_HOSTS`] covers every host that this policy refuses without a DNS lookup.
     pub fn refuses_only_metadata(&self, mapped: &BTreeMap<String, IpAddr>) -> bool {
         self.allows_private
             && self.blocklist.few_rules().is_some_and(|rules| rules.is_empty())
             && mapped.values().all(|address| classify(*address) != Class::Metadata)
     }
 
-    /// Wildcard patterns for the start of every host that it refuses without a look-up. `None` if there are too many.
+    /// Wildcard patterns that match the start of every host that this policy refuses without a DNS lookup. `None` if
+    /// the blocklist has too many rules.
     pub fn suspect_hosts(&self, mapped: &BTreeMap<String, IpAddr>) -> Option<Vec<String>> {
-        // A login comes before the host, and hides it from the other patterns.
+        // `*@` matches URLs with a user name, which comes before the host and would defeat the other patterns.
         let mut hosts: Vec<String> =
             ["169.254.", "100.100.100.200", "[", "*@", "metadata.goog"].map(String::from).into();
         if !self.allows_private {
@@ -91,7 +92,8 @@ impl AddressPolicy {
         Some(hosts)
     }
 
-    /// Judges a name by all that it resolves to. One that does not resolve is public, unless its suffix says otherwise.
+    /// Checks every address that a name resolves to. A name that does not resolve counts as public, unless it has a
+    /// private suffix such as `.local`.
     pub fn check_answers(&self, host: &str, addresses: &[IpAddr]) -> Result<(), Failure> {
         if addresses.iter().any(|address| classify(*address) == Class::Metadata) {
             return Err(metadata(host));

@@ -14,7 +14,7 @@ use hermes_proto::{Code, Failure, tools::PolicyHit};
 use serde_json::json;
 use url::Host;
 
-/// The shared files are not watched, so they are read again this often.
+/// The blocklist files are not watched for changes, so they are read again this often.
 const FILE_LIFETIME: Duration = Duration::from_secs(30);
 const FEW_RULES: usize = 200;
 const MAX_FILE_BYTES: u64 = 32 << 20;
@@ -34,7 +34,7 @@ impl Blocklist {
         Self { domains, files, loaded: Mutex::default() }
     }
 
-    /// The rules in order, unless there are more than a browser should match each request against.
+    /// The sorted rules, or `None` if there are too many for a browser to match against every request.
     pub fn few_rules(&self) -> Option<Vec<String>> {
         let rules = Some(self.rules()).filter(|rules| rules.len() <= FEW_RULES)?;
         let mut rules: Vec<String> = rules.keys().cloned().collect();
@@ -42,7 +42,7 @@ impl Blocklist {
         Some(rules)
     }
 
-    /// `host` is as a parsed URL gives it, without a final dot.
+    /// `host` must be normalised as in a parsed URL, and have no trailing dot.
     pub fn check(&self, host: &str) -> Result<(), Failure> {
         let rules = self.rules();
         let parents = host.match_indices('.').map(|(dot, _)| &host[dot + 1..]);
@@ -87,7 +87,7 @@ fn read(file: &Path) -> io::Result<String> {
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
-/// Spelt as a URL's host would be, so that `Bücher.example` matches.
+/// Parses one line into a rule, normalised like a URL's host so that a name such as `Bücher.example` matches.
 fn rule_in(line: &str) -> Option<String> {
     let line = line.trim_start_matches('\u{feff}').split('#').next()?.trim();
     let authority = line.split_once("://").map_or(line, |(_, rest)| rest).split(['/', '?']).next()?;

@@ -1,4 +1,4 @@
-//! Masking the credentials in a request or its answer, which are known by the names of their fields.
+//! Masks the credentials in a request or response, recognising them by their field names.
 
 use std::sync::LazyLock;
 
@@ -19,7 +19,7 @@ pub fn mask_header(name: &str, value: &str) -> String {
     if NAME.is_match(name) { "***".into() } else { mask_url(value) }
 }
 
-/// An OAuth `code` is a credential here, though in a body it is mostly an error's.
+/// Also masks `code`, which in a URL is an OAuth credential. In a body it is usually an error code, and is kept.
 pub fn mask_url(url: &str) -> String {
     mask_fields(url, |name| NAME.is_match(name) || name == "code")
 }

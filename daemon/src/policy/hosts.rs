@@ -1,8 +1,8 @@
-//! Plain questions about an address.
+//! Small helpers for classifying URLs.
 
 use url::{Host, Url};
 
-/// An `http` or `https` URL.
+/// Parses a URL, accepting only `http` and `https`.
 pub fn web_url(text: &str) -> Option<Url> {
     Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
 }

@@ -7,20 +7,20 @@ use serde_json::{Map, Value};
 /// How a command is confined to its session.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Scope {
-    /// It acts on the tab or frame that it is sent to.
+    /// The command acts only on the tab or frame that it is sent to.
     Page,
-    /// It goes to the browser and reveals nothing of any session.
+    /// The command goes to the browser and reveals nothing about any session.
     Browser,
-    /// It goes to the browser, with `browserContextId` set to the session's own.
+    /// The command goes to the browser, with `browserContextId` set to the session's own.
     Context,
-    /// It goes to the browser, and its `targetId` must be the session's own.
+    /// The command goes to the browser, and its `targetId` must belong to the session.
     Target,
-    /// It goes to the browser, and other sessions' targets are taken out of the answer.
+    /// The command goes to the browser, and other sessions' targets are removed from the answer.
     TargetList,
 }
 
-/// Each domain's methods that act on one page or its context alone. Left out are those that read or write local files,
-/// change the whole browser, such as its screens, or would blind or stall the daemon.
+/// Each domain's methods that act only on one page or its context. Methods are left out if they read or write local
+/// files, change the whole browser (its screens, for example), or would stall the daemon or stop its events.
 const IN_PAGE: &[(&str, &str)] = &[
     (
         "Accessibility",
@@ -185,7 +185,7 @@ pub fn check_parameters(method: &str, params: &Map<String, Value>, max_pixels: u
     if method == "Page.reload" && params.contains_key("scriptToEvaluateOnLoad") {
         return Err(Failure::new(Code::Blocked, "Blocked: use Page.addScriptToEvaluateOnNewDocument for that."));
     }
-    // A tab of another kind would not be attached, and so neither counted nor watched.
+    // These parameters create a kind of target that we do not attach to, so it would be neither counted nor watched.
     if method == "Target.createTarget" && ["forTab", "hidden", "targetId"].iter().any(|name| params.contains_key(*name))
     {
         return Err(Failure::new(Code::Blocked, "Blocked: only ordinary tabs can be opened. Pass just a url."));
@@ -193,7 +193,7 @@ pub fn check_parameters(method: &str, params: &Map<String, Value>, max_pixels: u
     Ok(())
 }
 
-/// Control+V, Meta+V, Shift+Insert or the Paste key, by any of a key's names.
+/// Whether the event is Control+V, Meta+V, Shift+Insert or the Paste key, however the key is identified.
 fn is_paste_key(params: &Map<String, Value>) -> bool {
     let modifiers = params.get("modifiers").and_then(Value::as_f64).unwrap_or_default() as u64;
     let is = |code: f64, names: &[&str]| {

@@ -6,7 +6,7 @@ use regex::{Captures, Match, Regex};
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
 
-/// A shorter value would match ordinary words.
+/// Shorter values are not masked, because they would match ordinary words.
 const SHORTEST_SECRET: usize = 8;
 
 /// Keys that services issue, by their prefixes.
@@ -15,7 +15,7 @@ const KEY_SHAPES: &str = r"
     | (?:rk_live_|gh[pousr]_|pplx-|fc-|hf_|r8_|npm_|do[po]_v1_|tvly-|exa_|gsk_|syt_|retaindb_|hsk-|mem0_|brv_|ntn_)
       [[:alnum:]]{10,}
     | gAAAA[\w-]{20,} | AIza[\w-]{30,} | (?:xai-|fw-|fw_|fpk_)[[:alnum:]]{30,} | AKIA[A-Z0-9]{16}";
-/// Prefixes of keys that are also words, and the words that give a key away after one.
+/// Key prefixes that also occur in ordinary text. `KEY_WORDS` are the words that mark a real key after such a prefix.
 const WORD_PREFIXES: &[&str] = &["sk", "am", "fal", "pypi"];
 const KEY_WORDS: &[&str] = &["ant", "proj", "or", "live", "test", "key", "secret", "token"];
 const JWT_OR_BOT_TOKEN: &str = r"eyJ[\w-]{10,} \. [\w-]{10,} \. [\w-]{10,} | \d{8,10}:AA[\w-]{33}";
@@ -30,7 +30,7 @@ static URL_PASSWORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?-u)(://[\
 
 pub struct Redactor {
     own_secrets: Vec<SecretString>,
-    /// The secrets that are typed into pages, which may show them again in another spelling.
+    /// Patterns for the secrets that are typed into pages, since a page may echo them escaped or in another case.
     typed: Vec<Regex>,
 }
 
@@ -48,7 +48,7 @@ impl Redactor {
     #[must_use]
     pub fn with_typed<'a>(self, secrets: impl Iterator<Item = &'a str>) -> Self {
         let mut secrets: Vec<&str> = secrets.collect();
-        // One may be part of another.
+        // Mask the longest first, because one secret may contain another.
         secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
         Self { typed: secrets.into_iter().filter_map(any_spelling).collect(), ..self }
     }
@@ -74,7 +74,8 @@ impl Redactor {
         text
     }
 
-    /// Whether it holds a service's key or one of our own secrets. Sign-in links, with their JWTs, do not count.
+    /// Whether the text contains a service's key or one of our own secrets. JWTs do not count, since
+    /// sign-in links use them.
     pub fn finds_key_in(&self, text: &str) -> bool {
         KEY.find_iter(text).any(|found| !is_ordinary(text, found))
             || self.own_secrets.iter().any(|secret| text.contains(secret.expose_secret()))
@@ -95,7 +96,7 @@ impl Redactor {
     }
 }
 
-/// Matches the text in either case, and escaped as in a URL, JSON, HTML or Markdown.
+/// A pattern that matches the secret in any letter case, whether plain or escaped as in a URL, JSON, HTML or Markdown.
 fn any_spelling(secret: &str) -> Option<Regex> {
     let spellings = |character: char| {
         let (plain, code) = (regex::escape(&character.to_string()), character as u32);
@@ -110,7 +111,7 @@ fn any_spelling(secret: &str) -> Option<Regex> {
     Regex::new(&pattern).or_else(|_| Regex::new(&regex::escape(secret))).ok()
 }
 
-/// Not every variable that is named like a key holds one.
+/// Whether the value is a plain word. A variable that is named like a key does not always hold a key.
 fn is_a_word(value: &str) -> bool {
     value.len() < 16 && value.bytes().all(|byte| byte.is_ascii_alphabetic())
 }
@@ -119,8 +120,8 @@ fn joins(character: char) -> bool {
     character.is_ascii_alphanumeric() || character == '_' || character == '-'
 }
 
-/// Whether a key's shape is only part of a longer word, or a row of words such as `sk-hynix-results` or
-/// `sk_receive_queue`. A key has a long run that is no word.
+/// Whether a match for a key pattern is really part of a longer word, or a phrase such as `sk-hynix-results` or
+/// `sk_receive_queue`. A real key has a long run of characters that is not a word.
 fn is_ordinary(text: &str, found: Match) -> bool {
     let (prefix, rest) = found.as_str().split_once(['-', '_']).unwrap_or_default();
     let is_word = |part: &str| {
@@ -139,7 +140,7 @@ fn is_ordinary(text: &str, found: Match) -> bool {
 fn mask_token(text: &str, found: &Captures) -> String {
     let found = found.get_match();
     let (before, token) = (&text[..found.start()], found.as_str());
-    // A sign-in link must stay usable.
+    // A JWT in a query parameter is left alone, so that sign-in links stay usable.
     let is_in_a_link = token.starts_with("eyJ")
         && before.strip_suffix('=').is_some_and(|name| name.trim_end_matches(joins).ends_with(['?', '&']));
     match token.len() {
@@ -150,7 +151,8 @@ fn mask_token(text: &str, found: &Captures) -> String {
     }
 }
 
-/// A screenshot or PDF in base64 holds token shapes by chance, and masking them would corrupt it.
+/// Whether the text is a base64 blob, such as a screenshot or PDF. It can match token patterns by chance, and masking
+/// would corrupt it.
 fn is_encoded_blob(text: &str) -> bool {
     text.len() > 1024 && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte))
 }

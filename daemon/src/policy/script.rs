@@ -1,4 +1,5 @@
-//! `browser.restrict_evaluate`: a screen for scripts that reach for credentials or the network. It is no sandbox.
+//! `browser.restrict_evaluate`: rejects scripts that appear to use credentials or the network. It is a
+//! keyword check, not a sandbox.
 
 use std::sync::LazyLock;
 

@@ -8,7 +8,7 @@ use url::Url;
 
 use super::{is_loopback, web_url};
 
-/// A shorter one could not be masked without garbling every result.
+/// A shorter secret could not be masked without garbling every result.
 const SHORTEST: usize = 4;
 
 #[derive(Default)]
@@ -23,9 +23,9 @@ pub struct Secret {
 /// `example.com`, `*.example.com` or `http://intranet:8080`.
 pub struct Site {
     url: Url,
-    /// It stands for the host's subdomains, and not for the host.
+    /// Whether the site was written with `*.`, which matches the host's subdomains but not the host itself.
     is_wildcard: bool,
-    /// Otherwise only HTTPS will do, or HTTP on this machine.
+    /// Whether the user wrote a scheme. Without one, only HTTPS matches, or HTTP on loopback.
     has_scheme: bool,
 }
 
@@ -35,7 +35,7 @@ impl Site {
             text.trim().split_once("://").map_or((None, text.trim()), |(scheme, rest)| (Some(scheme), rest));
         let host = rest.strip_prefix("*.").unwrap_or(rest);
         let url = web_url(&format!("{}://{host}", scheme.unwrap_or("https")))?;
-        // A path would promise a narrower binding than a browser can keep.
+        // Paths are rejected, because a browser isolates pages only by origin and could not keep a secret to one path.
         let is_bare = url.path() == "/" && url.username().is_empty() && url.query().is_none() && !host.contains('*');
         is_bare.then_some(Self { url, is_wildcard: host != rest, has_scheme: scheme.is_some() })
     }

@@ -1,28 +1,29 @@
-//! Which local files a page may be given. A page can talk an agent into sending any of them.
+//! Which local files may be uploaded. A page could otherwise trick an agent into sending any file.
 
 use std::path::{Component, Path, PathBuf};
 
 use hermes_proto::{Code, Failure, paths::expand_tilde, text::quoted};
 
-/// Their files describe running processes, secrets and all.
+/// The files in these folders expose running processes, including their secrets.
 const KERNEL_FOLDERS: &[&str] = &["/proc", "/sys", "/dev"];
 
 pub struct UploadPolicy {
     pub home: PathBuf,
-    /// Files and folders to which no other rule applies.
+    /// Files and folders that may always be uploaded, whatever the other rules say.
     pub allowed: Vec<PathBuf>,
-    /// The agent's own files are in a sandbox, and this machine's are not its to read.
+    /// Whether the agent runs in a sandbox, in which case it must not read this machine's files.
     pub is_agent_confined: bool,
 }
 
 impl UploadPolicy {
-    /// The file's real path, with links followed.
+    /// Checks that the file may be uploaded, and returns its real path with symlinks resolved.
     pub fn admit(&self, given: &str) -> Result<PathBuf, Failure> {
         let refuse = |code, why: String| Failure::new(code, format!("{why} Nothing was uploaded."));
         let path = expand_tilde(given.into()).ok().filter(|path| path.is_absolute());
         let path =
             path.ok_or_else(|| refuse(Code::InvalidArguments, format!("{} is not an absolute path.", quoted(given))))?;
-        // Judged before it is known to exist, so that the answer does not tell.
+        // Apply the policy before reporting a missing file, so that the error does not reveal whether a
+        // blocked file exists.
         let real = path.canonicalize();
         if let Some(why) = self.objection(real.as_ref().unwrap_or(&path)) {
             return Err(refuse(

@@ -33,7 +33,8 @@ impl PageUrl {
         } else {
             let plain = parse(&format!("http://{text}"))?;
             let secure = parse(&format!("https://{text}"))?;
-            // `Url` drops a scheme's own port, which is how each case shows.
+            // `Url` drops a scheme's default port, so parsing with both schemes tells port 80, port 443
+            // and no port apart.
             match (plain.port(), secure.port()) {
                 (Some(443), _) => (secure, false),
                 (None, None) if !is_local(&plain) => (secure, true),
@@ -71,7 +72,8 @@ impl PageUrl {
     }
 }
 
-/// `localhost:3000` has a port where `mailto:ann` has a path.
+/// Whether the text starts with a scheme, as `mailto:ann` does, rather than with a host and port, as in
+/// `localhost:3000`.
 fn has_scheme(text: &str) -> bool {
     let Some((scheme, rest)) = text.split_once(':') else { return false };
     let after = rest.split(['/', '?', '#']).next().unwrap_or_default();

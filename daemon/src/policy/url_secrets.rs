@@ -1,4 +1,5 @@
-//! Keeping secrets out of URLs, which is how a page talks an agent into sending them away.
+//! Keeps secrets out of URLs, because a page can trick an agent into leaking a secret by opening a URL
+//! that contains it.
 
 use hermes_proto::{Code, Failure};
 use percent_encoding::percent_decode_str;
@@ -28,7 +29,7 @@ const CREDENTIAL_PARAMETERS: &[&str] = &[
     "x_amz_signature",
 ];
 
-/// Applies to every URL, wherever it would be opened.
+/// Rejects a URL that contains an API key or token. This applies to every URL, wherever it would be opened.
 pub fn refuse_tokens(url: &str, redactor: &Redactor) -> Result<(), Failure> {
     if redactor.finds_key_in(url) || redactor.finds_key_in(&percent_decode_str(url).decode_utf8_lossy()) {
         let error = "Blocked: the URL holds what looks like an API key or token, so it was not sent anywhere. \
@@ -38,7 +39,8 @@ pub fn refuse_tokens(url: &str, redactor: &Redactor) -> Result<(), Failure> {
     Ok(())
 }
 
-/// Applies where someone other than the site may see the URL.
+/// Rejects a URL with a login or a credential parameter. This applies where someone other than the site
+/// may see the URL.
 pub fn refuse_credentials(url: &Url) -> Result<(), Failure> {
     let names = url.query_pairs().filter(|(_, value)| !value.is_empty()).map(|(name, _)| name.to_lowercase());
     let mut found = names.filter(|name| CREDENTIAL_PARAMETERS.contains(&name.replace('-', "_").as_str()));

@@ -1,4 +1,5 @@
-//! Saved logins. Each profile is one file, which is replaced whole under a lock, so that sessions and daemons can share it.
+//! Saved logins. Each profile is one file that is replaced atomically under a lock, so sessions and
+//! daemons can share it.
 
 mod state;
 
@@ -19,18 +20,18 @@ use crate::files::create_private_folder;
 
 const FORMAT_VERSION: u32 = 1;
 const MAX_NAME_CHARS: usize = 64;
-/// So that it can always be exported in one frame.
+/// Small enough that a profile can always be exported in one protocol frame.
 const MAX_FILE_BYTES: usize = 24 << 20;
 const LOCK_PATIENCE: Duration = Duration::from_secs(5);
 
-/// Its methods block on the disk.
+/// A saved profile. Its methods do blocking file I/O.
 #[derive(Clone, PartialEq)]
 pub struct Profile {
     pub name: String,
     folder: PathBuf,
 }
 
-/// Differs once the file has been replaced.
+/// The file's inode and modification time, which change whenever the file is replaced.
 pub type Stamp = Option<(u64, i64, i64)>;
 
 impl Profile {
@@ -79,7 +80,7 @@ impl Profile {
         self.load()?.ok_or_else(|| self.missing())
     }
 
-    /// Makes the changes that led from `before` to `after`.
+    /// Applies the difference between `before` and `after` to the saved profile.
     pub fn update(&self, before: &Stored, after: &Stored) -> Result<(), Failure> {
         let _writing = self.lock_folder().map_err(|error| self.trouble("written", error))?;
         let mut stored = self.load()?.unwrap_or_default();
@@ -89,7 +90,7 @@ impl Profile {
             return Err(self.trouble("written", "it would be over 24 MiB. Use another profile for this site"));
         }
         let write = || {
-            // The lock makes the name ours, so a crash leaves at most one draft.
+            // A fixed temporary name is safe under the lock, and means that crashes leave at most one such file.
             let draft = self.folder.join("draft");
             let mut file = File::options().write(true).create(true).truncate(true).mode(0o600).open(&draft)?;
             file.write_all(text.as_bytes()).and_then(|()| file.sync_all()).and_then(|()| fs::rename(draft, self.path()))
@@ -97,7 +98,7 @@ impl Profile {
         write().map_err(|error| self.trouble("written", error))
     }
 
-    /// While the file that this returns is open, the profile cannot be removed.
+    /// Takes a shared lock. The profile cannot be removed while the returned file is open.
     pub fn hold(&self) -> Result<File, Failure> {
         let held = self.use_lock().and_then(|file| Ok(file.try_lock_shared().map(|()| file)?));
         held.map_err(|error| self.trouble("opened", error))

@@ -10,13 +10,13 @@ use crate::policy::web_url;
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Stored {
     pub cookies: Vec<Cookie>,
-    /// By origin. That of frames from other sites is partitioned, and left out.
+    /// Local storage by origin. The storage of cross-site frames is partitioned, and is left out.
     pub local: BTreeMap<String, Items>,
 }
 
 pub type Items = BTreeMap<String, String>;
 
-/// As DevTools gives and takes it.
+/// A cookie in the format that DevTools uses.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Cookie {
@@ -38,12 +38,12 @@ pub struct Cookie {
     pub partition_key: Option<Value>,
 }
 
-/// What makes two cookies the same one.
+/// A cookie's identity: its domain, path, name and partition.
 pub type CookieKey = (String, String, String, Option<String>);
 
 #[derive(Serialize, Deserialize)]
 pub struct StorageState {
-    /// Only in our own files.
+    /// Present in our own profile files, but not in Playwright's format.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub version: Option<u32>,
     cookies: Vec<Cookie>,
@@ -89,7 +89,7 @@ impl Stored {
         self.cookies.iter().map(|cookie| (cookie.key(), cookie.clone())).collect()
     }
 
-    /// Makes the changes that led from `before` to `after`, and leaves what others have done meanwhile.
+    /// Applies the difference between `before` and `after`, keeping the changes that other sessions made meanwhile.
     pub fn apply(&mut self, before: &Self, after: &Self) {
         let mut cookies = self.cookies_by_key();
         merge(&mut cookies, &before.cookies_by_key(), &after.cookies_by_key(), |one, other| one.value == other.value);
@@ -109,7 +109,7 @@ impl Stored {
             local_storage: items.into_iter().map(|(name, value)| Item { name, value }).collect(),
         };
         let mut cookies = self.cookies;
-        // Playwright wants every cookie to say, and a partition as its site alone.
+        // Playwright requires `sameSite` on every cookie, and takes a partition key as only its top-level site.
         for cookie in cookies.iter_mut().filter(|_| version.is_none()) {
             cookie.same_site.get_or_insert("Lax".into());
             cookie.partition_key = cookie.partition_key.take().map(|mut key| key["topLevelSite"].take());
@@ -138,8 +138,8 @@ impl TryFrom<StorageState> for Stored {
     }
 }
 
-/// A removal, or a new expiry for an old value, is skipped if someone else has changed the key: neither our logout nor
-/// a site's refreshing of our guest cookie may undo their later login.
+/// A three-way merge into `shared`. A removal, or a new expiry for an old value, is skipped if another session has
+/// changed the key, so that neither our logout nor a refresh of our guest cookie undoes that session's later login.
 fn merge<K: Ord + Clone, V: Clone + PartialEq>(
     shared: &mut BTreeMap<K, V>,
     before: &BTreeMap<K, V>,

@@ -5,13 +5,13 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-/// The last quarter of the places is for processes that hold fewer than this.
+/// The last quarter of the connection limit is reserved for processes that hold fewer connections than this.
 const MODEST_SHARE: usize = 4;
 
 #[derive(Default)]
 pub struct Clients(Arc<Mutex<HashMap<i32, usize>>>);
 
-/// One connection, until it is dropped.
+/// Counts as one connection until it is dropped.
 pub struct Place {
     clients: Clients,
     process: i32,

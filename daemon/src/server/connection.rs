@@ -23,27 +23,27 @@ use tokio::{
 use super::requests::{Daemon, OwnedSessions};
 use crate::tools::{self, Answer};
 
-/// For a greeting or a frame that has begun, in either direction.
+/// The time allowed to finish sending or receiving a greeting or a frame once it has begun.
 const TRANSFER_DEADLINE: Duration = Duration::from_secs(10);
 const MAX_CALLS_IN_FLIGHT: usize = 256;
 const MAX_BYTES_IN_FLIGHT: usize = 2 * wire::MAX_FRAME;
-/// A client that is over the limit on connections can still see why, and make room.
+/// These are served even over the connection limit, so that a client can still see the cause and make room.
 const ALWAYS_SERVED: &[&str] =
     &[admin::Status::NAME, admin::Sessions::NAME, admin::Metrics::NAME, admin::Close::NAME, admin::Stop::NAME];
 const SMALL_FRAME: usize = 4096;
 
 enum Incoming {
     Request(Request),
-    /// It was too large, and has been skipped.
+    /// The request was too large, and its frame has been skipped.
     Refused(u64, Failure),
-    /// Nothing that follows can be trusted to be a frame.
+    /// The frame was invalid, so nothing after it can be trusted to be a frame either.
     Garbage(Failure),
     End,
 }
 
 pub async fn serve(client: Stream, daemon: &Arc<Daemon>) -> anyhow::Result<()> {
     let peer = client.peer_creds()?;
-    // The socket's mode says the same, but root passes that, and so does anyone if it is loosened.
+    // The socket's mode also keeps other users out, but not root, and not if someone loosens the mode.
     ensure!(peer.euid() == Some(rustix::process::geteuid().as_raw()), "the client is another user");
     let limit = daemon.config.settings().limits.connections;
     let Some(_place) = daemon.clients.admit(peer.pid().unwrap_or_default(), limit) else {
@@ -52,7 +52,7 @@ pub async fn serve(client: Stream, daemon: &Arc<Daemon>) -> anyhow::Result<()> {
     greet(&client).await?;
     let next = async |client| Some((read(client, daemon.config.settings().limits.frame_bytes).await, client));
     let mut requests = std::pin::pin!(stream::unfold(&client, next));
-    // Each call is a task, so that none holds anything shared while this client is slow to read.
+    // Each call runs in its own task, so that no call holds a shared resource while this client is slow to read.
     let (mut in_flight, room) = (JoinSet::new(), Arc::new(Semaphore::new(MAX_BYTES_IN_FLIGHT)));
     let mut cancellers: HashMap<u64, AbortHandle> = HashMap::new();
     let mut owned = OwnedSessions::new(daemon.clone());
@@ -101,7 +101,7 @@ fn too_many_calls() -> Failure {
     Failure::new(Code::LimitExceeded, error)
 }
 
-/// Answers one request, and hangs up.
+/// Handles a client that is over the connection limit: answers one request, then closes the connection.
 async fn turn_away(client: &Stream, daemon: &Arc<Daemon>, limit: usize) -> anyhow::Result<()> {
     greet(client).await?;
     let error = format!(
@@ -130,7 +130,7 @@ async fn greet(mut client: &Stream) -> anyhow::Result<()> {
     Ok(wire::check_greeting(theirs)?)
 }
 
-/// A client may stay silent for as long as it likes between frames.
+/// Reads one frame. The timeout starts at its first byte, so a client may be idle between frames indefinitely.
 async fn read(mut client: &Stream, limit: usize) -> anyhow::Result<Incoming> {
     let mut header = [0; wire::HEADER_LEN];
     if client.read(&mut header[..1]).await? == 0 {

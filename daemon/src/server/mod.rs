@@ -16,11 +16,11 @@ use tokio_util::task::TaskTracker;
 pub use requests::Daemon;
 pub use socket::{AlreadyRunning, Socket};
 
-/// Past the limit on connections, this many more are greeted at a time, to be told so.
+/// Up to this many connections over the limit are accepted at a time, in order to tell them about the limit.
 const MAX_REFUSALS: usize = 1024;
 const ACCEPT_RETRY: Duration = Duration::from_millis(100);
 
-/// Accepts clients until it is dropped. Their connections go on in `connections`.
+/// Accepts clients until the future is dropped. Their connections keep running in `connections`.
 pub async fn serve(socket: &Socket, daemon: &Arc<Daemon>, connections: &TaskTracker) {
     loop {
         match socket.listener.accept().await {

@@ -20,12 +20,13 @@ use crate::files::create_private_folder;
 /// The kernel's limit for a socket's path.
 const MAX_PATH_BYTES: usize = 107;
 
-/// The listening socket, whose file is removed on drop unless it is systemd's. The lock beside it decides which of
-/// several daemons gets the path, and the kernel releases it however its holder dies.
+/// The listening socket, whose file is removed on drop unless systemd owns it. A lock file beside it decides which of
+/// several daemons gets the path, and the kernel releases the lock however its holder exits.
 pub struct Socket {
     pub(super) listener: Listener,
     pub path: PathBuf,
-    /// None is needed for systemd's, which answers whether or not a daemon runs.
+    /// `None` for systemd's socket, which needs no lock because it accepts connections whether or not a
+    /// daemon is running.
     _lock: Option<File>,
 }
 
@@ -33,7 +34,7 @@ pub struct Socket {
 #[error("another hermesd is already running on {}; use it, or stop it with `hermesctl stop`{how_else}", path.display())]
 pub struct AlreadyRunning {
     path: PathBuf,
-    /// For when its socket has been deleted.
+    /// Another way to stop the running daemon, in case its socket has been deleted.
     how_else: String,
 }
 
@@ -69,7 +70,7 @@ impl Socket {
             }
             locked => locked.with_context(unusable)?,
         }
-        // It is only a hint, which a full disk must not make us stop for.
+        // The pid is only a hint for error messages, so a failure to write it (on a full disk, say) is ignored.
         let _ = lock.set_len(0).and_then(|()| write!(lock, "{}", std::process::id()));
         if let Ok(existing) = fs::symlink_metadata(path) {
             ensure!(

@@ -1,4 +1,4 @@
-//! Getting pages' text, each along the route until a backend has it.
+//! Extracts the text of pages, trying each backend of the route in turn until one succeeds.
 
 use std::{
     collections::HashMap,
@@ -26,16 +26,16 @@ pub type Outcome = Result<Document, Failure>;
 #[derive(Clone)]
 pub struct Document {
     pub title: String,
-    /// With secrets masked, since it goes to a file and a model as well as to the caller.
+    /// Secrets are already masked here, because the text goes to a file and a model as well as to the caller.
     pub text: Arc<str>,
-    /// Set if it differs from the URL asked for.
+    /// The URL after redirects, if it differs from the requested URL.
     pub final_url: Option<Url>,
     pub backend: &'static str,
     pub notes: Vec<String>,
     pub cached: bool,
 }
 
-/// Fails if no page could be extracted whatever the URL. Otherwise each URL has an outcome.
+/// Returns an outcome for each URL. Fails as a whole only if the settings would not let any URL be extracted.
 pub async fn extract(scope: &Scope, urls: &[Url], deadline: Instant) -> Result<HashMap<Url, Outcome>, Failure> {
     let route = Arc::new(Route::of(scope, Capability::Extract));
     route.chosen.extract.ok_or_else(|| Capability::Extract.lacking_in(route.chosen))?;
@@ -51,7 +51,7 @@ pub async fn extract(scope: &Scope, urls: &[Url], deadline: Instant) -> Result<H
     }
     missing.sort();
     missing.dedup();
-    // URLs that need not share a request go their own ways, so that a slow one costs only its entry.
+    // Unless the backend batches URLs, each is fetched separately, so that a slow URL times out only its own entry.
     let is_batched = route.order(scope)[0].extract.is_some_and(|extractor| extractor.is_batched());
     let groups = missing.chunks(if is_batched { urls.len().max(1) } else { 1 }).map(|group| {
         let key = scope.key(group.iter().map(Url::as_str).collect::<Vec<_>>());
@@ -84,7 +84,7 @@ async fn follow_route(scope: &Scope, route: &Route, urls: &[Url]) -> Vec<Outcome
                     progress[index] = Ok(document);
                 }
                 Err(failure) => {
-                    // What the policy refused must not be fetched by someone else.
+                    // A URL that the policy blocked must not be passed to a fallback backend.
                     open.extend((failure.code != Code::Blocked).then_some(index));
                     setbacks.push(backend, failure);
                 }
@@ -125,7 +125,7 @@ async fn accept(scope: &Scope, backend: &Backend, url: &Url, page: Fetched) -> O
     Ok(Document { title, text, final_url, backend: backend.name, notes: page.notes, cached: false })
 }
 
-/// Base64 costs a great many tokens and shows a model nothing.
+/// Replaces base64 images with placeholders, because they cost many tokens and mean nothing to a model.
 fn without_inline_images(text: &str) -> String {
     static IMAGE: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"!\[([^\]]*)\]\(\s*<?data:image/[^)]*\)|data:image/[a-z0-9.+-]+;base64,[A-Za-z0-9+/=]{100,}")

@@ -1,4 +1,4 @@
-//! Doing the same work once: for callers who ask together, and for those who ask soon after.
+//! Avoids duplicate work, by sharing it between concurrent callers and by caching it for later ones.
 
 use std::{
     collections::{HashMap, VecDeque},
@@ -15,16 +15,17 @@ use tokio_util::task::AbortOnDropHandle;
 const MAX_ENTRIES: usize = 256;
 const MAX_BYTES: usize = 16 << 20;
 
-/// Both, for one kind of work. `Outcome` is what the work yields, and `Kept` the part of it that may be reused.
+/// The in-flight table and the cache for one kind of work. `Outcome` is what the work returns, and `Kept` is the part
+/// of it that may be cached.
 pub struct Memo<Outcome, Kept> {
     pub flights: Flights<Outcome>,
     pub cache: Cache<Kept>,
 }
 
-/// Work in progress. It goes on while anyone waits for it, and is cancelled when the last one leaves.
+/// Work in progress, by key. The work continues while any caller awaits it, and is cancelled when the last one leaves.
 pub struct Flights<T>(Arc<Mutex<HashMap<String, WeakShared<BoxFuture<'static, T>>>>>);
 
-/// Recent answers. The oldest make way for new ones.
+/// Recent results. The oldest are evicted when the cache is full.
 pub struct Cache<T>(Arc<Mutex<VecDeque<Entry<T>>>>);
 
 struct Entry<T> {
@@ -43,7 +44,8 @@ impl<T: Clone + Send + Sync + 'static> Flights<T> {
         }
         flights.retain(|_, flight| flight.upgrade().is_some());
         let (table, own_key) = (self.0.clone(), key.clone());
-        // Removed as it ends, or a slow reader would keep a failure around for newcomers.
+        // Remove the entry as soon as the work ends. Otherwise a slow caller would keep it alive, and new callers would
+        // get its stale failure.
         let flight = work.inspect(move |_| drop(table.lock().unwrap().remove(&own_key))).boxed().shared();
         flights.extend(flight.downgrade().map(|weak| (key, weak)));
         flight
@@ -60,7 +62,7 @@ impl<T: Clone + Send + 'static> Cache<T> {
             return;
         }
         let mut entries = self.0.lock().unwrap();
-        // A timer, so that an idle daemon gives the memory back.
+        // Entries expire by timer rather than on access, so that an idle daemon frees their memory.
         let (table, own_key) = (self.0.clone(), key.clone());
         let expiry = tokio::spawn(async move {
             tokio::time::sleep(lifetime).await;

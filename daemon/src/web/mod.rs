@@ -1,4 +1,4 @@
-//! The light route: search and extraction over plain HTTP, with no browser session.
+//! Search and extraction over plain HTTP, without a browser session.
 
 mod backends;
 pub mod extract;
@@ -42,7 +42,7 @@ pub struct Web {
     x_searches: Memo<Result<x_search::Outcome, Failure>, x_search::Outcome>,
 }
 
-/// One call's view: the shared state, and the settings as they were when it began.
+/// What one call works with: the shared state, and the settings as they were when the call began.
 #[derive(Clone)]
 pub struct Scope {
     web: Arc<Web>,
@@ -73,7 +73,7 @@ impl Web {
 }
 
 impl Scope {
-    /// A place among the calls that may run at once.
+    /// Takes a permit for one concurrent call, or fails if the limit has been reached.
     pub fn admit(&self) -> Result<OwnedSemaphorePermit, Failure> {
         self.web.calls.clone().try_acquire_owned().map_err(|_| {
             Failure::new(Code::LimitExceeded, format!("{MAX_CALLS} web calls are running already. Try again soon."))
@@ -88,7 +88,7 @@ impl Scope {
         self.web.config.home()
     }
 
-    /// Names a request under these settings.
+    /// The cache key for a request. It includes the settings' serial number, so a reload invalidates earlier entries.
     fn key(&self, request: impl serde::Serialize) -> String {
         crate::files::digest(&serde_json::json!([self.settings.serial, request]).to_string())
     }

@@ -21,15 +21,16 @@ pub struct Route {
     pub(super) chosen: &'static Backend,
     why: String,
     fallbacks: Vec<&'static Backend>,
-    /// Settings that had no effect.
+    /// Messages about settings that were ignored.
     pub(super) passed_over: Vec<String>,
 }
 
-/// Backends that said to stay away, by the settings under which they did: a new key gets a new try.
+/// When each rate-limited, challenged or out-of-quota backend's cooldown ends. An entry applies only to the settings
+/// under which it was recorded, so that a new key is tried at once.
 #[derive(Default)]
 pub struct Cooldowns(Mutex<HashMap<&'static str, (u64, Instant)>>);
 
-/// The failures met on the way along a route.
+/// The failures of the backends that have been tried so far.
 #[derive(Clone, Default)]
 pub(super) struct Setbacks(Vec<(&'static str, Failure)>);
 
@@ -54,7 +55,7 @@ impl Capability {
         able.join(", ")
     }
 
-    /// For a backend that was named for a job that it cannot do.
+    /// The failure for a backend that was configured for a capability that it lacks.
     pub(super) fn lacking_in(self, backend: &Backend) -> Failure {
         let (word, name, names) = (self.word(), backend.name, self.names());
         Failure::new(Code::Unsupported, format!("{name} cannot {word}. Set web.{word}_backend to one of: {names}."))
@@ -62,7 +63,8 @@ impl Capability {
 }
 
 impl Route {
-    /// The capability's own setting, then `web.backend`, then the first key that is set, then the keyless default.
+    /// Chooses the backend by precedence: the capability's own setting, then `web.backend`, then the first backend
+    /// whose key is set, then the default that needs no key.
     pub fn of(scope: &Scope, capability: Capability) -> Self {
         let (web, word) = (&scope.settings.web, capability.word());
         let Preference { named, fallbacks } = if capability == Capability::Search { &web.search } else { &web.extract };
@@ -103,7 +105,8 @@ impl Route {
         Self { chosen, why, fallbacks: listed, passed_over }
     }
 
-    /// The order of trying. One that is cooling down goes last, since it may have been topped up.
+    /// The backends in the order to try them. One that is cooling down goes last rather than being skipped, since its
+    /// account may have been topped up.
     pub(super) fn order(&self, scope: &Scope) -> Vec<&'static Backend> {
         let mut order: Vec<_> = [self.chosen].into_iter().chain(self.fallbacks.iter().copied()).collect();
         order.sort_by_cached_key(|backend| Cooldowns::left(scope, backend).is_some());
@@ -113,7 +116,7 @@ impl Route {
     pub fn report(mut self, scope: &Scope) -> BackendChoice {
         let lack = Service::new(scope, self.chosen).lacks();
         self.passed_over.extend(lack.map(|what| format!("{} needs {what}.", self.chosen.name)));
-        // With no other to go first, a cooldown changes nothing.
+        // Report cooldowns only if there are fallbacks, because otherwise they have no effect.
         for backend in self.order(scope).into_iter().filter(|_| !self.fallbacks.is_empty()).collect::<Vec<_>>() {
             let cooling = |left: Duration| format!("{} is cooling down for {} s more.", backend.name, left.as_secs());
             self.passed_over.extend(Cooldowns::left(scope, backend).map(cooling));
@@ -150,7 +153,7 @@ impl Cooldowns {
         until.checked_duration_since(Instant::now()).filter(|_| serial == scope.settings.serial)
     }
 
-    /// Hears how a request to the service itself went.
+    /// Updates the backend's cooldown after a request to its service. A success ends the cooldown.
     pub(super) fn record(scope: &Scope, backend: &Backend, failure: Option<&Failure>) {
         let (mut table, usual) = (scope.web.cooldowns.0.lock().unwrap(), scope.settings.web.quota_cooldown);
         let Some(failure) = failure else {
@@ -171,7 +174,7 @@ impl Setbacks {
         self.0.push((backend.name, failure));
     }
 
-    /// Why `backend` answered, if it is not the one that was chosen.
+    /// Notes that explain why `backend` answered, if it is not the backend that was chosen.
     pub fn notes(&self, route: &Route, backend: &Backend) -> Vec<String> {
         let (chosen, answered) = (route.chosen.name, backend.name);
         let failed = |(name, failure): &(_, Failure)| {
@@ -182,7 +185,7 @@ impl Setbacks {
         skipped.into_iter().chain(self.0.iter().map(failed)).collect()
     }
 
-    /// The chosen backend's failure, followed by the others'.
+    /// Combines the failures into one. A policy block comes first, then the chosen backend's failure, then the others.
     pub fn into_failure(mut self, route: &Route) -> Failure {
         self.0.sort_by_key(|(name, failure)| (failure.code != Code::Blocked, *name != route.chosen.name));
         let mut all = self.0.into_iter();

@@ -1,4 +1,4 @@
-//! A search, along its route.
+//! Runs a search, trying each backend of the route in turn until one succeeds.
 
 use std::collections::HashSet;
 
@@ -35,7 +35,7 @@ pub async fn search(scope: &Scope, text: String, limit: usize) -> Result<Outcome
     let work = flights.join(key.clone(), async move {
         let outcome = follow_route(&scope, &Query { text, limit }).await?;
         let Found { data, partial, .. } = &outcome.found;
-        // Several backends report their own trouble as no hits.
+        // Empty results are not cached, because several backends report their own failures as no hits.
         if !partial && !data.web.is_empty() {
             let bytes = data.web.iter().map(|hit| hit.title.len() + hit.url.len() + hit.description.len()).sum();
             scope.web.searches.cache.put(key, outcome.clone(), bytes, scope.settings.web.cache_ttl);

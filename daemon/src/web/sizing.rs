@@ -11,7 +11,8 @@ const SHORTEST_SUMMARISED: usize = 5000;
 const LONGEST_PAGE: usize = 2_000_000;
 
 pub struct Request {
-    /// Given by the caller, who then wants the page's own words.
+    /// The caller's size limit. Setting it also turns off summarising, since the caller then wants the
+    /// page's own words.
     pub char_limit: Option<i64>,
     /// When to stop waiting for the model, so that the cut page still arrives in time.
     pub summary_deadline: Instant,
@@ -66,7 +67,7 @@ pub async fn fit(scope: &Scope, url: &Url, document: Document, request: &Request
     Entry { content, truncated: chars > limit, ..entry }
 }
 
-/// Three quarters from the start and a quarter from the end, with a footer that fits in the limit too.
+/// Keeps the start and the end of the text in a ratio of three to one, and adds a footer, all within `limit`.
 fn cut(text: &str, limit: usize, path: Option<&str>) -> String {
     const GAP: &str = "\n\n[…]\n\n";
     let total = text.chars().count();
@@ -85,7 +86,7 @@ fn cut(text: &str, limit: usize, path: Option<&str>) -> String {
     )
 }
 
-/// At most `chars` characters, up to a line's end unless that would lose over half of them.
+/// The first `chars` characters at most, cut at the end of a line unless that would lose over half of them.
 pub fn start_of(text: &str, chars: usize) -> &str {
     let Some((end, _)) = text.char_indices().nth(chars) else { return text };
     &text[..text[..end].rfind('\n').filter(|at| *at >= end / 2).map_or(end, |at| at + 1)]

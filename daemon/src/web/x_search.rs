@@ -24,7 +24,7 @@ pub struct Outcome {
     pub notes: Vec<String>,
 }
 
-/// The credential that it would use, or why it is not offered.
+/// Returns the credential source that `x_search` would use, or the reason why the tool is not offered.
 pub fn availability(scope: &Scope) -> Result<&'static str, Failure> {
     if !scope.settings.x_search.enabled {
         let error = "x_search is turned off by x_search.enabled in config.yaml. Use web_search.";
@@ -92,7 +92,8 @@ async fn ask(scope: &Scope, query: String, options: Map<String, Value>) -> Resul
     Ok(Outcome { answer, notes })
 }
 
-/// xAI answers a bad filter from memory instead of refusing it, so they are checked here.
+/// Validates the filters and builds the tool's options. Given a bad filter, xAI would answer from the model's memory
+/// instead of reporting an error.
 fn options(arguments: &XSearch, today: Date) -> Result<Map<String, Value>, Failure> {
     let allowed = handles("allowed_x_handles", &arguments.allowed_x_handles)?;
     let excluded = handles("excluded_x_handles", &arguments.excluded_x_handles)?;

@@ -24,17 +24,17 @@ use crate::{
     net::Reply,
 };
 
-/// Refreshing no sooner than this leaves it to Hermes whenever that is running.
+/// We refresh only this close to expiry, so that a running Hermes gets to refresh the token first.
 const REFRESH_MARGIN: SignedDuration = SignedDuration::from_secs(120);
 const MAX_REMEMBERED_REFUSALS: usize = 16;
 
 pub struct Logins {
     pub(super) file: PathBuf,
-    /// For a profile, which uses the root home's login if it has none.
+    /// The root home's `auth.json`, if this home is a Hermes profile. A profile with no login uses the root home's.
     root_file: Option<PathBuf>,
     /// Held from before a refresh until its tokens are saved.
     refreshing: tokio::sync::Mutex<()>,
-    /// Refreshes that xAI refused for good, which are not sent again under the same settings.
+    /// Refreshes that xAI rejected permanently. They are not sent again until the settings are reloaded.
     refusals: Mutex<Vec<(String, Failure)>>,
     pub(super) attempts: Mutex<Vec<Attempt>>,
 }
@@ -56,7 +56,8 @@ impl Logins {
         let mut logins = own.logins();
         let may_borrow = !own.has_provider() && (logins.is_empty() || logins.iter().any(|login| login.is_mirrored));
         let Some(root) = self.root_file.as_ref().filter(|_| may_borrow) else { return Ok(logins) };
-        // Refreshing the profile's copy would spend the root home's token.
+        // Use the root home's login directly, because refreshing the profile's copy would invalidate
+        // the root home's token.
         let root = Store::read(root)?;
         if logins.is_empty() || root.has_provider() {
             logins.retain(|login| !login.is_mirrored);
@@ -84,7 +85,7 @@ impl Logins {
             return Ok(login.access.clone());
         }
         let still_works = refused.is_none() && login.expiry().is_some_and(|expiry| expiry > Timestamp::now());
-        // A task of its own: a caller who left between the refresh and the saving would sign the user out.
+        // Refresh in a separate task, because a cancellation between refreshing and saving would sign the user out.
         let (logins, settings, stale) = (self.clone(), settings.clone(), login.clone());
         let refresh = tokio::spawn(async move { logins.refresh(&settings, &stale, refused).await });
         let outcome = refresh
@@ -131,7 +132,7 @@ impl Logins {
         Ok(grant["access_token"].as_str().unwrap_or_default().into())
     }
 
-    /// Resolves once no refresh is between xAI and the disk.
+    /// Resolves once no refresh is in progress, which means that any new tokens have been saved.
     pub async fn at_rest(&self) {
         drop(self.refreshing.lock().await);
     }

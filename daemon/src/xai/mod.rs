@@ -37,13 +37,13 @@ pub fn credential_source(logins: &Logins, settings: &Settings) -> Result<&'stati
     }
 }
 
-/// A request to run one server-side tool. xAI would otherwise store the exchange.
+/// Builds a request that runs one server-side tool. It sets `store: false`, since xAI stores exchanges by default.
 pub fn request(model: &str, input: &str, tool: &str, options: Map<String, Value>) -> Value {
     let tool: Map<String, Value> = [("type".into(), tool.into())].into_iter().chain(options).collect();
     json!({"model": model, "input": [{"role": "user", "content": input}], "tools": [tool], "store": false})
 }
 
-/// Also returns which credential served.
+/// Sends the request with each usable login and then with the API key. Also returns which credential source succeeded.
 pub async fn respond(
     logins: &Arc<Logins>,
     settings: &Arc<Settings>,
@@ -52,7 +52,8 @@ pub async fn respond(
 ) -> Result<(Response, &'static str), Failure> {
     let mut setback = None;
     for login in logins.usable(settings).map_err(|failure| setback = Some(failure)).unwrap_or_default() {
-        // A wrong address is an error even with a key at hand, which would be billed without a word.
+        // A bad base URL is an error even if an API key is set, because falling back to the key would
+        // silently cost money.
         let base = oauth::trusted_base(settings, &["HERMES_XAI_BASE_URL", "XAI_BASE_URL"], API)?;
         let credential = format!("the login, or sign in again with {SIGN_IN}");
         let mut token = logins.token(settings, &login, None).await;
@@ -86,7 +87,8 @@ async fn send(
     Response::read(&retry.send(request, "xAI", judge).await?)
 }
 
-/// xAI tells a wrong key, a stale token and a spending limit from its other refusals only in words.
+/// The error code for a reply. xAI distinguishes a wrong key, a stale token and a spending limit from other errors only
+/// in the message text.
 fn code_of(reply: &Reply) -> Option<Code> {
     let usual = reply.usual_code().or_else(|| (!reply.json()["error"].is_null()).then_some(Code::BackendFailed))?;
     let words = String::from_utf8_lossy(&reply.body).to_lowercase();

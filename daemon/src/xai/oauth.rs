@@ -24,7 +24,7 @@ pub struct Endpoints {
     pub device: Url,
 }
 
-/// The first of these variables that is set, or the default.
+/// The URL in the first of these variables that is set, or the default. Fails unless it may receive OAuth tokens.
 pub fn trusted_base(settings: &Settings, variables: &[&str], default: &str) -> Result<Url, Failure> {
     let set = variables.iter().find_map(|name| Some((*name, settings.variables.get(name)?)));
     let (name, text) = set.unwrap_or(("The default address", default));
@@ -56,7 +56,7 @@ pub async fn discover(settings: &Settings) -> Result<Endpoints, Failure> {
     })
 }
 
-/// An overridden issuer wins over the stored endpoint, which may be the real service's.
+/// If `XAI_OAUTH_ISSUER` is set, the stored endpoint is ignored, because it may belong to the real service.
 pub async fn token_endpoint(settings: &Settings, login: &Login) -> Result<Url, Failure> {
     match login.token_endpoint.as_deref().filter(|_| settings.variables.get(ISSUER.0).is_none()) {
         Some(stored) => trusted("The token_endpoint in auth.json", stored),
@@ -64,7 +64,7 @@ pub async fn token_endpoint(settings: &Settings, login: &Login) -> Result<Url, F
     }
 }
 
-/// The configured one, or else the one that a stored token was issued to.
+/// The configured OAuth client id, or else the client id that a stored token was issued to.
 pub fn client_id<'a>(settings: &Settings, logins: impl IntoIterator<Item = &'a Login>) -> Result<String, Failure> {
     let named_in = |login: &Login| {
         let claims = claims(login.access.expose_secret());
@@ -79,7 +79,8 @@ pub fn client_id<'a>(settings: &Settings, logins: impl IntoIterator<Item = &'a L
     })
 }
 
-/// Sent once, since a refresh token that arrives twice is revoked. Any status is a reply.
+/// Posts a form without retries, because a refresh token that is sent twice is revoked. Error statuses
+/// are returned as replies.
 pub async fn post(settings: &Settings, url: &Url, form: &[(&str, &str)]) -> Result<Reply, Failure> {
     let request = settings.http.service(Method::POST, url.clone())?.header("accept", "application/json").form(form);
     Retry::each(deadline(settings), 0).send(request, WHO, |_| Ok(())).await

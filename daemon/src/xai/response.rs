@@ -8,10 +8,10 @@ use crate::net::Reply;
 #[derive(Debug, Default)]
 pub struct Response {
     pub text: String,
-    /// The top-level list.
+    /// The URLs in the reply's top-level `citations` list.
     pub citations: Vec<String>,
     pub annotations: Vec<InlineCitation>,
-    /// The pages that its searches saw.
+    /// The pages that the model's searches saw.
     pub sources: Vec<String>,
     pub is_incomplete: bool,
     pub notes: Vec<String>,
@@ -55,7 +55,8 @@ impl Response {
         response
     }
 
-    /// A part's indices count from its own start, and ours from that of the whole answer.
+    /// Appends a part of the answer, shifting its citations' indices so that they count from the start
+    /// of the whole answer.
     fn add(&mut self, part: &Value) {
         let text = part["text"].as_str().filter(|text| !text.trim().is_empty()).unwrap_or_default();
         if !self.text.is_empty() && !text.is_empty() {

@@ -20,7 +20,7 @@ const LOCK_PATIENCE: Duration = Duration::from_secs(15);
 const LOCK_POLL: Duration = Duration::from_millis(25);
 const POOL: &str = "/credential_pool/xai-oauth";
 const PROVIDER: &str = "/providers/xai-oauth";
-/// The source of a pool entry that is a copy of the provider's tokens.
+/// The `source` value that marks a pool entry as a copy of the provider's tokens.
 const MIRROR: &str = "device_code";
 
 pub struct Store {
@@ -28,7 +28,7 @@ pub struct Store {
     data: Value,
 }
 
-/// The store under Hermes's lock, with a file ready to take its place.
+/// An edit in progress. It holds Hermes's lock on the store, and a temporary file that will replace the store's file.
 pub struct Editing {
     pub store: Store,
     target: PathBuf,
@@ -39,15 +39,15 @@ pub struct Editing {
 #[derive(Clone)]
 pub struct Login {
     pub file: PathBuf,
-    /// The pool entry's `id`, which finds it again in a file that has changed.
+    /// The pool entry's `id`, used to find the login again after the file has changed.
     pub id: Value,
     pub label: String,
     pub access: SecretString,
     pub refresh: SecretString,
     pub token_endpoint: Option<String>,
-    /// Why Hermes has set it aside.
+    /// Why Hermes has taken this login out of use, if it has.
     pub set_aside: Option<&'static str>,
-    /// It is the provider's tokens, or the pool's copy of them.
+    /// Whether this login is the provider's tokens, or the pool's copy of them.
     pub is_mirrored: bool,
 }
 
@@ -66,7 +66,7 @@ impl Store {
         Ok(Self { path: path.into(), data })
     }
 
-    /// The pool by priority, then the provider's own tokens unless the pool mirrors them.
+    /// The pool's logins in order of priority, then the provider's own tokens unless the pool has a copy of them.
     pub fn logins(&self) -> Vec<Login> {
         let provider = self.data.pointer(PROVIDER).unwrap_or(&Value::Null);
         let login = |entry: &Value, tokens: &Value| {
@@ -89,7 +89,7 @@ impl Store {
         let mut logins: Vec<Login> = entries.into_iter().filter_map(|entry| login(entry, entry)).collect();
         let Some(own) = login(&Value::Null, &provider["tokens"]) else { return logins };
         match logins.iter_mut().find(|login| login.is_mirrored) {
-            // Hermes refreshes the provider's tokens without the pool's copy, which is then spent.
+            // Hermes refreshes the provider's tokens without updating the pool's copy, which leaves the copy invalid.
             Some(copy)
                 if own.expiry() >= copy.expiry() && own.refresh.expose_secret() != copy.refresh.expose_secret() =>
             {
@@ -101,12 +101,14 @@ impl Store {
         logins
     }
 
-    /// Whether it has tokens for a pool entry to mirror. Hermes gives a profile a mirror of the root home's.
+    /// Whether this file has provider tokens of its own. In a Hermes profile, a pool entry may instead
+    /// be a copy of the root home's.
     pub fn has_provider(&self) -> bool {
         self.data.pointer(PROVIDER).is_some_and(|provider| provider["tokens"]["refresh_token"].is_string())
     }
 
-    /// Takes the lock and reads the file afresh. Since a refresh token works once, this fails now if saving would.
+    /// Takes the lock, rereads the file and reserves disk space for saving it. A refresh token works only once, so a
+    /// write failure must show up before the token is used.
     pub async fn edit(path: &Path) -> Result<Editing, Failure> {
         let lock_path = path.with_extension("lock");
         let unlockable = |why: &dyn std::fmt::Display| trouble(&lock_path, "lock", why);
@@ -140,7 +142,7 @@ impl Store {
 }
 
 impl Editing {
-    /// `grant` is the token endpoint's answer. Every copy of the spent token is replaced.
+    /// Stores the new tokens from `grant`, the token endpoint's answer, in every place that held the old refresh token.
     pub fn renew(&mut self, login: &Login, grant: &Value) {
         let was_ours =
             |holder: &Value| holder["refresh_token"].as_str().map(str::trim) == Some(login.refresh.expose_secret());
@@ -164,7 +166,7 @@ impl Editing {
         }
     }
 
-    /// A pool entry that stands alone, as `hermes auth add` writes it, ahead of any others.
+    /// Adds a standalone pool entry, in the format that `hermes auth add` writes, with priority over the other entries.
     pub fn add(&mut self, label: &str, base_url: &str, grant: &Value) {
         let pool = &mut self.store.data["credential_pool"][XAI_OAUTH];
         let others = pool.as_array().cloned().unwrap_or_default();
@@ -210,13 +212,13 @@ impl Editing {
 }
 
 impl Login {
-    /// `None` for a token that does not say.
+    /// When the access token expires, or `None` if the token does not say.
     pub fn expiry(&self) -> Option<Timestamp> {
         Timestamp::from_second(claims(self.access.expose_secret())["exp"].as_f64()? as i64).ok()
     }
 }
 
-/// What a JWT says of itself, unverified. Null for any other token.
+/// A JWT's claims, without verifying its signature. Null if the token is not a JWT.
 pub fn claims(token: &str) -> Value {
     let payload =
         token.split('.').nth(1).and_then(|part| BASE64_URL_SAFE_NO_PAD.decode(part.trim_end_matches('=')).ok());
@@ -233,7 +235,7 @@ fn set_aside(entry: &Value) -> Option<&'static str> {
     }
 }
 
-/// Hermes stores times as seconds, milliseconds or ISO 8601.
+/// Reads a time as Unix seconds. Hermes stores times as seconds, milliseconds or ISO 8601.
 fn moment(value: &Value) -> Option<f64> {
     let written = || Some(value.as_str()?.parse::<Timestamp>().ok()?.as_second() as f64);
     value.as_f64().map(|number| if number > 1e12 { number / 1000.0 } else { number }).or_else(written)

@@ -1,4 +1,4 @@
-//! Camofox, a self-hosted Firefox behind a REST API. It has no DevTools, so none of `page` applies.
+//! Camofox, a self-hosted Firefox behind a REST API. It has no DevTools protocol, so the `page` module is not used.
 
 pub mod snapshot;
 
@@ -20,7 +20,7 @@ use crate::{
 };
 
 const WHO: &str = "Camofox";
-/// Its own limit for a navigation is 35 s.
+/// Must exceed Camofox's own navigation timeout, which is 35 s.
 const DEADLINE: Duration = Duration::from_secs(60);
 const BRIEF_DEADLINE: Duration = Duration::from_secs(5);
 
@@ -29,7 +29,7 @@ pub struct Tab {
     base: Url,
     user_id: String,
     session_key: String,
-    /// The identity is this session's alone, and goes with it.
+    /// Whether the Camofox user was created for this session alone, and so is deleted when the session closes.
     is_throwaway: bool,
     state: Mutex<State>,
 }
@@ -45,7 +45,7 @@ impl Tab {
     /// Nothing is sent until the first navigation.
     pub fn new(home: &Path, settings: &Arc<Settings>, session: &str) -> Result<Self, Failure> {
         let own = &settings.backends.camofox;
-        // These must match Hermes's, or users lose their logins.
+        // These ids must be derived exactly as Hermes derives them, or users lose their logins.
         let scope = home.components().as_path().join("browser_auth/camofox").display().to_string();
         let derived = |name: String, digits| {
             Uuid::new_v5(&Uuid::NAMESPACE_URL, name.as_bytes()).simple().to_string()[..digits].to_owned()
@@ -72,7 +72,8 @@ impl Tab {
         self.state.lock().unwrap()
     }
 
-    /// Opens a new tab if the old one has gone. The flag says whether it did.
+    /// Navigates, opening a new tab if the old one is gone. The returned flag is true if the tab is new
+    /// to this session.
     pub async fn navigate(&self, url: &str) -> Result<(Value, bool), Failure> {
         let is_first = self.state().id.is_none();
         if is_first && self.settings.backends.camofox.adopt_existing_tab {
@@ -84,7 +85,7 @@ impl Tab {
             Err(failure) if failure.code == Code::NoSession => {}
             outcome => return outcome.map(|answer| (answer, is_first)),
         }
-        // It is made empty, so that its id is known even if the page then fails.
+        // Create the tab empty and navigate afterwards, so that we know its id even if the page fails to load.
         let made = self
             .send(Method::POST, &["tabs"], json!({"sessionKey": self.session_key, "listItemId": self.session_key}))
             .await?;
@@ -106,7 +107,7 @@ impl Tab {
         self.send(method, &["tabs", &id, action], fields).await
     }
 
-    /// Its entry in the server's list, with `url` and `title`. Null if it has none.
+    /// This tab's entry in the server's tab list, with `url` and `title`. Null if the tab is not listed.
     pub async fn listing(&self) -> Result<Value, Failure> {
         let id = json!(self.state().id);
         Ok(self.tabs().await?.into_iter().find(|tab| tab["tabId"] == id).unwrap_or_default())
@@ -116,7 +117,7 @@ impl Tab {
         self.listing().await.unwrap_or_default()["title"].as_str().unwrap_or_default().into()
     }
 
-    /// Where a person can watch, if the server has that on.
+    /// The URL at which a person can watch the browser, if the server has VNC enabled.
     pub async fn viewer(&self) -> Option<String> {
         let ask =
             async |path| tokio::time::timeout(BRIEF_DEADLINE, self.send(Method::GET, path, json!({}))).await.ok()?.ok();
@@ -138,7 +139,8 @@ impl Tab {
         self.send(Method::DELETE, &["tabs", &id], json!({})).await.map(drop)
     }
 
-    /// A lasting identity keeps its session, and its tab too if a later session may adopt that.
+    /// Deletes a throwaway user's Camofox session. A persistent user keeps the session, and also the tab if
+    /// `adopt_existing_tab` is on.
     pub async fn close(&self) -> Result<(), Failure> {
         let closing = async {
             match (self.is_throwaway, self.settings.backends.camofox.adopt_existing_tab) {
@@ -156,7 +158,7 @@ impl Tab {
         Ok(self.send(Method::GET, &["tabs"], json!({})).await?.json()["tabs"].as_array().cloned().unwrap_or_default())
     }
 
-    /// Never repeated, since an action may have happened.
+    /// Sends a request without retries, because a failed attempt may already have performed the action.
     async fn send(&self, method: Method, path: &[&str], mut fields: Value) -> Result<Reply, Failure> {
         let mut url = self.base.clone();
         url.path_segments_mut().expect("it is an HTTP URL").pop_if_empty().extend(path);
@@ -179,7 +181,7 @@ pub fn base(settings: &Settings) -> Result<Url, Failure> {
     net::base_url("CAMOFOX_URL", settings.variables.get("CAMOFOX_URL").unwrap_or_default())
 }
 
-/// Whether the server answers.
+/// Checks that the server answers, and returns the name of its browser engine.
 pub async fn probe(settings: &Settings) -> Result<String, Failure> {
     let request = settings.http.service(Method::GET, net::below(&base(settings)?, "/health"))?;
     let reply =
@@ -187,7 +189,7 @@ pub async fn probe(settings: &Settings) -> Result<String, Failure> {
     Ok(reply.json()["engine"].as_str().unwrap_or(WHO).into())
 }
 
-/// In production its texts say nothing, so this goes by status and code.
+/// Converts an error reply to a failure by its status and code, because Camofox's messages are generic in production.
 fn refusal(reply: &Reply, path: &[&str]) -> Option<Failure> {
     let (usual, body, action) = (reply.usual_code()?, reply.json(), path.get(2).copied());
     let (code, what) = match (reply.status.as_u16(), body["code"].as_str().unwrap_or_default()) {

@@ -1,4 +1,5 @@
-//! Camofox's snapshots in our notation, and a guard for its refs, which it renumbers after most calls.
+//! Converts Camofox's snapshots to our notation, and checks refs before use, since Camofox renumbers
+//! them after most calls.
 
 use std::{collections::BTreeMap, sync::LazyLock};
 
@@ -9,7 +10,7 @@ use serde_json::json;
 
 use super::Tab;
 
-/// It sends 80,000 characters at a time.
+/// Camofox sends a snapshot in windows of 80,000 characters. We read at most this many.
 const MAX_WINDOWS: usize = 25;
 
 static CONTROL: LazyLock<Regex> = LazyLock::new(|| {
@@ -22,7 +23,7 @@ pub struct Shown {
     url: String,
     /// Each ref's role and name.
     controls: BTreeMap<u64, String>,
-    /// The server may have renumbered since.
+    /// Whether the server may have renumbered the refs since this snapshot.
     pub is_doubtful: bool,
 }
 
@@ -32,14 +33,14 @@ impl Shown {
     }
 }
 
-/// The server does not say, so this goes by the field's name.
+/// Guesses from the field's name, because Camofox's snapshot does not mark password fields.
 fn is_password(control: &str) -> bool {
     control.contains("textbox")
         && ["passw", "passcode", "passphrase"].iter().any(|word| control.to_lowercase().contains(word))
 }
 
 impl Tab {
-    /// The text, and its number of refs.
+    /// Returns the snapshot's text and the number of refs in it.
     pub async fn snapshot(&self) -> Result<(String, usize), Failure> {
         let (text, shown) = self.read().await?;
         let (count, mut state) = (shown.controls.len(), self.state());
@@ -47,7 +48,8 @@ impl Tab {
         Ok((text, count))
     }
 
-    /// Fails unless the ref still names what it did, since the server would act on whatever has its number now.
+    /// Fails unless the ref still names the element that the agent saw, because the server would act on whichever
+    /// element has that number now.
     pub async fn confirm(&self, element: ElementRef) -> Result<(), Failure> {
         let (url, expected, is_doubtful) = {
             let Shown { url, controls, is_doubtful } = &self.state().shown;
@@ -59,7 +61,7 @@ impl Tab {
         }
         if is_doubtful {
             let (_, now) = self.read().await?;
-            // Among controls of one name, it must also keep its place.
+            // Several controls may share a role and name, so all of those must have kept their numbers.
             let twins = |controls: &BTreeMap<u64, String>| {
                 controls
                     .iter()
@@ -90,7 +92,7 @@ impl Tab {
                 whole += text;
                 break;
             };
-            // Past its own part, each window repeats the page's end.
+            // Each window ends with a copy of the end of the page, so keep only the text up to the next offset.
             whole += &String::from_utf16_lossy(&text.encode_utf16().take((next - offset) as usize).collect::<Vec<_>>());
             offset = next;
         }

@@ -31,7 +31,7 @@ impl Provider for BrowserUse {
         request.header("x-browser-use-api-key", key)
     }
 
-    /// Its proxy is on unless a request turns it off.
+    /// Browser Use enables its proxy unless the request turns it off, so `proxies` is always reported.
     async fn create(&self, api: &Api<'_>) -> Result<Created, Failure> {
         let reply = api.send_once(api.request(Method::POST, "/browsers", None)?.json(&json!({}))).await?;
         api.created(&reply, &["cdpUrl", "connectUrl"], vec!["browser_use", "proxies"])

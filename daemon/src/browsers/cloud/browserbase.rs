@@ -9,7 +9,7 @@ use super::{Api, Created, Provider};
 use crate::config::Settings;
 
 const PROJECT: &str = "BROWSERBASE_PROJECT_ID";
-/// Each request field that is part of the disguise, with its name in results.
+/// The optional stealth and session features: each one's request field, and the name that results report it under.
 const FEATURES: &[(&str, &str)] = &[
     ("proxies", "proxies"),
     ("browserSettings", "advanced_stealth"),
@@ -62,7 +62,8 @@ impl Provider for Browserbase {
         let mut notes = Vec::new();
         loop {
             let reply = api.send_once(api.request(Method::POST, "/v1/sessions", None)?.json(&body)).await?;
-            // A free plan refuses paid features, with 402 or with a 403 that names one.
+            // A free plan rejects paid features with a 402, or with a 403 that names the feature. Retry
+            // without that feature.
             let words = reply.complaint().to_lowercase().replace([' ', '-', '_'], "");
             let is_refused = |(field, stem): &(&str, &str)| {
                 body.contains_key(*field) && (reply.status == 402 || reply.status == 403 && words.contains(stem))

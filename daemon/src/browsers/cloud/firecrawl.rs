@@ -32,7 +32,7 @@ impl Provider for Firecrawl {
         request.bearer_auth(key)
     }
 
-    /// The key is usually there for search.
+    /// Never selected automatically, because a Firecrawl key is usually set for search rather than for a browser.
     fn is_detected(&self, _: &Settings) -> bool {
         false
     }

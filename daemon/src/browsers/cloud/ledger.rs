@@ -1,6 +1,6 @@
 //! Cloud sessions cost money, so each has a record on disk from its creation to its release.
 //!
-//! A record is locked while its session is in use. One that can be locked was left by a crash or a failed release.
+//! A record is locked while its session is in use, so an unlocked record was left by a crash or a failed release.
 
 use std::{
     fs::{self, File},
@@ -26,16 +26,16 @@ use crate::{
 
 const FORMAT_VERSION: u32 = 1;
 const RELEASE_DEADLINE: Duration = Duration::from_secs(10);
-/// No provider lets a session live this long.
+/// Older records are deleted without a release, because no provider lets a session live this long.
 const RECORD_LIFETIME: Duration = Duration::from_secs(24 * 3600);
 
 pub struct Ledger {
     config: Config,
-    /// Creations and releases, which go on when their callers leave.
+    /// The tasks that create and release sessions, which keep running if their callers are cancelled.
     errands: TaskTracker,
 }
 
-/// Dropping it releases the session.
+/// A cloud session in use. Dropping the lease releases the session.
 pub struct Lease {
     ledger: Arc<Ledger>,
     held: Mutex<Option<Held>>,
@@ -67,7 +67,7 @@ impl Ledger {
         settings: Arc<Settings>,
     ) -> Result<(Lease, Created), Failure> {
         let (ledger, (reply, answer)) = (self.clone(), oneshot::channel());
-        // If nobody awaits it any more, the lease is dropped, and so released, before this errand ends.
+        // If the caller has gone, the lease is dropped here, which starts its release before this task ends.
         self.errands.spawn(async move { drop(reply.send(ledger.create(provider, settings).await)) });
         let lost = |_| Err(Failure::new(Code::Internal, "Creating a session hit a bug in hermesd. Try again."));
         answer.await.unwrap_or_else(lost)
@@ -119,7 +119,8 @@ impl Ledger {
     }
 }
 
-/// No provider documents its answer for a session that has ended, so a refusal counts only if it says so.
+/// Whether a failed release means that the session had already ended. No provider documents that reply, so a 400 or 409
+/// counts only if its message says so.
 fn has_ended(reply: &Reply) -> bool {
     let words = reply.complaint().to_lowercase();
     let says_so = ["already", "completed", "ended", "expired", "not running", "stopped", "timed"]
@@ -139,7 +140,7 @@ fn write(folder: &Path, record: &Record) -> io::Result<(PathBuf, File)> {
 }
 
 impl Lease {
-    /// The error is a sentence for the caller.
+    /// Releases the session. The error is a complete sentence that can be shown to the caller.
     pub async fn release(&self) -> Result<(), String> {
         let Some(errand) = self.begin_release() else { return Ok(()) };
         errand.await.unwrap_or_else(|error| Err(error.to_string()))
@@ -167,7 +168,8 @@ impl Held {
         };
         let outcome = async {
             let api = Api::new(provider, &self.settings)?;
-            // Another server would only say that it has no such session.
+            // The base URL has changed since the session was created. The new server would answer "no such session",
+            // which would look like a successful release.
             if api.base.origin().ascii_serialization() != self.record.origin {
                 return Err(Failure::new(Code::Misconfigured, format!("It was made at {}.", self.record.origin)));
             }

@@ -10,12 +10,12 @@ pub fn fenced(tree: &Tree, id: Id) -> String {
     if code.is_empty() { code } else { format!("{fence}{}\n{code}\n{fence}", language(tree, id).unwrap_or_default()) }
 }
 
-/// For a table's cell, which has no room for a block.
+/// Writes a code block as inline spans joined by `<br>`, for places such as table cells that cannot hold a block.
 pub fn on_one_line(tree: &Tree, id: Id) -> String {
     exact_text(tree, id).lines().map(span).collect::<Vec<_>>().join("<br>")
 }
 
-/// Whether a `code` element is a block in all but its tag.
+/// Whether a `code` element should be written as a block even though it is not a `pre`.
 pub fn stands_alone(tree: &Tree, id: Id) -> bool {
     let is_alone =
         tree.parent(id).is_some_and(|parent| tree[parent].chars == tree[id].chars && tree[parent].tag() == "div");
@@ -24,7 +24,7 @@ pub fn stands_alone(tree: &Tree, id: Id) -> bool {
 
 fn exact_text(tree: &Tree, id: Id) -> String {
     let mut code = String::new();
-    // One block may hold the same example in two dialects.
+    // A block may hold the same example in two dialects, as adjacent `code` elements. Each starts a new line.
     let is_a_variant = |inner: Id| {
         tree[inner].tag() == "code"
             && tree.parent(inner) == Some(id)
@@ -51,7 +51,7 @@ pub fn span(code: &str) -> String {
     }
 }
 
-/// Its TeX source if the page gives that, since MathML's bare text loses the structure.
+/// A formula as its TeX source if the page provides that, because MathML's bare text loses the structure.
 pub fn formula(tree: &Tree, id: Id) -> String {
     let annotation = tree.kept(id).find(|inner| tree[*inner].attribute("encoding") == "application/x-tex");
     match annotation.map_or(tree[id].attribute("alttext").into(), |annotation| tree.text(annotation)) {

@@ -1,4 +1,4 @@
-//! Telling a page's furniture by its tags, its roles and the words that authors commonly use in class names.
+//! Marks a page's boilerplate, going by tags, ARIA roles and the words that are common in class names.
 
 use std::collections::HashMap;
 
@@ -7,7 +7,8 @@ use super::tree::{Id, Node, Role, Tree};
 // A word ending in `*` matches any ending.
 const CHROME_WORDS: &str = "navbar breadcrumb* masthead skip cookiebar consent gdpr modal popup* lightbox \
     ad ads advert* adsense adsbygoogle adslot dfp newsletter* headerlink editsection noprint nocontent";
-/// Chrome at the page's edge, but inside the content they may hold a price, a signature or the subject.
+/// These mark boilerplate outside the main content. Inside it, the element may hold a price, a
+/// signature or the page's subject.
 const EDGE_WORDS: &str = "sidebar* footer* foot cookie";
 const ASIDE_WORDS: &str = "sponsor* promo promos promoted share* sharing social* subscribe* signup paywall related* \
     recommend* recirc* trending pagination pager";
@@ -17,20 +18,22 @@ const TRIMMING_WORDS: &str = "comment comments commentlist respond reply disqus*
     date published meta metadata postmeta tags taglist topics categories caption* credit credits copyright \
     gallery slideshow carousel teaser* widget rail aside cta follow likes rating disclaimer disclosure \
     readmore prev previous next latest more print toc btn button";
-/// These turn the next word into a remark on the page: `has-sidebar`, `tag-social`.
+/// After one of these, the rest of a class name describes the page rather than the element:
+/// `has-sidebar`, `tag-social`.
 const QUALIFIERS: &[&str] =
     &["has", "with", "no", "not", "non", "is", "tag", "category", "without", "enable", "enabled", "show"];
-/// Outside a story, these outweigh the rest of their name: `ad-description`, `promo-price`.
+/// A class name with one of these words is kept on pages that are not articles, whatever else the name contains:
+/// `ad-description`, `promo-price`.
 const CONTENT_WORDS: &[&str] = &["price", "description", "details", "specs"];
 const CALLOUT_WORDS: &[&str] = &["note", "warning", "caution", "callout", "admonition", "tip", "topic"];
 const SPOKEN_ONLY_CLASSES: &[&str] = &["sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text"];
 const LINE_NUMBER_CLASSES: &[&str] = &["linenos", "lineno", "gutter", "rouge-gutter", "line-number", "blob-num"];
-/// A longer row lays a page out.
+/// A table row with more characters than this is assumed to be page layout rather than data.
 const LONGEST_DATA_ROW: u32 = 600;
 
 pub fn mark(tree: &mut Tree) {
     let vocabularies = [Role::Chrome, Role::Suspect].map(Vocabulary::new);
-    // Where the code, the table row and the content landmark that we are in end.
+    // The ids at which the enclosing code element, data row and content landmark end.
     let (mut code_end, mut row_end, mut landmark_end) = (0, 0, 0);
     for id in tree.all(0).skip(1) {
         let (node, end) = (&tree[id], tree.all(id).end);
@@ -83,7 +86,7 @@ fn by_meaning(tree: &Tree, id: Id, is_in_landmark: bool) -> Option<Role> {
     })
 }
 
-/// Most buttons only act, but some are an accordion's question or say that a thing is sold out.
+/// Most buttons are only controls, but some hold content, such as an accordion's question or "Sold out".
 fn button_role(tree: &Tree, id: Id, is_in_landmark: bool) -> Role {
     let node = &tree[id];
     let is_its_heading =
@@ -104,7 +107,7 @@ fn button_role(tree: &Tree, id: Id, is_in_landmark: bool) -> Role {
     }
 }
 
-/// Whether it is inline, in a paragraph or item, and follows words of that.
+/// Whether the node is inline and directly follows text in the same paragraph or list item.
 fn is_in_a_sentence(tree: &Tree, id: Id) -> bool {
     let follows_words = tree[id - 1].is_text() && tree[id - 1].chars > 1 && tree.parent(id - 1) == tree.parent(id);
     follows_words
@@ -134,7 +137,7 @@ impl Vocabulary {
     }
 
     fn judge(&self, node: &Node) -> Role {
-        // A section's id is made from its heading, and so speaks of its subject.
+        // Ignore the id of a section, because it is generated from the heading and so describes the subject.
         let class = node.attribute("class");
         let has_own_id = matches!(node.tag(), "div" | "ul" | "ol" | "td" | "table") && class != "section";
         let names = class

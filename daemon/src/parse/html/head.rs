@@ -1,11 +1,11 @@
-//! What a page says about itself.
+//! A page's metadata: its title, base URL, declared types, scripts and frames.
 
 use scraper::{ElementRef, Html};
 use serde_json::Value;
 use url::Url;
 
 const STORY_TYPES: &[&str] = &["article", "blogposting", "blog"];
-/// These outweigh a story's type, which many sites give to every page.
+/// These types override an article type, because many sites declare every page to be an article.
 const OTHER_TYPES: &[&str] =
     &["product", "productgroup", "discussionforumposting", "qapage", "techarticle", "apireference"];
 
@@ -18,15 +18,16 @@ pub struct Head {
     /// The title given for sharing, which usually lacks the site's name.
     pub social_title: String,
     pub base: Url,
-    /// The hosts under which it knows itself.
+    /// The page's own host, and the hosts of its canonical and `og:url` addresses.
     own_hosts: Vec<String>,
     pub has_scripts: bool,
-    /// React sends late parts in hidden elements, which a script then moves into place.
+    /// Whether the page uses React's streaming, which sends late parts in hidden elements for a script
+    /// to move into place.
     pub is_streamed: bool,
-    /// Where it sends the reader on to.
+    /// The target of a `<meta>` refresh.
     pub refresh: Option<String>,
     pub frames: Vec<String>,
-    /// The markup in its `noscript` elements.
+    /// The markup in the page's `noscript` elements.
     pub without_scripts: String,
     types: Vec<String>,
 }
@@ -94,10 +95,10 @@ impl Head {
             && host.is_some_and(|host| self.own_hosts.contains(&host))
     }
 
-    /// `None` if it does not say.
+    /// Whether the page's metadata declares it an article. `None` if the metadata does not say.
     pub fn says_story(&self) -> Option<bool> {
         let has = |wanted: &dyn Fn(&str) -> bool| self.types.iter().any(|kind| wanted(kind));
-        // An article's own type wins over that of a product which it reviews.
+        // A specific article type wins over a product type, because an article may review a product.
         match () {
             () if has(&|kind| kind.ends_with("newsarticle") || kind == "blogposting") => Some(true),
             () if has(&|kind| OTHER_TYPES.contains(&kind)) => Some(false),
@@ -124,7 +125,7 @@ impl Head {
         }
     }
 
-    /// Only the page's own types count, not those of things that it mentions.
+    /// Collects the page's own JSON-LD types, ignoring the types of things that it only mentions.
     fn read_types(&mut self, data: &Value) {
         match data {
             Value::Array(items) => items.iter().for_each(|item| self.read_types(item)),
@@ -135,7 +136,8 @@ impl Head {
     }
 }
 
-/// From `5; url='/next'`. A long wait is a session's timeout, not a redirect.
+/// Extracts the URL from a value such as `5; url='/next'`. A long delay means a session timeout rather than a redirect,
+/// and gives `None`.
 fn refresh_target(content: &str) -> Option<&str> {
     let (seconds, rest) = content.split_once([';', ','])?;
     let target =

@@ -6,7 +6,7 @@ use super::{
     tree::Id,
 };
 
-/// Lazy loaders keep a placeholder in `src`.
+/// The attributes that may hold an image's URL. `src` is last, because lazy loaders keep a placeholder in it.
 const IMAGE_SOURCES: &[&str] = &["data-src", "data-lazy-src", "data-original", "src"];
 const LONGEST_LINK_CHARS: u32 = 500;
 const MAX_OPTIONS: usize = 30;
@@ -36,12 +36,12 @@ impl Writer<'_> {
             "select" => {
                 let options = tree.kept(id).filter(|id| tree[*id].tag() == "option" && tree[*id].chars > 0);
                 let options: Vec<String> = options.map(|option| tree.text(option)).take(MAX_OPTIONS + 1).collect();
-                // A longer list is of countries or years.
+                // Longer lists are left out, since they are usually countries or years.
                 if options.len() <= MAX_OPTIONS {
                     self.spaced(Gap::Space, |writer| writer.words(&options.join(" / ")));
                 }
             }
-            // An icon's label is all that a comparison table has to say.
+            // Comparison tables often show only an icon in a cell, so use the icon's label.
             _ if node.chars == 0 && within.cell && !node.attribute("aria-label").is_empty() => {
                 self.words(node.attribute("aria-label"))
             }
@@ -49,7 +49,8 @@ impl Writer<'_> {
         }
     }
 
-    /// Style sheets set labels and values apart with no space between their tags. In prose, tags may split a word.
+    /// Whether two adjacent elements need a space between them. Labels and values are often separated only by CSS,
+    /// whereas in prose a tag may split a word.
     pub(super) fn needs_space_between(&self, previous: Id, next: Id) -> bool {
         let tree = self.tree;
         let is_field = |id: Id| matches!(tree[id].tag(), "a" | "time" | "label" | "button");
@@ -86,7 +87,7 @@ impl Writer<'_> {
         let href = tree[id].attribute("href").trim();
         let is_in_heading = tree.line(id).take(3).any(|outer| tree[outer].is_heading());
         match self.absolute(href) {
-            // The mark that links a heading to itself.
+            // Skip permalink symbols, such as the `¶` that links a heading to itself.
             _ if href.starts_with('#')
                 && !tree.text(id).contains(char::is_alphanumeric)
                 && !tree.has(id, &["img", "code"]) => {}
@@ -115,7 +116,7 @@ impl Writer<'_> {
         }
     }
 
-    /// A caption that was taken out of a story's text stays with its picture.
+    /// The image's caption, if it was dropped from an article's text. It then serves as the alt text.
     fn caption(&self, image: Id) -> Option<String> {
         let tree = self.tree;
         let figure = tree.line(image).take(5).find(|outer| tree[*outer].tag() == "figure")?;
@@ -146,7 +147,7 @@ impl Writer<'_> {
         self.gap(inner.leading);
         let (text, is_emphasis) = (inner.text.as_str(), open.starts_with('*'));
         let before = self.text.strip_suffix(close).filter(|before| !before.ends_with('*') && !before.ends_with(' '));
-        // Markers cannot span paragraphs, and beside a star of the text's own they would be unreadable.
+        // Leave the markers out if they would span lines, or would be unreadable next to an asterisk in the text.
         if text.is_empty()
             || text.contains('\n')
             || is_emphasis && (!text.contains(char::is_alphanumeric) || self.tree.text(id).contains('*'))

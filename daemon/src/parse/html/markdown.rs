@@ -1,4 +1,4 @@
-//! Writing the kept nodes as Markdown: the blocks, and the gaps between things.
+//! Writes the kept nodes as Markdown: the block elements, and the whitespace between pieces of text.
 
 use url::Url;
 
@@ -18,10 +18,10 @@ pub enum Gap {
     Paragraph,
 }
 
-/// What the text being written stands in.
+/// The elements that enclose the text being written.
 #[derive(Clone, Copy, Default)]
 pub struct Within {
-    /// A heading, a link or a table's cell, which must stay on one line.
+    /// Inside a heading, a link or a table cell, where the text must stay on one line.
     pub line: bool,
     pub cell: bool,
     pub link: bool,
@@ -35,7 +35,7 @@ pub struct Writer<'a> {
     pub base: &'a Url,
     pub within: Within,
     pub text: String,
-    /// What was owed before the first word, and what is owed after the last.
+    /// The whitespace requested before the first word (`leading`) and after the last (`trailing`), not yet written.
     pub leading: Gap,
     pub trailing: Gap,
 }
@@ -61,7 +61,7 @@ impl Writer<'_> {
             "pre" if within.line => self.block(&code::on_one_line(tree, id)),
             _ if within.line => self.spaced(Gap::Space, |writer| writer.children(id)),
             "pre" => self.block(&code::fenced(tree, id)),
-            // A function's signature, whose stars are its own.
+            // Write a function signature as code, so that its asterisks are not read as emphasis.
             "dt" if node.has_class(&["sig"]) => self.block(&code::span(&tree.text(id))),
             "table" if table::holds_data(tree, id) => self.block(&table::write(self, id)),
             "ul" | "ol" | "menu" if within.nesting < MAX_NESTING => self.list(id),
@@ -88,7 +88,7 @@ impl Writer<'_> {
         }
     }
 
-    /// Writes the node's children by themselves.
+    /// Writes the node's children into a new writer, and returns that writer.
     pub fn apart(&self, id: Id, within: Within) -> Self {
         let mut writer = self.blank(within);
         writer.children(id);

@@ -1,8 +1,8 @@
 //! A page's main content as Markdown.
 //!
-//! `head` reads what the page says of itself, `tree` flattens what it shows, `furniture` marks what
-//! surrounds content, `story` or `region` picks the content, and `markdown` writes it. `stand_in`
-//! tells whether that is the page at all.
+//! `head` reads the page's metadata, `tree` flattens its visible nodes, `boilerplate` marks what surrounds the content,
+//! `article` or `region` picks the content, and `markdown` writes it. `placeholder` detects when something else was
+//! sent instead of the real page.
 
 mod code;
 mod furniture;
@@ -37,7 +37,7 @@ pub fn read(html: &str, url: &Url) -> Parsed {
     }
 }
 
-/// Also returns the markup in its `noscript` elements.
+/// Parses one HTML document. Also returns the markup in its `noscript` elements.
 fn read_as_given(html: &str, url: &Url) -> (Parsed, String) {
     let document = Html::parse_document(html);
     let (head, mut tree) = (Head::of(&document, url), Tree::of(&document));
@@ -47,7 +47,7 @@ fn read_as_given(html: &str, url: &Url) -> (Parsed, String) {
     let mut parsed = stand_in::judge(&tree, root, &head, story.is_some());
     let headline = story.and_then(|story| story.headline);
     parsed.text = markdown::write(&tree, root, &head.base);
-    // A page of nothing but navigation is still a page, unless its scripts were to bring more.
+    // If everything was dropped as boilerplate, return the whole page, unless its scripts are expected to add content.
     if parsed.text.is_empty() && !parsed.is_shell {
         tree.restore();
         parsed.text = markdown::write(&tree, 0, &head.base);

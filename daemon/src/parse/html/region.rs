@@ -1,5 +1,5 @@
-//! The content of any page that is not one story: a manual, a thread, a product, a listing.
-//! Nothing tells which part the reader wants, so all of the main region stays but for its furniture.
+//! Selects the content of a page that is not a single article, such as a manual, a thread, a product or a listing. We
+//! cannot tell which part the reader wants, so the whole main region is kept, minus its boilerplate.
 
 use super::{
     inline::CURRENCY_SIGNS,
@@ -29,7 +29,8 @@ pub fn select(tree: &mut Tree) -> Id {
                 is_a_column || node.is_linked_over(30) || is_beside
             }
         };
-        // A wrapper may be named after the furniture that it makes room for.
+        // Keep an element that holds most of the text: a wrapper may be named after its boilerplate, as in
+        // `sidebar-layout`.
         let is_the_bulk = node.plain_chars() > LONGEST_SCRAP.max(whole / 2)
             && !matches!(node.tag(), "nav" | "dialog" | "button" | "footer");
         is_furniture
@@ -43,7 +44,8 @@ pub fn has_a_price(tree: &Tree, id: Id) -> bool {
     tree.kept(id).any(|id| tree[id].chars < 30 && tree[id].own_text().contains(CURRENCY_SIGNS))
 }
 
-/// With no landmark, goes down for as long as what is left behind is links and scraps.
+/// For a page with no main landmark, descends into the largest child for as long as its siblings are
+/// only menus or empty.
 fn narrow(tree: &Tree) -> Id {
     let mut root = 0;
     while let Some(child) = tree.children(root).max_by_key(|child| tree[*child].plain_chars()) {

@@ -1,4 +1,4 @@
-//! Telling a page from what is sent in its place: a script shell, a waiting message, a bot check, a redirect.
+//! Detects what a site may send instead of the real page: a script shell, a loading message, a bot check or a redirect.
 
 use std::sync::LazyLock;
 
@@ -12,9 +12,9 @@ use super::{
 
 /// With less content than this, a page that has scripts is probably waiting for them.
 pub const SHORT: u32 = 200;
-/// With more than this, it is the page whatever else it says.
+/// A page with at least this much content is treated as real, even if it also has a loading message or the like.
 const LONG: u32 = 1000;
-/// Where frameworks put what they render.
+/// The ids of the elements that JavaScript frameworks render into.
 const MOUNT_IDS: &[&str] = &["root", "app", "__next", "__nuxt", "react-root", "app-root"];
 const CHALLENGE_TITLES: &[&str] = &[
     "just a moment",
@@ -40,7 +40,7 @@ static NEEDS_SCRIPTS: LazyLock<Regex> = LazyLock::new(|| {
     .unwrap()
 });
 
-/// A result with its verdicts and notes, but no text yet.
+/// Returns a `Parsed` with its flags and notes filled in, but no text yet.
 pub fn judge(tree: &Tree, root: Id, head: &Head, is_story: bool) -> Parsed {
     let chars = tree.kept_chars(root);
     let is_doubtful = chars < if is_story { SHORT } else { LONG };

@@ -1,4 +1,4 @@
-//! The text of an article or a post, without what is printed around it.
+//! Selects the text of an article or a blog post, without the boilerplate around it.
 
 use super::{
     head::Head,
@@ -16,14 +16,14 @@ const LONGEST_TEASER: f32 = 300.0;
 
 pub struct Story {
     pub root: Id,
-    /// It is left out of the text, which would only repeat the title.
+    /// The headline is left out of the text, where it would only repeat the title.
     pub headline: Option<String>,
 }
 
-/// The sentences under each node, furniture aside.
+/// How many characters of prose are under each node, not counting boilerplate.
 struct Prose {
     total: Vec<f32>,
-    /// The same, with less weight on those that are further down.
+    /// Like `total`, but prose counts for less the deeper it is nested below the node.
     near: Vec<f32>,
 }
 
@@ -35,7 +35,7 @@ pub fn select(tree: &mut Tree, head: &Head) -> Option<Story> {
     let (prose, headline) = (Prose::of(tree), headline(tree, head));
     let core = core(tree, &prose, headline).filter(|core| prose.total[*core] >= SHORTEST_STORY)?;
     let root = widen(tree, &prose, core, headline);
-    // A front page may call itself an article, and its longest teaser is no story.
+    // A front page may declare itself an article, and its longest teaser must not be mistaken for one.
     let is_a_teaser = prose.total[root] < LONGEST_TEASER && prose.total[root] * 4.0 < prose.total[0];
     if says.is_none() && !is_plainly_a_story(tree, &prose, core, root, headline)
         || is_a_teaser
@@ -62,7 +62,8 @@ impl Prose {
             let mut passed_up = prose.near[id] / 2.0;
             if node.is_block() && !node.is_heading() && plain >= SENTENCE_CHARS && plain > linked {
                 prose.total[id] += plain as f32;
-                // Text divided by line breaks has no paragraphs, so its own element is the container.
+                // Text divided by `<br>` has no paragraph elements, so the element that holds it is
+                // itself the container.
                 prose.near[id] += if has_breaks[id] { plain as f32 } else { 0.0 };
                 passed_up += if has_breaks[id] && node.tag() != "p" { plain as f32 / 2.0 } else { plain as f32 };
             }
@@ -78,7 +79,7 @@ impl Prose {
     }
 }
 
-/// The heading that the page's title repeats, or else its only `h1`.
+/// The heading that the page's title repeats, or else the longest `h1`.
 fn headline(tree: &Tree, head: &Head) -> Option<Id> {
     let letters = |text: &str| text.to_lowercase().replace(|character: char| !character.is_alphanumeric(), "");
     let titles = [letters(&head.title), letters(&head.social_title)];
@@ -92,14 +93,14 @@ fn headline(tree: &Tree, head: &Head) -> Option<Id> {
     repeated.max().map(|(.., id)| id.0).or(firsts.max_by_key(|id| tree[*id].chars).filter(|id| tree[*id].chars > 15))
 }
 
-/// The element that most directly holds the most sentences.
+/// Finds the core of the article: the element that holds the most prose most directly.
 fn core(tree: &Tree, prose: &Prose, headline: Option<Id>) -> Option<Id> {
     let holds_headline = |id: Id| headline.is_some_and(|headline| tree.all(id).contains(&headline));
     let score = |id: Id| {
         let doubts = tree.line(id).filter(|outer| tree[*outer].role != Role::Content && !holds_headline(*outer));
         let trust: f32 = doubts.map(|outer| if is_comment(tree, outer) { 0.05 } else { 0.4 }).product();
         let naming = if is_named_as_story(tree, id) { 1.5 } else { 1.0 };
-        // The story follows its headline closely. What comes much later is another.
+        // An article follows its headline closely, so penalise prose in between: a much later block is another article.
         let between = headline.filter(|headline| *headline < id).map_or(0, |headline| {
             let before = tree.line(id).take_while(|outer| !holds_headline(*outer));
             before
@@ -126,7 +127,7 @@ pub fn is_comment(tree: &Tree, id: Id) -> bool {
     matches!(tree[id].tag(), "footer" | "nav") || tree[id].is_named(&["comment"])
 }
 
-/// Whether the core is one of several like posts, each by someone, under one headline.
+/// Whether the core is one of several similar posts under one headline, each with an author, as in a forum thread.
 fn is_in_a_thread(tree: &Tree, core: Id, headline: Option<Id>) -> bool {
     let has_author = |post: Id| {
         tree.all(post).any(|id| {
@@ -141,7 +142,8 @@ fn is_in_a_thread(tree: &Tree, core: Id, headline: Option<Id>) -> bool {
     })
 }
 
-/// For a page that does not say what it is. Shops and forums use the same themes as blogs.
+/// Decides whether a page with no declared type is an article. The test is strict, because shops and forums use the
+/// same themes as blogs.
 fn is_plainly_a_story(tree: &Tree, prose: &Prose, core: Id, root: Id, headline: Option<Id>) -> bool {
     let Some(frame) = headline.and_then(|headline| tree.line(root).find(|id| tree.all(*id).contains(&headline))) else {
         return false;
@@ -160,7 +162,7 @@ fn siblings(tree: &Tree, id: Id) -> impl Iterator<Item = Id> {
     tree.parent(id).into_iter().flat_map(|parent| tree.children(parent)).filter(move |other| *other != id)
 }
 
-/// Whether it holds a table, a list or a listing of its own, none of which counts as prose.
+/// Whether the node contains a data table, a list or a code block. These are content, but do not count as prose.
 fn has_structure(tree: &Tree, id: Id) -> bool {
     let mut inner = id;
     while inner < tree.all(id).end {
@@ -189,7 +191,8 @@ fn is_named_as_story(tree: &Tree, id: Id) -> bool {
     })
 }
 
-/// A story may be split over several containers, or the core be only one section of it.
+/// Expands from the core to the element that holds the whole article, which may be split over several
+/// containers or sections.
 fn widen(tree: &Tree, prose: &Prose, core: Id, headline: Option<Id>) -> Id {
     let mut root = core;
     let mut below = core;

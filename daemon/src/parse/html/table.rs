@@ -1,11 +1,11 @@
-//! Tables of data. One that only lays a page out is written as the blocks in it.
+//! Writes data tables as Markdown. A table that is used only for layout is written as the blocks inside it.
 
 use super::{
     markdown::Writer,
     tree::{Id, Tree},
 };
 
-/// Bounds what spans can add, since each spanned cell is written out.
+/// Limits how much `colspan` and `rowspan` can grow the output, since each spanned cell is written out.
 const MAX_COLUMNS: usize = 64;
 const LONGEST_REPEATED_CELL: usize = 200;
 const LONGEST_UNHEADED_CELL: u32 = 400;
@@ -26,7 +26,7 @@ pub fn holds_data(tree: &Tree, table: Id) -> bool {
 pub fn write(writer: &Writer, table: Id) -> String {
     // Each row is kept as text, with its number of cells.
     let (tree, mut lines) = (writer.tree, Vec::<(String, usize)>::new());
-    // For each column, a cell from above and how many more rows it covers.
+    // For each column, the text of a cell that spans down from above, and how many more rows it covers.
     let mut hanging = vec![(String::new(), 0); MAX_COLUMNS];
     let rows = rows(tree, table);
     for row in &rows {
@@ -53,7 +53,7 @@ pub fn write(writer: &Writer, table: Id) -> String {
         );
     }
     let width = lines.iter().map(|(_, cells)| *cells).max().unwrap_or_default();
-    // Markdown has no table without a header, and a row of data must not pass for one.
+    // Markdown requires a header row. If the table has none, write an empty one so that data is not mistaken for it.
     let is_header = |row: &Id| {
         let is_in_head = tree.parent(*row).is_some_and(|group| tree[group].tag() == "thead");
         is_in_head || cells(tree, *row).all(|cell| tree[cell].tag() == "th" || tree[cell].chars == 0)

@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut, Range};
 
 use scraper::{ElementRef, Html, node::Element};
 
-/// Deeper elements give up their tags but not their text, which bounds every recursion over the tree.
+/// Elements deeper than this are flattened into their text, which bounds every recursion over the tree.
 const MAX_DEPTH: usize = 200;
 
 pub type Id = usize;
@@ -15,7 +15,7 @@ pub struct Node<'a> {
     source: &'a scraper::Node,
     parent: u32,
     end: u32,
-    /// In the whole subtree, spaces aside. A character of a script that needs fewer of them counts for more.
+    /// The number of non-space characters in the subtree. CJK characters count double, since those scripts need fewer.
     pub chars: u32,
     pub link_chars: u32,
     pub role: Role,
@@ -25,13 +25,13 @@ pub struct Node<'a> {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
     Content,
-    /// Beside a story, but content elsewhere: comments, bylines, captions.
+    /// Dropped from an article, but content on other pages: comments, bylines, captions.
     Trimming,
-    /// Named like navigation, which it is if it is made of links. A restaurant's menu is not.
+    /// Named like navigation, and treated as such if it consists of links. A restaurant's menu, for example, is kept.
     Suspect,
     /// Named as something offered beside the content: sharing, promotions, related pages.
     Aside,
-    /// Never content: landmarks, adverts, consent banners.
+    /// Never content: navigation and banner landmarks, adverts, consent banners.
     Chrome,
 }
 
@@ -82,7 +82,7 @@ impl<'a> Tree<'a> {
         id..self[id].end as Id
     }
 
-    /// As `all`, but for what has been dropped.
+    /// Like `subtree`, but skips the nodes that have been dropped.
     pub fn kept(&self, id: Id) -> impl Iterator<Item = Id> {
         let (mut next, end) = (id, self.all(id).end);
         std::iter::from_fn(move || {
@@ -124,7 +124,7 @@ impl<'a> Tree<'a> {
         self.kept(id).filter(|id| self[*id].is_text()).map(|id| self[id].chars).sum()
     }
 
-    /// Takes the node's text out of its ancestors' counts too.
+    /// Drops the node, and subtracts its text from its ancestors' counts.
     pub fn drop_node(&mut self, id: Id) {
         let Node { chars, link_chars, .. } = self[id];
         self[id].is_dropped = true;
@@ -157,7 +157,7 @@ impl<'a> Node<'a> {
         self.source.is_text()
     }
 
-    /// Empty for an element.
+    /// The text of a text node. Empty for an element.
     pub fn own_text(&self) -> &'a str {
         self.source.as_text().map_or("", |text| text)
     }
@@ -166,7 +166,7 @@ impl<'a> Node<'a> {
         self.source.as_element().map_or("", Element::name)
     }
 
-    /// Empty if it is missing.
+    /// The attribute's value, or an empty string if it is missing.
     pub fn attribute(&self, name: &str) -> &'a str {
         self.source.as_element().and_then(|element| attribute(element, name)).unwrap_or_default()
     }
@@ -187,7 +187,7 @@ impl<'a> Node<'a> {
         self.attribute("class").split_ascii_whitespace().any(|class| wanted.contains(&class))
     }
 
-    /// Whether its class or id has one of these lower-case words in it.
+    /// Whether the node's class or id contains one of these lower-case words.
     pub fn is_named(&self, words: &[&str]) -> bool {
         let names = [self.attribute("class"), self.attribute("id")].map(str::to_lowercase);
         words.iter().any(|word| names.iter().any(|name| name.contains(word)))
@@ -251,7 +251,7 @@ impl<'a> Node<'a> {
         self.chars - self.link_chars
     }
 
-    /// Whether over this share of its text, in percent, is in links.
+    /// Whether more than `percent` of the node's text is in links.
     pub fn is_linked_over(&self, percent: u64) -> bool {
         u64::from(self.link_chars) * 100 > u64::from(self.chars) * percent
     }
@@ -283,7 +283,7 @@ fn weight(character: char) -> u32 {
     }
 }
 
-/// A tab's or an accordion's, which is hidden but only a click away.
+/// Whether this is a tab or accordion panel, which counts as visible because one click reveals it.
 fn is_panel(element: &Element) -> bool {
     let class = attribute(element, "class").unwrap_or_default().to_lowercase();
     let is_named_so =
@@ -303,15 +303,15 @@ fn is_unseen(element: &Element, place: Option<ElementRef>) -> bool {
     };
     let is_hidden = attribute(element, "hidden").is_some_and(|how| how != "until-found")
         || attribute(element, "style").is_some_and(is_styled_away);
-    // Beside a picture of a formula, its MathML is hidden.
+    // Sites that show a formula as an image hide its MathML, which we want to keep.
     let holds_math =
         || place.and_then(|place| place.child_elements().next()).is_some_and(|child| child.value().name() == "math");
     match (element.name(), attribute(element, "type").unwrap_or_default()) {
         (name, _) if NEVER_TEXT.contains(&name) => true,
         ("script", kind) => !kind.starts_with("math/tex"),
-        // A task list's, which nobody can tick.
+        // The only inputs that are kept are disabled checkboxes, which is how task lists are rendered.
         ("input", kind) => kind != "checkbox" || attribute(element, "disabled").is_none(),
-        // A body is hidden only until its script has run.
+        // A hidden `body` is kept, because pages hide it only until their script has run.
         (name, _) => is_hidden && name != "body" && !is_panel(element) && !holds_math(),
     }
 }

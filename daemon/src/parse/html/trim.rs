@@ -1,4 +1,4 @@
-//! Taking out of a story's own container what is not the story.
+//! Removes what is not part of an article from inside the article's container.
 
 use super::{
     head::Head,
@@ -6,9 +6,9 @@ use super::{
     tree::{Id, Role, Tree},
 };
 
-/// A link with this much text may be another story's headline.
+/// A link with this much text may be another article's headline.
 const HEADLINE_CHARS: u32 = 20;
-/// How the heading over a list of other stories tends to start.
+/// Common beginnings of the heading above a list of other articles.
 const TEASER_HEADINGS: &[&str] =
     &["related", "read ", "more", "also", "you m", "recommended", "popular", "latest", "most "];
 
@@ -16,7 +16,7 @@ pub fn trim(tree: &mut Tree, root: Id, head: &Head) {
     let whole = tree[root].plain_chars();
     tree.prune(root, |tree, id| {
         let node = &tree[id];
-        // Embedded posts, listings and subheadings are part of the story, whatever their wrappers are called.
+        // Embedded posts, code blocks and subheadings are part of the article, whatever their wrappers are called.
         let is_embedded = || {
             node.role != Role::Chrome
                 && node.tag() != "aside"
@@ -32,7 +32,7 @@ pub fn trim(tree: &mut Tree, root: Id, head: &Head) {
             matches!(node.tag(), "div" | "ul" | "section") || node.tag() == "p" && node.plain_chars() <= SENTENCE_CHARS;
         is_group && node.is_linked_over(75) && node.plain_chars() * 4 < whole && leads_to_other_stories(tree, id, head)
     });
-    // A heading with nothing under it stood over something that has gone.
+    // Drop headings at the very end, since the content under them has been removed.
     let mut words: Vec<Id> = tree.kept(root).filter(|id| tree[*id].is_text() && tree[*id].chars > 0).collect();
     while let Some(heading) =
         words.pop().and_then(|last| tree.line(last).find(|id| tree[*id].is_heading() && *id > root))
@@ -50,7 +50,7 @@ fn leads_to_other_stories(tree: &Tree, id: Id, head: &Head) -> bool {
     own * 2 > links.len() && has_headlines && !is_introduced(tree, id)
 }
 
-/// Whether the author leads up to it, with a heading of their own or a colon.
+/// Whether the author introduces these links, with a heading of their own or with text that ends in a colon.
 fn is_introduced(tree: &Tree, id: Id) -> bool {
     let before = (0..id)
         .rev()

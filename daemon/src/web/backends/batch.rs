@@ -1,4 +1,4 @@
-//! Pairing a batch's answers with the URLs asked for. Services reorder, omit and respell them.
+//! Pairs a batch's answers with the requested URLs, which services may reorder, omit or normalise.
 
 use hermes_proto::{Code, Failure};
 use url::{Position, Url};
@@ -11,14 +11,14 @@ pub fn spelt(urls: &[Url]) -> Vec<&str> {
     urls.iter().map(Url::as_str).collect()
 }
 
-/// Of several answers for one URL, the first counts.
+/// Returns one outcome for each URL, in order. If several answers match a URL, the first is used.
 pub fn pair(title: &str, urls: &[Url], answers: impl IntoIterator<Item = Answer>) -> Vec<Result<Fetched, Failure>> {
     let answers: Vec<(Url, _)> =
         answers.into_iter().filter_map(|(url, page)| Some((url.parse().ok()?, page))).collect();
     let find = |url: &Url| {
-        // A looser spelling counts only where no other URL of the call could claim the answer.
+        // Accept a loose match only if no other URL in the call matches the same answer.
         let is_only_ours = |given: &Url| urls.iter().all(|other| (loosely(other) == loosely(given)) == (other == url));
-        // No server sees a fragment, though a page's script may take it for a route.
+        // Servers never see the fragment, so an answer without it matches, unless it looks like a client-side route.
         let is_routed = url.fragment().is_some_and(|fragment| fragment.starts_with(['/', '!']));
         let is_its_document = |given: &Url| !is_routed && given.as_str() == &url[..Position::AfterQuery];
         let own = answers.iter().find(|(given, _)| given == url || is_only_ours(given));
@@ -33,7 +33,7 @@ pub fn pair(title: &str, urls: &[Url], answers: impl IntoIterator<Item = Answer>
     urls.iter().map(|url| find(url).map_or_else(|| Err(omitted()), |(_, page)| page.clone())).collect()
 }
 
-/// Without the scheme, `www.`, a final slash and the fragment.
+/// The URL without its scheme, `www.`, trailing slash and fragment, for loose matching.
 fn loosely(url: &Url) -> (&str, Option<&str>) {
     (url[Position::BeforeHost..Position::AfterPath].trim_start_matches("www.").trim_end_matches('/'), url.query())
 }

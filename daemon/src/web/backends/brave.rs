@@ -38,7 +38,7 @@ impl Search for Brave {
             .header("x-subscription-token", service.key());
         let reply = service.send(request, |reply| diagnose(service, reply)).await?;
         let body = reply.json();
-        // With no hits there may be no `web` at all.
+        // A reply with no hits may have no `web` key at all.
         if body["type"] != "search" && !body["query"].is_object() && !body["web"]["results"].is_array() {
             return Err(service.garbled(&reply));
         }
@@ -52,7 +52,7 @@ impl Search for Brave {
 
 fn diagnose(service: &Service<'_>, reply: &Reply) -> Option<Failure> {
     let code = text(&Some(reply).filter(|reply| reply.status.is_client_error())?.json()["error"]["code"]);
-    // Each of these headers has one number for the second and one for the month. A limit of 0 is none.
+    // Each rate-limit header holds a per-second number and then a per-month number. A limit of 0 means unlimited.
     let number = |name, index| reply.header(name)?.split(',').nth(index)?.trim().parse::<u64>().ok();
     let is_month_spent = number("x-ratelimit-remaining", 1) == Some(0) && number("x-ratelimit-limit", 1) != Some(0);
     match reply.status.as_u16() {

@@ -1,4 +1,4 @@
-//! DuckDuckGo's HTML page, which is no API and promises nothing.
+//! Searches through DuckDuckGo's HTML page, which is not an API and may change at any time.
 
 use std::time::Duration;
 
@@ -22,7 +22,7 @@ pub static BACKEND: Backend = Backend {
 };
 const BASE: (&str, &str) = ("DDGS_BASE_URL", "https://html.duckduckgo.com");
 const REQUEST_DEADLINE: Duration = Duration::from_secs(10);
-/// Each further page makes a challenge likelier.
+/// Each further page of results makes a bot challenge more likely.
 const MAX_PAGES: usize = 4;
 const ADVICE: &str = "For steady results, set SEARXNG_URL or another backend's key in .env.";
 
@@ -33,7 +33,7 @@ impl Search for DuckDuckGo {
     async fn search(&self, service: &Service<'_>, query: &Query) -> Result<Listing, Failure> {
         service.check_length(query, 499)?;
         let deadline = tokio::time::Instant::now() + service.deadline();
-        // A word such as `!w` would send us to another site.
+        // Quote "bangs" such as `!w`, which would redirect the search to another site.
         let first = [("q", query.quoting("!")), ("b", String::new()), ("kl", "wt-wt".into())];
         let ResultsPage { hits, mut next, .. } = page(service, &first, service.deadline()).await?;
         let mut listing = Listing { hits, ..Listing::default() };

@@ -38,7 +38,7 @@ impl Search for Exa {
 impl Extract for Exa {
     async fn extract(&self, service: &Service<'_>, urls: &[Url]) -> Result<Vec<Result<Fetched, Failure>>, Failure> {
         match contents(service, urls).await {
-            // One URL that it cannot process fails the batch, without saying which.
+            // Exa fails the whole batch if it cannot process one URL, without saying which, so retry each URL alone.
             Err(failure) if failure.code == Code::FetchFailed && urls.len() > 1 => {
                 Ok(join_all(urls.iter().map(async |url| contents(service, slice::from_ref(url)).await?.remove(0)))
                     .await)
@@ -57,7 +57,7 @@ async fn contents(service: &Service<'_>, urls: &[Url]) -> Result<Vec<Result<Fetc
         let status = row["error"]["httpStatusCode"].as_u64().or((tag == "CRAWL_NOT_FOUND").then_some(404));
         (text(&row["id"]), Err(page_failure(status, &tag)))
     });
-    // `id` is the URL that was asked for, and `url` may be where that led.
+    // Match on both keys: `id` is the requested URL, and `url` may be where it redirected.
     let read = ["id", "url"].into_iter().flat_map(|key| {
         items(&body["results"]).iter().map(move |row| {
             let final_url = row["url"].as_str().map(String::from);

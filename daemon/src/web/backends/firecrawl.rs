@@ -21,7 +21,7 @@ pub static BACKEND: Backend = Backend {
     extract: Some(&Firecrawl),
 };
 const BASE: (&str, &str) = ("FIRECRAWL_API_URL", "https://api.firecrawl.dev");
-/// It would otherwise serve its own copy for two days.
+/// The oldest cached copy that Firecrawl may serve. Its default is two days.
 const OLDEST_COPY: Duration = Duration::from_secs(3600);
 
 struct Firecrawl;
@@ -64,7 +64,7 @@ async fn scrape(service: &Service<'_>, url: &Url) -> Result<Fetched, Failure> {
     let body = json!({
         "url": url.as_str(),
         "formats": ["markdown"],
-        // It gives up a little before we do, and so can say why.
+        // Firecrawl should time out slightly before we do, so that its reply can say why.
         "timeout": (service.deadline().as_millis() * 9 / 10).clamp(1000, 300_000),
         "maxAge": OLDEST_COPY.as_millis(),
         "skipTlsVerification": false,
@@ -84,7 +84,8 @@ async fn scrape(service: &Service<'_>, url: &Url) -> Result<Fetched, Failure> {
     }
 }
 
-/// Trouble with the page comes with a status that looks like the service's own, and is not worth a retry.
+/// Recognises failures of the scraped page. Their statuses look like failures of Firecrawl itself, which would be
+/// retried in vain.
 fn diagnose_scrape(reply: &Reply) -> Option<Failure> {
     let body = Some(reply).filter(|reply| !reply.status.is_success() || reply.body.len() < 4096)?.json();
     let detail = format!("Firecrawl: {}", text(&body["error"]));

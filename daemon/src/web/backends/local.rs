@@ -70,7 +70,7 @@ async fn read(scope: &Scope, url: &Url, within: Duration) -> Result<Fetched, Fai
     }
 }
 
-/// Some pages redirect with a `<meta>` tag.
+/// Fetches and parses a page, following any `<meta>` refresh redirects.
 async fn follow_refreshes(scope: &Scope, mut url: Url, within: Duration) -> Result<(Reply, Parsed), Failure> {
     for _ in 0..=MAX_REFRESHES {
         let reply = fetch(scope, &url, within).await?;
@@ -103,7 +103,7 @@ async fn fetch(scope: &Scope, url: &Url, within: Duration) -> Result<Reply, Fail
         _ if reply.header("cf-mitigated") == Some("challenge") => Err(challenged()),
         _ if !reply.status.is_success() => Err(page_failure(Some(reply.status.as_u16().into()), "")),
         _ if format_of(&reply).is_none() => unreadable("type", reply.header("content-type").unwrap_or_default()),
-        // The client removes the header of an encoding that it has undone.
+        // The HTTP client removes this header when it decompresses the body, so this body is still compressed.
         Some(encoding) if ["zstd", "compress", "gzip", "br"].iter().any(|name| encoding.contains(name)) => {
             unreadable("compression", encoding)
         }
@@ -117,7 +117,7 @@ async fn render_shell(scope: &Scope, shell: Arc<Reply>, within: Duration) -> Res
         let context = (scope.web.open_context)().await?;
         render::render(context, scope.settings.clone(), &scope.web.parsers, shell, Instant::now() + within).await
     };
-    // Waiting for a turn and for the browser gets as long as the rendering itself.
+    // The timeout is doubled to allow as long for queueing and starting the browser as for the rendering itself.
     let late = |_| Failure::new(Code::Timeout, "The browser did not finish in time. Try browser_navigate.");
     let render::Rendering { url, status, parsed } = timeout(within * 2, work).await.map_err(late)??;
     if let Some(status @ 400..) = status {

@@ -21,7 +21,7 @@ use url::Url;
 
 pub use service::Service;
 
-/// In the order in which their variables are looked for.
+/// The order matters: if the settings name no backend, the first whose variable is set is chosen.
 pub static BACKENDS: &[&Backend] = &[
     &firecrawl::BACKEND,
     &tavily::BACKEND,
@@ -35,12 +35,12 @@ pub static BACKENDS: &[&Backend] = &[
 ];
 
 pub struct Backend {
-    /// In the settings and in results.
+    /// The name used in the settings and in results.
     pub name: &'static str,
-    /// Starts a sentence.
+    /// The name used in messages, capitalised so that it can start a sentence.
     pub title: &'static str,
     pub credentials: Credentials,
-    /// For one request, its retries included.
+    /// The timeout for one request, including its retries.
     pub deadline: Duration,
     pub search: Option<&'static dyn Search>,
     pub extract: Option<&'static dyn Extract>,
@@ -50,7 +50,7 @@ pub enum Credentials {
     None,
     /// Setting one of these variables also selects the backend.
     AnyOf(&'static [&'static str]),
-    /// A key or a login, which selects nothing: it may be meant for `x_search` alone.
+    /// An xAI key or login. Having one does not select this backend, because it may be meant only for `x_search`.
     Xai,
 }
 
@@ -66,7 +66,7 @@ pub trait Extract: Sync {
         true
     }
 
-    /// One outcome for each URL, in order. The outer failure is that of all of them.
+    /// Returns one outcome for each URL, in order. The outer error means that the whole request failed.
     async fn extract(&self, service: &Service<'_>, urls: &[Url]) -> Result<Vec<Result<Fetched, Failure>>, Failure>;
 }
 
@@ -92,7 +92,7 @@ pub struct Fetched {
 }
 
 impl Query {
-    /// With quotes around the words that start with `prefix`, which the service would take for commands.
+    /// The query with quotes around each word that starts with `prefix`, which the service would treat as a command.
     fn quoting(&self, prefix: &str) -> String {
         let quote = |word: &str| if word.starts_with(prefix) { format!("'{word}'") } else { word.into() };
         self.text.split_whitespace().map(quote).collect::<Vec<_>>().join(" ")
@@ -100,7 +100,7 @@ impl Query {
 }
 
 impl Listing {
-    /// From objects with `title`, `url` and a description under the given key.
+    /// Builds a listing from JSON objects that have `title`, `url`, and a description under the given key.
     fn of<'a>(rows: impl IntoIterator<Item = &'a Value>, description: &str) -> Self {
         let hit = |row: &Value| Hit {
             title: text(&row["title"]),
@@ -112,7 +112,7 @@ impl Listing {
     }
 }
 
-/// A string, or a list of them joined by spaces. Vendors send null or nothing for either.
+/// Reads a string, or a list of strings joined by spaces. Vendors may send null or omit the field, which gives "".
 fn text(value: &Value) -> String {
     match value {
         Value::Array(items) => items.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(" "),
@@ -124,7 +124,7 @@ fn items(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
 
-/// For a page that its site would not give, with the site's status if that is known.
+/// The failure for a page that could not be fetched from its site. `status` is the site's HTTP status, if known.
 fn page_failure(status: Option<u64>, detail: &str) -> Failure {
     let (code, what, advice) = match status {
         Some(401 | 403 | 451) => {

@@ -28,7 +28,7 @@ struct Parallel;
 #[async_trait]
 impl Search for Parallel {
     async fn search(&self, service: &Service<'_>, query: &Query) -> Result<Listing, Failure> {
-        // The objective carries the whole of a long query.
+        // The keywords are truncated, but `objective` still carries the whole query.
         let keywords: String = query.text.chars().take(MAX_KEYWORD_CHARS).collect();
         let body = json!({
             "objective": query.text,
@@ -64,7 +64,7 @@ impl Extract for Parallel {
     }
 }
 
-/// Hermes's settings hold the beta's names for the modes.
+/// The search mode. Hermes's settings use the beta API's names for the modes, so those are translated.
 fn mode(service: &Service<'_>) -> Result<&'static str, Failure> {
     match service.variable("PARALLEL_SEARCH_MODE").unwrap_or("agentic").to_lowercase().as_str() {
         "agentic" | "advanced" => Ok("advanced"),

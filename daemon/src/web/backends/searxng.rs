@@ -28,7 +28,7 @@ impl Search for Searxng {
         let request = service
             .request(Method::GET, BASE, "/search")?
             .query(&[("q", query.quoting("!!").as_str()), ("format", "json"), ("pageno", "1")])
-            // Its limiter refuses a client that lacks these.
+            // SearXNG's rate limiter rejects clients that do not send these headers.
             .header("accept", "application/json, text/html;q=0.5")
             .header("accept-language", LANGUAGES);
         let body = service.json_with(&service.send(request, diagnose).await?, "results")?;

@@ -31,7 +31,7 @@ impl<'a> Service<'a> {
         Err(Failure::new(Code::NoCredentials, format!("{} needs {what}. {advice}", backend.title)))
     }
 
-    /// What must be set before it can be used.
+    /// Names the credentials that the backend still needs, or returns `None` if it is ready.
     pub fn lacks(&self) -> Option<String> {
         match self.backend.credentials {
             Credentials::None => None,
@@ -48,7 +48,7 @@ impl<'a> Service<'a> {
         self.scope.settings.variables.get(name)
     }
 
-    /// The first of its variables, if that is set.
+    /// The API key, which is in the first of the backend's variables. Empty if that is not set.
     pub fn key(&self) -> &'a str {
         self.key_name().and_then(|name| self.variable(name)).unwrap_or_default()
     }
@@ -57,7 +57,7 @@ impl<'a> Service<'a> {
         self.scope.settings.web.timeout.unwrap_or(self.backend.deadline)
     }
 
-    /// `base` is the variable that overrides the service's address, and that address.
+    /// The pair is the variable that overrides the service's base URL, and the default base URL.
     pub fn request(
         &self,
         method: Method,
@@ -68,7 +68,8 @@ impl<'a> Service<'a> {
         self.scope.settings.http.service(method, net::below(&base, path))
     }
 
-    /// `diagnose` sees each reply first, for the failures that are this service's own.
+    /// Sends the request with retries. `diagnose` sees each reply first, to recognise failures specific
+    /// to this service.
     pub async fn send(
         &self,
         request: RequestBuilder,
@@ -90,7 +91,7 @@ impl<'a> Service<'a> {
         self.recorded(retry.send(request, self.backend.title, judge).await)
     }
 
-    /// Starts or ends the backend's cooldown.
+    /// Starts or ends the backend's cooldown according to the outcome, and returns the outcome unchanged.
     pub fn recorded<T>(&self, outcome: Result<T, Failure>) -> Result<T, Failure> {
         Cooldowns::record(self.scope, self.backend, outcome.as_ref().err());
         outcome
@@ -100,7 +101,7 @@ impl<'a> Service<'a> {
         reply.refusal(code, self.backend.title, self.key_name().unwrap_or("the settings"))
     }
 
-    /// The reply as JSON, if it has the list that its documentation promises.
+    /// The reply as JSON, provided that it has an array under the key `list`, as the service documents.
     pub fn json_with(&self, reply: &Reply, list: &str) -> Result<Value, Failure> {
         Some(reply.json()).filter(|body| body[list].is_array()).ok_or_else(|| self.garbled(reply))
     }

@@ -39,7 +39,7 @@ impl Extract for Tavily {
     async fn extract(&self, service: &Service<'_>, urls: &[Url]) -> Result<Vec<Result<Fetched, Failure>>, Failure> {
         let body = post(service, "/extract", json!({"urls": batch::spelt(urls), "format": "markdown"})).await?;
         let failed = items(&body["failed_results"]).iter().map(|row| {
-            // The site's status is given only in words.
+            // Tavily gives the site's HTTP status only inside the error message.
             let detail = text(&row["error"]);
             let status = detail
                 .split([' ', ':', '(', ')', ','])

@@ -1,4 +1,4 @@
-//! Grok with its `web_search` tool. There is no list of hits, so the model is asked to write one.
+//! Searches through Grok's `web_search` tool. The API returns no list of hits, so the model is asked to write one.
 
 use std::time::Duration;
 
@@ -32,7 +32,7 @@ impl Search for Grok {
             query.limit, query.text
         );
         let mut body = xai::request(&settings.model, &prompt, "web_search", filters(service)?);
-        // They would land in the middle of the JSON.
+        // Inline citations would end up in the middle of the JSON.
         body["include"] = json!(["no_inline_citations"]);
         let retry = Retry::within(settings.timeout.unwrap_or(service.deadline()));
         let (response, _) = service.recorded(xai::respond(&scope.web.logins, &scope.settings, &body, retry).await)?;
@@ -71,7 +71,7 @@ fn filters(service: &Service<'_>) -> Result<Map<String, Value>, Failure> {
     Ok(Map::from_iter([("filters".into(), json!({name: domains[..domains.len().min(MAX_DOMAINS)]}))]))
 }
 
-/// The first list of rows, whatever prose, fence or object the model put around it.
+/// Finds the first JSON array of objects, ignoring any prose, code fence or object that the model put around it.
 fn rows_in(answer: &str) -> Option<Vec<Value>> {
     answer.match_indices('[').take(MAX_JSON_STARTS).find_map(|(start, _)| {
         let rows: Vec<Value> = Deserializer::from_str(&answer[start..]).into_iter().next()?.ok()?;
@@ -79,7 +79,7 @@ fn rows_in(answer: &str) -> Option<Vec<Value>> {
     })
 }
 
-/// With any words around it, it is likelier an apology than a search that found nothing.
+/// Whether the answer is only an empty list. With prose around it, it is more likely an apology than an empty result.
 fn is_an_empty_list(answer: &str) -> bool {
     let bare: String = answer.replace("```json", "").replace('`', "").split_whitespace().collect();
     bare == "[]" || bare == r#"{"results":[]}"#
