@@ -7,8 +7,8 @@ use tokio::{io::AsyncReadExt, process::Command};
 
 use crate::connection::Connection;
 
-const PATIENCE: Duration = Duration::from_secs(15);
-const RIVAL_PAUSE: Duration = Duration::from_millis(25);
+const START_TIMEOUT: Duration = Duration::from_secs(15);
+const LOCK_RETRY_DELAY: Duration = Duration::from_millis(25);
 const MAX_REASON_BYTES: u64 = 4096;
 
 /// Connects, starting a daemon first if there is none and that is allowed.
@@ -21,13 +21,13 @@ pub async fn connect() -> Result<Connection, Failure> {
                 opened => return opened,
             }
             // Another daemon holds the lock, so it is about to either listen or exit. Wait briefly and try again.
-            if let Some(rival) = start().await? {
-                reason = rival;
-                tokio::time::sleep(RIVAL_PAUSE).await;
+            if let Some(message) = start().await? {
+                reason = message;
+                tokio::time::sleep(LOCK_RETRY_DELAY).await;
             }
         }
     };
-    let outcome = tokio::time::timeout(PATIENCE, attempts).await;
+    let outcome = tokio::time::timeout(START_TIMEOUT, attempts).await;
     outcome.unwrap_or_else(|_| Err(not_started(&reason)))
 }
 

@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 
 use crate::autostart;
 
-const LAUNCH_PATIENCE: Duration = Duration::from_secs(20);
+const LAUNCH_TIMEOUT: Duration = Duration::from_secs(20);
 const POLL: Duration = Duration::from_millis(250);
 
 pub async fn run(session: &str, request: Connect, deadline: Duration) -> Result<Value, Failure> {
@@ -42,7 +42,7 @@ pub async fn run(session: &str, request: Connect, deadline: Duration) -> Result<
     command.args(&launch.arguments).process_group(0).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
     let mut browser =
         command.spawn().map_err(|error| by_hand(Code::LaunchFailed, &format!("The browser cannot be run: {error}")))?;
-    let (request, give_up) = (Connect { url: Some(launch.url.clone()), ..request }, Instant::now() + LAUNCH_PATIENCE);
+    let (request, give_up) = (Connect { url: Some(launch.url.clone()), ..request }, Instant::now() + LAUNCH_TIMEOUT);
     while Instant::now() < give_up {
         tokio::time::sleep(POLL).await;
         let result = ask(&request).await?;

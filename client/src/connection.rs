@@ -25,11 +25,11 @@ use tokio::{
     time::timeout,
 };
 
-const GREETING_PATIENCE: Duration = Duration::from_secs(10);
+const GREETING_TIMEOUT: Duration = Duration::from_secs(10);
 /// Extra time to wait past a call's deadline. The daemon reports a missed deadline itself and in more detail, so our
 /// own timeout matters only if the daemon hangs.
 const DEADLINE_GRACE: Duration = Duration::from_secs(2);
-const OUTBOX: usize = 256;
+const OUTBOX_CAPACITY: usize = 256;
 
 /// The callers that await a response; `None` once the connection has ended.
 type Waiting = Arc<Mutex<Option<HashMap<u64, oneshot::Sender<Response>>>>>;
@@ -57,7 +57,7 @@ impl Connection {
             io::Result::Ok((stream, greeting))
         };
         let socket = socket.display();
-        let (stream, greeting) = match timeout(GREETING_PATIENCE, handshake).await {
+        let (stream, greeting) = match timeout(GREETING_TIMEOUT, handshake).await {
             Ok(Ok(opened)) => opened,
             Ok(Err(error)) => {
                 let advice = match error.kind() {
@@ -75,7 +75,7 @@ impl Connection {
             .map_err(|error| Failure::new(Code::ProtocolError, format!("Cannot use {socket}: {error}.")))?;
 
         let (incoming, outgoing) = tokio::io::split(stream);
-        let (outbox, frames) = mpsc::channel(OUTBOX);
+        let (outbox, frames) = mpsc::channel(OUTBOX_CAPACITY);
         let waiting = Arc::new(Mutex::new(Some(HashMap::new())));
         tokio::spawn(write_frames(outgoing, frames));
         tokio::spawn(deliver_responses(incoming, waiting.clone()));
@@ -87,40 +87,51 @@ impl Connection {
     }
 
     /// Requests are sent in the order in which their futures are first polled. Dropping the future cancels the call.
-    pub async fn call(&self, session: &str, tool: &str, arguments: &Value, within: Duration) -> Result<Reply, Failure> {
+    pub async fn call(
+        &self,
+        session: &str,
+        tool: &str,
+        arguments: &Value,
+        time_limit: Duration,
+    ) -> Result<Reply, Failure> {
         let (sender, response) = oneshot::channel();
-        let id = self.send(session, tool, arguments, within)?;
-        self.waiting.lock().unwrap().as_mut().ok_or_else(lost)?.insert(id, sender);
+        let id = self.send(session, tool, arguments, time_limit)?;
+        self.waiting.lock().unwrap().as_mut().ok_or_else(connection_lost)?.insert(id, sender);
         let _cancel = CancelUnlessAnswered { connection: self, session, id };
-        let response = timeout(within + DEADLINE_GRACE, response).await.map_err(|_| {
+        let response = timeout(time_limit + DEADLINE_GRACE, response).await.map_err(|_| {
             Failure::new(Code::Timeout, "hermesd did not answer in time. Check `hermesctl status`, or restart it.")
         })?;
-        let Response { payload, attachments, .. } = response.map_err(|_| lost())?;
+        let Response { payload, attachments, .. } = response.map_err(|_| connection_lost())?;
         Ok(Reply { result: serde_json::from_str(&payload).map_err(unreadable)?, attachments })
     }
 
     /// Like `call`, but decodes the result into the operation's output type, or into a `Failure`.
-    pub async fn ask<O: Operation>(&self, session: &str, operation: O, within: Duration) -> Result<O::Output, Failure> {
-        let result = self.call(session, O::NAME, &json!(operation), within).await?.result;
+    pub async fn ask<O: Operation>(
+        &self,
+        session: &str,
+        operation: O,
+        time_limit: Duration,
+    ) -> Result<O::Output, Failure> {
+        let result = self.call(session, O::NAME, &json!(operation), time_limit).await?.result;
         match result["success"] == false {
             true => Err(serde_json::from_value(result).map_err(unreadable)?),
             false => serde_json::from_value(result).map_err(unreadable),
         }
     }
 
-    fn send(&self, session: &str, tool: &str, arguments: &Value, within: Duration) -> Result<u64, Failure> {
+    fn send(&self, session: &str, tool: &str, arguments: &Value, time_limit: Duration) -> Result<u64, Failure> {
         let request = Request {
             id: self.last_id.fetch_add(1, Ordering::Relaxed) + 1,
             session: session.into(),
             tool: tool.into(),
-            deadline_ms: within.as_millis() as u64,
+            deadline_ms: time_limit.as_millis() as u64,
             payload: arguments.to_string(),
             attachments: Vec::new(),
         };
         let frame = wire::encode(&request)
             .map_err(|error| Failure::new(Code::LimitExceeded, format!("Nothing was sent: {error}. Send less.")))?;
         self.outbox.try_send(frame).map_err(|error| match error {
-            mpsc::error::TrySendError::Closed(_) => lost(),
+            mpsc::error::TrySendError::Closed(_) => connection_lost(),
             mpsc::error::TrySendError::Full(_) => {
                 Failure::new(Code::LimitExceeded, "Too many calls are waiting to be sent. Let some finish first.")
             }
@@ -149,7 +160,7 @@ fn unreadable(error: serde_json::Error) -> Failure {
     Failure::new(Code::ProtocolError, format!("hermesd's answer is unreadable: {error}."))
 }
 
-fn lost() -> Failure {
+fn connection_lost() -> Failure {
     Failure::new(
         Code::NoDaemon,
         "hermesd went away during the call, so its sessions are gone and the action may or may not have happened. \

@@ -39,8 +39,8 @@ const INSTRUCTIONS: &str = "Look things up with web_search and web_extract. To a
 
 /// How long to wait for the daemon's tool list, since Hermes waits only 1.5 s for ours. If the daemon is slower, we
 /// list the tools that are always offered and announce the rest later as a change.
-const LISTING_PATIENCE: Duration = Duration::from_secs(1);
-const LONGEST_WATCH: Duration = Duration::from_secs(3600);
+const LISTING_TIMEOUT: Duration = Duration::from_secs(1);
+const WATCH_TIMEOUT: Duration = Duration::from_secs(3600);
 
 pub async fn serve(
     session: Option<String>,
@@ -81,8 +81,8 @@ async fn repair_stdin(mut repaired: DuplexStream) -> std::io::Result<()> {
 }
 
 /// Returns the tools that the daemon offers, waiting until the list differs from `unless`.
-async fn offered(connection: &Connection, unless: &[String], within: Duration) -> Result<Vec<String>, Failure> {
-    Ok(connection.ask("default", admin::Offered { unless: unless.into() }, within).await?.tools)
+async fn offered(connection: &Connection, unless: &[String], time_limit: Duration) -> Result<Vec<String>, Failure> {
+    Ok(connection.ask("default", admin::Offered { unless: unless.into() }, time_limit).await?.tools)
 }
 
 /// A session name for this process. It includes the time because processes in different containers can share an id.
@@ -129,7 +129,7 @@ impl Bridge {
         loop {
             let known = listings.borrow_and_update().clone();
             while !known.is_empty() {
-                let outcome = async { offered(&Connection::open().await?, &known, LONGEST_WATCH).await }.await;
+                let outcome = async { offered(&Connection::open().await?, &known, WATCH_TIMEOUT).await }.await;
                 match outcome {
                     Ok(now) if now != known && *self.listed.borrow() == known => {
                         drop(host.notify_tool_list_changed().await)
@@ -190,8 +190,8 @@ impl ServerHandler for Bridge {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let asking = async { offered(&autostart::connect().await?, &[], LISTING_PATIENCE).await };
-        let names = timeout(LISTING_PATIENCE, asking).await.ok().and_then(Result::ok).unwrap_or_else(|| {
+        let asking = async { offered(&autostart::connect().await?, &[], LISTING_TIMEOUT).await };
+        let names = timeout(LISTING_TIMEOUT, asking).await.ok().and_then(Result::ok).unwrap_or_else(|| {
             CATALOGUE.iter().filter(|tool| tool.is_always_offered()).map(|tool| tool.name.into()).collect()
         });
         self.listed.send_replace(names.clone());

@@ -14,8 +14,8 @@ use crate::{autostart, connection::Connection};
 
 const SERVICE: &str = "hermesd.service";
 const SOCKET: &str = "hermesd.socket";
-const MARK: &str = "# Written by `hermesctl service install`. Make changes with `systemctl --user edit`.\n";
-const PATIENCE: Duration = Duration::from_secs(30);
+const GENERATED_HEADER: &str = "# Written by `hermesctl service install`. Make changes with `systemctl --user edit`.\n";
+const COMMAND_TIMEOUT: Duration = Duration::from_secs(30);
 
 pub async fn install() -> Result<Value, Failure> {
     let (folder, socket) = (unit_folder()?, paths::socket().map_err(unusable)?);
@@ -24,7 +24,7 @@ pub async fn install() -> Result<Value, Failure> {
     units.iter().try_for_each(|(path, _)| is_ours(path).map(drop))?;
     for (path, text) in &units {
         fs::create_dir_all(&folder)
-            .and_then(|()| fs::write(path, format!("{MARK}{text}")))
+            .and_then(|()| fs::write(path, format!("{GENERATED_HEADER}{text}")))
             .map_err(|error| cannot("write", path, error))?;
     }
     let not_enabled = |failure: Failure| {
@@ -36,7 +36,7 @@ pub async fn install() -> Result<Value, Failure> {
     // Stop any daemon that was started by hand. It would keep the socket's path, and delete systemd's socket on exit.
     let mut message = String::new();
     if let Ok(running) = Connection::open().await {
-        running.ask("default", admin::Stop {}, PATIENCE).await?;
+        running.ask("default", admin::Stop {}, COMMAND_TIMEOUT).await?;
         message += "Stopped the hermesd that was running.\n";
     }
     systemctl(&["enable", "--now", SOCKET]).await.map_err(not_enabled)?;
@@ -88,16 +88,16 @@ fn service_unit() -> Result<String, Failure> {
 }
 
 fn socket_unit(socket: &Path) -> Result<String, Failure> {
-    Ok(include_str!("../../systemd/hermesd.socket").replace("%h/.hermes/hermesd/hermesd.sock", &literal(socket)?))
+    Ok(include_str!("../../systemd/hermesd.socket").replace("%h/.hermes/hermesd/hermesd.sock", &escaped_path(socket)?))
 }
 
 fn quoted(prefix: &str, path: &Path) -> Result<String, Failure> {
-    Ok(format!("\"{prefix}{}\"", literal(path)?))
+    Ok(format!("\"{prefix}{}\"", escaped_path(path)?))
 }
 
 /// Escapes a path for a unit file. Quotes and backslashes are rejected because systemd does not allow them in a
 /// program's path, and control characters because a line break would start another setting.
-fn literal(path: &Path) -> Result<String, Failure> {
+fn escaped_path(path: &Path) -> Result<String, Failure> {
     let text = path
         .to_str()
         .filter(|text| !text.contains(|character: char| character.is_control() || "\"'\\".contains(character)));
@@ -111,7 +111,7 @@ fn literal(path: &Path) -> Result<String, Failure> {
 /// Whether `hermesctl` wrote this unit file. Returns false if the file is missing, and fails if someone else wrote it.
 fn is_ours(path: &Path) -> Result<bool, Failure> {
     match fs::read(path) {
-        Ok(text) if text.starts_with(MARK.as_bytes()) => Ok(true),
+        Ok(text) if text.starts_with(GENERATED_HEADER.as_bytes()) => Ok(true),
         Ok(_) => Err(Failure::new(
             Code::IoError,
             format!("{} was not written by hermesctl, so nothing was changed. Move it away first.", path.display()),
@@ -128,7 +128,7 @@ fn unit_folder() -> Result<PathBuf, Failure> {
 
 async fn systemctl(words: &[&str]) -> Result<(), Failure> {
     let mut command = Command::new("systemctl");
-    let why = match timeout(PATIENCE, command.arg("--user").args(words).kill_on_drop(true).output()).await {
+    let why = match timeout(COMMAND_TIMEOUT, command.arg("--user").args(words).kill_on_drop(true).output()).await {
         Ok(Ok(output)) if output.status.success() => return Ok(()),
         Ok(Ok(output)) => String::from_utf8_lossy(&output.stderr).trim().trim_end_matches('.').to_owned(),
         Ok(Err(error)) => error.to_string(),

@@ -37,14 +37,14 @@ impl Lifeline {
         Ok(Self { group, _watcher: watcher })
     }
 
-    pub fn cut(&self) {
+    pub fn kill_group(&self) {
         kill(self.group);
     }
 }
 
 impl Drop for Lifeline {
     fn drop(&mut self) {
-        self.cut();
+        self.kill_group();
     }
 }
 

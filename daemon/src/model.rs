@@ -57,12 +57,12 @@ async fn ask(http: &Http, model: &ModelSettings, messages: Value, max_tokens: u3
         if reply.status.is_success() && completion["choices"].is_array() {
             return answer_in(&completion);
         }
-        let complaint = complaint_in(&reply);
-        if is_about_size(reply.status, &complaint) {
+        let error_summary = failure_message(&reply);
+        if is_about_size(reply.status, &error_summary) {
             return Err(Error::TooLarge);
         }
-        if reply.status != StatusCode::BAD_REQUEST || !drop_refused_field(&mut body, &complaint) {
-            return Err(Error::Failed(complaint));
+        if reply.status != StatusCode::BAD_REQUEST || !drop_refused_field(&mut body, &error_summary) {
+            return Err(Error::Failed(error_summary));
         }
     }
 }
@@ -72,16 +72,16 @@ async fn send(http: &Http, model: &ModelSettings, body: &Map<String, Value>) -> 
     if let Some(key) = &model.api_key {
         request = request.bearer_auth(key.expose_secret());
     }
-    let judge = |reply: &Reply| match reply.status.as_u16() {
-        408 | 429 | 500.. => Err(Failure::new(Code::Unavailable, complaint_in(reply))),
+    let check_reply = |reply: &Reply| match reply.status.as_u16() {
+        408 | 429 | 500.. => Err(Failure::new(Code::Unavailable, failure_message(reply))),
         _ => Ok(()),
     };
-    Retry::each(model.timeout, model.retries).send(request, "It", judge).await
+    Retry::each(model.timeout, model.retries).send(request, "It", check_reply).await
 }
 
-fn complaint_in(reply: &Reply) -> String {
+fn failure_message(reply: &Reply) -> String {
     let what = if reply.status.is_success() { "Its answer is not a chat completion" } else { "It refused" };
-    format!("{what} ({}).", reply.complaint())
+    format!("{what} ({}).", reply.error_summary())
 }
 
 fn answer_in(reply: &Value) -> Result<String, Error> {

@@ -14,32 +14,32 @@ pub fn activated_socket() -> io::Result<Option<OwnedFd>> {
 }
 
 pub fn ready() {
-    tell(&[NotifyState::Ready]);
+    notify(&[NotifyState::Ready]);
 }
 
 pub fn stopping() {
-    tell(&[NotifyState::Stopping]);
+    notify(&[NotifyState::Stopping]);
 }
 
 pub fn reloading(reload: impl FnOnce()) {
-    tell(&[NotifyState::Reloading].into_iter().chain(NotifyState::monotonic_usec_now()).collect::<Vec<_>>());
+    notify(&[NotifyState::Reloading].into_iter().chain(NotifyState::monotonic_usec_now()).collect::<Vec<_>>());
     reload();
     ready();
 }
 
 /// Notifies the watchdog each time `health_check` returns a line for `systemctl status`. Runs forever if the watchdog
 /// is enabled, and otherwise returns at once.
-pub async fn feed_watchdog<F: Future<Output = Option<String>>>(pulse: impl Fn() -> F) {
-    let Some(patience) = sd_notify::watchdog_enabled() else { return };
+pub async fn feed_watchdog<F: Future<Output = Option<String>>>(health_check: impl Fn() -> F) {
+    let Some(timeout) = sd_notify::watchdog_enabled() else { return };
     loop {
-        if let Some(status) = pulse().await {
-            tell(&[NotifyState::Watchdog, NotifyState::Status(&status)]);
+        if let Some(status) = health_check().await {
+            notify(&[NotifyState::Watchdog, NotifyState::Status(&status)]);
         }
-        tokio::time::sleep(patience / 3).await;
+        tokio::time::sleep(timeout / 3).await;
     }
 }
 
-fn tell(states: &[NotifyState]) {
+fn notify(states: &[NotifyState]) {
     if let Err(error) = sd_notify::notify(states) {
         tracing::warn!("cannot notify systemd: {error}");
     }

@@ -24,7 +24,7 @@ const HANDSHAKE_DEADLINE: Duration = Duration::from_secs(30);
 pub struct Endpoint {
     /// Always has the scheme `http` or `https`, even if the user wrote `ws` or `wss`.
     url: Url,
-    was_socket: bool,
+    is_websocket_url: bool,
     headers: HeaderMap,
 }
 
@@ -44,7 +44,7 @@ impl Endpoint {
         let headers = headers.into_iter().map(header).collect::<Option<_>>();
         Ok(Self {
             url,
-            was_socket: scheme.starts_with("ws"),
+            is_websocket_url: scheme.starts_with("ws"),
             headers: headers.ok_or_else(|| invalid("has a malformed header"))?,
         })
     }
@@ -104,7 +104,7 @@ impl Endpoint {
 
     /// Returns the WebSocket address, and possibly a second address to try if the first fails.
     async fn discover(&self, http: &Http) -> Result<(Url, Option<Url>), Failure> {
-        if self.url.path().contains("/devtools/browser") || self.was_socket && self.url.path() != "/" {
+        if self.url.path().contains("/devtools/browser") || self.is_websocket_url && self.url.path() != "/" {
             return Ok((self.url.clone(), None));
         }
         let (address, who) = (net::below(&self.url, "/json/version"), format!("The browser at {self}"));
@@ -129,18 +129,18 @@ impl Endpoint {
                 let own = self.url.query().filter(|own| !named.url.query().is_some_and(|given| given.contains(own)));
                 let query: Vec<&str> = named.url.query().into_iter().chain(own).collect();
                 url.set_query(Some(query.join("&")).filter(|query| !query.is_empty()).as_deref());
-                let is_inward = (named.is_on_this_machine() || named.url.host_str() == Some("0.0.0.0"))
+                let is_remote_loopback = (named.is_on_this_machine() || named.url.host_str() == Some("0.0.0.0"))
                     && !self.is_on_this_machine();
-                let is_weaker = self.url.scheme() == "https" && named.url.scheme() == "http";
+                let is_tls_downgrade = self.url.scheme() == "https" && named.url.scheme() == "http";
                 return Ok(match named.url {
-                    named if is_inward || is_weaker || named.origin() == url.origin() => (url, None),
+                    named if is_remote_loopback || is_tls_downgrade || named.origin() == url.origin() => (url, None),
                     named if named.host() == url.host() || self.is_on_this_machine() => (url, Some(named)),
                     named => (named, Some(url)),
                 });
             }
             // Many services accept the WebSocket at their root and serve no `/json/version`.
-            (None, _) if self.was_socket && url.query().is_some() => {}
-            (None, Ok(_)) if self.was_socket && !self.is_on_this_machine() => {}
+            (None, _) if self.is_websocket_url && url.query().is_some() => {}
+            (None, Ok(_)) if self.is_websocket_url && !self.is_on_this_machine() => {}
             // In the mode where Chrome asks its user to approve each connection, it serves no `/json/version`.
             (None, Ok(reply)) if reply.status == StatusCode::NOT_FOUND => url.set_path("/devtools/browser"),
             (None, Ok(reply)) => return Err(self.refusal(reply.status)),
@@ -170,7 +170,8 @@ fn as_localhost(mut headers: HeaderMap) -> HeaderMap {
 
 impl fmt::Display for Endpoint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let scheme = if self.was_socket { self.url.scheme().replace("http", "ws") } else { self.url.scheme().into() };
+        let scheme =
+            if self.is_websocket_url { self.url.scheme().replace("http", "ws") } else { self.url.scheme().into() };
         write!(f, "{scheme}://{}", &self.url[Position::BeforeHost..Position::AfterPort])
     }
 }

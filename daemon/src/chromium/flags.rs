@@ -93,14 +93,14 @@ pub fn arguments(settings: &LaunchSettings) -> Vec<String> {
         _ => arguments.extend(HEADLESS.iter().map(|flag| flag.to_string())),
     }
     arguments.extend(settings.proxies.chromium_flags());
-    arguments.extend(confinement(settings, METADATA_HOSTS));
+    arguments.extend(security_flags(settings, METADATA_HOSTS));
     arguments.extend(settings.extra_args.iter().cloned());
     arguments
 }
 
 /// The arguments that the user's own browser also needs when `hermesctl browser connect` starts it.
 pub fn required_arguments(settings: &LaunchSettings) -> Vec<String> {
-    confinement(settings, &[])
+    security_flags(settings, &[])
 }
 
 /// Whether our resolver rules are enough to block the metadata hosts. They are not if a proxy resolves names instead,
@@ -110,15 +110,15 @@ pub fn bars_metadata(settings: &LaunchSettings) -> bool {
     settings.proxies.all().next().is_none() && !settings.extra_args.iter().any(changes_routing)
 }
 
-fn confinement(settings: &LaunchSettings, barred: &[&str]) -> Vec<String> {
-    let rules = resolver_rules(&settings.network, barred).map(|rules| format!("--host-resolver-rules={rules}"));
+fn security_flags(settings: &LaunchSettings, blocked: &[&str]) -> Vec<String> {
+    let rules = resolver_rules(&settings.network, blocked).map(|rules| format!("--host-resolver-rules={rules}"));
     rules.into_iter().chain((!is_sandboxed(settings)).then(|| "--no-sandbox".into())).collect()
 }
 
 /// Whether the sandbox is on. It is always off for root, because Chromium refuses to run as root with it.
 pub fn is_sandboxed(settings: &LaunchSettings) -> bool {
-    let is_waived = settings.no_sandbox || settings.extra_args.iter().any(|flag| flag == "--no-sandbox");
-    !is_waived && !rustix::process::geteuid().is_root()
+    let is_disabled = settings.no_sandbox || settings.extra_args.iter().any(|flag| flag == "--no-sandbox");
+    !is_disabled && !rustix::process::geteuid().is_root()
 }
 
 pub fn environment() -> impl Iterator<Item = (OsString, OsString)> {
@@ -133,13 +133,13 @@ pub fn environment() -> impl Iterator<Item = (OsString, OsString)> {
 }
 
 /// The value of `--host-resolver-rules`. Chromium applies the rules to literal IP addresses as well as to names.
-fn resolver_rules(network: &NetworkSettings, barred: &[&str]) -> Option<String> {
+fn resolver_rules(network: &NetworkSettings, blocked: &[&str]) -> Option<String> {
     let rule = |(name, address): (&String, &IpAddr)| match address {
         IpAddr::V4(address) => format!("MAP {name} {address}"),
         IpAddr::V6(address) => format!("MAP {name} [{address}]"),
     };
-    let barred = barred.iter().map(|host| format!("MAP {host} ~NOTFOUND"));
-    let mut rules: Vec<String> = barred.chain(network.hosts.iter().map(rule)).collect();
+    let blocked = blocked.iter().map(|host| format!("MAP {host} ~NOTFOUND"));
+    let mut rules: Vec<String> = blocked.chain(network.hosts.iter().map(rule)).collect();
     if !network.resolve_others {
         rules.push("MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE *.localhost, EXCLUDE 127.0.0.?, EXCLUDE ::1".into());
     }
@@ -147,7 +147,7 @@ fn resolver_rules(network: &NetworkSettings, barred: &[&str]) -> Option<String> 
 }
 
 #[test]
-fn barred_hosts_come_before_any_mapping() {
+fn blocked_hosts_come_before_any_mapping() {
     let network = NetworkSettings { hosts: [("a.test".into(), [127, 0, 0, 1].into())].into(), resolve_others: true };
     assert_eq!(resolver_rules(&network, &["b.*"]).unwrap(), "MAP b.* ~NOTFOUND, MAP a.test 127.0.0.1");
 }

@@ -80,7 +80,7 @@ impl Chromium {
         let messages = pipe::Receiver::from_owned_fd(messages.into())?;
         let mut profile_flag = OsString::from("--user-data-dir=");
         profile_flag.push(profile.path());
-        let mut search_path = profile.stand_ins().into_os_string();
+        let mut search_path = profile.stub_folder().into_os_string();
         search_path.extend([":".into(), std::env::var_os("PATH").unwrap_or("/usr/bin:/bin".into())]);
         let mut child = Command::new(executable)
             .arg(profile_flag)
@@ -166,7 +166,7 @@ impl Chromium {
     }
 
     fn kill(&self) {
-        self.lifeline.cut();
+        self.lifeline.kill_group();
         self.connection.close();
     }
 }

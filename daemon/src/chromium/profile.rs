@@ -13,7 +13,7 @@ use crate::files::create_private_folder;
 const PREFIX: &str = "profile-";
 const TEMPORARY_PREFIX: &str = "hermesd-";
 /// Chromium puts a socket under its temporary folder, and will not start if that path is over 107 bytes.
-const LONGEST_TEMPORARY_PARENT: usize = 40;
+const MAX_TEMPORARY_PARENT_BYTES: usize = 40;
 /// Turns off the browser's own prompts, which nobody can see and which make the tab ignore all input. Also turns off
 /// prefetching, whose requests cannot be intercepted.
 ///
@@ -39,8 +39,8 @@ impl Profile {
         create_private_folder(&profile.path.join("Default"))?;
         fs::write(profile.path.join("Default/Preferences"), PREFERENCES)?;
         // Chromium runs `xdg-email` for `mailto:` links without asking, so shadow it with a program that does nothing.
-        create_private_folder(&profile.stand_ins())?;
-        std::os::unix::fs::symlink("/bin/true", profile.stand_ins().join("xdg-email"))?;
+        create_private_folder(&profile.stub_folder())?;
+        std::os::unix::fs::symlink("/bin/true", profile.stub_folder().join("xdg-email"))?;
         if !is_snap(executable) {
             profile.create_temporary()?;
         }
@@ -56,7 +56,7 @@ impl Profile {
     /// that cleanup misses.
     fn create_temporary(&self) -> io::Result<()> {
         let usual = Some(std::env::temp_dir())
-            .filter(|path| path.is_absolute() && path.as_os_str().len() <= LONGEST_TEMPORARY_PARENT);
+            .filter(|path| path.is_absolute() && path.as_os_str().len() <= MAX_TEMPORARY_PARENT_BYTES);
         let name = format!("{TEMPORARY_PREFIX}{}", &uuid::Uuid::new_v4().simple().to_string()[..12]);
         let folder = usual.unwrap_or("/tmp".into()).join(name);
         std::os::unix::fs::symlink(&folder, self.path.join("tmp"))?;
@@ -64,7 +64,7 @@ impl Profile {
     }
 
     /// The folder of stub programs, which goes first on the browser's `PATH`.
-    pub fn stand_ins(&self) -> PathBuf {
+    pub fn stub_folder(&self) -> PathBuf {
         self.path.join("bin")
     }
 

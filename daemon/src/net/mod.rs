@@ -22,7 +22,7 @@ pub use resolve::NetworkSettings;
 pub use retry::Retry;
 
 use crate::policy::{AddressPolicy, is_loopback, web_url};
-use resolve::{Answers, Resolver};
+use resolve::{DnsCache, Resolver};
 
 /// Identifies hermesd, in the format that sites expect from a browser.
 const USER_AGENT: &str = concat!(
@@ -38,7 +38,7 @@ pub struct Http {
     network: NetworkSettings,
     policy: AddressPolicy,
     proxies: Proxies,
-    answers: Answers,
+    dns_cache: DnsCache,
     services: Pool,
     loopback_services: Pool,
     pages: Pool,
@@ -49,8 +49,8 @@ type Pool = OnceLock<Result<Client, Failure>>;
 impl Http {
     /// `policy` is for pages, and `proxies` for services.
     pub fn new(network: NetworkSettings, policy: AddressPolicy, proxies: Proxies) -> Self {
-        let (answers, services, loopback_services, pages) = Default::default();
-        Self { network, policy, proxies, answers, services, loopback_services, pages }
+        let (dns_cache, services, loopback_services, pages) = Default::default();
+        Self { network, policy, proxies, dns_cache, services, loopback_services, pages }
     }
 
     /// Builds a request to a service, to be sent by a [`Retry`]. Redirects are not followed, since they

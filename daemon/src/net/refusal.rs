@@ -10,7 +10,7 @@ const CREDENTIAL_HEADERS: &[&str] =
     &["authorization", "x-api-key", "x-subscription-token", "x-bb-api-key", "x-browser-use-api-key"];
 const CREDENTIAL_FIELDS: &[&str] = &["refresh_token", "device_code"];
 /// JSON pointers to the fields in which services put their error messages.
-const MESSAGE_PLACES: &[&str] = &[
+const MESSAGE_POINTERS: &[&str] = &[
     "/message",
     "/error_description",
     "/error/message",
@@ -56,19 +56,22 @@ impl Reply {
             Code::Misconfigured => ("redirects, which is not followed", "Set its base URL to the final address."),
             _ => ("refused the request", "Check the arguments and the backend's settings."),
         };
-        Failure::new(code, format!("{who} {what} ({}). {advice}", self.complaint()))
+        Failure::new(code, format!("{who} {what} ({}). {advice}", self.error_summary()))
     }
 
     /// The failure for a successful reply that is not in the service's documented format, such as a proxy's own page.
     pub fn garbled(&self, who: &str) -> Failure {
         let advice = "Check its base URL and any proxy in between.";
-        Failure::new(Code::BackendFailed, format!("{who}'s answer holds no results ({}). {advice}", self.complaint()))
+        Failure::new(
+            Code::BackendFailed,
+            format!("{who}'s answer holds no results ({}). {advice}", self.error_summary()),
+        )
     }
 
     /// The HTTP status, followed by the service's error message if it gave one.
-    pub fn complaint(&self) -> String {
+    pub fn error_summary(&self) -> String {
         let (body, status) = (self.json(), self.status.as_u16());
-        match MESSAGE_PLACES.iter().find_map(|place| body.pointer(place)?.as_str()) {
+        match MESSAGE_POINTERS.iter().find_map(|place| body.pointer(place)?.as_str()) {
             Some(message) => format!("HTTP {status}: {}", quoted(&self.without_credentials(message))),
             None => format!("HTTP {status}"),
         }

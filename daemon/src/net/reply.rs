@@ -14,7 +14,7 @@ use super::refusal::credentials_in;
 
 /// Counted after decompression.
 const MAX_BODY_BYTES: usize = 25 << 20;
-const LONGEST_RETRY_AFTER: f64 = 31.0 * 86_400.0;
+const MAX_RETRY_AFTER_S: f64 = 31.0 * 86_400.0;
 
 /// The bytes that all bodies in memory may take together.
 static BODY_BUDGET: Semaphore = Semaphore::const_new(512 << 20);
@@ -30,10 +30,10 @@ pub struct Reply {
 }
 
 /// Why no reply was read.
-pub(super) enum Broken {
+pub(super) enum RequestError {
     /// A connection problem, which a retry may get past.
-    Connection(Failure),
-    Final(Failure),
+    Transient(Failure),
+    Permanent(Failure),
 }
 
 impl Reply {
@@ -43,7 +43,7 @@ impl Reply {
         request: RequestBuilder,
         who: &str,
         wants_body: impl Fn(&Self) -> bool,
-    ) -> Result<Self, Broken> {
+    ) -> Result<Self, RequestError> {
         let (client, request) = request.build_split();
         let request = request.map_err(|error| explain(error, who))?;
         let credentials = credentials_in(&request);
@@ -56,10 +56,10 @@ impl Reply {
         Ok(reply)
     }
 
-    async fn read(&mut self, mut response: Response, who: &str) -> Result<(), Broken> {
+    async fn read(&mut self, mut response: Response, who: &str) -> Result<(), RequestError> {
         let too_large = || {
             let error = format!("{who} sends more than {} MiB, which is the limit.", MAX_BODY_BYTES >> 20);
-            Broken::Final(Failure::new(Code::TooLarge, format!("{error} Ask for something smaller.")))
+            RequestError::Permanent(Failure::new(Code::TooLarge, format!("{error} Ask for something smaller.")))
         };
         if response.content_length().is_some_and(|length| length > MAX_BODY_BYTES as u64) {
             return Err(too_large());
@@ -69,7 +69,10 @@ impl Reply {
                 return Err(too_large());
             }
             let share = BODY_BUDGET.try_acquire_many(chunk.len() as u32).map_err(|_| {
-                Broken::Final(Failure::new(Code::LimitExceeded, "Too many large pages are being read. Try again soon."))
+                RequestError::Permanent(Failure::new(
+                    Code::LimitExceeded,
+                    "Too many large pages are being read. Try again soon.",
+                ))
             })?;
             match &mut self.budget {
                 Some(budget) => budget.merge(share),
@@ -97,34 +100,37 @@ impl Reply {
             .map(|millis| millis / 1000.0)
             .or(number("retry-after"))
             .or_else(|| Some(date()?.duration_since(Timestamp::now()).as_secs_f64()))?;
-        Some(Duration::from_secs_f64(seconds.clamp(0.0, LONGEST_RETRY_AFTER)))
+        Some(Duration::from_secs_f64(seconds.clamp(0.0, MAX_RETRY_AFTER_S)))
     }
 }
 
-impl From<Broken> for Failure {
-    fn from((Broken::Connection(failure) | Broken::Final(failure)): Broken) -> Self {
+impl From<RequestError> for Failure {
+    fn from((RequestError::Transient(failure) | RequestError::Permanent(failure)): RequestError) -> Self {
         failure
     }
 }
 
 /// Classifies a request error. The message gives the root cause but never the URL, which may hold a key.
-pub(super) fn explain(error: reqwest::Error, who: &str) -> Broken {
+pub(super) fn explain(error: reqwest::Error, who: &str) -> RequestError {
     let (is_unsendable, is_connecting) = (error.is_builder(), error.is_connect());
     let error = anyhow::Error::from(error.without_url());
     if let Some(refusal) = error.chain().find_map(|cause| cause.downcast_ref::<Failure>()) {
-        return Broken::Final(refusal.clone());
+        return RequestError::Permanent(refusal.clone());
     }
     let cause = error.root_cause().to_string();
     let unreachable =
         |what: &str, advice: &str| Failure::new(Code::Unreachable, format!("{who} {what}: {cause}. {advice}"));
     if is_unsendable {
         let error = format!("{who} cannot be asked: {cause}. Check its key for stray characters.");
-        Broken::Final(Failure::new(Code::Misconfigured, error))
+        RequestError::Permanent(Failure::new(Code::Misconfigured, error))
     } else if cause.contains("certificate") {
-        Broken::Final(unreachable("is not trusted", "Check the address, or name a private CA in SSL_CERT_FILE."))
+        RequestError::Permanent(unreachable(
+            "is not trusted",
+            "Check the address, or name a private CA in SSL_CERT_FILE.",
+        ))
     } else if is_connecting {
-        Broken::Connection(unreachable("could not be reached", "Check the address and the network."))
+        RequestError::Transient(unreachable("could not be reached", "Check the address and the network."))
     } else {
-        Broken::Connection(unreachable("broke off or garbled its answer", "Try again."))
+        RequestError::Transient(unreachable("broke off or garbled its answer", "Try again."))
     }
 }

@@ -15,8 +15,8 @@ use url::Url;
 use super::Http;
 use crate::policy::{AddressPolicy, web_url};
 
-const ANSWER_LIFETIME: Duration = Duration::from_secs(30);
-const MAX_ANSWERS: usize = 1024;
+const DNS_CACHE_TTL: Duration = Duration::from_secs(30);
+const MAX_DNS_CACHE_ENTRIES: usize = 1024;
 const LOOKUP_DEADLINE: Duration = Duration::from_secs(10);
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -26,23 +26,23 @@ pub struct NetworkSettings {
 }
 
 /// Recent DNS results. They serve only checks that are made separately from connecting.
-pub(super) type Answers = Mutex<HashMap<String, (Instant, Vec<IpAddr>)>>;
+pub(super) type DnsCache = Mutex<HashMap<String, (Instant, Vec<IpAddr>)>>;
 
 impl Http {
     /// Checks a URL that a browser or a service is about to open, or has opened, against the address policy.
     pub async fn vet(&self, url: &Url, policy: &AddressPolicy) -> Result<(), Failure> {
         policy.check_url(url)?;
         let Some(name) = url.domain() else { return Ok(()) };
-        let known = self.answers.lock().unwrap().get(name).filter(|(at, _)| at.elapsed() < ANSWER_LIFETIME).cloned();
+        let known = self.dns_cache.lock().unwrap().get(name).filter(|(at, _)| at.elapsed() < DNS_CACHE_TTL).cloned();
         if let Some((_, addresses)) = known {
             return policy.check_answers(name, &addresses);
         }
         let addresses = self.network.look_up(name).await.unwrap_or_default();
-        let mut answers = self.answers.lock().unwrap();
-        if answers.len() >= MAX_ANSWERS {
-            answers.clear();
+        let mut dns_cache = self.dns_cache.lock().unwrap();
+        if dns_cache.len() >= MAX_DNS_CACHE_ENTRIES {
+            dns_cache.clear();
         }
-        answers.insert(name.into(), (Instant::now(), addresses.clone()));
+        dns_cache.insert(name.into(), (Instant::now(), addresses.clone()));
         policy.check_answers(name, &addresses)
     }
 

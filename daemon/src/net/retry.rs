@@ -6,11 +6,11 @@ use hermes_proto::{Code, Failure};
 use reqwest::RequestBuilder;
 use tokio::time::{Instant, sleep, timeout};
 
-use super::{Reply, reply::Broken};
+use super::{Reply, reply::RequestError};
 
-const LONGEST_OWN_PAUSE: Duration = Duration::from_secs(5);
+const MAX_BACKOFF: Duration = Duration::from_secs(5);
 /// If a service asks for a longer wait, the call fails at once, so that the caller can decide whether to wait.
-const LONGEST_ASKED_PAUSE: Duration = Duration::from_secs(15);
+const MAX_REQUESTED_PAUSE: Duration = Duration::from_secs(15);
 
 #[derive(Clone, Copy)]
 pub struct Retry {
@@ -32,7 +32,7 @@ impl Retry {
 
     /// Gives every attempt the full `attempt` timeout, rather than sharing one deadline between them.
     pub fn each(attempt: Duration, retries: u32) -> Self {
-        Self { retries, overall: attempt * (retries + 1) + LONGEST_ASKED_PAUSE * retries, ..Self::within(attempt) }
+        Self { retries, overall: attempt * (retries + 1) + MAX_REQUESTED_PAUSE * retries, ..Self::within(attempt) }
     }
 
     /// Sends the request, retrying after a broken connection, a timeout, or a reply that `check_reply` fails with
@@ -41,7 +41,7 @@ impl Retry {
         &self,
         request: RequestBuilder,
         who: &str,
-        judge: impl Fn(&Reply) -> Result<(), Failure>,
+        check_reply: impl Fn(&Reply) -> Result<(), Failure>,
     ) -> Result<Reply, Failure> {
         let deadline = Instant::now() + self.overall;
         let (mut request, mut tries) = (Some(request), 0);
@@ -52,13 +52,13 @@ impl Retry {
             let copy = copy.expect("an unsendable request is not repeated");
             let allowance = self.attempt.min(deadline.saturating_duration_since(Instant::now()));
             let failure = match timeout(allowance, Reply::to(copy, who, |_| true)).await {
-                Ok(Ok(reply)) => match judge(&reply) {
+                Ok(Ok(reply)) => match check_reply(&reply) {
                     Ok(()) => return Ok(reply),
-                    Err(failure) if self.repeats(&failure, &reply) => with_asked_pause(failure, &reply),
-                    Err(failure) => return Err(with_asked_pause(failure, &reply)),
+                    Err(failure) if self.should_retry(&failure, &reply) => with_retry_after(failure, &reply),
+                    Err(failure) => return Err(with_retry_after(failure, &reply)),
                 },
-                Ok(Err(Broken::Final(failure))) => return Err(failure),
-                Ok(Err(Broken::Connection(failure))) => failure,
+                Ok(Err(RequestError::Permanent(failure))) => return Err(failure),
+                Ok(Err(RequestError::Transient(failure))) => failure,
                 Err(_) => {
                     let seconds = self.attempt.as_secs_f64();
                     Failure::new(
@@ -67,8 +67,8 @@ impl Retry {
                     )
                 }
             };
-            let pause = Self::asked_pause(&failure).unwrap_or((self.pause * tries).min(LONGEST_OWN_PAUSE));
-            if tries > self.retries || pause > LONGEST_ASKED_PAUSE || Instant::now() + pause >= deadline {
+            let pause = Self::requested_pause(&failure).unwrap_or((self.pause * tries).min(MAX_BACKOFF));
+            if tries > self.retries || pause > MAX_REQUESTED_PAUSE || Instant::now() + pause >= deadline {
                 return Err(failure);
             }
             sleep(pause).await;
@@ -76,17 +76,17 @@ impl Retry {
     }
 
     /// The wait that the service asked for, from the failure's `retry_after` detail.
-    pub fn asked_pause(failure: &Failure) -> Option<Duration> {
+    pub fn requested_pause(failure: &Failure) -> Option<Duration> {
         Duration::try_from_secs_f64(failure.details.get("retry_after")?.as_f64()?).ok()
     }
 
-    fn repeats(&self, failure: &Failure, reply: &Reply) -> bool {
+    fn should_retry(&self, failure: &Failure, reply: &Reply) -> bool {
         matches!(failure.code, Code::RateLimited | Code::Unavailable)
             && (self.after_client_errors || !reply.status.is_client_error())
     }
 }
 
-fn with_asked_pause(failure: Failure, reply: &Reply) -> Failure {
+fn with_retry_after(failure: Failure, reply: &Reply) -> Failure {
     match reply.retry_after().map(|pause| pause.as_secs_f64().ceil() as u64) {
         Some(seconds) => Failure { error: format!("{failure} It asks for a wait of {seconds} s."), ..failure }
             .with("retry_after", seconds),

@@ -26,10 +26,10 @@ use super::{Job, Parsed, duckduckgo::ResultsPage, worker};
 const MAX_WORKERS: usize = 8;
 const IDLE_LIFETIME: Duration = Duration::from_secs(30);
 /// A worker holds on to the memory that it has used, so it is not reused after a job larger than this.
-const LARGEST_JOB_BEFORE_REUSE: usize = 2 << 20;
+const MAX_JOB_BYTES_FOR_REUSE: usize = 2 << 20;
 
 pub struct Parsers {
-    turns: Semaphore,
+    permits: Semaphore,
     idle: Arc<Mutex<Vec<Idle>>>,
 }
 
@@ -41,7 +41,7 @@ struct Idle {
 
 impl Default for Parsers {
     fn default() -> Self {
-        Self { turns: Semaphore::new(MAX_WORKERS), idle: Arc::default() }
+        Self { permits: Semaphore::new(MAX_WORKERS), idle: Arc::default() }
     }
 }
 
@@ -51,24 +51,25 @@ impl Parsers {
         url: &Url,
         content_type: &str,
         body: &[u8],
-        within: Duration,
+        time_limit: Duration,
     ) -> Result<Parsed, Failure> {
-        self.run(Job::Document { url: url.to_string(), content_type: content_type.into() }, body.into(), within).await
+        self.run(Job::Document { url: url.to_string(), content_type: content_type.into() }, body.into(), time_limit)
+            .await
     }
 
-    pub async fn duckduckgo(&self, body: Vec<u8>, within: Duration) -> Result<ResultsPage, Failure> {
-        self.run(Job::DuckDuckGo, body, within).await
+    pub async fn duckduckgo(&self, body: Vec<u8>, time_limit: Duration) -> Result<ResultsPage, Failure> {
+        self.run(Job::DuckDuckGo, body, time_limit).await
     }
 
     /// Runs a job in a worker. The time limit starts once a worker is available, and dropping the
     /// future kills the worker.
-    async fn run<T: DeserializeOwned>(&self, job: Job, bytes: Vec<u8>, within: Duration) -> Result<T, Failure> {
+    async fn run<T: DeserializeOwned>(&self, job: Job, bytes: Vec<u8>, time_limit: Duration) -> Result<T, Failure> {
         let busy = |_| Failure::new(Code::LimitExceeded, "Every parser is busy. Try again soon.");
-        let _turn = timeout(within * 2, self.turns.acquire()).await.map_err(busy)?;
-        let (mut worker, is_reusable) = (self.take()?, bytes.len() <= LARGEST_JOB_BEFORE_REUSE);
+        let _permit = timeout(time_limit * 2, self.permits.acquire()).await.map_err(busy)?;
+        let (mut worker, is_reusable) = (self.take()?, bytes.len() <= MAX_JOB_BYTES_FOR_REUSE);
         let attachments = vec![Attachment { bytes, ..Attachment::default() }];
         let request = Request { payload: serde_json::json!(job).to_string(), attachments, ..Request::default() };
-        let why = match timeout(within, exchange(&mut worker, request)).await {
+        let why = match timeout(time_limit, exchange(&mut worker, request)).await {
             Ok(Ok(outcome)) => {
                 if is_reusable {
                     self.put_back(worker);
@@ -76,7 +77,7 @@ impl Parsers {
                 return outcome;
             }
             Ok(Err(_)) => format!("crashed its parser, or took it over {} MiB", worker::MEMORY_LIMIT >> 20),
-            Err(_) => format!("took its parser over {} s (web.parse_timeout)", within.as_secs_f64()),
+            Err(_) => format!("took its parser over {} s (web.parse_timeout)", time_limit.as_secs_f64()),
         };
         Err(Failure::new(Code::ParseFailed, format!("The page {why}. Try browser_navigate, or another source.")))
     }

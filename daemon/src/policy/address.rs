@@ -72,7 +72,7 @@ impl AddressPolicy {
     /// Whether [`METADATA_HOSTS`] covers every host that this policy refuses without a DNS lookup.
     pub fn refuses_only_metadata(&self, mapped: &BTreeMap<String, IpAddr>) -> bool {
         self.allows_private
-            && self.blocklist.few_rules().is_some_and(|rules| rules.is_empty())
+            && self.blocklist.rules_if_few().is_some_and(|rules| rules.is_empty())
             && mapped.values().all(|address| classify(*address) != Class::Metadata)
     }
 
@@ -88,7 +88,7 @@ impl AddressPolicy {
         }
         let is_refused = |(name, address): &(&String, &IpAddr)| self.check_answers(name, &[**address]).is_err();
         hosts.extend(mapped.iter().filter(is_refused).map(|(name, _)| name.clone()));
-        hosts.extend(self.blocklist.few_rules()?.iter().map(|rule| format!("*{}", rule.trim_start_matches("*."))));
+        hosts.extend(self.blocklist.rules_if_few()?.iter().map(|rule| format!("*{}", rule.trim_start_matches("*."))));
         Some(hosts)
     }
 

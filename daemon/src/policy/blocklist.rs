@@ -16,7 +16,7 @@ use url::Host;
 
 /// The blocklist files are not watched for changes, so they are read again this often.
 const FILE_LIFETIME: Duration = Duration::from_secs(30);
-const FEW_RULES: usize = 200;
+const MAX_BROWSER_RULES: usize = 200;
 const MAX_FILE_BYTES: u64 = 32 << 20;
 
 /// Each rule, with where it came from.
@@ -35,8 +35,8 @@ impl Blocklist {
     }
 
     /// The sorted rules, or `None` if there are too many for a browser to match against every request.
-    pub fn few_rules(&self) -> Option<Vec<String>> {
-        let rules = Some(self.rules()).filter(|rules| rules.len() <= FEW_RULES)?;
+    pub fn rules_if_few(&self) -> Option<Vec<String>> {
+        let rules = Some(self.rules()).filter(|rules| rules.len() <= MAX_BROWSER_RULES)?;
         let mut rules: Vec<String> = rules.keys().cloned().collect();
         rules.sort();
         Some(rules)

@@ -7,10 +7,10 @@ use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
 
 /// Shorter values are not masked, because they would match ordinary words.
-const SHORTEST_SECRET: usize = 8;
+const MIN_SECRET_BYTES: usize = 8;
 
 /// Keys that services issue, by their prefixes.
-const KEY_SHAPES: &str = r"
+const KEY_PATTERNS: &str = r"
       (?:sk-|sk_|github_pat_|xapp-\d+-|xox[baprs]-|fal_|bb_live_|SG\.|pypi-|am_) [\w-]{10,}
     | (?:rk_live_|gh[pousr]_|pplx-|fc-|hf_|r8_|npm_|do[po]_v1_|tvly-|exa_|gsk_|syt_|retaindb_|hsk-|mem0_|brv_|ntn_)
       [[:alnum:]]{10,}
@@ -22,9 +22,10 @@ const JWT_OR_BOT_TOKEN: &str = r"eyJ[\w-]{10,} \. [\w-]{10,} \. [\w-]{10,} | \d{
 const PRIVATE_KEY: &str =
     r"-----BEGIN\ [A-Z\ ]*PRIVATE\ KEY----- [[:alnum:]+/=\s\\]+ (?:-----END\ [A-Z\ ]*PRIVATE\ KEY-----)?";
 
-static KEY: LazyLock<Regex> = LazyLock::new(|| Regex::new(&format!(r"(?x-u) \b (?:{KEY_SHAPES})")).unwrap());
-static TOKEN: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(&format!(r"(?x-u) \b (?:{KEY_SHAPES} | {JWT_OR_BOT_TOKEN}) | {PRIVATE_KEY}")).unwrap());
+static KEY: LazyLock<Regex> = LazyLock::new(|| Regex::new(&format!(r"(?x-u) \b (?:{KEY_PATTERNS})")).unwrap());
+static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(&format!(r"(?x-u) \b (?:{KEY_PATTERNS} | {JWT_OR_BOT_TOKEN}) | {PRIVATE_KEY}")).unwrap()
+});
 
 static URL_PASSWORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?-u)(://[\w.%+-]*:)[\w.%+~!$&*=-]+@").unwrap());
 
@@ -38,7 +39,7 @@ impl Redactor {
     pub fn new<'a>(secrets: impl Iterator<Item = &'a str>) -> Self {
         Self {
             own_secrets: secrets
-                .filter(|secret| secret.len() >= SHORTEST_SECRET && !is_a_word(secret))
+                .filter(|secret| secret.len() >= MIN_SECRET_BYTES && !is_a_word(secret))
                 .map(SecretString::from)
                 .collect(),
             typed: Vec::new(),
@@ -77,7 +78,7 @@ impl Redactor {
     /// Whether the text contains a service's key or one of our own secrets. JWTs do not count, since
     /// sign-in links use them.
     pub fn finds_key_in(&self, text: &str) -> bool {
-        KEY.find_iter(text).any(|found| !is_ordinary(text, found))
+        KEY.find_iter(text).any(|found| !is_false_positive(text, found))
             || self.own_secrets.iter().any(|secret| text.contains(secret.expose_secret()))
     }
 
@@ -116,13 +117,13 @@ fn is_a_word(value: &str) -> bool {
     value.len() < 16 && value.bytes().all(|byte| byte.is_ascii_alphabetic())
 }
 
-fn joins(character: char) -> bool {
+fn is_word_character(character: char) -> bool {
     character.is_ascii_alphanumeric() || character == '_' || character == '-'
 }
 
 /// Whether a match for a key pattern is really part of a longer word, or a phrase such as `sk-hynix-results` or
 /// `sk_receive_queue`. A real key has a long run of characters that is not a word.
-fn is_ordinary(text: &str, found: Match) -> bool {
+fn is_false_positive(text: &str, found: Match) -> bool {
     let (prefix, rest) = found.as_str().split_once(['-', '_']).unwrap_or_default();
     let is_word = |part: &str| {
         part.len() <= 4
@@ -134,7 +135,9 @@ fn is_ordinary(text: &str, found: Match) -> bool {
     let is_a_phrase = WORD_PREFIXES.contains(&prefix)
         && parts().count() > 1
         && parts().all(|part| is_word(part) && !KEY_WORDS.contains(&part));
-    is_a_phrase || text[..found.start()].ends_with(joins) || text[found.end()..].starts_with(joins)
+    is_a_phrase
+        || text[..found.start()].ends_with(is_word_character)
+        || text[found.end()..].starts_with(is_word_character)
 }
 
 fn mask_token(text: &str, found: &Captures) -> String {
@@ -142,9 +145,9 @@ fn mask_token(text: &str, found: &Captures) -> String {
     let (before, token) = (&text[..found.start()], found.as_str());
     // A JWT in a query parameter is left alone, so that sign-in links stay usable.
     let is_in_a_link = token.starts_with("eyJ")
-        && before.strip_suffix('=').is_some_and(|name| name.trim_end_matches(joins).ends_with(['?', '&']));
+        && before.strip_suffix('=').is_some_and(|name| name.trim_end_matches(is_word_character).ends_with(['?', '&']));
     match token.len() {
-        _ if is_in_a_link || !token.starts_with('-') && is_ordinary(text, found) => token.into(),
+        _ if is_in_a_link || !token.starts_with('-') && is_false_positive(text, found) => token.into(),
         _ if token.starts_with('-') => format!("[private key]{}", &token[token.trim_end().len()..]),
         ..18 => "***".into(),
         len => format!("{}...{}", &token[..6], &token[len - 4..]),

@@ -11,7 +11,7 @@ static SENSITIVE: LazyLock<Regex> = LazyLock::new(|| {
                  fetch|XMLHttpRequest|WebSocket|EventSource|sendBeacon|FormData";
     Regex::new(&format!(r"\b(?:{words})\b|[.\[]\s*value\b")).unwrap()
 });
-static DISGUISE: LazyLock<Regex> = LazyLock::new(|| {
+static OBFUSCATION: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"['"`]\s*\+\s*['"`]|['"`]|\\(?:x([[:xdigit:]]{2})|u\{?([[:xdigit:]]{2,4})\}?)"#).unwrap()
 });
 
@@ -23,7 +23,7 @@ pub fn refuse_sensitive_script(script: &str) -> Result<(), Failure> {
             .map(String::from)
             .unwrap_or_default()
     };
-    let plain = DISGUISE.replace_all(script, unescaped);
+    let plain = OBFUSCATION.replace_all(script, unescaped);
     let Some(word) = SENSITIVE.find(script).or(SENSITIVE.find(&plain)) else { return Ok(()) };
     let word = word.as_str().trim_start_matches(['.', '[']).trim();
     let error =

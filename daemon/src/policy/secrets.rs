@@ -9,7 +9,7 @@ use url::Url;
 use super::{is_loopback, web_url};
 
 /// A shorter secret could not be masked without garbling every result.
-const SHORTEST: usize = 4;
+const MIN_SECRET_CHARS: usize = 4;
 
 #[derive(Default)]
 pub struct Secrets(pub BTreeMap<String, Secret>);
@@ -79,7 +79,7 @@ impl Secrets {
         }
         secret.usable().ok_or_else(|| {
             let error = format!(
-                "{} has no value. Set {} in .env, to at least {SHORTEST} characters.",
+                "{} has no value. Set {} in .env, to at least {MIN_SECRET_CHARS} characters.",
                 quoted(name),
                 secret.variable
             );
@@ -94,7 +94,7 @@ impl Secret {
     }
 
     fn usable(&self) -> Option<&str> {
-        self.value.as_ref().map(ExposeSecret::expose_secret).filter(|value| value.chars().count() >= SHORTEST)
+        self.value.as_ref().map(ExposeSecret::expose_secret).filter(|value| value.chars().count() >= MIN_SECRET_CHARS)
     }
 }
 

@@ -25,7 +25,7 @@ impl UploadPolicy {
         // Apply the policy before reporting a missing file, so that the error does not reveal whether a
         // blocked file exists.
         let real = path.canonicalize();
-        if let Some(why) = self.objection(real.as_ref().unwrap_or(&path)) {
+        if let Some(why) = self.refusal_reason(real.as_ref().unwrap_or(&path)) {
             return Err(refuse(
                 Code::Blocked,
                 format!("Blocked: {} {why}. The user can allow it in browser.upload_allow.", quoted(given)),
@@ -41,7 +41,7 @@ impl UploadPolicy {
         }
     }
 
-    fn objection(&self, path: &Path) -> Option<&'static str> {
+    fn refusal_reason(&self, path: &Path) -> Option<&'static str> {
         let is_in = |folder: &Path| path.starts_with(folder.canonicalize().as_deref().unwrap_or(folder));
         let is_hidden =
             |part: Component| matches!(part, Component::Normal(name) if name.as_encoded_bytes().starts_with(b"."));

@@ -22,7 +22,7 @@ const FORMAT_VERSION: u32 = 1;
 const MAX_NAME_CHARS: usize = 64;
 /// Small enough that a profile can always be exported in one protocol frame.
 const MAX_FILE_BYTES: usize = 24 << 20;
-const LOCK_PATIENCE: Duration = Duration::from_secs(5);
+const LOCK_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// A saved profile. Its methods do blocking file I/O.
 #[derive(Clone, PartialEq)]
@@ -63,10 +63,10 @@ impl Profile {
     pub fn load(&self) -> Result<Option<Stored>, Failure> {
         let bytes = match fs::read(self.path()) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-            other => other.map_err(|error| self.trouble("read", error))?,
+            other => other.map_err(|error| self.io_failure("read", error))?,
         };
         let unreadable = |why: &str| {
-            self.trouble("read", format!("{why}. Restore it, or run `hermesctl profile remove {}`", self.name))
+            self.io_failure("read", format!("{why}. Restore it, or run `hermesctl profile remove {}`", self.name))
         };
         let file: serde_json::Value = serde_json::from_slice(&bytes).map_err(|_| unreadable("it is damaged"))?;
         if file["version"] != FORMAT_VERSION {
@@ -82,31 +82,33 @@ impl Profile {
 
     /// Applies the difference between `before` and `after` to the saved profile.
     pub fn update(&self, before: &Stored, after: &Stored) -> Result<(), Failure> {
-        let _writing = self.lock_folder().map_err(|error| self.trouble("written", error))?;
+        let _writing = self.lock_folder().map_err(|error| self.io_failure("written", error))?;
         let mut stored = self.load()?.unwrap_or_default();
         stored.apply(before, after);
         let text = serde_json::json!(stored.into_file(Some(FORMAT_VERSION))).to_string();
         if text.len() > MAX_FILE_BYTES {
-            return Err(self.trouble("written", "it would be over 24 MiB. Use another profile for this site"));
+            return Err(self.io_failure("written", "it would be over 24 MiB. Use another profile for this site"));
         }
         let write = || {
             // A fixed temporary name is safe under the lock, and means that crashes leave at most one such file.
-            let draft = self.folder.join("draft");
-            let mut file = File::options().write(true).create(true).truncate(true).mode(0o600).open(&draft)?;
-            file.write_all(text.as_bytes()).and_then(|()| file.sync_all()).and_then(|()| fs::rename(draft, self.path()))
+            let temp_path = self.folder.join("draft");
+            let mut file = File::options().write(true).create(true).truncate(true).mode(0o600).open(&temp_path)?;
+            file.write_all(text.as_bytes())
+                .and_then(|()| file.sync_all())
+                .and_then(|()| fs::rename(temp_path, self.path()))
         };
-        write().map_err(|error| self.trouble("written", error))
+        write().map_err(|error| self.io_failure("written", error))
     }
 
     /// Takes a shared lock. The profile cannot be removed while the returned file is open.
     pub fn hold(&self) -> Result<File, Failure> {
         let held = self.use_lock().and_then(|file| Ok(file.try_lock_shared().map(|()| file)?));
-        held.map_err(|error| self.trouble("opened", error))
+        held.map_err(|error| self.io_failure("opened", error))
     }
 
     pub fn remove(&self) -> Result<(), Failure> {
         self.stamp().ok_or_else(|| self.missing())?;
-        let lock = self.use_lock().map_err(|error| self.trouble("removed", error))?;
+        let lock = self.use_lock().map_err(|error| self.io_failure("removed", error))?;
         if let Err(TryLockError::WouldBlock) = lock.try_lock() {
             let error = format!(
                 "A session is using {}, and would save it again. Close that first, or all with `hermesctl close --all`.",
@@ -117,7 +119,7 @@ impl Profile {
         [self.path(), self.use_lock_path()]
             .iter()
             .try_for_each(fs::remove_file)
-            .map_err(|error| self.trouble("removed", error))
+            .map_err(|error| self.io_failure("removed", error))
     }
 
     pub fn info(&self) -> ProfileInfo {
@@ -139,7 +141,7 @@ impl Profile {
         let (folder, began) = (File::open(&self.folder)?, Instant::now());
         loop {
             match folder.try_lock() {
-                Err(TryLockError::WouldBlock) if began.elapsed() < LOCK_PATIENCE => {
+                Err(TryLockError::WouldBlock) if began.elapsed() < LOCK_TIMEOUT => {
                     std::thread::sleep(Duration::from_millis(2))
                 }
                 outcome => return Ok(outcome.map(|()| folder)?),
@@ -164,7 +166,7 @@ impl Profile {
         Failure::new(Code::NotFound, format!("There is no profile {}. `hermesctl profile list` shows them.", self.name))
     }
 
-    fn trouble(&self, verb: &str, why: impl std::fmt::Display) -> Failure {
+    fn io_failure(&self, verb: &str, why: impl std::fmt::Display) -> Failure {
         Failure::new(Code::IoError, format!("The profile {} cannot be {verb}: {why}.", self.path().display()))
     }
 }

@@ -6,13 +6,13 @@ use std::{
 };
 
 /// The last quarter of the connection limit is reserved for processes that hold fewer connections than this.
-const MODEST_SHARE: usize = 4;
+const LIGHT_CLIENT_CONNECTIONS: usize = 4;
 
 #[derive(Default)]
 pub struct Clients(Arc<Mutex<HashMap<i32, usize>>>);
 
 /// Counts as one connection until it is dropped.
-pub struct Place {
+pub struct ConnectionSlot {
     clients: Clients,
     process: i32,
 }
@@ -22,18 +22,18 @@ impl Clients {
         self.0.lock().unwrap().values().sum()
     }
 
-    pub fn admit(&self, process: i32, limit: usize) -> Option<Place> {
+    pub fn admit(&self, process: i32, limit: usize) -> Option<ConnectionSlot> {
         let mut held = self.0.lock().unwrap();
-        let is_modest = held.get(&process).is_none_or(|count| *count < MODEST_SHARE);
-        let room = if is_modest { limit } else { limit - limit / 4 };
+        let is_light_client = held.get(&process).is_none_or(|count| *count < LIGHT_CLIENT_CONNECTIONS);
+        let room = if is_light_client { limit } else { limit - limit / 4 };
         (held.values().sum::<usize>() < room).then(|| {
             *held.entry(process).or_default() += 1;
-            Place { clients: Self(self.0.clone()), process }
+            ConnectionSlot { clients: Self(self.0.clone()), process }
         })
     }
 }
 
-impl Drop for Place {
+impl Drop for ConnectionSlot {
     fn drop(&mut self) {
         let mut held = self.clients.0.lock().unwrap();
         held.entry(self.process).and_modify(|count| *count -= 1);

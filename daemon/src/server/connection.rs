@@ -37,7 +37,7 @@ enum Incoming {
     /// The request was too large, and its frame has been skipped.
     Refused(u64, Failure),
     /// The frame was invalid, so nothing after it can be trusted to be a frame either.
-    Garbage(Failure),
+    Malformed(Failure),
     End,
 }
 
@@ -46,14 +46,14 @@ pub async fn serve(client: Stream, daemon: &Arc<Daemon>) -> anyhow::Result<()> {
     // The socket's mode also keeps other users out, but not root, and not if someone loosens the mode.
     ensure!(peer.euid() == Some(rustix::process::geteuid().as_raw()), "the client is another user");
     let limit = daemon.config.settings().limits.connections;
-    let Some(_place) = daemon.clients.admit(peer.pid().unwrap_or_default(), limit) else {
-        return timeout(TRANSFER_DEADLINE, turn_away(&client, daemon, limit)).await?;
+    let Some(_slot) = daemon.clients.admit(peer.pid().unwrap_or_default(), limit) else {
+        return timeout(TRANSFER_DEADLINE, serve_over_limit(&client, daemon, limit)).await?;
     };
     greet(&client).await?;
     let next = async |client| Some((read(client, daemon.config.settings().limits.frame_bytes).await, client));
     let mut requests = std::pin::pin!(stream::unfold(&client, next));
     // Each call runs in its own task, so that no call holds a shared resource while this client is slow to read.
-    let (mut in_flight, room) = (JoinSet::new(), Arc::new(Semaphore::new(MAX_BYTES_IN_FLIGHT)));
+    let (mut in_flight, byte_budget) = (JoinSet::new(), Arc::new(Semaphore::new(MAX_BYTES_IN_FLIGHT)));
     let mut cancellers: HashMap<u64, AbortHandle> = HashMap::new();
     let mut owned = OwnedSessions::new(daemon.clone());
     loop {
@@ -67,13 +67,13 @@ pub async fn serve(client: Stream, daemon: &Arc<Daemon>) -> anyhow::Result<()> {
             () = daemon.stopped.cancelled(), if in_flight.is_empty() => return Ok(()),
             Some(incoming) = requests.next() => match incoming? {
                 Incoming::End => return Ok(()),
-                Incoming::Garbage(failure) => return respond(&client, daemon, 0, failure.into()).await,
+                Incoming::Malformed(failure) => return respond(&client, daemon, 0, failure.into()).await,
                 Incoming::Refused(id, failure) => respond(&client, daemon, id, failure.into()).await?,
                 Incoming::Request(request) => {
                     if request.tool == admin::Cancel::NAME && let Ok(admin::Cancel { id }) = tools::arguments(&request.payload) {
                         cancellers.get(&id).into_iter().for_each(AbortHandle::abort);
                     }
-                    let (id, bytes) = (request.id, room.clone().try_acquire_many_owned(request.payload.len() as u32));
+                    let (id, bytes) = (request.id, byte_budget.clone().try_acquire_many_owned(request.payload.len() as u32));
                     if bytes.is_err() || in_flight.len() >= MAX_CALLS_IN_FLIGHT {
                         respond(&client, daemon, id, too_many_calls().into()).await?;
                         continue;
@@ -102,7 +102,7 @@ fn too_many_calls() -> Failure {
 }
 
 /// Handles a client that is over the connection limit: answers one request, then closes the connection.
-async fn turn_away(client: &Stream, daemon: &Arc<Daemon>, limit: usize) -> anyhow::Result<()> {
+async fn serve_over_limit(client: &Stream, daemon: &Arc<Daemon>, limit: usize) -> anyhow::Result<()> {
     greet(client).await?;
     let error = format!(
         "Too many clients are connected: the limit is {limit} (limits.connections), of which one process may hold three \
@@ -115,7 +115,7 @@ async fn turn_away(client: &Stream, daemon: &Arc<Daemon>, limit: usize) -> anyho
         Incoming::Request(Request { id, .. }) | Incoming::Refused(id, _) => {
             (id, Failure::new(Code::LimitExceeded, error).into())
         }
-        Incoming::Garbage(_) | Incoming::End => return Ok(()),
+        Incoming::Malformed(_) | Incoming::End => return Ok(()),
     };
     respond(client, daemon, id, answer).await
 }
@@ -136,19 +136,21 @@ async fn read(mut client: &Stream, limit: usize) -> anyhow::Result<Incoming> {
     if client.read(&mut header[..1]).await? == 0 {
         return Ok(Incoming::End);
     }
-    let garbage =
-        |code, error| Incoming::Garbage(Failure::new(code, format!("The connection is closed, because {error}.")));
+    let malformed =
+        |code, error| Incoming::Malformed(Failure::new(code, format!("The connection is closed, because {error}.")));
     let rest = async {
         client.read_exact(&mut header[1..]).await?;
         let length = match wire::body_len(header) {
             Ok(length) => length,
-            Err(error) => return Ok(garbage(Code::LimitExceeded, error)),
+            Err(error) => return Ok(malformed(Code::LimitExceeded, error)),
         };
         // The buffer grows with what arrives, not with what the header claims.
         let mut body = Vec::new();
         client.take(length.min(limit) as u64).read_to_end(&mut body).await?;
         if length <= limit {
-            return Ok(wire::decode(&body).map_or_else(|error| garbage(Code::ProtocolError, error), Incoming::Request));
+            return Ok(
+                wire::decode(&body).map_or_else(|error| malformed(Code::ProtocolError, error), Incoming::Request)
+            );
         }
         tokio::io::copy(&mut client.take((length - limit) as u64), &mut tokio::io::sink()).await?;
         let error =

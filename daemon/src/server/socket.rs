@@ -31,11 +31,11 @@ pub struct Socket {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("another hermesd is already running on {}; use it, or stop it with `hermesctl stop`{how_else}", path.display())]
+#[error("another hermesd is already running on {}; use it, or stop it with `hermesctl stop`{kill_hint}", path.display())]
 pub struct AlreadyRunning {
     path: PathBuf,
     /// Another way to stop the running daemon, in case its socket has been deleted.
-    how_else: String,
+    kill_hint: String,
 }
 
 impl Socket {
@@ -65,7 +65,7 @@ impl Socket {
                 let holder = fs::read_to_string(&lock_path).ok().and_then(|pid| pid.parse::<u32>().ok());
                 bail!(AlreadyRunning {
                     path: path.into(),
-                    how_else: holder.map(|pid| format!(" or `kill {pid}`")).unwrap_or_default()
+                    kill_hint: holder.map(|pid| format!(" or `kill {pid}`")).unwrap_or_default()
                 })
             }
             locked => locked.with_context(unusable)?,
@@ -77,7 +77,7 @@ impl Socket {
                 existing.file_type().is_socket(),
                 "{shown} exists and is not a socket; move it, or set HERMESD_SOCKET"
             );
-            ensure!(UnixStream::connect(path).is_err(), AlreadyRunning { path: path.into(), how_else: String::new() });
+            ensure!(UnixStream::connect(path).is_err(), AlreadyRunning { path: path.into(), kill_hint: String::new() });
             fs::remove_file(path).with_context(unusable)?;
         }
         let name = path.to_fs_name::<GenericFilePath>().with_context(unusable)?;

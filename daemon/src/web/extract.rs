@@ -15,7 +15,7 @@ use super::{
     Scope,
     backends::{Backend, Fetched, Service},
     memo::Memo,
-    router::{Capability, Route, Setbacks},
+    router::{BackendFailures, Capability, Route},
 };
 use crate::policy::web_url;
 
@@ -38,11 +38,11 @@ pub struct Document {
 /// Returns an outcome for each URL. Fails as a whole only if the settings would not let any URL be extracted.
 pub async fn extract(scope: &Scope, urls: &[Url], deadline: Instant) -> Result<HashMap<Url, Outcome>, Failure> {
     let route = Arc::new(Route::of(scope, Capability::Extract));
-    route.chosen.extract.ok_or_else(|| Capability::Extract.lacking_in(route.chosen))?;
+    route.chosen.extract.ok_or_else(|| Capability::Extract.unsupported_by(route.chosen))?;
     if let [only] = route.order(scope)[..] {
         Service::ready(scope, only)?;
     }
-    let (Memo { flights, cache }, mut outcomes, mut missing) = (&scope.web.pages, HashMap::new(), Vec::new());
+    let (Memo { in_flight, cache }, mut outcomes, mut missing) = (&scope.web.pages, HashMap::new(), Vec::new());
     for (url, verdict) in urls.iter().zip(join_all(urls.iter().map(|url| vet(scope, url))).await) {
         match verdict.map(|()| cache.get(&scope.key(url.as_str()))).transpose() {
             Some(outcome) => drop(outcomes.insert(url.clone(), outcome.map(|hit| Document { cached: true, ..hit }))),
@@ -57,8 +57,8 @@ pub async fn extract(scope: &Scope, urls: &[Url], deadline: Instant) -> Result<H
         let key = scope.key(group.iter().map(Url::as_str).collect::<Vec<_>>());
         let (scope, route, wanted) = (scope.clone(), route.clone(), group.to_vec());
         let late = Failure::new(Code::Timeout, "The page did not arrive within the call's deadline. Allow more time.");
-        let flight = flights.join(key, async move { follow_route(&scope, &route, &wanted).await });
-        timeout_at(deadline, flight).map(move |outcomes| outcomes.unwrap_or_else(|_| vec![Err(late); group.len()]))
+        let shared = in_flight.join(key, async move { follow_route(&scope, &route, &wanted).await });
+        timeout_at(deadline, shared).map(move |outcomes| outcomes.unwrap_or_else(|_| vec![Err(late); group.len()]))
     });
     outcomes.extend(missing.iter().cloned().zip(join_all(groups).await.into_iter().flatten()));
     Ok(outcomes)
@@ -69,16 +69,15 @@ async fn vet(scope: &Scope, url: &Url) -> Result<(), Failure> {
 }
 
 async fn follow_route(scope: &Scope, route: &Route, urls: &[Url]) -> Vec<Outcome> {
-    let mut progress: Vec<Result<Document, Setbacks>> = vec![Err(Setbacks::default()); urls.len()];
+    let mut progress: Vec<Result<Document, BackendFailures>> = vec![Err(BackendFailures::default()); urls.len()];
     let mut open: Vec<usize> = (0..urls.len()).collect();
     for backend in route.order(scope) {
         let wanted: Vec<Url> = open.iter().map(|index| urls[*index].clone()).collect();
         for (index, outcome) in std::mem::take(&mut open).into_iter().zip(ask(scope, backend, &wanted).await) {
-            let Err(setbacks) = &mut progress[index] else { continue };
+            let Err(failures) = &mut progress[index] else { continue };
             match outcome {
                 Ok(mut document) => {
-                    document.notes =
-                        [route.passed_over.clone(), setbacks.notes(route, backend), document.notes].concat();
+                    document.notes = [route.warnings.clone(), failures.notes(route, backend), document.notes].concat();
                     let (key, bytes) = (scope.key(urls[index].as_str()), document.text.len());
                     scope.web.pages.cache.put(key, document.clone(), bytes, scope.settings.web.cache_ttl);
                     progress[index] = Ok(document);
@@ -86,12 +85,12 @@ async fn follow_route(scope: &Scope, route: &Route, urls: &[Url]) -> Vec<Outcome
                 Err(failure) => {
                     // A URL that the policy blocked must not be passed to a fallback backend.
                     open.extend((failure.code != Code::Blocked).then_some(index));
-                    setbacks.push(backend, failure);
+                    failures.push(backend, failure);
                 }
             }
         }
     }
-    progress.into_iter().map(|outcome| outcome.map_err(|setbacks| setbacks.into_failure(route))).collect()
+    progress.into_iter().map(|outcome| outcome.map_err(|failures| failures.into_failure(route))).collect()
 }
 
 async fn ask(scope: &Scope, backend: &'static Backend, urls: &[Url]) -> Vec<Outcome> {

@@ -18,12 +18,12 @@ const MAX_BYTES: usize = 16 << 20;
 /// The in-flight table and the cache for one kind of work. `Outcome` is what the work returns, and `Kept` is the part
 /// of it that may be cached.
 pub struct Memo<Outcome, Kept> {
-    pub flights: Flights<Outcome>,
+    pub in_flight: InFlight<Outcome>,
     pub cache: Cache<Kept>,
 }
 
 /// Work in progress, by key. The work continues while any caller awaits it, and is cancelled when the last one leaves.
-pub struct Flights<T>(Arc<Mutex<HashMap<String, WeakShared<BoxFuture<'static, T>>>>>);
+pub struct InFlight<T>(Arc<Mutex<HashMap<String, WeakShared<BoxFuture<'static, T>>>>>);
 
 /// Recent results. The oldest are evicted when the cache is full.
 pub struct Cache<T>(Arc<Mutex<VecDeque<Entry<T>>>>);
@@ -35,20 +35,20 @@ struct Entry<T> {
     _expiry: AbortOnDropHandle<()>,
 }
 
-impl<T: Clone + Send + Sync + 'static> Flights<T> {
+impl<T: Clone + Send + Sync + 'static> InFlight<T> {
     /// `work` runs only if nothing with this key is under way.
     pub fn join(&self, key: String, work: impl Future<Output = T> + Send + 'static) -> Shared<BoxFuture<'static, T>> {
-        let mut flights = self.0.lock().unwrap();
-        if let Some(flight) = flights.get(&key).and_then(WeakShared::upgrade) {
-            return flight;
+        let mut in_flight = self.0.lock().unwrap();
+        if let Some(shared) = in_flight.get(&key).and_then(WeakShared::upgrade) {
+            return shared;
         }
-        flights.retain(|_, flight| flight.upgrade().is_some());
+        in_flight.retain(|_, shared| shared.upgrade().is_some());
         let (table, own_key) = (self.0.clone(), key.clone());
         // Remove the entry as soon as the work ends. Otherwise a slow caller would keep it alive, and new callers would
         // get its stale failure.
-        let flight = work.inspect(move |_| drop(table.lock().unwrap().remove(&own_key))).boxed().shared();
-        flights.extend(flight.downgrade().map(|weak| (key, weak)));
-        flight
+        let shared = work.inspect(move |_| drop(table.lock().unwrap().remove(&own_key))).boxed().shared();
+        in_flight.extend(shared.downgrade().map(|weak| (key, weak)));
+        shared
     }
 }
 
@@ -78,7 +78,7 @@ impl<T: Clone + Send + 'static> Cache<T> {
 
 impl<Outcome, Kept> Default for Memo<Outcome, Kept> {
     fn default() -> Self {
-        Self { flights: Flights(Arc::default()), cache: Cache(Arc::default()) }
+        Self { in_flight: InFlight(Arc::default()), cache: Cache(Arc::default()) }
     }
 }
 
@@ -90,16 +90,16 @@ mod tests {
 
     #[tokio::test]
     async fn work_outlives_its_first_caller_but_not_its_last() {
-        let (flights, (finish, finished)) = (Memo::<_, ()>::default().flights, oneshot::channel());
-        let first = flights.join("a".into(), async { finished.await.unwrap() });
-        let second = flights.join("a".into(), async { 2 });
+        let (in_flight, (finish, finished)) = (Memo::<_, ()>::default().in_flight, oneshot::channel());
+        let first = in_flight.join("a".into(), async { finished.await.unwrap() });
+        let second = in_flight.join("a".into(), async { 2 });
         drop(first);
         finish.send(1).unwrap();
         assert_eq!(second.clone().await, 1);
-        assert_eq!(flights.join("a".into(), async { 3 }).await, 3);
+        assert_eq!(in_flight.join("a".into(), async { 3 }).await, 3);
 
         let (finish, finished) = oneshot::channel();
-        drop(flights.join("b".into(), async { finished.await.unwrap() }));
+        drop(in_flight.join("b".into(), async { finished.await.unwrap() }));
         assert!(finish.is_closed());
     }
 

@@ -22,7 +22,7 @@ pub struct Route {
     why: String,
     fallbacks: Vec<&'static Backend>,
     /// Messages about settings that were ignored.
-    pub(super) passed_over: Vec<String>,
+    pub(super) warnings: Vec<String>,
 }
 
 /// When each rate-limited, challenged or out-of-quota backend's cooldown ends. An entry applies only to the settings
@@ -32,7 +32,7 @@ pub struct Cooldowns(Mutex<HashMap<&'static str, (u64, Instant)>>);
 
 /// The failures of the backends that have been tried so far.
 #[derive(Clone, Default)]
-pub(super) struct Setbacks(Vec<(&'static str, Failure)>);
+pub(super) struct BackendFailures(Vec<(&'static str, Failure)>);
 
 impl Capability {
     fn word(self) -> &'static str {
@@ -56,7 +56,7 @@ impl Capability {
     }
 
     /// The failure for a backend that was configured for a capability that it lacks.
-    pub(super) fn lacking_in(self, backend: &Backend) -> Failure {
+    pub(super) fn unsupported_by(self, backend: &Backend) -> Failure {
         let (word, name, names) = (self.word(), backend.name, self.names());
         Failure::new(Code::Unsupported, format!("{name} cannot {word}. Set web.{word}_backend to one of: {names}."))
     }
@@ -68,16 +68,17 @@ impl Route {
     pub fn of(scope: &Scope, capability: Capability) -> Self {
         let (web, word) = (&scope.settings.web, capability.word());
         let Preference { named, fallbacks } = if capability == Capability::Search { &web.search } else { &web.extract };
-        let mut passed_over = Vec::new();
-        let mut find = |key: &str, name: &str, objection: &dyn Fn(&'static Backend) -> Option<String>| {
+        let mut warnings = Vec::new();
+        let mut find = |key: &str, name: &str, skip_reason: &dyn Fn(&'static Backend) -> Option<String>| {
             let found = BACKENDS.iter().copied().find(|backend| backend.name == name);
             let unknown = || Some(format!("{} is not one of {}", quoted(name), capability.names()));
-            let objection = found.map_or_else(unknown, objection);
-            passed_over.extend(objection.as_ref().map(|why| format!("{key} is skipped: {why}.")));
-            found.filter(|_| objection.is_none())
+            let skip_reason = found.map_or_else(unknown, skip_reason);
+            warnings.extend(skip_reason.as_ref().map(|why| format!("{key} is skipped: {why}.")));
+            found.filter(|_| skip_reason.is_none())
         };
-        let unready =
-            |backend| Service::new(scope, backend).lacks().map(|what| format!("{} needs {what}", backend.name));
+        let unready = |backend| {
+            Service::new(scope, backend).missing_credentials().map(|what| format!("{} needs {what}", backend.name))
+        };
         let unable =
             |backend: &Backend| (!capability.is_in(backend)).then(|| format!("{} cannot {word}", backend.name));
 
@@ -102,7 +103,7 @@ impl Route {
                 listed.push(backend);
             }
         }
-        Self { chosen, why, fallbacks: listed, passed_over }
+        Self { chosen, why, fallbacks: listed, warnings }
     }
 
     /// The backends in the order to try them. One that is cooling down goes last rather than being skipped, since its
@@ -114,18 +115,18 @@ impl Route {
     }
 
     pub fn report(mut self, scope: &Scope) -> BackendChoice {
-        let lack = Service::new(scope, self.chosen).lacks();
-        self.passed_over.extend(lack.map(|what| format!("{} needs {what}.", self.chosen.name)));
+        let missing = Service::new(scope, self.chosen).missing_credentials();
+        self.warnings.extend(missing.map(|what| format!("{} needs {what}.", self.chosen.name)));
         // Report cooldowns only if there are fallbacks, because otherwise they have no effect.
         for backend in self.order(scope).into_iter().filter(|_| !self.fallbacks.is_empty()).collect::<Vec<_>>() {
             let cooling = |left: Duration| format!("{} is cooling down for {} s more.", backend.name, left.as_secs());
-            self.passed_over.extend(Cooldowns::left(scope, backend).map(cooling));
+            self.warnings.extend(Cooldowns::left(scope, backend).map(cooling));
         }
         BackendChoice {
             backend: self.chosen.name.into(),
             why: self.why,
             fallbacks: self.fallbacks.iter().map(|backend| backend.name.into()).collect(),
-            warnings: self.passed_over,
+            warnings: self.warnings,
         }
     }
 }
@@ -162,14 +163,14 @@ impl Cooldowns {
         };
         let pause = match failure.code {
             Code::QuotaExceeded | Code::Challenged => Some(usual),
-            Code::RateLimited => Retry::asked_pause(failure).map(|asked| asked.min(usual)),
+            Code::RateLimited => Retry::requested_pause(failure).map(|asked| asked.min(usual)),
             _ => None,
         };
         table.extend(pause.map(|pause| (backend.name, (scope.settings.serial, Instant::now() + pause))));
     }
 }
 
-impl Setbacks {
+impl BackendFailures {
     pub fn push(&mut self, backend: &Backend, failure: Failure) {
         self.0.push((backend.name, failure));
     }

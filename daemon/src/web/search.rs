@@ -12,7 +12,7 @@ use super::{
     Scope,
     backends::{Backend, Listing, Query, Service},
     memo::Memo,
-    router::{Capability, Route, Setbacks},
+    router::{BackendFailures, Capability, Route},
 };
 use crate::policy::web_url;
 
@@ -26,13 +26,13 @@ pub struct Outcome {
 }
 
 pub async fn search(scope: &Scope, text: String, limit: usize) -> Result<Outcome, Failure> {
-    let (Memo { flights, cache }, key) = (&scope.web.searches, scope.key((&text, limit)));
+    let (Memo { in_flight, cache }, key) = (&scope.web.searches, scope.key((&text, limit)));
     if let Some(mut outcome) = cache.get(&key) {
         outcome.found.cached = true;
         return Ok(outcome);
     }
     let scope = scope.clone();
-    let work = flights.join(key.clone(), async move {
+    let work = in_flight.join(key.clone(), async move {
         let outcome = follow_route(&scope, &Query { text, limit }).await?;
         let Found { data, partial, .. } = &outcome.found;
         // Empty results are not cached, because several backends report their own failures as no hits.
@@ -46,22 +46,22 @@ pub async fn search(scope: &Scope, text: String, limit: usize) -> Result<Outcome
 }
 
 async fn follow_route(scope: &Scope, query: &Query) -> Result<Outcome, Failure> {
-    let (route, mut setbacks) = (Route::of(scope, Capability::Search), Setbacks::default());
+    let (route, mut failures) = (Route::of(scope, Capability::Search), BackendFailures::default());
     for backend in route.order(scope) {
         match ask(scope, backend, query).await {
             Ok(Listing { hits, partial, notes }) => {
                 let found = Found { data: Hits { web: hits }, backend: backend.name.into(), partial, cached: false };
-                let notes = [route.passed_over.clone(), setbacks.notes(&route, backend), notes].concat();
+                let notes = [route.warnings.clone(), failures.notes(&route, backend), notes].concat();
                 return Ok(Outcome { found, notes });
             }
-            Err(failure) => setbacks.push(backend, failure),
+            Err(failure) => failures.push(backend, failure),
         }
     }
-    Err(setbacks.into_failure(&route))
+    Err(failures.into_failure(&route))
 }
 
 async fn ask(scope: &Scope, backend: &'static Backend, query: &Query) -> Result<Listing, Failure> {
-    let engine = backend.search.ok_or_else(|| Capability::Search.lacking_in(backend))?;
+    let engine = backend.search.ok_or_else(|| Capability::Search.unsupported_by(backend))?;
     let service = Service::ready(scope, backend)?;
     let mut listing = engine.search(&service, query).await?;
     let (had_hits, mut seen) = (!listing.hits.is_empty(), HashSet::new());

@@ -7,8 +7,8 @@ use url::Url;
 use super::{Scope, extract::Document, summary};
 use crate::files;
 
-const SHORTEST_SUMMARISED: usize = 5000;
-const LONGEST_PAGE: usize = 2_000_000;
+const MIN_SUMMARISED_CHARS: usize = 5000;
+const MAX_PAGE_CHARS: usize = 2_000_000;
 
 pub struct Request {
     /// The caller's size limit. Setting it also turns off summarising, since the caller then wants the
@@ -33,16 +33,16 @@ pub async fn fit(scope: &Scope, url: &Url, document: Document, request: &Request
         notes,
         ..Entry::default()
     };
-    if chars > LONGEST_PAGE {
+    if chars > MAX_PAGE_CHARS {
         let or_search = path.map_or(String::new(), |path| format!(", or search its saved text in {path}"));
         let advice = format!("Use a more specific URL, such as one section's{or_search}.");
-        entry.error = Some(format!("The page has {chars} characters, over the limit of {LONGEST_PAGE}. {advice}"));
+        entry.error = Some(format!("The page has {chars} characters, over the limit of {MAX_PAGE_CHARS}. {advice}"));
         entry.code = Some(Code::TooLarge);
         return entry;
     }
     let limit = scope.settings.web.chars_per_page(request.char_limit);
     let outcome = if chars > limit { "cut" } else { "given whole" };
-    if request.char_limit.is_none() && chars >= SHORTEST_SUMMARISED {
+    if request.char_limit.is_none() && chars >= MIN_SUMMARISED_CHARS {
         let late = |_| Err("It did not finish within the call's deadline.".into());
         match scope.settings.summarizer {
             Some(_) => match timeout_at(request.summary_deadline, summary::of_page(scope, text.clone()))
@@ -50,7 +50,8 @@ pub async fn fit(scope: &Scope, url: &Url, document: Document, request: &Request
                 .unwrap_or_else(late)
             {
                 Ok(summary) => {
-                    let footer = format!("[A model's summary of {chars} characters.{}]", read_on(path.as_deref(), 1));
+                    let footer =
+                        format!("[A model's summary of {chars} characters.{}]", read_more_hint(path.as_deref(), 1));
                     return Entry { content: format!("{summary}\n\n{footer}"), summarized: true, ..entry };
                 }
                 Err(why) => {
@@ -72,7 +73,7 @@ fn cut(text: &str, limit: usize, path: Option<&str>) -> String {
     const GAP: &str = "\n\n[…]\n\n";
     let total = text.chars().count();
     let footer = |head: usize, tail: usize, line: usize| {
-        format!("\n\n[Cut to the first {head} and last {tail} of {total} characters.{}]", read_on(path, line))
+        format!("\n\n[Cut to the first {head} and last {tail} of {total} characters.{}]", read_more_hint(path, line))
     };
     let room = limit.saturating_sub(footer(total, total, total).chars().count() + GAP.chars().count());
     let head = start_of(text, room * 3 / 4);
@@ -92,7 +93,7 @@ pub fn start_of(text: &str, chars: usize) -> &str {
     &text[..text[..end].rfind('\n').filter(|at| *at >= end / 2).map_or(end, |at| at + 1)]
 }
 
-fn read_on(path: Option<&str>, line: usize) -> String {
+fn read_more_hint(path: Option<&str>, line: usize) -> String {
     path.map_or(String::new(), |path| format!(" For the rest: {}", files::how_to_read(path.as_ref(), line)))
 }
 

@@ -21,12 +21,12 @@ const RULES: &str = "Summarise it in Markdown, in its own language and in under 
 
 /// Summarises a page. The error is a sentence that says how the model failed.
 pub async fn of_page(scope: &Scope, text: Arc<str>) -> Result<String, String> {
-    let (Memo { flights, cache }, key) = (&scope.web.summaries, scope.key(&*text));
+    let (Memo { in_flight, cache }, key) = (&scope.web.summaries, scope.key(&*text));
     if let Some(summary) = cache.get(&key) {
         return Ok(summary);
     }
     let scope = scope.clone();
-    let work = flights.join(key.clone(), async move {
+    let work = in_flight.join(key.clone(), async move {
         let summary = summarise(&scope, &text).await?;
         scope.web.summaries.cache.put(key, summary.clone(), summary.len(), scope.settings.web.cache_ttl);
         Ok(summary)
@@ -53,7 +53,7 @@ async fn summarise(scope: &Scope, text: &str) -> Result<String, String> {
 
 async fn ask(scope: &Scope, lead: String, text: &str) -> Result<String, String> {
     let model = scope.settings.summarizer.as_ref().ok_or("None is set up.")?;
-    let _turn = scope.web.model_requests.acquire().await;
+    let _permit = scope.web.model_requests.acquire().await;
     let answer = model::condense(&scope.settings.http, model, &format!("{lead} {RULES}"), text).await;
     let answer = answer.map_err(|error| error.to_string())?;
     let kept = start_of(&answer, SUMMARY_CHARS);

@@ -36,13 +36,13 @@ pub fn availability(scope: &Scope) -> Result<&'static str, Failure> {
 pub async fn search(scope: &Scope, arguments: XSearch) -> Result<Outcome, Failure> {
     let options = options(&arguments, Offset::UTC.to_datetime(Timestamp::now()).date())?;
     availability(scope)?;
-    let (Memo { flights, cache }, key) = (&scope.web.x_searches, scope.key((&arguments.query, &options)));
+    let (Memo { in_flight, cache }, key) = (&scope.web.x_searches, scope.key((&arguments.query, &options)));
     if let Some(mut outcome) = cache.get(&key) {
         outcome.answer.cached = true;
         return Ok(outcome);
     }
     let scope = scope.clone();
-    let work = flights.join(key.clone(), async move {
+    let work = in_flight.join(key.clone(), async move {
         let outcome = ask(&scope, arguments.query, options).await?;
         if outcome.notes.is_empty() {
             let bytes = json!(outcome.answer).to_string().len();

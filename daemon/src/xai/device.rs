@@ -13,7 +13,7 @@ use url::Url;
 
 use super::{
     API, Logins, SIGN_IN,
-    oauth::{self, WHO},
+    oauth::{self, SERVICE_NAME},
     store::{Store, claims},
 };
 use crate::config::Settings;
@@ -39,7 +39,7 @@ impl Logins {
         let reply = oauth::post(settings, &endpoints.device, &[("client_id", &client_id), ("scope", SCOPE)]).await?;
         if let Some(code) = reply.usual_code() {
             let code = if matches!(reply.status.as_u16(), 400 | 401) { Code::AuthFailed } else { code };
-            return Err(reply.refusal(code, WHO, "x_search.oauth_client_id"));
+            return Err(reply.refusal(code, SERVICE_NAME, "x_search.oauth_client_id"));
         }
         let offer = oauth::grant_in(&reply, &["device_code", "user_code", "verification_uri"])?;
         let text = |key: &str| offer[key].as_str().map(String::from);
@@ -67,9 +67,9 @@ impl Logins {
         let grant = attempt.ok_or_else(unknown)?.approval(settings).await?;
         let email_in = |token: &str| claims(grant[token].as_str()?)["email"].as_str().map(String::from);
         let label = email_in("id_token").or(email_in("access_token")).unwrap_or(XAI_OAUTH.into());
-        let mut editing = Store::edit(&self.file).await?;
-        editing.add(&label, API, &grant);
-        editing.save()?;
+        let mut edit = Store::edit(&self.file).await?;
+        edit.add(&label, API, &grant);
+        edit.save()?;
         Ok(SignedIn { label, file: self.file.display().to_string() })
     }
 }
@@ -91,7 +91,8 @@ impl Attempt {
                 Some("authorization_pending") => {}
                 Some("slow_down") => self.interval += SLOWDOWN,
                 _ => {
-                    let error = format!("The sign-in was not approved ({}). Run {SIGN_IN} again.", reply.complaint());
+                    let error =
+                        format!("The sign-in was not approved ({}). Run {SIGN_IN} again.", reply.error_summary());
                     return Err(Failure::new(Code::AuthFailed, error));
                 }
             }

@@ -15,7 +15,7 @@ use secrecy::{ExposeSecret, SecretString};
 use super::{
     KEY, SIGN_IN, credential_source,
     device::Attempt,
-    oauth::{self, WHO},
+    oauth::{self, SERVICE_NAME},
     store::{Login, Store},
 };
 use crate::{
@@ -69,9 +69,9 @@ impl Logins {
     /// Fails if there are logins but none can be used.
     pub(super) fn usable(&self, settings: &Settings) -> Result<Vec<Login>, Failure> {
         let mut logins = self.stored()?;
-        let first_obstacle = logins.iter().find_map(|login| self.obstacle(settings, login));
-        logins.retain(|login| self.obstacle(settings, login).is_none());
-        first_obstacle.filter(|_| logins.is_empty()).map_or(Ok(logins), Err)
+        let first_failure = logins.iter().find_map(|login| self.unusable_reason(settings, login));
+        logins.retain(|login| self.unusable_reason(settings, login).is_none());
+        first_failure.filter(|_| logins.is_empty()).map_or(Ok(logins), Err)
     }
 
     /// The login's access token, refreshed if it is about to expire or is the one that was `refused`.
@@ -101,15 +101,15 @@ impl Logins {
         refused: Option<SecretString>,
     ) -> Result<SecretString, Failure> {
         let _refreshing = self.refreshing.lock().await;
-        let mut editing = Store::edit(&stale.file).await?;
+        let mut edit = Store::edit(&stale.file).await?;
         let gone = || Failure::new(Code::AuthFailed, format!("The xAI login has just been removed. Run {SIGN_IN}."));
-        let login = editing.store.logins().into_iter().find(|login| login.id == stale.id).ok_or_else(gone)?;
+        let login = edit.store.logins().into_iter().find(|login| login.id == stale.id).ok_or_else(gone)?;
         let is_new = |old: &SecretString| old.expose_secret() != login.access.expose_secret();
         let has_expired = login.expiry().is_some_and(|expiry| expiry <= Timestamp::now());
         if is_new(refused.as_ref().unwrap_or(&stale.access)) && !has_expired {
             return Ok(login.access);
         }
-        self.obstacle(settings, &login).map_or(Ok(()), Err)?;
+        self.unusable_reason(settings, &login).map_or(Ok(()), Err)?;
         let (client_id, endpoint) =
             (oauth::client_id(settings, [&login])?, oauth::token_endpoint(settings, &login).await?);
         let form = [
@@ -127,8 +127,8 @@ impl Logins {
             return Err(failure);
         }
         let grant = oauth::grant_in(&reply, &["access_token"])?;
-        editing.renew(&login, &grant);
-        editing.save()?;
+        edit.renew(&login, &grant);
+        edit.save()?;
         Ok(grant["access_token"].as_str().unwrap_or_default().into())
     }
 
@@ -139,8 +139,8 @@ impl Logins {
 
     pub fn report(&self, settings: &Settings) -> Credentials {
         let describe = |login: &Login| {
-            let obstacle = self.obstacle(settings, login);
-            let state = match (&obstacle, login.expiry()) {
+            let unusable_reason = self.unusable_reason(settings, login);
+            let state = match (&unusable_reason, login.expiry()) {
                 (Some(failure), _) => failure.error.clone(),
                 (None, Some(expiry)) if expiry > Timestamp::now() => format!("valid until {expiry}, then refreshed"),
                 (None, Some(_)) => "expired; the next call refreshes it".into(),
@@ -149,7 +149,7 @@ impl Logins {
             LoginInfo {
                 label: login.label.clone(),
                 file: login.file.display().to_string(),
-                usable: obstacle.is_none(),
+                usable: unusable_reason.is_none(),
                 state,
             }
         };
@@ -170,22 +170,22 @@ impl Logins {
             );
             return Err(Failure::new(Code::Unsupported, error));
         }
-        let mut editing = Store::edit(&self.file).await?;
-        let removed = editing.store.logins().len();
+        let mut edit = Store::edit(&self.file).await?;
+        let removed = edit.store.logins().len();
         if removed > 0 {
-            editing.remove_all();
-            editing.save()?;
+            edit.remove_all();
+            edit.save()?;
         }
         let still_in = self.stored()?.first().map(|login| login.file.display().to_string());
         Ok(Removed { removed, file: self.file.display().to_string(), still_in })
     }
 
-    fn obstacle(&self, settings: &Settings, login: &Login) -> Option<Failure> {
-        let set_aside =
+    fn unusable_reason(&self, settings: &Settings, login: &Login) -> Option<Failure> {
+        let disabled_reason =
             |why| Failure::new(Code::AuthFailed, format!("The xAI login is {why}. Wait, or run {SIGN_IN}."));
         let (refusals, key) = (self.refusals.lock().unwrap(), refusal_key(settings, login));
         let refused = refusals.iter().find(|(refused, _)| *refused == key);
-        refused.map(|(_, failure)| failure.clone()).or(login.set_aside.map(set_aside))
+        refused.map(|(_, failure)| failure.clone()).or(login.disabled_reason.map(disabled_reason))
     }
 }
 
@@ -199,14 +199,16 @@ fn refusal_key(settings: &Settings, login: &Login) -> String {
 }
 
 fn refusal_in(reply: &Reply) -> Option<Failure> {
-    let (code, complaint) = (reply.usual_code()?, reply.complaint());
+    let (code, error_summary) = (reply.usual_code()?, reply.error_summary());
     let error = match reply.status.as_u16() {
         400 | 401 if reply.json()["error"] == "invalid_client" => {
-            format!("xAI does not know the OAuth client id ({complaint}). Check x_search.oauth_client_id.")
+            format!("xAI does not know the OAuth client id ({error_summary}). Check x_search.oauth_client_id.")
         }
-        400 | 401 => format!("xAI no longer accepts the login ({complaint}). Sign in again with {SIGN_IN}."),
-        403 => format!("The xAI plan has no API access ({complaint}), which signing in will not change. Use {KEY}."),
-        _ => return Some(reply.refusal(code, WHO, "the login")),
+        400 | 401 => format!("xAI no longer accepts the login ({error_summary}). Sign in again with {SIGN_IN}."),
+        403 => {
+            format!("The xAI plan has no API access ({error_summary}), which signing in will not change. Use {KEY}.")
+        }
+        _ => return Some(reply.refusal(code, SERVICE_NAME, "the login")),
     };
     Some(Failure::new(Code::AuthFailed, error))
 }

@@ -50,8 +50,8 @@ pub async fn respond(
     body: &Value,
     retry: Retry,
 ) -> Result<(Response, &'static str), Failure> {
-    let mut setback = None;
-    for login in logins.usable(settings).map_err(|failure| setback = Some(failure)).unwrap_or_default() {
+    let mut login_failure = None;
+    for login in logins.usable(settings).map_err(|failure| login_failure = Some(failure)).unwrap_or_default() {
         // A bad base URL is an error even if an API key is set, because falling back to the key would
         // silently cost money.
         let base = oauth::trusted_base(settings, &["HERMES_XAI_BASE_URL", "XAI_BASE_URL"], API)?;
@@ -66,12 +66,14 @@ pub async fn respond(
                 Ok(response) => return Ok((response, XAI_OAUTH)),
             };
         }
-        setback = setback.or(token.err());
+        login_failure = login_failure.or(token.err());
     }
-    let Some(key) = settings.variables.get(KEY) else { return Err(setback.unwrap_or_else(no_credentials)) };
+    let Some(key) = settings.variables.get(KEY) else { return Err(login_failure.unwrap_or_else(no_credentials)) };
     let base = net::base_url("XAI_BASE_URL", settings.variables.get("XAI_BASE_URL").unwrap_or(API))?;
     let mut response = send(settings, &base, (key, KEY), body, retry).await?;
-    response.notes.extend(setback.map(|failure| format!("{KEY} was used, because the xAI login failed: {failure}")));
+    response
+        .notes
+        .extend(login_failure.map(|failure| format!("{KEY} was used, because the xAI login failed: {failure}")));
     Ok((response, KEY_SOURCE))
 }
 
@@ -83,8 +85,8 @@ async fn send(
     retry: Retry,
 ) -> Result<Response, Failure> {
     let request = settings.http.service(Method::POST, net::below(base, "/responses"))?.bearer_auth(bearer).json(body);
-    let judge = |reply: &Reply| code_of(reply).map_or(Ok(()), |code| Err(reply.refusal(code, "xAI", credential)));
-    Response::read(&retry.send(request, "xAI", judge).await?)
+    let check_reply = |reply: &Reply| code_of(reply).map_or(Ok(()), |code| Err(reply.refusal(code, "xAI", credential)));
+    Response::read(&retry.send(request, "xAI", check_reply).await?)
 }
 
 /// The error code for a reply. xAI distinguishes a wrong key, a stale token and a spending limit from other errors only

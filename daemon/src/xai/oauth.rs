@@ -15,7 +15,7 @@ use crate::{
     policy,
 };
 
-pub const WHO: &str = "xAI's sign-in service";
+pub const SERVICE_NAME: &str = "xAI's sign-in service";
 const ISSUER: (&str, &str) = ("XAI_OAUTH_ISSUER", "https://auth.x.ai");
 const DEADLINE: Duration = Duration::from_secs(20);
 
@@ -46,12 +46,13 @@ fn trusted(name: &str, text: &str) -> Result<Url, Failure> {
 pub async fn discover(settings: &Settings) -> Result<Endpoints, Failure> {
     let issuer = trusted_base(settings, &[ISSUER.0], ISSUER.1)?;
     let request = settings.http.service(Method::GET, net::below(&issuer, "/.well-known/openid-configuration"))?;
-    let judge = |reply: &Reply| reply.usual_code().map_or(Ok(()), |code| Err(reply.refusal(code, WHO, ISSUER.0)));
-    let reply = Retry::within(deadline(settings)).send(request, WHO, judge).await?;
+    let check_reply =
+        |reply: &Reply| reply.usual_code().map_or(Ok(()), |code| Err(reply.refusal(code, SERVICE_NAME, ISSUER.0)));
+    let reply = Retry::within(deadline(settings)).send(request, SERVICE_NAME, check_reply).await?;
     let named =
         |key: &str| reply.json()[key].as_str().map(|text| trusted(&format!("The issuer's {key}"), text)).transpose();
     Ok(Endpoints {
-        token: named("token_endpoint")?.ok_or_else(|| reply.garbled(WHO))?,
+        token: named("token_endpoint")?.ok_or_else(|| reply.garbled(SERVICE_NAME))?,
         device: named("device_authorization_endpoint")?.unwrap_or_else(|| net::below(&issuer, "/oauth2/device/code")),
     })
 }
@@ -83,7 +84,7 @@ pub fn client_id<'a>(settings: &Settings, logins: impl IntoIterator<Item = &'a L
 /// are returned as replies.
 pub async fn post(settings: &Settings, url: &Url, form: &[(&str, &str)]) -> Result<Reply, Failure> {
     let request = settings.http.service(Method::POST, url.clone())?.header("accept", "application/json").form(form);
-    Retry::each(deadline(settings), 0).send(request, WHO, |_| Ok(())).await
+    Retry::each(deadline(settings), 0).send(request, SERVICE_NAME, |_| Ok(())).await
 }
 
 /// The token endpoint's answer, if it has these fields.
@@ -91,7 +92,10 @@ pub fn grant_in(reply: &Reply, fields: &[&str]) -> Result<Value, Failure> {
     let is_whole =
         |grant: &Value| fields.iter().all(|field| grant[field].as_str().is_some_and(|text| !text.is_empty()));
     Some(reply.json()).filter(is_whole).ok_or_else(|| {
-        Failure::new(Code::BackendFailed, format!("{WHO} answered without {}. Try again.", fields.join(" or ")))
+        Failure::new(
+            Code::BackendFailed,
+            format!("{SERVICE_NAME} answered without {}. Try again.", fields.join(" or ")),
+        )
     })
 }
 

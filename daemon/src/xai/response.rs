@@ -21,8 +21,11 @@ impl Response {
     pub(super) fn read(reply: &Reply) -> Result<Self, Failure> {
         let body = reply.json();
         if let Some(status) = body["status"].as_str().filter(|status| !["completed", "incomplete"].contains(status)) {
-            let error =
-                format!("xAI did not finish the search (status {}; {}). Try again.", quoted(status), reply.complaint());
+            let error = format!(
+                "xAI did not finish the search (status {}; {}). Try again.",
+                quoted(status),
+                reply.error_summary()
+            );
             return Err(Failure::new(Code::BackendFailed, error));
         }
         let calls: Vec<&Value> = each(&body["output"])

@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 use tempfile::NamedTempFile;
 use tokio::time::{Instant, sleep};
 
-const LOCK_PATIENCE: Duration = Duration::from_secs(15);
+const LOCK_TIMEOUT: Duration = Duration::from_secs(15);
 const LOCK_POLL: Duration = Duration::from_millis(25);
 const POOL: &str = "/credential_pool/xai-oauth";
 const PROVIDER: &str = "/providers/xai-oauth";
@@ -29,10 +29,10 @@ pub struct Store {
 }
 
 /// An edit in progress. It holds Hermes's lock on the store, and a temporary file that will replace the store's file.
-pub struct Editing {
+pub struct StoreEdit {
     pub store: Store,
     target: PathBuf,
-    draft: NamedTempFile,
+    temp_file: NamedTempFile,
     _lock: File,
 }
 
@@ -46,7 +46,7 @@ pub struct Login {
     pub refresh: SecretString,
     pub token_endpoint: Option<String>,
     /// Why Hermes has taken this login out of use, if it has.
-    pub set_aside: Option<&'static str>,
+    pub disabled_reason: Option<&'static str>,
     /// Whether this login is the provider's tokens, or the pool's copy of them.
     pub is_mirrored: bool,
 }
@@ -56,12 +56,12 @@ impl Store {
     pub fn read(path: &Path) -> Result<Self, Failure> {
         let data = match fs::read_to_string(path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => json!({"version": 1, "providers": {}}),
-            Err(error) => return Err(trouble(path, "read", error)),
-            Ok(text) => serde_json::from_str(&text).map_err(|error| trouble(path, "read", error))?,
+            Err(error) => return Err(io_failure(path, "read", error)),
+            Ok(text) => serde_json::from_str(&text).map_err(|error| io_failure(path, "read", error))?,
         };
         let is_map = |key: &str| data[key].is_object() || data[key].is_null();
         if !data.is_object() || !is_map("providers") || !is_map("credential_pool") {
-            return Err(trouble(path, "read", "it is not laid out as Hermes writes it"));
+            return Err(io_failure(path, "read", "it is not laid out as Hermes writes it"));
         }
         Ok(Self { path: path.into(), data })
     }
@@ -79,7 +79,7 @@ impl Store {
                 access: access.into(),
                 refresh: refresh.into(),
                 token_endpoint: provider["discovery"]["token_endpoint"].as_str().map(String::from),
-                set_aside: set_aside(entry),
+                disabled_reason: disabled_reason(entry),
                 is_mirrored: entry.is_null() || entry["source"] == MIRROR,
             })
         };
@@ -109,22 +109,22 @@ impl Store {
 
     /// Takes the lock, rereads the file and reserves disk space for saving it. A refresh token works only once, so a
     /// write failure must show up before the token is used.
-    pub async fn edit(path: &Path) -> Result<Editing, Failure> {
+    pub async fn edit(path: &Path) -> Result<StoreEdit, Failure> {
         let lock_path = path.with_extension("lock");
-        let unlockable = |why: &dyn std::fmt::Display| trouble(&lock_path, "lock", why);
+        let unlockable = |why: &dyn std::fmt::Display| io_failure(&lock_path, "lock", why);
         let lock = File::options()
             .append(true)
             .create(true)
             .mode(0o600)
             .open(&lock_path)
             .map_err(|error| unlockable(&error))?;
-        let give_up = Instant::now() + LOCK_PATIENCE;
+        let give_up = Instant::now() + LOCK_TIMEOUT;
         while let Err(error) = lock.try_lock() {
             match error {
                 TryLockError::WouldBlock if Instant::now() < give_up => sleep(LOCK_POLL).await,
                 TryLockError::WouldBlock => {
                     let error =
-                        format!("Another program has held {} for {LOCK_PATIENCE:?}. Try again.", lock_path.display());
+                        format!("Another program has held {} for {LOCK_TIMEOUT:?}. Try again.", lock_path.display());
                     return Err(Failure::new(Code::Timeout, error));
                 }
                 TryLockError::Error(error) => return Err(unlockable(&error)),
@@ -132,19 +132,19 @@ impl Store {
         }
         let (store, target) = (Self::read(path)?, path.canonicalize().unwrap_or(path.into()));
         let reserve = || {
-            let mut draft = NamedTempFile::new_in(target.parent().unwrap_or(&target))?;
-            draft.write_all(&vec![b' '; store.data.to_string().len() * 2 + (16 << 10)])?;
-            io::Result::Ok(draft)
+            let mut temp_file = NamedTempFile::new_in(target.parent().unwrap_or(&target))?;
+            temp_file.write_all(&vec![b' '; store.data.to_string().len() * 2 + (16 << 10)])?;
+            io::Result::Ok(temp_file)
         };
-        let draft = reserve().map_err(|error| trouble(path, "write", error))?;
-        Ok(Editing { store, target, draft, _lock: lock })
+        let temp_file = reserve().map_err(|error| io_failure(path, "write", error))?;
+        Ok(StoreEdit { store, target, temp_file, _lock: lock })
     }
 }
 
-impl Editing {
+impl StoreEdit {
     /// Stores the new tokens from `grant`, the token endpoint's answer, in every place that held the old refresh token.
     pub fn renew(&mut self, login: &Login, grant: &Value) {
-        let was_ours =
+        let has_old_token =
             |holder: &Value| holder["refresh_token"].as_str().map(str::trim) == Some(login.refresh.expose_secret());
         let take = |holder: &mut Value, keys: &[&str]| {
             holder["refresh_token"] = login.refresh.expose_secret().into();
@@ -153,13 +153,13 @@ impl Editing {
                 .for_each(|key| holder[*key] = grant[*key].clone());
         };
         for entry in self.store.data.pointer_mut(POOL).and_then(Value::as_array_mut).into_iter().flatten() {
-            if was_ours(entry) || login.is_mirrored && entry["source"] == MIRROR {
+            if has_old_token(entry) || login.is_mirrored && entry["source"] == MIRROR {
                 take(entry, &["access_token", "refresh_token"]);
                 entry["last_refresh"] = now();
             }
         }
         if let Some(provider) = self.store.data.pointer_mut(PROVIDER).filter(|provider| provider["tokens"].is_object())
-            && (login.is_mirrored || was_ours(&provider["tokens"]))
+            && (login.is_mirrored || has_old_token(&provider["tokens"]))
         {
             take(&mut provider["tokens"], &["access_token", "refresh_token", "id_token", "expires_in", "token_type"]);
             provider["last_refresh"] = now();
@@ -201,13 +201,13 @@ impl Editing {
         self.store.data["updated_at"] = now();
         let text = format!("{:#}\n", self.store.data);
         let write = || {
-            std::os::unix::fs::FileExt::write_all_at(self.draft.as_file(), text.as_bytes(), 0)?;
-            self.draft.as_file().set_len(text.len() as u64)?;
-            self.draft.as_file().sync_all()?;
-            self.draft.persist(&self.target)?;
+            std::os::unix::fs::FileExt::write_all_at(self.temp_file.as_file(), text.as_bytes(), 0)?;
+            self.temp_file.as_file().set_len(text.len() as u64)?;
+            self.temp_file.as_file().sync_all()?;
+            self.temp_file.persist(&self.target)?;
             self.target.parent().map_or(Ok(()), |folder| File::open(folder)?.sync_all())
         };
-        tokio::task::block_in_place(write).map_err(|error| trouble(&self.store.path, "write", error))
+        tokio::task::block_in_place(write).map_err(|error| io_failure(&self.store.path, "write", error))
     }
 }
 
@@ -225,9 +225,10 @@ pub fn claims(token: &str) -> Value {
     payload.and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
 }
 
-fn set_aside(entry: &Value) -> Option<&'static str> {
+fn disabled_reason(entry: &Value) -> Option<&'static str> {
     let usual_pause = if entry["last_error_code"] == 401 { 300.0 } else { 3600.0 };
-    let until = moment(&entry["last_error_reset_at"]).or(moment(&entry["last_status_at"]).map(|at| at + usual_pause));
+    let until = unix_seconds(&entry["last_error_reset_at"])
+        .or(unix_seconds(&entry["last_status_at"]).map(|at| at + usual_pause));
     match entry["last_status"].as_str()? {
         "dead" => Some("marked dead by Hermes"),
         "exhausted" if until? > Timestamp::now().as_second() as f64 => Some("out of quota and cooling down"),
@@ -236,7 +237,7 @@ fn set_aside(entry: &Value) -> Option<&'static str> {
 }
 
 /// Reads a time as Unix seconds. Hermes stores times as seconds, milliseconds or ISO 8601.
-fn moment(value: &Value) -> Option<f64> {
+fn unix_seconds(value: &Value) -> Option<f64> {
     let written = || Some(value.as_str()?.parse::<Timestamp>().ok()?.as_second() as f64);
     value.as_f64().map(|number| if number > 1e12 { number / 1000.0 } else { number }).or_else(written)
 }
@@ -245,7 +246,7 @@ fn now() -> Value {
     format!("{:.6}", Timestamp::now()).into()
 }
 
-fn trouble(path: &Path, verb: &str, why: impl std::fmt::Display) -> Failure {
+fn io_failure(path: &Path, verb: &str, why: impl std::fmt::Display) -> Failure {
     Failure::new(
         Code::IoError,
         format!("Cannot {verb} {}: {why}. It is left as it is; mend that and try again.", path.display()),

@@ -19,10 +19,10 @@ use crate::{
     net::{self, Reply, Retry},
 };
 
-const WHO: &str = "Camofox";
+const SERVICE_NAME: &str = "Camofox";
 /// Must exceed Camofox's own navigation timeout, which is 35 s.
 const DEADLINE: Duration = Duration::from_secs(60);
-const BRIEF_DEADLINE: Duration = Duration::from_secs(5);
+const SHORT_DEADLINE: Duration = Duration::from_secs(5);
 
 pub struct Tab {
     settings: Arc<Settings>,
@@ -38,7 +38,7 @@ pub struct Tab {
 pub struct State {
     id: Option<String>,
     pub url: Option<String>,
-    pub shown: snapshot::Shown,
+    pub shown: snapshot::LastSnapshot,
 }
 
 impl Tab {
@@ -89,16 +89,16 @@ impl Tab {
         let made = self
             .send(Method::POST, &["tabs"], json!({"sessionKey": self.session_key, "listItemId": self.session_key}))
             .await?;
-        self.state().id = Some(made.json()["tabId"].as_str().ok_or_else(|| made.garbled(WHO))?.into());
+        self.state().id = Some(made.json()["tabId"].as_str().ok_or_else(|| made.garbled(SERVICE_NAME))?.into());
         Ok((self.act("navigate", json!({"url": url})).await?, true))
     }
 
     pub async fn act(&self, action: &str, fields: Value) -> Result<Value, Failure> {
         let reply = self.on_tab(Method::POST, action, fields).await?;
         match reply.json() {
-            answer if answer["ok"] == false => Err(reply.refusal(Code::BackendFailed, WHO, "")),
+            answer if answer["ok"] == false => Err(reply.refusal(Code::BackendFailed, SERVICE_NAME, "")),
             answer if answer.is_object() => Ok(answer),
-            _ => Err(reply.garbled(WHO)),
+            _ => Err(reply.garbled(SERVICE_NAME)),
         }
     }
 
@@ -120,7 +120,7 @@ impl Tab {
     /// The URL at which a person can watch the browser, if the server has VNC enabled.
     pub async fn viewer(&self) -> Option<String> {
         let ask =
-            async |path| tokio::time::timeout(BRIEF_DEADLINE, self.send(Method::GET, path, json!({}))).await.ok()?.ok();
+            async |path| tokio::time::timeout(SHORT_DEADLINE, self.send(Method::GET, path, json!({}))).await.ok()?.ok();
         let status = ask(&["vnc", "status"][..])
             .await
             .map(|reply| reply.json())
@@ -151,7 +151,7 @@ impl Tab {
         };
         let late =
             |_| Err(Failure::new(Code::Timeout, "Camofox did not confirm the closing. It drops idle tabs by itself."));
-        tokio::time::timeout(BRIEF_DEADLINE, closing).await.unwrap_or_else(late)
+        tokio::time::timeout(SHORT_DEADLINE, closing).await.unwrap_or_else(late)
     }
 
     async fn tabs(&self) -> Result<Vec<Value>, Failure> {
@@ -173,7 +173,7 @@ impl Tab {
             .get("CAMOFOX_API_KEY")
             .into_iter()
             .fold(request, |request, key| request.bearer_auth(key));
-        Retry::each(DEADLINE, 0).send(request, WHO, |reply| refusal(reply, path).map_or(Ok(()), Err)).await
+        Retry::each(DEADLINE, 0).send(request, SERVICE_NAME, |reply| refusal(reply, path).map_or(Ok(()), Err)).await
     }
 }
 
@@ -184,9 +184,10 @@ pub fn base(settings: &Settings) -> Result<Url, Failure> {
 /// Checks that the server answers, and returns the name of its browser engine.
 pub async fn probe(settings: &Settings) -> Result<String, Failure> {
     let request = settings.http.service(Method::GET, net::below(&base(settings)?, "/health"))?;
-    let reply =
-        Retry::each(BRIEF_DEADLINE, 0).send(request, WHO, |reply| refusal(reply, &[]).map_or(Ok(()), Err)).await?;
-    Ok(reply.json()["engine"].as_str().unwrap_or(WHO).into())
+    let reply = Retry::each(SHORT_DEADLINE, 0)
+        .send(request, SERVICE_NAME, |reply| refusal(reply, &[]).map_or(Ok(()), Err))
+        .await?;
+    Ok(reply.json()["engine"].as_str().unwrap_or(SERVICE_NAME).into())
 }
 
 /// Converts an error reply to a failure by its status and code, because Camofox's messages are generic in production.
@@ -202,9 +203,11 @@ fn refusal(reply: &Reply, path: &[&str]) -> Option<Failure> {
             (Code::NavigationFailed, "The site could not be loaded. Check the address")
         }
         (500, _) if action == Some("evaluate") => (Code::ScriptError, "The expression failed. Correct it"),
-        _ => return Some(reply.refusal(usual, WHO, "that CAMOFOX_API_KEY is the server's CAMOFOX_ACCESS_KEY")),
+        _ => {
+            return Some(reply.refusal(usual, SERVICE_NAME, "that CAMOFOX_API_KEY is the server's CAMOFOX_ACCESS_KEY"));
+        }
     };
-    Some(Failure::new(code, format!("{what} (Camofox: {}).", reply.complaint())))
+    Some(Failure::new(code, format!("{what} (Camofox: {}).", reply.error_summary())))
 }
 
 fn tab_gone() -> Failure {

@@ -19,7 +19,7 @@ static CONTROL: LazyLock<Regex> = LazyLock::new(|| {
 
 /// What the agent was last shown.
 #[derive(Default)]
-pub struct Shown {
+pub struct LastSnapshot {
     url: String,
     /// Each ref's role and name.
     controls: BTreeMap<u64, String>,
@@ -27,7 +27,7 @@ pub struct Shown {
     pub is_doubtful: bool,
 }
 
-impl Shown {
+impl LastSnapshot {
     pub fn is_password(&self, element: ElementRef) -> bool {
         self.controls.get(&element.0).is_some_and(|control| is_password(control))
     }
@@ -52,7 +52,7 @@ impl Tab {
     /// element has that number now.
     pub async fn confirm(&self, element: ElementRef) -> Result<(), Failure> {
         let (url, expected, is_doubtful) = {
-            let Shown { url, controls, is_doubtful } = &self.state().shown;
+            let LastSnapshot { url, controls, is_doubtful } = &self.state().shown;
             (url.clone(), controls.get(&element.0).cloned(), *is_doubtful)
         };
         let fail = |code, what| Err(Failure::new(code, format!("e{} {what}. Take a new browser_snapshot.", element.0)));
@@ -62,14 +62,14 @@ impl Tab {
         if is_doubtful {
             let (_, now) = self.read().await?;
             // Several controls may share a role and name, so all of those must have kept their numbers.
-            let twins = |controls: &BTreeMap<u64, String>| {
+            let same_named_refs = |controls: &BTreeMap<u64, String>| {
                 controls
                     .iter()
                     .filter(|(_, control)| Some(*control) == expected.as_ref())
                     .map(|(number, _)| *number)
                     .collect::<Vec<_>>()
             };
-            if now.url != url || twins(&now.controls) != twins(&self.state().shown.controls) {
+            if now.url != url || same_named_refs(&now.controls) != same_named_refs(&self.state().shown.controls) {
                 return fail(
                     Code::StaleRef,
                     "may name another element now, since Camofox renumbers when the page changes",
@@ -79,8 +79,8 @@ impl Tab {
         Ok(())
     }
 
-    async fn read(&self) -> Result<(String, Shown), Failure> {
-        let (mut whole, mut shown, mut offset) = (String::new(), Shown::default(), 0);
+    async fn read(&self) -> Result<(String, LastSnapshot), Failure> {
+        let (mut whole, mut shown, mut offset) = (String::new(), LastSnapshot::default(), 0);
         for _ in 0..MAX_WINDOWS {
             let query = if offset == 0 { json!({}) } else { json!({"offset": offset}) };
             let reply = self.on_tab(Method::GET, "snapshot", query).await?;

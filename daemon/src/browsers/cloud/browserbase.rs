@@ -64,7 +64,7 @@ impl Provider for Browserbase {
             let reply = api.send_once(api.request(Method::POST, "/v1/sessions", None)?.json(&body)).await?;
             // A free plan rejects paid features with a 402, or with a 403 that names the feature. Retry
             // without that feature.
-            let words = reply.complaint().to_lowercase().replace([' ', '-', '_'], "");
+            let words = reply.error_summary().to_lowercase().replace([' ', '-', '_'], "");
             let is_refused = |(field, stem): &(&str, &str)| {
                 body.contains_key(*field) && (reply.status == 402 || reply.status == 403 && words.contains(stem))
             };

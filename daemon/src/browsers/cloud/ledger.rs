@@ -32,16 +32,16 @@ const RECORD_LIFETIME: Duration = Duration::from_secs(24 * 3600);
 pub struct Ledger {
     config: Config,
     /// The tasks that create and release sessions, which keep running if their callers are cancelled.
-    errands: TaskTracker,
+    tasks: TaskTracker,
 }
 
 /// A cloud session in use. Dropping the lease releases the session.
 pub struct Lease {
     ledger: Arc<Ledger>,
-    held: Mutex<Option<Held>>,
+    session: Mutex<Option<ActiveSession>>,
 }
 
-struct Held {
+struct ActiveSession {
     record: Record,
     /// The record's file, with its lock.
     file: Option<(PathBuf, File)>,
@@ -58,7 +58,7 @@ struct Record {
 
 impl Ledger {
     pub fn new(config: Config) -> Arc<Self> {
-        Arc::new(Self { config, errands: TaskTracker::new() })
+        Arc::new(Self { config, tasks: TaskTracker::new() })
     }
 
     pub async fn lease(
@@ -68,7 +68,7 @@ impl Ledger {
     ) -> Result<(Lease, Created), Failure> {
         let (ledger, (reply, answer)) = (self.clone(), oneshot::channel());
         // If the caller has gone, the lease is dropped here, which starts its release before this task ends.
-        self.errands.spawn(async move { drop(reply.send(ledger.create(provider, settings).await)) });
+        self.tasks.spawn(async move { drop(reply.send(ledger.create(provider, settings).await)) });
         let lost = |_| Err(Failure::new(Code::Internal, "Creating a session hit a bug in hermesd. Try again."));
         answer.await.unwrap_or_else(lost)
     }
@@ -86,11 +86,11 @@ impl Ledger {
         let (created, origin) = (provider.create(&api).await?, api.base.origin().ascii_serialization());
         let record =
             Record { version: FORMAT_VERSION, provider: provider.name().into(), origin, id: created.id.clone() };
-        let (file, trouble) =
+        let (file, write_error) =
             write(&folder, &record).map_or_else(|error| (None, Some(error)), |file| (Some(file), None));
         tracing::info!("created a session at {}", provider.title());
-        let lease = Lease { ledger: self, held: Mutex::new(Some(Held { record, file, settings })) };
-        trouble.map_or(Ok((lease, created)), |error| Err(unwritable(error)))
+        let lease = Lease { ledger: self, session: Mutex::new(Some(ActiveSession { record, file, settings })) };
+        write_error.map_or(Ok((lease, created)), |error| Err(unwritable(error)))
     }
 
     pub async fn release_leftovers(&self) {
@@ -103,15 +103,15 @@ impl Ledger {
             }
             let record =
                 serde_json::from_reader::<_, Record>(&file).ok().filter(|record| record.version == FORMAT_VERSION)?;
-            Some(Held { record, file: Some((path, file)), settings: self.config.settings() }.release())
+            Some(ActiveSession { record, file: Some((path, file)), settings: self.config.settings() }.release())
         });
         join_all(leftovers.collect::<Vec<_>>()).await;
     }
 
     /// Resolves once nothing is being created or released.
     pub async fn at_rest(&self) {
-        self.errands.close();
-        self.errands.wait().await;
+        self.tasks.close();
+        self.tasks.wait().await;
     }
 
     fn folder(&self) -> PathBuf {
@@ -122,7 +122,7 @@ impl Ledger {
 /// Whether a failed release means that the session had already ended. No provider documents that reply, so a 400 or 409
 /// counts only if its message says so.
 fn has_ended(reply: &Reply) -> bool {
-    let words = reply.complaint().to_lowercase();
+    let words = reply.error_summary().to_lowercase();
     let says_so = ["already", "completed", "ended", "expired", "not running", "stopped", "timed"]
         .iter()
         .any(|word| words.contains(word));
@@ -130,11 +130,11 @@ fn has_ended(reply: &Reply) -> bool {
 }
 
 fn write(folder: &Path, record: &Record) -> io::Result<(PathBuf, File)> {
-    let mut draft = NamedTempFile::new_in(folder)?;
-    draft.as_file().try_lock()?;
-    draft.write_all(serde_json::json!(record).to_string().as_bytes())?;
+    let mut temp_file = NamedTempFile::new_in(folder)?;
+    temp_file.as_file().try_lock()?;
+    temp_file.write_all(serde_json::json!(record).to_string().as_bytes())?;
     let path = folder.join(format!("{}.json", uuid::Uuid::new_v4().simple()));
-    let file = draft.persist(&path)?;
+    let file = temp_file.persist(&path)?;
     tokio::task::block_in_place(|| file.sync_all())?;
     Ok((path, file))
 }
@@ -142,12 +142,12 @@ fn write(folder: &Path, record: &Record) -> io::Result<(PathBuf, File)> {
 impl Lease {
     /// Releases the session. The error is a complete sentence that can be shown to the caller.
     pub async fn release(&self) -> Result<(), String> {
-        let Some(errand) = self.begin_release() else { return Ok(()) };
-        errand.await.unwrap_or_else(|error| Err(error.to_string()))
+        let Some(task) = self.begin_release() else { return Ok(()) };
+        task.await.unwrap_or_else(|error| Err(error.to_string()))
     }
 
     fn begin_release(&self) -> Option<JoinHandle<Result<(), String>>> {
-        Some(self.ledger.errands.spawn(self.held.lock().unwrap().take()?.release()))
+        Some(self.ledger.tasks.spawn(self.session.lock().unwrap().take()?.release()))
     }
 }
 
@@ -157,12 +157,12 @@ impl Drop for Lease {
     }
 }
 
-impl Held {
+impl ActiveSession {
     async fn release(self) -> Result<(), String> {
         let Some(provider) = PROVIDERS.iter().copied().find(|provider| provider.name() == self.record.provider) else {
             return Ok(());
         };
-        let judge = |reply: &Reply| match reply.usual_code().filter(|_| !has_ended(reply)) {
+        let check_reply = |reply: &Reply| match reply.usual_code().filter(|_| !has_ended(reply)) {
             Some(code) => Err(reply.refusal(code, provider.title(), provider.key_name())),
             None => Ok(()),
         };
@@ -174,7 +174,7 @@ impl Held {
                 return Err(Failure::new(Code::Misconfigured, format!("It was made at {}.", self.record.origin)));
             }
             let request = provider.release(&api, &self.record.id)?;
-            Retry::within(RELEASE_DEADLINE).send(request, provider.title(), judge).await
+            Retry::within(RELEASE_DEADLINE).send(request, provider.title(), check_reply).await
         };
         if let Err(failure) = outcome.await {
             tracing::warn!("a cloud session was not released: {}", self.settings.redactor.text(&failure.error));

@@ -62,7 +62,7 @@ pub fn formula(tree: &Tree, id: Id) -> String {
 }
 
 fn language<'a>(tree: &Tree<'a>, id: Id) -> Option<&'a str> {
-    let near = tree.children(id).take(2).chain(tree.line(id).take(3));
+    let near = tree.children(id).take(2).chain(tree.ancestors(id).take(3));
     let mut classes = near.flat_map(|id| tree[id].attribute("class").split_ascii_whitespace());
     let name = classes.find_map(|class| LANGUAGE_PREFIXES.iter().find_map(|prefix| class.strip_prefix(prefix)))?;
     let is_a_name = name.chars().all(|character| character.is_ascii_alphanumeric() || "+#-".contains(character));

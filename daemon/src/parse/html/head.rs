@@ -4,13 +4,13 @@ use scraper::{ElementRef, Html};
 use serde_json::Value;
 use url::Url;
 
-const STORY_TYPES: &[&str] = &["article", "blogposting", "blog"];
+const ARTICLE_TYPES: &[&str] = &["article", "blogposting", "blog"];
 /// These types override an article type, because many sites declare every page to be an article.
 const OTHER_TYPES: &[&str] =
     &["product", "productgroup", "discussionforumposting", "qapage", "techarticle", "apireference"];
 
 const MAX_FRAMES: usize = 3;
-const LONGEST_REFRESH_S: f32 = 15.0;
+const MAX_REFRESH_DELAY_S: f32 = 15.0;
 const FILE_ENDINGS: &[&str] = &[".pdf", ".zip", ".csv", ".xlsx", ".xls", ".docx", ".doc", ".gz"];
 
 pub struct Head {
@@ -28,13 +28,13 @@ pub struct Head {
     pub refresh: Option<String>,
     pub frames: Vec<String>,
     /// The markup in the page's `noscript` elements.
-    pub without_scripts: String,
+    pub noscript_html: String,
     types: Vec<String>,
 }
 
 impl Head {
     pub fn of(document: &Html, url: &Url) -> Self {
-        let (title, social_title, own_hosts, types, refresh, frames, without_scripts) = Default::default();
+        let (title, social_title, own_hosts, types, refresh, frames, noscript_html) = Default::default();
         let (base, has_scripts, is_streamed) = (url.clone(), false, false);
         let mut head = Self {
             title,
@@ -45,7 +45,7 @@ impl Head {
             is_streamed,
             refresh,
             frames,
-            without_scripts,
+            noscript_html,
             types,
         };
         let mut base = None;
@@ -55,7 +55,7 @@ impl Head {
                 "title" if head.title.is_empty() && element.value().name.ns.ends_with("xhtml") => {
                     head.title = words_in(element)
                 }
-                "noscript" => head.without_scripts.extend(element.text()),
+                "noscript" => head.noscript_html.extend(element.text()),
                 "frame" | "iframe" if head.frames.len() < MAX_FRAMES => {
                     head.frames.extend(attribute("src").and_then(|source| head.web_url(source)));
                 }
@@ -96,13 +96,13 @@ impl Head {
     }
 
     /// Whether the page's metadata declares it an article. `None` if the metadata does not say.
-    pub fn says_story(&self) -> Option<bool> {
+    pub fn declares_article(&self) -> Option<bool> {
         let has = |wanted: &dyn Fn(&str) -> bool| self.types.iter().any(|kind| wanted(kind));
         // A specific article type wins over a product type, because an article may review a product.
         match () {
             () if has(&|kind| kind.ends_with("newsarticle") || kind == "blogposting") => Some(true),
             () if has(&|kind| OTHER_TYPES.contains(&kind)) => Some(false),
-            () => has(&|kind| STORY_TYPES.contains(&kind)).then_some(true),
+            () => has(&|kind| ARTICLE_TYPES.contains(&kind)).then_some(true),
         }
     }
 
@@ -142,7 +142,7 @@ fn refresh_target(content: &str) -> Option<&str> {
     let (seconds, rest) = content.split_once([';', ','])?;
     let target =
         rest.split_once('=').filter(|(name, _)| name.trim().eq_ignore_ascii_case("url")).map_or(rest, |(_, url)| url);
-    (seconds.trim().parse::<f32>().ok()? <= LONGEST_REFRESH_S).then(|| target.trim().trim_matches(['"', '\'']))
+    (seconds.trim().parse::<f32>().ok()? <= MAX_REFRESH_DELAY_S).then(|| target.trim().trim_matches(['"', '\'']))
 }
 
 fn host_of(url: &str) -> Option<String> {

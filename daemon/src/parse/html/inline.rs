@@ -2,32 +2,32 @@
 
 use super::{
     code,
-    markdown::{Gap, Within, Writer},
+    markdown::{Context, Gap, Writer},
     tree::Id,
 };
 
 /// The attributes that may hold an image's URL. `src` is last, because lazy loaders keep a placeholder in it.
 const IMAGE_SOURCES: &[&str] = &["data-src", "data-lazy-src", "data-original", "src"];
-const LONGEST_LINK_CHARS: u32 = 500;
+const MAX_LINK_CHARS: u32 = 500;
 const MAX_OPTIONS: usize = 30;
 pub const CURRENCY_SIGNS: [char; 5] = ['$', '€', '£', '¥', '₹'];
 
 impl Writer<'_> {
     pub(super) fn inline(&mut self, id: Id) {
-        let (tree, within) = (self.tree, self.within);
+        let (tree, context) = (self.tree, self.context);
         let node = &tree[id];
         match node.tag() {
             "" => self.words(node.own_text()),
             "br" => self.gap(if self.trailing >= Gap::Line { Gap::Paragraph } else { Gap::Line }),
             "img" => self.image(id),
             "math" | "script" => self.put(&code::formula(tree, id)),
-            "a" if node.is_link() && !within.link => self.link(id),
-            "b" | "strong" if !within.strong => self.wrap(id, Within { strong: true, ..within }, "**", "**"),
-            "i" | "em" if !within.emphasis && node.chars > 0 => {
-                self.wrap(id, Within { emphasis: true, ..within }, "*", "*")
+            "a" if node.is_link() && !context.link => self.link(id),
+            "b" | "strong" if !context.strong => self.wrap(id, Context { strong: true, ..context }, "**", "**"),
+            "i" | "em" if !context.emphasis && node.chars > 0 => {
+                self.wrap(id, Context { emphasis: true, ..context }, "*", "*")
             }
-            "del" | "s" | "strike" => self.wrap(id, within, "~~", "~~"),
-            "rt" => self.wrap(id, within, "(", ")"),
+            "del" | "s" | "strike" => self.wrap(id, context, "~~", "~~"),
+            "rt" => self.wrap(id, context, "(", ")"),
             "sup" if node.link_chars == 0 => self.superscript(id),
             "code" | "kbd" | "samp" | "tt" if !tree.has(id, &["pre", "a"]) => self.code_span(id),
             "input" => {
@@ -42,7 +42,7 @@ impl Writer<'_> {
                 }
             }
             // Comparison tables often show only an icon in a cell, so use the icon's label.
-            _ if node.chars == 0 && within.cell && !node.attribute("aria-label").is_empty() => {
+            _ if node.chars == 0 && context.cell && !node.attribute("aria-label").is_empty() => {
                 self.words(node.attribute("aria-label"))
             }
             _ => self.children(id),
@@ -71,30 +71,32 @@ impl Writer<'_> {
             self.text.trim_end_matches(|last: char| last.is_ascii_digit() || last == ',').ends_with(CURRENCY_SIGNS);
         match raised.as_str() {
             _ if follows_a_price && raised.len() == 2 && raised.parse::<u8>().is_ok() => {
-                self.wrap(id, self.within, ".", "")
+                self.wrap(id, self.context, ".", "")
             }
             "st" | "nd" | "rd" | "th" | "TM" | "e" | "er" | "o" | "a" => self.children(id),
             _ if !raised.starts_with(|first: char| first.is_alphanumeric() || "-−".contains(first)) => {
                 self.children(id)
             }
-            _ if raised.contains([' ', '+', '/']) => self.wrap(id, self.within, "^(", ")"),
-            _ => self.wrap(id, self.within, "^", ""),
+            _ if raised.contains([' ', '+', '/']) => self.wrap(id, self.context, "^(", ")"),
+            _ => self.wrap(id, self.context, "^", ""),
         }
     }
 
     fn link(&mut self, id: Id) {
-        let (tree, within) = (self.tree, Within { link: true, ..self.within });
+        let (tree, context) = (self.tree, Context { link: true, ..self.context });
         let href = tree[id].attribute("href").trim();
-        let is_in_heading = tree.line(id).take(3).any(|outer| tree[outer].is_heading());
+        let is_in_heading = tree.ancestors(id).take(3).any(|outer| tree[outer].is_heading());
         match self.absolute(href) {
             // Skip permalink symbols, such as the `¶` that links a heading to itself.
             _ if href.starts_with('#')
                 && !tree.text(id).contains(char::is_alphanumeric)
                 && !tree.has(id, &["img", "code"]) => {}
-            Some(url) if !(href.starts_with('#') && is_in_heading) && tree[id].chars < LONGEST_LINK_CHARS => {
+            Some(url) if !(href.starts_with('#') && is_in_heading) && tree[id].chars < MAX_LINK_CHARS => {
                 let is_card = tree.kept(id).any(|inner| tree[inner].is_block());
                 let gap = if is_card { Gap::Paragraph } else { Gap::None };
-                self.spaced(gap, |writer| writer.wrap(id, Within { line: true, ..within }, "[", &format!("]({url})")));
+                self.spaced(gap, |writer| {
+                    writer.wrap(id, Context { line: true, ..context }, "[", &format!("]({url})"))
+                });
             }
             _ => self.children(id),
         }
@@ -102,13 +104,13 @@ impl Writer<'_> {
 
     fn image(&mut self, id: Id) {
         let node = &self.tree[id];
-        let is_speck =
+        let is_tracking_pixel =
             ["width", "height"].iter().any(|side| node.attribute(side).parse().is_ok_and(|pixels: u32| pixels <= 2));
         let words = self.caption(id).unwrap_or_else(|| node.attribute("alt").into());
         let words = hermes_proto::text::squash(&words).replace('[', "(").replace(']', ")");
         let source = IMAGE_SOURCES.iter().map(|name| node.attribute(name).trim()).find(|source| !source.is_empty());
         match source.map(|source| (source.starts_with("data:"), self.absolute(source))) {
-            _ if is_speck => {}
+            _ if is_tracking_pixel => {}
             Some((true, _)) if words.is_empty() => self.put("[IMAGE]"),
             Some((true, _)) => self.put(&format!("[IMAGE: {words}]")),
             Some((_, Some(url))) => self.put(&format!("![{words}]({url})")),
@@ -119,10 +121,12 @@ impl Writer<'_> {
     /// The image's caption, if it was dropped from an article's text. It then serves as the alt text.
     fn caption(&self, image: Id) -> Option<String> {
         let tree = self.tree;
-        let figure = tree.line(image).take(5).find(|outer| tree[*outer].tag() == "figure")?;
-        let caption =
-            tree.all(figure).take(100).find(|inner| tree[*inner].tag() == "figcaption" && tree[*inner].is_dropped)?;
-        Some(tree.all(caption).map(|id| tree[id].own_text()).collect::<String>())
+        let figure = tree.ancestors(image).take(5).find(|outer| tree[*outer].tag() == "figure")?;
+        let caption = tree
+            .subtree(figure)
+            .take(100)
+            .find(|inner| tree[*inner].tag() == "figcaption" && tree[*inner].is_dropped)?;
+        Some(tree.subtree(caption).map(|id| tree[id].own_text()).collect::<String>())
             .filter(|words| !words.trim().is_empty())
     }
 
@@ -136,14 +140,14 @@ impl Writer<'_> {
     }
 
     fn code_span(&mut self, id: Id) {
-        let inner = self.apart(id, Within { line: true, ..self.within });
+        let inner = self.write_separately(id, Context { line: true, ..self.context });
         self.gap(inner.leading);
         self.put(&code::span(&self.tree.text(id)));
         self.gap(inner.trailing);
     }
 
-    fn wrap(&mut self, id: Id, within: Within, open: &str, close: &str) {
-        let inner = self.apart(id, within);
+    fn wrap(&mut self, id: Id, context: Context, open: &str, close: &str) {
+        let inner = self.write_separately(id, context);
         self.gap(inner.leading);
         let (text, is_emphasis) = (inner.text.as_str(), open.starts_with('*'));
         let before = self.text.strip_suffix(close).filter(|before| !before.ends_with('*') && !before.ends_with(' '));
@@ -168,7 +172,7 @@ impl Writer<'_> {
             if index > 0 {
                 self.gap(Gap::Space);
             }
-            let starts_line = !self.within.line && (self.text.is_empty() || self.trailing >= Gap::Line);
+            let starts_line = !self.context.line && (self.text.is_empty() || self.trailing >= Gap::Line);
             let is_heading_mark = !word.is_empty() && word.trim_start_matches('#').is_empty();
             if starts_line && (is_heading_mark || word == ">" || word.starts_with("```") || word.starts_with("~~~")) {
                 self.put("\\");

@@ -20,7 +20,7 @@ pub enum Gap {
 
 /// The elements that enclose the text being written.
 #[derive(Clone, Copy, Default)]
-pub struct Within {
+pub struct Context {
     /// Inside a heading, a link or a table cell, where the text must stay on one line.
     pub line: bool,
     pub cell: bool,
@@ -33,7 +33,7 @@ pub struct Within {
 pub struct Writer<'a> {
     pub tree: &'a Tree<'a>,
     pub base: &'a Url,
-    pub within: Within,
+    pub context: Context,
     pub text: String,
     /// The whitespace requested before the first word (`leading`) and after the last (`trailing`), not yet written.
     pub leading: Gap,
@@ -42,36 +42,36 @@ pub struct Writer<'a> {
 
 pub fn write(tree: &Tree, root: Id, base: &Url) -> String {
     let (leading, trailing) = (Gap::None, Gap::None);
-    let mut writer = Writer { tree, base, within: Within::default(), text: String::new(), leading, trailing };
+    let mut writer = Writer { tree, base, context: Context::default(), text: String::new(), leading, trailing };
     writer.node(root);
     writer.text
 }
 
 impl Writer<'_> {
     pub fn cell(&self, id: Id) -> String {
-        self.apart(id, Within { line: true, cell: true, ..self.within }).text
+        self.write_separately(id, Context { line: true, cell: true, ..self.context }).text
     }
 
     fn node(&mut self, id: Id) {
-        let (tree, within) = (self.tree, self.within);
+        let (tree, context) = (self.tree, self.context);
         let node = &tree[id];
         match node.tag() {
-            "code" if !within.line && code::stands_alone(tree, id) => self.block(&code::fenced(tree, id)),
+            "code" if !context.line && code::stands_alone(tree, id) => self.block(&code::fenced(tree, id)),
             _ if !node.is_block() => self.inline(id),
-            "pre" if within.line => self.block(&code::on_one_line(tree, id)),
-            _ if within.line => self.spaced(Gap::Space, |writer| writer.children(id)),
+            "pre" if context.line => self.block(&code::on_one_line(tree, id)),
+            _ if context.line => self.spaced(Gap::Space, |writer| writer.children(id)),
             "pre" => self.block(&code::fenced(tree, id)),
             // Write a function signature as code, so that its asterisks are not read as emphasis.
             "dt" if node.has_class(&["sig"]) => self.block(&code::span(&tree.text(id))),
             "table" if table::holds_data(tree, id) => self.block(&table::write(self, id)),
-            "ul" | "ol" | "menu" if within.nesting < MAX_NESTING => self.list(id),
-            "blockquote" if within.nesting < MAX_NESTING => {
-                let quoted = self.apart(id, Within { nesting: within.nesting + 1, ..within }).text;
+            "ul" | "ol" | "menu" if context.nesting < MAX_NESTING => self.list(id),
+            "blockquote" if context.nesting < MAX_NESTING => {
+                let quoted = self.write_separately(id, Context { nesting: context.nesting + 1, ..context }).text;
                 self.block(&indent(&quoted, "> ", "> "));
             }
             tag if node.is_heading() => {
                 let level = "#".repeat(usize::from(tag.as_bytes()[1] - b'0'));
-                let words = self.apart(id, Within { line: true, strong: true, ..within }).text;
+                let words = self.write_separately(id, Context { line: true, strong: true, ..context }).text;
                 self.block(&indent(&words, &format!("{level} "), ""));
             }
             _ => self.spaced(Gap::Paragraph, |writer| writer.children(id)),
@@ -89,21 +89,21 @@ impl Writer<'_> {
     }
 
     /// Writes the node's children into a new writer, and returns that writer.
-    pub fn apart(&self, id: Id, within: Within) -> Self {
-        let mut writer = self.blank(within);
+    pub fn write_separately(&self, id: Id, context: Context) -> Self {
+        let mut writer = self.blank(context);
         writer.children(id);
         writer
     }
 
-    fn blank(&self, within: Within) -> Self {
-        Self { within, text: String::new(), leading: Gap::None, trailing: Gap::None, ..*self }
+    fn blank(&self, context: Context) -> Self {
+        Self { context, text: String::new(), leading: Gap::None, trailing: Gap::None, ..*self }
     }
 
     fn list(&mut self, id: Id) {
-        let (tree, within) = (self.tree, Within { nesting: self.within.nesting + 1, ..self.within });
+        let (tree, context) = (self.tree, Context { nesting: self.context.nesting + 1, ..self.context });
         let (mut items, mut numbers) = (Vec::new(), tree[id].attribute("start").parse::<i32>().map_or(1, i64::from)..);
         for child in tree.children(id) {
-            let mut item = self.blank(within);
+            let mut item = self.blank(context);
             item.node(child);
             let marker = match (tree[id].tag(), tree[child].tag()) {
                 _ if item.text.is_empty() => continue,
@@ -130,7 +130,7 @@ impl Writer<'_> {
     }
 
     pub fn gap(&mut self, gap: Gap) {
-        let gap = if self.within.line && gap > Gap::Space { Gap::Space } else { gap };
+        let gap = if self.context.line && gap > Gap::Space { Gap::Space } else { gap };
         if gap > self.trailing {
             self.trailing = gap;
         }

@@ -7,8 +7,8 @@ use super::{
 
 /// Limits how much `colspan` and `rowspan` can grow the output, since each spanned cell is written out.
 const MAX_COLUMNS: usize = 64;
-const LONGEST_REPEATED_CELL: usize = 200;
-const LONGEST_UNHEADED_CELL: u32 = 400;
+const MAX_REPEATED_CELL_BYTES: usize = 200;
+const MAX_HEADERLESS_CELL_CHARS: u32 = 400;
 
 pub fn holds_data(tree: &Tree, table: Id) -> bool {
     let rows = rows(tree, table);
@@ -16,7 +16,7 @@ pub fn holds_data(tree: &Tree, table: Id) -> bool {
     let is_wide = rows.iter().any(|row| self::cells(tree, *row).filter(|cell| tree[*cell].chars > 0).count() > 1);
     let has_headers = cells.iter().any(|cell| tree[*cell].tag() == "th");
     let is_a_column =
-        |cell: &Id| tree[*cell].chars > LONGEST_UNHEADED_CELL || tree.has(*cell, &["pre", "h1", "h2", "h3"]);
+        |cell: &Id| tree[*cell].chars > MAX_HEADERLESS_CELL_CHARS || tree.has(*cell, &["pre", "h1", "h2", "h3"]);
     is_wide
         && !matches!(tree[table].attribute("role"), "presentation" | "none")
         && !cells.iter().any(|cell| tree.has(*cell, &["table"]))
@@ -27,12 +27,12 @@ pub fn write(writer: &Writer, table: Id) -> String {
     // Each row is kept as text, with its number of cells.
     let (tree, mut lines) = (writer.tree, Vec::<(String, usize)>::new());
     // For each column, the text of a cell that spans down from above, and how many more rows it covers.
-    let mut hanging = vec![(String::new(), 0); MAX_COLUMNS];
+    let mut rowspans = vec![(String::new(), 0); MAX_COLUMNS];
     let rows = rows(tree, table);
     for row in &rows {
         let (mut line, mut cells) = (Vec::new(), cells(tree, *row));
         loop {
-            if let Some((text, left @ 1..)) = hanging.get_mut(line.len()) {
+            if let Some((text, left @ 1..)) = rowspans.get_mut(line.len()) {
                 *left -= 1;
                 line.push(text.clone());
                 continue;
@@ -41,8 +41,8 @@ pub fn write(writer: &Writer, table: Id) -> String {
             let span = |name| tree[cell].attribute(name).trim().parse::<usize>().unwrap_or(1).max(1);
             let mut text = writer.cell(cell).replace('|', "\\|");
             for _ in 0..span("colspan").min(MAX_COLUMNS.saturating_sub(line.len())).max(1) {
-                if let Some(slot) = hanging.get_mut(line.len()) {
-                    let is_repeated = span("rowspan") > 1 && text.len() <= LONGEST_REPEATED_CELL;
+                if let Some(slot) = rowspans.get_mut(line.len()) {
+                    let is_repeated = span("rowspan") > 1 && text.len() <= MAX_REPEATED_CELL_BYTES;
                     *slot = (if is_repeated { text.clone() } else { String::new() }, span("rowspan") - 1);
                 }
                 line.push(std::mem::take(&mut text));

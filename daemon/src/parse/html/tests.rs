@@ -6,7 +6,7 @@ const PROSE: &str = "The tide comes in twice a day, pulled by the moon, and it i
 const CHROME: &str = "<header><a href=/>Harbour</a><nav><a href=/a>Sections</a></nav></header>\
     <div class=cookie-banner>We use cookies to make this site work, and you may accept them.</div>";
 const FOOTER: &str = "<div id=footer>All rights reserved by the harbour, which also keeps the lights on.</div>";
-const STORY: &str = "<title>Spring tides this week | Harbour</title><meta property=og:type content=article>";
+const ARTICLE: &str = "<title>Spring tides this week | Harbour</title><meta property=og:type content=article>";
 
 fn parsed(html: &str) -> Parsed {
     read(&html.replace("PROSE", PROSE), &"https://a.example/guide/page".parse().unwrap())
@@ -71,9 +71,9 @@ fn tables_keep_their_columns_and_layout_tables_go() {
 }
 
 #[test]
-fn a_story_loses_what_is_printed_around_it() {
+fn an_article_loses_the_boilerplate_around_it() {
     let page = format!(
-        "{STORY}{CHROME}<div class='wrap has-sidebar'><article><h1>Spring tides this week</h1><p class=byline>By the pilot\
+        "{ARTICLE}{CHROME}<div class='wrap has-sidebar'><article><h1>Spring tides this week</h1><p class=byline>By the pilot\
          <div class=text><p>PROSE<figure><img src=/w.jpg><figcaption>The wall</figcaption></figure><p>PROSE\
          <p><a href=/other>Read next: the lighthouse gets a new lamp</a><ul><li><a href=//b.example/>The tables</a></ul></div>\
          <div class=ad-slot>Advertisement</div><div class=text><p>PROSE<h3>More</h3><div class=share-bar>Share</div></div>\
@@ -89,10 +89,10 @@ fn a_story_loses_what_is_printed_around_it() {
 }
 
 #[test]
-fn a_story_keeps_its_tables_lists_and_the_links_that_it_introduces() {
+fn an_article_keeps_its_tables_lists_and_the_links_that_it_introduces() {
     check(
         &format!(
-            "{STORY}<article><h1>Spring tides this week</h1><div class=intro><p>PROSE<p>PROSE</div>\
+            "{ARTICLE}<article><h1>Spring tides this week</h1><div class=intro><p>PROSE<p>PROSE</div>\
              <section><h2><a href=/ports>The ports that flood first</a></h2><table><tr><th>Port<th>Height<tr><td>Dover<td>7</table></section>\
              <div><ul><li>Due: <span class=date>June</span><li>Boots</ul></div>\
              <h2>Works</h2><ul><li><a href=/wall>The building of the sea wall</a></ul></article>"
@@ -103,7 +103,7 @@ fn a_story_keeps_its_tables_lists_and_the_links_that_it_introduces() {
 }
 
 #[test]
-fn a_blog_themes_class_names_do_not_make_a_story() {
+fn a_blog_themes_class_names_do_not_make_an_article() {
     let release = |name| {
         format!(
             "<article><h2>{name}</h2><div class=entry-content><p>PROSE<p>PROSE<p>PROSE<p>PROSE<p>PROSE</div></article>"
@@ -152,7 +152,7 @@ fn a_thread_keeps_every_post_and_its_author() {
         post("ann", "PROSE PROSE"),
         post("bo", "Thanks!")
     );
-    for head in ["", STORY] {
+    for head in ["", ARTICLE] {
         check(
             &format!("{head}{thread}"),
             "# Spring tides this week\n\n[ann](https://a.example/ann)\n\nPROSE PROSE\n\n[bo](https://a.example/bo)\n\nThanks!",
@@ -174,7 +174,7 @@ fn a_product_keeps_its_price_features_and_reviews() {
 }
 
 #[test]
-fn content_that_is_named_like_furniture_stays() {
+fn content_that_is_named_like_boilerplate_stays() {
     check(
         "<div class=menu><div class=menu-item>Soup, $4</div></div><section id=cookies><p>Bake them</section>",
         "Soup, $4\n\nBake them",
@@ -184,7 +184,7 @@ fn content_that_is_named_like_furniture_stays() {
 }
 
 #[test]
-fn stand_ins_are_told_from_short_pages() {
+fn placeholders_are_told_from_short_pages() {
     let is_shell = |body: &str| parsed(&format!("{CHROME}{body}{FOOTER}")).is_shell;
     assert!(is_shell("<div id=root></div><p>PROSE PROSE PROSE<script>1</script>"));
     assert!(is_shell("<p>PROSE PROSE PROSE<p>Loading…<script>1</script>"));
@@ -219,8 +219,8 @@ proptest! {
     }
 
     #[test]
-    fn no_arrangement_of_furniture_panics(soup in "(</?(p|div class=comment|div class=author|article|main|nav|h1|h2|a href=/x|td class=gutter|pre)>|PROSE){0,40}") {
-        let page = parsed(&format!("{STORY}{soup}"));
+    fn no_arrangement_of_boilerplate_panics(soup in "(</?(p|div class=comment|div class=author|article|main|nav|h1|h2|a href=/x|td class=gutter|pre)>|PROSE){0,40}") {
+        let page = parsed(&format!("{ARTICLE}{soup}"));
         prop_assert!(page.text.len() + page.title.len() >= PROSE.len() || !soup.contains("PROSE"));
     }
 }

@@ -26,13 +26,13 @@ pub struct Node<'a> {
 pub enum Role {
     Content,
     /// Dropped from an article, but content on other pages: comments, bylines, captions.
-    Trimming,
+    Ancillary,
     /// Named like navigation, and treated as such if it consists of links. A restaurant's menu, for example, is kept.
-    Suspect,
+    MaybeNavigation,
     /// Named as something offered beside the content: sharing, promotions, related pages.
     Aside,
     /// Never content: navigation and banner landmarks, adverts, consent banners.
-    Chrome,
+    Boilerplate,
 }
 
 impl<'a> Tree<'a> {
@@ -42,7 +42,7 @@ impl<'a> Tree<'a> {
         while let Some((source, parent, depth)) = pending.pop() {
             pending.extend(source.next_sibling().filter(|_| depth > 0).map(|next| (next, parent, depth)));
             let (element, text) = (source.value().as_element(), source.value().as_text().map_or("", |text| text));
-            if depth > 0 && element.map_or(text.is_empty(), |element| is_unseen(element, ElementRef::wrap(source))) {
+            if depth > 0 && element.map_or(text.is_empty(), |element| is_invisible(element, ElementRef::wrap(source))) {
                 continue;
             }
             let is_listed = element.is_none() || depth < MAX_DEPTH;
@@ -78,16 +78,16 @@ impl<'a> Tree<'a> {
     }
 
     /// The node and its descendants.
-    pub fn all(&self, id: Id) -> Range<Id> {
+    pub fn subtree(&self, id: Id) -> Range<Id> {
         id..self[id].end as Id
     }
 
     /// Like `subtree`, but skips the nodes that have been dropped.
     pub fn kept(&self, id: Id) -> impl Iterator<Item = Id> {
-        let (mut next, end) = (id, self.all(id).end);
+        let (mut next, end) = (id, self.subtree(id).end);
         std::iter::from_fn(move || {
             while next < end && self[next].is_dropped {
-                next = self.all(next).end;
+                next = self.subtree(next).end;
             }
             next += 1;
             (next <= end).then_some(next - 1)
@@ -95,9 +95,9 @@ impl<'a> Tree<'a> {
     }
 
     pub fn children(&self, id: Id) -> impl Iterator<Item = Id> {
-        let end = self.all(id).end;
+        let end = self.subtree(id).end;
         let within = move |child: Id| (child < end).then_some(child);
-        std::iter::successors(within(id + 1), move |child| within(self.all(*child).end))
+        std::iter::successors(within(id + 1), move |child| within(self.subtree(*child).end))
             .filter(|child| !self[*child].is_dropped)
     }
 
@@ -106,7 +106,7 @@ impl<'a> Tree<'a> {
     }
 
     /// The node, then its parent, and so on.
-    pub fn line(&self, id: Id) -> impl Iterator<Item = Id> {
+    pub fn ancestors(&self, id: Id) -> impl Iterator<Item = Id> {
         std::iter::successors(Some(id), |id| self.parent(*id))
     }
 
@@ -139,11 +139,11 @@ impl<'a> Tree<'a> {
     /// Drops the descendants that `is_unwanted` picks, outermost first.
     pub fn prune(&mut self, root: Id, is_unwanted: impl Fn(&Self, Id) -> bool) {
         let mut id = root + 1;
-        while id < self.all(root).end {
+        while id < self.subtree(root).end {
             if !self[id].is_dropped && is_unwanted(self, id) {
                 self.drop_node(id);
             }
-            id = if self[id].is_dropped { self.all(id).end } else { id + 1 };
+            id = if self[id].is_dropped { self.subtree(id).end } else { id + 1 };
         }
     }
 
@@ -292,17 +292,17 @@ fn is_panel(element: &Element) -> bool {
         && matches!(element.name(), "div" | "section" | "dd")
 }
 
-fn is_unseen(element: &Element, place: Option<ElementRef>) -> bool {
+fn is_invisible(element: &Element, place: Option<ElementRef>) -> bool {
     const NEVER_TEXT: &[&str] = &[
         "head", "title", "style", "noscript", "template", "iframe", "object", "embed", "canvas", "video", "audio",
         "map", "datalist", "textarea", "rp", "noframes",
     ];
-    let is_styled_away = |style: &str| {
+    let is_hidden_by_style = |style: &str| {
         let style = style.replace(' ', "").to_lowercase();
         style.contains("display:none") || style.contains("visibility:hidden")
     };
     let is_hidden = attribute(element, "hidden").is_some_and(|how| how != "until-found")
-        || attribute(element, "style").is_some_and(is_styled_away);
+        || attribute(element, "style").is_some_and(is_hidden_by_style);
     // Sites that show a formula as an image hide its MathML, which we want to keep.
     let holds_math =
         || place.and_then(|place| place.child_elements().next()).is_some_and(|child| child.value().name() == "math");

@@ -7,7 +7,7 @@ use super::Fetched;
 
 pub type Answer = (String, Result<Fetched, Failure>);
 
-pub fn spelt(urls: &[Url]) -> Vec<&str> {
+pub fn url_strings(urls: &[Url]) -> Vec<&str> {
     urls.iter().map(Url::as_str).collect()
 }
 
@@ -17,7 +17,8 @@ pub fn pair(title: &str, urls: &[Url], answers: impl IntoIterator<Item = Answer>
         answers.into_iter().filter_map(|(url, page)| Some((url.parse().ok()?, page))).collect();
     let find = |url: &Url| {
         // Accept a loose match only if no other URL in the call matches the same answer.
-        let is_only_ours = |given: &Url| urls.iter().all(|other| (loosely(other) == loosely(given)) == (other == url));
+        let is_only_ours =
+            |given: &Url| urls.iter().all(|other| (loose_key(other) == loose_key(given)) == (other == url));
         // Servers never see the fragment, so an answer without it matches, unless it looks like a client-side route.
         let is_routed = url.fragment().is_some_and(|fragment| fragment.starts_with(['/', '!']));
         let is_its_document = |given: &Url| !is_routed && given.as_str() == &url[..Position::AfterQuery];
@@ -34,7 +35,7 @@ pub fn pair(title: &str, urls: &[Url], answers: impl IntoIterator<Item = Answer>
 }
 
 /// The URL without its scheme, `www.`, trailing slash and fragment, for loose matching.
-fn loosely(url: &Url) -> (&str, Option<&str>) {
+fn loose_key(url: &Url) -> (&str, Option<&str>) {
     (url[Position::BeforeHost..Position::AfterPath].trim_start_matches("www.").trim_end_matches('/'), url.query())
 }
 

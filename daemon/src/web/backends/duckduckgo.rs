@@ -57,10 +57,10 @@ impl Search for DuckDuckGo {
 async fn page(
     service: &Service<'_>,
     form: &[(impl serde::Serialize, String)],
-    within: Duration,
+    time_limit: Duration,
 ) -> Result<ResultsPage, Failure> {
     let request = service.request(Method::POST, BASE, "/html/")?.header("accept-language", LANGUAGES).form(form);
-    let retry = Retry { attempt: REQUEST_DEADLINE.min(within), ..Retry::within(within) };
+    let retry = Retry { attempt: REQUEST_DEADLINE.min(time_limit), ..Retry::within(time_limit) };
     let diagnose = |reply: &Reply| matches!(reply.status.as_u16(), 202 | 403).then(challenged);
     let reply = service.send_with(retry, request, diagnose).await?;
     let page = service.scope.web.parsers.duckduckgo(reply.body, service.scope.settings.web.parse_timeout).await?;

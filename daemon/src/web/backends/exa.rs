@@ -50,8 +50,8 @@ impl Extract for Exa {
 
 async fn contents(service: &Service<'_>, urls: &[Url]) -> Result<Vec<Result<Fetched, Failure>>, Failure> {
     let diagnose =
-        |reply: &Reply| (reply.status == 422).then(|| page_failure(None, &format!("Exa: {}", reply.complaint())));
-    let body = post(service, "/contents", json!({"urls": batch::spelt(urls), "text": true}), diagnose).await?;
+        |reply: &Reply| (reply.status == 422).then(|| page_failure(None, &format!("Exa: {}", reply.error_summary())));
+    let body = post(service, "/contents", json!({"urls": batch::url_strings(urls), "text": true}), diagnose).await?;
     let failed = items(&body["statuses"]).iter().filter(|row| row["status"] == "error").map(|row| {
         let tag = text(&row["error"]["tag"]);
         let status = row["error"]["httpStatusCode"].as_u64().or((tag == "CRAWL_NOT_FOUND").then_some(404));

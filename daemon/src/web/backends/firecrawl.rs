@@ -22,7 +22,7 @@ pub static BACKEND: Backend = Backend {
 };
 const BASE: (&str, &str) = ("FIRECRAWL_API_URL", "https://api.firecrawl.dev");
 /// The oldest cached copy that Firecrawl may serve. Its default is two days.
-const OLDEST_COPY: Duration = Duration::from_secs(3600);
+const MAX_CACHE_AGE: Duration = Duration::from_secs(3600);
 
 struct Firecrawl;
 
@@ -66,7 +66,7 @@ async fn scrape(service: &Service<'_>, url: &Url) -> Result<Fetched, Failure> {
         "formats": ["markdown"],
         // Firecrawl should time out slightly before we do, so that its reply can say why.
         "timeout": (service.deadline().as_millis() * 9 / 10).clamp(1000, 300_000),
-        "maxAge": OLDEST_COPY.as_millis(),
+        "maxAge": MAX_CACHE_AGE.as_millis(),
         "skipTlsVerification": false,
     });
     let reply = service.send(post(service, "/v2/scrape")?.json(&body), diagnose_scrape).await?;
@@ -99,7 +99,10 @@ fn diagnose_scrape(reply: &Reply) -> Option<Failure> {
         Some(code) if code.starts_with("SCRAPE_") => Some(page_failure(None, &format!("{code}: {detail}"))),
         _ if reply.status == 403 => {
             let advice = "Its plan or its policy may exclude the site; try browser_navigate.";
-            Some(Failure::new(Code::Forbidden, format!("Firecrawl refused the page ({}). {advice}", reply.complaint())))
+            Some(Failure::new(
+                Code::Forbidden,
+                format!("Firecrawl refused the page ({}). {advice}", reply.error_summary()),
+            ))
         }
         _ => None,
     }

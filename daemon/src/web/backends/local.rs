@@ -40,14 +40,14 @@ impl Extract for Local {
     }
 }
 
-async fn read(scope: &Scope, url: &Url, within: Duration) -> Result<Fetched, Failure> {
-    let (reply, parsed) = follow_refreshes(scope, url.clone(), within).await?;
+async fn read(scope: &Scope, url: &Url, time_limit: Duration) -> Result<Fetched, Failure> {
+    let (reply, parsed) = follow_refreshes(scope, url.clone(), time_limit).await?;
     let reply = Arc::new(reply);
     if !parsed.is_shell {
         return finish(parsed, reply.url.as_str());
     }
     let rendered = match scope.settings.web.render_scripts {
-        true => render_shell(scope, reply.clone(), within).await,
+        true => render_shell(scope, reply.clone(), time_limit).await,
         false => Err(Failure::new(
             Code::NoContent,
             "The page needs its scripts run, and web.render_scripts is off. Use browser_navigate.",
@@ -71,9 +71,9 @@ async fn read(scope: &Scope, url: &Url, within: Duration) -> Result<Fetched, Fai
 }
 
 /// Fetches and parses a page, following any `<meta>` refresh redirects.
-async fn follow_refreshes(scope: &Scope, mut url: Url, within: Duration) -> Result<(Reply, Parsed), Failure> {
+async fn follow_refreshes(scope: &Scope, mut url: Url, time_limit: Duration) -> Result<(Reply, Parsed), Failure> {
     for _ in 0..=MAX_REFRESHES {
-        let reply = fetch(scope, &url, within).await?;
+        let reply = fetch(scope, &url, time_limit).await?;
         let content_type = reply.header("content-type").unwrap_or_default();
         let parsed =
             scope.web.parsers.document(&reply.url, content_type, &reply.body, scope.settings.web.parse_timeout).await?;
@@ -85,14 +85,14 @@ async fn follow_refreshes(scope: &Scope, mut url: Url, within: Duration) -> Resu
     Err(Failure::new(Code::FetchFailed, "The site's pages keep sending the reader on. Try browser_navigate."))
 }
 
-async fn fetch(scope: &Scope, url: &Url, within: Duration) -> Result<Reply, Failure> {
+async fn fetch(scope: &Scope, url: &Url, time_limit: Duration) -> Result<Reply, Failure> {
     let format_of = |reply: &Reply| Format::of(reply.header("content-type").unwrap_or_default());
     let wants_body = |reply: &Reply| reply.status.is_success() && format_of(reply).is_some();
-    let reply = timeout(within, scope.settings.http.get_page(url, wants_body)).await.map_err(|_| {
+    let reply = timeout(time_limit, scope.settings.http.get_page(url, wants_body)).await.map_err(|_| {
         let advice = "Try again later, or raise web.timeout.";
         Failure::new(
             Code::Timeout,
-            format!("The site did not finish answering in {} s. {advice}", within.as_secs_f64()),
+            format!("The site did not finish answering in {} s. {advice}", time_limit.as_secs_f64()),
         )
     })??;
     let unreadable = |what: &str, value: &str| {
@@ -111,15 +111,15 @@ async fn fetch(scope: &Scope, url: &Url, within: Duration) -> Result<Reply, Fail
     }
 }
 
-async fn render_shell(scope: &Scope, shell: Arc<Reply>, within: Duration) -> Result<Fetched, Failure> {
+async fn render_shell(scope: &Scope, shell: Arc<Reply>, time_limit: Duration) -> Result<Fetched, Failure> {
     let work = async {
-        let _turn = scope.web.renderings.acquire().await;
+        let _permit = scope.web.renderings.acquire().await;
         let context = (scope.web.open_context)().await?;
-        render::render(context, scope.settings.clone(), &scope.web.parsers, shell, Instant::now() + within).await
+        render::render(context, scope.settings.clone(), &scope.web.parsers, shell, Instant::now() + time_limit).await
     };
     // The timeout is doubled to allow as long for queueing and starting the browser as for the rendering itself.
     let late = |_| Failure::new(Code::Timeout, "The browser did not finish in time. Try browser_navigate.");
-    let render::Rendering { url, status, parsed } = timeout(within * 2, work).await.map_err(late)??;
+    let render::Rendering { url, status, parsed } = timeout(time_limit * 2, work).await.map_err(late)??;
     if let Some(status @ 400..) = status {
         return Err(page_failure(Some(status.into()), ""));
     }

@@ -46,7 +46,7 @@ impl Search for Parallel {
 #[async_trait]
 impl Extract for Parallel {
     async fn extract(&self, service: &Service<'_>, urls: &[Url]) -> Result<Vec<Result<Fetched, Failure>>, Failure> {
-        let body = json!({"urls": batch::spelt(urls), "advanced_settings": {"full_content": true}});
+        let body = json!({"urls": batch::url_strings(urls), "advanced_settings": {"full_content": true}});
         let body = post(service, "/v1/extract", body).await?;
         let failed = items(&body["errors"]).iter().map(|row| {
             (text(&row["url"]), Err(page_failure(row["http_status_code"].as_u64(), &text(&row["error_type"]))))

@@ -26,13 +26,13 @@ impl<'a> Service<'a> {
 
     pub fn ready(scope: &'a Scope, backend: &'static Backend) -> Result<Self, Failure> {
         let service = Self::new(scope, backend);
-        let Some(what) = service.lacks() else { return Ok(service) };
+        let Some(what) = service.missing_credentials() else { return Ok(service) };
         let advice = "Set that in the home's .env, or choose another backend with web.backend.";
         Err(Failure::new(Code::NoCredentials, format!("{} needs {what}. {advice}", backend.title)))
     }
 
     /// Names the credentials that the backend still needs, or returns `None` if it is ready.
-    pub fn lacks(&self) -> Option<String> {
+    pub fn missing_credentials(&self) -> Option<String> {
         match self.backend.credentials {
             Credentials::None => None,
             Credentials::AnyOf(names) => {
@@ -84,11 +84,11 @@ impl<'a> Service<'a> {
         request: RequestBuilder,
         diagnose: impl Fn(&Reply) -> Option<Failure>,
     ) -> Result<Reply, Failure> {
-        let judge = |reply: &Reply| {
+        let check_reply = |reply: &Reply| {
             let usual = || reply.usual_code().map(|code| self.refusal(code, reply));
             diagnose(reply).or_else(usual).map_or(Ok(()), Err)
         };
-        self.recorded(retry.send(request, self.backend.title, judge).await)
+        self.recorded(retry.send(request, self.backend.title, check_reply).await)
     }
 
     /// Starts or ends the backend's cooldown according to the outcome, and returns the outcome unchanged.

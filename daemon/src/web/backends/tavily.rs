@@ -37,7 +37,7 @@ impl Search for Tavily {
 #[async_trait]
 impl Extract for Tavily {
     async fn extract(&self, service: &Service<'_>, urls: &[Url]) -> Result<Vec<Result<Fetched, Failure>>, Failure> {
-        let body = post(service, "/extract", json!({"urls": batch::spelt(urls), "format": "markdown"})).await?;
+        let body = post(service, "/extract", json!({"urls": batch::url_strings(urls), "format": "markdown"})).await?;
         let failed = items(&body["failed_results"]).iter().map(|row| {
             // Tavily gives the site's HTTP status only inside the error message.
             let detail = text(&row["error"]);

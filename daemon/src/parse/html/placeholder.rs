@@ -11,9 +11,9 @@ use super::{
 };
 
 /// With less content than this, a page that has scripts is probably waiting for them.
-pub const SHORT: u32 = 200;
+pub const SHORT_PAGE_CHARS: u32 = 200;
 /// A page with at least this much content is treated as real, even if it also has a loading message or the like.
-const LONG: u32 = 1000;
+const LONG_PAGE_CHARS: u32 = 1000;
 /// The ids of the elements that JavaScript frameworks render into.
 const MOUNT_IDS: &[&str] = &["root", "app", "__next", "__nuxt", "react-root", "app-root"];
 const CHALLENGE_TITLES: &[&str] = &[
@@ -41,27 +41,29 @@ static NEEDS_SCRIPTS: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// Returns a `Parsed` with its flags and notes filled in, but no text yet.
-pub fn judge(tree: &Tree, root: Id, head: &Head, is_story: bool) -> Parsed {
+pub fn classify(tree: &Tree, root: Id, head: &Head, is_article: bool) -> Parsed {
     let chars = tree.kept_chars(root);
-    let is_doubtful = chars < if is_story { SHORT } else { LONG };
+    let is_doubtful = chars < if is_article { SHORT_PAGE_CHARS } else { LONG_PAGE_CHARS };
     let says = |pattern: &Regex| {
         is_doubtful && tree.kept(root).any(|id| tree[id].is_text() && pattern.is_match(tree[id].own_text().trim()))
     };
     let is_empty_mount =
         |id: Id| tree[id].chars == 0 && MOUNT_IDS.contains(&tree[id].attribute("id")) && !tree.has(id, &["img"]);
-    let is_unfilled = head.has_scripts && is_doubtful && (says(&WAITING) || tree.all(0).any(is_empty_mount));
+    let is_unfilled = head.has_scripts && is_doubtful && (says(&WAITING) || tree.subtree(0).any(is_empty_mount));
     let needs_scripts = says(&NEEDS_SCRIPTS);
     let title = head.title.to_lowercase();
-    let frames = Some(&head.frames).filter(|frames| chars < SHORT && !frames.is_empty());
+    let frames = Some(&head.frames).filter(|frames| chars < SHORT_PAGE_CHARS && !frames.is_empty());
     let frames = frames
         .map(|frames| format!("The page's frames were not read. Extract them by their URLs: {}", frames.join(" ")));
     Parsed {
-        is_shell: head.has_scripts && (chars < SHORT || is_unfilled || needs_scripts || head.is_streamed),
-        is_placeholder: chars == 0 || is_unfilled && chars < SHORT / 2 || needs_scripts && chars < SHORT * 2,
+        is_shell: head.has_scripts && (chars < SHORT_PAGE_CHARS || is_unfilled || needs_scripts || head.is_streamed),
+        is_placeholder: chars == 0
+            || is_unfilled && chars < SHORT_PAGE_CHARS / 2
+            || needs_scripts && chars < SHORT_PAGE_CHARS * 2,
         is_unfinished: is_unfilled,
-        is_challenge: tree[0].chars < LONG
+        is_challenge: tree[0].chars < LONG_PAGE_CHARS
             && CHALLENGE_TITLES.contains(&title.split(['|', '!', '.', '?', '…']).next().unwrap_or_default().trim()),
-        refresh: head.refresh.clone().filter(|_| chars < SHORT * 2),
+        refresh: head.refresh.clone().filter(|_| chars < SHORT_PAGE_CHARS * 2),
         notes: frames.into_iter().collect(),
         ..Parsed::default()
     }

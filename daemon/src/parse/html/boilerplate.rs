@@ -5,16 +5,16 @@ use std::collections::HashMap;
 use super::tree::{Id, Node, Role, Tree};
 
 // A word ending in `*` matches any ending.
-const CHROME_WORDS: &str = "navbar breadcrumb* masthead skip cookiebar consent gdpr modal popup* lightbox \
+const BOILERPLATE_WORDS: &str = "navbar breadcrumb* masthead skip cookiebar consent gdpr modal popup* lightbox \
     ad ads advert* adsense adsbygoogle adslot dfp newsletter* headerlink editsection noprint nocontent";
 /// These mark boilerplate outside the main content. Inside it, the element may hold a price, a
 /// signature or the page's subject.
 const EDGE_WORDS: &str = "sidebar* footer* foot cookie";
 const ASIDE_WORDS: &str = "sponsor* promo promos promoted share* sharing social* subscribe* signup paywall related* \
     recommend* recirc* trending pagination pager";
-const SUSPECT_WORDS: &str = "nav navigation menu* submenu toolbar cookies overlay tooltip dropdown subscription login \
+const MAYBE_NAVIGATION_WORDS: &str = "nav navigation menu* submenu toolbar cookies overlay tooltip dropdown subscription login \
     popular hot";
-const TRIMMING_WORDS: &str = "comment comments commentlist respond reply disqus* byline* author* bio dateline timestamp \
+const ANCILLARY_WORDS: &str = "comment comments commentlist respond reply disqus* byline* author* bio dateline timestamp \
     date published meta metadata postmeta tags taglist topics categories caption* credit credits copyright \
     gallery slideshow carousel teaser* widget rail aside cta follow likes rating disclaimer disclosure \
     readmore prev previous next latest more print toc btn button";
@@ -26,22 +26,22 @@ const QUALIFIERS: &[&str] =
 /// `ad-description`, `promo-price`.
 const CONTENT_WORDS: &[&str] = &["price", "description", "details", "specs"];
 const CALLOUT_WORDS: &[&str] = &["note", "warning", "caution", "callout", "admonition", "tip", "topic"];
-const SPOKEN_ONLY_CLASSES: &[&str] = &["sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text"];
+const SCREEN_READER_CLASSES: &[&str] = &["sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text"];
 const LINE_NUMBER_CLASSES: &[&str] = &["linenos", "lineno", "gutter", "rouge-gutter", "line-number", "blob-num"];
 /// A table row with more characters than this is assumed to be page layout rather than data.
-const LONGEST_DATA_ROW: u32 = 600;
+const MAX_DATA_ROW_CHARS: u32 = 600;
 
 pub fn mark(tree: &mut Tree) {
-    let vocabularies = [Role::Chrome, Role::Suspect].map(Vocabulary::new);
+    let vocabularies = [Role::Boilerplate, Role::MaybeNavigation].map(Vocabulary::new);
     // The ids at which the enclosing code element, data row and content landmark end.
     let (mut code_end, mut row_end, mut landmark_end) = (0, 0, 0);
-    for id in tree.all(0).skip(1) {
-        let (node, end) = (&tree[id], tree.all(id).end);
+    for id in tree.subtree(0).skip(1) {
+        let (node, end) = (&tree[id], tree.subtree(id).end);
         let (is_in_code, is_in_landmark) = (id < code_end, id < landmark_end);
         match node.tag() {
             "" | "body" => continue,
             "pre" | "code" => code_end = code_end.max(end),
-            "tr" if node.chars < LONGEST_DATA_ROW && !node.is_linked_over(80) => row_end = row_end.max(end),
+            "tr" if node.chars < MAX_DATA_ROW_CHARS && !node.is_linked_over(80) => row_end = row_end.max(end),
             tag if node.is_main() || matches!(tag, "article" | "section" | "blockquote") => {
                 landmark_end = landmark_end.max(end)
             }
@@ -55,15 +55,15 @@ pub fn mark(tree: &mut Tree) {
             // In code, data and sentences, names such as `comment` and `date` describe the content.
             let by_name = || match id < row_end || is_in_a_sentence(tree, id) {
                 true => Role::Content,
-                false => vocabularies[usize::from(is_in_landmark)].judge(node),
+                false => vocabularies[usize::from(is_in_landmark)].classify(node),
             };
-            tree[id].role = by_meaning(tree, id, is_in_landmark).unwrap_or_else(by_name);
+            tree[id].role = semantic_role(tree, id, is_in_landmark).unwrap_or_else(by_name);
         }
     }
 }
 
-fn by_meaning(tree: &Tree, id: Id, is_in_landmark: bool) -> Option<Role> {
-    const CHROME_ROLES: &[&str] =
+fn semantic_role(tree: &Tree, id: Id, is_in_landmark: bool) -> Option<Role> {
+    const BOILERPLATE_ROLES: &[&str] =
         &["navigation", "banner", "contentinfo", "search", "menu", "menubar", "dialog", "alertdialog", "toolbar"];
     let node = &tree[id];
     // `hidden md:block` is hidden only on a phone.
@@ -72,16 +72,18 @@ fn by_meaning(tree: &Tree, id: Id, is_in_landmark: bool) -> Option<Role> {
     Some(match (node.tag(), node.attribute("role")) {
         (_, "tabpanel" | "note" | "doc-footnote") => Role::Content,
         _ if node.is_main() || node.attribute("itemprop").contains("articleBody") => Role::Content,
-        (tag, role) if matches!(tag, "nav" | "dialog") || CHROME_ROLES.contains(&role) => Role::Chrome,
-        _ if is_hidden && !node.is_panel() || node.has_class(&["headerlink", "mw-editsection"]) => Role::Chrome,
+        (tag, role) if matches!(tag, "nav" | "dialog") || BOILERPLATE_ROLES.contains(&role) => Role::Boilerplate,
+        _ if is_hidden && !node.is_panel() || node.has_class(&["headerlink", "mw-editsection"]) => Role::Boilerplate,
         ("button", _) => button_role(tree, id, is_in_landmark),
         ("aside", _) if node.is_named(CALLOUT_WORDS) && is_in_landmark => Role::Content,
-        ("header" | "footer" | "aside", _) if !is_in_landmark => Role::Chrome,
-        _ if !is_in_landmark && (node.attribute("id") == "header" || node.has_class(&["site-header"])) => Role::Chrome,
-        ("aside", _) | (_, "complementary") => Role::Suspect,
+        ("header" | "footer" | "aside", _) if !is_in_landmark => Role::Boilerplate,
+        _ if !is_in_landmark && (node.attribute("id") == "header" || node.has_class(&["site-header"])) => {
+            Role::Boilerplate
+        }
+        ("aside", _) | (_, "complementary") => Role::MaybeNavigation,
         ("figcaption", _) if !tree.parent(id).is_some_and(|figure| tree.has(figure, &["img"])) => Role::Content,
-        ("header" | "footer" | "figcaption" | "form" | "select", _) => Role::Trimming,
-        _ if node.has_class(SPOKEN_ONLY_CLASSES) => Role::Suspect,
+        ("header" | "footer" | "figcaption" | "form" | "select", _) => Role::Ancillary,
+        _ if node.has_class(SCREEN_READER_CLASSES) => Role::MaybeNavigation,
         _ => return None,
     })
 }
@@ -93,7 +95,7 @@ fn button_role(tree: &Tree, id: Id, is_in_landmark: bool) -> Role {
         |outer: Id| (tree[outer].is_heading() || tree[outer].tag() == "dt") && tree[outer].chars < node.chars + 4;
     let is_a_question = node.has_attribute("aria-expanded") && !node.has_attribute("aria-haspopup") && node.chars > 15;
     match () {
-        () if tree.line(id).take(3).any(is_its_heading)
+        () if tree.ancestors(id).take(3).any(is_its_heading)
             || is_in_a_sentence(tree, id) && tree.parent(id).is_some_and(|parent| tree[parent].tag() == "p") =>
         {
             Role::Content
@@ -101,9 +103,9 @@ fn button_role(tree: &Tree, id: Id, is_in_landmark: bool) -> Role {
         () if is_in_landmark
             && (is_a_question || node.has_attribute("disabled") || node.attribute("role") == "radio") =>
         {
-            Role::Trimming
+            Role::Ancillary
         }
-        () => Role::Chrome,
+        () => Role::Boilerplate,
     }
 }
 
@@ -123,11 +125,11 @@ struct Vocabulary {
 impl Vocabulary {
     fn new(edge: Role) -> Self {
         let lists = [
-            (CHROME_WORDS, Role::Chrome),
+            (BOILERPLATE_WORDS, Role::Boilerplate),
             (EDGE_WORDS, edge),
             (ASIDE_WORDS, Role::Aside),
-            (SUSPECT_WORDS, Role::Suspect),
-            (TRIMMING_WORDS, Role::Trimming),
+            (MAYBE_NAVIGATION_WORDS, Role::MaybeNavigation),
+            (ANCILLARY_WORDS, Role::Ancillary),
         ];
         let all = || lists.into_iter().flat_map(|(words, role)| words.split_whitespace().map(move |word| (word, role)));
         Self {
@@ -136,7 +138,7 @@ impl Vocabulary {
         }
     }
 
-    fn judge(&self, node: &Node) -> Role {
+    fn classify(&self, node: &Node) -> Role {
         // Ignore the id of a section, because it is generated from the heading and so describes the subject.
         let class = node.attribute("class");
         let has_own_id = matches!(node.tag(), "div" | "ul" | "ol" | "td" | "table") && class != "section";
@@ -146,11 +148,11 @@ impl Vocabulary {
             .chain(has_own_id.then(|| node.attribute("id")));
         let mut role = Role::Content;
         for words in names.filter(|name| !name.is_empty() && !name.contains([':', '['])).map(words_of) {
-            let is_telling = words.split(' ').any(|word| CONTENT_WORDS.contains(&word));
+            let has_content_word = words.split(' ').any(|word| CONTENT_WORDS.contains(&word));
             for word in words.split(' ').take_while(|word| !QUALIFIERS.contains(word)) {
                 let by_stem = || self.stems.iter().find(|(stem, _)| word.starts_with(stem)).map(|(_, role)| role);
                 let Some(found) = self.whole.get(word).or_else(by_stem) else { continue };
-                role = role.max(if is_telling { Role::Trimming } else { *found });
+                role = role.max(if has_content_word { Role::Ancillary } else { *found });
             }
         }
         role

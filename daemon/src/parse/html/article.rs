@@ -10,11 +10,11 @@ use super::{
 
 /// Text shorter than this is a label, not a sentence.
 pub const SENTENCE_CHARS: u32 = 40;
-const SHORTEST_STORY: f32 = 100.0;
-const LONGEST_SIGNATURE: u32 = 200;
-const LONGEST_TEASER: f32 = 300.0;
+const MIN_ARTICLE_CHARS: f32 = 100.0;
+const MAX_BYLINE_CHARS: u32 = 200;
+const MAX_TEASER_CHARS: f32 = 300.0;
 
-pub struct Story {
+pub struct Article {
     pub root: Id,
     /// The headline is left out of the text, where it would only repeat the title.
     pub headline: Option<String>,
@@ -27,17 +27,17 @@ struct Prose {
     near: Vec<f32>,
 }
 
-pub fn select(tree: &mut Tree, head: &Head) -> Option<Story> {
-    let says = head.says_story();
+pub fn select(tree: &mut Tree, head: &Head) -> Option<Article> {
+    let says = head.declares_article();
     if says == Some(false) {
         return None;
     }
     let (prose, headline) = (Prose::of(tree), headline(tree, head));
-    let core = core(tree, &prose, headline).filter(|core| prose.total[*core] >= SHORTEST_STORY)?;
+    let core = core(tree, &prose, headline).filter(|core| prose.total[*core] >= MIN_ARTICLE_CHARS)?;
     let root = widen(tree, &prose, core, headline);
     // A front page may declare itself an article, and its longest teaser must not be mistaken for one.
-    let is_a_teaser = prose.total[root] < LONGEST_TEASER && prose.total[root] * 4.0 < prose.total[0];
-    if says.is_none() && !is_plainly_a_story(tree, &prose, core, root, headline)
+    let is_a_teaser = prose.total[root] < MAX_TEASER_CHARS && prose.total[root] * 4.0 < prose.total[0];
+    if says.is_none() && !looks_like_article(tree, &prose, core, root, headline)
         || is_a_teaser
         || tree[root].is_linked_over(70)
         || is_in_a_thread(tree, core, headline)
@@ -47,15 +47,15 @@ pub fn select(tree: &mut Tree, head: &Head) -> Option<Story> {
     let title = headline.map(|id| tree.text(id));
     headline.into_iter().filter(|id| *id > root).for_each(|id| tree.drop_node(id));
     trim(tree, root, head);
-    Some(Story { root, headline: title })
+    Some(Article { root, headline: title })
 }
 
 impl Prose {
     fn of(tree: &Tree) -> Self {
-        let count = tree.all(0).end;
+        let count = tree.subtree(0).end;
         let (mut own, mut prose) = (vec![(0, 0); count], Self { total: vec![0.0; count], near: vec![0.0; count] });
         let mut has_breaks = vec![false; count];
-        for id in tree.all(0).rev() {
+        for id in tree.subtree(0).rev() {
             let node = &tree[id];
             let (plain, linked) = if node.is_text() { (node.chars, 0) } else { own[id] };
             let (plain, linked) = if node.is_link() { (0, plain + linked) } else { (plain, linked) };
@@ -83,7 +83,7 @@ impl Prose {
 fn headline(tree: &Tree, head: &Head) -> Option<Id> {
     let letters = |text: &str| text.to_lowercase().replace(|character: char| !character.is_alphanumeric(), "");
     let titles = [letters(&head.title), letters(&head.social_title)];
-    let headings = || tree.all(0).filter(|id| tree[*id].is_heading() && (1..400).contains(&tree[*id].chars));
+    let headings = || tree.subtree(0).filter(|id| tree[*id].is_heading() && (1..400).contains(&tree[*id].chars));
     let repeated = headings().filter_map(|id| {
         let text = letters(&tree.text(id));
         let is_most_of = |title: &String| title.contains(&text) && text.len() * 5 > title.len() * 2;
@@ -95,14 +95,14 @@ fn headline(tree: &Tree, head: &Head) -> Option<Id> {
 
 /// Finds the core of the article: the element that holds the most prose most directly.
 fn core(tree: &Tree, prose: &Prose, headline: Option<Id>) -> Option<Id> {
-    let holds_headline = |id: Id| headline.is_some_and(|headline| tree.all(id).contains(&headline));
+    let holds_headline = |id: Id| headline.is_some_and(|headline| tree.subtree(id).contains(&headline));
     let score = |id: Id| {
-        let doubts = tree.line(id).filter(|outer| tree[*outer].role != Role::Content && !holds_headline(*outer));
+        let doubts = tree.ancestors(id).filter(|outer| tree[*outer].role != Role::Content && !holds_headline(*outer));
         let trust: f32 = doubts.map(|outer| if is_comment(tree, outer) { 0.05 } else { 0.4 }).product();
-        let naming = if is_named_as_story(tree, id) { 1.5 } else { 1.0 };
+        let naming = if is_named_as_article(tree, id) { 1.5 } else { 1.0 };
         // An article follows its headline closely, so penalise prose in between: a much later block is another article.
         let between = headline.filter(|headline| *headline < id).map_or(0, |headline| {
-            let before = tree.line(id).take_while(|outer| !holds_headline(*outer));
+            let before = tree.ancestors(id).take_while(|outer| !holds_headline(*outer));
             before
                 .flat_map(|outer| {
                     tree.children(tree.parent(outer).unwrap_or(0))
@@ -113,7 +113,7 @@ fn core(tree: &Tree, prose: &Prose, headline: Option<Id>) -> Option<Id> {
         });
         prose.near[id] * trust * naming / (1.0 + between as f32 / 1000.0)
     };
-    let mut candidates: Vec<Id> = tree.all(0).filter(|id| prose.near[*id] > 0.0).collect();
+    let mut candidates: Vec<Id> = tree.subtree(0).filter(|id| prose.near[*id] > 0.0).collect();
     candidates.sort_by(|one, other| prose.near[*other].total_cmp(&prose.near[*one]));
     candidates
         .into_iter()
@@ -130,12 +130,13 @@ pub fn is_comment(tree: &Tree, id: Id) -> bool {
 /// Whether the core is one of several similar posts under one headline, each with an author, as in a forum thread.
 fn is_in_a_thread(tree: &Tree, core: Id, headline: Option<Id>) -> bool {
     let has_author = |post: Id| {
-        tree.all(post).any(|id| {
-            (1..LONGEST_SIGNATURE).contains(&tree[id].chars) && tree[id].is_named(&["author", "user", "poster"])
+        tree.subtree(post).any(|id| {
+            (1..MAX_BYLINE_CHARS).contains(&tree[id].chars) && tree[id].is_named(&["author", "user", "poster"])
         })
     };
     let kind = |id: Id| (tree[id].tag(), tree[id].attribute("class").split_ascii_whitespace().next());
-    let mut posts = tree.line(core).take_while(|id| headline.is_none_or(|headline| !tree.all(*id).contains(&headline)));
+    let mut posts =
+        tree.ancestors(core).take_while(|id| headline.is_none_or(|headline| !tree.subtree(*id).contains(&headline)));
     posts.any(|post| {
         siblings(tree, post).any(|other| kind(other) == kind(post) && kind(post) != ("div", None) && has_author(other))
             && has_author(post)
@@ -144,17 +145,19 @@ fn is_in_a_thread(tree: &Tree, core: Id, headline: Option<Id>) -> bool {
 
 /// Decides whether a page with no declared type is an article. The test is strict, because shops and forums use the
 /// same themes as blogs.
-fn is_plainly_a_story(tree: &Tree, prose: &Prose, core: Id, root: Id, headline: Option<Id>) -> bool {
-    let Some(frame) = headline.and_then(|headline| tree.line(root).find(|id| tree.all(*id).contains(&headline))) else {
+fn looks_like_article(tree: &Tree, prose: &Prose, core: Id, root: Id, headline: Option<Id>) -> bool {
+    let Some(frame) =
+        headline.and_then(|headline| tree.ancestors(root).find(|id| tree.subtree(*id).contains(&headline)))
+    else {
         return false;
     };
     let class = |id: Id| tree[id].attribute("class");
-    let has_twin =
-        !class(core).is_empty() && tree.all(0).any(|id| class(id) == class(core) && !tree.all(root).contains(&id));
-    let mut beside = tree.line(root).take_while(|id| *id != frame).flat_map(|id| siblings(tree, id));
-    is_named_as_story(tree, core)
-        && prose.total[root] > LONGEST_TEASER
-        && !has_twin
+    let has_lookalike = !class(core).is_empty()
+        && tree.subtree(0).any(|id| class(id) == class(core) && !tree.subtree(root).contains(&id));
+    let mut beside = tree.ancestors(root).take_while(|id| *id != frame).flat_map(|id| siblings(tree, id));
+    is_named_as_article(tree, core)
+        && prose.total[root] > MAX_TEASER_CHARS
+        && !has_lookalike
         && !beside.any(|other| tree[other].role == Role::Content && has_a_price(tree, other))
 }
 
@@ -165,7 +168,7 @@ fn siblings(tree: &Tree, id: Id) -> impl Iterator<Item = Id> {
 /// Whether the node contains a data table, a list or a code block. These are content, but do not count as prose.
 fn has_structure(tree: &Tree, id: Id) -> bool {
     let mut inner = id;
-    while inner < tree.all(id).end {
+    while inner < tree.subtree(id).end {
         let node = &tree[inner];
         let is_a_list = matches!(node.tag(), "ul" | "ol" | "dl")
             && !node.is_linked_over(30)
@@ -176,13 +179,13 @@ fn has_structure(tree: &Tree, id: Id) -> bool {
         {
             return true;
         }
-        inner = if node.role == Role::Content { inner + 1 } else { tree.all(inner).end };
+        inner = if node.role == Role::Content { inner + 1 } else { tree.subtree(inner).end };
     }
     false
 }
 
-fn is_named_as_story(tree: &Tree, id: Id) -> bool {
-    tree.line(id).take(2).any(|id| {
+fn is_named_as_article(tree: &Tree, id: Id) -> bool {
+    tree.ancestors(id).take(2).any(|id| {
         let names = ["class", "id", "itemprop"].map(|name| tree[id].attribute(name)).join(" ").to_lowercase();
         names.split(' ').any(|name| {
             ["article", "entry", "story", "news"].iter().any(|word| name.contains(word))
@@ -196,28 +199,29 @@ fn is_named_as_story(tree: &Tree, id: Id) -> bool {
 fn widen(tree: &Tree, prose: &Prose, core: Id, headline: Option<Id>) -> Id {
     let mut root = core;
     let mut below = core;
-    for outer in tree.line(core).skip(1) {
+    for outer in tree.ancestors(core).skip(1) {
         let is_part =
             matches!(tree[root].tag(), "p" | "li" | "ul" | "ol" | "dd" | "dl" | "blockquote" | "pre" | "tr" | "tbody")
                 && below == root;
-        let is_twin = |other: &Id| {
+        let is_lookalike = |other: &Id| {
             let (one, other) = (&tree[root], &tree[*other]);
             one.tag() == other.tag()
                 && one.attribute("class") == other.attribute("class")
                 && (!one.attribute("class").is_empty() || one.tag() == "section")
         };
         let others = || tree.children(outer).filter(|other| *other != below && tree[*other].role == Role::Content);
-        let twins: f32 = others().flat_map(|other| tree.all(other)).filter(is_twin).map(|twin| prose.total[twin]).sum();
+        let lookalikes: f32 =
+            others().flat_map(|other| tree.subtree(other)).filter(is_lookalike).map(|twin| prose.total[twin]).sum();
         let added: f32 = others().map(|other| prose.total[other]).sum();
         let paragraphs: f32 = others().filter(|other| tree[*other].tag() == "p").map(|other| prose.total[other]).sum();
         let all: u32 = others().map(|other| tree[other].chars).sum();
         let is_clean = added > all as f32 * 0.7;
         let is_landmark = |id: Id| tree[id].tag() == "article" || tree[id].is_main();
-        let is_in_story = tree.line(outer).any(is_landmark)
-            && !headline.is_some_and(|headline| tree.all(below).contains(&headline) && is_landmark(below));
+        let is_in_article = tree.ancestors(outer).any(is_landmark)
+            && !headline.is_some_and(|headline| tree.subtree(below).contains(&headline) && is_landmark(below));
         if is_part
-            || is_in_story && others().any(|other| Some(other) > headline && has_structure(tree, other))
-            || twins > added * 0.5
+            || is_in_article && others().any(|other| Some(other) > headline && has_structure(tree, other))
+            || lookalikes > added * 0.5
             || paragraphs > prose.total[root] * 0.2
             || is_clean && added > prose.total[root] * 0.6
         {
