@@ -1,45 +1,50 @@
-// What the daemon can call in a frame's isolated world.
+// The functions that the daemon calls, by their keys in `entry`, in a frame's isolated world.
+import { countSearchableNodes, internalsCandidates, loadLazyFrame, possibleShadowHosts } from './devtools.js';
+import { registerNodes, setClickListeners, setInternals } from './devtools.js';
+import { dropPoint, elementsWithText, receivedDrop } from './drag.js';
 import { afterKey, chooseOption, insertLines, insertSecret, prepareField, readField } from './fields.js';
-import { fullRows } from './full.js';
-import { liftPoints, liftReachable, wallBefore } from './geometry.js';
-import { expectKey, heardKey, selectedText } from './keyboard.js';
-import { markup } from './markup.js';
-import { forgetWork, isRevealing, nextFrame } from './motion.js';
+import { blockingOverlay, toParentPoints, toReachableParentPoints } from './geometry.js';
+import { cornersOf, drawAnnotations, listImages, removeAnnotations } from './images.js';
+import { expectKey, receivedKey, selectedText } from './keyboard.js';
+import { renderedHtml } from './markup.js';
 import { applyPick } from './pickers.js';
-import { cornersOf, drawMarks, eraseMarks, listImages } from './pictures.js';
-import { aimAtPoint, dropPoint, elementsSaying, heardDrop } from './places.js';
-import { afterClick, afterPress, aim, expectMenu, isUnderPointer } from './pointer.js';
-import { paneNow, scrollPane, wheelDistance } from './scrolling.js';
-import { shortRows } from './short.js';
+import { afterClick, afterPress, isUnderPointer } from './pointer.js';
+import { prepareClick, prepareClickAtPoint, suppressContextMenu } from './pointer.js';
+import { scrollPane, scrollPosition, wheelDistance } from './scrolling.js';
+import { fullRows } from './snapshot-full.js';
+import { shortRows } from './snapshot-short.js';
+import { hasPendingAnimation, ignorePendingWork, nextFrame } from './timing.js';
 import { buildTree } from './tree.js';
-import { adopt, adoptInternals, census, customElementsInView, possibleHosts, setListening, wakeFrame } from './unseen.js';
-import { fileField, filesTaken, pickFileField } from './uploads.js';
+import { fileField, pickFileField, uploadResult } from './uploads.js';
 
 /**
- * The rows go as one string, which crosses DevTools much faster than nested arrays.
+ * Returns the rows as one JSON string, which crosses DevTools much faster than nested arrays.
  * @param {boolean} full
- * @param {number[]} listening
+ * @param {number[]} listenerNodeIds
  */
-function snapshot(full, listening) {
-  setListening(listening);
+function snapshot(full, listenerNodeIds) {
+  setClickListeners(listenerNodeIds);
   const root = buildTree();
   return JSON.stringify(full ? fullRows(root) : shortRows(root));
 }
 
-async function takeTurn() {
-  return { revealing: await isRevealing(), title: document.title };
+async function yieldToPage() {
+  return { revealing: await hasPendingAnimation(), title: document.title };
 }
 
 export const entry = {
   title: () => document.title,
-  snapshot, adopt, adoptInternals, census, customElementsInView, possibleHosts, wakeFrame,
-  aim, afterPress, afterClick, isUnderPointer, liftPoints, liftReachable, wallBefore,
-  expectMenu, aimAtPoint, elementsSaying, dropPoint, heardDrop, nextFrame,
-  pickFileField, fileField, filesTaken,
+  snapshot, adopt: registerNodes, adoptInternals: setInternals, census: countSearchableNodes,
+  customElementsInView: internalsCandidates, possibleHosts: possibleShadowHosts, wakeFrame: loadLazyFrame,
+  aim: prepareClick, afterPress, afterClick, isUnderPointer,
+  liftPoints: toParentPoints, liftReachable: toReachableParentPoints, wallBefore: blockingOverlay,
+  expectMenu: suppressContextMenu, aimAtPoint: prepareClickAtPoint,
+  elementsSaying: elementsWithText, dropPoint, heardDrop: receivedDrop, nextFrame,
+  pickFileField, fileField, filesTaken: uploadResult,
   prepareField, afterKey, insertLines, insertSecret, readField, chooseOption, applyPick,
-  expectKey, heardKey, selectedText,
-  scrollPane, paneNow, wheelDistance,
-  forgetWork, takeTurn,
-  listImages, cornersOf, drawMarks, eraseMarks,
-  markup,
+  expectKey, heardKey: receivedKey, selectedText,
+  scrollPane, paneNow: scrollPosition, wheelDistance,
+  forgetWork: ignorePendingWork, takeTurn: yieldToPage,
+  listImages, cornersOf, drawMarks: drawAnnotations, eraseMarks: removeAnnotations,
+  markup: renderedHtml,
 };

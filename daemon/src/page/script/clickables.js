@@ -1,16 +1,17 @@
-// Which elements that are not controls deserve a ref, because a click on them does something.
-import { attribute, boxOf, childrenOf, isWholePage, matches, parentOf, rootOf, tagOf, unshadowed } from './dom.js';
-import { controlsIn } from './outline.js';
-import { isListening } from './unseen.js';
+// Decides which non-control elements get a ref because clicking them does something.
+import { hasClickListener } from './devtools.js';
+import { attribute, boxOf, childrenOf, isRootOrBody, matches, parentOf, rootOf, tagOf, unclobbered } from './dom.js';
+import { controlsIn } from './rows.js';
 
-const FIELDS = ':is(input, select, textarea, [role=combobox], [role=checkbox], [role=radio], [role=switch], [role=textbox])';
-// An element with more than this in it and no pointer cursor listens for its descendants.
+const FIELDS =
+  ':is(input, select, textarea, [role=combobox], [role=checkbox], [role=radio], [role=switch], [role=textbox])';
+// An element over these limits with no pointer cursor is assumed to use its listener for event delegation.
 const MAX_CLICKABLE_TEXT = 300;
 const MAX_INNER_CONTROLS = 2;
 const MAX_SEGMENT_TEXT = 20;
 
 /**
- * Whether clicks on this are meant for its items: it is a list, or a strip such as Day, Week, Month.
+ * Whether the element handles clicks on behalf of its items, as a list or a segmented control (Day, Week, Month) does.
  * @param {Element} element
  */
 export function delegatesClicks(element) {
@@ -23,39 +24,43 @@ export function delegatesClicks(element) {
     return child instanceof Element && tagOf(child) === tagOf(first) && length > 0 && length <= MAX_SEGMENT_TEXT &&
       boxOf(child).top === boxOf(first).top;
   };
-  // A row that listens itself is one item, but the cells of a table that listens may be days of a month.
-  return !(tagOf(element) === 'tr' && isListening(element)) && children.every(isSegment);
+  // A table row with its own listener is a single item. If the listener is on the table instead, each cell may be an
+  // item, as in a calendar.
+  return !(tagOf(element) === 'tr' && hasClickListener(element)) && children.every(isSegment);
 }
 
 /**
- * Whether a click on this could mean something other than a click on the control that it belongs to.
+ * Whether clicking the element could do something other than activate the control that it labels or is inside.
  * @param {Element} element
- * @param {string} control The role of the control that it is in.
+ * @param {string} control The role of the enclosing control, or '' if there is none.
  */
-export function canStandAlone(element, control) {
-  if (isWholePage(element)) return false;
-  if (element instanceof HTMLLabelElement && element.control) return attribute(element.control, 'aria-hidden') === 'true';
+export function isSeparateClickTarget(element, control) {
+  if (isRootOrBody(element)) return false;
+  if (element instanceof HTMLLabelElement && element.control) {
+    return attribute(element.control, 'aria-hidden') === 'true';
+  }
   const id = attribute(element, 'id');
   if (id && labelIdsIn(rootOf(element)).has(id)) return false;
-  return control === '' || (isListening(element) && textIn(element) !== textIn(parentOf(element)));
+  return control === '' || (hasClickListener(element) && textIn(element) !== textIn(parentOf(element)));
 }
 
 /**
- * Each walk clears it.
+ * For each root, the ids that its fields name in `aria-labelledby`. `buildTree` clears this cache before each walk.
  * @type {Map<Node, Set<string>>}
  */
 export const labelIds = new Map();
 
 /** @param {Document | ShadowRoot} root */
 function labelIdsIn(root) {
-  const idsOf = (/** @type {Element} */ field) => (matches(field, FIELDS) && attribute(field, 'aria-labelledby')?.split(/\s+/)) || [];
+  const idsOf = (/** @type {Element} */ field) =>
+    (matches(field, FIELDS) && attribute(field, 'aria-labelledby')?.split(/\s+/)) || [];
   const ids = labelIds.get(root) ?? new Set([...root.querySelectorAll('[aria-labelledby]')].flatMap(idsOf));
   labelIds.set(root, ids);
   return ids;
 }
 
 /**
- * A wrapper that only passes clicks to the controls inside it needs no ref of its own.
+ * Whether a candidate gets its own ref. A wrapper that only passes clicks to the controls inside it does not.
  * @param {TreeNode} node
  * @param {boolean} pointer
  */
@@ -65,7 +70,9 @@ export function isClickable(node, pointer) {
     const child = /** @type {TreeNode | string} */ (pending.pop());
     if (typeof child === 'string') textLength += child.trim().length;
     else if (child.actionable) controls++;
-    else for (const inner of child.element instanceof HTMLLabelElement ? controlsIn(child) : child.children) pending.push(inner);
+    else for (const inner of child.element instanceof HTMLLabelElement ? controlsIn(child) : child.children) {
+      pending.push(inner);
+    }
   }
   const { width, height } = boxOf(node.element);
   if (node.role === 'iframe' || (textLength === 0 && (controls > 0 || width * height === 0))) return false;
@@ -75,5 +82,5 @@ export function isClickable(node, pointer) {
 
 /** @param {Node | null} node */
 function textIn(node) {
-  return (node && unshadowed(node).textContent?.trim()) ?? '';
+  return (node && unclobbered(node).textContent?.trim()) ?? '';
 }

@@ -1,4 +1,4 @@
-// DOM access that a page cannot bend, and the flat tree that shadow roots and slots make.
+// DOM accessors that are safe from DOM clobbering, and traversal of the flat tree (shadow roots and slots resolved).
 
 /** @type {ProxyHandler<any>} */
 const THROUGH_PROTOTYPE = {
@@ -9,97 +9,101 @@ const THROUGH_PROTOTYPE = {
 };
 
 /**
- * A form's controls hide its members (`<input name="parentNode">`) even in an isolated world, so
- * anything that may be a form is read through this.
+ * A form's named controls (`<input name="parentNode">`) override its DOM properties, even in an isolated world. Read
+ * any node that may be a form through this wrapper, which goes to the prototype instead.
  * @template {Node} T
  * @param {T} node
  * @returns {T}
  */
-export function unshadowed(node) {
+export function unclobbered(node) {
   return node instanceof HTMLFormElement ? new Proxy(node, THROUGH_PROTOTYPE) : node;
 }
 
 /** @type {(element: Element) => string} */
-export const tagOf = (element) => unshadowed(element).localName;
+export const tagOf = (element) => unclobbered(element).localName;
 /** @type {(element: Element, name: string) => string | null} */
-export const attribute = (element, name) => unshadowed(element).getAttribute(name);
+export const attribute = (element, name) => unclobbered(element).getAttribute(name);
 /** @type {(element: Element, selector: string) => boolean} */
-export const matches = (element, selector) => unshadowed(element).matches(selector);
+export const matches = (element, selector) => unclobbered(element).matches(selector);
 /** @type {(element: Element) => DOMRect} */
-export const boxOf = (element) => unshadowed(element).getBoundingClientRect();
+export const boxOf = (element) => unclobbered(element).getBoundingClientRect();
 /** @type {(element: Element, options?: CheckVisibilityOptions) => boolean} */
-export const isRendered = (element, options) => unshadowed(element).checkVisibility(options);
+export const isRendered = (element, options) => unclobbered(element).checkVisibility(options);
 /** @type {(element: Element, options: ScrollIntoViewOptions) => void} */
-export const scrollIntoView = (element, options) => unshadowed(element).scrollIntoView(options);
+export const scrollIntoView = (element, options) => unclobbered(element).scrollIntoView(options);
 /** @type {(element: Element) => Animation[]} */
-export const animationsOf = (element) => unshadowed(element).getAnimations();
+export const animationsOf = (element) => unclobbered(element).getAnimations();
 /** @type {(node: Node) => boolean} */
-export const isConnected = (node) => unshadowed(node).isConnected;
+export const isConnected = (node) => unclobbered(node).isConnected;
 /** @type {(node: Node) => Document | ShadowRoot} */
-export const rootOf = (node) => /** @type {Document | ShadowRoot} */ (unshadowed(node).getRootNode());
+export const rootOf = (node) => /** @type {Document | ShadowRoot} */ (unclobbered(node).getRootNode());
 
 /** @type {(element: Element) => boolean} */
-export const isWholePage = (element) =>
-  element instanceof HTMLBodyElement ? element === document.body : element instanceof HTMLHtmlElement && element === document.documentElement;
+export const isRootOrBody = (element) =>
+  element instanceof HTMLBodyElement
+    ? element === document.body
+    : element instanceof HTMLHtmlElement && element === document.documentElement;
 
 /**
- * Closed shadow roots by host, which the daemon hands over.
+ * Closed shadow roots by host. Scripts cannot reach them, so the daemon supplies them through DevTools.
  * @type {WeakMap<Element, ShadowRoot>}
  */
 export const closedRoots = new WeakMap();
 
 /** @param {Element} element */
 export function shadowOf(element) {
-  return unshadowed(element).shadowRoot ?? closedRoots.get(element) ?? null;
+  return unclobbered(element).shadowRoot ?? closedRoots.get(element) ?? null;
 }
 
 /**
- * The children as they are drawn.
+ * The element's children in the flat tree.
  * @param {Element} element
  * @returns {Node[]}
  */
 export function childrenOf(element) {
   const children = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
   if (children.length > 0) return children;
-  for (let child = unshadowed(shadowOf(element) ?? element).firstChild; child; child = unshadowed(child).nextSibling) {
-    children.push(child);
-  }
+  const first = unclobbered(shadowOf(element) ?? element).firstChild;
+  for (let child = first; child; child = unclobbered(child).nextSibling) children.push(child);
   return children;
 }
 
 /**
- * The element's text if that is all there is in it, which spares the browser making an object for each piece.
+ * The element's text if it contains nothing else, or null. Reading the text this way saves the browser from creating a
+ * JavaScript object for each text node.
  * @param {Element} element
  */
-export function soleText(element) {
-  const isLeaf = !unshadowed(element).firstElementChild && !shadowOf(element) && !(element instanceof HTMLSlotElement);
-  return isLeaf ? unshadowed(element).textContent : null;
+export function leafText(element) {
+  const isLeaf = !unclobbered(element).firstElementChild && !shadowOf(element) && !(element instanceof HTMLSlotElement);
+  return isLeaf ? unclobbered(element).textContent : null;
 }
 
 /**
- * The parent as it is drawn.
+ * The element's parent in the flat tree.
  * @param {Element} element
  * @returns {Element | null}
  */
 export function parentOf(element) {
-  const parent = unshadowed(element).parentNode;
+  const parent = unclobbered(element).parentNode;
   if (parent instanceof ShadowRoot) return parent.host;
   if (!(parent instanceof Element)) return null;
   const closedSlots = [...(closedRoots.get(parent)?.querySelectorAll('slot') ?? [])];
-  return unshadowed(element).assignedSlot ?? closedSlots.find((slot) => slot.assignedNodes().includes(element)) ?? parent;
+  return (
+    unclobbered(element).assignedSlot ?? closedSlots.find((slot) => slot.assignedNodes().includes(element)) ?? parent
+  );
 }
 
 /**
- * The element and its ancestors, innermost first.
+ * The element itself and its ancestors in the flat tree, innermost first.
  * @param {Element | null} element
  */
-export function lineOf(element) {
-  const line = [];
-  for (let step = element; step; step = parentOf(step)) line.push(step);
-  return line;
+export function ancestorsOf(element) {
+  const ancestors = [];
+  for (let step = element; step; step = parentOf(step)) ancestors.push(step);
+  return ancestors;
 }
 
-/** The element with the focus, through shadow roots. */
+/** The focused element, looking inside shadow roots. */
 export function focusedElement() {
   let focused = document.activeElement;
   for (let inner; focused && (inner = shadowOf(focused)?.activeElement); ) focused = inner;
@@ -115,7 +119,7 @@ export function elementAt({ x, y }) {
   for (let root; hit && (root = shadowOf(hit)); ) {
     const scope = root;
     let inner = scope.elementFromPoint(x, y);
-    // Slotted text is reported as its host, not as the element that draws it.
+    // A hit on slotted text is reported as the shadow host, so look for the inner element that renders the text.
     if (inner === hit) inner = scope.elementsFromPoint(x, y).find((element) => rootOf(element) === scope) ?? null;
     if (!inner || rootOf(inner) !== scope) break;
     hit = inner;
@@ -124,10 +128,10 @@ export function elementAt({ x, y }) {
 }
 
 /**
- * Calls `visit` with every element, in shadow roots too, and returns the roots.
+ * Returns the document and all known shadow roots, and calls `visit` with every element in them.
  * @param {(element: Element) => void} [visit]
  */
-export function everyRoot(visit) {
+export function allRoots(visit) {
   /** @type {(Document | ShadowRoot)[]} */
   const roots = [document];
   for (const root of roots) {
@@ -142,7 +146,7 @@ export function everyRoot(visit) {
 }
 
 /** @param {string} text */
-export function squash(text) {
+export function collapseWhitespace(text) {
   return text.replace(/\s+/g, ' ').trim();
 }
 

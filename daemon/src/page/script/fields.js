@@ -1,28 +1,31 @@
-// Getting a field ready for typing, and following the text to where it ends up.
-import { attribute, childrenOf, clip, focusedElement, isConnected, isRendered, lineOf, rootOf, scrollIntoView, squash } from './dom.js';
-import { wallBefore } from './geometry.js';
-import { nextTurn } from './motion.js';
+// Prepares a field for typing, follows the focus while the daemon types, and reads the value back.
+import { ancestorsOf, attribute, childrenOf, clip, collapseWhitespace } from './dom.js';
+import { focusedElement, isConnected, isRendered, rootOf, scrollIntoView } from './dom.js';
+import { blockingOverlay } from './geometry.js';
 import { describe } from './names.js';
-import { pickOptions, pickValue, takesWholeValue } from './pickers.js';
-import { GONE, elementOf, obstacle } from './registry.js';
+import { hasNativePicker, pickOptions, pickValue } from './pickers.js';
+import { STALE_REF, elementOf, obstacle } from './registry.js';
 import { isEditingHost, roleOf } from './roles.js';
-import { isDisabled, isReadOnly, isSecret, markSecret, shownValue, valueOf } from './states.js';
+import { displayValue, isDisabled, isReadOnly, isSecret, markSecret, valueOf } from './states.js';
+import { nextTask } from './timing.js';
 
 const TEXT_TYPES = /^(?:email|number|password|search|tel|text|url)$/;
 const NUMBER = /^\s*(?:-?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)?\s*$/i;
 
 /**
- * The fields that have taken the current text: more than one for a code that has a box per digit.
+ * The fields that have received the current text. There are several for a code that has one box per digit.
  * @type {HTMLElement[]}
  */
 let fields = [];
 /**
- * Finds the field again if the page draws a new one in its place.
+ * Finds the field again if the page re-renders it as a new element.
  * @type {() => Element | undefined}
  */
-let findSuccessor = () => undefined;
+let findReplacement = () => undefined;
 
-/** How many keystrokes have ended since the field was prepared, and who waits for the next. */
+/**
+ * The number of `keyup` events since the field was prepared. `onKeystroke` wakes an `afterKey` call waiting for one.
+ */
 let keystrokes = 0;
 let onKeystroke = () => {};
 
@@ -34,14 +37,15 @@ function countKeystroke({ isTrusted, shiftKey, ctrlKey }) {
 }
 
 /** @param {HTMLElement} field */
-function remember(field) {
+function trackField(field) {
   const root = rootOf(field);
-  const keyOf = (/** @type {Element} */ each) => ['id', 'name', 'type', 'aria-label'].map((name) => attribute(each, name)).join();
+  const keyOf = (/** @type {Element} */ each) =>
+    ['id', 'name', 'type', 'aria-label'].map((name) => attribute(each, name)).join();
   const key = keyOf(field);
-  const alike = () => [...root.querySelectorAll(CSS.escape(field.localName))].filter((each) => keyOf(each) === key);
-  const before = alike();
-  findSuccessor = () => {
-    const now = alike();
+  const similar = () => [...root.querySelectorAll(CSS.escape(field.localName))].filter((each) => keyOf(each) === key);
+  const before = similar();
+  findReplacement = () => {
+    const now = similar();
     return now.length === before.length ? now[before.indexOf(field)] : undefined;
   };
   fields = [field];
@@ -56,61 +60,65 @@ function remember(field) {
  */
 
 /**
- * Focuses the field and selects what it holds. A field that cannot take the text is left untouched.
+ * Focuses the field and selects its contents. A field that cannot take the text is left untouched.
  * @param {number} id
  * @param {string} text
- * @param {string[] | null} options Instead of the text.
+ * @param {string[] | null} options The options to choose in a select, used instead of `text`.
  * @returns {Promise<Prepared | Obstacle>}
  */
 export async function prepareField(id, text, options) {
   const target = elementOf(id);
-  if (!target) return GONE;
+  if (!target) return STALE_REF;
   const field = fieldIn(target);
-  const refusal = refusalOf(field ?? target, text);
+  const refusal = typingObstacle(field ?? target, text);
   if (refusal) return refusal;
   if (!field) return obstacle('not_editable', `is ${describe(target)}, which takes no text`);
-  if (options && !(field instanceof HTMLSelectElement)) return obstacle('invalid_value', 'is no select, so click its options one by one');
+  if (options && !(field instanceof HTMLSelectElement)) {
+    return obstacle('invalid_value', 'is no select, so click its options one by one');
+  }
 
-  const wall = wallBefore(field);
-  if (wall) return wall;
+  const blocker = blockingOverlay(field);
+  if (blocker) return blocker;
   const before = valueOf(field);
-  remember(field);
-  if (field instanceof HTMLSelectElement || (field instanceof HTMLInputElement && takesWholeValue(field))) {
+  trackField(field);
+  if (field instanceof HTMLSelectElement || (field instanceof HTMLInputElement && hasNativePicker(field))) {
     const picked = field instanceof HTMLSelectElement ? pickOptions(field, options ?? [text]) : pickValue(field, text);
     return typeof picked === 'string' ? { kind: 'picked', before, expected: picked, secret: false } : picked;
   }
   scrollIntoView(field, { block: 'nearest', inline: 'nearest', behavior: 'instant' });
   field.focus();
-  // Masks move the caret, and some pages swap the field, just after it gets the focus.
-  await nextTurn();
-  const stray = followFocus();
-  if (stray) return obstacle('rejected', `does not keep the focus, which went to ${stray}`);
+  // Just after a field gets the focus, input masks move the caret and some pages replace the field.
+  await nextTask();
+  const lostFocusTo = followFocus();
+  if (lostFocusTo) return obstacle('rejected', `does not keep the focus, which went to ${lostFocusTo}`);
   const focused = fields[fields.length - 1];
-  remember(focused);
+  trackField(focused);
   selectContents(focused);
   keystrokes = 0;
   addEventListener('keyup', countKeystroke, true);
-  const kind = focused instanceof HTMLInputElement ? 'line' : focused instanceof HTMLTextAreaElement ? 'lines' : 'editor';
+  const kind =
+    focused instanceof HTMLInputElement ? 'line' : focused instanceof HTMLTextAreaElement ? 'lines' : 'editor';
   return { kind, before, secret: isSecret(focused) };
 }
 
 /**
- * Lets the page react to a key. Returns where the focus went, if it must not get the next one.
- * @param {number} awaited How many keystrokes to wait for, since this call may overtake the last.
+ * Lets the page react to a key. If the focus has left the field, describes where it went so that the daemon stops
+ * typing; otherwise returns null.
+ * @param {number} awaited The keystroke count to wait for, since this call can arrive before the key that it follows.
  */
 export async function afterKey(awaited = 0) {
-  // We hear the key before the page does, so the first turn is only the rest of that event.
-  while (keystrokes < awaited) await new Promise((resolve) => (onKeystroke = () => resolve(nextTurn())));
-  await nextTurn();
+  // Our listener runs before the page's, so one task wait finishes the event and a second lets the page's timers run.
+  while (keystrokes < awaited) await new Promise((resolve) => (onKeystroke = () => resolve(nextTask())));
+  await nextTask();
   const count = fields.length;
-  const stray = followFocus();
+  const lostFocusTo = followFocus();
   if (fields.length > count) selectContents(fields[count]);
-  return stray;
+  return lostFocusTo;
 }
 
 /**
- * Replaces the selection with text of many lines, over which the browser's own insertion would take
- * quadratic time. The key that follows gives the page its `input` event.
+ * Replaces the field's contents with text of many lines, which the browser's own insertion handles in quadratic time.
+ * The daemon then types the last character, which fires the page's `input` event.
  * @param {string} text
  */
 export function insertLines(text) {
@@ -119,46 +127,50 @@ export function insertLines(text) {
     field.value = field.maxLength < 0 ? text : text.slice(0, field.maxLength);
     return field.setSelectionRange(text.length, text.length);
   }
-  // An editor with a model of its own takes a paste.
+  // An editor that keeps its own document model handles a paste event. For any other editor, we set the text directly.
   const clipboardData = new DataTransfer();
   clipboardData.setData('text/plain', text);
-  if (!field.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true }))) return;
+  const paste = new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true });
+  if (!field.dispatchEvent(paste)) return;
   field.innerText = text;
   getSelection()?.collapse(field, field.childNodes.length);
 }
 
 /**
- * Puts a secret in the prepared field in one step. Keys would go wherever the focus is by then, even to another site's frame.
+ * Inserts a secret into the prepared field in one step. Separate key presses would follow the focus, which the page
+ * could move even to another site's frame.
  * @param {string} secret
  * @returns {boolean | Obstacle}
  */
 export function insertSecret(secret) {
   const field = fields[fields.length - 1];
-  if (!(field instanceof HTMLInputElement) || !TEXT_TYPES.test(field.type)) return obstacle('not_editable', 'is not a one-line field, where alone a secret may go');
+  if (!(field instanceof HTMLInputElement) || !TEXT_TYPES.test(field.type)) {
+    return obstacle('not_editable', 'is not a one-line field, where alone a secret may go');
+  }
   if (focusedElement() !== field) return obstacle('rejected', 'does not keep the focus');
   markSecret(field);
   field.select();
   return document.execCommand('insertText', false, secret);
 }
 
-/** What the text became; null if the page has removed the field. */
+/** Reads back the field's value after typing. Returns null if the page has removed the field. */
 export function readField() {
   followFocus();
   /** @type {Element[]} */
   const present = fields.filter(isConnected);
-  const successor = present.length === 0 && findSuccessor();
-  if (successor) present.push(successor);
+  const replacement = present.length === 0 && findReplacement();
+  if (replacement) present.push(replacement);
   if (present.length === 0) return null;
-  return { value: present.map(valueOf).join(''), shown: present.map(shownValue).join('') };
+  return { value: present.map(valueOf).join(''), shown: present.map(displayValue).join('') };
 }
 
 /**
  * Follows the focus to a field that replaces or continues the current one.
- * @returns {string | null} Where the focus is, if it went anywhere else.
+ * @returns {string | null} A description of the focused element if the focus went anywhere else, otherwise null.
  */
 function followFocus() {
   const [current, focused] = [fields[fields.length - 1], focusedElement()];
-  if (focused === current || (isEditingHost(current) && lineOf(focused).includes(current))) return null;
+  if (focused === current || (isEditingHost(current) && ancestorsOf(focused).includes(current))) return null;
   if (focused && isTextField(focused) && !isReadOnly(focused)) {
     if (!isRendered(current)) {
       fields[fields.length - 1] = focused;
@@ -185,7 +197,8 @@ function continuesIn(field, next) {
 }
 
 /**
- * An editor keeps a selection of its own, so the daemon presses Control+A there too.
+ * Selects the text of an input or textarea. Editors manage their own selection, so the daemon presses Control+A in
+ * them.
  * @param {HTMLElement} field
  */
 function selectContents(field) {
@@ -207,7 +220,9 @@ function isTextField(element) {
  * @returns {HTMLElement | null}
  */
 function fieldIn(element, mayDescend = /^(?:combobox|searchbox|spinbutton|textbox|)$/.test(roleOf(element))) {
-  if (element instanceof HTMLSelectElement || (element instanceof HTMLInputElement && takesWholeValue(element))) return element;
+  if (element instanceof HTMLSelectElement || (element instanceof HTMLInputElement && hasNativePicker(element))) {
+    return element;
+  }
   if (isTextField(element)) return element;
   for (const child of mayDescend ? childrenOf(element) : []) {
     const inner = child instanceof Element ? fieldIn(child, true) : null;
@@ -220,12 +235,15 @@ function fieldIn(element, mayDescend = /^(?:combobox|searchbox|spinbutton|textbo
  * @param {Element} field
  * @param {string} text
  */
-function refusalOf(field, text) {
+function typingObstacle(field, text) {
   if (isDisabled(field)) return obstacle('disabled', 'is disabled');
   if (isReadOnly(field)) return obstacle('read_only', 'is read-only');
   if (!isRendered(field, { visibilityProperty: true })) return obstacle('not_visible', 'is hidden');
   if (field instanceof HTMLInputElement && field.type === 'number' && !NUMBER.test(text)) {
-    return obstacle('invalid_value', `takes a number such as 12.5, not ${JSON.stringify(clip(squash(text), 40))}`);
+    return obstacle(
+      'invalid_value',
+      `takes a number such as 12.5, not ${JSON.stringify(clip(collapseWhitespace(text), 40))}`,
+    );
   }
   return null;
 }
@@ -237,7 +255,7 @@ function refusalOf(field, text) {
 export function chooseOption(id) {
   const option = elementOf(id);
   const select = option instanceof HTMLOptionElement ? option.closest('select') : null;
-  if (!(option instanceof HTMLOptionElement) || !select) return GONE;
-  remember(select);
-  return refusalOf(select, '') ?? wallBefore(select) ?? pickOptions(select, [option]);
+  if (!(option instanceof HTMLOptionElement) || !select) return STALE_REF;
+  trackField(select);
+  return typingObstacle(select, '') ?? blockingOverlay(select) ?? pickOptions(select, [option]);
 }

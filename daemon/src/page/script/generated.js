@@ -1,4 +1,5 @@
-// Which elements a style sheet gives text to. Asking each element would double a snapshot's time.
+// Finds the elements with CSS generated text (`::before`, `::after`) by scanning the style sheets. Reading every
+// element's pseudo-element styles instead would double a snapshot's time.
 import { matches, parentOf, rootOf, shadowOf } from './dom.js';
 
 const PSEUDO = /(?<!\\)::?(?:before|after)(?![\w-])/g;
@@ -9,18 +10,18 @@ const MAX_RESCANNED_RULES = 100;
 
 /**
  * @typedef {object} Scan
- * @property {string[]} all The selectors of the elements that get content.
- * @property {string[]} meaningful Those that get words or prices.
- * @property {boolean} isWhole Otherwise there may be more.
+ * @property {string[]} all The selectors of all rules that set `content`.
+ * @property {string[]} meaningful The selectors of the rules whose `content` has words, numbers or prices.
+ * @property {boolean} isWhole False if the scan may have missed some rules.
  */
 
 /** @type {WeakMap<CSSStyleSheet, Scan & {count: number}>} */
 const scanned = new WeakMap();
-/** During a walk, what every element with generated text matches, if that is known. */
-let generators = '';
+/** During a tree walk, a selector that matches every element with generated text; '' if we have no such selector. */
+let generatedTextSelector = '';
 
 /**
- * Runs a walk, and gives it the elements that get words or prices.
+ * Scans the style sheets, then calls `walk` with the elements whose generated text has words, numbers or prices.
  * @param {(generating: Set<Element>) => void} walk
  */
 export function withGeneratedText(walk) {
@@ -34,21 +35,22 @@ export function withGeneratedText(walk) {
     try {
       for (const element of document.querySelectorAll(selector)) generating.add(element);
     } catch {
-      // It means something only in its sheet, as one with a namespace does.
+      // Some selectors, such as those with a namespace prefix, are valid only inside their own style sheet.
     }
   }
-  generators = scan.isWhole && scan.all.length <= MAX_SELECTORS && scan.all.every(isValid) ? scan.all.join() : '';
+  generatedTextSelector =
+    scan.isWhole && scan.all.length <= MAX_SELECTORS && scan.all.every(isValid) ? scan.all.join() : '';
   try {
     walk(generating);
   } finally {
-    generators = '';
+    generatedTextSelector = '';
   }
 }
 
 /** @param {Element} element */
 export function mayGenerateText(element) {
-  if (!generators || matches(element, generators)) return true;
-  // A shadow root's own sheets reach its host and what is slotted into it.
+  if (!generatedTextSelector || matches(element, generatedTextSelector)) return true;
+  // We do not scan shadow roots' style sheets, which can style the shadow tree, its host and slotted elements.
   const parent = parentOf(element);
   return rootOf(element) !== document || shadowOf(element) !== null || parent instanceof HTMLSlotElement;
 }

@@ -1,4 +1,4 @@
-// The page as it is drawn, as HTML for the extractor: shadow roots and slots flattened, hidden parts left out.
+// Serialises the rendered page as HTML for the extractor, with shadow roots flattened and hidden parts left out.
 import { attribute, childrenOf, isRendered, matches, tagOf } from './dom.js';
 
 const MARKUP_ATTRIBUTES = [
@@ -6,7 +6,9 @@ const MARKUP_ATTRIBUTES = [
   'name', 'property', 'content', 'itemprop', 'itemtype', 'encoding', 'alttext', 'aria-hidden', 'aria-label',
   'aria-expanded', 'aria-haspopup',
 ];
-const NEVER_CLOSED = new Set(['area', 'base', 'br', 'col', 'embed', 'hr', 'img', 'input', 'link', 'meta', 'source', 'wbr']);
+const VOID_ELEMENTS = new Set([
+  'area', 'base', 'br', 'col', 'embed', 'hr', 'img', 'input', 'link', 'meta', 'source', 'wbr',
+]);
 
 /** @param {string} text */
 function escapeMarkup(text) {
@@ -17,7 +19,7 @@ function escapeMarkup(text) {
 function belongsInMarkup(element) {
   const tag = tagOf(element);
   if (['head', 'title', 'meta', 'base', 'body', 'br', 'annotation', 'option', 'script'].includes(tag)) return true;
-  // A tab or a folded section is a click away.
+  // Keep hidden tab panels and closed `<details>`, since a reader can open them with one click.
   if (matches(element, '[role=tabpanel], details *, [role=tabpanel] *')) return tag !== 'style';
   return isRendered(element) || getComputedStyle(element).display === 'contents';
 }
@@ -26,7 +28,7 @@ function belongsInMarkup(element) {
  * @param {number} limit The most characters to return.
  * @returns {{html: string, isCut: boolean}}
  */
-export function markup(limit) {
+export function renderedHtml(limit) {
   let html = '<!doctype html>';
   /** @type {(Node | string)[]} */
   const pending = [document.documentElement];
@@ -41,7 +43,7 @@ export function markup(limit) {
       const [element, tag] = [next, tagOf(next)];
       const given = MARKUP_ATTRIBUTES.map((name) => [name, attribute(element, name)?.slice(0, 4096)]);
       html += `<${tag}${given.map(([name, value]) => (value ? ` ${name}="${escapeMarkup(value)}"` : '')).join('')}>`;
-      if (!NEVER_CLOSED.has(tag)) pending.push(`</${tag}>`);
+      if (!VOID_ELEMENTS.has(tag)) pending.push(`</${tag}>`);
       for (const child of childrenOf(element).reverse()) pending.push(child);
     }
   }

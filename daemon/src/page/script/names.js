@@ -1,23 +1,23 @@
 // Accessible names, by the W3C's rules as Chromium applies them.
-import { attribute, childrenOf, clip, isRendered, rootOf, soleText, squash, tagOf } from './dom.js';
+import { internals } from './devtools.js';
+import { attribute, childrenOf, clip, collapseWhitespace, isRendered, leafText, rootOf, tagOf } from './dom.js';
 import { mayGenerateText } from './generated.js';
-import { CONTROLS, roleOf, setOf } from './roles.js';
-import { shownValue } from './states.js';
-import { internals } from './unseen.js';
+import { CONTROL_ROLES, roleOf, setOf } from './roles.js';
+import { displayValue } from './states.js';
 
 const NAMED_BY_CONTENT = setOf(`button checkbox link menuitem menuitemcheckbox menuitemradio option radio switch tab
   treeitem`);
 const NAMED_BY_VALUE = setOf('combobox listbox searchbox slider spinbutton textbox');
-/** A nested list of choices is no part of the name of the item that holds it. */
+/** Containers, such as a submenu, whose content is left out of the name of the element around them. */
 const NOT_PART_OF_A_NAME = setOf('group menu menubar tree dialog iframe');
 const CAPTION_TAGS = new Map(Object.entries({ fieldset: 'legend', table: 'caption', svg: 'title' }));
-export const NEVER_DRAWN = setOf('script style template head title desc defs metadata symbol clipPath mask');
+export const NEVER_RENDERED = setOf('script style template head title desc defs metadata symbol clipPath mask');
 
 /**
- * @typedef {object} Trail
- * @property {Set<Element>} seen What is already part of this name.
- * @property {boolean} referenced We are following `aria-labelledby`, which is followed only once.
- * @property {boolean} hiddenCounts The reference was to a hidden element, so hidden text counts.
+ * @typedef {object} NameContext
+ * @property {Set<Element>} seen The elements that have already contributed to this name.
+ * @property {boolean} referenced Whether we came through `aria-labelledby`, which is followed only one level.
+ * @property {boolean} includeHidden Whether `aria-labelledby` pointed to a hidden element, whose text then counts.
  */
 
 /**
@@ -25,30 +25,30 @@ export const NEVER_DRAWN = setOf('script style template head title desc defs met
  * @param {string} role
  */
 export function nameOf(element, role) {
-  /** @type {Trail} */
-  const trail = { seen: new Set([element]), referenced: false, hiddenCounts: false };
+  /** @type {NameContext} */
+  const context = { seen: new Set([element]), referenced: false, includeHidden: false };
   return (
-    squash(givenName(element, trail)) ||
-    (NAMED_BY_CONTENT.has(role) ? squash(contentText(element, getComputedStyle(element), trail)) : '') ||
-    squash(attribute(element, 'title') ?? '') ||
+    collapseWhitespace(authorName(element, context)) ||
+    (NAMED_BY_CONTENT.has(role) ? collapseWhitespace(contentText(element, getComputedStyle(element), context)) : '') ||
+    collapseWhitespace(attribute(element, 'title') ?? '') ||
     placeholderOf(element)
   );
 }
 
 /** @param {Element} element */
 export function placeholderOf(element) {
-  return squash(attribute(element, 'placeholder') ?? attribute(element, 'aria-placeholder') ?? '');
+  return collapseWhitespace(attribute(element, 'placeholder') ?? attribute(element, 'aria-placeholder') ?? '');
 }
 
 /**
- * Words for an element in an error message.
+ * Describes an element for an error message, such as `button "Save"`.
  * @param {Element} element
  */
 export function describe(element) {
   const role = roleOf(element);
   const id = attribute(element, 'id');
-  const trail = { seen: new Set([element]), referenced: false, hiddenCounts: false };
-  const text = nameOf(element, role) || squash(contentText(element, getComputedStyle(element), trail));
+  const context = { seen: new Set([element]), referenced: false, includeHidden: false };
+  const text = nameOf(element, role) || collapseWhitespace(contentText(element, getComputedStyle(element), context));
   const kind = role || `<${tagOf(element)}${id ? ` id=${clip(id, 30)}` : ''}>`;
   return text ? `${kind} ${JSON.stringify(clip(text, 80))}` : kind;
 }
@@ -65,16 +65,16 @@ export function labelsOf(element) {
 /**
  * The name that the author gave, as opposed to the element's content.
  * @param {Element} element
- * @param {Trail} trail
+ * @param {NameContext} context
  * @returns {string}
  */
-function givenName(element, trail) {
-  const ids = trail.referenced ? null : attribute(element, 'aria-labelledby');
+function authorName(element, context) {
+  const ids = context.referenced ? null : attribute(element, 'aria-labelledby');
   return (
     (ids && referencedName(element, ids)) ||
     attribute(element, 'aria-label')?.trim() ||
     internals.get(element)?.name ||
-    nativeName(element, trail)
+    nativeName(element, context)
   );
 }
 
@@ -85,20 +85,25 @@ function givenName(element, trail) {
 function referencedName(element, ids) {
   const labellers = ids.split(/\s+/).flatMap((id) => rootOf(element).getElementById(id) ?? []);
   const parts = labellers.map((labeller) => {
-    const hiddenCounts = !isRendered(labeller, { visibilityProperty: true }) || attribute(labeller, 'aria-hidden') === 'true';
-    return partOfName(labeller, { seen: new Set(labeller === element ? [] : [element]), referenced: true, hiddenCounts });
+    const includeHidden =
+      !isRendered(labeller, { visibilityProperty: true }) || attribute(labeller, 'aria-hidden') === 'true';
+    return textAlternative(labeller, {
+      seen: new Set(labeller === element ? [] : [element]),
+      referenced: true,
+      includeHidden,
+    });
   });
   return parts.join(' ').trim();
 }
 
 /**
  * @param {Element} element
- * @param {Trail} trail
+ * @param {NameContext} context
  * @returns {string}
  */
-function nativeName(element, trail) {
+function nativeName(element, context) {
   const labels = labelsOf(element);
-  const labelled = labels.length > 0 && labels.map((label) => partOfName(label, trail)).join(' ').trim();
+  const labelled = labels.length > 0 && labels.map((label) => textAlternative(label, context)).join(' ').trim();
   if (labelled) return labelled;
   if (element instanceof HTMLInputElement) {
     const value = attribute(element, 'value');
@@ -111,51 +116,52 @@ function nativeName(element, trail) {
   if (element instanceof HTMLImageElement || element instanceof HTMLAreaElement) return element.alt;
   if (element instanceof HTMLOptionElement || element instanceof HTMLOptGroupElement) return element.label;
   const captionTag = element instanceof SVGElement ? 'title' : CAPTION_TAGS.get(tagOf(element));
-  const caption = captionTag && childrenOf(element).find((child) => child instanceof Element && tagOf(child) === captionTag);
+  const caption =
+    captionTag && childrenOf(element).find((child) => child instanceof Element && tagOf(child) === captionTag);
   if (!(caption instanceof Element)) return '';
-  return captionTag === 'title' ? caption.textContent : partOfName(caption, trail);
+  return captionTag === 'title' ? caption.textContent : textAlternative(caption, context);
 }
 
 /**
- * What an element adds to the name of another.
+ * The text that an element contributes to another element's name.
  * @param {Element} element
- * @param {Trail} trail
+ * @param {NameContext} context
  * @returns {string}
  */
-function partOfName(element, trail) {
-  if (trail.seen.has(element) || NEVER_DRAWN.has(tagOf(element))) return '';
-  trail.seen.add(element);
+function textAlternative(element, context) {
+  if (context.seen.has(element) || NEVER_RENDERED.has(tagOf(element))) return '';
+  context.seen.add(element);
   const style = getComputedStyle(element);
   const { display } = style;
-  if (!trail.hiddenCounts && (display === 'none' || attribute(element, 'aria-hidden') === 'true')) return '';
+  if (!context.includeHidden && (display === 'none' || attribute(element, 'aria-hidden') === 'true')) return '';
   if (tagOf(element) === 'br') return ' ';
   const role = roleOf(element);
-  if (!trail.hiddenCounts && style.visibility !== 'visible') return contentText(element, style, trail);
-  const given = (NAMED_BY_VALUE.has(role) && shownValue(element)) || givenName(element, trail);
+  if (!context.includeHidden && style.visibility !== 'visible') return contentText(element, style, context);
+  const given = (NAMED_BY_VALUE.has(role) && displayValue(element)) || authorName(element, context);
   if (given) return ` ${given} `;
-  const isOpaque = element instanceof HTMLTextAreaElement || (NOT_PART_OF_A_NAME.has(role) && !trail.referenced);
-  const content = isOpaque ? '' : contentText(element, style, trail);
+  const isOpaque = element instanceof HTMLTextAreaElement || (NOT_PART_OF_A_NAME.has(role) && !context.referenced);
+  const content = isOpaque ? '' : contentText(element, style, context);
   const title = role && !content.trim() && attribute(element, 'alt') !== '' ? attribute(element, 'title') : null;
-  const flows = display === 'contents' || (display === 'inline' && (!trail.hiddenCounts || isRendered(element)));
-  const standsApart = title || !flows || (CONTROLS.has(role) && role !== 'link');
-  return standsApart ? ` ${title ?? content} ` : content;
+  const isInline = display === 'contents' || (display === 'inline' && (!context.includeHidden || isRendered(element)));
+  const needsSpaces = title || !isInline || (CONTROL_ROLES.has(role) && role !== 'link');
+  return needsSpaces ? ` ${title ?? content} ` : content;
 }
 
 /**
  * @param {Element} element
  * @param {CSSStyleDeclaration} style
- * @param {Trail} trail
+ * @param {NameContext} context
  * @returns {string}
  */
-function contentText(element, style, trail) {
-  const showsText = trail.hiddenCounts || style.visibility === 'visible';
+function contentText(element, style, context) {
+  const showsText = context.includeHidden || style.visibility === 'visible';
   const generates = showsText && mayGenerateText(element);
   let text = generates ? generatedText(element, '::before') : '';
-  const sole = soleText(element);
-  if (sole && showsText) text += transformed(sole, style.textTransform);
-  for (const child of sole === null ? childrenOf(element) : []) {
-    if (child instanceof Element) text += partOfName(child, trail);
-    else if (showsText && child instanceof Text) text += transformed(child.data, style.textTransform);
+  const ownText = leafText(element);
+  if (ownText && showsText) text += applyTextTransform(ownText, style.textTransform);
+  for (const child of ownText === null ? childrenOf(element) : []) {
+    if (child instanceof Element) text += textAlternative(child, context);
+    else if (showsText && child instanceof Text) text += applyTextTransform(child.data, style.textTransform);
   }
   return generates ? text + generatedText(element, '::after') : text;
 }
@@ -164,13 +170,13 @@ function contentText(element, style, trail) {
  * @param {string} text
  * @param {string} transform
  */
-function transformed(text, transform) {
+function applyTextTransform(text, transform) {
   if (transform === 'capitalize') return text.replace(/(?<![\p{L}\p{N}'’])\p{L}/gu, (letter) => letter.toUpperCase());
   return transform === 'uppercase' ? text.toUpperCase() : transform === 'lowercase' ? text.toLowerCase() : text;
 }
 
 /**
- * The text that a style sheet adds, without icon fonts' private characters.
+ * The text of a `::before` or `::after` pseudo-element, without the private-use characters of icon fonts.
  * @param {Element} element
  * @param {'::before' | '::after'} pseudo
  */

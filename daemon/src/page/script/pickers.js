@@ -1,6 +1,6 @@
 // Fields whose value is picked, not typed. Their pickers are drawn outside the page and depend on
 // the locale, so the value is set directly and the page gets the events that a picker would send.
-import { clip, scrollIntoView, squash } from './dom.js';
+import { clip, collapseWhitespace, scrollIntoView } from './dom.js';
 import { obstacle } from './registry.js';
 
 const FORMATS = new Map(Object.entries({
@@ -15,25 +15,25 @@ const FORMATS = new Map(Object.entries({
 const MAX_LISTED_CHOICES = 40;
 
 /**
- * A value that has been checked and awaits `applyPick`. The steps are apart so that the daemon knows
- * whether a dialog came before the change or from it.
+ * A validated value that `applyPick` will set. Validating and setting are separate calls so that the daemon can tell
+ * whether a dialog opened before the change or because of it.
  * @type {{field: HTMLElement, set: () => void} | null}
  */
 let pick = null;
 
 /** @param {HTMLInputElement} input */
-export function takesWholeValue(input) {
+export function hasNativePicker(input) {
   return FORMATS.has(input.type);
 }
 
 /**
  * @param {HTMLInputElement} input
  * @param {string} text
- * @returns {string | Obstacle} The value that it should now hold.
+ * @returns {string | Obstacle} The value that the field should hold after `applyPick`.
  */
 export function pickValue(input, text) {
   const wanted = text.trim();
-  // The browser silently replaces a bad value, so it is tried on a copy first.
+  // The browser silently replaces an invalid value, so we try the value on a scratch input first.
   const trial = document.createElement('input');
   for (const name of /** @type {const} */ (['type', 'min', 'max', 'step'])) trial[name] = input[name];
   trial.value = wanted;
@@ -54,7 +54,7 @@ export function pickValue(input, text) {
 /**
  * @param {HTMLSelectElement} select
  * @param {(HTMLOptionElement | string)[]} choices Options, or their labels or values.
- * @returns {string | Obstacle} The value that it should now hold.
+ * @returns {string | Obstacle} The value that the field should hold after `applyPick`.
  */
 export function pickOptions(select, choices) {
   const options = [...select.options];
@@ -62,13 +62,18 @@ export function pickOptions(select, choices) {
   if (choices.length !== 1 && !select.multiple) return obstacle('invalid_value', 'takes exactly one choice');
   const chosen = choices.map((choice) => (typeof choice === 'string' ? optionNamed(shown, choice) : choice));
   if (chosen.includes(undefined)) {
-    const labels = shown.filter((each) => !each.matches(':disabled')).map(({ label }) => JSON.stringify(clip(squash(label), 60)));
+    const labels = shown
+      .filter((each) => !each.matches(':disabled'))
+      .map(({ label }) => JSON.stringify(clip(collapseWhitespace(label), 60)));
     const more = labels.length > MAX_LISTED_CHOICES ? `, and ${labels.length - MAX_LISTED_CHOICES} more` : '';
-    return obstacle('invalid_value', `has no such choice. It offers ${labels.slice(0, MAX_LISTED_CHOICES).join(', ') || 'none'}${more}`);
+    const listed = labels.slice(0, MAX_LISTED_CHOICES).join(', ') || 'none';
+    return obstacle('invalid_value', `has no such choice. It offers ${listed}${more}`);
   }
-  if (chosen.some((option) => option?.matches(':disabled'))) return obstacle('disabled', 'offers that choice only as a disabled one');
+  if (chosen.some((option) => option?.matches(':disabled'))) {
+    return obstacle('disabled', 'offers that choice only as a disabled one');
+  }
   pick = { field: select, set: () => options.forEach((each) => (each.selected = chosen.includes(each))) };
-  return options.filter((option) => chosen.includes(option)).map(({ label }) => squash(label)).join(', ');
+  return options.filter((option) => chosen.includes(option)).map(({ label }) => collapseWhitespace(label)).join(', ');
 }
 
 /**
@@ -76,11 +81,11 @@ export function pickOptions(select, choices) {
  * @param {string} text
  */
 function optionNamed(options, text) {
-  const wanted = squash(text);
+  const wanted = collapseWhitespace(text);
   return (
-    options.find(({ label }) => squash(label) === wanted) ??
+    options.find(({ label }) => collapseWhitespace(label) === wanted) ??
     options.find(({ value }) => value === text) ??
-    options.find(({ label }) => squash(label).toLowerCase() === wanted.toLowerCase())
+    options.find(({ label }) => collapseWhitespace(label).toLowerCase() === wanted.toLowerCase())
   );
 }
 

@@ -1,107 +1,139 @@
-// Aiming a click, and checking that it lands.
-import { boxOf, elementAt, focusedElement, isConnected, isRendered, lineOf, matches, scrollIntoView } from './dom.js';
-import { drawnBoxes, drawnBy, inTheWay, pointsOn } from './geometry.js';
-import { isMoving } from './motion.js';
+// Finds where to click an element, and verifies that the click hits it.
+import { hasClickListener } from './devtools.js';
+import { ancestorsOf, boxOf, elementAt, focusedElement } from './dom.js';
+import { isConnected, isRendered, matches, scrollIntoView } from './dom.js';
+import { hitTestObstacle, pointsOn, renderedBoxes, renderedElement } from './geometry.js';
 import { describe, labelsOf } from './names.js';
-import { GONE, elementOf, obstacle } from './registry.js';
-import { CONTROLS, roleOf } from './roles.js';
-import { checkedState, isDisabled, openModal } from './states.js';
-import { isListening } from './unseen.js';
+import { STALE_REF, elementOf, obstacle } from './registry.js';
+import { CONTROL_ROLES, roleOf } from './roles.js';
+import { checkedState, isDisabled, topModal } from './states.js';
+import { isMoving, nextFrame } from './timing.js';
 
-const PRESS_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
-// In quirks mode these pseudo-classes match only links, unless something else stands beside them.
+const PRESS_EVENTS = [
+  'pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu',
+];
+// In quirks mode a bare `:hover` or `:active` matches only links. Adding `:not(:root)` avoids that quirk.
 const HOVERED = ':hover:not(:root)';
 const PRESSED = ':active:not(:root)';
-/** A guard that the daemon never lifted must not swallow a later click. */
+/** A click guard expires, so that it cannot cancel a later click if the daemon never calls `afterClick`. */
 const GUARD_LIFETIME_MS = 3000;
 
 /**
- * @typedef {object} Guard
+ * @typedef {object} ClickGuard Tracks one click, whose events are cancelled if it misses the target.
  * @property {Element} target
- * @property {number} until
+ * @property {number} expiresAt
  * @property {Point | null} point Where the button went down.
  * @property {Obstacle | null} miss
- * @property {'aimed' | 'down' | 'withdrawn' | 'clicked'} phase Withdrawn: the press made the target go.
+ * @property {'aimed' | 'down' | 'withdrawn' | 'clicked'} phase 'withdrawn' means that the page covered, disabled or
+ * removed the target when the button went down.
  */
 
-/** @type {Guard | null} */
+/** @type {ClickGuard | null} */
 let guard = null;
 
 /**
- * Finds the points at which a click would reach the element, and guards the next press.
+ * Finds the points at which a click would hit the element, and sets a guard that checks the next press.
  * @param {number} id
- * @param {ScrollLogicalPosition | null} align Scroll there first; otherwise only if need be.
- * @param {boolean} willPress Otherwise it is only pointed at, which a disabled element allows too.
+ * @param {ScrollLogicalPosition | null} align The alignment to scroll the element to first. If null, we scroll only
+ * when no point can be hit.
+ * @param {boolean} willPress False for a hover, which is allowed on a disabled element too.
  * @returns {{points: Point[], checked: boolean | null} | {isOption: true} | Obstacle}
  */
-export function aim(id, align, willPress) {
+export function prepareClick(id, align, willPress) {
   const target = elementOf(id);
-  if (!target) return GONE;
+  if (!target) return STALE_REF;
   if (willPress && isDisabled(target)) return obstacle('disabled', 'is disabled');
   if (target instanceof HTMLOptionElement && target.closest('select')) return { isOption: true };
-  const surfaces = surfacesOf(target);
-  if (surfaces.length === 0) return obstacle('not_visible', 'is hidden');
-  const modal = openModal();
-  if (modal && !lineOf(target).includes(modal)) return obstacle('covered', `is behind ${describe(modal)}`);
-  if (surfaces.some(isMoving)) return obstacle('moving', 'is still moving');
+  const areas = clickAreasOf(target);
+  if (areas.length === 0) return obstacle('not_visible', 'is hidden');
+  const modal = topModal();
+  if (modal && !ancestorsOf(target).includes(modal)) return obstacle('covered', `is behind ${describe(modal)}`);
+  if (areas.some(isMoving)) return obstacle('moving', 'is still moving');
 
-  let points = align ? [] : reachingPoints(target, surfaces);
-  for (const surface of surfaces) {
+  let points = align ? [] : clickablePoints(target, areas);
+  for (const area of areas) {
     if (points.length > 0) break;
-    scrollIntoView(drawnBy(surface), { block: align ?? 'center', inline: align ?? 'nearest', behavior: 'instant' });
-    points = reachingPoints(target, surfaces);
+    scrollIntoView(renderedElement(area), {
+      block: align ?? 'center',
+      inline: align ?? 'nearest',
+      behavior: 'instant',
+    });
+    points = clickablePoints(target, areas);
   }
   if (points.length === 0) {
-    const [point] = pointsOn(surfaces[surfaces.length - 1]);
-    return inTheWay(point ? elementAt(point) : null, target);
+    const [point] = pointsOn(areas[areas.length - 1]);
+    return hitTestObstacle(point ? elementAt(point) : null, target);
   }
-  guard = willPress ? { target, until: performance.now() + GUARD_LIFETIME_MS, point: null, miss: null, phase: 'aimed' } : null;
+  guard = willPress
+    ? { target, expiresAt: performance.now() + GUARD_LIFETIME_MS, point: null, miss: null, phase: 'aimed' }
+    : null;
   for (const type of PRESS_EVENTS) addEventListener(type, checkPress, true);
   return { points, checked: checkedNow(target) };
 }
 
-/** For a press that is meant to end elsewhere. */
-export function liftGuard() {
+/**
+ * Scrolls a page coordinate into the viewport, restoring the screenshot's scroll position if the point is visible
+ * there.
+ * @param {Point} point
+ * @param {Point} scroll
+ * @returns {Promise<{point: Point, under: string} | Obstacle>}
+ */
+export async function prepareClickAtPoint({ x, y }, scroll) {
+  const scrollOffset = (/** @type {number} */ at, /** @type {number} */ from, /** @type {number} */ size) =>
+    at >= from && at < from + size ? from : at - size / 2;
+  scrollTo({
+    left: scrollOffset(x, scroll.x, innerWidth),
+    top: scrollOffset(y, scroll.y, innerHeight),
+    behavior: 'instant',
+  });
+  await nextFrame();
+  const point = { x: x - scrollX, y: y - scrollY };
+  const hit = elementAt(point);
+  // A guard left by an earlier click would cancel this one, which has no target element.
   guard = null;
+  return hit ? { point, under: describe(hit) } : obstacle('not_visible', 'is no longer on the page');
 }
 
-/** Keeps the browser's own menu, which nobody can see and which would take all input, from opening. */
-export function expectMenu() {
-  // Added last, so that the page's own listeners see the event as it came.
+/**
+ * Prevents the browser's native context menu from opening. The agent cannot see that menu, and it would take all input.
+ */
+export function suppressContextMenu() {
+  // Cancel the event in the last listener to run, so that the page's own listeners see it uncancelled.
   const follow = (/** @type {Event} */ event) => {
-    const cancelAtLastStop = () => (event.cancelBubble || event.currentTarget === window) && event.preventDefault();
-    for (const node of event.composedPath()) node.addEventListener('contextmenu', cancelAtLastStop, { once: true });
+    const cancelIfLastListener = () => (event.cancelBubble || event.currentTarget === window) && event.preventDefault();
+    for (const node of event.composedPath()) node.addEventListener('contextmenu', cancelIfLastListener, { once: true });
   };
   addEventListener('contextmenu', follow, { capture: true, once: true });
 }
 
 /**
- * Whether the pointer has arrived. Between processes it is routed by the last frame drawn, which
- * may be out of date.
+ * Whether the pointer is over the element. Chromium routes input to out-of-process frames by the last painted frame,
+ * which may be out of date.
  * @param {number} id
  */
 export function isUnderPointer(id) {
   const target = elementOf(id);
-  return target !== null && surfacesOf(target).some((surface) => matches(drawnBy(surface), HOVERED));
+  return target !== null && clickAreasOf(target).some((area) => matches(renderedElement(area), HOVERED));
 }
 
 /**
- * With the button down: whether it went down on the target and, if the target has since moved from
- * under it, where it is now. Releasing anywhere else would not make a click.
- * @returns {{points: Point[]} | Obstacle | null} Null if no press came.
+ * Called while the button is down, to check that the press hit the target. If the target has since moved, returns its
+ * new points, because releasing anywhere else would not produce a click.
+ * @returns {{points: Point[]} | Obstacle | null} Null if the press never reached this frame.
  */
 export function afterPress() {
-  if (!guard) return GONE;
+  if (!guard) return STALE_REF;
   const { target, point, miss } = guard;
   if (miss) return miss;
-  const surfaces = isConnected(target) && !isDisabled(target) ? surfacesOf(target) : [];
+  const areas = isConnected(target) && !isDisabled(target) ? clickAreasOf(target) : [];
   if (!point) {
-    // The page may have kept the event from us, or may run no scripts.
+    // We saw no `pointerdown`: the page may have stopped the event, or scripts may be disabled. Check `:active`
+    // instead.
     guard.phase = 'clicked';
-    return surfaces.length === 0 || surfaces.some((surface) => matches(drawnBy(surface), PRESSED)) ? { points: [] } : null;
+    return areas.length === 0 || areas.some((area) => matches(renderedElement(area), PRESSED)) ? { points: [] } : null;
   }
-  const isInPlace = surfaces.length > 0 && reaches(target, elementAt(point));
-  const points = isInPlace ? [] : reachingPoints(target, surfaces);
+  const isInPlace = areas.length > 0 && hitsTarget(target, elementAt(point));
+  const points = isInPlace ? [] : clickablePoints(target, areas);
   guard.phase = isInPlace || points.length > 0 ? 'down' : 'withdrawn';
   return { points };
 }
@@ -111,22 +143,26 @@ export function afterPress() {
  * @returns {{withdrawn: boolean, checked: boolean | null, complaint: string} | Obstacle}
  */
 export function afterClick() {
-  if (!guard) return GONE;
+  if (!guard) return STALE_REF;
   const { target, miss, phase } = guard;
   guard = null;
   if (miss) return miss;
-  return { withdrawn: phase === 'withdrawn', checked: checkedNow(target), complaint: complaintAt(target) };
+  return { withdrawn: phase === 'withdrawn', checked: checkedNow(target), complaint: validationMessageFor(target) };
 }
 
 /**
- * The browser's reason for not submitting a form, which it shows in a bubble outside the page.
+ * The validation message that stopped a form's submission, or ''. The browser shows it in a bubble outside the page.
  * @param {Element} target
  */
-function complaintAt(target) {
+function validationMessageFor(target) {
   const field = focusedElement();
-  const submits = (target instanceof HTMLButtonElement || target instanceof HTMLInputElement) && target.type === 'submit';
-  const isField = field instanceof HTMLInputElement || field instanceof HTMLSelectElement || field instanceof HTMLTextAreaElement;
-  return submits && isField && field.form === target.form && field.matches(':user-invalid') ? `${describe(field)}: ${field.validationMessage}` : '';
+  const submits =
+    (target instanceof HTMLButtonElement || target instanceof HTMLInputElement) && target.type === 'submit';
+  const isField =
+    field instanceof HTMLInputElement || field instanceof HTMLSelectElement || field instanceof HTMLTextAreaElement;
+  return submits && isField && field.form === target.form && field.matches(':user-invalid')
+    ? `${describe(field)}: ${field.validationMessage}`
+    : '';
 }
 
 /** @param {Element} target */
@@ -136,19 +172,20 @@ function checkedNow(target) {
 }
 
 /**
- * Swallows a click that would land on something else, which can appear at any moment after aiming.
+ * Cancels a click that would hit another element. A covering element can appear at any moment after `prepareClick`.
  * @param {Event} event
  */
 function checkPress(event) {
-  if (!guard || !event.isTrusted || !(event instanceof MouseEvent) || performance.now() > guard.until) return;
+  if (!guard || !event.isTrusted || !(event instanceof MouseEvent) || performance.now() > guard.expiresAt) return;
   const point = { x: event.clientX, y: event.clientY };
   if (event.type === 'pointerdown' && !guard.point) {
     guard.point = point;
-    guard.miss = missAt(guard.target, point);
+    guard.miss = checkHitTarget(guard.target, point);
   } else if (event.type === 'pointerup' && guard.phase === 'down') {
     const { target } = guard;
-    const miss = missAt(target, point);
-    const hasMovedAway = miss && isConnected(target) && !isDisabled(target) && reachingPoints(target, surfacesOf(target)).length > 0;
+    const miss = checkHitTarget(target, point);
+    const hasMovedAway =
+      miss && isConnected(target) && !isDisabled(target) && clickablePoints(target, clickAreasOf(target)).length > 0;
     guard.phase = miss ? 'withdrawn' : 'clicked';
     if (hasMovedAway) guard.miss = obstacle('moving', 'moved from under the pointer');
   }
@@ -163,84 +200,91 @@ function checkPress(event) {
  * @param {Element} target
  * @param {Point} point
  */
-function missAt(target, point) {
-  if (!isConnected(target)) return GONE;
+function checkHitTarget(target, point) {
+  if (!isConnected(target)) return STALE_REF;
   if (isDisabled(target)) return obstacle('disabled', 'is disabled');
   const hit = elementAt(point);
-  return reaches(target, hit) ? null : inTheWay(hit, target);
+  return hitsTarget(target, hit) ? null : hitTestObstacle(hit, target);
 }
 
 /**
- * What can be clicked to click the target: itself and its labels, as far as they are shown.
+ * The visible elements that activate the target when clicked: the target itself and its labels.
  * @param {Element} target
  */
-function surfacesOf(target) {
-  return [target, ...labelsOf(target)].filter((surface) => {
-    const drawn = drawnBy(surface);
-    const isShown = isRendered(drawn, { visibilityProperty: true }) || getComputedStyle(drawn).display === 'contents';
-    return isShown && drawnBoxes(drawn).length > 0;
+function clickAreasOf(target) {
+  return [target, ...labelsOf(target)].filter((area) => {
+    const rendered = renderedElement(area);
+    const isShown =
+      isRendered(rendered, { visibilityProperty: true }) || getComputedStyle(rendered).display === 'contents';
+    return isShown && renderedBoxes(rendered).length > 0;
   });
 }
 
 /**
  * @param {Element} target
- * @param {Element[]} surfaces
+ * @param {Element[]} areas
  */
-function reachingPoints(target, surfaces) {
-  const reaching = [];
-  const throughOthers = [];
-  // One point will do, unless a frame around this one may be partly covered.
+function clickablePoints(target, areas) {
+  const direct = [];
+  const overInnerListeners = [];
+  // In the top frame one point is enough. A child frame returns all of them, since its parent may cover some.
   const wanted = window === top ? 1 : Infinity;
-  for (const point of surfaces.flatMap(pointsOn)) {
+  for (const point of areas.flatMap(pointsOn)) {
     const hit = elementAt(point);
-    if (!reaches(target, hit)) continue;
-    if (between(target, hit)?.some(isListening)) throughOthers.push(point);
-    else if (reaching.push(point) >= wanted) break;
+    if (!hitsTarget(target, hit)) continue;
+    if (pathToTarget(target, hit)?.some(hasClickListener)) overInnerListeners.push(point);
+    else if (direct.push(point) >= wanted) break;
   }
-  return reaching.length > 0 ? reaching : throughOthers;
+  return direct.length > 0 ? direct : overInnerListeners;
 }
 
 /**
- * A click on a control inside the target, such as a card's Delete button, is not a click on the target.
+ * Whether a click on `hit` counts as a click on the target. A click on a separate control inside the target, such as a
+ * card's Delete button, does not.
  * @param {Element} target
  * @param {Element | null} hit
  */
-function reaches(target, hit) {
-  const inner = between(target, hit);
+function hitsTarget(target, hit) {
+  const inner = pathToTarget(target, hit);
   if (!inner) return false;
-  const control = inner.findLast((element) => CONTROLS.has(roleOf(element)));
-  return !control || (lineOf(control).includes(target) && fills(control, target));
+  const control = inner.findLast((element) => CONTROL_ROLES.has(roleOf(element)));
+  return !control || (ancestorsOf(control).includes(target) && fills(control, target));
 }
 
 /**
- * Whether an inner control is all there is of the outer, like a button inside a link.
+ * Whether an inner control fills the outer element, like a button inside a link.
  * @param {Element} inner
  * @param {Element} outer
  */
 function fills(inner, outer) {
   return pointsOn(outer).every((point) => {
-    const line = lineOf(elementAt(point));
-    return line.includes(inner) || !line.includes(outer);
+    const ancestors = ancestorsOf(elementAt(point));
+    return ancestors.includes(inner) || !ancestors.includes(outer);
   });
 }
 
 /**
- * Whether a small wrapper draws a checkbox or radio button in place of the real one.
+ * Whether `wrapper` is the small parent element that draws a custom-styled checkbox or radio button for `target`.
  * @param {Element} target
  * @param {Element} wrapper
  */
-function isSkinOf(target, wrapper) {
+function isStyledWrapperOf(target, wrapper) {
   const isBox = target instanceof HTMLInputElement && target.parentElement === wrapper && checkedState(target) !== null;
   return isBox && Math.max(boxOf(wrapper).width, boxOf(wrapper).height) <= 60;
 }
 
 /**
- * The elements from `hit` up to the target or one of its labels; null if it is in neither.
+ * The elements from `hit` up to, but excluding, the target or its label. Null if `hit` is inside neither.
  * @param {Element} target
  * @param {Element | null} hit
  */
-function between(target, hit) {
-  const line = lineOf(hit);
-  const end = line.findIndex((element) => element === target || (element instanceof HTMLLabelElement && element.control === target) || isSkinOf(target, element));
-  return end < 0 ? null : line.slice(0, end);
+function pathToTarget(target, hit) {
+  const ancestors = ancestorsOf(hit);
+  const end = ancestors.findIndex(
+    (element) =>
+      element === target ||
+      (element instanceof HTMLLabelElement && element.control === target) ||
+      isStyledWrapperOf(target, element),
+  );
+  return end < 0 ? null : ancestors.slice(0, end);
 }

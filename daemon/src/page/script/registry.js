@@ -1,4 +1,4 @@
-// Numbers for this document's elements. The daemon turns them into refs.
+// Numeric ids for this document's elements. The daemon maps the ids to refs.
 import { isConnected } from './dom.js';
 
 /** @type {WeakMap<Element, number>} */
@@ -10,7 +10,7 @@ const collected = new FinalizationRegistry((id) => elementsById.delete(id));
 let lastId = 0;
 
 /** @type {Obstacle} */
-export const GONE = { obstacle: { code: 'stale_ref', detail: 'has been removed from the page' } };
+export const STALE_REF = { obstacle: { code: 'stale_ref', detail: 'has been removed from the page' } };
 
 /** @param {Element} element */
 export function idOf(element) {

@@ -1,6 +1,6 @@
 // ARIA roles, from the `role` attribute or implied by the element.
-import { attribute, lineOf, matches, parentOf, tagOf } from './dom.js';
-import { internals } from './unseen.js';
+import { internals } from './devtools.js';
+import { ancestorsOf, attribute, matches, parentOf, tagOf } from './dom.js';
 
 /** @param {string} words */
 export function setOf(words) {
@@ -8,17 +8,17 @@ export function setOf(words) {
 }
 
 /** Roles that get a ref. */
-export const CONTROLS = setOf(`button checkbox combobox link listbox menuitem menuitemcheckbox menuitemradio option
+export const CONTROL_ROLES = setOf(`button checkbox combobox link listbox menuitem menuitemcheckbox menuitemradio option
   radio searchbox slider spinbutton switch tab textbox treeitem`);
 
-/** Other roles that are worth a line. Paragraphs, emphasis and the like only cost tokens. */
-const STRUCTURES = setOf(`alert alertdialog application article banner blockquote cell columnheader complementary
+/** Other roles that get a snapshot line. Paragraphs, emphasis and the like are left out to save tokens. */
+const STRUCTURE_ROLES = setOf(`alert alertdialog application article banner blockquote cell columnheader complementary
   contentinfo deletion dialog feed form grid gridcell group heading img list listitem log main menu menubar meter
   navigation progressbar radiogroup region row rowheader search status table tablist tabpanel timer toolbar tooltip
   tree treegrid`);
 
-const SILENT = setOf(`caption code definition document emphasis figure generic insertion marquee math note paragraph
-  rowgroup scrollbar separator strong subscript superscript term time`);
+const OMITTED_ROLES = setOf(`caption code definition document emphasis figure generic insertion marquee math note
+  paragraph rowgroup scrollbar separator strong subscript superscript term time`);
 
 const ALIASES = new Map(Object.entries({
   image: 'img',
@@ -52,21 +52,21 @@ export function roleOf(element) {
   const declared = attribute(element, 'role') ?? internals.get(element)?.role;
   for (const word of declared ? declared.toLowerCase().split(/\s+/) : []) {
     const role = ALIASES.get(word) ?? word;
-    if (CONTROLS.has(role) || STRUCTURES.has(role)) return role;
-    if (role === 'none' || role === 'presentation' || SILENT.has(role)) {
-      // Whatever takes the focus can be used, whatever it claims to be.
-      const implied = impliedRole(element);
-      return CONTROLS.has(implied) || implied === 'iframe' ? implied : '';
+    if (CONTROL_ROLES.has(role) || STRUCTURE_ROLES.has(role)) return role;
+    if (role === 'none' || role === 'presentation' || OMITTED_ROLES.has(role)) {
+      // A native control or frame stays usable even if it declares a presentational role, so keep its implicit role.
+      const implied = implicitRole(element);
+      return CONTROL_ROLES.has(implied) || implied === 'iframe' ? implied : '';
     }
   }
-  return impliedRole(element);
+  return implicitRole(element);
 }
 
 /**
  * @param {Element} element
  * @returns {string}
  */
-function impliedRole(element) {
+function implicitRole(element) {
   const tag = tagOf(element);
   switch (tag) {
     case 'a':
@@ -83,7 +83,7 @@ function impliedRole(element) {
       return matches(element, 'details > summary:first-of-type') ? 'button' : '';
     case 'header':
     case 'footer':
-      if (lineOf(element).some((outer) => matches(outer, 'article, aside, main, nav, section'))) return '';
+      if (ancestorsOf(element).some((outer) => matches(outer, 'article, aside, main, nav, section'))) return '';
       return tag === 'header' ? 'banner' : 'contentinfo';
     case 'tr':
       return matches(element, ':is([role=none], [role=presentation]) > * > tr') ? '' : 'row';

@@ -1,13 +1,13 @@
 // An element's states and value.
-import { attribute, clip, focusedElement, lineOf, matches, squash, tagOf } from './dom.js';
+import { internals } from './devtools.js';
+import { ancestorsOf, attribute, clip, collapseWhitespace, focusedElement, matches, tagOf } from './dom.js';
 import { isEditingHost, setOf } from './roles.js';
-import { internals } from './unseen.js';
 
 const MAX_VALUE = 200;
 const MAX_SEARCHED_VALUE = 100_000;
 const MASK = '••••••';
 const CHECKABLE = setOf('checkbox radio switch menuitemcheckbox menuitemradio option treeitem');
-/** Types that the role does not reveal, and that take a particular kind of value. */
+/** Input types that need a particular kind of value. The role does not reveal the type, so we show it as a state. */
 const SPECIAL_TYPES = setOf('color date datetime-local file month password time week');
 const VALUELESS_TYPES = setOf('button checkbox image radio reset submit');
 
@@ -38,7 +38,7 @@ export function statesOf(element, role) {
 
 /**
  * @param {Element} element
- * @returns {boolean | 'mixed' | null} Null if it cannot be checked.
+ * @returns {boolean | 'mixed' | null} Null if the element is not checkable.
  */
 export function checkedState(element) {
   if (element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio')) {
@@ -61,27 +61,29 @@ export function isReadOnly(element) {
 
 /** @param {Element} element */
 export function isInert(element) {
-  const modal = openModal();
-  const line = lineOf(element);
-  return line.some((outer) => attribute(outer, 'inert') !== null) || (modal !== null && !line.includes(modal));
+  const modal = topModal();
+  const ancestors = ancestorsOf(element);
+  return (
+    ancestors.some((outer) => attribute(outer, 'inert') !== null) || (modal !== null && !ancestors.includes(modal))
+  );
 }
 
 /** The modal dialog on top, which makes everything outside it inert. */
-export function openModal() {
-  const inFront = [focusedElement(), document.elementFromPoint(0, 0)].flatMap(lineOf);
+export function topModal() {
+  const inFront = [focusedElement(), document.elementFromPoint(0, 0)].flatMap(ancestorsOf);
   const modal = inFront.find((element) => element instanceof HTMLDialogElement && element.matches(':modal'));
   return modal ?? [...document.getElementsByTagName('dialog')].findLast((dialog) => dialog.matches(':modal')) ?? null;
 }
 
 /** @type {WeakSet<Element>} */
-const secretHolders = new WeakSet();
+const secretFields = new WeakSet();
 
 /**
  * Keeps a field's value out of snapshots and screenshots, and from being restored by the Back button.
  * @param {HTMLInputElement} field
  */
 export function markSecret(field) {
-  secretHolders.add(field);
+  secretFields.add(field);
   field.style.setProperty('-webkit-text-security', 'disc', 'important');
   field.autocomplete = 'off';
 }
@@ -89,24 +91,26 @@ export function markSecret(field) {
 /** @param {Element} element */
 export function isSecret(element) {
   if (!(element instanceof HTMLInputElement)) return false;
-  if (secretHolders.has(element)) return true;
-  // The second kind is a password field whose text is being shown.
+  if (secretFields.has(element)) return true;
+  // The `autocomplete` test catches a password field that a "show password" button has switched to plain text.
   const isPassword = element.type === 'password' || /-password\b/.test(element.autocomplete);
-  return isPassword || /^(?:disc|circle|square)$/.test(getComputedStyle(element).getPropertyValue('-webkit-text-security'));
+  return (
+    isPassword || /^(?:disc|circle|square)$/.test(getComputedStyle(element).getPropertyValue('-webkit-text-security'))
+  );
 }
 
 /**
  * The value as it may be shown: masked if secret, clipped if long.
  * @param {Element} element
  */
-export function shownValue(element) {
+export function displayValue(element) {
   const value = valueOf(element);
   if (value && isSecret(element)) return MASK;
   return value.length > MAX_VALUE ? `${clip(value, MAX_VALUE)} (${[...value].length} characters)` : value;
 }
 
 /**
- * The value before it was clipped, if it was. The daemon masks and searches that.
+ * The full value if `displayValue` clipped it, otherwise ''. The daemon needs it to mask secrets and to search.
  * @param {TreeNode} node
  */
 export function unclippedValue({ value, element }) {
@@ -120,8 +124,12 @@ export function valueOf(element) {
     return VALUELESS_TYPES.has(element.type) ? '' : element.value;
   }
   if (element instanceof HTMLTextAreaElement) return element.value;
-  if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(({ label }) => squash(label)).join(', ');
-  if (element instanceof HTMLProgressElement) return element.position < 0 ? '' : `${Math.round(element.position * 100)}%`;
+  if (element instanceof HTMLSelectElement) {
+    return [...element.selectedOptions].map(({ label }) => collapseWhitespace(label)).join(', ');
+  }
+  if (element instanceof HTMLProgressElement) {
+    return element.position < 0 ? '' : `${Math.round(element.position * 100)}%`;
+  }
   if (element instanceof HTMLMeterElement) return String(element.value);
   if (element instanceof HTMLElement && isEditingHost(element)) return element.innerText.trim();
   return attribute(element, 'aria-valuetext') ?? attribute(element, 'aria-valuenow') ?? '';

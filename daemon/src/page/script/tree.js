@@ -1,43 +1,50 @@
-// Walks the document as it is drawn, and builds the tree of what a person could see and use.
-import { canStandAlone, delegatesClicks, isClickable, labelIds } from './clickables.js';
-import { attribute, childrenOf, focusedElement, isRendered, matches, rootOf, soleText, tagOf, unshadowed } from './dom.js';
+// Walks the flat tree and builds the snapshot tree, which holds what a person could see and use.
+import { delegatesClicks, isClickable, isSeparateClickTarget, labelIds } from './clickables.js';
+import { frameIds, hasClickListener } from './devtools.js';
+import { attribute, childrenOf, focusedElement, isRendered, leafText } from './dom.js';
+import { matches, rootOf, tagOf, unclobbered } from './dom.js';
 import { mayGenerateText, withGeneratedText } from './generated.js';
-import { NEVER_DRAWN, generatedText, nameOf, placeholderOf } from './names.js';
-import { CONTROLS, isEditingHost, roleOf, setOf } from './roles.js';
-import { cutOf, hasStandIn, overlayInFront, willFadeIn } from './sight.js';
-import { openModal, shownValue, statesOf } from './states.js';
-import { frameIds, isListening } from './unseen.js';
+import { NEVER_RENDERED, generatedText, nameOf, placeholderOf } from './names.js';
+import { CONTROL_ROLES, isEditingHost, roleOf, setOf } from './roles.js';
+import { displayValue, statesOf, topModal } from './states.js';
+import { clipStateOf, hasVisibleLabel, overlayInFront, willFadeIn } from './visibility.js';
 
-/** Their children are fallback content or a default value, and are not drawn. */
-const LEAVES = setOf('audio canvas embed frame iframe img input meter progress textarea video');
-
-/** One of these inside another is always drawn, so the browser need not be asked. */
-const ORDINARY = setOf('a b code dd div dl dt em i li ol p pre section span strong table tbody td tr ul');
-const ORDINARY_DISPLAYS = setOf('block flex grid inline inline-block list-item table table-cell table-row table-row-group');
+/** Elements whose children are not rendered, because they are fallback content or a default value. */
+const LEAF_TAGS = setOf('audio canvas embed frame iframe img input meter progress textarea video');
 
 /**
- * What an element inherits from those around it.
+ * An element with one of these tags and displays is always rendered if its parent is rendered and also has them, so we
+ * can skip `checkVisibility`.
+ */
+const ORDINARY_TAGS = setOf('a b code dd div dl dt em i li ol p pre section span strong table tbody td tr ul');
+const ORDINARY_DISPLAYS = setOf(`block flex grid inline inline-block list-item table table-cell table-row
+  table-row-group`);
+
+/**
+ * The state that an element inherits from its ancestors during the walk.
  * @typedef {object} Scope
- * @property {import('./sight.js').Cut} cut
+ * @property {import('./visibility.js').ClipState} clipState
  * @property {boolean} transparent
- * @property {boolean} pointer The cursor is already a pointer.
- * @property {boolean} delegated The list around it listens for clicks.
- * @property {string} control The role of the control that it is in.
+ * @property {boolean} pointer Whether the parent has a pointer cursor.
+ * @property {boolean} delegated Whether the parent is a list or similar that handles clicks for its items.
+ * @property {string} control The role of the enclosing control, or '' if there is none.
  */
 
 /**
- * What is found out once for each walk.
+ * Facts about the page that are computed once at the start of each walk.
  * @type {{generating: Set<Element>, overlay: Element[], focused: Element | null}}
  */
-let survey = { generating: new Set(), overlay: [], focused: null };
+let pageInfo = { generating: new Set(), overlay: [], focused: null };
 
 export function buildTree() {
-  const start = openModal() ?? document.documentElement;
+  const start = topModal() ?? document.documentElement;
   const root = newNode(start, '', null);
   labelIds.clear();
   withGeneratedText((generating) => {
-    survey = { generating, overlay: overlayInFront(), focused: focusedElement() };
-    if (start) visit(start, root, { cut: '', transparent: false, pointer: false, delegated: false, control: '' }, false);
+    pageInfo = { generating, overlay: overlayInFront(), focused: focusedElement() };
+    if (start) {
+      visit(start, root, { clipState: '', transparent: false, pointer: false, delegated: false, control: '' }, false);
+    }
   });
   return root;
 }
@@ -46,40 +53,48 @@ export function buildTree() {
  * @param {Element} element
  * @param {TreeNode} parent
  * @param {Scope} outer
- * @param {boolean} isInOrdinary Its parent is ordinary, and drawn.
+ * @param {boolean} isInOrdinary Whether the parent is one of the `ORDINARY_TAGS` and renders its children.
  */
 function visit(element, parent, outer, isInOrdinary) {
   const tag = tagOf(element);
-  if (NEVER_DRAWN.has(tag)) return;
-  const isPlain = !unshadowed(element).hasAttributes();
+  if (NEVER_RENDERED.has(tag)) return;
+  const isPlain = !unclobbered(element).hasAttributes();
   if (!isPlain && attribute(element, 'inert') !== null) return;
-  if (!isPlain && attribute(element, 'aria-hidden') === 'true' && !survey.overlay.includes(element)) return;
-  if (tag === 'input' && !outer.cut && hasStandIn(element)) return void addNode(element, roleOf(element), parent);
-  // Code editors take their keys through a field that nobody sees.
-  if (tag === 'textarea' && element === survey.focused) return void addNode(element, roleOf(element), parent);
+  if (!isPlain && attribute(element, 'aria-hidden') === 'true' && !pageInfo.overlay.includes(element)) return;
+  if (tag === 'input' && !outer.clipState && hasVisibleLabel(element)) {
+    return void addNode(element, roleOf(element), parent);
+  }
+  // Code editors receive key presses through a hidden textarea, so a focused textarea is always listed.
+  if (tag === 'textarea' && element === pageInfo.focused) return void addNode(element, roleOf(element), parent);
   const style = getComputedStyle(element);
   const { display } = style;
-  const isOrdinary = ORDINARY.has(tag) && ORDINARY_DISPLAYS.has(display);
+  const isOrdinary = ORDINARY_TAGS.has(tag) && ORDINARY_DISPLAYS.has(display);
   if (display === 'none' || (!(isOrdinary && isInOrdinary) && display !== 'contents' && !isRendered(element))) return;
   if (tag === 'br') return void addNode(element, '', parent);
 
   const isInline = display === 'inline' || display === 'contents' || (display.endsWith('math') && tag !== 'math');
   const overflow = isInline ? 'visible' : style.overflowY;
-  const cut = isInline ? outer.cut : cutOf(element, style, overflow, outer.cut);
+  const clipState = isInline ? outer.clipState : clipStateOf(element, style, overflow, outer.clipState);
   const transparent = outer.transparent || (style.opacity === '0' && !willFadeIn(element, style));
   const pointer = style.cursor === 'pointer';
-  const isVisible = !cut && style.visibility === 'visible';
+  const isVisible = !clipState && style.visibility === 'visible';
 
   let role = isVisible ? roleOf(element) : '';
-  // A transparent control may lie over its own picture, or appear when it is hovered.
-  if (transparent && (!CONTROLS.has(role) || style.pointerEvents === 'none')) role = '';
+  // Keep transparent controls: they may lie over a styled replacement, or appear on hover.
+  if (transparent && (!CONTROL_ROLES.has(role) || style.pointerEvents === 'none')) role = '';
   if (role === 'iframe' && Math.min(element.clientWidth, element.clientHeight) <= 1) return;
   if (isVisible && tag === 'object' && frameIds.has(element)) role = 'iframe';
-  const isControl = CONTROLS.has(role);
-  const hasListener = isListening(element);
-  const invites = hasListener || (pointer && !outer.pointer) || outer.delegated;
-  const delegates = invites && !isControl && !outer.control && delegatesClicks(element);
-  const mayBeClickable = invites && isVisible && !transparent && !isControl && !delegates && canStandAlone(element, outer.control);
+  const isControl = CONTROL_ROLES.has(role);
+  const hasListener = hasClickListener(element);
+  const hasClickHint = hasListener || (pointer && !outer.pointer) || outer.delegated;
+  const delegates = hasClickHint && !isControl && !outer.control && delegatesClicks(element);
+  const mayBeClickable =
+    hasClickHint &&
+    isVisible &&
+    !transparent &&
+    !isControl &&
+    !delegates &&
+    isSeparateClickTarget(element, outer.control);
   const scrolls = isVisible && !isControl && (overflow === 'auto' || overflow === 'scroll') && hasMoreToScroll(element);
 
   const needsNode = role !== '' || mayBeClickable || tag === 'label' || !(isInline || display.startsWith('inline'));
@@ -87,14 +102,21 @@ function visit(element, parent, outer, isInOrdinary) {
   if (element instanceof HTMLSelectElement) return isControl ? addOptions(element, node) : undefined;
   if (element instanceof HTMLImageElement && element.useMap && isVisible) addAreas(element, parent);
 
-  if (!LEAVES.has(tag) && role !== 'iframe' && !(isControl && isEditingHost(element))) {
+  if (!LEAF_TAGS.has(tag) && role !== 'iframe' && !(isControl && isEditingHost(element))) {
     const control = isControl && role !== 'listbox' ? role : outer.control;
-    const isSame = cut === outer.cut && transparent === outer.transparent && pointer === outer.pointer && delegates === outer.delegated;
-    const scope = isSame && control === outer.control ? outer : { cut, transparent, pointer, delegated: delegates, control };
+    const isSame =
+      clipState === outer.clipState &&
+      transparent === outer.transparent &&
+      pointer === outer.pointer &&
+      delegates === outer.delegated;
+    const scope =
+      isSame && control === outer.control ? outer : { clipState, transparent, pointer, delegated: delegates, control };
     const gap = node === parent && !isInline ? ' ' : '';
     addText(node, gap);
     if (tag === 'sup' && !control && /\d$/.test(lastText(node))) addText(node, '^');
-    if (isInline || style.contentVisibility !== 'hidden') visitChildren(element, node, style, isVisible && !transparent, scope, isOrdinary);
+    if (isInline || style.contentVisibility !== 'hidden') {
+      visitChildren(element, node, style, isVisible && !transparent, scope, isOrdinary);
+    }
     addText(node, gap);
   }
   if (mayBeClickable && isClickable(node, pointer)) makeActionable(node, 'clickable');
@@ -110,12 +132,13 @@ function visit(element, parent, outer, isInOrdinary) {
  * @param {boolean} isOrdinary
  */
 function visitChildren(element, node, style, showsText, scope, isOrdinary) {
-  const sole = soleText(element);
-  const children = sole === null ? childrenOf(element) : sole ? [sole] : [];
-  // A picture may have replaced what it holds.
-  const drawsChildren = isOrdinary && sole === null && style.content === 'normal';
+  const ownText = leafText(element);
+  const children = ownText === null ? childrenOf(element) : ownText ? [ownText] : [];
+  // The CSS `content` property can replace an element's children with an image.
+  const rendersChildren = isOrdinary && ownText === null && style.content === 'normal';
   const hasText = showsText && !(element instanceof HTMLDetailsElement && !element.open);
-  const generates = hasText && ((children.length === 0 && mayGenerateText(element)) || survey.generating.has(element));
+  const generates =
+    hasText && ((children.length === 0 && mayGenerateText(element)) || pageInfo.generating.has(element));
   if (generates) addText(node, generatedText(element, '::before'));
   /** @type {Element | null} */
   let previous = null;
@@ -130,10 +153,12 @@ function visitChildren(element, node, style, showsText, scope, isOrdinary) {
       if (isBlank && typeof node.children.at(-1) !== 'string') continue;
       if (/\n| {2}/.test(data) && (keepsSpace ??= style.whiteSpaceCollapse !== 'collapse')) addText(node, data);
       else if (isBlank) addText(node, ' ');
-      else if ((hasSize ??= style.fontSize !== '0px')) addText(node, /[^\S ]| {2}/.test(data) ? data.replace(/\s+/g, ' ') : data);
+      else if ((hasSize ??= style.fontSize !== '0px')) {
+        addText(node, /[^\S ]| {2}/.test(data) ? data.replace(/\s+/g, ' ') : data);
+      }
     } else if (child instanceof Element) {
       if (previous && /[\p{L}\p{N}]$/u.test(lastText(node)) && isSpacedFrom(previous, child)) addText(node, ' ');
-      visit(child, node, scope, drawsChildren);
+      visit(child, node, scope, rendersChildren);
       previous = child;
     } else {
       previous = null;
@@ -149,14 +174,16 @@ function lastText({ children }) {
 }
 
 /**
- * Whether only a margin or padding parts two runs of text.
+ * Whether a margin or padding visually separates the text of two adjacent elements.
  * @param {Element} left
  * @param {Element} right
  */
 function isSpacedFrom(left, right) {
-  if (!/^[\p{L}\p{N}]/u.test(unshadowed(right).textContent)) return false;
+  if (!/^[\p{L}\p{N}]/u.test(unclobbered(right).textContent)) return false;
   const [before, after] = [getComputedStyle(left), getComputedStyle(right)];
-  return [before.marginRight, before.paddingRight, after.marginLeft, after.paddingLeft].some((gap) => parseFloat(gap) > 2);
+  return [before.marginRight, before.paddingRight, after.marginLeft, after.paddingLeft].some(
+    (gap) => parseFloat(gap) > 2,
+  );
 }
 
 /**
@@ -179,10 +206,11 @@ function addNode(element, role, parent) {
   parent.children.push(node);
   if (!role) return node;
   node.name = nameOf(element, role);
-  node.actionable = CONTROLS.has(role) || ((role === 'video' || role === 'audio') && matches(element, '[controls]'));
+  node.actionable =
+    CONTROL_ROLES.has(role) || ((role === 'video' || role === 'audio') && matches(element, '[controls]'));
   if (node.actionable || role === 'meter' || role === 'progressbar') {
     node.states = statesOf(element, role);
-    node.value = shownValue(element);
+    node.value = displayValue(element);
     const placeholder = node.value ? '' : placeholderOf(element);
     if (placeholder && placeholder !== node.name) node.states.push(`placeholder=${JSON.stringify(placeholder)}`);
   } else if (role === 'heading') {
@@ -203,8 +231,11 @@ function addNode(element, role, parent) {
  */
 function addText({ children }, text) {
   const last = children.at(-1);
-  if (typeof last === 'string') children[children.length - 1] += last.endsWith(' ') && /^ (?! )/.test(text) ? text.slice(1) : text;
-  else if (text) children.push(text);
+  if (typeof last === 'string') {
+    children[children.length - 1] += last.endsWith(' ') && /^ (?! )/.test(text) ? text.slice(1) : text;
+  } else if (text) {
+    children.push(text);
+  }
 }
 
 /**
@@ -228,12 +259,14 @@ function addAreas(image, parent) {
 
 /** @param {Element} element */
 function hasMoreToScroll(element) {
-  return element !== document.scrollingElement && unshadowed(element).scrollHeight > unshadowed(element).clientHeight + 20;
+  return (
+    element !== document.scrollingElement && unclobbered(element).scrollHeight > unclobbered(element).clientHeight + 20
+  );
 }
 
 /**
  * @param {TreeNode} node
- * @param {string} role For a node that has none.
+ * @param {string} role The role to use if the node has none.
  */
 function makeActionable(node, role) {
   if (!node.actionable) node.states = [...new Set([...node.states, ...statesOf(node.element, role)])];

@@ -5,30 +5,33 @@ interface Point {
   y: number;
 }
 
-/** Why an action cannot go ahead. `code` is a failure code; `detail` completes "@e3 …". */
+/**
+ * Why an action cannot go ahead. `code` is a failure code, and `detail` is the error text after the ref, such as "is
+ * disabled".
+ */
 interface Obstacle {
   obstacle: { code: string; detail: string };
 }
 
-/** What Chromium says of a custom element that declares its role through ElementInternals. */
+/** The accessibility data that Chromium reports for a custom element that uses ElementInternals. */
 interface Internals {
   role: string;
   name: string;
   states: string[];
 }
 
-/** A node of the tree. One with no role only sets its text apart from the text around it. */
+/** A node of the snapshot tree. A node with no role only separates its text from the surrounding text. */
 interface TreeNode {
   role: string;
   name: string;
   element: Element;
   parent: TreeNode | null;
   children: (TreeNode | string)[];
-  /** It gets a ref. */
+  /** Whether the node gets a ref in the snapshot. */
   actionable: boolean;
   states: string[];
   value: string;
 }
 
-/** A snapshot line: depth, role, name, element id or 0, states, text, a child frame's id, and a value before clipping. */
+/** A snapshot line: depth, role, name, element id or 0, states, text, child frame id, and unclipped value. */
 type Row = [number, string, string, number, string[], string, string, string];

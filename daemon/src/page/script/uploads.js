@@ -1,28 +1,33 @@
-// File fields.
+// Finds the file input for an upload, and reports which files it received.
+import { registeredElementId } from './devtools.js';
 import { elementEvenIfDetached, elementOf } from './registry.js';
 import { isDisabled } from './states.js';
-import { adoptedId } from './unseen.js';
 
 /**
- * The field that is about to get files, and those that it had when it told the page, which may then empty it.
+ * The file input being filled, and the files that it held when `input` fired. We keep a copy because the page's handler
+ * may clear the input.
  * @type {{field: HTMLInputElement, taken: File[] | null} | null}
  */
 let upload = null;
 
 /**
- * Picks the field that an element is or labels, or else the one that has opened a chooser.
+ * Chooses the file input for the upload: the given element, the input that it labels, or the input that opened a file
+ * chooser.
  * @param {number} id
- * @param {number | null} chooser The key under which that field was adopted.
- * @returns {boolean | null} Whether it takes several files; null if there is no such field.
+ * @param {number | null} chooser The node id of the input that opened a file chooser, as passed to `registerNodes`.
+ * @returns {boolean | null} Whether the input accepts several files; null if there is no usable file input.
  */
 export function pickFileField(id, chooser) {
-  const element = chooser === null ? elementOf(id) : elementEvenIfDetached(adoptedId(chooser));
+  const element = chooser === null ? elementOf(id) : elementEvenIfDetached(registeredElementId(chooser));
   const field = element instanceof HTMLLabelElement ? element.control : element;
   if (!(field instanceof HTMLInputElement) || field.type !== 'file' || isDisabled(field)) return null;
   const current = { field, taken: /** @type {File[] | null} */ (null) };
-  // The window hears of it first, unless the field is detached or in a shadow root.
+  // A capturing listener on the window runs first, but misses an input that is detached or in a shadow root.
   for (const listener of [window, field]) {
-    listener.addEventListener('input', () => (current.taken ??= field.files?.length ? [...field.files] : null), { capture: true, once: true });
+    listener.addEventListener('input', () => (current.taken ??= field.files?.length ? [...field.files] : null), {
+      capture: true,
+      once: true,
+    });
   }
   upload = current;
   return field.multiple;
@@ -32,11 +37,13 @@ export function fileField() {
   return upload?.field;
 }
 
-export function filesTaken() {
+export function uploadResult() {
   const held = [...(upload?.field.files ?? [])];
   const taken = upload?.taken ?? held;
   const kinds = upload?.field.accept.toLowerCase().split(',').map((kind) => kind.trim()).filter(Boolean) ?? [];
   const isAccepted = (/** @type {File} */ { name, type }) =>
-    kinds.some((kind) => (kind.startsWith('.') ? name.toLowerCase().endsWith(kind) : type.startsWith(kind.split('*')[0])));
+    kinds.some((kind) =>
+      kind.startsWith('.') ? name.toLowerCase().endsWith(kind) : type.startsWith(kind.split('*')[0]),
+    );
   return { taken: taken.length, isEmptied: held.length === 0, wanted: taken.every(isAccepted) ? '' : kinds.join(', ') };
 }

@@ -1,56 +1,56 @@
-// Which of a page's timers and requests are worth waiting for. Runs in the page's own world.
+// Decides which of a page's timers and requests are worth waiting for. Runs in the page's own world.
 //
-// Each piece of work remembers the work that started it. It counts unless it descends from
-// background work, is a long timer, or closes a loop, as polling and endless animations do.
+// Each piece of work records the work that started it. We wait for a piece of work unless it descends from background
+// work, is a long timer, or repeats an ancestor, as polling and endless animations do.
 
-const LONGEST_TIMER_MS = 500;
-/** A timer this short drives an animation or renders in slices; a longer one that repeats is polling. */
-const FAST_MS = 50;
-/** How long a fast loop is waited for while it adds nothing to the page. */
+const MAX_TIMER_MS = 500;
+/** A repeating timer this short drives an animation or incremental rendering. A longer one is polling. */
+const FAST_TIMER_MS = 50;
+/** How long we keep waiting for a fast loop that adds no elements to the page. */
 const LOOP_GRACE_MS = { afterInput: 500, otherwise: 100 };
 const MAX_DEPTH = 64;
-/** Enough for the promise chains of HTTP libraries. */
+/** How many microtasks after a callback still count as its work; enough for the promise chains of HTTP libraries. */
 const MICROTASK_HOPS = 32;
 const INPUT_EVENT = /^(?:pointer|mouse|key|focus|composition)|^(?:click|beforeinput|input|change|submit|blur)$/;
 const RECURRING_EVENT = /^(?:animationiteration|timeupdate|mousemove|pointermove)$/;
 
 /**
  * @typedef {object} Work
- * @property {number} era Work of an earlier era is background.
+ * @property {number} generation Work from an earlier generation than the tracker's is background work.
  * @property {Work | null} parent
- * @property {string} site Where it was started: a stack, or a request's address.
+ * @property {string} site Identifies the work: a stack trace, or a request's URL and body.
  * @property {number | null} delay Null for a request.
  * @property {boolean} afterInput
- * @property {number} since When its loop last made progress.
- * @property {number} size The number of elements at that time, once it is in a loop.
+ * @property {number} since When the work started or, in a fast loop, when the loop last added elements.
+ * @property {number} size The page's element count at that time. Set only for work in a fast loop.
  */
 
 /** @type {Work} */
-export const BACKGROUND = { era: -1, parent: null, site: '', delay: 0, afterInput: false, since: 0, size: 0 };
+export const BACKGROUND = { generation: -1, parent: null, site: '', delay: 0, afterInput: false, since: 0, size: 0 };
 
 /**
  * Gives a collection its own copy of its methods, which the page may later replace on the prototype.
  * @template {object} T
  * @param {T} collection
  */
-export function pristine(collection) {
+export function withOwnMethods(collection) {
   return Object.defineProperties(collection, Object.getOwnPropertyDescriptors(Object.getPrototypeOf(collection)));
 }
 
-export class Ledger {
-  era = 0;
+export class WorkTracker {
+  generation = 0;
   /** @type {Set<Work>} */
-  pending = pristine(new Set());
+  pending = withOwnMethods(new Set());
   /** @type {Work | null} */
   running = null;
   /**
-   * The work whose end an object's events announce.
+   * Maps an event target, such as an XMLHttpRequest, to the work whose completion its events report.
    * @type {WeakMap<object, Work>}
    */
-  byTarget = pristine(new WeakMap());
+  byTarget = withOwnMethods(new WeakMap());
   portWork = BACKGROUND;
-  // Taken now, since pages replace these.
-  later = queueMicrotask.bind(window);
+  // Captured before the page's scripts run, since pages may replace these functions.
+  queueMicrotask = queueMicrotask.bind(window);
   now = performance.now.bind(performance);
   elements = document.getElementsByTagName('*');
 
@@ -59,28 +59,28 @@ export class Ledger {
     this.report = report;
   }
 
-  /** From now on, everything that is under way is background. */
-  forget() {
-    this.era++;
+  /** Treats all pending work, and any work that it starts later, as background work. */
+  ignorePending() {
+    this.generation++;
     this.pending.clear();
     this.report('idle');
   }
 
   /**
-   * @param {() => string} siteOf Called only if needed, since stacks are costly.
+   * @param {() => string} siteOf Called only if needed, since capturing a stack trace is slow.
    * @param {number | null} delay
    * @returns {Work}
    */
   start(siteOf, delay) {
     try {
       const parent = this.cause();
-      if (parent.era !== this.era || (delay ?? 0) > LONGEST_TIMER_MS) return BACKGROUND;
+      if (parent.generation !== this.generation || (delay ?? 0) > MAX_TIMER_MS) return BACKGROUND;
       const work = { ...parent, parent, site: siteOf(), delay, since: this.now(), size: 0 };
       if (delay === null ? isPolling(work) : this.isEndless(work, delay)) return BACKGROUND;
       if (this.pending.add(work).size === 1) this.report('busy');
       return work;
     } catch {
-      // The page has broken something that we use. Its own call must still go through.
+      // The page has broken a built-in that we rely on. The page's own call must still succeed, so do not throw.
       return BACKGROUND;
     }
   }
@@ -91,7 +91,7 @@ export class Ledger {
   }
 
   /**
-   * Makes `work` the cause of what its callback and the promises behind it start, then finishes it.
+   * Runs `callback` with `work` as the cause of anything that it or its promise chain starts, then finishes `work`.
    * @template T
    * @param {Work} work
    * @param {() => T} callback
@@ -103,7 +103,7 @@ export class Ledger {
     } finally {
       let hops = MICROTASK_HOPS;
       const hop = () => {
-        if (hops-- > 0) return this.later(hop);
+        if (hops-- > 0) return this.queueMicrotask(hop);
         if (this.running === work) this.running = null;
         this.finish(work);
       };
@@ -115,7 +115,11 @@ export class Ledger {
   cause() {
     const event = window.event?.isTrusted ? window.event : null;
     const target = event?.target;
-    const root = { ...BACKGROUND, era: this.era, afterInput: event ? INPUT_EVENT.test(event.type) : false };
+    const root = {
+      ...BACKGROUND,
+      generation: this.generation,
+      afterInput: event ? INPUT_EVENT.test(event.type) : false,
+    };
     if (this.running) return this.running;
     if (target instanceof MessagePort) return this.portWork;
     if (target instanceof WebSocket || target instanceof EventSource || target instanceof Worker) return BACKGROUND;
@@ -130,21 +134,24 @@ export class Ledger {
   isEndless(work, delay) {
     const ancestors = ancestorsOf(work);
     if (ancestors.length > MAX_DEPTH) return true;
-    // A first round has the loop's own frames on its stack, and below them those of whoever began it.
-    const isEarlierRound = (/** @type {Work} */ earlier) => earlier.delay !== null && earlier.site.startsWith(work.site);
-    if (delay > FAST_MS) {
-      const first = ancestors.findLast((earlier) => isEarlierRound(earlier) && Number(earlier.delay) > FAST_MS);
-      // What follows input is more often a few steps than polling.
+    // A loop's first iteration has the starter's frames below the loop's own on its stack, so compare by prefix.
+    const isEarlierIteration = (/** @type {Work} */ earlier) =>
+      earlier.delay !== null && earlier.site.startsWith(work.site);
+    if (delay > FAST_TIMER_MS) {
+      const first = ancestors.findLast(
+        (earlier) => isEarlierIteration(earlier) && Number(earlier.delay) > FAST_TIMER_MS,
+      );
+      // A timer that repeats after input is more often a few steps than polling, so it gets a grace period.
       return first !== undefined && !(work.afterInput && this.now() + delay - first.since <= LOOP_GRACE_MS.afterInput);
     }
-    const slow = ancestors.findIndex((earlier) => earlier.delay === null || earlier.delay > FAST_MS);
-    const round = ancestors.slice(0, slow < 0 ? undefined : slow).find(isEarlierRound);
-    if (!round) return false;
-    work.parent = round.parent;
+    const slow = ancestors.findIndex((earlier) => earlier.delay === null || earlier.delay > FAST_TIMER_MS);
+    const iteration = ancestors.slice(0, slow < 0 ? undefined : slow).find(isEarlierIteration);
+    if (!iteration) return false;
+    work.parent = iteration.parent;
     work.size = this.elements.length;
-    if (work.size > round.size) return false;
-    [work.since, work.size] = [round.since, round.size];
-    return this.now() - round.since > (work.afterInput ? LOOP_GRACE_MS.afterInput : LOOP_GRACE_MS.otherwise);
+    if (work.size > iteration.size) return false;
+    [work.since, work.size] = [iteration.since, iteration.size];
+    return this.now() - iteration.since > (work.afterInput ? LOOP_GRACE_MS.afterInput : LOOP_GRACE_MS.otherwise);
   }
 }
 
@@ -156,15 +163,15 @@ function ancestorsOf(work) {
 }
 
 /**
- * A few repeats of a request may be retries. Requests that differ only in a number may be pages of a
- * list, or polls with a timestamp.
+ * Whether a request has repeated often enough to count as polling. A few identical requests may be retries, and more
+ * are allowed if they differ only in a number, since those may be pages of a list.
  * @param {Work} request
  */
 function isPolling(request) {
   const shapeOf = (/** @type {Work} */ { site }) => site.replace(/[\d.]+/g, '');
   const ancestors = ancestorsOf(request);
-  const alike = request.site ? ancestors.filter((earlier) => shapeOf(earlier) === shapeOf(request)) : [];
-  const [maxAlike, maxSame] = request.afterInput ? [12, 4] : [5, 2];
-  const same = alike.filter(({ site }) => site === request.site);
-  return ancestors.length > MAX_DEPTH || alike.length >= maxAlike || same.length >= maxSame;
+  const similar = request.site ? ancestors.filter((earlier) => shapeOf(earlier) === shapeOf(request)) : [];
+  const [maxSimilar, maxSame] = request.afterInput ? [12, 4] : [5, 2];
+  const same = similar.filter(({ site }) => site === request.site);
+  return ancestors.length > MAX_DEPTH || similar.length >= maxSimilar || same.length >= maxSame;
 }

@@ -1,14 +1,14 @@
-// Reading a tree: what its nodes hold, and their rows.
-import { attribute, squash, unshadowed } from './dom.js';
+// Helpers shared by both snapshot forms, for reading tree nodes and turning them into rows.
+import { frameIds } from './devtools.js';
+import { attribute, collapseWhitespace, unclobbered } from './dom.js';
 import { idOf } from './registry.js';
 import { unclippedValue } from './states.js';
-import { frameIds } from './unseen.js';
 
-/** The longest line, so that a snapshot can always be cut between lines. */
+/** Longer text is split into several rows, so that the daemon can always truncate a snapshot between lines. */
 const MAX_LINE = 2000;
 
 /**
- * A node's text and the nodes with a role under it, without the wrappers in between.
+ * A node's children, with wrapper nodes replaced by their contents and empty nodes dropped.
  * @param {TreeNode} node
  * @param {(TreeNode | string)[]} items
  */
@@ -27,7 +27,10 @@ export function itemsOf(node, items = []) {
 
 /** @param {TreeNode} node */
 function isWrapper({ role, name, actionable }) {
-  return !actionable && (role === '' || (!name && (role === 'form' || role === 'region' || role === 'group' || role === 'img')));
+  return (
+    !actionable &&
+    (role === '' || (!name && (role === 'form' || role === 'region' || role === 'group' || role === 'img')))
+  );
 }
 
 /**
@@ -35,38 +38,40 @@ function isWrapper({ role, name, actionable }) {
  * @returns {boolean}
  */
 function isEmpty(node) {
-  if (node.actionable || node.value || /^(?:iframe|canvas|video|progressbar)$|cell$|header$/.test(node.role)) return false;
+  if (node.actionable || node.value || /^(?:iframe|canvas|video|progressbar)$|cell$|header$/.test(node.role)) {
+    return false;
+  }
   if (node.role === 'img' && node.name) return false;
   return node.children.every((child) => (typeof child === 'string' ? !/\S/.test(child) : isEmpty(child)));
 }
 
 /**
- * The text under a node. It stops soon after `limit` characters.
+ * The text under a node. Collection stops soon after `limit` characters.
  * @param {TreeNode} node
- * @param {(node: TreeNode) => boolean} leavesOut
+ * @param {(node: TreeNode) => boolean} shouldSkip
  */
-export function textOf(node, leavesOut, limit = Infinity) {
+export function textOf(node, shouldSkip, limit = Infinity) {
   let text = '';
   const add = (/** @type {TreeNode} */ from) => {
     for (const child of from.children) {
       if (text.length > limit) return;
       if (typeof child === 'string') {
         if (/\S/.test(child)) text += ` ${child.trim()}`;
-      } else if (!leavesOut(child)) {
+      } else if (!shouldSkip(child)) {
         if (child.role === 'img') text += ` ${child.name}`;
         else add(child);
       }
     }
   };
   add(node);
-  return squash(text);
+  return collapseWhitespace(text);
 }
 
 /**
  * Whether a node has a line of its own even inside a control.
  * @param {TreeNode} node
  */
-export function standsOut(node) {
+export function hasOwnRow(node) {
   return node.actionable || node.role === 'iframe';
 }
 
@@ -78,20 +83,20 @@ export function standsOut(node) {
 export function controlsIn(node, found = []) {
   for (const child of node.children) {
     if (typeof child === 'string') continue;
-    if (standsOut(child)) found.push(child);
+    if (hasOwnRow(child)) found.push(child);
     else controlsIn(child, found);
   }
   return found;
 }
 
 /**
- * Whether `whole` already says `part`, give or take spacing and case.
+ * Whether `whole` contains `part`, ignoring whitespace and case.
  * @param {string} whole
  * @param {string} part
  */
-export function says(whole, part) {
-  const bare = (/** @type {string} */ text) => text.replace(/\s+/g, '').toLowerCase();
-  return whole === part || bare(whole).includes(bare(part));
+export function containsText(whole, part) {
+  const normalize = (/** @type {string} */ text) => text.replace(/\s+/g, '').toLowerCase();
+  return whole === part || normalize(whole).includes(normalize(part));
 }
 
 /**
@@ -105,19 +110,32 @@ export function rowOf(node, depth, name, text) {
   const id = node.actionable ? idOf(node.element) : 0;
   const frame = node.role === 'iframe' ? (frameIds.get(node.element) ?? '') : '';
   const isBlank = /^(?:button|clickable|link)$/.test(node.role) && !name && !text && controlsIn(node).length === 0;
-  return [depth, node.role, name, id, isBlank ? [...node.states, ...hintAt(node.element)] : node.states, text, frame, unclippedValue(node)];
+  return [
+    depth,
+    node.role,
+    name,
+    id,
+    isBlank ? [...node.states, ...hintFor(node.element)] : node.states,
+    text,
+    frame,
+    unclippedValue(node),
+  ];
 }
 
 /**
- * For an icon with no name, what its markup gives away.
+ * For an unnamed control such as an icon, a `hint` state taken from its attributes (`href`, `id`, `class` and so on).
  * @param {Element} element
  */
-function hintAt(element) {
-  const parts = [element, ...unshadowed(element).querySelectorAll('*')].slice(0, 4);
-  const clues = ['href', 'data-testid', 'data-icon', 'id', 'src'].map((name) => parts.map((part) => attribute(part, name)));
+function hintFor(element) {
+  const parts = [element, ...unclobbered(element).querySelectorAll('*')].slice(0, 4);
+  const clues = ['href', 'data-testid', 'data-icon', 'id', 'src'].map((name) =>
+    parts.map((part) => attribute(part, name)),
+  );
   const classes = parts.map((part) => attribute(part, 'class')).reverse();
-  const hint = [...clues.flat(), ...classes].find((clue) => clue && clue.length > 2 && !/^(?:data|javascript):/.test(clue));
-  return hint ? [`hint=${JSON.stringify(squash(hint).slice(-40))}`] : [];
+  const hint = [...clues.flat(), ...classes].find(
+    (clue) => clue && clue.length > 2 && !/^(?:data|javascript):/.test(clue),
+  );
+  return hint ? [`hint=${JSON.stringify(collapseWhitespace(hint).slice(-40))}`] : [];
 }
 
 /**
@@ -141,6 +159,6 @@ export function addTextRows(rows, depth, text) {
  * Whether text is short enough to share a line with its node.
  * @param {string} text
  */
-export function fitsALine(text) {
+export function fitsOnLine(text) {
   return text.length <= MAX_LINE;
 }

@@ -1,6 +1,6 @@
-// The full snapshot: all visible text, each piece said once.
+// The full snapshot: all visible text, with no piece repeated.
 import { clip } from './dom.js';
-import { addTextRows, controlsIn, fitsALine, itemsOf, rowOf, says, standsOut, textOf } from './outline.js';
+import { addTextRows, containsText, controlsIn, fitsOnLine, hasOwnRow, itemsOf, rowOf, textOf } from './rows.js';
 
 const MAX_NAME = 300;
 
@@ -19,8 +19,10 @@ export function fullRows(root) {
  */
 function addItems(rows, items, depth) {
   items.forEach((item, index) => {
-    if (typeof item !== 'string') return item.actionable ? addControl(rows, item, depth) : addStructure(rows, item, depth);
-    if (!labels(item, items[index + 1]) && !labels(item, items[index - 1])) addTextRows(rows, depth, item);
+    if (typeof item !== 'string') {
+      return item.actionable ? addControl(rows, item, depth) : addStructure(rows, item, depth);
+    }
+    if (!isLabelOf(item, items[index + 1]) && !isLabelOf(item, items[index - 1])) addTextRows(rows, depth, item);
   });
 }
 
@@ -29,7 +31,7 @@ function addItems(rows, items, depth) {
  * @param {string} text
  * @param {TreeNode | string | undefined} neighbour
  */
-function labels(text, neighbour) {
+function isLabelOf(text, neighbour) {
   if (typeof neighbour !== 'object' || !neighbour.actionable || neighbour.role === 'link') return false;
   return neighbour.name.toLowerCase() === text.replace(/\s*\*$/, '').toLowerCase() || neighbour.name === text;
 }
@@ -40,15 +42,15 @@ function labels(text, neighbour) {
  * @param {number} depth
  */
 function addControl(rows, node, depth) {
-  const text = textOf(node, standsOut);
+  const text = textOf(node, hasOwnRow);
   const inner = controlsIn(node);
   const takesText = !node.name && inner.length === 0 && text.length <= MAX_NAME && node.role !== 'combobox';
   const name = takesText ? text : node.name;
-  if (name.length <= MAX_NAME && says(name, text)) {
+  if (name.length <= MAX_NAME && containsText(name, text)) {
     rows.push(rowOf(node, depth, name, node.value));
     addItems(rows, inner, depth + 1);
   } else {
-    addWithItems(rows, node, depth, clip(name, says(name, text) ? 60 : MAX_NAME), itemsOf(node));
+    addWithItems(rows, node, depth, clip(name, containsText(name, text) ? 60 : MAX_NAME), itemsOf(node));
   }
 }
 
@@ -65,7 +67,7 @@ function addStructure(rows, node, depth) {
   const name = firstText === node.name ? '' : clip(node.name, MAX_NAME);
   const isBare = !name && node.states.length === 0;
 
-  if (node.role === 'heading' && isText && !name && fitsALine(items.join(' '))) {
+  if (node.role === 'heading' && isText && !name && fitsOnLine(items.join(' '))) {
     rows.push(rowOf(node, depth, items.join(' '), ''));
   } else if (node.role === 'row' && isPlainRow(items)) {
     if (items.length > 0) rows.push(rowOf(node, depth, name, items.map(cellText).join(' | ').trim()));
@@ -80,7 +82,7 @@ function addStructure(rows, node, depth) {
 }
 
 /**
- * A node's line, which takes its first text, and the rest below it.
+ * Adds a node's row with its items below it. Short leading text goes on the node's own row.
  * @param {Row[]} rows
  * @param {TreeNode} node
  * @param {number} depth
@@ -89,9 +91,9 @@ function addStructure(rows, node, depth) {
  */
 function addWithItems(rows, node, depth, name, items) {
   const [first, second] = items;
-  const shares = !node.value && typeof first === 'string' && fitsALine(first) && !labels(first, second);
-  rows.push(rowOf(node, depth, name, shares ? first : node.value));
-  addItems(rows, shares ? items.slice(1) : items, depth + 1);
+  const sharesRow = !node.value && typeof first === 'string' && fitsOnLine(first) && !isLabelOf(first, second);
+  rows.push(rowOf(node, depth, name, sharesRow ? first : node.value));
+  addItems(rows, sharesRow ? items.slice(1) : items, depth + 1);
 }
 
 /** @param {TreeNode | string} item */
@@ -112,7 +114,7 @@ function isPlainRow(cells) {
   const isPlain = (/** @type {TreeNode | string} */ cell) =>
     typeof cell === 'object' && isCell(cell) && !cell.actionable && !cell.name && cell.states.length === 0 &&
     itemsOf(cell).every((item) => typeof item === 'string');
-  return cells.every(isPlain) && fitsALine(cells.map(cellText).join(' | '));
+  return cells.every(isPlain) && fitsOnLine(cells.map(cellText).join(' | '));
 }
 
 /** @param {TreeNode | string} cell */

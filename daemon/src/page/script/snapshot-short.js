@@ -1,11 +1,11 @@
-// The short snapshot: the controls, and the little context that makes them usable.
+// The short snapshot: the controls, and just enough context to use them.
 import { clip } from './dom.js';
-import { addTextRows, controlsIn, rowOf, says, standsOut, textOf } from './outline.js';
+import { addTextRows, containsText, controlsIn, hasOwnRow, rowOf, textOf } from './rows.js';
 
 const MAX_LABEL = 120;
 const MAX_MESSAGE = 600;
 const MAX_OPTIONS = 20;
-// Anything larger than a row is a section of the page.
+// An ancestor over these limits is a section of the page, too large to serve as one control's context row.
 const MAX_ROW_TEXT = 400;
 const MAX_ROW_CONTROLS = 8;
 
@@ -13,7 +13,7 @@ const MAX_ROW_CONTROLS = 8;
 export function shortRows(root) {
   /** @type {Row[]} */
   const rows = [];
-  const contexts = twinContexts(root);
+  const contexts = duplicateContexts(root);
 
   /**
    * @param {TreeNode} node
@@ -43,21 +43,25 @@ export function shortRows(root) {
  */
 function shortRow(node, depth) {
   const name = clip(node.name, MAX_LABEL);
-  if (standsOut(node)) {
-    const text = clip(textOf(node, standsOut, MAX_LABEL), MAX_LABEL);
+  if (hasOwnRow(node)) {
+    const text = clip(textOf(node, hasOwnRow, MAX_LABEL), MAX_LABEL);
     if (!name && node.role !== 'combobox') return rowOf(node, depth, text, node.value);
-    return rowOf(node, depth, name, node.value || (says(node.name, text.replace(/…$/, '')) ? '' : text));
+    return rowOf(node, depth, name, node.value || (containsText(node.name, text.replace(/…$/, '')) ? '' : text));
   }
   switch (node.role) {
     case 'heading': {
-      // A link that is the heading, or lies around it, says it already.
-      const isSaid = !textOf(node, standsOut, 1) || hasControlAround(node);
-      return isSaid ? null : rowOf(node, depth, clip(textOf(node, () => false, MAX_LABEL), MAX_LABEL), '');
+      // Skip a heading whose text is already shown by a control inside it or around it.
+      const isRedundant = !textOf(node, hasOwnRow, 1) || isInsideControl(node);
+      return isRedundant ? null : rowOf(node, depth, clip(textOf(node, () => false, MAX_LABEL), MAX_LABEL), '');
     }
     case 'alert':
     case 'alertdialog':
     case 'dialog': {
-      const text = textOf(node, (inner) => standsOut(inner) || isMessage(inner) || inner.role === 'heading', MAX_MESSAGE);
+      const text = textOf(
+        node,
+        (inner) => hasOwnRow(inner) || isMessage(inner) || inner.role === 'heading',
+        MAX_MESSAGE,
+      );
       return text || node.role !== 'alert' ? rowOf(node, depth, name, clip(text, MAX_MESSAGE)) : null;
     }
     case 'group':
@@ -74,7 +78,7 @@ function isMessage({ role }) {
 }
 
 /** @param {TreeNode} node */
-function hasControlAround(node) {
+function isInsideControl(node) {
   for (let outer = node.parent; outer; outer = outer.parent) {
     if (outer.actionable && !outer.states.includes('scrollable')) return true;
   }
@@ -82,31 +86,31 @@ function hasControlAround(node) {
 }
 
 /**
- * For controls that share a role and a name, the row around each and the text that tells it apart.
+ * For controls that share a role and a name, maps the row around each control to the text that distinguishes it.
  * @param {TreeNode} root
  */
-function twinContexts(root) {
+function duplicateContexts(root) {
   /** @type {Map<string, TreeNode[]>} */
   const groups = new Map();
   for (const pending = controlsIn(root); pending.length > 0; ) {
     const node = /** @type {TreeNode} */ (pending.pop());
     if (node.role === 'option' || node.role === 'iframe') continue;
     controlsIn(node, pending);
-    const key = `${node.role} ${node.name || textOf(node, standsOut, MAX_LABEL)}`;
+    const key = `${node.role} ${node.name || textOf(node, hasOwnRow, MAX_LABEL)}`;
     const group = groups.get(key) ?? [];
     groups.set(key, group);
     group.push(node);
   }
   /** @type {Map<TreeNode, string>} */
   const contexts = new Map();
-  for (const twins of groups.values()) {
-    if (new Set(twins.map(destinationOf)).size > 1) addContexts(twins, contexts);
+  for (const duplicates of groups.values()) {
+    if (new Set(duplicates.map(destinationOf)).size > 1) addContexts(duplicates, contexts);
   }
   return contexts;
 }
 
 /**
- * Links to one place need no telling apart.
+ * A link's URL, or the element itself for any other control. Links to the same URL need no distinguishing context.
  * @param {TreeNode} node
  */
 function destinationOf({ element }) {
@@ -115,33 +119,38 @@ function destinationOf({ element }) {
 }
 
 /**
- * @param {TreeNode[]} twins
+ * @param {TreeNode[]} duplicates
  * @param {Map<TreeNode, string>} contexts
  */
-function addContexts(twins, contexts) {
+function addContexts(duplicates, contexts) {
   /** @type {Map<TreeNode, number>} */
-  const twinsUnder = new Map();
-  for (const twin of twins) {
-    for (let outer = twin.parent; outer; outer = outer.parent) twinsUnder.set(outer, (twinsUnder.get(outer) ?? 0) + 1);
+  const duplicatesUnder = new Map();
+  for (const duplicate of duplicates) {
+    for (let outer = duplicate.parent; outer; outer = outer.parent) {
+      duplicatesUnder.set(outer, (duplicatesUnder.get(outer) ?? 0) + 1);
+    }
   }
-  for (const twin of twins) {
-    let [row, context] = [twin, ''];
-    let isToldApart = false;
-    for (let outer = twin.parent; outer && twinsUnder.get(outer) === 1; outer = outer.parent) {
-      isToldApart ||= outer.actionable || contexts.has(outer) || (outer.name !== '' && outer.role.endsWith('group'));
+  for (const duplicate of duplicates) {
+    let [row, context] = [duplicate, ''];
+    let isDistinguished = false;
+    for (let outer = duplicate.parent; outer && duplicatesUnder.get(outer) === 1; outer = outer.parent) {
+      isDistinguished ||=
+        outer.actionable || contexts.has(outer) || (outer.name !== '' && outer.role.endsWith('group'));
       const isSection = outer.role === 'list' || outer.role === 'navigation';
       if (isSection || (outer.role !== 'row' && controlsIn(outer).length > MAX_ROW_CONTROLS)) break;
-      const text = textOf(outer, (inner) => standsOut(inner) || inner.role === 'heading', MAX_ROW_TEXT);
+      const text = textOf(outer, (inner) => hasOwnRow(inner) || inner.role === 'heading', MAX_ROW_TEXT);
       if (text.length > MAX_ROW_TEXT && context) break;
       if (text !== context) [row, context] = [outer, text];
     }
-    if (twin.role !== 'link') context ||= textBefore(twin);
-    if (!isToldApart && /[\p{L}\p{N}]/u.test(context) && !says(twin.name, context)) contexts.set(row, clip(context, 80));
+    if (duplicate.role !== 'link') context ||= textBefore(duplicate);
+    if (!isDistinguished && /[\p{L}\p{N}]/u.test(context) && !containsText(duplicate.name, context)) {
+      contexts.set(row, clip(context, 80));
+    }
   }
 }
 
 /**
- * For twins that have no wrapper of their own.
+ * The text just before a control, used as its context when no ancestor provides any.
  * @param {TreeNode} node
  */
 function textBefore(node) {
