@@ -12,7 +12,7 @@ from arena import Arena, website
 from compare import Samples, arrive, print_table, stopwatch
 from contenders import BINARIES, Hermesd
 
-# Long enough that the time of a call divides into whole round trips.
+# Long enough that a call's duration divided by this delay gives its number of round trips.
 ROUND_TRIP_S = 0.25
 BROWSER = "chromium"
 
@@ -70,11 +70,11 @@ async def carry_late(source: asyncio.StreamReader, sink: asyncio.StreamWriter) -
 
 
 def delayed(port: int) -> int:
-    """Returns a port that leads to the given one, as if from far away."""
+    """Returns the port of a relay that forwards to the given port with added latency."""
     serving = []
 
     async def serve(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        # The loop holds its tasks only weakly.
+        # asyncio keeps only weak references to tasks, so keep this task alive ourselves.
         serving.append(asyncio.current_task())
         far_reader, far_writer = await asyncio.open_connection("127.0.0.1", port)
         await asyncio.gather(carry_late(reader, far_writer), carry_late(far_reader, writer), return_exceptions=True)

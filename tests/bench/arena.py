@@ -1,4 +1,4 @@
-"""What every contender is given: a scratch home, one browser that reaches only loopback, and the pages."""
+"""The setup that every tool gets: a temporary home, the same loopback-only browser, and the test pages."""
 
 from __future__ import annotations
 
@@ -85,7 +85,7 @@ class Pages(SimpleHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def end_headers(self) -> None:
-        # The server answers every load, as it would for a page that changes.
+        # Disable caching so that every load reaches the server, as it would for a dynamic page.
         if self.path.endswith(".html"):
             self.send_header("Cache-Control", "no-store")
         super().end_headers()
@@ -98,7 +98,7 @@ class Server(ThreadingHTTPServer):
     request_queue_size = 128
 
     def handle_error(self, *_: object) -> None:
-        """Browsers hang up whenever they like."""
+        """Ignores errors, since browsers often close connections early."""
 
 
 @contextmanager

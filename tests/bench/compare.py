@@ -50,7 +50,7 @@ def run(kind: type[Contender], arena: Arena, site: str, samples: Samples) -> Non
         sessions = [contender.session("first")]
         arrive(sessions[0], site)
     while len(sessions) < AGENTS:
-        # Agents think between calls.
+        # Pause as a real agent would between calls.
         time.sleep(1)
         with stopwatch(samples, "New session to first snapshot, ms"):
             sessions.append(contender.session(f"next{len(sessions)}"))
@@ -86,7 +86,7 @@ def main() -> None:
     options = parser.parse_args()
     samples: dict[str, Samples] = {name: {} for name in ["hermesd", *options.peers]}
     with website() as site:
-        # In turns, so that a slow spell of the machine's falls on all alike.
+        # Interleave the tools, so that a slow period on the machine affects them all equally.
         for name in list(samples) * options.rounds:
             with Arena(options.browser) as arena:
                 run(CONTENDERS[name], arena, site, samples[name])

@@ -1,4 +1,4 @@
-"""hermesd and its peers, each driven as its users drive it. A contender hands out sessions."""
+"""hermesd and its peers, each driven as its users drive it. A contender creates sessions for one tool."""
 
 from __future__ import annotations
 
@@ -16,7 +16,8 @@ BINARIES = Path(os.environ.get("HERMES_TEST_BIN", Path(__file__).parents[2] / "t
 PEERS = Path(__file__).parent / "node_modules"
 PATIENCE_S = 120
 
-# Takes "open" and a URL, "controls", "text", "type" and a ref and text, or "click" and a ref. Returns what was printed.
+# A session is called as ("open", url), ("controls"), ("text"), ("type", ref, text) or ("click", ref), and returns the
+# tool's output.
 Session = Callable[..., str]
 
 
@@ -39,7 +40,7 @@ class McpServer:
         print(json.dumps({"jsonrpc": "2.0"} | message), file=self.process.stdin, flush=True)
 
     def request(self, method: str, **params: Any) -> Any:
-        """One at a time, so they can all have the same id."""
+        """Sends a request and waits for its reply. Requests never overlap, so they can all use the same id."""
         deadline = threading.Timer(PATIENCE_S, self.process.kill)
         deadline.start()
         self.write(id=0, method=method, params=params)
@@ -65,7 +66,7 @@ class Contender:
 
 
 class Hermesd(Contender):
-    """A `hermesctl` for each call, of which the first starts the daemon."""
+    """Runs `hermesctl` for each call. The first call starts the daemon."""
 
     def __init__(self, arena: Arena, security: dict[str, Any] | None = None, **browser: Any) -> None:
         super().__init__(arena)
@@ -81,7 +82,7 @@ class Hermesd(Contender):
 
 
 class AgentBrowser(Contender):
-    """Its native command for each call, without the Node.js launcher in front."""
+    """Runs agent-browser's native binary for each call, bypassing its Node.js launcher."""
 
     def session(self, name: str) -> Session:
         program = (
@@ -100,7 +101,7 @@ class AgentBrowser(Contender):
 
 
 class Playwright(Contender):
-    """A server, and so a browser, for each session."""
+    """Starts an MCP server, and so a browser, for each session."""
 
     def start(self) -> McpServer:
         flags = ["--headless", "--isolated", "--executable-path", self.arena.browser]
@@ -122,7 +123,7 @@ class Playwright(Contender):
 
 
 class SharedPlaywright(Playwright):
-    """One server, with an isolated tab for each session. It has one current tab, so sessions take turns."""
+    """One server, with an isolated tab for each session. Only one tab is current, so sessions take turns."""
 
     def __init__(self, arena: Arena) -> None:
         super().__init__(arena)
@@ -145,7 +146,7 @@ class SharedPlaywright(Playwright):
 
 
 class DevTools(Contender):
-    """A server for each session."""
+    """Starts an MCP server for each session."""
 
     def session(self, name: str) -> Session:
         flags = ["--headless", "--isolated", "--no-page-id-routing", "--no-performance-crux", "--no-usage-statistics"]

@@ -1,4 +1,4 @@
-"""Sets two of hermesd's figures beside the least that the browser takes, over a bare pipe with the same flags."""
+"""Compares two of hermesd's timings with their lower bounds: the same browser and flags, driven directly by pipe."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from contenders import Hermesd
 
 ROUNDS = 9
 TASKS = 7
-# Says nothing of roles, names or refs. `properties` are those that it reads of each element's style.
+# A minimal DOM walk that collects text but no roles, names or refs. It reads `properties` from each element's style.
 WALK = """(properties) => {
   const found = [];
   const visit = (node) => {
@@ -79,7 +79,7 @@ class BareTab:
         self.until("method", "Page.loadEventFired")
 
     def sign(self, site: str, guest: str) -> None:
-        """With real input, but no snapshot, check or wait."""
+        """Does the form task with real input events, but without hermesd's snapshots, checks or waits."""
         self.open(f"{site}/guestbook.html")
         place = self.value("document.forms[0][0].focus(); document.forms[0][1].getBoundingClientRect().toJSON()")
         for key in guest:
@@ -95,7 +95,7 @@ class BareTab:
 
 
 def words_of(pid: int) -> list[str]:
-    # Chromium rewrites its command line, with spaces.
+    # Chromium rewrites its /proc command line with spaces between the arguments instead of NULs.
     return re.split(r"\0| (?=--)", about(pid, "cmdline").strip("\0"))
 
 

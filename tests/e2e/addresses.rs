@@ -1,4 +1,4 @@
-//! The address policy at work. Only loopback is ever named: the other ranges are tested where they are classified.
+//! The address policy, end to end. These tests use only loopback addresses; unit tests cover the other ranges.
 
 use crate::support::{vendors::*, *};
 
@@ -34,7 +34,7 @@ fn every_hop_is_judged_by_the_address_that_would_be_dialled_and_never_handed_to_
     home.configure("", &config);
     home.write(".env", &tavily.env());
     let mut command = home.command("hermesd");
-    // A proxy would do the dialling, out of the policy's sight.
+    // The extractor must ignore these proxies, since the policy cannot check the addresses that a proxy connects to.
     command.env("ALL_PROXY", denied.url("")).env("HTTP_PROXY", denied.url(""));
     let daemon = home.start_with(command);
     site.route("/", [Reply::new(200, "<p>Allowed")]);

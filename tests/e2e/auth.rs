@@ -16,7 +16,7 @@ const DEVICE: &str = "/oauth2/device/code";
 
 struct Xai {
     site: Site,
-    /// The access and the refresh token that work now.
+    /// The access token and refresh token that are currently valid.
     current: Arc<Mutex<(String, String)>>,
     gate: Gate,
 }
@@ -193,7 +193,7 @@ fn a_token_that_xai_refuses_is_refreshed_once_in_the_root_homes_file() {
     );
     fs::create_dir_all(root.path("profiles/work")).unwrap();
     fs::copy(root.path("config.yaml"), root.path("profiles/work/config.yaml")).unwrap();
-    // Hermes leaves a profile a copy of the root home's tokens.
+    // Hermes copies the root home's tokens into a profile's `auth.json`, so the test does the same.
     let mirror =
         json!({"credential_pool": {"xai-oauth": [entry(tokens["access_token"].as_str().unwrap(), "device_code")]}});
     root.write("profiles/work/auth.json", &mirror.to_string());

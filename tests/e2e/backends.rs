@@ -21,7 +21,7 @@ fn extracts(route: &Route) -> bool {
     EXTRACTIONS.iter().any(|other| other.path == route.path)
 }
 
-/// The failure's text, after checking its code and how many requests it took.
+/// Checks the failure's code and the number of requests made, and returns the error message.
 #[track_caller]
 fn fails((daemon, vendor): &(Daemon, Vendor), reply: Reply, code: &str, requests: usize) -> String {
     let before = vendor.asked().len();

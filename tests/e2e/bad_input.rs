@@ -1,4 +1,4 @@
-//! Bad input gets a coded error with the cause and the next step, and everything carries on.
+//! Bad input gets an error with a code, the cause and the next step, and the session stays usable.
 
 use crate::support::*;
 

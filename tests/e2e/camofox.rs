@@ -22,7 +22,7 @@ const ACTIONS: &[(&str, &str, &[&str])] = &[
 #[derive(Clone)]
 struct Camofox {
     site: Site,
-    /// The tab's owner, if it is open, its URL and its snapshot.
+    /// The tab's owner (null while it is closed), its URL and its snapshot.
     tab: Arc<Mutex<(Value, Value, String)>>,
 }
 

@@ -14,7 +14,7 @@ struct Cloud {
     front: Front,
     _browser: OtherBrowser,
     home: Arc<Home>,
-    /// The sessions that have been made, and whether each is still running.
+    /// For each cloud session created so far, whether it is still running.
     sessions: Arc<Mutex<Vec<bool>>>,
 }
 

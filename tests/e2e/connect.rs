@@ -1,4 +1,4 @@
-//! The user's own browser, and a fleet.
+//! Connecting to the user's own browser, and to a remote browser fleet.
 
 use std::net::TcpListener;
 
@@ -93,7 +93,7 @@ fn a_fleet_gets_its_token_and_headers_and_keeps_sessions_apart() {
 #[test]
 fn with_no_url_a_visible_browser_is_started_once_and_outlives_the_daemon() {
     let (display, site) = (Display::start(), Site::start());
-    // Something else holds the usual port, and the next is free.
+    // Another program holds the configured debugging port, and the next port is free.
     let squatter = std::iter::repeat_with(Site::start)
         .find(|site| TcpListener::bind(("127.0.0.1", site.port + 1)).is_ok())
         .unwrap();

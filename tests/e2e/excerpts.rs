@@ -1,4 +1,4 @@
-//! Reading less: a subtree, matches, a page of a snapshot, a difference, and the page as Markdown.
+//! Reading part of a page: a snapshot's `ref`, `find`, `offset` and `diff` arguments, and `browser_read`.
 
 use crate::support::*;
 

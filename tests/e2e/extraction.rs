@@ -1,4 +1,4 @@
-//! The local extractor on ordinary pages. Its choice of content is tested beside it, in the daemon.
+//! The local extractor on ordinary pages. The daemon's unit tests cover how it selects the main content.
 
 use std::{fs, io::Write, os::unix::fs::PermissionsExt};
 

@@ -1,4 +1,4 @@
-//! Choosing backends, moving on from one that fails, and not asking twice.
+//! Choosing a backend, falling back when it fails, and sharing and caching requests.
 
 use std::time::Duration;
 
@@ -136,7 +136,7 @@ fn identical_calls_at_once_make_one_request() {
     for agent in &agents {
         send(agent, 1, "web_search", r#"{"query": "tides"}"#);
         send(agent, 2, "web_extract", &json!({"urls": [page, page]}).to_string());
-        // A connection's calls begin in order, so both are under way once this is answered.
+        // A connection's calls start in order, so the two above are running once this `status` call is answered.
         send(agent, 3, "status", "{}");
         assert_eq!(receive(agent).0, 3);
     }

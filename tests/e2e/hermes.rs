@@ -12,7 +12,7 @@ struct Hermes(Child);
 impl Hermes {
     fn start(home: &Home) -> Self {
         let mut command = home.other_command(python());
-        // Nothing listens there, so Hermes itself can reach no service.
+        // Nothing listens on this proxy port, so Hermes itself cannot reach any external service.
         command.env("HTTPS_PROXY", "http://127.0.0.1:9").arg(repository("tests/python/in_hermes.py"));
         Self(command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap())
     }
@@ -43,7 +43,7 @@ impl Drop for Hermes {
     }
 }
 
-/// Configured with exactly the lines that `integrate` prints.
+/// A daemon whose home is configured with exactly the lines that `integrate` prints.
 fn with_plugin() -> Daemon {
     let home = Home::new("");
     home.configure("", &String::from_utf8(home.ctl(&["integrate", "hermes"]).stdout).unwrap());

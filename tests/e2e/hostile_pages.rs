@@ -17,7 +17,7 @@ fn bomb(mebibytes: usize, has_header: bool) -> Vec<u8> {
     [first, next.repeat(mebibytes - 1)].concat()
 }
 
-/// Each start tag makes an HTML parser walk all those that are open.
+/// A page that takes quadratic time to parse, since each start tag makes the parser scan all open elements.
 fn stalling_page() -> Reply {
     Reply::new(200, "<div>".repeat(400_000))
 }
@@ -33,7 +33,7 @@ fn is_worker(pid: u32) -> bool {
     processes::read(pid, "cmdline").contains("--parse-worker")
 }
 
-/// Waits until a worker has had more processor time than starting takes.
+/// Waits until a worker has used more CPU time than its startup takes, which shows that it is parsing.
 fn busy_worker(daemon: &Daemon) -> u32 {
     let ticks = |pid: &u32| processes::read(*pid, "stat").rsplit_once(") ")?.1.split(' ').nth(11)?.parse::<u32>().ok();
     let find = || workers(daemon).into_iter().find(|pid| ticks(pid) > Some(20));

@@ -1,4 +1,4 @@
-//! The package, `integrate`, and the example.
+//! The Debian package, `hermesctl integrate`, and the example script in `docs/`.
 
 use std::{fs, process::Command};
 

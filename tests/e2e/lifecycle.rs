@@ -32,7 +32,7 @@ fn a_sabotaged_supervisor_cleans_up_after_its_panic() {
     agent.daemon.home().assert_clean();
 }
 
-/// A session that is being recorded, whose browser and encoder have both stopped dead.
+/// A daemon with a recorded session whose browser and ffmpeg are both suspended.
 fn hung() -> Daemon {
     let (agent, _site) = open_with("record_sessions: true", "Hello");
     let is_child = |pid: &u32| processes::read(*pid, "comm").contains("ffmpeg") || *pid == agent.browser();
@@ -67,7 +67,7 @@ fn after_kill_9_even_a_browser_and_encoder_that_ignore_their_pipes_go_and_leave_
 fn the_next_daemon_sweeps_up_only_what_is_ours() {
     let (agent, _site) = open("Hello");
     let home = agent.daemon.home();
-    // As when the power fails.
+    // Simulate a power failure: stop every process before killing any, so that none can clean up.
     let everything = processes::under(home.root());
     for signal in [Signal::STOP, Signal::KILL] {
         everything.iter().for_each(|pid| processes::signal(*pid, signal));

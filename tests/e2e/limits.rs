@@ -1,4 +1,4 @@
-//! The configurable limits, rude clients, a full disk, and what other users can reach.
+//! The configurable limits, misbehaving clients, a full disk, and what other users can access.
 
 use std::{
     io::{Read, Write},

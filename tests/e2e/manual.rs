@@ -1,4 +1,4 @@
-//! The main job, on a real site: search the Python manual by refs alone.
+//! The main use case on a real site: searching the Python manual using only refs.
 
 use crate::support::*;
 
@@ -35,7 +35,7 @@ fn a_user_who_is_not_root_searches_the_manual_with_the_sandbox_on() {
 
 #[test]
 fn eight_agents_search_at_once_and_see_nothing_of_each_other() {
-    // Eight searches share the cores, and this test is not about how long a call waits.
+    // Eight searches compete for the CPU, so use a long timeout; this test is not about waiting.
     let (daemon, site) = (Daemon::start("settle_timeout: 25"), Site::start());
     let url = site
         .page("/own", "<button onclick=\"confirm(localStorage.who)\">Ask</button><a href=/own target=_blank>Tab</a>");

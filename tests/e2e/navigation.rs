@@ -63,7 +63,7 @@ fn addresses_work_without_a_scheme() {
 #[test]
 fn a_host_with_no_https_is_opened_over_http_only_if_no_scheme_was_given() {
     let (home, site) = (Home::new(""), Site::start());
-    // Chromium can map a name to a port, which spares the test ports 80 and 443.
+    // Chromium can map a host name to another port, so the test need not listen on ports 80 and 443.
     home.write(
         ".env",
         &format!("AGENT_BROWSER_ARGS=--host-resolver-rules=MAP shop.example 127.0.0.1:{},MAP * ~NOTFOUND", site.port),

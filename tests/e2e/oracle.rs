@@ -1,4 +1,4 @@
-//! Our snapshots of real pages, held against Chromium's own tree and against Playwright MCP's.
+//! Compares our snapshots of real pages with Chromium's accessibility tree and Playwright MCP's snapshots.
 //! `--nocapture` prints the figures.
 
 use std::{collections::HashMap, process::Command};
@@ -15,7 +15,8 @@ const MANUAL_PAGES: &[&str] = &[
 ];
 const CONTROLS: &str = "button checkbox combobox link listbox menuitem menuitemcheckbox menuitemradio option radio \
     searchbox slider spinbutton switch tab textbox treeitem";
-/// We show a date field as one control, and Chromium its insides too. They count against the total.
+/// We show a date field as one control, while Chromium also lists these parts. The check for each page excuses them,
+/// but the overall check counts them as missing.
 const DATE_FIELD_PARTS: &[&str] = &["\"Month Month", "\"Day Day", "\"Year Year", "\"Show date picker"];
 const PLAYWRIGHT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/web/node_modules/.bin/playwright-mcp");
 
@@ -30,7 +31,7 @@ fn whole_snapshot(agent: &Agent) -> String {
     saved.map_or(shown.clone(), |path| std::fs::read_to_string(path).unwrap())
 }
 
-/// Chromium's controls that the snapshot lacks, and how many it has in all.
+/// The controls in Chromium's tree that our snapshot lacks, and the total number in Chromium's tree.
 fn missing_controls(agent: &Agent) -> (Vec<String>, usize) {
     let mut ours: HashMap<String, i32> = HashMap::new();
     for line in whole_snapshot(agent).lines() {
@@ -130,7 +131,7 @@ fn the_full_snapshot_loses_no_visible_text() {
     }
 }
 
-/// Each line of each text node that is drawn, found without our own walk.
+/// A script that lists each line of every visible text node, independently of our own tree walk.
 const VISIBLE_TEXT: &str = "{
     const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), found = new Set();
     while (texts.nextNode()) {

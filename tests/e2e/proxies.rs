@@ -3,7 +3,7 @@
 use crate::support::{browsers::OtherBrowser, vendors::*, *};
 
 const PAGE: &str = "http://far.test/page";
-/// `ann:p@ss word`
+/// The Basic credentials for `ann:p@ss word`.
 const LOGIN: &str = "Basic YW5uOnBAc3Mgd29yZA==";
 
 fn proxy() -> Site {

@@ -2,7 +2,8 @@
 
 use crate::support::{processes::Signal, *};
 
-/// Browser commands are answered in order, so after this one the copy that an earlier call set off has been made.
+/// Waits until the cookies are saved for recovery. The browser answers commands in order, so the save that an earlier
+/// call started has finished once these commands return.
 fn await_saving(agent: &Agent) {
     (0..2).for_each(|_| drop(agent.cdp("Storage.getCookies", json!({}))));
 }
@@ -61,7 +62,7 @@ fn a_call_in_flight_fails_with_the_cause_and_the_last_completed_page_returns() {
     site.wait_for("/never");
     agent.daemon.kill_browser(agent.browser());
     assert_has(assert_fails(&stuck.result(), "crashed"), "may or may not have happened");
-    // The key was meant for a page with other contents and another focus.
+    // The key press is refused, because it was meant for the page's contents and focus before the crash.
     assert_fails(&agent.call("press", json!({"key": "Enter"})), "page_changed");
     assert_eq!(agent.ok("snapshot", json!({}))["url"], site.url("/"));
     assert_eq!(site.requests("/never").len(), 1);

@@ -1,4 +1,4 @@
-//! Pages that are only a script shell.
+//! Extracting pages that are empty until their scripts run.
 
 use std::net::UdpSocket;
 

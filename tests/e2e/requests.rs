@@ -1,4 +1,4 @@
-//! The address policy on what pages themselves ask for.
+//! The address policy, applied to the requests that pages make.
 
 use crate::support::{
     browsers::{OtherBrowser, full_browser},
@@ -8,7 +8,7 @@ use crate::support::{
 const BLOCKED: &str = "security: {website_blocklist: {enabled: true, domains: [127.0.0.2]}}";
 const CONFINED: &str = "terminal: {backend: docker}\nsecurity: {allowed_private_ranges: [127.0.0.1, '::1']}";
 
-/// Tries every way there is from an allowed page to a denied server.
+/// Makes an allowed page try every kind of request and navigation to a denied server.
 fn try_every_way(agent: &Agent) {
     let (site, denied) = (Site::start(), Site::start_at("127.0.0.2"));
     let target = denied.url("/secret");
@@ -72,7 +72,7 @@ fn the_policy_holds_in_the_users_own_browser_for_our_tabs_alone() {
 
 #[test]
 fn a_refused_page_is_not_read_even_if_it_was_prefetched_or_open_already() {
-    // The headless shell has no setting that turns prefetching off.
+    // Use a full browser, because the headless shell has no setting that turns prefetching off.
     let full = format!("executable_path: {}", full_browser());
     let (daemon, site, denied) = (Daemon::start(&full), Site::start(), Site::start_at("127.0.0.2"));
     let agent = daemon.agent("one");

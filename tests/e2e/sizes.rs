@@ -28,7 +28,7 @@ fn start() -> (Daemon, Site) {
     (Daemon::with(&model_at(&site), ""), site)
 }
 
-/// Numbered lines of 50 characters, with its URL.
+/// Serves a text page of `chars` characters in numbered 50-character lines, and returns its URL and text.
 fn page(site: &Site, chars: usize) -> (String, String) {
     let text: String = (1..)
         .flat_map(|line| format!("{line:07}{}\n", "潮".repeat(42)).chars().collect::<Vec<_>>())

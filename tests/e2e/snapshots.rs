@@ -1,4 +1,4 @@
-//! The two forms, refs, and cutting.
+//! The short and full snapshot forms, refs, and truncation.
 
 use std::os::unix::fs::PermissionsExt;
 

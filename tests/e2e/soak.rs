@@ -1,6 +1,6 @@
 //! Many agents at work while renderers, browsers and clients are killed at random.
 //!
-//! `make test` runs it small. `make soak` sets `SOAK_SECONDS`, `SOAK_AGENTS`, `SOAK_SESSIONS` and `SOAK_SEED`.
+//! `make test` runs a short version. `make soak` sets `SOAK_SECONDS`, `SOAK_AGENTS`, `SOAK_SESSIONS` and `SOAK_SEED`.
 
 use std::{
     collections::BTreeMap,
@@ -15,7 +15,7 @@ use rand::{Rng, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 use crate::support::{processes::Signal, *};
 
 const DEADLINE: Duration = Duration::from_secs(90);
-/// A navigation fails when the process that was to take the page is killed.
+/// The outcomes that a call may have here. A navigation can fail if the renderer that was to load the page is killed.
 const EXPECTED: &[&str] = &[
     "success",
     "client killed",
@@ -175,7 +175,7 @@ impl Soak {
         result
     }
 
-    /// Returns how many of each kind it killed.
+    /// Kills processes at random until the run ends, and returns how many of each kind it killed.
     fn wreak_havoc(&self, mut random: StdRng) -> BTreeMap<&'static str, usize> {
         let mut kills = BTreeMap::new();
         for turn in 0.. {
@@ -196,7 +196,7 @@ impl Soak {
         kills
     }
 
-    /// Closes every session, and waits for the daemon to be alone.
+    /// Closes every session, waits until the daemon is the only process left, and measures its resource use.
     fn at_rest(&self) -> Footprint {
         self.daemon.home().ctl(&["close", "--all"]);
         let home = self.daemon.home();

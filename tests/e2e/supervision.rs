@@ -1,4 +1,4 @@
-//! Spreading sessions over browsers, retiring those, backing off, and actors that panic.
+//! Spreading sessions over browser processes, retiring old processes, restart backoff, and actor panics.
 
 use crate::support::*;
 

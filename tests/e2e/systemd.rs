@@ -1,4 +1,4 @@
-//! The units, what systemd is told, and `hermesctl service`.
+//! The systemd units, the daemon's notifications to systemd, and `hermesctl service`.
 
 use std::{
     fs,
@@ -15,7 +15,7 @@ fn assert_verifies(home: &Home, scope: &str, units: &[PathBuf]) {
     assert!(output.status.success() && !String::from_utf8_lossy(&output.stderr).contains("hermesd"), "{output:?}");
 }
 
-/// A home whose `systemctl` only notes what it is asked.
+/// A home with a fake `systemctl` that records its arguments and then runs `body`.
 fn with_systemctl(body: &str) -> (std::sync::Arc<Home>, impl Fn(&Home, &str) -> Value) {
     let home = Home::new("");
     fs::create_dir(home.path("stand-in")).unwrap();
@@ -60,7 +60,7 @@ fn a_call_activates_the_daemon_which_leaves_the_socket_to_systemd() {
     assert!(daemon.wait().unwrap().success() && home.socket().exists());
 }
 
-/// A daemon with a watchdog, and a wait for its next notice that starts with these words.
+/// A daemon with a watchdog, and a function that waits for its next systemd notification with a given prefix.
 fn watched() -> (Daemon, impl Fn(&str) -> Vec<String>) {
     let home = Home::new("");
     let notices = UnixDatagram::bind(home.path("notify")).unwrap();
@@ -106,7 +106,8 @@ fn a_sabotaged_supervisor_starves_the_watchdog() {
     let (daemon, until) = watched();
     until("WATCHDOG=1");
     daemon.home().ctl(&["call", "debug_panic", r#"{"actor": "stall"}"#]);
-    // Each reload marks a point in the stream of notices, and the unanswered call spans many intervals.
+    // Each reload puts a marker in the stream of notifications. The call that times out lasts for many watchdog
+    // intervals, so any ping would appear between two markers.
     let since_last_mark = || {
         assert_fails(&daemon.home().json(&["--deadline", "0.3", "status"]), "timeout");
         daemon.signal(Signal::HUP);

@@ -1,11 +1,11 @@
-//! A call returns when the work that it set off is done, and nothing endless holds it up.
+//! A call returns when the work that it triggered is done, and endless work never delays it.
 
 use crate::support::*;
 
 const HELPERS: &str = "<p id=out></p><script>const show = text => out.textContent = text, sleep = ms => new Promise(done => setTimeout(done, ms)),
     get = (ms, text) => fetch(`/slow?${ms}&${text}`).then(response => response.text())</script>";
 
-/// Each of these never ends.
+/// Scripts that start work that never ends.
 const ENDLESS: &[&str] = &[
     "setInterval(() => get(20, 'poll'), 100)",
     "(function poll() { get(20, Date.now()).then(() => setTimeout(poll, 200)) })()",
@@ -24,7 +24,7 @@ const ENDLESS: &[&str] = &[
     "new Worker(URL.createObjectURL(new Blob(['setInterval(() => postMessage(1), 20)']))).onmessage = () => setTimeout(() => {}, 100)",
 ];
 
-/// Each of these ends by showing "Done".
+/// Scripts whose work ends by showing "Done".
 const FINITE: &[&str] = &[
     "get(400, 'Done').then(show)",
     "get(100, 'a').then(() => get(100, 'b')).then(() => get(100, 'Done')).then(show)",
@@ -40,7 +40,7 @@ const FINITE: &[&str] = &[
     "indexedDB.open('store').onsuccess = () => get(200, 'Done').then(show)",
 ];
 
-/// With this much patience, `still_loading` can only mean that something endless was waited for.
+/// Uses a timeout so long that `still_loading` can only mean that the call waited for endless work.
 fn patient() -> (Agent, Site) {
     let (agent, site) = open_with("settle_timeout: 15", "Start");
     site.route(

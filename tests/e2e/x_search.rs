@@ -1,4 +1,4 @@
-//! `x_search` with an API key. The login is in `auth`.
+//! `x_search` with an API key. `auth.rs` tests the OAuth login.
 
 use std::{
     io::{BufRead, BufReader, Write},

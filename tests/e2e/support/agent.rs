@@ -5,7 +5,7 @@ use std::{
 
 use super::{Daemon, Value, json};
 
-/// One session, driven through `hermesctl`, a process for each call.
+/// One session, driven by starting a `hermesctl` process for each call.
 #[derive(Clone)]
 pub struct Agent {
     pub daemon: Daemon,
@@ -44,7 +44,7 @@ impl Agent {
         result
     }
 
-    /// Its entry in `hermesctl sessions`.
+    /// This session's entry in `hermesctl sessions`.
     pub fn info(&self) -> Value {
         let list = self.daemon.home().json(&["sessions"]);
         list["sessions"].as_array().unwrap().iter().find(|session| session["name"] == self.session).unwrap().clone()
@@ -54,7 +54,7 @@ impl Agent {
         self.info()["browser_pid"].as_u64().unwrap() as u32
     }
 
-    /// What a verb prints for people.
+    /// Runs a verb and returns its human-readable output.
     #[track_caller]
     pub fn says(&self, words: &[&str]) -> String {
         let output = self.daemon.home().ctl(&[&["--session", &self.session], words].concat());

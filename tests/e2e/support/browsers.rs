@@ -11,7 +11,7 @@ use rustix::process::{Pid, Signal, kill_process_group};
 
 use super::{Agent, Site, Value, eventually, json};
 
-/// Only these browsers can resolve it, so to the daemon it is a public name.
+/// Only `OtherBrowser` resolves this name. The daemon cannot, so its address policy treats the name as public.
 pub const PUBLIC: &str = "public.test";
 pub const USER_AGENT: &str = "AnotherBrowser";
 
@@ -64,7 +64,7 @@ impl OtherBrowser {
         Self { port, socket_path, process, _profile: profile }
     }
 
-    /// The URLs of its tabs.
+    /// The URLs of the browser's tabs.
     pub fn tabs(&self) -> Vec<String> {
         use std::io::{Read, Write};
         let mut stream = std::net::TcpStream::connect(("127.0.0.1", self.port)).unwrap();
@@ -111,7 +111,8 @@ impl Drop for Display {
     }
 }
 
-/// The colour at the middle of each frame of ffmpeg's input, without repeats: `r`, `g`, `b`, or `-` for any other.
+/// The colour at the centre of each video frame, with consecutive repeats dropped: `r`, `g`, `b`, or `-` for any other.
+/// `input` is ffmpeg's input arguments.
 pub fn colours(input: &[&str]) -> String {
     let output = "-loglevel error -vf crop=2:2,scale=1:1 -pix_fmt rgb24 -f rawvideo -".split(' ');
     let pixels =
@@ -132,7 +133,7 @@ impl Site {
         format!("http://{PUBLIC}:{}{path}", self.port)
     }
 
-    /// A green form that asks before it is sent.
+    /// Publishes a form on a green page, which asks for confirmation before it is submitted.
     pub fn form(&self) {
         self.page("/done", "<h1>Thanks</h1>");
         self.page(

@@ -19,7 +19,7 @@ pub fn binary(name: &str) -> PathBuf {
     path
 }
 
-/// A scratch Hermes home, in which no name resolves. Whatever was started in it ends with it.
+/// A temporary Hermes home with DNS lookups turned off. Dropping it stops any daemon that is still running in it.
 pub struct Home {
     folder: tempfile::TempDir,
     user: Option<u32>,
@@ -40,12 +40,13 @@ impl Home {
         Arc::new(Self::for_user(None, settings))
     }
 
-    /// Its programs do not run as root, even if the tests do.
+    /// A home whose programs never run as root, even if the tests do.
     pub fn unprivileged() -> Arc<Self> {
         let home = Self::for_user(rustix::process::geteuid().is_root().then_some(NOBODY), "");
         fs::create_dir(home.path("bin")).unwrap();
         for name in ["hermesd", "hermesctl"] {
-            // Copied by another process: a file that a thread of ours has open for writing cannot be run.
+            // Use `cp`: if we wrote the file ourselves, a child forked by another test thread could inherit the open
+            // descriptor, and running the file would fail with ETXTBSY.
             assert!(Command::new("cp").arg(binary(name)).arg(home.path("bin")).status().unwrap().success());
         }
         for path in ["", "tmp"] {
@@ -73,7 +74,8 @@ impl Home {
         self.path("hermesd/hermesd.sock")
     }
 
-    /// Replaces the file by a rename, as editors do. `rest` goes on from inside the `network` section.
+    /// Replaces `config.yaml` by a rename, as editors do. `rest` is appended after the `network` section, so indented
+    /// lines extend that section and unindented lines start new ones.
     pub fn configure(&self, settings: &str, rest: &str) {
         let chosen = std::env::var("HERMES_TEST_BROWSER").map(|browser| format!("executable_path: {browser}\n"));
         let browser = (chosen.unwrap_or_default() + settings).replace('\n', "\n  ");
@@ -97,7 +99,7 @@ impl Home {
         self.other_command(own_copy.unwrap_or_else(|| binary(program)))
     }
 
-    /// Any program, in this home's environment.
+    /// A command that runs any program in this home's environment.
     pub fn other_command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
         command.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).env("HERMESD_AUTOSTART", "0");
@@ -138,7 +140,7 @@ impl Home {
         Daemon(Arc::new(Running { child: Mutex::new(child), log, home: self.clone() }))
     }
 
-    /// No process, profile, socket or temporary file is left.
+    /// Asserts that no process, profile, socket or temporary file is left.
     #[track_caller]
     pub fn assert_clean(&self) {
         eventually("every process has gone", || processes::under(self.root()).is_empty());
@@ -187,7 +189,7 @@ impl Daemon {
         eventually("the settings are read again", || self.status()["config_loads"] != before);
     }
 
-    /// The pids of its browsers, oldest first.
+    /// The pids of the daemon's browsers, oldest first.
     pub fn browsers(&self) -> Vec<u32> {
         self.status()["browsers"]
             .as_array()
@@ -197,13 +199,13 @@ impl Daemon {
             .collect()
     }
 
-    /// Returns once the daemon has noticed.
+    /// Kills a browser, and returns once the daemon has noticed.
     pub fn kill_browser(&self, pid: u32) {
         processes::signal_browser(pid, processes::Signal::KILL);
         eventually("the browser is missed", || !self.browsers().contains(&pid));
     }
 
-    /// The value of the sample with exactly this name and these labels.
+    /// The value of the metric with exactly this name and these labels.
     pub fn metric(&self, sample: &str) -> f64 {
         let text = String::from_utf8(self.home().ctl(&["metrics"]).stdout).unwrap();
         text.lines().find_map(|line| line.strip_prefix(&format!("hermesd_{sample} "))?.parse().ok()).unwrap_or(0.0)

@@ -1,4 +1,4 @@
-//! The official MCP SDK's client, made blocking.
+//! A blocking wrapper around the official MCP SDK's client.
 
 use std::process::{Command, Stdio};
 

@@ -16,10 +16,10 @@ pub use serde_json::{Value, json};
 pub use site::{Reply, Request, Site, manual};
 pub use web::{ALLOW_LOOPBACK, Gate, entry_fails, text_of};
 
-/// No wait in a test is expected to come near this.
+/// The timeout for waits in tests. A passing test should never come close to it.
 pub const PATIENCE: Duration = Duration::from_secs(40);
 
-/// A daemon, and an agent that has opened a page with this body.
+/// Starts a daemon and a site, and returns an agent that has opened a page with this body.
 pub fn open(html: &str) -> (Agent, Site) {
     open_with("", html)
 }
@@ -41,12 +41,12 @@ pub fn repository(path: &str) -> std::path::PathBuf {
     std::path::Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap().join(path)
 }
 
-/// The environment with Hermes and Django.
+/// The Python interpreter of the virtual environment that has Hermes and Django.
 pub fn python() -> std::path::PathBuf {
     Some(repository("tests/python/.venv/bin/python")).filter(|path| path.exists()).expect("run `make integrations`")
 }
 
-/// For states that announce themselves to nobody, such as a process having gone.
+/// Polls until the condition holds. Use it when there is no event to wait for, such as a process exiting.
 #[track_caller]
 pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
     let give_up = Instant::now() + PATIENCE;
@@ -68,7 +68,7 @@ pub fn assert_lacks(text: impl ToString, part: &str) {
     assert!(!text.contains(part), "did not expect {part:?} in:\n{text}");
 }
 
-/// The failure's text.
+/// Asserts that the call failed with this code, and returns the error message.
 #[track_caller]
 pub fn assert_fails(result: &Value, code: &str) -> String {
     assert_eq!((&result["success"], &result["code"]), (&json!(false), &json!(code)), "{result}");

@@ -9,7 +9,7 @@ pub fn signal(pid: u32, signal: Signal) {
     let _ = kill_process(Pid::from_raw(pid as i32).unwrap(), signal);
 }
 
-/// A browser's launcher may be a script that stays in front of it.
+/// Signals the browser process itself, even if `pid` is a wrapper script that started the browser as its child.
 pub fn signal_browser(pid: u32, signal: Signal) {
     let is_script = read(pid, "cmdline").starts_with("/bin/sh\0");
     let child = read(pid, &format!("task/{pid}/children")).split(' ').next().and_then(|child| child.parse().ok());

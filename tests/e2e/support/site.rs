@@ -14,12 +14,12 @@ use std::{
 
 use super::{PATIENCE, Value};
 
-/// `report` is synchronous, so that what a page has reported is complete when a call returns.
+/// Pages call `report` to send a value to the test. It is synchronous, so every report has arrived when a call returns.
 const HEAD: &str = "<!doctype html><meta charset=utf-8><title>Test</title><script>function report(value) {\
     const request = new XMLHttpRequest(); request.open('POST', '/report', false); request.send(String(value)) }</script>";
 
-/// Besides its pages it serves `/slow?MS&TEXT`, `/never`, the Python manual under `/manual/` and the
-/// bundled apps under `/dist/`.
+/// A test web server. Besides the pages that a test adds, it serves `/slow?MS&TEXT`, `/never`, the Python manual under
+/// `/manual/` and the bundled apps under `/dist/`.
 #[derive(Clone)]
 pub struct Site {
     pub port: u16,
@@ -32,7 +32,7 @@ pub struct Reply {
     pub status: u16,
     pub headers: String,
     pub body: Vec<u8>,
-    /// Sent again and again after the body, with this pause, until the client leaves.
+    /// Bytes to send repeatedly after the body, with this pause between them, until the client disconnects.
     pub tail: Option<(Vec<u8>, Duration)>,
 }
 
@@ -49,7 +49,7 @@ pub struct Request {
 
 #[derive(Default)]
 struct Shared {
-    /// The last reply of each path repeats.
+    /// Each path's replies, in order. The last reply is repeated for any further requests.
     routes: Mutex<HashMap<String, Vec<Reply>>>,
     handlers: Mutex<HashMap<String, Handler>>,
     requests: Mutex<Vec<Request>>,
@@ -90,7 +90,7 @@ impl Request {
         fields.find(|(given, _)| given.eq_ignore_ascii_case(name)).map(|(_, value)| value)
     }
 
-    /// Its JSON body, its form or its query, as an object.
+    /// The request's JSON body, form fields or query parameters, as an object.
     pub fn fields(&self) -> Value {
         let pairs = |text: &str| form_urlencoded::parse(text.as_bytes()).into_owned().collect();
         match self.header("content-type") {
@@ -106,7 +106,7 @@ impl Site {
         Self::start_at("127.0.0.1")
     }
 
-    /// Another loopback address lets the policy allow one site and deny the other.
+    /// Listens on the given loopback address, so that a test's policy can allow one site and deny another.
     pub fn start_at(address: &'static str) -> Self {
         let listener = TcpListener::bind((address, 0)).unwrap();
         let site = Self { port: listener.local_addr().unwrap().port(), address, shared: Arc::default() };
@@ -162,11 +162,11 @@ impl Site {
 
     fn serve(&self, mut stream: &TcpStream) -> Option<()> {
         let mut reader = BufReader::new(stream);
-        // Anything else, such as a TLS greeting, gets the connection closed.
+        // Close the connection unless it starts like an HTTP method; a TLS handshake, for example, does not.
         reader.fill_buf().ok()?.first().filter(|first| first.is_ascii_uppercase())?;
         let head: Vec<String> =
             (&mut reader).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
-        // Asked as a proxy, it takes the whole URL for a path.
+        // A proxy request has a whole URL as its target, and we use that URL as the route's path.
         let target = head.first()?.split(' ').nth(1)?;
         let (path, query) = target.split_once('?').unwrap_or((target, ""));
         let length = head.iter().find_map(|line| line.to_lowercase().strip_prefix("content-length: ")?.parse().ok());
@@ -218,7 +218,7 @@ impl Site {
     }
 }
 
-/// The folder is named after the release's Python version.
+/// Finds the installed Python manual, whose folder name depends on the distribution's Python version.
 pub fn manual() -> PathBuf {
     let packages = Path::new("/usr/share/doc").read_dir().unwrap().flatten().map(|entry| entry.path().join("html"));
     let mut manuals = packages.filter(|folder| folder.join("library/zipimport.html").is_file());

@@ -1,4 +1,4 @@
-//! A TLS front for a loopback port, which notes what clients send.
+//! A TLS-terminating proxy for a loopback port, which records what clients send.
 
 use std::sync::{Arc, Mutex};
 
@@ -12,13 +12,13 @@ use tokio_rustls::{
     rustls::{ServerConfig, crypto::aws_lc_rs, pki_types::PrivatePkcs8KeyDer},
 };
 
-/// Its certificate is for this name, which the daemon's `network.hosts` must map.
+/// The host name on the proxy's certificate. The daemon's `network.hosts` must map it to loopback.
 pub const HOST: &str = "browsers.test";
 
 pub struct Front {
     pub port: u16,
     pub certificate: String,
-    /// The bytes of each connection.
+    /// The bytes that the client sent on each connection.
     heard: Arc<Mutex<Vec<Vec<u8>>>>,
     cuts: watch::Sender<()>,
 }

@@ -1,4 +1,4 @@
-//! Stand-ins for the services. Each refuses a request that its vendor's documentation does not allow.
+//! Mock servers for the vendors' APIs. Each refuses any request that its vendor's documentation does not allow.
 
 use std::{collections::VecDeque, sync::Mutex};
 
@@ -171,7 +171,7 @@ impl Vendor {
         )
     }
 
-    /// The last reply repeats.
+    /// Sets the replies to give, in order. The last reply is repeated for any further requests.
     pub fn answers(&self, replies: impl IntoIterator<Item = Reply>) {
         let replies = Mutex::new(replies.into_iter().collect::<VecDeque<_>>());
         self.answers_with(move |_| {
@@ -215,7 +215,7 @@ impl Route {
                 .map(|field| format!("{field:?}")))
     }
 
-    /// Its answer to a search with these hits, each a URL and a title.
+    /// This vendor's response to a search with these hits, each a URL and a title.
     pub fn listing(&self, hits: &[(&str, &str)]) -> Reply {
         let rows = |key: &str, is_list: bool| -> Value {
             let description = |title| if is_list { json!(["About", title]) } else { json!(format!("About {title}")) };
@@ -246,7 +246,7 @@ pub fn grok_says(answer: &str, cited: &[&str]) -> Value {
     json!({"status": "completed", "error": null, "output": [{"type": "custom_tool_call"}, {"type": "message", "content": [part]}]})
 }
 
-/// With an advert first, and links wrapped as the site wraps them.
+/// A DuckDuckGo results page that starts with an advert and wraps its links in redirects, as the real site does.
 pub fn duckduckgo_page(hits: &[(&str, &str)], rest: &str) -> String {
     let result = |class: &str, href: &str, title: &str| {
         format!(

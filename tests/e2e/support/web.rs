@@ -6,12 +6,12 @@ use super::{Daemon, Home, PATIENCE, Value, json};
 
 pub const ALLOW_LOOPBACK: &str = "security: {allow_private_urls: true}\n";
 
-/// Holds a stand-in's replies back until the test opens it.
+/// Holds back a mock server's replies until the test opens the gate.
 #[derive(Clone, Default)]
 pub struct Gate(Arc<(Mutex<bool>, Condvar)>);
 
 impl Daemon {
-    /// `config` goes on from inside the `network` section.
+    /// `config` is appended to `config.yaml`, like `rest` in [`Home::configure`].
     pub fn with(config: &str, env: &str) -> Self {
         let home = Home::new("");
         home.configure("", config);
@@ -53,14 +53,14 @@ impl Gate {
     }
 }
 
-/// A good entry's content.
+/// Asserts that an extraction entry succeeded, and returns its content.
 #[track_caller]
 pub fn text_of(entry: &Value) -> &str {
     assert_eq!(entry.get("error"), Some(&Value::Null), "{entry}");
     entry["content"].as_str().unwrap()
 }
 
-/// A failed entry's error.
+/// Asserts that an extraction entry failed with this code, and returns its error message.
 #[track_caller]
 pub fn entry_fails<'a>(entry: &'a Value, code: &str) -> &'a str {
     assert_eq!((&entry["code"], &entry["content"]), (&json!(code), &json!("")), "{entry}");
