@@ -63,10 +63,31 @@ fn targets_out_of_view_or_of_odd_shapes_are_hit() {
 
 #[test]
 fn a_click_waits_for_its_target_to_be_still_enabled_and_uncovered() {
+    let (agent, site) = open_with("settle_timeout: 0.1", "Start");
+    let cases = [
+        ("<button id=b disabled HIT>Target</button>", "b.disabled = false"),
+        ("<button HIT>Target</button><div id=c style=position:fixed;inset:0></div>", "c.remove()"),
+        (
+            "<button id=b HIT>Target</button>\
+             <script>const slide = () => b.animate({translate: ['900px', '0']}, 1000).onfinish = slide; slide()</script>",
+            "b.getAnimations().forEach(animation => animation.cancel())",
+        ),
+    ];
+    for (number, (html, release)) in cases.into_iter().enumerate() {
+        let (gate, html) = (site.gate("/gate"), html.replace("HIT", "onclick='report(event.isTrusted)'"));
+        agent.open(&site.page("/", &format!("{html}<script>fetch('/gate').then(() => {release})</script>")));
+        let clicking = agent.begin("browser_click", json!({"ref": agent.find("Target")}));
+        eventually("the click is waiting", || agent.info()["calls"] == 1);
+        assert_eq!(site.reports().len(), number, "{html}");
+        gate.open();
+        assert_eq!(clicking.result()["success"], true, "{html}");
+        assert_eq!(site.reports(), vec!["true"; number + 1], "{html}");
+    }
+}
+
+#[test]
+fn a_click_hits_a_target_that_pulses_or_that_moves_as_the_pointer_arrives() {
     assert_each_is_hit(&[
-        "<button id=b disabled HIT>Target</button><script>setTimeout(() => b.disabled = false, 700)</script>",
-        "<button HIT>Target</button><div id=c style=position:fixed;inset:0></div><script>setTimeout(() => c.remove(), 700)</script>",
-        "<style>@keyframes in {from {translate: 900px}}</style><button style='animation:in 1.2s' HIT>Target</button>",
         "<style>@keyframes beat {to {scale: 1.2}}</style><button style='animation:beat .3s infinite' HIT>Target</button>",
         "<input autofocus onblur=\"this.after(Object.assign(document.createElement('p'), {textContent: 'Required', style: 'height:99px'}))\"><br><button HIT>Target</button>",
         "<button onmouseover=\"style.marginTop='200px'\" HIT>Target</button>",

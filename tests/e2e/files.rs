@@ -6,8 +6,8 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 
 use crate::support::*;
 
-const READS_FILES: &str = "<script>async function take(input) { for (const file of [...input.files]) \
-    await fetch('/report', {method: 'POST', body: `${file.name} ${await file.text()}`}); input.value = '' }</script>";
+const READS_FILES: &str = "<script>async function take(input) { const files = [...input.files]; input.value = ''; \
+    for (const file of files) await fetch('/report', {method: 'POST', body: `${file.name} ${await file.text()}`}) }</script>";
 
 fn attachment(name: &str, body: &str) -> Reply {
     Reply::new(200, body).header(&format!("content-disposition: attachment; filename=\"{name}\""))

@@ -4,7 +4,7 @@ use std::{
     fs,
     os::unix::fs::PermissionsExt,
     process::Command,
-    time::{Duration, Instant, SystemTime},
+    time::{Duration, SystemTime},
 };
 
 use crate::support::{browsers::colours, processes::Signal, *};
@@ -17,9 +17,18 @@ pub fn colours_in(path: &Value) -> String {
 
 /// `None` until the file has been finished.
 fn seconds_in(path: &Value) -> Option<f64> {
-    let words = "-loglevel error -show_entries format=duration -of csv=p=0".split(' ');
-    let output = Command::new("ffprobe").args(words).arg(path.as_str().unwrap()).output().unwrap();
-    String::from_utf8_lossy(&output.stdout).trim().parse().ok()
+    probe(path, "format=duration")
+}
+
+/// The time of the last frame that has been written. This also works while the file is unfinished.
+fn last_frame_in(path: &Value) -> f64 {
+    probe(path, "packet=pts_time").unwrap_or_default()
+}
+
+fn probe(path: &Value, entry: &str) -> Option<f64> {
+    let words = ["-loglevel", "error", "-show_entries", entry, "-of", "csv=p=0", path.as_str().unwrap()];
+    let output = Command::new("ffprobe").args(words).output().unwrap();
+    String::from_utf8_lossy(&output.stdout).lines().rev().find_map(|line| line.parse().ok())
 }
 
 fn filming(daemon: &Daemon, site: &Site, page: &str) -> (Agent, Value) {
@@ -29,19 +38,19 @@ fn filming(daemon: &Daemon, site: &Site, page: &str) -> (Agent, Value) {
 }
 
 #[test]
-fn a_still_page_runs_by_the_clock_and_the_video_follows_the_tabs() {
-    let (daemon, site, earliest) = (Daemon::start("record_sessions: true"), Site::start(), Instant::now());
+fn the_video_follows_the_tabs_and_goes_on_while_a_page_is_still() {
+    let (daemon, site) = (Daemon::start("record_sessions: true"), Site::start());
     site.page("/blue", "<body bgcolor=#0000ff>");
-    let ((agent, path), latest) = (filming(&daemon, &site, RED), Instant::now());
+    let (agent, path) = filming(&daemon, &site, RED);
     eventually("red is on film", || colours_in(&path).ends_with('r'));
     agent.click("Blue");
     eventually("blue is on film", || colours_in(&path).ends_with('b'));
     agent.ok("back", json!({}));
     eventually("red is on film again", || colours_in(&path).ends_with('r'));
-    let shortest = latest.elapsed().as_secs_f64();
+    let goal = last_frame_in(&path) + 1.0;
+    eventually("the video goes on while the page is still", || last_frame_in(&path) >= goal);
     assert_has(agent.says(&["close"]), &format!("Recording: {}", path.as_str().unwrap()));
-    let length = seconds_in(&path).unwrap();
-    assert!((shortest - 0.2..earliest.elapsed().as_secs_f64() + 0.2).contains(&length), "{length} s, not {shortest}");
+    assert!(seconds_in(&path) >= Some(goal));
     assert!(path.as_str().unwrap().ends_with("_a____task_name__.webm"), "{path}");
     assert_eq!(fs::metadata(path.as_str().unwrap()).unwrap().permissions().mode() & 0o777, 0o600);
 }
@@ -59,7 +68,7 @@ fn the_file_plays_however_the_daemon_ends() {
 }
 
 #[test]
-fn an_encoder_that_stalls_costs_frames_and_not_the_take() {
+fn an_encoder_that_stalls_costs_frames_and_not_the_recording() {
     let (home, site) = (Home::new(""), Site::start());
     let encoder = home.script(
         "slow",
@@ -70,14 +79,14 @@ fn an_encoder_that_stalls_costs_frames_and_not_the_take() {
         const pen = document.querySelector('canvas').getContext('2d'); for (let n = 0; n < 2000; n++) { \
         pen.fillStyle = `hsl(${Math.random() * 360} 90% 50%)`; pen.fillRect(Math.random() * 900, Math.random() * 600, 9, 9) } \
         if (++frames == 30) fetch('/drawn') }, 100)</script>";
-    let ((agent, path), began) = (filming(&home.start(), &site, noise), Instant::now());
+    let (agent, path) = filming(&home.start(), &site, noise);
     site.wait_for("/drawn");
     agent.open(&site.page("/red", RED));
-    let shortest = began.elapsed().as_secs_f64();
     home.write("go", "");
+    eventually("the page after the stall is on film", || colours_in(&path).ends_with('r'));
     agent.says(&["close"]);
     eventually("the file is finished", || seconds_in(&path).is_some());
-    assert!(seconds_in(&path) > Some(shortest - 0.2));
+    assert!(colours_in(&path).ends_with('r'));
 }
 
 #[test]

@@ -15,7 +15,7 @@ use crate::support::*;
 
 pub fn connect(home: &Home) -> UnixStream {
     let mut stream = UnixStream::connect(home.socket()).unwrap();
-    stream.set_read_timeout(Some(PATIENCE)).unwrap();
+    stream.set_read_timeout(Some(WAIT_TIMEOUT)).unwrap();
     stream.write_all(&wire::greeting()).unwrap();
     let mut greeting = [0; wire::GREETING_LEN];
     stream.read_exact(&mut greeting).unwrap();

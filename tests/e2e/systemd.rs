@@ -64,7 +64,7 @@ fn a_call_activates_the_daemon_which_leaves_the_socket_to_systemd() {
 fn watched() -> (Daemon, impl Fn(&str) -> Vec<String>) {
     let home = Home::new("");
     let notices = UnixDatagram::bind(home.path("notify")).unwrap();
-    notices.set_read_timeout(Some(PATIENCE)).unwrap();
+    notices.set_read_timeout(Some(WAIT_TIMEOUT)).unwrap();
     let mut command = home.other_command("sh");
     command.args(["-c", "WATCHDOG_PID=$$ exec \"$0\""]).arg(binary("hermesd"));
     command.env("NOTIFY_SOCKET", home.path("notify")).env("WATCHDOG_USEC", "60000");
@@ -79,7 +79,7 @@ fn watched() -> (Daemon, impl Fn(&str) -> Vec<String>) {
     (daemon, move |start| {
         let mut heard: Vec<String> = Vec::new();
         while heard.last().is_none_or(|notice| !notice.starts_with(start)) {
-            heard.push(received.recv_timeout(PATIENCE).unwrap());
+            heard.push(received.recv_timeout(WAIT_TIMEOUT).unwrap());
         }
         heard
     })

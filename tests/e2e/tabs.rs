@@ -40,8 +40,11 @@ fn back_or_a_ref_from_the_opener_leads_out_of_a_new_tab() {
 
 #[test]
 fn a_key_is_not_pressed_in_a_tab_that_the_agent_has_not_heard_of() {
-    let (agent, site) = open("<button onclick=\"setTimeout(() => window.open('/late'), 1500)\">Open</button>");
+    let page = "<button onclick=\"fetch('/gate').then(() => window.open('/late'))\">Open</button>";
+    let (agent, site) = open_with("settle_timeout: 0.1", page);
+    let gate = site.gate("/gate");
     agent.click("Open");
+    gate.open();
     site.wait_for("/late");
     assert_has(&agent.call("press", json!({"key": "Enter"}))["notes"], "new tab");
     agent.press("Enter");

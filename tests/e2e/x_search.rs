@@ -104,7 +104,7 @@ fn it_is_offered_while_credentials_exist_and_it_is_on() {
     let (mut stdin, stdout) = (server.stdin.take().unwrap(), BufReader::new(server.stdout.take().unwrap()));
     let (sender, lines) = std::sync::mpsc::channel();
     std::thread::spawn(move || stdout.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
-    let hear = || lines.recv_timeout(PATIENCE).unwrap();
+    let hear = || lines.recv_timeout(WAIT_TIMEOUT).unwrap();
     let hello =
         json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}});
     writeln!(stdin, "{}", json!({"jsonrpc": "2.0", "id": 0, "method": "initialize", "params": hello})).unwrap();

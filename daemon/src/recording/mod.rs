@@ -2,6 +2,7 @@
 //!
 //! ffmpeg finishes the file when its input ends, however that happens, so the file plays even after `kill -9`.
 
+mod feed;
 mod matroska;
 
 use std::{
@@ -13,14 +14,13 @@ use std::{
     time::Duration,
 };
 
-use base64::{Engine, prelude::BASE64_STANDARD};
 use tokio::{
-    io::AsyncWriteExt,
-    process::{Child, ChildStdin, Command},
+    process::{Child, Command},
     sync::watch,
-    time::{Instant, sleep, timeout},
+    time::timeout,
 };
 
+use self::feed::{SIZE, feed};
 use crate::{
     config::Settings,
     files,
@@ -28,10 +28,6 @@ use crate::{
     page::{Context, inspect::screencast},
 };
 
-const SIZE: (i64, i64) = (1280, 720);
-const FRAME_TIME: Duration = Duration::from_millis(100);
-/// A still page's picture is repeated this often, which is the most that a crash can cut off.
-const STILL_FRAME_TIME: Duration = Duration::from_millis(500);
 /// How long the encoder has to catch up once the recording is over, and as long again to finish the file.
 const ENCODER_TIMEOUT: Duration = Duration::from_secs(30);
 const LAST_FRAMES_BYTES: usize = 1 << 20;
@@ -181,27 +177,5 @@ impl RecordingJob {
             }
         }
         self.outcome.send_replace(Some(outcome));
-    }
-}
-
-/// Writes the latest picture whenever the encoder is ready for one. Returns the number of frames, or `None` if the encoder
-/// stopped reading.
-async fn feed(mut input: ChildStdin, mut pictures: watch::Receiver<Arc<str>>) -> Option<u64> {
-    let began = Instant::now();
-    if pictures.changed().await.is_err() {
-        return Some(0);
-    }
-    let (mut bytes, mut frames, mut is_last) = (matroska::header(SIZE, FRAME_TIME), 0, false);
-    loop {
-        let picture = pictures.borrow_and_update().clone();
-        let at = if frames == 0 { Duration::ZERO } else { began.elapsed() };
-        bytes.extend(matroska::frame(at, &BASE64_STANDARD.decode(&*picture).unwrap_or_default()));
-        input.write_all(&std::mem::take(&mut bytes)).await.ok()?;
-        frames += 1;
-        if is_last {
-            return Some(frames);
-        }
-        sleep(FRAME_TIME).await;
-        is_last = matches!(timeout(STILL_FRAME_TIME - FRAME_TIME, pictures.changed()).await, Ok(Err(_)));
     }
 }

@@ -7,7 +7,7 @@ use std::{
     sync::{Arc, Mutex, mpsc},
 };
 
-use super::{Agent, PATIENCE, Value, eventually, processes};
+use super::{Agent, Value, WAIT_TIMEOUT, eventually, processes};
 
 const NOBODY: u32 = 65534;
 
@@ -136,7 +136,7 @@ impl Home {
                 }
             }
         });
-        started.recv_timeout(PATIENCE).unwrap_or_else(|_| panic!("hermesd did not start: {}", log.lock().unwrap()));
+        started.recv_timeout(WAIT_TIMEOUT).unwrap_or_else(|_| panic!("hermesd did not start: {}", log.lock().unwrap()));
         Daemon(Arc::new(Running { child: Mutex::new(child), log, home: self.clone() }))
     }
 

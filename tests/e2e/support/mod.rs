@@ -17,7 +17,7 @@ pub use site::{Reply, Request, Site, manual};
 pub use web::{ALLOW_LOOPBACK, Gate, entry_fails, text_of};
 
 /// The timeout for waits in tests. A passing test should never come close to it.
-pub const PATIENCE: Duration = Duration::from_secs(40);
+pub const WAIT_TIMEOUT: Duration = Duration::from_secs(40);
 
 /// Starts a daemon and a site, and returns an agent that has opened a page with this body.
 pub fn open(html: &str) -> (Agent, Site) {
@@ -49,7 +49,7 @@ pub fn python() -> std::path::PathBuf {
 /// Polls until the condition holds. Use it when there is no event to wait for, such as a process exiting.
 #[track_caller]
 pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
-    let give_up = Instant::now() + PATIENCE;
+    let give_up = Instant::now() + WAIT_TIMEOUT;
     while !holds() {
         assert!(Instant::now() < give_up, "never happened: {what}");
         std::thread::sleep(Duration::from_millis(10));

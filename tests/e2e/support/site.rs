@@ -12,7 +12,7 @@ use std::{
     time::Duration,
 };
 
-use super::{PATIENCE, Value};
+use super::{Value, WAIT_TIMEOUT};
 
 /// Pages call `report` to send a value to the test. It is synchronous, so every report has arrived when a call returns.
 const HEAD: &str = "<!doctype html><meta charset=utf-8><title>Test</title><script>function report(value) {\
@@ -156,7 +156,8 @@ impl Site {
     #[track_caller]
     pub fn wait_for(&self, path: &str) {
         let is_missing = |requests: &mut Vec<Request>| requests.iter().all(|request| request.path != path);
-        let waited = self.shared.arrived.wait_timeout_while(self.shared.requests.lock().unwrap(), PATIENCE, is_missing);
+        let waited =
+            self.shared.arrived.wait_timeout_while(self.shared.requests.lock().unwrap(), WAIT_TIMEOUT, is_missing);
         assert!(!waited.unwrap().1.timed_out(), "nothing asked for {path}");
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Condvar, Mutex};
 
-use super::{Daemon, Home, PATIENCE, Value, json};
+use super::{Daemon, Home, Reply, Site, Value, WAIT_TIMEOUT, json};
 
 pub const ALLOW_LOOPBACK: &str = "security: {allow_private_urls: true}\n";
 
@@ -41,10 +41,23 @@ impl Daemon {
     }
 }
 
+impl Site {
+    /// Answers requests for `path` only once the gate is opened.
+    pub fn gate(&self, path: &str) -> Gate {
+        let gate = Gate::default();
+        let held = gate.clone();
+        self.handle(path, move |_| {
+            held.pass();
+            Reply::new(200, "")
+        });
+        gate
+    }
+}
+
 impl Gate {
     pub fn pass(&self) {
         let (is_open, opened) = &*self.0;
-        drop(opened.wait_timeout_while(is_open.lock().unwrap(), PATIENCE, |is_open| !*is_open));
+        drop(opened.wait_timeout_while(is_open.lock().unwrap(), WAIT_TIMEOUT, |is_open| !*is_open));
     }
 
     pub fn open(&self) {
