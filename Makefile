@@ -2,8 +2,10 @@ WEB := tests/web
 WEB_BIN := $(WEB)/node_modules/.bin
 BENCH := tests/bench
 VENV := tests/python/.venv
-RELEASE := $${CARGO_TARGET_DIR:-target}/release
-SHELL_SCRIPTS := client/package-deb docs/several-agents.sh .ci/run .ci/provide tests/try/run
+TARGET := $${CARGO_TARGET_DIR:-target}
+RELEASE := $(TARGET)/release
+PAGE_JS := daemon/src/page/js
+SHELL_SCRIPTS := $(PAGE_JS)/bundle client/package-deb docs/several-agents.sh .ci/run .ci/provide tests/try/run
 
 # The script reads these from the environment, so that no shell parses them.
 export URL QUERY
@@ -16,17 +18,20 @@ SEARX_TESTS := metasearch::
 # Hermes needs Python 3.11 to 3.13.
 PYTHON_TESTS := hermes:: django::
 
-.PHONY: try package test integrations compare metasearch soak bench lint
+.PHONY: try package script test integrations compare metasearch soak bench lint
 
 try:
 	@.ci/provide compiler browser
-	cargo build --release --locked
-	@tests/try/run "$(RELEASE)"
+	cargo build --profile quick --locked
+	@tests/try/run "$(TARGET)/quick"
 
 package:
 	@.ci/provide compiler dpkg
-	cargo build --release --locked
-	@client/package-deb "$(RELEASE)"
+	cargo build --profile dist --locked
+	@client/package-deb "$(TARGET)/dist" "$(RELEASE)"
+
+script: $(WEB)/node_modules
+	$(PAGE_JS)/bundle $(WEB_BIN)/esbuild $(PAGE_JS)/generated
 
 test: $(WEB)/dist
 	@.ci/provide compiler browser manual ffmpeg xvfb systemd dpkg
@@ -63,7 +68,8 @@ lint: $(WEB)/node_modules $(VENV)
 	cargo fmt --check
 	cargo clippy --all-targets -- -D warnings
 	$(WEB_BIN)/eslint --config $(WEB)/eslint.config.js .
-	$(WEB_BIN)/tsc --project daemon/src/page/script
+	$(WEB_BIN)/tsc --project $(PAGE_JS)/modules
+	fresh=$$(mktemp -d) && $(PAGE_JS)/bundle $(WEB_BIN)/esbuild $$fresh && diff -qr $$fresh $(PAGE_JS)/generated && rm -r $$fresh
 	shellcheck $(SHELL_SCRIPTS)
 	$(VENV)/bin/ruff check
 	$(VENV)/bin/ruff format --check

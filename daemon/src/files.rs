@@ -33,7 +33,7 @@ pub fn save_page(home: &Path, url: &Url, text: &str) -> io::Result<PathBuf> {
 }
 
 /// The call to Hermes's `read_file` tool that continues reading from `line`.
-pub fn how_to_read(path: &Path, line: usize) -> String {
+pub fn read_file_hint(path: &Path, line: usize) -> String {
     format!("read_file path=\"{}\" offset={line} limit=200", path.display())
 }
 

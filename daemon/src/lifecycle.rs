@@ -99,14 +99,14 @@ pub async fn run(detach: bool) -> anyhow::Result<()> {
             let _ = daemon.supervisor.cast(Message::Shutdown);
             let _ = supervised.await;
         }
-        ledger.at_rest().await;
+        ledger.wait_idle().await;
     };
     let _ = timeout_at(began + SHUTDOWN_DEADLINE, closing).await;
     drop(socket);
     daemon.stopped.cancel();
     connections.close();
     let _ = tokio::time::timeout(LAST_ANSWERS_TIMEOUT, connections.wait()).await;
-    let in_flight = async { tokio::join!(daemon.web.logins.at_rest(), ledger.at_rest()) };
+    let in_flight = async { tokio::join!(daemon.web.logins.wait_idle(), ledger.wait_idle()) };
     if timeout_at(began + IN_FLIGHT_DEADLINE, in_flight).await.is_err() {
         tracing::warn!("leaving without the answer to a token refresh, or to a cloud session's creation or release");
     }

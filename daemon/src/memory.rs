@@ -26,7 +26,7 @@ pub fn trim() {
 }
 
 /// The daemon's resident size.
-pub fn own() -> u64 {
+pub fn resident_bytes() -> u64 {
     resident_and_shared(std::process::id()).map_or(0, |(resident, _)| resident)
 }
 

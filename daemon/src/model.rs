@@ -25,7 +25,7 @@ pub enum Error {
 }
 
 /// The longest time that one request can take, including its retries.
-pub fn longest_call(model: &ModelSettings) -> Duration {
+pub fn max_call_duration(model: &ModelSettings) -> Duration {
     Retry::each(model.timeout, model.retries).overall
 }
 
@@ -36,7 +36,7 @@ pub async fn describe_image(http: &Http, model: &ModelSettings, prompt: &str, pn
 }
 
 /// Sends `text` in a separate message from the instructions, so that it cannot pose as instructions.
-pub async fn condense(http: &Http, model: &ModelSettings, instructions: &str, text: &str) -> Result<String, Error> {
+pub async fn summarize(http: &Http, model: &ModelSettings, instructions: &str, text: &str) -> Result<String, Error> {
     let messages = json!([{"role": "system", "content": instructions}, {"role": "user", "content": text}]);
     ask(http, model, messages, MAX_SUMMARY_TOKENS).await
 }
@@ -68,7 +68,7 @@ async fn ask(http: &Http, model: &ModelSettings, messages: Value, max_tokens: u3
 }
 
 async fn send(http: &Http, model: &ModelSettings, body: &Map<String, Value>) -> Result<Reply, Failure> {
-    let mut request = http.service(Method::POST, net::below(&model.base_url, "/chat/completions"))?.json(body);
+    let mut request = http.service(Method::POST, net::append_path(&model.base_url, "/chat/completions"))?.json(body);
     if let Some(key) = &model.api_key {
         request = request.bearer_auth(key.expose_secret());
     }

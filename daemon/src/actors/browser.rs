@@ -16,7 +16,7 @@ use super::{
 use crate::{
     browsers::backends::local,
     cdp,
-    chromium::{Chromium, bars_metadata},
+    chromium::{Chromium, blocks_metadata_hosts},
     config::{Config, LaunchSettings, Window},
     memory, metrics,
     page::{
@@ -203,7 +203,7 @@ impl State {
         let launch = LaunchInfo {
             pid: Some(info.pid),
             proxies: self.settings.proxies.clone(),
-            blocks_metadata_hosts: bars_metadata(&self.settings),
+            blocks_metadata_hosts: blocks_metadata_hosts(&self.settings),
             download_folder: downloads,
         };
         let capabilities = local::capabilities(&self.settings.window);

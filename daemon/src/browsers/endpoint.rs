@@ -107,7 +107,7 @@ impl Endpoint {
         if self.url.path().contains("/devtools/browser") || self.is_websocket_url && self.url.path() != "/" {
             return Ok((self.url.clone(), None));
         }
-        let (address, who) = (net::below(&self.url, "/json/version"), format!("The browser at {self}"));
+        let (address, who) = (net::append_path(&self.url, "/json/version"), format!("The browser at {self}"));
         let ask = async |headers| {
             let request = http.service(Method::GET, address.clone())?.headers(headers);
             Retry::each(DISCOVERY_DEADLINE, 0).send(request, &who, |_| Ok(())).await

@@ -105,7 +105,7 @@ pub fn required_arguments(settings: &LaunchSettings) -> Vec<String> {
 
 /// Whether our resolver rules are enough to block the metadata hosts. They are not if a proxy resolves names instead,
 /// or if a later flag in `extra_args` overrides them.
-pub fn bars_metadata(settings: &LaunchSettings) -> bool {
+pub fn blocks_metadata_hosts(settings: &LaunchSettings) -> bool {
     let changes_routing = |flag: &String| flag.starts_with("--host-resolver-rules") || flag.starts_with("--proxy");
     settings.proxies.all().next().is_none() && !settings.extra_args.iter().any(changes_routing)
 }

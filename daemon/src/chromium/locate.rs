@@ -23,7 +23,7 @@ pub fn locate(settings: &LaunchSettings) -> Result<PathBuf, Failure> {
     match settings.window {
         Window::Headless => locate_any(settings),
         Window::On(_) => locate_visible(settings),
-        Window::Nowhere => Err(Failure::new(
+        Window::NoDisplay => Err(Failure::new(
             Code::NoDisplay,
             "browser.headed is on, but hermesd has no display. Set browser.display (such as \":0\") in config.yaml, or turn headed off.",
         )),

@@ -5,7 +5,7 @@ mod locate;
 mod process;
 mod profile;
 
-pub use flags::{bars_metadata, is_sandboxed, required_arguments};
+pub use flags::{blocks_metadata_hosts, is_sandboxed, required_arguments};
 pub use locate::{locate, locate_visible};
 pub use process::Chromium;
 pub use profile::{remove as remove_profile, sweep_profiles};

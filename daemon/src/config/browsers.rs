@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::yaml::Reader;
+use super::reader::Reader;
 
 pub const CLOUD_PROVIDERS: &[&str] = &["browserbase", "browser-use", "firecrawl"];
 
@@ -24,7 +24,7 @@ pub struct CamofoxSettings {
     pub adopt_existing_tab: bool,
     pub user_id: Option<String>,
     pub session_key: Option<String>,
-    /// What to call this machine, if loopback URLs are rewritten.
+    /// The host that replaces loopback hosts in URLs, if they are rewritten.
     pub loopback_alias: Option<String>,
 }
 
@@ -32,20 +32,23 @@ pub struct CamofoxSettings {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Window {
     Headless,
-    /// Headed, with no display to be had.
-    Nowhere,
+    /// Headed mode was asked for, but there is no display.
+    NoDisplay,
     /// The variables that name the display.
     On(Vec<(&'static str, String)>),
 }
 
 impl BackendSettings {
     pub(super) fn read(file: &Reader) -> Self {
-        let variable = |name: &'static str| file.variables.get(name).map(|value| (value.to_owned(), name));
         let texts = |value: Value| {
             value.as_object()?.iter().map(|(name, value)| Some((name.clone(), value.as_str()?.into()))).collect()
         };
         let key = "browser.cloud_provider";
-        let named = file.text(key).map(|name| name.to_lowercase().replace('_', "-"));
+        let providers = format!("`{}` or `local`.", CLOUD_PROVIDERS.join("`, `"));
+        let named = file
+            .text(key)
+            .or_described("by the keys that are set", &providers)
+            .map(|name| name.to_lowercase().replace('_', "-"));
         let cloud_provider = named.or_else(|| file.has(key).then(|| "local".into())).filter(|name| {
             let is_known = name == "local" || CLOUD_PROVIDERS.contains(&name.as_str());
             if !is_known && name != "camofox" {
@@ -53,14 +56,24 @@ impl BackendSettings {
             }
             is_known
         });
+        let (url_key, url_variable) = ("browser.cdp_url", "BROWSER_CDP_URL");
+        let url_source = if file.variables.get(url_variable).is_some() { url_variable } else { url_key };
         Self {
-            cdp_url: variable("BROWSER_CDP_URL").or_else(|| Some((file.text("browser.cdp_url")?, "browser.cdp_url"))),
+            cdp_url: file
+                .text(url_key)
+                .overridden_by(url_variable)
+                .or_none("The DevTools address of a [browser that hermesd does not launch](backends.md).")
+                .map(|url| (url, url_source)),
             cdp_headers: file
                 .value("browser.cdp_headers", "a map from header names to text", texts)
-                .unwrap_or_default(),
+                .or_empty("Headers that are sent to `browser.cdp_url`."),
             cloud_provider,
-            auto_local: file.flag("browser.auto_local_for_private_urls").unwrap_or(true),
-            debug_port: file.parsed("browser.debug_port", "a port", |text| text.parse().ok()).unwrap_or(9222),
+            auto_local: file
+                .flag("browser.auto_local_for_private_urls")
+                .or(true, "Opens private addresses in a local browser beside a cloud one."),
+            debug_port: file
+                .parsed("browser.debug_port", "a port", |text| text.parse().ok())
+                .or(9222, "Where `hermesctl browser connect` looks for your browser."),
             camofox: CamofoxSettings::read(file),
         }
     }
@@ -70,25 +83,37 @@ impl CamofoxSettings {
     fn read(file: &Reader) -> Self {
         let (key, variable) =
             (|name| format!("browser.camofox.{name}"), |name: &str| format!("CAMOFOX_{}", name.to_uppercase()));
-        let text = |name| file.variables.get(&variable(name)).map(String::from).or(file.text(&key(name)));
-        let flag = |name| file.variables.flag(&variable(name)).or(file.flag(&key(name))) == Some(true);
+        let text = |name| file.text(&key(name)).overridden_by(&variable(name));
+        let flag = |name| file.flag(&key(name)).overridden_by(&variable(name));
+        let loopback_alias =
+            || text("loopback_host_alias").or("host.docker.internal".into(), "What loopback hosts are rewritten to.");
         Self {
-            managed_persistence: file.flag(&key("managed_persistence")) == Some(true),
-            adopt_existing_tab: flag("adopt_existing_tab"),
-            user_id: text("user_id"),
-            session_key: text("session_key"),
+            managed_persistence: file.flag(&key("managed_persistence")).or(
+                false,
+                "Uses one lasting Camofox identity for this home, the same one that Hermes uses. Otherwise each session \
+                 has its own, which is deleted when the session closes.",
+            ),
+            adopt_existing_tab: flag("adopt_existing_tab").or(false, "Reuses the identity's last tab, and leaves it open."),
+            user_id: text("user_id").or_none("A lasting Camofox identity of your choice."),
+            session_key: text("session_key").or_none("The group of tabs within the identity."),
             loopback_alias: flag("rewrite_loopback_urls")
-                .then(|| text("loopback_host_alias").unwrap_or("host.docker.internal".into())),
+                .or(false, "Rewrites the host of loopback URLs, for a server in a container.")
+                .then(loopback_alias),
         }
     }
 }
 
 impl Window {
     pub(super) fn read(file: &Reader) -> Self {
-        if file.flag("browser.headed") != Some(true) && file.variables.flag("AGENT_BROWSER_HEADED") != Some(true) {
+        let is_headed =
+            file.flag("browser.headed").or(false, "Shows each session in a window. So does `AGENT_BROWSER_HEADED`.");
+        if !is_headed && file.variables.flag("AGENT_BROWSER_HEADED") != Some(true) {
             return Self::Headless;
         }
-        let chosen = file.text("browser.display");
+        let chosen = file.text("browser.display").or_described(
+            "the daemon's",
+            "The display for headed sessions: an X display such as `:0`, or a Wayland one.",
+        );
         Self::on_display(|name| match (name, &chosen) {
             ("XAUTHORITY", _) | (_, None) => file.variables.get(name).map(String::from),
             (_, Some(display)) => (display.contains(':') == (name == "DISPLAY")).then(|| display.clone()),
@@ -100,7 +125,7 @@ impl Window {
         let inherited = |name: &'static str| Some((name, variable(name)?));
         let displays: Vec<_> = ["DISPLAY", "WAYLAND_DISPLAY"].into_iter().filter_map(inherited).collect();
         if displays.is_empty() {
-            Self::Nowhere
+            Self::NoDisplay
         } else {
             Self::On(displays.into_iter().chain(inherited("XAUTHORITY")).collect())
         }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use hermes_proto::wire::MAX_FRAME;
 
-use super::yaml::Reader;
+use super::reader::Reader;
 
 #[derive(Clone, Copy)]
 pub struct Limits {
@@ -22,47 +22,45 @@ pub struct Limits {
 
 pub struct PoolSettings {
     pub sessions_per_process: usize,
-    /// A process that has had this many sessions, or is this old, takes no more.
     pub max_sessions: usize,
     pub max_age: Duration,
     pub idle_timeout: Duration,
     pub hang_timeout: Duration,
 }
 
-impl Default for Limits {
-    fn default() -> Self {
-        Self {
-            sessions: 256,
-            tabs: 20,
-            queued_calls: 64,
-            connections: 512,
-            frame_bytes: MAX_FRAME,
-            console_entries: 500,
-            dialog_history: 20,
-            screenshot_pixels: 2560 * 7680,
-            result_bytes: 1 << 20,
-            download_bytes: 256 << 20,
-        }
-    }
-}
-
 impl Limits {
     pub(super) fn read(file: &Reader) -> Self {
-        let usual = Self::default();
-        // The lower ends leave the daemon usable, and the upper ones keep an answer within a frame.
+        // The lower bounds keep the daemon usable, and the upper bounds keep an answer within one frame.
         Self {
-            sessions: file.count("limits.sessions", 1..=10_000).unwrap_or(usual.sessions),
-            tabs: file.count("limits.tabs", 1..=1000).unwrap_or(usual.tabs),
-            queued_calls: file.count("limits.queued_calls", 1..=10_000).unwrap_or(usual.queued_calls),
-            connections: file.count("limits.connections", 1..=10_000).unwrap_or(usual.connections),
-            frame_bytes: file.count("limits.frame_bytes", 1024..=MAX_FRAME).unwrap_or(usual.frame_bytes),
-            console_entries: file.count("limits.console_entries", 1..=5000).unwrap_or(usual.console_entries),
-            dialog_history: file.count("limits.dialog_history", 1..=1000).unwrap_or(usual.dialog_history),
-            screenshot_pixels: file
-                .count("limits.screenshot_pixels", 10_000..=40_000_000)
-                .unwrap_or(usual.screenshot_pixels),
-            result_bytes: file.count("limits.result_bytes", 1..=MAX_FRAME / 2).unwrap_or(usual.result_bytes),
-            download_bytes: file.count("limits.download_bytes", 1..=u32::MAX as usize).unwrap_or(usual.download_bytes),
+            sessions: file.count("limits.sessions", 1..=10_000).or(256, "A further session is refused."),
+            tabs: file
+                .count("limits.tabs", 1..=1000)
+                .or(20, "A session's further tab is refused, or closed with a note if the page opened it."),
+            queued_calls: file
+                .count("limits.queued_calls", 1..=10_000)
+                .or(64, "A session's further calls are refused."),
+            connections: file.count("limits.connections", 1..=10_000).or(
+                512,
+                "Further clients get only `status`, `sessions`, `metrics`, `close` and `stop`. One process may hold \
+                 three quarters of the connections.",
+            ),
+            frame_bytes: file
+                .count("limits.frame_bytes", 1024..=MAX_FRAME)
+                .or(MAX_FRAME, "A larger request is refused."),
+            console_entries: file
+                .count("limits.console_entries", 1..=5000)
+                .or(500, "Older console messages and errors are dropped, with a note."),
+            dialog_history: file.count("limits.dialog_history", 1..=1000).or(20, "Older closed dialogs are dropped."),
+            screenshot_pixels: file.count("limits.screenshot_pixels", 10_000..=40_000_000).or(
+                2560 * 7680,
+                "A larger screenshot is cut or scaled, with a note. A raw command that asks for one is refused.",
+            ),
+            result_bytes: file
+                .count("limits.result_bytes", 1..=MAX_FRAME / 2)
+                .or(1 << 20, "A larger result of an evaluation is refused."),
+            download_bytes: file
+                .count("limits.download_bytes", 1..=u32::MAX as usize)
+                .or(256 << 20, "A larger download is stopped."),
         }
     }
 }
@@ -71,11 +69,22 @@ impl PoolSettings {
     pub(super) fn read(file: &Reader) -> Self {
         let secs = Duration::from_secs;
         Self {
-            sessions_per_process: file.count("browser.sessions_per_process", 1..=10_000).unwrap_or(16),
-            max_sessions: file.count("browser.process_max_sessions", 1..=1_000_000).unwrap_or(500),
-            max_age: file.seconds("browser.process_max_age").unwrap_or(secs(6 * 3600)),
-            idle_timeout: file.seconds("browser.process_idle_timeout").unwrap_or(secs(120)),
-            hang_timeout: file.seconds("browser.hang_timeout").unwrap_or(secs(10)),
+            sessions_per_process: file
+                .count("browser.sessions_per_process", 1..=10_000)
+                .or(16, "How many sessions share a Chromium. With 1, each session has its own."),
+            max_sessions: file
+                .count("browser.process_max_sessions", 1..=1_000_000)
+                .or(500, "After this many sessions a Chromium takes no more, and exits when its last one closes."),
+            max_age: file.seconds("browser.process_max_age").or(
+                secs(6 * 3600),
+                "At this age a Chromium takes no more sessions, and exits when its last one closes.",
+            ),
+            idle_timeout: file
+                .seconds("browser.process_idle_timeout")
+                .or(secs(120), "How long the last Chromium stays when it has no session. Any others stay 3 s."),
+            hang_timeout: file
+                .seconds("browser.hang_timeout")
+                .or(secs(10), "How long a Chromium may be silent before it is killed."),
         }
     }
 }

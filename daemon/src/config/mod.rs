@@ -1,11 +1,15 @@
 //! Settings from `config.yaml`, `.env` and the environment. Both files belong to Hermes: they are
 //! read and watched, never written, and keys that we do not know are ignored.
+//!
+//! To add a setting, give its section's struct a field, and read it there with its default and its meaning.
 
 mod browsers;
 mod dotenv;
 mod limits;
+mod lookup;
 mod models;
 mod proxies;
+mod reader;
 #[cfg(test)]
 mod reference;
 mod secrets;
@@ -31,15 +35,16 @@ pub use limits::{Limits, PoolSettings};
 pub use models::ModelSettings;
 pub use settings::{DialogPolicy, LaunchSettings, Settings};
 pub use watch::watch;
-pub use web::Preference;
+pub use web::{Preference, XAI_SEARCH_TIMEOUT};
 
 use crate::lock::LeafMutex;
+use reader::Findings;
 use variables::Variables;
-use yaml::{Document, Findings};
+use yaml::Document;
 
 const CONFIG_FILE: &str = "config.yaml";
 pub const ENV_FILE: &str = ".env";
-/// Hermes's logins. They are read afresh for each call, so a change is only announced.
+/// Holds Hermes's logins. It is read afresh for each call, so a change needs no reload and is only announced.
 pub const AUTH_FILE: &str = "auth.json";
 const MAX_FILE_BYTES: u64 = 4 << 20;
 const KEPT: &str = "the last good settings stay in use until the file is fixed";
@@ -143,7 +148,7 @@ impl Config {
                 }
                 (partial, Findings { faults, .. }) => (partial, "the default is in use", faults),
             },
-            // The file may name another model, so nothing goes to the default one.
+            // The unreadable file may name a model of the user's choice, so we send nothing to the default model.
             Err(fault) => {
                 (Settings { vision: None, summarizer: None, ..read(&Document::default()).0 }, IGNORED, vec![fault])
             }

@@ -6,7 +6,7 @@ use secrecy::SecretString;
 use serde_json::{Map, Value};
 use url::Url;
 
-use super::yaml::Reader;
+use super::reader::Reader;
 use crate::policy::web_url;
 
 const OPENROUTER_MODEL: &str = "google/gemini-3-flash-preview";
@@ -26,7 +26,9 @@ pub(super) struct Task {
     section: &'static str,
     needs_sight: bool,
     timeout: Duration,
-    /// What happens with no model.
+    /// Completes "Which provider" in the settings reference.
+    purpose: &'static str,
+    /// What happens if there is no model, to complete a warning.
     otherwise: &'static str,
 }
 
@@ -34,12 +36,14 @@ pub(super) const VISION: Task = Task {
     section: "vision",
     needs_sight: true,
     timeout: Duration::from_secs(120),
+    purpose: "looks at screenshots",
     otherwise: "screenshots go to the caller",
 };
 pub(super) const SUMMARY: Task = Task {
     section: "web_extract",
     needs_sight: false,
     timeout: Duration::from_secs(360),
+    purpose: "summarises long pages",
     otherwise: "long pages are cut",
 };
 
@@ -47,7 +51,7 @@ pub(super) const SUMMARY: Task = Task {
 pub struct ModelSettings {
     pub base_url: Url,
     pub api_key: Option<SecretString>,
-    /// Servers that hold one model need no name.
+    /// A server that holds only one model needs no name for it.
     pub model: Option<String>,
     pub timeout: Duration,
     pub temperature: f64,
@@ -65,17 +69,28 @@ struct Endpoint {
 impl ModelSettings {
     /// The task's own endpoint or provider, else the main model if it suits, else OpenRouter.
     pub(super) fn choose(file: &Reader, task: &Task) -> Option<Self> {
-        let Task { section, needs_sight, timeout, otherwise } = *task;
+        let Task { section, needs_sight, timeout, purpose, otherwise } = *task;
         let key = |name: &str| format!("auxiliary.{section}.{name}");
-        let setting = |name: &str| {
-            let variable = file.variables.get(&format!("AUXILIARY_{section}_{name}").to_uppercase());
-            variable.map(String::from).or(file.text(&key(name))).filter(|value| value != "auto")
+        let setting = |name: &str, default: &str, meaning: &str| {
+            let variable = format!("AUXILIARY_{section}_{name}").to_uppercase();
+            file.text(&key(name))
+                .overridden_by(&variable)
+                .or_described(default, meaning)
+                .filter(|value| value != "auto")
         };
-        let key_variable = file.text(&key("key_env")).or(file.text(&key("api_key_env")));
-        let api_key = setting("api_key").or_else(|| file.variables.get(&key_variable?).map(String::from));
-        let provider = setting("provider");
-        let main_suits = !needs_sight || file.is_section("model") && file.flag("model.supports_vision") == Some(true);
-        let endpoint = match (provider.as_deref(), setting("base_url")) {
+        let key_variable = file.text(&key("key_env")).or_none("A variable that holds the bearer token.");
+        let key_variable = key_variable.or(file.text(&key("api_key_env")).or_none("The same as `key_env`."));
+        let api_key = setting(
+            "api_key",
+            "the provider's `_API_KEY` variable",
+            "The bearer token. For a `base_url` with no provider, the variable is `OPENAI_API_KEY`.",
+        );
+        let api_key = api_key.or_else(|| file.variables.get(&key_variable?).map(String::from));
+        let provider = setting("provider", "none", &format!("[Which provider](configuration.md#models) {purpose}."));
+        let main_can_see = || file.flag("model.supports_vision").or(false, "Lets `browser_vision` use the main model.");
+        let main_suits = !needs_sight || file.is_section("model") && main_can_see();
+        let base_url = setting("base_url", "the provider's", "An OpenAI-compatible endpoint.");
+        let endpoint = match (provider.as_deref(), base_url) {
             (Some("main"), None) => main_model(file),
             (None, None) => {
                 main_model(file).filter(|_| main_suits).or_else(|| endpoint(file, Some("openrouter"), None, None))
@@ -97,12 +112,17 @@ impl ModelSettings {
         Some(Self {
             base_url,
             api_key: endpoint.api_key.map(SecretString::from),
-            model: setting("model").or(endpoint.model),
-            timeout: file.seconds(&key("timeout")).unwrap_or(timeout),
-            temperature: file.number(&key("temperature")).unwrap_or(0.1),
-            retries: file.number("auxiliary.transient_retries").unwrap_or(2.0).clamp(0.0, 6.0) as u32,
-            reasoning_effort: file.text(&key("reasoning_effort")),
-            extra_body: file.value(&key("extra_body"), "a map", |value| value.as_object().cloned()).unwrap_or_default(),
+            model: setting("model", "the endpoint's own", "The model's id.").or(endpoint.model),
+            timeout: file.seconds(&key("timeout")).or(timeout, "The time limit for each attempt."),
+            temperature: file.number(&key("temperature")).or(0.1, "It is left out if the endpoint refuses it."),
+            retries: file
+                .number("auxiliary.transient_retries")
+                .or(2.0, "Retries after a connection error, a timeout, 408, 429 or 5xx, at most 6.")
+                .clamp(0.0, 6.0) as u32,
+            reasoning_effort: file.text(&key("reasoning_effort")).or_none("It is left out if the endpoint refuses it."),
+            extra_body: file
+                .value(&key("extra_body"), "a map", |value| value.as_object().cloned())
+                .or_empty("Merged into each request."),
         })
     }
 }
@@ -119,9 +139,13 @@ fn main_model(file: &Reader) -> Option<Endpoint> {
     if !file.is_section("model") {
         return None;
     }
-    let first = |keys: &[&str]| keys.iter().find_map(|key| file.text(&format!("model.{key}")));
-    let found = endpoint(file, first(&["provider"]).as_deref(), first(&["base_url", "api_base"]), first(&["api_key"]))?;
-    Some(Endpoint { model: first(&["default", "model", "name"]), ..found })
+    let first = |keys: &[&str], what: &str| {
+        keys.iter()
+            .find_map(|key| file.text(&format!("model.{key}")).or_none(&format!("The {what} of Hermes's main model.")))
+    };
+    let (provider, base_url) = (first(&["provider"], "provider"), first(&["base_url", "api_base"], "address"));
+    let found = endpoint(file, provider.as_deref(), base_url, first(&["api_key"], "key"))?;
+    Some(Endpoint { model: first(&["default", "model", "name"], "id"), ..found })
 }
 
 /// `None` if the provider is not one that we can speak to, or has no key.
@@ -129,7 +153,7 @@ fn endpoint(file: &Reader, provider: Option<&str>, base_url: Option<String>, key
     let by_name = PROVIDERS.iter().find(|(name, ..)| provider.is_some_and(|given| given.eq_ignore_ascii_case(name)));
     let by_url = || PROVIDERS.iter().find(|(.., url)| base_url.as_deref().is_some_and(|given| given == *url));
     let known = by_name.or_else(by_url);
-    // Any other provider gets only the key that bears its name.
+    // An unknown provider gets only the variable named after it, so that no other provider's key is sent to it.
     let own_prefix = provider.unwrap_or_default().to_uppercase().replace('-', "_");
     let (_, prefix, default_url) = known.copied().unwrap_or(("", &own_prefix, ""));
     let variable = |suffix| file.variables.get(&format!("{prefix}_{suffix}")).map(String::from);

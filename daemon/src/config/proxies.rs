@@ -1,9 +1,9 @@
 //! The proxies for services, and those for the browser.
 
-use super::yaml::Reader;
+use super::reader::Reader;
 use crate::net::{Proxies, Proxy};
 
-/// From the usual variables, in either case.
+/// From `HTTP_PROXY` and the other usual variables, in upper or lower case.
 pub(super) fn usual_proxies(file: &Reader) -> Proxies {
     from_variables(file, |_| true)
 }
@@ -12,6 +12,7 @@ pub(super) fn browser_proxies(file: &Reader) -> Proxies {
     let key = "browser.proxy";
     let mut proxies = match file
         .value(key, "a URL", |value| Some(value.as_str().and_then(Proxy::parse).filter(Proxy::suits_chromium)))
+        .or_described("the usual variables", "The local browser's proxy, with its login if it needs one.")
     {
         Some(proxy) => Proxies {
             unusable: proxy.is_none().then(|| key.into()),
@@ -24,7 +25,10 @@ pub(super) fn browser_proxies(file: &Reader) -> Proxies {
     if let Some(name) = &proxies.unusable {
         file.warn(key, &format!("has no usable value from {name}, so local Chromium will not start"));
     }
-    proxies.bypass.extend(file.list("browser.proxy_bypass"));
+    proxies.bypass.extend(
+        file.list("browser.proxy_bypass")
+            .or_empty("Hosts that the local browser reaches directly, beside those in `NO_PROXY`."),
+    );
     proxies
 }
 

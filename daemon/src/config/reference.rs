@@ -1,8 +1,8 @@
-//! Writes `docs/settings.md`. The keys and their types come from reading a file, so none can be left out or go stale.
+//! Writes `docs/settings.md` from the keys that the daemon looks up while it reads some sample files.
 
-use std::{fmt::Write, fs, path::Path};
+use std::{collections::BTreeMap, fmt::Write, fs, path::Path};
 
-use super::{Settings, Variables, yaml::Document};
+use super::{Settings, Variables, lookup::Documented, yaml::Document};
 
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/settings.md");
 const HEAD: &str = "\
@@ -12,37 +12,25 @@ const HEAD: &str = "\
 
 Every key of `config.yaml` that hermesd reads. [Configuration](configuration.md) says how the file is read.
 ";
-/// A line for each key: its name, its default and its meaning. In a name, `*` stands for one part.
-const MEANINGS: &str = include_str!("meanings.txt");
-/// Between them these lead the reading to the keys that depend on others.
+/// Some keys are read only if another is set. Together, these files make the daemon read every key.
 const SAMPLES: &[&str] = &[
-    "model: {supports_vision: true, provider: custom, base_url: 'http://localhost'}\nsecurity: {website_blocklist: {enabled: true}}",
+    "model: {supports_vision: true, provider: custom, api_base: 'http://localhost'}\nsecurity: {website_blocklist: {enabled: true}}",
     "browser: {restrict_evaluate: true, headed: true, camofox: {rewrite_loopback_urls: true}}",
 ];
 
 fn reference() -> Result<String, std::fmt::Error> {
     let read = |sample: &&str| {
-        Settings::read(Path::new("/"), &Document::parse(sample).unwrap(), &Variables::default()).1.kinds
+        Settings::read(Path::new("/"), &Document::parse(sample).unwrap(), &Variables::default()).1.documented
     };
-    let (mut unexplained, mut page, mut section): (Vec<_>, _, _) =
-        (SAMPLES.iter().flat_map(read).collect(), String::from(HEAD), "");
-    for line in MEANINGS.lines() {
-        let [name, default, meaning] = line.splitn(3, " | ").collect::<Vec<_>>()[..] else {
-            panic!("malformed: {line}")
-        };
-        let is_named = |(key, _): &mut (String, String)| {
-            name.split_once('*').map_or(key == name, |(start, end)| {
-                key.starts_with(start) && key.ends_with(end) && key.len() >= name.len()
-            })
-        };
-        let (_, kind) = unexplained.extract_if(.., is_named).last().unwrap_or_else(|| panic!("nothing reads {name}"));
-        let own_section = name.split('.').next().unwrap_or_default();
+    let rows: BTreeMap<String, Documented> = SAMPLES.iter().flat_map(read).map(|row| (row.key.clone(), row)).collect();
+    let (mut page, mut section) = (String::from(HEAD), "");
+    for Documented { key, kind, default, meaning } in rows.values() {
+        let own_section = key.split('.').next().unwrap_or_default();
         if std::mem::replace(&mut section, own_section) != own_section {
             writeln!(page, "\n## `{section}`\n\n| Key | Takes | Default | Meaning |\n|---|---|---|---|")?;
         }
-        writeln!(page, "| `{name}` | {kind} | {default} | {meaning} |")?;
+        writeln!(page, "| `{key}` | {kind} | {default} | {meaning} |")?;
     }
-    assert!(unexplained.is_empty(), "meanings.txt lacks {unexplained:?}");
     Ok(page)
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::yaml::Reader;
+use super::reader::Reader;
 use crate::policy::secrets::{Secret, Secrets, Site};
 
 pub(super) fn read(file: &Reader) -> Secrets {
@@ -12,14 +12,14 @@ pub(super) fn read(file: &Reader) -> Secrets {
             Value::Array(sites) => sites.iter().map(|site| Site::parse(site.as_str()?)).collect::<Option<_>>()?,
             sites => sites.as_str()?.split(',').map(Site::parse).collect::<Option<_>>()?,
         };
-        let value = file.variables.exactly(&variable).map(Into::into);
-        // `${NAME}` there would put the value itself where errors quote the name.
+        let value = file.variables.get_untrimmed(&variable).map(Into::into);
+        // If the user wrote `${NAME}`, this now holds the secret itself, which errors would then quote as a name.
         let is_name = variable.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_');
         is_name.then_some((name.clone(), Secret { variable, value, sites }))
     };
     let kind = "a map from names to {variable: NAME, sites: [example.com]}";
     Secrets(
         file.value("browser.secrets", kind, |value| value.as_object()?.iter().map(secret).collect())
-            .unwrap_or_default(),
+            .or_empty("The [secrets](logins.md#secrets) that `browser_type` can fill in."),
     )
 }

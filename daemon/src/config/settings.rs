@@ -1,4 +1,4 @@
-//! The keys, their defaults and the variables that stand in for them.
+//! All the settings together, and the keys of the `browser` and `network` sections that have no file of their own.
 
 use std::{
     collections::BTreeMap,
@@ -15,10 +15,12 @@ use serde_json::Value;
 use super::{
     Limits, ModelSettings, PoolSettings, Variables,
     browsers::{BackendSettings, Window},
+    lookup::ShowDefault,
     models::{SUMMARY, VISION},
     proxies::{browser_proxies, usual_proxies},
+    reader::{Findings, Reader},
     web::{Security, WebSettings, XSearchSettings},
-    yaml::{Document, Findings, Reader},
+    yaml::Document,
 };
 use crate::{
     net::{Http, NetworkSettings, Proxies},
@@ -35,20 +37,17 @@ pub struct Settings {
     pub limits: Limits,
     pub backends: BackendSettings,
     pub record_sessions: bool,
-    /// A path, or a name on `PATH`.
     pub ffmpeg: String,
     pub restrict_evaluate: bool,
     pub inactivity_timeout: Duration,
     pub reap_interval: Duration,
     pub command_timeout: Duration,
-    /// How long to wait for a page's own work once its document is there.
     pub settle_timeout: Duration,
     pub dialog_policy: DialogPolicy,
     pub dialog_timeout: Duration,
     pub allow_file_urls: bool,
     pub uploads: UploadPolicy,
     pub secrets: Secrets,
-    /// For sessions that name none.
     pub profile: Option<String>,
     pub summarize_snapshots: bool,
     pub vision: Option<ModelSettings>,
@@ -93,30 +92,54 @@ impl Settings {
         let secrets = super::secrets::read(&file);
         let allowed = file
             .list("browser.upload_allow")
+            .or_empty(
+                "Files and folders that may be [uploaded](browsing.md#files) whatever the other rules say. Paths are \
+                 relative to the home.",
+            )
             .into_iter()
             .filter_map(|path| Some(home.join(expand_tilde(path.into()).ok()?)));
         let settings = Self {
             serial: READINGS.fetch_add(1, Ordering::Relaxed),
             inactivity_timeout: file
                 .seconds("browser.inactivity_timeout")
-                .or_else(|| variables.seconds("BROWSER_INACTIVITY_TIMEOUT"))
-                .unwrap_or(secs(120)),
-            reap_interval: file.seconds("browser.reap_interval").unwrap_or(secs(30)),
-            command_timeout: file.seconds("browser.command_timeout").unwrap_or(secs(30)),
-            settle_timeout: file.seconds("browser.settle_timeout").unwrap_or(secs(3)),
+                .or_variable("BROWSER_INACTIVITY_TIMEOUT")
+                .or(secs(120), "How long a session may be idle before it is closed."),
+            reap_interval: file
+                .seconds("browser.reap_interval")
+                .or(secs(30), "How often idle sessions are looked for."),
+            command_timeout: file
+                .seconds("browser.command_timeout")
+                .or(secs(30), "The time limit for one call. A navigation gets at least 60, and a session's first 120."),
+            settle_timeout: file.seconds("browser.settle_timeout").or(
+                secs(3),
+                "How long a call waits for the page's own timers and requests, once the document is there.",
+            ),
             dialog_policy: file
                 .forgiving(|| file.parsed("browser.dialog_policy", policies, DialogPolicy::named))
-                .unwrap_or(DialogPolicy::MustRespond),
-            dialog_timeout: file.forgiving(|| file.seconds("browser.dialog_timeout_s")).unwrap_or(secs(300)),
-            allow_file_urls: file.flag("browser.allow_file_urls").unwrap_or(false),
+                .or(DialogPolicy::MustRespond, "What becomes of a dialog. A bad value means the default."),
+            dialog_timeout: file
+                .forgiving(|| file.seconds("browser.dialog_timeout_s"))
+                .or(secs(300), "When an unanswered dialog is dismissed. A bad value means the default."),
+            allow_file_urls: file
+                .flag("browser.allow_file_urls")
+                .or(false, "Lets sessions open `file:` URLs, and so read any file that the user can."),
             pool: PoolSettings::read(&file),
             limits: Limits::read(&file),
             backends: BackendSettings::read(&file),
-            record_sessions: file.flag("browser.record_sessions").unwrap_or(false),
-            ffmpeg: file.text("browser.ffmpeg_path").unwrap_or("ffmpeg".into()),
-            restrict_evaluate: file.flag("browser.restrict_evaluate") == Some(true)
-                && file.flag("browser.allow_unsafe_evaluate") != Some(true),
-            summarize_snapshots: file.flag("browser.summarize_snapshots").unwrap_or(false),
+            record_sessions: file.flag("browser.record_sessions").or(false, "Records each session as a video."),
+            ffmpeg: file
+                .text("browser.ffmpeg_path")
+                .or("ffmpeg".into(), "The encoder for recordings: a path, or a name on `PATH`."),
+            restrict_evaluate: file.flag("browser.restrict_evaluate").or(
+                false,
+                "Refuses scripts that mention cookies, storage, the clipboard, the network or a field's `value`. It \
+                 checks only the script's text, and is not a sandbox.",
+            ) && !file
+                .flag("browser.allow_unsafe_evaluate")
+                .or(false, "Turns `browser.restrict_evaluate` off again."),
+            summarize_snapshots: file
+                .flag("browser.summarize_snapshots")
+                .or(false, "Has the summarising model [shorten](browsing.md#snapshots) an oversized snapshot."),
             web: WebSettings::read(&file),
             x_search: XSearchSettings::read(&file),
             variables: variables.clone(),
@@ -128,7 +151,9 @@ impl Settings {
                 allowed: allowed.collect(),
                 is_agent_confined: security.is_agent_confined,
             },
-            profile: file.text("browser.profile"),
+            profile: file
+                .text("browser.profile")
+                .or_none("The [profile](logins.md#profiles) of local sessions that name none."),
             secrets,
             launch,
             security,
@@ -142,7 +167,10 @@ impl Settings {
 impl LaunchSettings {
     fn read(home: &Path, file: &Reader) -> Self {
         let variable = |name| file.variables.get(name).map(String::from);
-        let executable = file.text("browser.executable_path").or_else(|| variable("AGENT_BROWSER_EXECUTABLE_PATH"));
+        let executable = file
+            .text("browser.executable_path")
+            .or_variable("AGENT_BROWSER_EXECUTABLE_PATH")
+            .or_described("searched for", "The browser: a path, a name on `PATH` or a wrapper script.");
         let playwright_cache = variable("PLAYWRIGHT_BROWSERS_PATH").unwrap_or("~/.cache/ms-playwright".into());
         let path = |text: String| expand_tilde(text.into()).ok().map(|path| home.join(path));
         let hosts = "a map from host names to IP addresses";
@@ -150,13 +178,19 @@ impl LaunchSettings {
             // A bare name is looked up on PATH.
             executable: executable.and_then(|text| if text.contains('/') { path(text) } else { Some(text.into()) }),
             playwright_cache: path(playwright_cache),
-            no_sandbox: file.flag("browser.no_sandbox").unwrap_or(false),
+            no_sandbox: file
+                .flag("browser.no_sandbox")
+                .or(false, "Runs Chromium without its sandbox. As root it always runs without, since it must."),
             extra_args: split_flags(&variable("AGENT_BROWSER_ARGS").unwrap_or_default()),
             proxies: browser_proxies(file),
             window: Window::read(file),
             network: NetworkSettings {
-                hosts: file.value("network.hosts", hosts, host_map).unwrap_or_default(),
-                resolve_others: file.flag("network.resolve_others").unwrap_or(true),
+                hosts: file
+                    .value("network.hosts", hosts, host_map)
+                    .or_empty("Fixed addresses for these names, in the daemon and in its Chromium."),
+                resolve_others: file
+                    .flag("network.resolve_others")
+                    .or(true, "If false, only loopback and the names in `network.hosts` can be reached."),
             },
         }
     }
@@ -185,12 +219,23 @@ fn host_map(value: Value) -> Option<BTreeMap<String, IpAddr>> {
 
 impl DialogPolicy {
     fn named(name: &str) -> Option<Self> {
-        match name.to_lowercase().as_str() {
-            "must_respond" => Some(Self::MustRespond),
-            "auto_dismiss" => Some(Self::AutoDismiss),
-            "auto_accept" => Some(Self::AutoAccept),
-            _ => None,
+        [Self::MustRespond, Self::AutoDismiss, Self::AutoAccept]
+            .into_iter()
+            .find(|policy| policy.name() == name.to_lowercase())
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::MustRespond => "must_respond",
+            Self::AutoDismiss => "auto_dismiss",
+            Self::AutoAccept => "auto_accept",
         }
+    }
+}
+
+impl ShowDefault for DialogPolicy {
+    fn show(&self) -> String {
+        format!("`{}`", self.name())
     }
 }
 

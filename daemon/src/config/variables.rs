@@ -2,7 +2,8 @@ use std::{collections::HashMap, sync::LazyLock, time::Duration};
 
 use regex::{Captures, Regex};
 
-use super::yaml::{positive_seconds, truth};
+/// Longer waits are cut to this many seconds, so that no deadline overflows.
+const MAX_SECONDS: f64 = 365.0 * 86_400.0;
 
 /// The process's environment, overridden by `.env`. The real environment is never changed, so a secret in `.env` cannot
 /// reach a child process.
@@ -34,7 +35,7 @@ impl Variables {
     }
 
     /// Like `get`, but returns the value untrimmed, because a password may start or end with spaces.
-    pub fn exactly(&self, name: &str) -> Option<&str> {
+    pub fn get_untrimmed(&self, name: &str) -> Option<&str> {
         self.0.get(name).map(String::as_str)
     }
 
@@ -65,4 +66,17 @@ impl Variables {
 
 fn is_credential(name: &str) -> bool {
     ["_KEY", "_TOKEN", "_SECRET"].iter().any(|suffix| name.ends_with(suffix))
+}
+
+pub fn truth(text: &str) -> Option<bool> {
+    match text.to_lowercase().as_str() {
+        "1" | "true" | "yes" | "on" => Some(true),
+        "0" | "false" | "no" | "off" => Some(false),
+        _ => None,
+    }
+}
+
+pub fn positive_seconds(text: &str) -> Option<Duration> {
+    let seconds: f64 = text.parse().ok().filter(|seconds| *seconds > 0.0)?;
+    Some(Duration::from_secs_f64(seconds.clamp(0.001, MAX_SECONDS)))
 }

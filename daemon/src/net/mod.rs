@@ -5,10 +5,10 @@
 
 mod pages;
 mod proxy;
-mod refusal;
 mod reply;
 mod resolve;
 mod retry;
+mod service_error;
 
 use std::{sync::OnceLock, time::Duration};
 
@@ -89,7 +89,7 @@ pub fn base_url(name: &str, text: &str) -> Result<Url, Failure> {
 }
 
 /// Adds to a base URL's path, and keeps its query.
-pub fn below(base: &Url, path: &str) -> Url {
+pub fn append_path(base: &Url, path: &str) -> Url {
     let mut url = base.clone();
     url.set_path(&format!("{}{path}", base.path().trim_end_matches('/')));
     url

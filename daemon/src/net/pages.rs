@@ -24,7 +24,7 @@ impl Http {
             let usual = usual.map(|(name, value)| (name, HeaderValue::from_static(value)));
             let headers = usual.into_iter().chain(cookies.cookies(&url).map(|value| (COOKIE, value))).collect();
             let wants_body = |reply: &Reply| location(reply).is_none() && wants_body(reply);
-            let reply = self.page_hop(Method::GET, &url, headers, Vec::new(), wants_body).await?;
+            let reply = self.send_page_request(Method::GET, &url, headers, Vec::new(), wants_body).await?;
             cookies.set_cookies(&mut reply.headers.get_all(SET_COOKIE).iter(), &url);
             let Some(target) = location(&reply) else { return Ok(reply) };
             url = url.join(target).map_err(|_| {
@@ -37,7 +37,7 @@ impl Http {
     }
 
     /// Sends a single request. The caller must follow any redirect and apply a timeout.
-    pub async fn page_hop(
+    pub async fn send_page_request(
         &self,
         method: Method,
         url: &Url,

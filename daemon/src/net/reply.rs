@@ -10,7 +10,7 @@ use serde_json::Value;
 use tokio::sync::{Semaphore, SemaphorePermit};
 use url::Url;
 
-use super::refusal::credentials_in;
+use super::service_error::credentials_in;
 
 /// Counted after decompression.
 const MAX_BODY_BYTES: usize = 25 << 20;

@@ -30,12 +30,12 @@ pub(super) type DnsCache = Mutex<HashMap<String, (Instant, Vec<IpAddr>)>>;
 
 impl Http {
     /// Checks a URL that a browser or a service is about to open, or has opened, against the address policy.
-    pub async fn vet(&self, url: &Url, policy: &AddressPolicy) -> Result<(), Failure> {
+    pub async fn check_url(&self, url: &Url, policy: &AddressPolicy) -> Result<(), Failure> {
         policy.check_url(url)?;
         let Some(name) = url.domain() else { return Ok(()) };
         let known = self.dns_cache.lock().unwrap().get(name).filter(|(at, _)| at.elapsed() < DNS_CACHE_TTL).cloned();
         if let Some((_, addresses)) = known {
-            return policy.check_answers(name, &addresses);
+            return policy.check_resolved(name, &addresses);
         }
         let addresses = self.network.look_up(name).await.unwrap_or_default();
         let mut dns_cache = self.dns_cache.lock().unwrap();
@@ -43,14 +43,14 @@ impl Http {
             dns_cache.clear();
         }
         dns_cache.insert(name.into(), (Instant::now(), addresses.clone()));
-        policy.check_answers(name, &addresses)
+        policy.check_resolved(name, &addresses)
     }
 
     /// Whether the URL can be opened only from this machine or its network. `public_only` must be a policy that allows
     /// no private address.
     pub async fn is_private(&self, url: &Url, public_only: &AddressPolicy) -> bool {
-        let has_private_name = url.domain().is_some_and(|name| public_only.check_answers(name, &[]).is_err());
-        web_url(url.as_str()).is_none() || has_private_name || self.vet(url, public_only).await.is_err()
+        let has_private_name = url.domain().is_some_and(|name| public_only.check_resolved(name, &[]).is_err());
+        web_url(url.as_str()).is_none() || has_private_name || self.check_url(url, public_only).await.is_err()
     }
 }
 
@@ -93,7 +93,7 @@ impl Resolve for Resolver {
         Box::pin(async move {
             let (network, policy) = &*shared;
             let addresses = network.look_up(name.as_str()).await?;
-            policy.iter().try_for_each(|policy| policy.check_answers(name.as_str(), &addresses))?;
+            policy.iter().try_for_each(|policy| policy.check_resolved(name.as_str(), &addresses))?;
             Ok(Box::new(addresses.into_iter().map(|address| SocketAddr::new(address, 0))) as _)
         })
     }

@@ -53,16 +53,16 @@ pub struct AddressPolicy {
 }
 
 impl AddressPolicy {
-    /// Checks the URL's host without a DNS lookup. A host name must also pass `check_answers`.
+    /// Checks the URL's host without a DNS lookup. A host name must also pass `check_resolved`.
     pub fn check_url(&self, url: &Url) -> Result<(), Failure> {
         let Some(host) = url.host() else { return Ok(()) };
         let shown = url.host_str().unwrap_or_default().trim_end_matches('.');
         match host {
             Host::Domain(_) if METADATA_NAMES.contains(&shown) => return Err(metadata(shown)),
             Host::Domain(_) => {}
-            Host::Ipv4(address) => self.check_answers(shown, &[address.into()])?,
+            Host::Ipv4(address) => self.check_resolved(shown, &[address.into()])?,
             Host::Ipv6(address) => {
-                self.check_answers(shown, &[address.into()])?;
+                self.check_resolved(shown, &[address.into()])?;
                 self.blocklist.check(&embedded(address.into()).to_string())?;
             }
         }
@@ -78,7 +78,7 @@ impl AddressPolicy {
 
     /// Wildcard patterns that match the start of every host that this policy refuses without a DNS lookup. `None` if
     /// the blocklist has too many rules.
-    pub fn suspect_hosts(&self, mapped: &BTreeMap<String, IpAddr>) -> Option<Vec<String>> {
+    pub fn blocked_host_patterns(&self, mapped: &BTreeMap<String, IpAddr>) -> Option<Vec<String>> {
         // `*@` matches URLs with a user name, which comes before the host and would defeat the other patterns.
         let mut hosts: Vec<String> =
             ["169.254.", "100.100.100.200", "[", "*@", "metadata.goog"].map(String::from).into();
@@ -86,7 +86,7 @@ impl AddressPolicy {
             hosts.extend(["0", "1", "2", "localhost"].map(String::from));
             hosts.extend(PRIVATE_SUFFIXES.iter().map(|suffix| format!("*.{suffix}")));
         }
-        let is_refused = |(name, address): &(&String, &IpAddr)| self.check_answers(name, &[**address]).is_err();
+        let is_refused = |(name, address): &(&String, &IpAddr)| self.check_resolved(name, &[**address]).is_err();
         hosts.extend(mapped.iter().filter(is_refused).map(|(name, _)| name.clone()));
         hosts.extend(self.blocklist.rules_if_few()?.iter().map(|rule| format!("*{}", rule.trim_start_matches("*."))));
         Some(hosts)
@@ -94,7 +94,7 @@ impl AddressPolicy {
 
     /// Checks every address that a name resolves to. A name that does not resolve counts as public, unless it has a
     /// private suffix such as `.local`.
-    pub fn check_answers(&self, host: &str, addresses: &[IpAddr]) -> Result<(), Failure> {
+    pub fn check_resolved(&self, host: &str, addresses: &[IpAddr]) -> Result<(), Failure> {
         if addresses.iter().any(|address| classify(*address) == Class::Metadata) {
             return Err(metadata(host));
         }
@@ -180,22 +180,22 @@ mod tests {
         let hosts = "169.254.169.254 2852039166 [::ffff:169.254.0.1] 100.100.100.200 [fd00:ec2::254] METADATA.goog.";
         hosts.split_whitespace().for_each(|host| assert!(!passes(&open, host), "{host}"));
         assert!(
-            open.check_answers("a.example", &["11.0.0.1".parse().unwrap(), "169.254.0.1".parse().unwrap()]).is_err()
+            open.check_resolved("a.example", &["11.0.0.1".parse().unwrap(), "169.254.0.1".parse().unwrap()]).is_err()
         );
     }
 
     #[test]
     fn a_fake_ip_range_can_be_allowed_alone() {
         let (fake, home) = (["198.18.0.7".parse().unwrap()], ["192.168.0.1".parse().unwrap()]);
-        let refusal = policy(false, "").check_answers("a.example", &fake).unwrap_err();
+        let refusal = policy(false, "").check_resolved("a.example", &fake).unwrap_err();
         assert!(refusal.error.contains("198.18.0.7") && refusal.error.contains("security.allowed_private_ranges"));
-        assert!(policy(false, "198.18.0.0/15").check_answers("a.example", &fake).is_ok());
-        assert!(policy(false, "198.18.0.0/15").check_answers("a.example", &[fake, home].concat()).is_err());
+        assert!(policy(false, "198.18.0.0/15").check_resolved("a.example", &fake).is_ok());
+        assert!(policy(false, "198.18.0.0/15").check_resolved("a.example", &[fake, home].concat()).is_err());
     }
 
     #[test]
     fn a_name_that_does_not_resolve_is_public_unless_its_suffix_is_private() {
-        let passes = |host| policy(false, "").check_answers(host, &[]).is_ok();
+        let passes = |host| policy(false, "").check_resolved(host, &[]).is_ok();
         assert!(passes("a.example") && passes("milan") && !passes("wiki.internal.") && !passes("nas.local"));
     }
 

@@ -17,7 +17,7 @@ pub struct UploadPolicy {
 
 impl UploadPolicy {
     /// Checks that the file may be uploaded, and returns its real path with symlinks resolved.
-    pub fn admit(&self, given: &str) -> Result<PathBuf, Failure> {
+    pub fn check(&self, given: &str) -> Result<PathBuf, Failure> {
         let refuse = |code, why: String| Failure::new(code, format!("{why} Nothing was uploaded."));
         let path = expand_tilde(given.into()).ok().filter(|path| path.is_absolute());
         let path =

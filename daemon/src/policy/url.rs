@@ -66,7 +66,7 @@ impl PageUrl {
     }
 
     /// The same address over HTTP, if HTTPS was only our guess.
-    pub fn plain_fallback(&self) -> Option<Self> {
+    pub fn http_fallback(&self) -> Option<Self> {
         let mut url = self.url.clone();
         (self.guessed_https && url.set_scheme("http").is_ok()).then_some(Self { url, guessed_https: false })
     }
@@ -121,7 +121,7 @@ mod tests {
 
     #[test]
     fn only_a_guess_falls_back_to_http() {
-        let fallback = |text| PageUrl::parse(text, false).unwrap().plain_fallback().map(|url| url.as_str().to_owned());
+        let fallback = |text| PageUrl::parse(text, false).unwrap().http_fallback().map(|url| url.as_str().to_owned());
         assert_eq!(fallback("example.com").as_deref(), Some("http://example.com/"));
         assert_eq!(fallback("https://example.com"), None);
     }

@@ -32,7 +32,7 @@ pub struct Profile {
 }
 
 /// The file's inode and modification time, which change whenever the file is replaced.
-pub type Stamp = Option<(u64, i64, i64)>;
+pub type FileVersion = Option<(u64, i64, i64)>;
 
 impl Profile {
     pub fn named(home: &Path, name: &str) -> Result<Self, Failure> {
@@ -55,7 +55,7 @@ impl Profile {
         names.iter().filter_map(|name| Self::named(home, name).ok()).collect()
     }
 
-    pub fn stamp(&self) -> Stamp {
+    pub fn file_version(&self) -> FileVersion {
         self.path().metadata().ok().map(|file| (file.ino(), file.mtime(), file.mtime_nsec()))
     }
 
@@ -101,13 +101,13 @@ impl Profile {
     }
 
     /// Takes a shared lock. The profile cannot be removed while the returned file is open.
-    pub fn hold(&self) -> Result<File, Failure> {
+    pub fn lock_shared(&self) -> Result<File, Failure> {
         let held = self.use_lock().and_then(|file| Ok(file.try_lock_shared().map(|()| file)?));
         held.map_err(|error| self.io_failure("opened", error))
     }
 
     pub fn remove(&self) -> Result<(), Failure> {
-        self.stamp().ok_or_else(|| self.missing())?;
+        self.file_version().ok_or_else(|| self.missing())?;
         let lock = self.use_lock().map_err(|error| self.io_failure("removed", error))?;
         if let Err(TryLockError::WouldBlock) = lock.try_lock() {
             let error = format!(

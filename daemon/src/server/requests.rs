@@ -35,7 +35,7 @@ use crate::{
 
 const MAX_SESSION_NAME_CHARS: usize = 200;
 const MAX_OWNED_SESSIONS: usize = 1024;
-const LONGEST_DEADLINE: Duration = Duration::from_secs(86_400);
+const MAX_DEADLINE: Duration = Duration::from_secs(86_400);
 
 /// What a connection needs of the daemon.
 pub struct Daemon {
@@ -74,7 +74,7 @@ impl Daemon {
         owned: &mut OwnedSessions,
     ) -> impl Future<Output = Answer> + use<> {
         let span = tracing::info_span!("call", session = %quoted(&request.session), tool = %quoted(&request.tool), duration_ms = tracing::field::Empty);
-        let (began, deadline) = (Instant::now(), Duration::from_millis(request.deadline_ms).min(LONGEST_DEADLINE));
+        let (began, deadline) = (Instant::now(), Duration::from_millis(request.deadline_ms).min(MAX_DEADLINE));
         let tool = Tool::named(&request.tool);
         let advice = match tool.is_some_and(Tool::needs_session) {
             true => {

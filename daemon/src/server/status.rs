@@ -27,7 +27,7 @@ impl Daemon {
             home: self.config.home().display().to_string(),
             socket: self.socket.display().to_string(),
             session_count: overview.sessions.len(),
-            memory_bytes: memory::own(),
+            memory_bytes: memory::resident_bytes(),
             browser_backend: self
                 .backend_of(session)
                 .await
@@ -56,7 +56,7 @@ impl Daemon {
             ("connections", "Connected clients", self.clients.count() as u64),
             ("browsers", "Chromium instances of our own", browsers.len() as u64),
             ("browser_memory_bytes", "Their memory", browsers.iter().map(|browser| browser.memory_bytes).sum()),
-            ("memory_bytes", "The daemon's resident size", memory::own()),
+            ("memory_bytes", "The daemon's resident size", memory::resident_bytes()),
             ("open_files", "The daemon's file descriptors", open_files as u64),
             ("uptime_seconds", "Time since the daemon started", self.started.elapsed().as_secs()),
         ]);

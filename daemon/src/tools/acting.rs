@@ -98,7 +98,7 @@ pub fn upload(Upload { r#ref, paths, snapshot }: Upload, config: &Config) -> Res
     if !(1..=MAX_FILES).contains(&paths.len()) {
         return Err(Failure::new(Code::InvalidArguments, format!("Pass 1 to {MAX_FILES} paths.")));
     }
-    let files = paths.iter().map(|path| settings.uploads.admit(path)).collect::<Result<Vec<_>, _>>()?;
+    let files = paths.iter().map(|path| settings.uploads.check(path)).collect::<Result<Vec<_>, _>>()?;
     let task =
         PageTask::new(config, async move |page| upload::upload(&page, element, &files).await.map(Answer::success));
     Ok(task.reporting_changes(snapshot, config))

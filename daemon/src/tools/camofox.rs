@@ -47,7 +47,7 @@ pub async fn run(tab: &Tab, call: Call, config: &Config) -> Result<Answer, Failu
         (Is::Type(tools::Type { r#ref, text, .. }), _) => {
             let text = text.unwrap_or_default();
             let name = confirmed(tab, &r#ref).await?;
-            let is_password = tab.state().shown.is_password(r#ref.parse()?);
+            let is_password = tab.state().last_snapshot.is_password(r#ref.parse()?);
             act(tab, settings, "type", json!({"ref": name, "text": text})).await?;
             Answer::success(json!({"typed": if is_password { "***" } else { &text }, "element": name}))
         }
@@ -139,9 +139,9 @@ async fn navigate(tab: &Tab, asked: &PageUrl, config: &Config) -> Result<Answer,
         let warning = "The loopback host was rewritten, so that Camofox can reach this machine from its container.";
         answer.extend(json!({"requested_url": asked.as_str(), "url_rewrite": {"from": asked.url().host_str(), "to": alias}, "warning": warning}));
     }
-    if is_new_tab && let Some(viewer) = tab.viewer().await {
+    if is_new_tab && let Some(vnc_url) = tab.vnc_url().await {
         answer.extend(
-            json!({"vnc_url": viewer, "vnc_hint": "The user can watch the browser, or step in, at this address."}),
+            json!({"vnc_url": vnc_url, "vnc_hint": "The user can watch the browser, or step in, at this address."}),
         );
     }
     Ok(answer)
@@ -163,7 +163,7 @@ async fn confirmed(tab: &Tab, name: &str) -> Result<String, Failure> {
 }
 
 async fn act(tab: &Tab, settings: &Settings, action: &str, fields: Value) -> Result<Value, Failure> {
-    tab.state().shown.is_doubtful = true;
+    tab.state().last_snapshot.may_be_stale = true;
     let answer = tab.act(action, fields).await?;
     check_address(tab, settings, &answer).await.map(|()| answer)
 }
@@ -172,7 +172,7 @@ async fn act(tab: &Tab, settings: &Settings, action: &str, fields: Value) -> Res
 async fn check_address(tab: &Tab, settings: &Settings, answer: &Value) -> Result<(), Failure> {
     let Some(url) = answer["url"].as_str().and_then(web_url) else { return Ok(()) };
     tab.state().url = Some(url.to_string());
-    let Err(refusal) = settings.http.vet(&url, &settings.security.browsing).await else { return Ok(()) };
+    let Err(refusal) = settings.http.check_url(&url, &settings.security.browsing).await else { return Ok(()) };
     let _ = tab.close_tab().await;
     Err(Failure { error: format!("{refusal} The page led there, so its tab was closed."), ..refusal })
 }

@@ -90,7 +90,7 @@ async fn login(
     let (settings, profile, url) =
         (config.settings(), Profile::named(config.home(), &name)?, PageUrl::parse(&url, false)?);
     let window = Window::on_display(|name| display.get(name).filter(|value| !value.is_empty()).cloned());
-    if window == Window::Nowhere {
+    if window == Window::NoDisplay {
         let error = "There is no display for the window. Run this from a desktop, or sign in elsewhere and use `hermesctl profile import`.";
         return Err(Failure::new(Code::NoDisplay, error));
     }

@@ -136,8 +136,8 @@ async fn summarise(page: &Page, whole: &str, config: &Config) -> Result<String, 
     let model = page.settings.summarizer.as_ref().ok_or("None is set up in auxiliary.web_extract.")?;
     let saved =
         files::save_snapshot(config.home(), whole).map_err(|error| format!("The whole was not saved: {error}."))?;
-    let input = clip(whole, summary::LONGEST_INPUT);
-    let asking = model::condense(&page.settings.http, model, condense::INSTRUCTIONS, &input);
+    let input = clip(whole, summary::MAX_INPUT_CHARS);
+    let asking = model::summarize(&page.settings.http, model, condense::INSTRUCTIONS, &input);
     let summary = timeout(summary_timeout(&page.settings), asking).await.map_err(|_| "It did not answer in time.")?;
     Ok(condense::condensed(whole, &summary.map_err(|error| error.to_string())?, &saved))
 }

@@ -31,7 +31,7 @@ pub fn look(Vision { question, annotate }: Vision, config: &Config) -> PageTask 
         let smaller = |bytes| screenshot::capture(&page, annotate, bytes).map_ok(|shot| shot.png);
         answer(&shared, &question, shot, smaller).await
     });
-    let model_time = task.settings.vision.as_ref().map(model::longest_call).unwrap_or_default();
+    let model_time = task.settings.vision.as_ref().map(model::max_call_duration).unwrap_or_default();
     PageTask { timeout: task.timeout + model_time, ..task }
 }
 

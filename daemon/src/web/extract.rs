@@ -43,7 +43,7 @@ pub async fn extract(scope: &Scope, urls: &[Url], deadline: Instant) -> Result<H
         Service::ready(scope, only)?;
     }
     let (Memo { in_flight, cache }, mut outcomes, mut missing) = (&scope.web.pages, HashMap::new(), Vec::new());
-    for (url, verdict) in urls.iter().zip(join_all(urls.iter().map(|url| vet(scope, url))).await) {
+    for (url, verdict) in urls.iter().zip(join_all(urls.iter().map(|url| check_url(scope, url))).await) {
         match verdict.map(|()| cache.get(&scope.key(url.as_str()))).transpose() {
             Some(outcome) => drop(outcomes.insert(url.clone(), outcome.map(|hit| Document { cached: true, ..hit }))),
             None => missing.push(url.clone()),
@@ -64,8 +64,8 @@ pub async fn extract(scope: &Scope, urls: &[Url], deadline: Instant) -> Result<H
     Ok(outcomes)
 }
 
-async fn vet(scope: &Scope, url: &Url) -> Result<(), Failure> {
-    scope.settings.http.vet(url, &scope.settings.security.extraction).await
+async fn check_url(scope: &Scope, url: &Url) -> Result<(), Failure> {
+    scope.settings.http.check_url(url, &scope.settings.security.extraction).await
 }
 
 async fn follow_route(scope: &Scope, route: &Route, urls: &[Url]) -> Vec<Outcome> {
@@ -108,7 +108,7 @@ async fn accept(scope: &Scope, backend: &Backend, url: &Url, page: Fetched) -> O
     let final_url =
         page.final_url.as_deref().and_then(web_url).filter(|led| without_fragment(led) != without_fragment(url));
     if let Some(final_url) = &final_url {
-        vet(scope, final_url)
+        check_url(scope, final_url)
             .await
             .map_err(|refusal| Failure { error: format!("{refusal} A redirect led there."), ..refusal })?;
     }

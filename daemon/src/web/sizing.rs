@@ -94,7 +94,7 @@ pub fn start_of(text: &str, chars: usize) -> &str {
 }
 
 fn read_more_hint(path: Option<&str>, line: usize) -> String {
-    path.map_or(String::new(), |path| format!(" For the rest: {}", files::how_to_read(path.as_ref(), line)))
+    path.map_or(String::new(), |path| format!(" For the rest: {}", files::read_file_hint(path.as_ref(), line)))
 }
 
 #[cfg(test)]

@@ -8,7 +8,7 @@ use super::{Scope, memo::Memo, sizing::start_of};
 use crate::model;
 
 /// The most characters that are sent to the model in one request.
-pub const LONGEST_INPUT: usize = 500_000;
+pub const MAX_INPUT_CHARS: usize = 500_000;
 const CHUNK_CHARS: usize = 100_000;
 const CHUNKS_AT_ONCE: usize = 4;
 const SUMMARY_CHARS: usize = 5000;
@@ -35,7 +35,7 @@ pub async fn of_page(scope: &Scope, text: Arc<str>) -> Result<String, String> {
 }
 
 async fn summarise(scope: &Scope, text: &str) -> Result<String, String> {
-    if text.chars().count() <= LONGEST_INPUT {
+    if text.chars().count() <= MAX_INPUT_CHARS {
         return ask(scope, WHOLE.into(), text).await;
     }
     let (mut parts, mut rest) = (Vec::new(), text);
@@ -54,7 +54,7 @@ async fn summarise(scope: &Scope, text: &str) -> Result<String, String> {
 async fn ask(scope: &Scope, lead: String, text: &str) -> Result<String, String> {
     let model = scope.settings.summarizer.as_ref().ok_or("None is set up.")?;
     let _permit = scope.web.model_requests.acquire().await;
-    let answer = model::condense(&scope.settings.http, model, &format!("{lead} {RULES}"), text).await;
+    let answer = model::summarize(&scope.settings.http, model, &format!("{lead} {RULES}"), text).await;
     let answer = answer.map_err(|error| error.to_string())?;
     let kept = start_of(&answer, SUMMARY_CHARS);
     Ok(if kept.len() < answer.len() { format!("{kept}…") } else { answer })

@@ -37,9 +37,9 @@ impl Logins {
     pub async fn begin(&self, settings: &Settings) -> Result<Prompt, Failure> {
         let (client_id, endpoints) = (oauth::client_id(settings, &self.stored()?)?, oauth::discover(settings).await?);
         let reply = oauth::post(settings, &endpoints.device, &[("client_id", &client_id), ("scope", SCOPE)]).await?;
-        if let Some(code) = reply.usual_code() {
+        if let Some(code) = reply.default_code() {
             let code = if matches!(reply.status.as_u16(), 400 | 401) { Code::AuthFailed } else { code };
-            return Err(reply.refusal(code, SERVICE_NAME, "x_search.oauth_client_id"));
+            return Err(reply.to_failure(code, SERVICE_NAME, "x_search.oauth_client_id"));
         }
         let offer = oauth::grant_in(&reply, &["device_code", "user_code", "verification_uri"])?;
         let text = |key: &str| offer[key].as_str().map(String::from);

@@ -133,7 +133,7 @@ impl Logins {
     }
 
     /// Resolves once no refresh is in progress, which means that any new tokens have been saved.
-    pub async fn at_rest(&self) {
+    pub async fn wait_idle(&self) {
         drop(self.refreshing.lock().await);
     }
 
@@ -199,7 +199,7 @@ fn refusal_key(settings: &Settings, login: &Login) -> String {
 }
 
 fn refusal_in(reply: &Reply) -> Option<Failure> {
-    let (code, error_summary) = (reply.usual_code()?, reply.error_summary());
+    let (code, error_summary) = (reply.default_code()?, reply.error_summary());
     let error = match reply.status.as_u16() {
         400 | 401 if reply.json()["error"] == "invalid_client" => {
             format!("xAI does not know the OAuth client id ({error_summary}). Check x_search.oauth_client_id.")
@@ -208,7 +208,7 @@ fn refusal_in(reply: &Reply) -> Option<Failure> {
         403 => {
             format!("The xAI plan has no API access ({error_summary}), which signing in will not change. Use {KEY}.")
         }
-        _ => return Some(reply.refusal(code, SERVICE_NAME, "the login")),
+        _ => return Some(reply.to_failure(code, SERVICE_NAME, "the login")),
     };
     Some(Failure::new(Code::AuthFailed, error))
 }

@@ -84,15 +84,17 @@ async fn send(
     body: &Value,
     retry: Retry,
 ) -> Result<Response, Failure> {
-    let request = settings.http.service(Method::POST, net::below(base, "/responses"))?.bearer_auth(bearer).json(body);
-    let check_reply = |reply: &Reply| code_of(reply).map_or(Ok(()), |code| Err(reply.refusal(code, "xAI", credential)));
+    let request =
+        settings.http.service(Method::POST, net::append_path(base, "/responses"))?.bearer_auth(bearer).json(body);
+    let check_reply =
+        |reply: &Reply| code_of(reply).map_or(Ok(()), |code| Err(reply.to_failure(code, "xAI", credential)));
     Response::read(&retry.send(request, "xAI", check_reply).await?)
 }
 
 /// The error code for a reply. xAI distinguishes a wrong key, a stale token and a spending limit from other errors only
 /// in the message text.
 fn code_of(reply: &Reply) -> Option<Code> {
-    let usual = reply.usual_code().or_else(|| (!reply.json()["error"].is_null()).then_some(Code::BackendFailed))?;
+    let usual = reply.default_code().or_else(|| (!reply.json()["error"].is_null()).then_some(Code::BackendFailed))?;
     let words = String::from_utf8_lossy(&reply.body).to_lowercase();
     let says = |signs: &[&str]| signs.iter().any(|sign| words.contains(sign));
     Some(match reply.status.as_u16() {

@@ -45,15 +45,16 @@ fn trusted(name: &str, text: &str) -> Result<Url, Failure> {
 
 pub async fn discover(settings: &Settings) -> Result<Endpoints, Failure> {
     let issuer = trusted_base(settings, &[ISSUER.0], ISSUER.1)?;
-    let request = settings.http.service(Method::GET, net::below(&issuer, "/.well-known/openid-configuration"))?;
+    let request = settings.http.service(Method::GET, net::append_path(&issuer, "/.well-known/openid-configuration"))?;
     let check_reply =
-        |reply: &Reply| reply.usual_code().map_or(Ok(()), |code| Err(reply.refusal(code, SERVICE_NAME, ISSUER.0)));
+        |reply: &Reply| reply.default_code().map_or(Ok(()), |code| Err(reply.to_failure(code, SERVICE_NAME, ISSUER.0)));
     let reply = Retry::within(deadline(settings)).send(request, SERVICE_NAME, check_reply).await?;
     let named =
         |key: &str| reply.json()[key].as_str().map(|text| trusted(&format!("The issuer's {key}"), text)).transpose();
     Ok(Endpoints {
-        token: named("token_endpoint")?.ok_or_else(|| reply.garbled(SERVICE_NAME))?,
-        device: named("device_authorization_endpoint")?.unwrap_or_else(|| net::below(&issuer, "/oauth2/device/code")),
+        token: named("token_endpoint")?.ok_or_else(|| reply.unexpected_format(SERVICE_NAME))?,
+        device: named("device_authorization_endpoint")?
+            .unwrap_or_else(|| net::append_path(&issuer, "/oauth2/device/code")),
     })
 }
 

@@ -35,7 +35,7 @@ impl Response {
             return Err(Failure::new(Code::BackendFailed, "Every search that Grok ran failed. Try again later."));
         }
         if !body["output"].is_array() && !body["output_text"].is_string() {
-            return Err(reply.garbled("xAI"));
+            return Err(reply.unexpected_format("xAI"));
         }
         Ok(Self::of(&body))
     }

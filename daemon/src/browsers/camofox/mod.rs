@@ -38,7 +38,7 @@ pub struct Tab {
 pub struct State {
     id: Option<String>,
     pub url: Option<String>,
-    pub shown: snapshot::LastSnapshot,
+    pub last_snapshot: snapshot::LastSnapshot,
 }
 
 impl Tab {
@@ -89,16 +89,17 @@ impl Tab {
         let made = self
             .send(Method::POST, &["tabs"], json!({"sessionKey": self.session_key, "listItemId": self.session_key}))
             .await?;
-        self.state().id = Some(made.json()["tabId"].as_str().ok_or_else(|| made.garbled(SERVICE_NAME))?.into());
+        self.state().id =
+            Some(made.json()["tabId"].as_str().ok_or_else(|| made.unexpected_format(SERVICE_NAME))?.into());
         Ok((self.act("navigate", json!({"url": url})).await?, true))
     }
 
     pub async fn act(&self, action: &str, fields: Value) -> Result<Value, Failure> {
         let reply = self.on_tab(Method::POST, action, fields).await?;
         match reply.json() {
-            answer if answer["ok"] == false => Err(reply.refusal(Code::BackendFailed, SERVICE_NAME, "")),
+            answer if answer["ok"] == false => Err(reply.to_failure(Code::BackendFailed, SERVICE_NAME, "")),
             answer if answer.is_object() => Ok(answer),
-            _ => Err(reply.garbled(SERVICE_NAME)),
+            _ => Err(reply.unexpected_format(SERVICE_NAME)),
         }
     }
 
@@ -118,7 +119,7 @@ impl Tab {
     }
 
     /// The URL at which a person can watch the browser, if the server has VNC enabled.
-    pub async fn viewer(&self) -> Option<String> {
+    pub async fn vnc_url(&self) -> Option<String> {
         let ask =
             async |path| tokio::time::timeout(SHORT_DEADLINE, self.send(Method::GET, path, json!({}))).await.ok()?.ok();
         let status = ask(&["vnc", "status"][..])
@@ -183,7 +184,7 @@ pub fn base(settings: &Settings) -> Result<Url, Failure> {
 
 /// Checks that the server answers, and returns the name of its browser engine.
 pub async fn probe(settings: &Settings) -> Result<String, Failure> {
-    let request = settings.http.service(Method::GET, net::below(&base(settings)?, "/health"))?;
+    let request = settings.http.service(Method::GET, net::append_path(&base(settings)?, "/health"))?;
     let reply = Retry::each(SHORT_DEADLINE, 0)
         .send(request, SERVICE_NAME, |reply| refusal(reply, &[]).map_or(Ok(()), Err))
         .await?;
@@ -192,7 +193,7 @@ pub async fn probe(settings: &Settings) -> Result<String, Failure> {
 
 /// Converts an error reply to a failure by its status and code, because Camofox's messages are generic in production.
 fn refusal(reply: &Reply, path: &[&str]) -> Option<Failure> {
-    let (usual, body, action) = (reply.usual_code()?, reply.json(), path.get(2).copied());
+    let (usual, body, action) = (reply.default_code()?, reply.json(), path.get(2).copied());
     let (code, what) = match (reply.status.as_u16(), body["code"].as_str().unwrap_or_default()) {
         (404 | 410, _) | (_, "tab_unresponsive" | "session_expired") if action.is_some() => return Some(tab_gone()),
         (409, _) => (Code::PageChanged, "The page moved on during the call. Take a browser_snapshot"),
@@ -204,7 +205,11 @@ fn refusal(reply: &Reply, path: &[&str]) -> Option<Failure> {
         }
         (500, _) if action == Some("evaluate") => (Code::ScriptError, "The expression failed. Correct it"),
         _ => {
-            return Some(reply.refusal(usual, SERVICE_NAME, "that CAMOFOX_API_KEY is the server's CAMOFOX_ACCESS_KEY"));
+            return Some(reply.to_failure(
+                usual,
+                SERVICE_NAME,
+                "that CAMOFOX_API_KEY is the server's CAMOFOX_ACCESS_KEY",
+            ));
         }
     };
     Some(Failure::new(code, format!("{what} (Camofox: {}).", reply.error_summary())))

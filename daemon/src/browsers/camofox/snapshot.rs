@@ -24,7 +24,7 @@ pub struct LastSnapshot {
     /// Each ref's role and name.
     controls: BTreeMap<u64, String>,
     /// Whether the server may have renumbered the refs since this snapshot.
-    pub is_doubtful: bool,
+    pub may_be_stale: bool,
 }
 
 impl LastSnapshot {
@@ -44,22 +44,22 @@ impl Tab {
     pub async fn snapshot(&self) -> Result<(String, usize), Failure> {
         let (text, shown) = self.read().await?;
         let (count, mut state) = (shown.controls.len(), self.state());
-        (state.url, state.shown) = (Some(shown.url.clone()), shown);
+        (state.url, state.last_snapshot) = (Some(shown.url.clone()), shown);
         Ok((text, count))
     }
 
     /// Fails unless the ref still names the element that the agent saw, because the server would act on whichever
     /// element has that number now.
     pub async fn confirm(&self, element: ElementRef) -> Result<(), Failure> {
-        let (url, expected, is_doubtful) = {
-            let LastSnapshot { url, controls, is_doubtful } = &self.state().shown;
-            (url.clone(), controls.get(&element.0).cloned(), *is_doubtful)
+        let (url, expected, may_be_stale) = {
+            let LastSnapshot { url, controls, may_be_stale } = &self.state().last_snapshot;
+            (url.clone(), controls.get(&element.0).cloned(), *may_be_stale)
         };
         let fail = |code, what| Err(Failure::new(code, format!("e{} {what}. Take a new browser_snapshot.", element.0)));
         if expected.is_none() {
             return fail(Code::UnknownRef, "is not in the last snapshot");
         }
-        if is_doubtful {
+        if may_be_stale {
             let (_, now) = self.read().await?;
             // Several controls may share a role and name, so all of those must have kept their numbers.
             let same_named_refs = |controls: &BTreeMap<u64, String>| {
@@ -69,7 +69,8 @@ impl Tab {
                     .map(|(number, _)| *number)
                     .collect::<Vec<_>>()
             };
-            if now.url != url || same_named_refs(&now.controls) != same_named_refs(&self.state().shown.controls) {
+            if now.url != url || same_named_refs(&now.controls) != same_named_refs(&self.state().last_snapshot.controls)
+            {
                 return fail(
                     Code::StaleRef,
                     "may name another element now, since Camofox renumbers when the page changes",
@@ -85,7 +86,7 @@ impl Tab {
             let query = if offset == 0 { json!({}) } else { json!({"offset": offset}) };
             let reply = self.on_tab(Method::GET, "snapshot", query).await?;
             let window = reply.json();
-            let text = window["snapshot"].as_str().ok_or_else(|| reply.garbled("Camofox"))?;
+            let text = window["snapshot"].as_str().ok_or_else(|| reply.unexpected_format("Camofox"))?;
             shown.url = window["url"].as_str().unwrap_or_default().into();
             let Some(next) = window["nextOffset"].as_u64().filter(|next| *next > offset && window["hasMore"] == true)
             else {

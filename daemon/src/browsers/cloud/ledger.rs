@@ -109,7 +109,7 @@ impl Ledger {
     }
 
     /// Resolves once nothing is being created or released.
-    pub async fn at_rest(&self) {
+    pub async fn wait_idle(&self) {
         self.tasks.close();
         self.tasks.wait().await;
     }
@@ -162,8 +162,8 @@ impl ActiveSession {
         let Some(provider) = PROVIDERS.iter().copied().find(|provider| provider.name() == self.record.provider) else {
             return Ok(());
         };
-        let check_reply = |reply: &Reply| match reply.usual_code().filter(|_| !has_ended(reply)) {
-            Some(code) => Err(reply.refusal(code, provider.title(), provider.key_name())),
+        let check_reply = |reply: &Reply| match reply.default_code().filter(|_| !has_ended(reply)) {
+            Some(code) => Err(reply.to_failure(code, provider.title(), provider.key_name())),
             None => Ok(()),
         };
         let outcome = async {

@@ -80,7 +80,7 @@ impl<'a> Api<'a> {
 
     /// `id` is added as one escaped path segment, so that it cannot change the rest of the URL.
     fn request(&self, method: Method, path: &str, id: Option<&str>) -> Result<RequestBuilder, Failure> {
-        let mut url = net::below(&self.base, path);
+        let mut url = net::append_path(&self.base, path);
         url.path_segments_mut().expect("it is an HTTP URL").extend(id);
         Ok(self.provider.authorize(self.settings.http.service(method, url)?, self.key))
     }
@@ -93,11 +93,11 @@ impl<'a> Api<'a> {
     /// `address_keys` are the keys of the reply that may hold the DevTools address.
     fn created(&self, reply: &Reply, address_keys: &[&str], stealth: Vec<&str>) -> Result<Created, Failure> {
         let (body, title) = (reply.json(), self.provider.title());
-        if let Some(code) = reply.usual_code() {
-            return Err(reply.refusal(code, title, self.provider.key_name()));
+        if let Some(code) = reply.default_code() {
+            return Err(reply.to_failure(code, title, self.provider.key_name()));
         }
         Ok(Created {
-            id: body["id"].as_str().filter(|id| !id.is_empty()).ok_or_else(|| reply.garbled(title))?.into(),
+            id: body["id"].as_str().filter(|id| !id.is_empty()).ok_or_else(|| reply.unexpected_format(title))?.into(),
             address: address_keys.iter().find_map(|key| body[key].as_str()).unwrap_or_default().into(),
             stealth: stealth.into_iter().map(String::from).collect(),
             notes: Vec::new(),

@@ -35,9 +35,10 @@ enum Outstanding {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Turn {
     /// An animation is bringing something into view.
-    revealing: bool,
+    is_animating: bool,
     title: String,
 }
 
@@ -51,7 +52,7 @@ pub async fn forget_earlier_work(page: &Page) -> Result<(), Interrupt> {
         state.frames.forget_work(tab.main_frame())
     });
     let forget = |frame: FrameId| async move {
-        FrameScript::of(page, &frame).await?.call::<Ignored>("forgetWork", json!([*CHANNEL])).await
+        FrameScript::of(page, &frame).await?.call::<Ignored>("ignorePendingWork", json!([*CHANNEL])).await
     };
     let _ = timeout(FRAME_TIMEOUT, join_all(busy.into_iter().map(forget))).await;
     Ok(())
@@ -101,22 +102,24 @@ pub async fn settle(page: &Page) -> Result<Option<String>, Interrupt> {
 }
 
 /// Lets the page's event loop run what it has queued, so that we hear of any work that this starts. Returns the page's
-/// title, unless an animation is still revealing something or the page is being left.
+/// title, unless an animation is still bringing something into view or the page is being left.
 async fn run_queued_tasks(page: &Page) -> Result<Option<String>, Interrupt> {
     let tab = page.tab()?;
     let acted_in = page.read(|state| state.input.last_frame().filter(|frame| *frame != tab.main_frame()).cloned());
     let turn_in = async |frame: &FrameId| {
         let script = FrameScript::of(page, frame).await?;
         // The next snapshot needs the document's handle, and asking for it now costs no extra round trip.
-        tokio::join!(script.call::<Turn>("takeTurn", json!([])), script.page_document()).0
+        tokio::join!(script.call::<Turn>("yieldToPage", json!([])), script.page_document()).0
     };
     let turns = async {
-        let is_frame_revealing = match &acted_in {
-            Some(frame) => matches!(timeout(FRAME_TIMEOUT, turn_in(frame)).await, Ok(Ok(Turn { revealing: true, .. }))),
+        let is_frame_animating = match &acted_in {
+            Some(frame) => {
+                matches!(timeout(FRAME_TIMEOUT, turn_in(frame)).await, Ok(Ok(Turn { is_animating: true, .. })))
+            }
             None => false,
         };
-        let Turn { revealing, title } = turn_in(tab.main_frame()).await?;
-        Ok((!revealing && !is_frame_revealing).then_some(title))
+        let Turn { is_animating, title } = turn_in(tab.main_frame()).await?;
+        Ok((!is_animating && !is_frame_animating).then_some(title))
     };
     let left = page.context.until(|state| {
         (!state.tabs.is_current(tab.id()) || state.main_frame().is_none_or(Frame::is_navigating)).then_some(())

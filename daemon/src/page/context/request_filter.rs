@@ -92,7 +92,7 @@ impl RequestFilter {
         // For a local browser any name may resolve to a private address, so every request must be checked. A remote
         // browser resolves names on its own network, where our look-ups say nothing.
         let needs_all = self.has_proxy_login || !policy.allows_private && !is_remote;
-        let hosts = policy.suspect_hosts(mapped_hosts).filter(|_| !needs_all);
+        let hosts = policy.blocked_host_patterns(mapped_hosts).filter(|_| !needs_all);
         let by_url = hosts.map_or(vec!["*".into()], |hosts| hosts.iter().map(|host| format!("*://{host}*")).collect());
         let kinds: &[&str] = if is_remote { &["Document"] } else { &["Document", "XHR", "Fetch"] };
         let patterns = by_url.iter().map(|url: &String| json!({"urlPattern": url}));

@@ -43,9 +43,11 @@ enum ClickPlan {
 }
 
 #[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct ClickOutcome {
+    /// The page covered, disabled or removed the element as the button went down.
     withdrawn: bool,
-    complaint: String,
+    validation_message: String,
     checked: Option<bool>,
 }
 
@@ -78,7 +80,7 @@ pub async fn click(page: &Page, name: ElementRef, button: Button, is_double: boo
         })?;
     }
     let followup = start.followup(page).await?;
-    let ClickOutcome { withdrawn, complaint, checked } =
+    let ClickOutcome { withdrawn, validation_message, checked } =
         match after_input(target.script.call("afterClick", json!([])).await)? {
             Some(Attempt::Stopped { obstacle }) => {
                 return Err(target.refusal(obstacle, "It was pressed, but not clicked."));
@@ -86,8 +88,8 @@ pub async fn click(page: &Page, name: ElementRef, button: Button, is_double: boo
             Some(Attempt::Done(outcome)) => outcome,
             None => ClickOutcome::default(),
         };
-    if !complaint.is_empty() {
-        page.note(format!("The form was not sent, because of {complaint}"));
+    if !validation_message.is_empty() {
+        page.note(format!("The form was not sent, because of {validation_message}"));
     } else if withdrawn {
         page.note("The page covered, disabled or removed it as the button went down. Check what that did.");
     } else if checked.is_some() && checked == was_checked && !is_double && button == Button::Left {
@@ -109,14 +111,14 @@ pub async fn click_at(page: &Page, pixel: Point, button: Button, is_double: bool
         )
     })?;
     let PointTarget { point, under } =
-        match script.call("aimAtPoint", json!([view.locate(pixel)?, view.scroll])).await? {
+        match script.call("prepareClickAtPoint", json!([view.locate(pixel)?, view.scroll])).await? {
             Attempt::Done(found) => found,
             Attempt::Stopped { obstacle } => {
                 return Err(Failure::new(obstacle.code, format!("{name} {}. Take a new screenshot.", obstacle.detail)));
             }
         };
     if button == Button::Right {
-        script.call::<Ignored>("expectMenu", json!([])).await?;
+        script.call::<Ignored>("suppressContextMenu", json!([])).await?;
     }
     page.guard(session, move_to(page, session, point, None)).await?;
     for count in 1..=1 + i64::from(is_double) {
@@ -161,7 +163,7 @@ pub(super) async fn point_at(
     align: Option<&str>,
 ) -> Result<Attempt<Point>, Interrupt> {
     let (Element { script, local, .. }, session) = (target, target.tab.session());
-    let points = match script.call("aim", json!([local, align, false])).await? {
+    let points = match script.call("prepareClick", json!([local, align, false])).await? {
         Attempt::Done(ClickPlan::At { points, .. }) => points,
         Attempt::Done(ClickPlan::SelectOption {}) => return Ok(unreachable_by_pointer()),
         Attempt::Stopped { obstacle } => return Ok(Attempt::Stopped { obstacle }),
@@ -188,14 +190,14 @@ async fn attempt(
     press: Press,
 ) -> Result<Attempt<ClickPlan>, Interrupt> {
     let (Element { script, local, .. }, session) = (target, target.tab.session());
-    let plan = script.call("aim", json!([local, align, true])).await?;
+    let plan = script.call("prepareClick", json!([local, align, true])).await?;
     let Attempt::Done(ClickPlan::At { points, .. }) = &plan else { return Ok(plan) };
     let mut point = match to_reachable_points(page, &script.frame, points.clone()).await? {
         Attempt::Done(Points { points }) => points[0],
         Attempt::Stopped { obstacle } => return Ok(Attempt::Stopped { obstacle }),
     };
     if press.button == Button::Right {
-        script.call::<Ignored>("expectMenu", json!([])).await?;
+        script.call::<Ignored>("suppressContextMenu", json!([])).await?;
     }
 
     // Our script can cancel a press that misses only if it lands in the target's own frame. So on a page with frames,

@@ -80,7 +80,7 @@ pub async fn drag(page: &Page, name: ElementRef, to: &str) -> Result<Dragged, Fa
             .await?;
     }
     let is_native = button.release().await?;
-    if is_native && after_input(script.call("heardDrop", json!([])).await)? == Some(false) {
+    if is_native && after_input(script.call("receivedDrop", json!([])).await)? == Some(false) {
         return Err(Failure::new(
             Code::Rejected,
             format!("{to} does not accept {name}, so nothing was dropped. Try another place."),
@@ -93,7 +93,7 @@ pub async fn drag(page: &Page, name: ElementRef, to: &str) -> Result<Dragged, Fa
 }
 
 async fn element_with_text(script: &FrameScript<'_>, text: &str) -> Result<u64, Failure> {
-    match script.call_slow::<Vec<u64>>("elementsSaying", json!([text])).await?.as_slice() {
+    match script.call_slow::<Vec<u64>>("elementsWithText", json!([text])).await?.as_slice() {
         [only] => Ok(*only),
         found => {
             let error = format!(

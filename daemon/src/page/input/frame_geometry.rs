@@ -20,7 +20,7 @@ pub struct Points {
 
 /// Converts points in a frame to points in its tab.
 pub async fn to_tab_points(page: &Page, frame: &FrameId, points: Vec<Point>) -> Result<Attempt<Points>, Interrupt> {
-    convert(page, frame, points, "liftPoints").await
+    convert(page, frame, points, "toParentPoints").await
 }
 
 /// As `to_tab_points`, keeping only the points that nothing in an outer frame covers.
@@ -29,13 +29,13 @@ pub async fn to_reachable_points(
     frame: &FrameId,
     points: Vec<Point>,
 ) -> Result<Attempt<Points>, Interrupt> {
-    convert(page, frame, points, "liftReachable").await
+    convert(page, frame, points, "toReachableParentPoints").await
 }
 
 /// A modal dialog or overlay in one of the frames around this one.
 pub async fn overlay_around(page: &Page, frame: &FrameId) -> Result<Option<Obstacle>, Interrupt> {
     for (parent, child) in outer_frames(page, frame).await? {
-        if let Attempt::<()>::Stopped { obstacle } = parent.call("wallBefore", json!([child])).await? {
+        if let Attempt::<()>::Stopped { obstacle } = parent.call("blockingOverlay", json!([child])).await? {
             return Ok(Some(obstacle));
         }
     }

@@ -34,7 +34,7 @@ pub async fn press(page: &Page, chord: &Chord) -> Result<Followup, Failure> {
     }
     after_input(chord.send(page, tab.session()).await)?;
     let followup = start.followup(page).await?;
-    if must_arrive && after_input(script.call("heardKey", json!([])).await)? == Some(false) {
+    if must_arrive && after_input(script.call("receivedKey", json!([])).await)? == Some(false) {
         return Err(input_was_lost(page, &tab));
     }
     Ok(followup)

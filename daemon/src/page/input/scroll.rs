@@ -75,7 +75,7 @@ pub async fn scroll(page: &Page, direction: Direction, within: Option<ElementRef
         None => after_input(script.call("wheelDistance", json!([])).await)?.unwrap_or(0),
     };
     // The position is read after settling, since a list may have loaded more items at its end.
-    let now: Option<Position> = after_input(script.call("paneNow", json!([])).await)?;
+    let now: Option<Position> = after_input(script.call("scrollPosition", json!([])).await)?;
     let Position { position, max, .. } = now.unwrap_or_default();
     let at_end = match (moved, direction) {
         // A page that handles the wheel itself may have no scroll position, so only the distance tells.

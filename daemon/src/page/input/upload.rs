@@ -62,7 +62,8 @@ pub async fn upload(page: &Page, name: ElementRef, files: &[PathBuf]) -> Result<
         .await,
     )?;
     let followup = start.followup(page).await?;
-    if let Some(UploadResult { taken, is_emptied, wanted }) = after_input(script.call("filesTaken", json!([])).await)? {
+    if let Some(UploadResult { taken, is_emptied, wanted }) = after_input(script.call("uploadResult", json!([])).await)?
+    {
         if taken < files.len() {
             let error = format!(
                 "The browser gave {name} only {taken} of the {} files. Check that it can read them.",

@@ -120,7 +120,7 @@ impl<'a> Relay<'a> {
         let headers = request.headers.iter().filter_map(header);
         let headers: HeaderMap = headers.filter(|(name, _)| !HOP_HEADERS.contains(&name.as_str())).collect();
         let body = request.post_data_entries.iter().flat_map(|part| BASE64_STANDARD.decode(&part.bytes)).flatten();
-        let reply = self.http.page_hop(method, &url, headers, body.collect(), |_| true).await?;
+        let reply = self.http.send_page_request(method, &url, headers, body.collect(), |_| true).await?;
         self.bytes.fetch_add(reply.body.len(), Relaxed);
         Ok(reply)
     }

@@ -91,7 +91,7 @@ async fn await_content(page: &Page, url: &PageUrl, relay: &Relay<'_>, parsers: &
 
 pub async fn read(page: &Page, parsers: &Parsers) -> Result<Rendering, Interrupt> {
     let script = FrameScript::of_main_frame(page).await?;
-    let Markup { html, is_cut } = script.call("markup", json!([MAX_MARKUP_CHARS])).await?;
+    let Markup { html, is_cut } = script.call("renderedHtml", json!([MAX_MARKUP_CHARS])).await?;
     let shown = page.read(|state| {
         let document = state.frames.document(&script.frame).filter(|document| document.id() == script.document)?;
         Some((web_url(document.url()).filter(|_| document.load_error().is_none()), document.status()))

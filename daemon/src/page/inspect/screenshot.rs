@@ -152,13 +152,16 @@ impl<'a> Labels<'a> {
             json!({"number": annotation.number, "x": x + area.x, "y": y + area.y, "width": width, "height": height})
         };
         let labels = Self { page, script: FrameScript::of(page, frame).await? };
-        labels.script.call::<Ignored>("drawMarks", json!([annotations.iter().map(mark).collect::<Vec<_>>()])).await?;
+        labels
+            .script
+            .call::<Ignored>("drawAnnotations", json!([annotations.iter().map(mark).collect::<Vec<_>>()]))
+            .await?;
         Ok(labels)
     }
 }
 
 impl Drop for Labels<'_> {
     fn drop(&mut self) {
-        self.page.post(&self.script.session, self.script.world.call_command("eraseMarks", json!([])));
+        self.page.post(&self.script.session, self.script.world.call_command("removeAnnotations", json!([])));
     }
 }

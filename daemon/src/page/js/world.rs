@@ -86,7 +86,7 @@ impl World {
 
     /// Hands nodes to the script, each under its key. A node that has gone has no handle.
     pub fn adopt_command(&self, keys: &[Value], handles: impl Iterator<Item = Option<String>>) -> CallFunctionOnParams {
-        let mut command = self.call_command("adopt", json!([keys]));
+        let mut command = self.call_command("registerNodes", json!([keys]));
         let nodes = handles.map(|handle| CallArgument { object_id: handle.map(Into::into), ..Default::default() });
         command.arguments.get_or_insert_default().extend(nodes);
         command

@@ -50,7 +50,7 @@ lenient! {
 pub async fn open(page: &Page, url: &PageUrl) -> Result<Arrival, Failure> {
     let outcome = go(page, url).await;
     let has_no_https = outcome.as_ref().is_err_and(|failure| NO_HTTPS.iter().any(|sign| failure.error.contains(sign)));
-    match url.plain_fallback().filter(|_| has_no_https) {
+    match url.http_fallback().filter(|_| has_no_https) {
         Some(plain) => {
             go(page, &plain).await.inspect(|_| page.note("The site does not serve HTTPS, so it was opened over HTTP."))
         }

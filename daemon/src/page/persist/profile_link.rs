@@ -9,7 +9,7 @@ use tokio::{sync::Mutex, task::block_in_place};
 use super::seeding;
 use crate::{
     page::context::Context,
-    profiles::{Cookie, CookieKey, Profile, Stamp, Stored},
+    profiles::{Cookie, CookieKey, FileVersion, Profile, Stored},
 };
 
 pub struct ProfileLink {
@@ -25,12 +25,12 @@ struct Synced {
     /// The cookies that this session set or removed itself. They are never replaced by another session's, which could
     /// log this session in as someone else.
     own: BTreeSet<CookieKey>,
-    read_at: Stamp,
+    read_at: FileVersion,
 }
 
 impl ProfileLink {
     /// `saved` is what the context holds now, after it was filled from the profile as that stood at `read_at`.
-    pub fn new(profile: Profile, in_use: File, read_at: Stamp, saved: Stored) -> Self {
+    pub fn new(profile: Profile, in_use: File, read_at: FileVersion, saved: Stored) -> Self {
         Self { profile, synced: Mutex::new(Synced { saved, own: BTreeSet::new(), read_at }), _in_use: in_use }
     }
 
@@ -58,14 +58,14 @@ impl ProfileLink {
         Ok(())
     }
 
-    /// The profile's stamp, if it has been written since the last pull.
-    pub async fn newer_stamp(&self) -> Option<Stamp> {
-        let stamp = self.profile.stamp();
-        (self.synced.lock().await.read_at != stamp).then_some(stamp)
+    /// The profile's version, if it has been written since the last pull.
+    pub async fn newer_version(&self) -> Option<FileVersion> {
+        let version = self.profile.file_version();
+        (self.synced.lock().await.read_at != version).then_some(version)
     }
 
     /// Sets the cookies that other sessions have added or changed.
-    pub async fn pull(&self, context: &Context, stamp: Stamp) {
+    pub async fn pull(&self, context: &Context, version: FileVersion) {
         let mut synced = self.synced.lock().await;
         let Ok(Some(shared)) = block_in_place(|| self.profile.load()) else { return };
         let mut known = synced.saved.cookies_by_key();
@@ -78,6 +78,6 @@ impl ProfileLink {
             synced.saved.cookies = known.into_values().collect();
             context.update(|state| state.storage.set_cookies(synced.saved.cookies.clone()));
         }
-        synced.read_at = stamp;
+        synced.read_at = version;
     }
 }

@@ -6,7 +6,7 @@ use hermes_proto::Failure;
 use tokio::{sync::Mutex, task::block_in_place};
 
 use super::{Context, Page, seeding};
-use crate::profiles::{Cookie, CookieKey, Profile, Stamp, Stored};
+use crate::profiles::{Cookie, CookieKey, Profile, FileVersion, Stored};
 
 pub struct Link {
     pub profile: Profile,
@@ -19,13 +19,13 @@ struct Sync {
     saved: Stored,
     /// The cookies that it set or removed itself. Another session's login must not change who this one is.
     own: BTreeSet<CookieKey>,
-    read_at: Stamp,
+    read_at: FileVersion,
 }
 
 /// Fills a fresh context from the profile.
 pub async fn attach(page: &Page, profile: Profile) -> Result<(), Failure> {
     let (in_use, read_at, stored) =
-        block_in_place(|| Ok::<_, Failure>((profile.hold()?, profile.stamp(), profile.load()?)))?;
+        block_in_place(|| Ok::<_, Failure>((profile.lock_shared()?, profile.file_version(), profile.load()?)))?;
     if stored.is_none() {
         page.note(format!("The profile {} is new, so it has no logins yet.", profile.name));
     }
@@ -73,9 +73,9 @@ pub(super) async fn push(context: &Context) -> Result<(), Failure> {
 /// Without this, a visit to a site where another session has since logged in would replace that login with a guest's cookie.
 pub async fn pull(context: &Context) {
     let Some(link) = context.state().login.clone() else { return };
-    let stamp = link.profile.stamp();
+    let version = link.profile.file_version();
     // Its own latest changes must be known as such first.
-    if link.sync.lock().await.read_at == stamp || context.save().await.is_err() {
+    if link.sync.lock().await.read_at == version || context.save().await.is_err() {
         return;
     }
     let mut sync = link.sync.lock().await;
@@ -90,5 +90,5 @@ pub async fn pull(context: &Context) {
         sync.saved.cookies = known.into_values().collect();
         context.state().mirror.stored.cookies = sync.saved.cookies.clone();
     }
-    sync.read_at = stamp;
+    sync.read_at = version;
 }

@@ -62,7 +62,7 @@ impl StorageSaver {
     /// Fills a fresh context from the profile, and saves to that profile from now on.
     pub async fn load_profile(&self, page: &Page, profile: Profile) -> Result<(), Failure> {
         let (in_use, read_at, stored) =
-            block_in_place(|| Ok::<_, Failure>((profile.hold()?, profile.stamp(), profile.load()?)))?;
+            block_in_place(|| Ok::<_, Failure>((profile.lock_shared()?, profile.file_version(), profile.load()?)))?;
         if stored.is_none() {
             page.note(format!("The profile {} is new, so it has no logins yet.", profile.name));
         }
@@ -89,10 +89,10 @@ impl StorageSaver {
     pub async fn pull_profile(&self) {
         let Some(link) = self.link.get() else { return };
         // Saving first marks this session's latest cookies as its own, so that they are not overwritten.
-        if let Some(stamp) = link.newer_stamp().await
+        if let Some(version) = link.newer_version().await
             && self.save().await.is_ok()
         {
-            link.pull(&self.context, stamp).await;
+            link.pull(&self.context, version).await;
         }
     }
 

@@ -43,13 +43,13 @@ static NEEDS_SCRIPTS: LazyLock<Regex> = LazyLock::new(|| {
 /// Returns a `Parsed` with its flags and notes filled in, but no text yet.
 pub fn classify(tree: &Tree, root: Id, head: &Head, is_article: bool) -> Parsed {
     let chars = tree.kept_chars(root);
-    let is_doubtful = chars < if is_article { SHORT_PAGE_CHARS } else { LONG_PAGE_CHARS };
+    let may_be_stale = chars < if is_article { SHORT_PAGE_CHARS } else { LONG_PAGE_CHARS };
     let says = |pattern: &Regex| {
-        is_doubtful && tree.kept(root).any(|id| tree[id].is_text() && pattern.is_match(tree[id].own_text().trim()))
+        may_be_stale && tree.kept(root).any(|id| tree[id].is_text() && pattern.is_match(tree[id].own_text().trim()))
     };
     let is_empty_mount =
         |id: Id| tree[id].chars == 0 && MOUNT_IDS.contains(&tree[id].attribute("id")) && !tree.has(id, &["img"]);
-    let is_unfilled = head.has_scripts && is_doubtful && (says(&WAITING) || tree.subtree(0).any(is_empty_mount));
+    let is_unfilled = head.has_scripts && may_be_stale && (says(&WAITING) || tree.subtree(0).any(is_empty_mount));
     let needs_scripts = says(&NEEDS_SCRIPTS);
     let title = head.title.to_lowercase();
     let frames = Some(&head.frames).filter(|frames| chars < SHORT_PAGE_CHARS && !frames.is_empty());

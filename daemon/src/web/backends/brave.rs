@@ -40,7 +40,7 @@ impl Search for Brave {
         let body = reply.json();
         // A reply with no hits may have no `web` key at all.
         if body["type"] != "search" && !body["query"].is_object() && !body["web"]["results"].is_array() {
-            return Err(service.garbled(&reply));
+            return Err(service.unexpected_format(&reply));
         }
         let mut listing = Listing::of(items(&body["web"]["results"]), "description");
         for field in listing.hits.iter_mut().flat_map(|hit| [&mut hit.title, &mut hit.description]) {

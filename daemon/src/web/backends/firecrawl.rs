@@ -34,7 +34,7 @@ impl Search for Firecrawl {
         let reply = service.send(request, |_| None).await?;
         let data = data_in(service, &reply)?;
         if !data["web"].is_array() && !data["web"].is_null() {
-            return Err(service.garbled(&reply));
+            return Err(service.unexpected_format(&reply));
         }
         let mut listing = Listing::of(items(&data["web"]), "description");
         listing
@@ -118,6 +118,6 @@ fn data_in(service: &Service<'_>, reply: &Reply) -> Result<Value, Failure> {
     if body["success"] == true && body["data"].is_object() {
         Ok(body["data"].take())
     } else {
-        Err(service.garbled(reply))
+        Err(service.unexpected_format(reply))
     }
 }

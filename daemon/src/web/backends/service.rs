@@ -65,7 +65,7 @@ impl<'a> Service<'a> {
         path: &str,
     ) -> Result<RequestBuilder, Failure> {
         let base: Url = net::base_url(variable, self.variable(variable).unwrap_or(default))?;
-        self.scope.settings.http.service(method, net::below(&base, path))
+        self.scope.settings.http.service(method, net::append_path(&base, path))
     }
 
     /// Sends the request with retries. `diagnose` sees each reply first, to recognise failures specific
@@ -85,7 +85,7 @@ impl<'a> Service<'a> {
         diagnose: impl Fn(&Reply) -> Option<Failure>,
     ) -> Result<Reply, Failure> {
         let check_reply = |reply: &Reply| {
-            let usual = || reply.usual_code().map(|code| self.refusal(code, reply));
+            let usual = || reply.default_code().map(|code| self.refusal(code, reply));
             diagnose(reply).or_else(usual).map_or(Ok(()), Err)
         };
         self.recorded(retry.send(request, self.backend.title, check_reply).await)
@@ -98,16 +98,16 @@ impl<'a> Service<'a> {
     }
 
     pub fn refusal(&self, code: Code, reply: &Reply) -> Failure {
-        reply.refusal(code, self.backend.title, self.key_name().unwrap_or("the settings"))
+        reply.to_failure(code, self.backend.title, self.key_name().unwrap_or("the settings"))
     }
 
     /// The reply as JSON, provided that it has an array under the key `list`, as the service documents.
     pub fn json_with(&self, reply: &Reply, list: &str) -> Result<Value, Failure> {
-        Some(reply.json()).filter(|body| body[list].is_array()).ok_or_else(|| self.garbled(reply))
+        Some(reply.json()).filter(|body| body[list].is_array()).ok_or_else(|| self.unexpected_format(reply))
     }
 
-    pub fn garbled(&self, reply: &Reply) -> Failure {
-        reply.garbled(self.backend.title)
+    pub fn unexpected_format(&self, reply: &Reply) -> Failure {
+        reply.unexpected_format(self.backend.title)
     }
 
     pub fn check_length(&self, query: &Query, limit: usize) -> Result<(), Failure> {

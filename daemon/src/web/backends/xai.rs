@@ -1,19 +1,17 @@
 //! Searches through Grok's `web_search` tool. The API returns no list of hits, so the model is asked to write one.
 
-use std::time::Duration;
-
 use async_trait::async_trait;
 use hermes_proto::{Code, Failure, tools::Hit};
 use serde_json::{Deserializer, Map, Value, json};
 
 use super::{Backend, Credentials, Listing, Query, Search, Service};
-use crate::{net::Retry, xai};
+use crate::{config::XAI_SEARCH_TIMEOUT, net::Retry, xai};
 
 pub static BACKEND: Backend = Backend {
     name: "xai",
     title: "xAI",
     credentials: Credentials::Xai,
-    deadline: Duration::from_secs(90),
+    deadline: XAI_SEARCH_TIMEOUT,
     search: Some(&Grok),
     extract: None,
 };

@@ -64,7 +64,7 @@ async fn load_lazy_frames(page: &Page) -> bool {
         unloaded.filter_map(with_parent).collect()
     });
     let loads = empty.into_iter().map(|(parent, frame)| async move {
-        timeout(FRAME_TIMEOUT, parent.call::<bool>("wakeFrame", json!([frame])))
+        timeout(FRAME_TIMEOUT, parent.call::<bool>("loadLazyFrame", json!([frame])))
             .await
             .ok()?
             .ok()

@@ -21,7 +21,7 @@ pub fn condensed(whole: &str, summary: &str, saved: &Path) -> String {
         whole.lines().filter_map(|line| Some((REF.find(line)?.as_str(), line.trim_start()))).collect();
     let mut unshown: HashMap<&str, &str> = controls.iter().copied().collect();
     let footer = |left: usize| {
-        let read = crate::files::how_to_read(saved, 1);
+        let read = crate::files::read_file_hint(saved, 1);
         format!("[Lines with > are a model's summary. {left} more refs work too. For the whole snapshot: {read}]")
     };
     let (mut text, mut chars) = (String::new(), footer(controls.len()).chars().count());

@@ -81,7 +81,7 @@ pub async fn find_closed_roots(page: &Page, scripts: &[FrameScript<'_>]) -> Resu
     for _ in 0..MAX_CLOSED_NESTING {
         page.check_usable(session)?;
         let count_nodes = async |is_recount: bool| {
-            let counts = scripts.iter().map(|script| script.call::<u64>("census", json!([is_recount])));
+            let counts = scripts.iter().map(|script| script.call::<u64>("countSearchableNodes", json!([is_recount])));
             join_all(counts).await.into_iter().flatten().sum::<u64>()
         };
         let (search, seen) =
@@ -109,8 +109,10 @@ async fn adopt_closed_roots(page: &Page, script: &FrameScript<'_>) -> Result<boo
         additional_parameters: Some(json!({"maxNodeDepth": 0, "includeShadowTree": "all"})),
         ..SerializationOptions::new(SerializationOptionsSerialization::Deep)
     };
-    let command =
-        CallFunctionOnParams { serialization_options: Some(options), ..script.world.handle_command("possibleHosts") };
+    let command = CallFunctionOnParams {
+        serialization_options: Some(options),
+        ..script.world.handle_command("possibleShadowHosts")
+    };
     let hosts =
         returned(page.guard_slow(&script.session, page.send(&script.session, command)).await?)?.deep_serialized_value;
     let hosts = hosts["value"].as_array().into_iter().flatten();
@@ -125,7 +127,7 @@ pub async fn find_internals(page: &Page, script: &FrameScript<'_>) -> Result<(),
     if !page.read(|state| state.frames.document(&script.frame).is_some_and(Document::uses_element_internals)) {
         return Ok(());
     }
-    let elements = script.handle("customElementsInView").await?;
+    let elements = script.handle("internalsCandidates").await?;
     let list = GetPropertiesParams { own_properties: Some(true), ..GetPropertiesParams::new(elements) };
     let Properties { result } = page.ask(&script.session, list).await?;
     let handles = result.into_iter().filter(|item| item.name.parse::<usize>().is_ok()).map(|item| item.value.object_id);
@@ -139,7 +141,7 @@ pub async fn find_internals(page: &Page, script: &FrameScript<'_>) -> Result<(),
     };
     let trees = script.await_each(handles.map(ask).collect()).await?;
     let answers: Vec<Option<Value>> = trees.iter().map(|tree| internals_of(tree.as_ref()?.nodes.first()?)).collect();
-    script.call::<Ignored>("adoptInternals", json!([answers])).await.map(drop)
+    script.call::<Ignored>("setInternals", json!([answers])).await.map(drop)
 }
 
 fn internals_of(node: &AxNode) -> Option<Value> {

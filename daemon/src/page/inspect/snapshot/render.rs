@@ -46,7 +46,7 @@ pub fn cut(whole: String, skipped: usize, save: impl FnOnce(&str) -> io::Result<
         Ok(path) => format!(
             "[{} more lines were cut; their refs work too, and browser_snapshot takes the same offset. To read on: {}]",
             total - kept,
-            files::how_to_read(path, skipped + kept + 1)
+            files::read_file_hint(path, skipped + kept + 1)
         ),
         Err(error) => format!("[{} more lines were cut, and the whole could not be saved: {error}]", total - kept),
     };

@@ -1,6 +1,6 @@
 // Accessible names, by the W3C's rules as Chromium applies them.
 import { internals } from './devtools.js';
-import { attribute, childrenOf, clip, collapseWhitespace, isRendered, leafText, rootOf, tagOf } from './dom.js';
+import { attribute, childrenOf, clip, collapseWhitespace, isRendered, contentsOf, rootOf, tagOf } from './dom.js';
 import { mayGenerateText } from './generated.js';
 import { CONTROL_ROLES, roleOf, setOf } from './roles.js';
 import { displayValue } from './states.js';
@@ -157,11 +157,11 @@ function contentText(element, style, context) {
   const showsText = context.includeHidden || style.visibility === 'visible';
   const generates = showsText && mayGenerateText(element);
   let text = generates ? generatedText(element, '::before') : '';
-  const ownText = leafText(element);
-  if (ownText && showsText) text += applyTextTransform(ownText, style.textTransform);
-  for (const child of ownText === null ? childrenOf(element) : []) {
+  for (const child of contentsOf(element)) {
     if (child instanceof Element) text += textAlternative(child, context);
-    else if (showsText && child instanceof Text) text += applyTextTransform(child.data, style.textTransform);
+    else if (showsText && (typeof child === 'string' || child instanceof Text)) {
+      text += applyTextTransform(typeof child === 'string' ? child : child.data, style.textTransform);
+    }
   }
   return generates ? text + generatedText(element, '::after') : text;
 }

@@ -69,13 +69,16 @@ export function childrenOf(element) {
 }
 
 /**
- * The element's text if it contains nothing else, or null. Reading the text this way saves the browser from creating a
- * JavaScript object for each text node.
+ * As `childrenOf`, except that an element with nothing but text gives that text as one string. Reading the text this way
+ * saves the browser from creating a JavaScript object for each text node.
  * @param {Element} element
+ * @returns {(Node | string)[]}
  */
-export function leafText(element) {
-  const isLeaf = !unclobbered(element).firstElementChild && !shadowOf(element) && !(element instanceof HTMLSlotElement);
-  return isLeaf ? unclobbered(element).textContent : null;
+export function contentsOf(element) {
+  const hasElements = unclobbered(element).firstElementChild || shadowOf(element) || element instanceof HTMLSlotElement;
+  if (hasElements) return childrenOf(element);
+  const text = unclobbered(element).textContent;
+  return text ? [text] : [];
 }
 
 /**

@@ -33,7 +33,7 @@ pub(super) fn credentials_in(request: &Request) -> Vec<SecretString> {
 
 impl Reply {
     /// The error code that this reply's status means at most services, or `None` for a success.
-    pub fn usual_code(&self) -> Option<Code> {
+    pub fn default_code(&self) -> Option<Code> {
         match self.status.as_u16() {
             200..=299 => None,
             300..=399 => Some(Code::Misconfigured),
@@ -47,7 +47,7 @@ impl Reply {
 
     /// Builds the failure for an error reply. `who` names the service and starts the message, and `credential` is what
     /// the user should check if authentication failed.
-    pub fn refusal(&self, code: Code, who: &str, credential: &str) -> Failure {
+    pub fn to_failure(&self, code: Code, who: &str, credential: &str) -> Failure {
         let (what, advice) = match code {
             Code::AuthFailed => ("refused the credentials", &*format!("Check {credential}.")),
             Code::QuotaExceeded => ("says that the quota is spent", "Top the account up, or use another backend."),
@@ -60,7 +60,7 @@ impl Reply {
     }
 
     /// The failure for a successful reply that is not in the service's documented format, such as a proxy's own page.
-    pub fn garbled(&self, who: &str) -> Failure {
+    pub fn unexpected_format(&self, who: &str) -> Failure {
         let advice = "Check its base URL and any proxy in between.";
         Failure::new(
             Code::BackendFailed,

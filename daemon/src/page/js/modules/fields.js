@@ -1,6 +1,8 @@
 // Prepares a field for typing, follows the focus while the daemon types, and reads the value back.
-import { ancestorsOf, attribute, childrenOf, clip, collapseWhitespace } from './dom.js';
-import { focusedElement, isConnected, isRendered, rootOf, scrollIntoView } from './dom.js';
+import {
+  ancestorsOf, attribute, childrenOf, clip, collapseWhitespace, focusedElement, isConnected, isRendered, rootOf,
+  scrollIntoView,
+} from './dom.js';
 import { blockingOverlay } from './geometry.js';
 import { describe } from './names.js';
 import { hasNativePicker, pickOptions, pickValue } from './pickers.js';

@@ -1,8 +1,7 @@
 // Walks the flat tree and builds the snapshot tree, which holds what a person could see and use.
 import { delegatesClicks, isClickable, isSeparateClickTarget, labelIds } from './clickables.js';
 import { frameIds, hasClickListener } from './devtools.js';
-import { attribute, childrenOf, focusedElement, isRendered, leafText } from './dom.js';
-import { matches, rootOf, tagOf, unclobbered } from './dom.js';
+import { attribute, contentsOf, focusedElement, isRendered, matches, rootOf, tagOf, unclobbered } from './dom.js';
 import { mayGenerateText, withGeneratedText } from './generated.js';
 import { NEVER_RENDERED, generatedText, nameOf, placeholderOf } from './names.js';
 import { CONTROL_ROLES, isEditingHost, roleOf, setOf } from './roles.js';
@@ -132,10 +131,9 @@ function visit(element, parent, outer, isInOrdinary) {
  * @param {boolean} isOrdinary
  */
 function visitChildren(element, node, style, showsText, scope, isOrdinary) {
-  const ownText = leafText(element);
-  const children = ownText === null ? childrenOf(element) : ownText ? [ownText] : [];
+  const children = contentsOf(element);
   // The CSS `content` property can replace an element's children with an image.
-  const rendersChildren = isOrdinary && ownText === null && style.content === 'normal';
+  const rendersChildren = isOrdinary && typeof children[0] === 'object' && style.content === 'normal';
   const hasText = showsText && !(element instanceof HTMLDetailsElement && !element.open);
   const generates =
     hasText && ((children.length === 0 && mayGenerateText(element)) || pageInfo.generating.has(element));

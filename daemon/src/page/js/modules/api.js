@@ -1,6 +1,8 @@
 // The functions that the daemon calls, by their keys in `entry`, in a frame's isolated world.
-import { countSearchableNodes, internalsCandidates, loadLazyFrame, possibleShadowHosts } from './devtools.js';
-import { registerNodes, setClickListeners, setInternals } from './devtools.js';
+import {
+  countSearchableNodes, internalsCandidates, loadLazyFrame, possibleShadowHosts, registerNodes, setClickListeners,
+  setInternals,
+} from './devtools.js';
 import { dropPoint, elementsWithText, receivedDrop } from './drag.js';
 import { afterKey, chooseOption, insertLines, insertSecret, prepareField, readField } from './fields.js';
 import { blockingOverlay, toParentPoints, toReachableParentPoints } from './geometry.js';
@@ -8,8 +10,9 @@ import { cornersOf, drawAnnotations, listImages, removeAnnotations } from './ima
 import { expectKey, receivedKey, selectedText } from './keyboard.js';
 import { renderedHtml } from './markup.js';
 import { applyPick } from './pickers.js';
-import { afterClick, afterPress, isUnderPointer } from './pointer.js';
-import { prepareClick, prepareClickAtPoint, suppressContextMenu } from './pointer.js';
+import {
+  afterClick, afterPress, isUnderPointer, prepareClick, prepareClickAtPoint, suppressContextMenu,
+} from './pointer.js';
 import { scrollPane, scrollPosition, wheelDistance } from './scrolling.js';
 import { fullRows } from './snapshot-full.js';
 import { shortRows } from './snapshot-short.js';
@@ -29,22 +32,22 @@ function snapshot(full, listenerNodeIds) {
 }
 
 async function yieldToPage() {
-  return { revealing: await hasPendingAnimation(), title: document.title };
+  return { isAnimating: await hasPendingAnimation(), title: document.title };
 }
 
 export const entry = {
   title: () => document.title,
-  snapshot, adopt: registerNodes, adoptInternals: setInternals, census: countSearchableNodes,
-  customElementsInView: internalsCandidates, possibleHosts: possibleShadowHosts, wakeFrame: loadLazyFrame,
-  aim: prepareClick, afterPress, afterClick, isUnderPointer,
-  liftPoints: toParentPoints, liftReachable: toReachableParentPoints, wallBefore: blockingOverlay,
-  expectMenu: suppressContextMenu, aimAtPoint: prepareClickAtPoint,
-  elementsSaying: elementsWithText, dropPoint, heardDrop: receivedDrop, nextFrame,
-  pickFileField, fileField, filesTaken: uploadResult,
+  snapshot, registerNodes, setInternals, countSearchableNodes,
+  internalsCandidates, possibleShadowHosts, loadLazyFrame,
+  prepareClick, afterPress, afterClick, isUnderPointer,
+  toParentPoints, toReachableParentPoints, blockingOverlay,
+  suppressContextMenu, prepareClickAtPoint,
+  elementsWithText, dropPoint, receivedDrop, nextFrame,
+  pickFileField, fileField, uploadResult,
   prepareField, afterKey, insertLines, insertSecret, readField, chooseOption, applyPick,
-  expectKey, heardKey: receivedKey, selectedText,
-  scrollPane, paneNow: scrollPosition, wheelDistance,
-  forgetWork: ignorePendingWork, takeTurn: yieldToPage,
-  listImages, cornersOf, drawMarks: drawAnnotations, eraseMarks: removeAnnotations,
-  markup: renderedHtml,
+  expectKey, receivedKey, selectedText,
+  scrollPane, scrollPosition, wheelDistance,
+  ignorePendingWork, yieldToPage,
+  listImages, cornersOf, drawAnnotations, removeAnnotations,
+  renderedHtml,
 };

@@ -1,7 +1,8 @@
 // Finds where to click an element, and verifies that the click hits it.
 import { hasClickListener } from './devtools.js';
-import { ancestorsOf, boxOf, elementAt, focusedElement } from './dom.js';
-import { isConnected, isRendered, matches, scrollIntoView } from './dom.js';
+import {
+  ancestorsOf, boxOf, elementAt, focusedElement, isConnected, isRendered, matches, scrollIntoView,
+} from './dom.js';
 import { hitTestObstacle, pointsOn, renderedBoxes, renderedElement } from './geometry.js';
 import { describe, labelsOf } from './names.js';
 import { STALE_REF, elementOf, obstacle } from './registry.js';
@@ -140,14 +141,15 @@ export function afterPress() {
 
 /**
  * How the click ended, once the button is up.
- * @returns {{withdrawn: boolean, checked: boolean | null, complaint: string} | Obstacle}
+ * @returns {{withdrawn: boolean, checked: boolean | null, validationMessage: string} | Obstacle}
  */
 export function afterClick() {
   if (!guard) return STALE_REF;
   const { target, miss, phase } = guard;
   guard = null;
   if (miss) return miss;
-  return { withdrawn: phase === 'withdrawn', checked: checkedNow(target), complaint: validationMessageFor(target) };
+  const validationMessage = validationMessageFor(target);
+  return { withdrawn: phase === 'withdrawn', checked: checkedNow(target), validationMessage };
 }
 
 /**

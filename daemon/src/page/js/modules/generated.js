@@ -69,7 +69,8 @@ function addSheet(scan, sheet) {
       addRules(own, rules);
       scanned.set(sheet, own);
     }
-    [scan.all, scan.meaningful] = [scan.all.concat(own.all), scan.meaningful.concat(own.meaningful)];
+    for (const selector of own.all) scan.all.push(selector);
+    for (const selector of own.meaningful) scan.meaningful.push(selector);
     // A script can rewrite a sheet that it made without changing the number of its rules.
     scan.isWhole &&= own.isWhole && (isSmall || sheet.href !== null);
     for (const rule of rules) {

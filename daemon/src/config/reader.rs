@@ -1,0 +1,154 @@
+//! Typed look-ups in `config.yaml`, by dotted key.
+
+use std::{cell::RefCell, ops::RangeInclusive, time::Duration};
+
+use serde_json::Value;
+use serde_saphyr::Spanned;
+
+use super::{
+    Fault, Variables,
+    lookup::{Documented, Lookup},
+    variables::{positive_seconds, truth},
+    yaml::{Document, Node},
+};
+
+/// A value that is missing, null or blank counts as not set. So does a value of the wrong kind, which is also recorded
+/// as a fault.
+pub struct Reader<'a> {
+    document: &'a Document,
+    pub variables: &'a Variables,
+    findings: RefCell<Findings>,
+    documented: RefCell<Vec<Documented>>,
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Findings {
+    /// Any of these makes the whole file count as broken.
+    pub faults: Vec<Fault>,
+    pub warnings: Vec<Fault>,
+    /// Each key that was looked up, for the settings reference.
+    pub documented: Vec<Documented>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(document: &'a Document, variables: &'a Variables) -> Self {
+        Self { document, variables, findings: RefCell::default(), documented: RefCell::default() }
+    }
+
+    pub fn into_findings(self) -> Findings {
+        Findings { documented: self.documented.into_inner(), ..self.findings.into_inner() }
+    }
+
+    pub fn text(&self, key: &str) -> Lookup<'_, String> {
+        self.parsed(key, "text", |text| Some(text.to_owned()))
+    }
+
+    pub fn flag(&self, key: &str) -> Lookup<'_, bool> {
+        self.parsed(key, "true or false", truth)
+    }
+
+    pub fn list(&self, key: &str) -> Lookup<'_, Vec<String>> {
+        self.list_of(key, "a list", |item| Some(item.to_owned()))
+    }
+
+    /// A list may also be written as one value, with commas between its items.
+    pub fn list_of<T>(&self, key: &str, kind: &str, parse: impl Fn(&str) -> Option<T>) -> Lookup<'_, Vec<T>> {
+        self.value(key, kind, |value| {
+            let items: Vec<&str> = match &value {
+                Value::Array(items) => {
+                    items.iter().filter(|item| !item.is_null()).map(Value::as_str).collect::<Option<_>>()?
+                }
+                other => other.as_str()?.split(',').collect(),
+            };
+            items.into_iter().map(str::trim).filter(|item| !item.is_empty()).map(&parse).collect()
+        })
+    }
+
+    pub fn number(&self, key: &str) -> Lookup<'_, f64> {
+        self.parsed(key, "a number", |text| text.parse().ok().filter(|number: &f64| number.is_finite()))
+    }
+
+    pub fn count(&self, key: &str, range: RangeInclusive<usize>) -> Lookup<'_, usize> {
+        let kind = format!("a whole number from {} to {}", range.start(), range.end());
+        self.parsed(key, &kind, |text| {
+            text.strip_suffix(".0").unwrap_or(text).parse().ok().filter(|count| range.contains(count))
+        })
+    }
+
+    pub fn seconds(&self, key: &str) -> Lookup<'_, Duration> {
+        self.parsed(key, "a positive number of seconds", positive_seconds)
+    }
+
+    pub fn parsed<T>(&self, key: &str, kind: &str, parse: impl Fn(&str) -> Option<T>) -> Lookup<'_, T> {
+        self.value(key, kind, |value| match value {
+            Value::String(text) => parse(text.trim()),
+            Value::Bool(_) | Value::Number(_) => parse(&value.to_string()),
+            _ => None,
+        })
+    }
+
+    /// `kind` completes "… must be", and also says in the reference what the key takes.
+    pub fn value<T>(&self, key: &str, kind: &str, convert: impl Fn(Value) -> Option<T>) -> Lookup<'_, T> {
+        let row = Documented { key: key.into(), kind: kind.into(), default: String::new(), meaning: String::new() };
+        Lookup { value: self.converted(key, kind, convert), row, variables: self.variables, rows: &self.documented }
+    }
+
+    fn converted<T>(&self, key: &str, kind: &str, convert: impl Fn(Value) -> Option<T>) -> Option<T> {
+        let node = self.find(key)?;
+        match self.expanded(node.value.to_json()) {
+            Value::Null => None,
+            Value::String(text) if text.trim().is_empty() => None,
+            value => convert(value).or_else(|| self.fault(node, key, kind)),
+        }
+    }
+
+    /// Whether the key is there, even with no value.
+    pub fn has(&self, key: &str) -> bool {
+        self.find(key).is_some()
+    }
+
+    pub fn is_section(&self, key: &str) -> bool {
+        matches!(self.find(key), Some(Spanned { value: Node::Map(_), .. }))
+    }
+
+    /// Turns the faults of `read` into warnings, for keys where Hermes takes a bad value to mean the default.
+    pub fn forgiving<T>(&self, read: impl FnOnce() -> T) -> T {
+        let before = self.findings.borrow().faults.len();
+        let value = read();
+        let Findings { faults, warnings, .. } = &mut *self.findings.borrow_mut();
+        warnings.extend(faults.drain(before..).map(|fault| fault.with_outcome("the default is in use")));
+        value
+    }
+
+    pub fn warn(&self, key: &str, message: &str) {
+        let line = self.find(key).map(|node| node.referenced.line());
+        self.findings.borrow_mut().warnings.push(Fault { line, message: format!("{key} {message}") });
+    }
+
+    fn find(&self, key: &str) -> Option<&'a Spanned<Node>> {
+        let Some((section, name)) = key.rsplit_once('.') else { return self.document.0.get(key) };
+        match self.find(section)? {
+            Spanned { value: Node::Map(entries), .. } => entries.get(name),
+            Spanned { value: Node::Plain(Value::Null), .. } => None,
+            node => self.fault(node, section, "a section with indented `key: value` lines"),
+        }
+    }
+
+    fn fault<T>(&self, node: &Spanned<Node>, key: &str, kind: &str) -> Option<T> {
+        let fault = Fault { line: Some(node.referenced.line()), message: format!("{key} must be {kind}") };
+        let faults = &mut self.findings.borrow_mut().faults;
+        if !faults.contains(&fault) {
+            faults.push(fault);
+        }
+        None
+    }
+
+    fn expanded(&self, value: Value) -> Value {
+        match value {
+            Value::String(text) => self.variables.expand(&text, "$0").into(),
+            Value::Array(items) => items.into_iter().map(|item| self.expanded(item)).collect(),
+            Value::Object(entries) => entries.into_iter().map(|(key, item)| (key, self.expanded(item))).collect(),
+            other => other,
+        }
+    }
+}
