@@ -2,9 +2,9 @@
 //! the client's working folder nor its environment.
 
 use std::{
-    fs::File,
+    fs::{File, Permissions},
     io::{self, Read, Write},
-    os::unix::fs::OpenOptionsExt,
+    os::unix::fs::{OpenOptionsExt, PermissionsExt},
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -83,17 +83,20 @@ pub async fn export(name: String, file: Option<PathBuf>, deadline: Duration) -> 
     let reply = autostart::connect().await?.call("default", Export::NAME, &json!(Export { name }), deadline).await?;
     let Some(state) = reply.attachments.first() else { return Ok(reply.result) };
     let written = match &file {
-        Some(path) => File::options()
-            .write(true)
-            .create(true)
-            .truncate(true)
-            .mode(0o600)
-            .open(path)
-            .and_then(|mut file| file.write_all(&state.bytes)),
+        Some(path) => create_private(path).and_then(|mut file| file.write_all(&state.bytes)),
         None => io::stdout().write_all(&state.bytes),
     };
     let shown = file.map_or("stdout".into(), |path| path.display().to_string());
     written
         .map(|()| reply.result)
         .map_err(|error| Failure::new(Code::IoError, format!("Cannot write {shown}: {error}.")))
+}
+
+/// The mode given to `open` applies only to a new file, so an existing file is made private too.
+fn create_private(path: &Path) -> io::Result<File> {
+    let file = File::options().write(true).create(true).truncate(true).mode(0o600).open(path)?;
+    if file.metadata()?.is_file() {
+        file.set_permissions(Permissions::from_mode(0o600))?;
+    }
+    Ok(file)
 }

@@ -79,6 +79,7 @@ fn profiles_are_imported_listed_exported_and_removed() {
         (Some(&*format!("sid={token}")), json!("v"))
     );
     assert_eq!(agent.says(&["profile", "export", "work"]).parse::<Value>().unwrap(), state);
+    home.write("out.json", "an earlier export that others can read");
     agent.says(&["profile", "export", "work", "out.json"]);
     assert_eq!(home.path("out.json").metadata().unwrap().permissions().mode() & 0o777, 0o600);
 
