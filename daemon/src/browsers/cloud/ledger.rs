@@ -122,11 +122,14 @@ impl Ledger {
 /// Whether a failed release means that the session had already ended. No provider documents that reply, so a 400 or 409
 /// counts only if its message says so.
 fn has_ended(reply: &Reply) -> bool {
-    let words = reply.error_summary().to_lowercase();
-    let says_so = ["already", "completed", "ended", "expired", "not running", "stopped", "timed"]
-        .iter()
-        .any(|word| words.contains(word));
-    matches!(reply.status.as_u16(), 404 | 410) || matches!(reply.status.as_u16(), 400 | 409) && says_so
+    let status = reply.status.as_u16();
+    matches!(status, 404 | 410) || matches!(status, 400 | 409) && says_ended(&reply.error_summary())
+}
+
+fn says_ended(message: &str) -> bool {
+    let words = format!(" {} ", message.to_lowercase().replace(|character: char| !character.is_alphabetic(), " "));
+    let signs = ["already", "completed", "ended", "expired", "not running", "stopped", "timed"];
+    signs.iter().any(|sign| words.contains(&format!(" {sign} ")))
 }
 
 fn write(folder: &Path, record: &Record) -> io::Result<(PathBuf, File)> {
@@ -186,4 +189,10 @@ impl ActiveSession {
         self.file.map(|(path, _lock)| fs::remove_file(path));
         Ok(())
     }
+}
+
+#[test]
+fn only_whole_words_say_that_a_session_has_ended() {
+    assert!(["Session has ended.", "status: TIMED_OUT", "It is not running"].into_iter().all(says_ended));
+    assert!(!says_ended("Account suspended"));
 }
