@@ -27,8 +27,8 @@ try:
 
 package:
 	@.ci/provide compiler dpkg
-	cargo build --profile dist --locked
-	@client/package-deb "$(TARGET)/dist" "$(RELEASE)"
+	cargo build --release --locked
+	@client/package-deb "$(RELEASE)"
 
 script: $(WEB)/node_modules
 	$(PAGE_JS)/bundle $(WEB_BIN)/esbuild $(PAGE_JS)/generated

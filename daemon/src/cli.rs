@@ -62,7 +62,8 @@ fn allow_many_files() {
 
 fn run(detach: bool) -> anyhow::Result<()> {
     if detach {
-        // We close the descriptors inherited from the caller, such as a lock or a pipe, or we would hold them for months.
+        // We close the descriptors inherited from the caller, such as a lock or a pipe, or we would hold them for
+        // months.
         // SAFETY: nothing has been opened and no thread started, so no descriptor above 2 has an owner here.
         unsafe { close_fds::close_open_fds(3, &[]) };
     }

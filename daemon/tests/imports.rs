@@ -1,4 +1,5 @@
-//! The rules about which of the daemon's modules may import which. `docs/architecture.md` gives the reasons.
+//! The rules about which of the daemon's modules may import which. With no circles, a module can be understood
+//! from the modules below it alone.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -148,7 +149,7 @@ fn the_top_level_modules_import_only_downwards() {
 fn no_files_of_the_browser_core_import_each_other_in_a_circle() {
     let is_core = |module: &Name| ["page", "actors", "tools"].iter().any(|folder| is_in(module, folder));
     let mut imports = Crate::read().imports();
-    // A folder's `mod.rs` re-exports its files, and those may use an item that it defines.
+    // A `mod.rs` that re-exports its own files does not depend on them.
     imports.retain(|(from, to)| is_core(from) && is_core(to) && !to.starts_with(from));
     // An import can be part of a circle only if something imports its source, and its target imports something.
     loop {

@@ -203,7 +203,7 @@ impl State {
         let launch = LaunchInfo {
             pid: Some(info.pid),
             proxies: self.settings.proxies.clone(),
-            blocks_metadata_hosts: blocks_metadata_hosts(&self.settings),
+            resolver_blocks_metadata: blocks_metadata_hosts(&self.settings),
             download_folder: downloads,
         };
         let capabilities = local::capabilities(&self.settings.window);

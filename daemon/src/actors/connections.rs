@@ -16,8 +16,8 @@ pub struct Connections {
 }
 
 impl Connections {
-    /// Connects a session to an endpoint or, with no endpoint, disconnects it. With no session this sets the default for
-    /// all sessions, and disconnecting then clears every session's own endpoint too.
+    /// Connects a session to an endpoint or, with no endpoint, disconnects it. With no session this sets the default
+    /// for all sessions, and disconnecting then clears every session's own endpoint too.
     pub fn set(&mut self, session: Option<&str>, endpoint: Option<Arc<Endpoint>>) -> Result<(), Failure> {
         match session {
             None => {

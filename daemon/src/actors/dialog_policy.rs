@@ -17,8 +17,8 @@ pub struct DialogPolicy;
 
 pub struct State {
     config: Config,
-    /// The dialogs that are left to their agents, each with the timer that dismisses it after `browser.dialog_timeout_s`.
-    /// The timers are detached tasks, so they go on if this actor is restarted.
+    /// The dialogs that are left to their agents, each with the timer that dismisses it after
+    /// `browser.dialog_timeout_s`. The timers are detached tasks, so they go on if this actor is restarted.
     held: Vec<(DialogHandle, JoinHandle<()>)>,
 }
 

@@ -1,8 +1,10 @@
 //! The actors, which own the daemon's long-lived state.
 //!
 //! No handler awaits a page: that happens in cancellable tasks, so every actor can always answer.
-//! Imports run one way: the supervisor, sessions, the router and the recorder, browsers, the dialog policy.
 //! Cleanup lives in `Drop`, because ractor skips `post_stop` after a panic.
+//!
+//! Each may import only those after it: the supervisor, sessions, the router and the recorder, browsers, and the dialog
+//! policy.
 
 mod activity;
 mod browser;

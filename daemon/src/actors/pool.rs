@@ -1,4 +1,5 @@
-//! The router's record of our Chromium processes: which takes the next session, which may go, and when another may start.
+//! The router's record of our Chromium processes: which takes the next session, which may go, and when another may
+//! start.
 
 use std::time::Duration;
 

@@ -48,7 +48,9 @@ impl Actor for Recorder {
     }
 
     async fn handle(&self, _: ActorRef<Start>, start: Start, state: &mut State) -> Result<(), ActorProcessingErr> {
-        let _ = start.reply.send(state.start(&start.session, start.context));
+        if !start.reply.is_closed() {
+            let _ = start.reply.send(state.start(&start.session, start.context));
+        }
         Ok(())
     }
 

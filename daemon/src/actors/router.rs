@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 
 use hermes_proto::{Code, Failure};
 use ractor::{Actor, ActorCell, ActorProcessingErr, ActorRef};
-use tokio::sync::oneshot;
+use tokio::{sync::oneshot, time::timeout};
 use url::Url;
 
 use super::{
@@ -29,6 +29,8 @@ pub const NAME: &str = "router";
 /// A request is sent again if its browser or the router ends just as it arrives.
 const ATTEMPTS: usize = 3;
 const RETRY_PAUSE: Duration = Duration::from_millis(20);
+/// `status` asks the router for its choice, and must answer even while the router is held up in starting a browser.
+const CHOICE_TIMEOUT: Duration = Duration::from_secs(2);
 const REVIEW_INTERVAL: Duration = Duration::from_secs(1);
 
 pub struct Router;
@@ -80,15 +82,11 @@ pub struct State {
 }
 
 impl Route {
-    pub fn local() -> Self {
-        Self { for_session: Arc::new(Local), for_url: Arc::new(Local) }
-    }
-
     /// The route to take if this one gives no browser, and a note for the agent about that.
     pub fn fallback(&self, failure: &Failure) -> Option<(Self, String)> {
         let title = self.for_url.fallback_title()?;
         Some((
-            Self::local(),
+            Self { for_session: Arc::new(Local), for_url: Arc::new(Local) },
             format!("This session falls back to local Chromium, since {title} gave no browser. {failure}"),
         ))
     }
@@ -96,17 +94,22 @@ impl Route {
 
 /// `kept` is the backend that the session has used so far.
 pub async fn route(session: &str, kept: Option<Arc<dyn Backend>>, url: &Url) -> Result<Route, Failure> {
-    ask(|reply| Message::Route { session: session.into(), kept: kept.clone(), url: url.clone(), reply }).await
+    ask(|reply| Message::Route { session: session.into(), kept: kept.clone(), url: url.clone(), reply })
+        .await
+        .unwrap_or_else(no_answer)
 }
 
 /// The backend that a new session of this name would get.
 pub async fn choose(session: &str) -> Result<Choice, Failure> {
-    ask(|reply| Message::Choose(session.into(), reply)).await
+    let asking = ask(|reply| Message::Choose(session.into(), reply));
+    timeout(CHOICE_TIMEOUT, asking).await.ok().flatten().unwrap_or_else(no_answer)
 }
 
 /// See [`Connections::set`].
 pub async fn connect(session: Option<&str>, endpoint: Option<Arc<Endpoint>>) -> Result<(), Failure> {
-    ask(|reply| Message::Connect { session: session.map(String::from), endpoint: endpoint.clone(), reply }).await
+    ask(|reply| Message::Connect { session: session.map(String::from), endpoint: endpoint.clone(), reply })
+        .await
+        .unwrap_or_else(no_answer)
 }
 
 /// A fresh context in a local Chromium.
@@ -121,7 +124,10 @@ pub async fn open_window(window: Window) -> Result<Arc<Context>, Failure> {
 }
 
 async fn open_local(network_mode: NetworkMode, window: Option<Window>) -> Result<Arc<Context>, Failure> {
-    ask(|reply| Message::OpenLocal(ContextRequest { network_mode, window: window.clone(), reply })).await
+    let opened = ask(|reply| Message::OpenLocal(ContextRequest { network_mode, window: window.clone(), reply })).await;
+    opened.unwrap_or_else(|| {
+        Err(Failure::new(Code::Crashed, "The browser keeps exiting. Try again; hermesd's log may say why."))
+    })
 }
 
 /// The actor is looked up by name, so that a restarted router is found too.
@@ -129,16 +135,21 @@ pub(super) fn tell(message: Message) {
     ActorRef::<Message>::where_is(NAME).map(|router| router.cast(message).is_ok());
 }
 
-async fn ask<T>(message: impl Fn(Reply<T>) -> Message) -> Result<T, Failure> {
+/// `None` if every attempt was dropped unanswered.
+async fn ask<T>(message: impl Fn(Reply<T>) -> Message) -> Option<Result<T, Failure>> {
     for _ in 0..ATTEMPTS {
         let (reply, answer) = oneshot::channel();
         tell(message(reply));
         if let Ok(outcome) = answer.await {
-            return outcome;
+            return Some(outcome);
         }
         tokio::time::sleep(RETRY_PAUSE).await;
     }
-    Err(Failure::new(Code::Crashed, "The browser keeps exiting. Try again; hermesd's log may say why."))
+    None
+}
+
+fn no_answer<T>() -> Result<T, Failure> {
+    Err(Failure::new(Code::Unavailable, "hermesd is too busy to choose a browser, or is stopping. Try again."))
 }
 
 impl Actor for Router {

@@ -122,8 +122,8 @@ impl SessionTable {
         Some(closing)
     }
 
-    /// Closes the sessions that have been idle for `limit`. The supervisor counts each call as it passes it on, so no call
-    /// can arrive between this check and the closing.
+    /// Closes the sessions that have been idle for `limit`. The supervisor counts each call as it passes it on, so no
+    /// call can arrive between this check and the closing.
     pub fn reap(&mut self, limit: Duration) {
         for name in self.names() {
             let entry @ Entry { activity, .. } = &self.open[&name];

@@ -27,8 +27,8 @@ use crate::{
     tools::{Answer, SessionWork},
 };
 
-/// At shutdown, sessions get only enough time to answer their callers and save their logins. Their browsers are about to
-/// be killed anyway.
+/// At shutdown, sessions get only enough time to answer their callers and save their logins. Their browsers are about
+/// to be killed anyway.
 const SESSION_SHUTDOWN: Duration = Duration::from_millis(600);
 const BROWSER_SHUTDOWN: Duration = Duration::from_secs(3);
 
@@ -183,7 +183,8 @@ impl Actor for Supervisor {
         if let Some(name) = state.sessions.name_of(actor.get_id()) {
             state.sessions.close(&name, Some("by a bug in hermesd"));
         }
-        // These actors act only on messages, so restarting one cannot lead to a loop of crashes.
+        // Only the router, the dialog policy and the recorder have names. They act only on messages, so restarting one
+        // cannot lead to a loop of crashes.
         if let Some(name) = actor.get_name() {
             state.start_child(&name, myself.get_cell()).await?;
         }
@@ -210,7 +211,7 @@ impl State {
 
     fn close(&mut self, scope: CloseScope, reply: oneshot::Sender<Closed>) {
         let browsers = |name: &str| self.sessions.get(name).map(|entry| entry.browsers()).unwrap_or_default();
-        let is_connected =
+        let uses_devtools_backend =
             |name: &String| browsers(name).current().is_ok_and(|browser| browser.backend == devtools::NAME);
         let (names, why) = match scope {
             CloseScope::Turn(name) if browsers(&name).outlasts_turn() => {
@@ -220,7 +221,7 @@ impl State {
             CloseScope::Own(name) | CloseScope::Turn(name) => (vec![name], None),
             CloseScope::Connected(only) => {
                 let names = only.map_or_else(|| self.sessions.names(), |name| vec![name]);
-                (names.into_iter().filter(is_connected).collect(), Some("by `hermesctl browser disconnect`"))
+                (names.into_iter().filter(uses_devtools_backend).collect(), Some("by `hermesctl browser disconnect`"))
             }
             CloseScope::All => (self.sessions.names(), Some("by `hermesctl close --all`")),
         };

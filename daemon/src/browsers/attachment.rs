@@ -1,4 +1,4 @@
-//! One session's hold on one browser.
+//! A browser as one session uses it: its driver, and any connection or cloud lease of its own.
 
 use std::{sync::Arc, time::Duration};
 
@@ -7,7 +7,7 @@ use tokio::time::timeout;
 use super::{camofox, cloud::Lease};
 use crate::{
     cdp::Connection,
-    page::{Context, events::BrowserContexts, persist::StorageSaver},
+    page::{Context, events::BrowserContexts, persist::PersistedContext},
     profiles::Profile,
 };
 
@@ -27,8 +27,7 @@ pub struct BrowserAttachment {
 }
 
 pub enum Driver {
-    /// A browser context, inside the saver that keeps its cookies and storage.
-    Cdp(Arc<StorageSaver>),
+    Cdp(Arc<PersistedContext>),
     Camofox(Box<camofox::Tab>),
 }
 
@@ -43,26 +42,26 @@ impl BrowserAttachment {
         Self { backend, driver, stealth: None, _connection: None, lease: None }
     }
 
-    pub(super) fn to_context(backend: &'static str, context: Arc<Context>) -> Self {
-        Self::new(backend, Driver::Cdp(StorageSaver::new(context)))
+    pub(super) fn from_context(backend: &'static str, context: Arc<Context>) -> Self {
+        Self::new(backend, Driver::Cdp(PersistedContext::new(context)))
     }
 
-    pub fn saver(&self) -> Option<&Arc<StorageSaver>> {
-        let Driver::Cdp(saver) = &self.driver else { return None };
-        Some(saver)
+    pub fn persisted(&self) -> Option<&Arc<PersistedContext>> {
+        let Driver::Cdp(persisted) = &self.driver else { return None };
+        Some(persisted)
     }
 
     pub fn context(&self) -> Option<&Arc<Context>> {
-        self.saver().map(|saver| saver.context())
+        self.persisted().map(|persisted| persisted.context())
     }
 
     pub fn profile(&self) -> Option<&Profile> {
-        self.saver()?.profile()
+        self.persisted()?.profile()
     }
 
     pub fn url(&self) -> Option<String> {
         match &self.driver {
-            Driver::Cdp(saver) => saver.context().url(),
+            Driver::Cdp(persisted) => persisted.context().url(),
             Driver::Camofox(tab) => tab.state().url.clone(),
         }
     }
@@ -76,12 +75,12 @@ impl BrowserAttachment {
         match (&self.driver, &self.lease) {
             // Releasing a cloud session ends its whole browser, so there are no tabs to close.
             (_, Some(lease)) => lease.release().await.err(),
-            (Driver::Cdp(saver), None) => {
-                let saved = match saver.profile() {
-                    Some(_) => timeout(DISPOSE_TIMEOUT, saver.save()).await.unwrap_or(Ok(())),
+            (Driver::Cdp(persisted), None) => {
+                let saved = match persisted.profile() {
+                    Some(_) => timeout(DISPOSE_TIMEOUT, persisted.save()).await.unwrap_or(Ok(())),
                     None => Ok(()),
                 };
-                let _ = timeout(DISPOSE_TIMEOUT, saver.context().dispose()).await;
+                let _ = timeout(DISPOSE_TIMEOUT, persisted.context().dispose()).await;
                 saved.err().map(|failure| format!("The latest logins were not saved. {failure}"))
             }
             (Driver::Camofox(tab), None) => tab.close().await.err().map(|failure| failure.error),

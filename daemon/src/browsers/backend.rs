@@ -28,7 +28,7 @@ pub trait Backend: Send + Sync {
         session: &str,
     ) -> Result<BrowserAttachment, Failure>;
 
-    /// If a session should use local Chromium when `open` fails, the name to give this backend in the note about that.
+    /// `Some` makes a session fall back to local Chromium if `open` fails. The note about that names the backend so.
     fn fallback_title(&self) -> Option<&'static str> {
         None
     }

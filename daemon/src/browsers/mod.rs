@@ -1,4 +1,5 @@
-//! Where a session's browser comes from. A [`Backend`] says what its browsers can do, and opens a [`BrowserAttachment`].
+//! Where a session's browser comes from. A [`Backend`] says what its browsers can do, and opens a
+//! [`BrowserAttachment`].
 //!
 //! The backends are in `backends/`. The other modules are the clients that they use.
 

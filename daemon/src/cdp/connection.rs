@@ -185,9 +185,9 @@ impl Connection {
         self.0.closed.cancelled().await;
     }
 
-    /// Closes the connection once the browser has sent nothing for `timeout`, although we asked it something. Any message
-    /// counts as a sign of life. We count ticks instead of reading the clock, so that a suspended machine is not
-    /// mistaken for a hung browser.
+    /// Closes the connection once the browser has sent nothing for `timeout`, although we asked it something. Any
+    /// message counts as a sign of life. We count ticks instead of reading the clock, so that a suspended machine is
+    /// not mistaken for a hung browser.
     pub async fn close_if_silent(&self, timeout: impl Fn() -> Duration) {
         let (mut heard, mut silent_ticks) = (0, 0);
         while silent_ticks < SILENT_TICKS {

@@ -49,6 +49,8 @@ impl BackendSettings {
             .text(key)
             .or_described("by the keys that are set", &providers)
             .map(|name| name.to_lowercase().replace('_', "-"));
+        // As in Hermes, a key with no value means local. The name `camofox` is ignored without a warning,
+        // because `CAMOFOX_URL` selects that backend.
         let cloud_provider = named.or_else(|| file.has(key).then(|| "local".into())).filter(|name| {
             let is_known = name == "local" || CLOUD_PROVIDERS.contains(&name.as_str());
             if !is_known && name != "camofox" {
@@ -57,10 +59,13 @@ impl BackendSettings {
             is_known
         });
         let (url_key, url_variable) = ("browser.cdp_url", "BROWSER_CDP_URL");
-        let url_source = if file.variables.get(url_variable).is_some() { url_variable } else { url_key };
+        // A bad value in the file does no harm while the variable overrides it.
+        let (url, url_source) = match file.variables.get(url_variable) {
+            Some(_) => (file.faults_as_warnings(|| file.text(url_key)), url_variable),
+            None => (file.text(url_key), url_key),
+        };
         Self {
-            cdp_url: file
-                .text(url_key)
+            cdp_url: url
                 .overridden_by(url_variable)
                 .or_none("The DevTools address of a [browser that hermesd does not launch](backends.md).")
                 .map(|url| (url, url_source)),

@@ -1,7 +1,7 @@
 //! The last step of reading a key: giving its default and its meaning.
 //!
-//! The value cannot be had without both, and `docs/settings.md` is generated from them. So each is written once, at the
-//! place where the key is read.
+//! The only way to get the value is to supply both, and `docs/settings.md` is generated from them. So each is written
+//! once, at the place where the key is read.
 
 use std::{cell::RefCell, time::Duration};
 

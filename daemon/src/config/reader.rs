@@ -8,7 +8,7 @@ use serde_saphyr::Spanned;
 use super::{
     Fault, Variables,
     lookup::{Documented, Lookup},
-    variables::{positive_seconds, truth},
+    variables::{parse_bool, positive_seconds},
     yaml::{Document, Node},
 };
 
@@ -44,7 +44,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn flag(&self, key: &str) -> Lookup<'_, bool> {
-        self.parsed(key, "true or false", truth)
+        self.parsed(key, "true or false", parse_bool)
     }
 
     pub fn list(&self, key: &str) -> Lookup<'_, Vec<String>> {
@@ -112,7 +112,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Turns the faults of `read` into warnings, for keys where Hermes takes a bad value to mean the default.
-    pub fn forgiving<T>(&self, read: impl FnOnce() -> T) -> T {
+    pub fn faults_as_warnings<T>(&self, read: impl FnOnce() -> T) -> T {
         let before = self.findings.borrow().faults.len();
         let value = read();
         let Findings { faults, warnings, .. } = &mut *self.findings.borrow_mut();

@@ -115,10 +115,10 @@ impl Settings {
                 "How long a call waits for the page's own timers and requests, once the document is there.",
             ),
             dialog_policy: file
-                .forgiving(|| file.parsed("browser.dialog_policy", policies, DialogPolicy::named))
+                .faults_as_warnings(|| file.parsed("browser.dialog_policy", policies, DialogPolicy::named))
                 .or(DialogPolicy::MustRespond, "What becomes of a dialog. A bad value means the default."),
             dialog_timeout: file
-                .forgiving(|| file.seconds("browser.dialog_timeout_s"))
+                .faults_as_warnings(|| file.seconds("browser.dialog_timeout_s"))
                 .or(secs(300), "When an unanswered dialog is dismissed. A bad value means the default."),
             allow_file_urls: file
                 .flag("browser.allow_file_urls")

@@ -34,13 +34,13 @@ impl Variables {
         self.0.get(name).map(|value| value.trim()).filter(|value| !value.is_empty())
     }
 
-    /// Like `get`, but returns the value untrimmed, because a password may start or end with spaces.
+    /// Unlike `get`, this keeps spaces around the value, which a password may have, and a blank value counts as set.
     pub fn get_untrimmed(&self, name: &str) -> Option<&str> {
         self.0.get(name).map(String::as_str)
     }
 
     pub fn flag(&self, name: &str) -> Option<bool> {
-        self.get(name).and_then(truth)
+        self.get(name).and_then(parse_bool)
     }
 
     pub fn seconds(&self, name: &str) -> Option<Duration> {
@@ -68,7 +68,7 @@ fn is_credential(name: &str) -> bool {
     ["_KEY", "_TOKEN", "_SECRET"].iter().any(|suffix| name.ends_with(suffix))
 }
 
-pub fn truth(text: &str) -> Option<bool> {
+pub fn parse_bool(text: &str) -> Option<bool> {
     match text.to_lowercase().as_str() {
         "1" | "true" | "yes" | "on" => Some(true),
         "0" | "false" | "no" | "off" => Some(false),

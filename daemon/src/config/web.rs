@@ -160,12 +160,13 @@ impl Security {
         let extraction = AddressPolicy {
             allows_private,
             allowed_ranges: ranges.or_empty(
-"Ranges or single addresses to treat as public. This is for a fake-IP VPN, which answers every name from \
-                 a range of its own."),
-            blocklist: Arc::new(file.forgiving(|| blocklist(home, file)).unwrap_or_default()),
+                "Ranges or single addresses to treat as public. This is for a fake-IP VPN, which answers every name from \
+                 a range of its own.",
+            ),
+            blocklist: Arc::new(file.faults_as_warnings(|| blocklist(home, file)).unwrap_or_default()),
         };
         let terminal = file
-            .forgiving(|| file.text("terminal.backend"))
+            .faults_as_warnings(|| file.text("terminal.backend"))
             .or_variable("TERMINAL_ENV")
             .or("local".into(), "Hermes's own key. Any other value means that the agent is [confined](addresses.md).");
         let is_agent_confined = !terminal.eq_ignore_ascii_case("local");

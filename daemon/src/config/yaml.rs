@@ -22,7 +22,8 @@ pub enum Node {
 
 impl Document {
     pub fn parse(text: &str) -> Result<Self, Fault> {
-        // Hermes accepts a repeated key and `.inf`, so we do too. Errors quote no snippet, since one could show a secret.
+        // Hermes accepts a repeated key and `.inf`, so we do too. Errors quote no snippet, since one could show a
+        // secret.
         let options = serde_saphyr::options! {
             duplicate_keys: DuplicateKeyPolicy::LastWins,
             non_finite_float_policy: NonFiniteFloatPolicy::AsString,

@@ -50,11 +50,12 @@ fn release<'a>(page: &'a Page, script: &FrameScript, name: &str) -> Result<&'a s
         page.read(|state| state.frames.document(&script.frame).map(Document::origin).unwrap_or_default().to_owned());
     let secret = page.settings.secrets.for_site(name, web_url(&origin).as_ref())?;
     page.update(|state| {
-        let has_standing_script = state.frames.has_standing_script();
+        let has_new_document_script = state.frames.has_new_document_script();
         let was_scripted =
             state.frames.documents().any(|document| document.was_scripted() && document.origin() == origin);
-        if has_standing_script || was_scripted {
-            let remedy = if has_standing_script { "Use a new session" } else { "Reload it, and close its other tabs" };
+        if has_new_document_script || was_scripted {
+            let remedy =
+                if has_new_document_script { "Use a new session" } else { "Reload it, and close its other tabs" };
             let error = format!(
                 "Blocked: a script or raw command of this session's has run on this site, and could read {}. {remedy}.",
                 quoted(name)

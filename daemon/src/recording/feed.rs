@@ -16,8 +16,8 @@ const FRAME_TIME: Duration = Duration::from_millis(100);
 /// A still page's picture is repeated this often, which is the most that a crash can cut off.
 const STILL_FRAME_TIME: Duration = Duration::from_millis(500);
 
-/// Writes the latest picture whenever the encoder is ready for one. Returns the number of frames, or `None` if the encoder
-/// stopped reading.
+/// Writes the latest picture whenever the encoder is ready for one. Returns the number of frames, or `None` if the
+/// encoder stopped reading.
 pub async fn feed(mut input: impl AsyncWrite + Unpin, mut pictures: watch::Receiver<Arc<str>>) -> Option<u64> {
     let began = Instant::now();
     if pictures.changed().await.is_err() {

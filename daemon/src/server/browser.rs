@@ -11,12 +11,13 @@ use super::Daemon;
 use crate::{
     actors::{router, supervisor::CloseScope},
     browsers::{Backend, Choice, Endpoint, personal},
+    tools::{Answer, hit_a_bug},
 };
 
 impl Daemon {
     /// If the browser does not answer, nothing changes.
     pub(super) async fn connect(
-        &self,
+        self: &Arc<Self>,
         session: String,
         Connect { url, headers, all }: Connect,
     ) -> Result<BrowserReport, Failure> {
@@ -29,22 +30,29 @@ impl Daemon {
             }
             None => personal::find(self.config.home(), &settings).await?,
         };
-        let endpoint = Some(Arc::new(endpoint));
-        if all {
-            router::connect(None, endpoint.clone()).await?;
-        }
-        router::connect(Some(&session), endpoint).await?;
-        self.close(CloseScope::Own(session.clone())).await?;
+        let (endpoint, daemon, name) = (Some(Arc::new(endpoint)), self.clone(), session.clone());
+        run_to_completion(async move {
+            if all {
+                router::connect(None, endpoint.clone()).await?;
+            }
+            router::connect(Some(&name), endpoint).await?;
+            daemon.close(CloseScope::Own(name)).await
+        })
+        .await?;
         Ok(BrowserReport { reachable: Some(true), detail: Some(version), ..self.backend_of(&session).await?.1 })
     }
 
     pub(super) async fn disconnect(
-        &self,
+        self: &Arc<Self>,
         session: String,
         Disconnect { all }: Disconnect,
     ) -> Result<BrowserReport, Failure> {
-        router::connect((!all).then_some(&session), None).await?;
-        self.close(CloseScope::Connected((!all).then(|| session.clone()))).await?;
+        let (daemon, only) = (self.clone(), (!all).then(|| session.clone()));
+        run_to_completion(async move {
+            router::connect(only.as_deref(), None).await?;
+            daemon.close(CloseScope::Connected(only)).await
+        })
+        .await?;
         Ok(self.backend_of(&session).await?.1)
     }
 
@@ -66,4 +74,12 @@ impl Daemon {
         let report = BrowserReport { backend: backend.name().into(), why, endpoint, ..BrowserReport::default() };
         Ok((backend, report))
     }
+}
+
+/// Changing the router's choice and closing the affected sessions must both happen, even if the client leaves between
+/// them. Otherwise an agent could go on driving a browser that its user has disconnected.
+async fn run_to_completion(
+    steps: impl Future<Output = Result<Answer, Failure>> + Send + 'static,
+) -> Result<(), Failure> {
+    tokio::spawn(steps).await.map_err(|_| hit_a_bug())?.map(drop)
 }

@@ -67,7 +67,7 @@ struct CallLog {
 }
 
 impl Daemon {
-    /// The request is passed on before this returns, so a connection's calls keep their order.
+    /// Queues the call before it returns the future, so that a connection's calls keep their order.
     pub(super) fn answer(
         self: &Arc<Self>,
         request: Request,

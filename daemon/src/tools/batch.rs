@@ -70,7 +70,7 @@ impl BatchResults {
     /// If the step failed, the batch is over, and the error is the answer for all of it.
     pub fn add(&mut self, tool: &Tool, answer: Answer) -> Result<(), Answer> {
         let mut answer = answer.with("tool", tool.name);
-        hoist(&mut answer.result, &mut self.remarks);
+        move_remarks(&mut answer.result, &mut self.remarks);
         self.attachments.append(&mut answer.attachments);
         if answer.is_success() {
             self.batch.results.push(answer.result);
@@ -89,7 +89,7 @@ impl BatchResults {
 
     /// The steps have all been done, so a failure to report their changes is only a note.
     pub fn add_diff(&mut self, Answer { mut result, .. }: Answer) {
-        hoist(&mut result, &mut self.remarks);
+        move_remarks(&mut result, &mut self.remarks);
         let notes = result["notes"].as_array().into_iter().flatten().chain([&result["error"]]);
         self.remarks.notes.extend(notes.filter_map(Value::as_str).map(String::from));
         self.batch.snapshot = result["snapshot"].as_str().map(String::from);
@@ -103,12 +103,12 @@ impl BatchResults {
 }
 
 /// Moves what is true of the batch as a whole out of a step's result. Notes stay with their step.
-fn hoist(result: &mut Value, all: &mut Remarks) {
+fn move_remarks(result: &mut Value, all: &mut Remarks) {
     let Remarks { recovered, still_loading, pending_dialogs, downloads, .. } =
         Remarks::deserialize(&*result).unwrap_or_default();
     (all.recovered, all.still_loading, all.pending_dialogs) =
         (all.recovered || recovered, still_loading, pending_dialogs);
     all.downloads.extend(downloads);
-    let hoisted = ["recovered", "still_loading", "pending_dialogs", "downloads"];
-    result.as_object_mut().into_iter().for_each(|keys| keys.retain(|key, _| !hoisted.contains(&key.as_str())));
+    let moved = ["recovered", "still_loading", "pending_dialogs", "downloads"];
+    result.as_object_mut().into_iter().for_each(|keys| keys.retain(|key, _| !moved.contains(&key.as_str())));
 }

@@ -14,7 +14,7 @@ use super::{
 use crate::{config::Config, web::Scope};
 
 pub enum Work {
-    /// It runs on its connection's task.
+    /// It needs no session, so it runs in the request's own task.
     Sessionless(Pending),
     Session(SessionWork),
 }

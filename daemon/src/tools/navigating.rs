@@ -44,7 +44,7 @@ pub fn navigate(arguments: Navigate, config: &Config) -> Result<PageTask, Failur
         .transpose()?;
     let (shared, destination) = (config.clone(), Some(url.clone()));
     let task = PageTask::new(config, async move |page| {
-        let navigation::Arrival { url, title, status } = navigation::open(&page, &url).await?;
+        let navigation::LoadedPage { url, title, status } = navigation::open(&page, &url).await?;
         let (snapshot, element_count) = snapshots::beside_result(&page, Snapshot::default(), &shared).await.unzip();
         if status == Some(401) {
             page.note("The site wants a login. If it shows no form, open it as https://name:password@host/.");
@@ -68,21 +68,21 @@ pub fn navigate(arguments: Navigate, config: &Config) -> Result<PageTask, Failur
 }
 
 pub fn back(arguments: Back, config: &Config) -> PageTask {
-    PageTask::new(config, async |page| history::back(&page).await.map(arrived))
+    PageTask::new(config, async |page| history::back(&page).await.map(history_answer))
         .reporting_changes(arguments.snapshot, config)
 }
 
 pub fn forward(arguments: Forward, config: &Config) -> PageTask {
-    PageTask::new(config, async |page| history::forward(&page).await.map(arrived))
+    PageTask::new(config, async |page| history::forward(&page).await.map(history_answer))
         .reporting_changes(arguments.snapshot, config)
 }
 
 pub fn reload(arguments: Reload, config: &Config) -> PageTask {
-    PageTask::new(config, async |page| history::reload(&page).await.map(arrived))
+    PageTask::new(config, async |page| history::reload(&page).await.map(history_answer))
         .reporting_changes(arguments.snapshot, config)
 }
 
-fn arrived(navigation::Arrival { url, title, .. }: navigation::Arrival) -> Answer {
+fn history_answer(navigation::LoadedPage { url, title, .. }: navigation::LoadedPage) -> Answer {
     Answer::success(WentBack { url, title, snapshot: None })
 }
 

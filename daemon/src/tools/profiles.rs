@@ -21,7 +21,7 @@ use crate::{
     page::{
         Context, Page,
         navigation::{self, policy},
-        persist::StorageSaver,
+        persist::PersistedContext,
     },
     policy::PageUrl,
     profiles::{Profile, StorageState, Stored},
@@ -96,23 +96,23 @@ async fn login(
     }
     policy::check_url(&settings, local::capabilities(&window), &url).await?;
     let context = open_window(window).await?;
-    let saver = StorageSaver::new(context.clone());
+    let persisted = PersistedContext::new(context.clone());
     let page = Page::new(context.clone(), settings, Instant::now() + OPENING_DEADLINE);
     let opening = async {
-        saver.load_profile(&page, profile.clone()).await?;
+        persisted.load_profile(&page, profile.clone()).await?;
         navigation::open(&page, &url).await
     };
     match timeout(OPENING_DEADLINE, opening).await {
         // If the person closed the window before the page had loaded, that is not a failure.
         Ok(Err(failure)) if context.has_tabs() => return Err(failure),
-        Ok(_) if saver.profile().is_none() => {
+        Ok(_) if persisted.profile().is_none() => {
             return Err(Failure::new(Code::Cancelled, "The window was closed before it was ready."));
         }
         _ => {}
     }
     loop {
         let is_open = context.has_tabs();
-        saver.save().await?;
+        persisted.save().await?;
         if !is_open {
             return Ok(Answer::success(block_in_place(|| profile.info())));
         }

@@ -33,7 +33,8 @@ pub fn read(Read { offset }: Read, config: &Config, parsers: Arc<Parsers>) -> Pa
     PageTask::new(config, async move |page| {
         let (url, Parsed { title, text, notes, .. }) = read::read(&page, &parsers).await?;
         notes.into_iter().for_each(|note| page.note(note));
-        // Only `[ref=` is escaped, and not every `ref=` as in a snapshot, since links must keep a query like `?ref=email`.
+        // Only `[ref=` is escaped, and not every `ref=` as in a snapshot, since links must keep a query like
+        // `?ref=email`.
         let text = page.settings.redactor.text(&text).replace("[ref=", "[ref\\=");
         let (total_chars, offset) = (text.chars().count(), offset.unwrap_or_default() as usize);
         let Some((start, _)) = text.char_indices().nth(offset) else {

@@ -77,9 +77,9 @@ pub struct ClosedDialog {
 pub enum ClosedBy {
     Agent,
     AutoPolicy,
-    /// The safety timeout.
+    /// Nobody answered within `browser.dialog_timeout_s`.
     Watchdog,
-    /// The browser, the page's departure or a raw DevTools command.
+    /// Closed by the browser, by the page navigating or closing, or by a raw DevTools command.
     #[default]
     Remote,
 }

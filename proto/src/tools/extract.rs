@@ -105,7 +105,7 @@ impl fmt::Display for Entry {
             return write!(f, "\nError ({}): {}", self.code.unwrap_or(Code::Other), inert(error));
         }
         self.path.iter().try_for_each(|path| write!(f, "\nSaved as {path}"))?;
-        // A page can neither open another entry nor pass for a snapshot.
+        // The page's text is escaped, so that it cannot forge another entry or a snapshot's ref.
         let content = format!("\n{}", self.content).replace("\n==> ", "\n\\==> ").replace("[ref=", "[ref\\=");
         write!(f, "\n{content}")
     }

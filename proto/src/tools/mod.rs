@@ -71,8 +71,8 @@ macro_rules! catalogue {
     ($($arguments:ident),* $(,)?) => {
         pub const CATALOGUE: &[Tool] = &[$($arguments::TOOL),*];
 
-        /// The arguments of any one tool. It gains a variant with each new tool, which makes the compiler ask the daemon
-        /// for a handler. Other code should end its matches with `_`.
+        /// The arguments of any one tool. It gains a variant with each new tool, which makes the compiler ask the
+        /// daemon for a handler. Other code should end its matches with `_`.
         #[derive(Debug, Clone, Serialize)]
         #[serde(untagged)]
         pub enum ToolArguments {
@@ -171,7 +171,8 @@ impl Tool {
         CATALOGUE.iter().find(|tool| tool.name == name)
     }
 
-    /// Whether it is offered whatever the settings are. [`Offered`](crate::admin::Offered) lists the others that are.
+    /// Whether it is offered whatever the settings are. [`Offered`](crate::admin::Offered) says which other tools the
+    /// settings enable.
     pub fn is_always_offered(&self) -> bool {
         self.is_always_offered
     }

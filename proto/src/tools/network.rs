@@ -46,7 +46,7 @@ pub struct RequestInfo {
     pub status: Option<u16>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
-    /// The rest is there only for the request that was asked for by id.
+    /// This field and those after it are filled only for a request that was asked for by id.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub request_headers: BTreeMap<String, String>,
     #[serde(skip_serializing_if = "Option::is_none")]

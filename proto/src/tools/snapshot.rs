@@ -110,7 +110,7 @@ impl fmt::Display for PageSnapshot {
         for frame in self.frame_tree.iter().flat_map(|tree| &tree.children).filter(|frame| frame.is_oopif) {
             write!(f, "\nframe_id {}: {}", frame.frame_id, inert(&frame.origin))?;
         }
-        // The agent knows what it answered itself.
+        // Dialogs that the agent answered itself are left out, since it knows of them.
         let unasked = self.recent_dialogs.iter().filter(|dialog| dialog.closed_by != super::ClosedBy::Agent);
         unasked.into_iter().try_for_each(|dialog| write!(f, "\nEarlier dialog: {dialog}"))
     }

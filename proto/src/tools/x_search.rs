@@ -73,7 +73,7 @@ pub struct InlineCitation {
 
 impl fmt::Display for XAnswer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // The answer may repeat a post, so it is set off from our own lines.
+        // The answer may quote a post, which is untrusted text, so it is marked off from our own lines.
         self.answer.lines().try_for_each(|line| writeln!(f, "> {}", inert(line)))?;
         let mut shown: Vec<&String> = Vec::new();
         for url in self.inline_citations.iter().map(|citation| &citation.url).chain(&self.citations) {

@@ -8,7 +8,7 @@ use tokio::time::Instant;
 use super::SessionState;
 use crate::{
     actors::router::{self, Route},
-    browsers::{Backend, BrowserAttachment},
+    browsers::{Backend, BrowserAttachment, backends::local::Local},
     config::Settings,
     page::{Page, navigation::policy, persist::recovery},
     policy::PageUrl,
@@ -39,12 +39,12 @@ pub async fn for_navigation(
         );
         return Err(Failure::new(Code::Unsupported, error));
     }
-    let failure = match follow(session, &route, profile, settings).await {
+    let failure = match reuse_or_open(session, &route, profile, settings).await {
         Ok(attached) => return Ok(attached),
         Err(failure) => failure,
     };
     let Some((fallback, note)) = route.fallback(&failure) else { return Err(failure) };
-    match follow(session, &fallback, profile, settings).await {
+    match reuse_or_open(session, &fallback, profile, settings).await {
         Ok(attached) => {
             attached.browser.context().inspect(|context| context.note(note));
             Ok(attached)
@@ -60,7 +60,7 @@ pub async fn current(session: &mut SessionState, settings: &Arc<Settings>) -> Re
 }
 
 /// Reuses the session's browser on this route if it is alive and has the right profile, and opens one otherwise.
-async fn follow(
+async fn reuse_or_open(
     session: &mut SessionState,
     route: &Route,
     profile: Option<&Profile>,
@@ -121,20 +121,21 @@ async fn recover_if_lost(
     settings: &Arc<Settings>,
 ) -> Result<Arc<BrowserAttachment>, Failure> {
     let can_recover = browser.context().is_some_and(|context| context.is_lost() && context.capabilities().can_restart);
-    let Some(lost) = browser.saver().filter(|_| can_recover) else { return Ok(browser) };
-    let not_yet = |failure: Failure| {
+    let Some(lost) = browser.persisted().filter(|_| can_recover) else { return Ok(browser) };
+    let recovery_failed = |failure: Failure| {
         let why = if failure.code == Code::Crashed { "It crashed again. Try once more." } else { &failure.error };
         let cause = lost.context().cause_of_loss();
         let error = format!("The browser {cause}, and the session is not back yet; its cookies are kept. {why}");
         Failure { error, ..failure }
     };
-    let route = Route::local();
-    let successor = open(session, &*route.for_url, settings).await.map_err(not_yet)?;
-    let saver = successor.saver().expect("a local browser speaks DevTools");
-    let page = Page::new(saver.context().clone(), settings.clone(), Instant::now() + ATTACH_TIMEOUT);
-    recovery::inherit(&page, saver, lost).await.map_err(|interrupt| not_yet(interrupt.into()))?;
+    // A browser that is not of the session's own backend is the local one beside a cloud browser.
+    let own = session.backend.clone().filter(|backend| backend.name() == browser.backend);
+    let successor = open(session, &*own.unwrap_or(Arc::new(Local)), settings).await.map_err(recovery_failed)?;
+    let persisted = successor.persisted().expect("the lost browser of this backend had a context");
+    let page = Page::new(persisted.context().clone(), settings.clone(), Instant::now() + ATTACH_TIMEOUT);
+    recovery::inherit(&page, persisted, lost).await.map_err(|interrupt| recovery_failed(interrupt.into()))?;
     if session.browsers().is_current(successor.backend) {
-        session.recording.iter().for_each(|recording| recording.show(saver.context()));
+        session.recording.iter().for_each(|recording| recording.show(persisted.context()));
     }
     session.change_browsers(|browsers| browsers.insert(successor.clone()));
     Ok(successor)
@@ -147,11 +148,12 @@ async fn load_profile(
     named: Option<&Profile>,
     settings: &Arc<Settings>,
 ) -> Result<(), Failure> {
-    let Some(saver) = browser.saver().filter(|saver| saver.context().capabilities().mirrors_storage) else {
+    let Some(persisted) = browser.persisted().filter(|persisted| persisted.context().capabilities().mirrors_storage)
+    else {
         return Ok(());
     };
     let configured = || settings.profile.as_ref().map(|name| Profile::named(session.deps.config.home(), name));
     let Some(profile) = named.cloned().map(Ok).or_else(configured).transpose()? else { return Ok(()) };
-    let page = Page::new(saver.context().clone(), settings.clone(), Instant::now() + ATTACH_TIMEOUT);
-    saver.load_profile(&page, profile).await
+    let page = Page::new(persisted.context().clone(), settings.clone(), Instant::now() + ATTACH_TIMEOUT);
+    persisted.load_profile(&page, profile).await
 }

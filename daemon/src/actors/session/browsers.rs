@@ -14,7 +14,7 @@ use crate::{
 #[derive(Clone, Default)]
 pub struct SessionBrowsers {
     attachments: Vec<Arc<BrowserAttachment>>,
-    /// The backend of the last navigation that worked.
+    /// The backend that tools act on: that of the last successful navigation, or else that of the first live browser.
     current: Option<&'static str>,
     /// How the last session of this name ended.
     predecessor: Ending,
@@ -79,7 +79,7 @@ impl SessionBrowsers {
     pub fn ending(&self, why: Option<&str>) -> Ending {
         let profile = self.attachments.iter().find_map(|attachment| attachment.profile());
         Ending {
-            // A session that never opened a page has lost nothing, so its predecessor's fate is still the news.
+            // A session that never opened a page has lost nothing, so we keep the reason why the one before it closed.
             why: if self.current.is_some() { why.map(String::from) } else { why.and(self.predecessor.why.clone()) },
             profile: profile.map(|profile| profile.name.clone()),
             numbering: self.numbering(),

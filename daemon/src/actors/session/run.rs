@@ -17,7 +17,7 @@ use crate::{
     page::{
         Context, Page,
         navigation::policy,
-        persist::{StorageSaver, recovery},
+        persist::{PersistedContext, recovery},
     },
     policy::PageUrl,
     tools::{Answer, BatchResults, Call, SessionWork, Steps, camofox},
@@ -84,10 +84,12 @@ async fn navigate(session: &mut SessionState, url: &PageUrl, mut call: Call) -> 
 
 /// Returns the file's path if a recording began now. A session gets only one attempt.
 async fn start_recording(session: &mut SessionState, settings: &Settings, context: &Arc<Context>) -> Option<String> {
-    if !settings.record_sessions || std::mem::replace(&mut session.has_tried_recording, true) {
+    if !settings.record_sessions || session.has_tried_recording {
         return None;
     }
     let started = recorder::start(&session.name, context.clone()).await;
+    // This is set only now, so that the next navigation tries again if this call is cancelled while it waits.
+    session.has_tried_recording = true;
     let recording = started.map_err(|why| context.note(format!("Warning: the session is not recorded. {why}"))).ok()?;
     Some(session.recording.insert(recording).path.display().to_string())
 }
@@ -96,7 +98,7 @@ async fn start_recording(session: &mut SessionState, settings: &Settings, contex
 async fn run_in(session: &mut SessionState, browser: &BrowserAttachment, call: Call, started: Instant) -> Answer {
     let (limit, deadline) = (call.task.timeout, started + call.task.timeout);
     match &browser.driver {
-        Driver::Cdp(saver) => run_on_page(session, saver, call, deadline).await,
+        Driver::Cdp(persisted) => run_on_page(session, persisted, call, deadline).await,
         Driver::Camofox(tab) => {
             let outcome = timeout_at(deadline, camofox::run(tab, call, &session.deps.config)).await;
             outcome.unwrap_or_else(|_| Err(out_of_time(limit))).unwrap_or_else(Answer::from)
@@ -104,13 +106,18 @@ async fn run_in(session: &mut SessionState, browser: &BrowserAttachment, call: C
     }
 }
 
-async fn run_on_page(session: &mut SessionState, saver: &Arc<StorageSaver>, call: Call, deadline: Instant) -> Answer {
-    let (Call { tool, task, .. }, context) = (call, saver.context());
+async fn run_on_page(
+    session: &mut SessionState,
+    persisted: &Arc<PersistedContext>,
+    call: Call,
+    deadline: Instant,
+) -> Answer {
+    let (Call { tool, task, .. }, context) = (call, persisted.context());
     let (limit, is_navigation) = (task.timeout, task.destination.is_some());
     let page = Arc::new(Page::new(context.clone(), task.settings.clone(), deadline));
     let mut if_cancelled = StopsNavigation { page: Some(&page), is_navigation };
     let checked = async {
-        saver.pull_profile().await;
+        persisted.pull_profile().await;
         recovery::reopen(&page, is_navigation).await?;
         if !is_navigation {
             policy::check_open_page(&page).await?;
@@ -125,7 +132,7 @@ async fn run_on_page(session: &mut SessionState, saver: &Arc<StorageSaver>, call
         outcome = page.fail_if_navigation_was_blocked(outcome);
     }
     let mut answer = outcome.unwrap_or_else(|failure| context.explain_loss(failure).into());
-    recovery::checkpoint(saver);
+    recovery::checkpoint(persisted);
     if let Some(why) = session.recording.as_ref().and_then(|recording| recording.stopped_because()) {
         session.recording = None;
         page.note(format!("Warning: the recording has stopped. {why}"));

@@ -18,7 +18,7 @@ const RECORDING_TIMEOUT: Duration = Duration::from_secs(8);
 pub struct SessionState {
     pub(super) name: String,
     pub(super) deps: SessionDeps,
-    /// The backend that the session began with. It keeps that even if the settings change.
+    /// The session's backend. A change of settings does not alter it; only a fallback to local Chromium does.
     pub(super) backend: Option<Arc<dyn Backend>>,
     pub(super) recording: Option<Recording>,
     pub(super) has_tried_recording: bool,

@@ -22,7 +22,7 @@ const USERS_OWN: Capabilities = Capabilities {
     downloads: DownloadHandling::LeftToUser,
     reads_local_files: true,
     is_remote: false,
-    is_watched: true,
+    is_visible_to_user: true,
     keeps_window_size: true,
     ..Capabilities::REMOTE
 };
@@ -72,5 +72,5 @@ pub(super) async fn attach(
     let context = connection.contexts.open(NetworkMode::Direct).await.map_err(|failure| {
         Failure::new(Code::LaunchFailed, format!("The browser at {endpoint} would not open a tab. {failure}"))
     })?;
-    Ok(BrowserAttachment { _connection: Some(connection), ..BrowserAttachment::to_context(backend.name(), context) })
+    Ok(BrowserAttachment { _connection: Some(connection), ..BrowserAttachment::from_context(backend.name(), context) })
 }

@@ -26,7 +26,7 @@ pub fn capabilities(window: &Window) -> Capabilities {
         intercepts_browser_wide: true,
         is_remote: false,
         has_local_sidecar: false,
-        is_watched: is_headed,
+        is_visible_to_user: is_headed,
         keeps_window_size: is_headed,
         outlasts_turn: is_headed,
     }
@@ -43,6 +43,6 @@ impl Backend for Local {
     }
 
     async fn open(&self, deps: &SessionDeps, _: &Arc<Settings>, _: &str) -> Result<BrowserAttachment, Failure> {
-        Ok(BrowserAttachment::to_context(NAME, (deps.open_local)().await?))
+        Ok(BrowserAttachment::from_context(NAME, (deps.open_local)().await?))
     }
 }

@@ -1,4 +1,5 @@
-//! Camofox, a self-hosted Firefox behind a REST API. It has no DevTools protocol, so the `page` module is not used.
+//! Camofox, a self-hosted Firefox behind a REST API. It has no DevTools protocol, so its sessions have no
+//! `page::Context`.
 
 pub mod snapshot;
 

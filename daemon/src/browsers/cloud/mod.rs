@@ -1,5 +1,5 @@
-//! The cloud providers' APIs. To add a provider, write its file and list it in [`PROVIDERS`]. A test then asks you to add
-//! its name to the settings' `CLOUD_PROVIDERS`.
+//! The cloud providers' APIs. To add a provider, write its file and list it in [`PROVIDERS`]. A test then asks you to
+//! add its name to the settings' `CLOUD_PROVIDERS`.
 
 mod browser_use;
 mod browserbase;

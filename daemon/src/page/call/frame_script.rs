@@ -105,21 +105,21 @@ impl<'a> FrameScript<'a> {
     }
 
     /// Tells the script which of its elements hold these child frames.
-    pub async fn adopt_frames(&self, frames: &[FrameId]) -> Result<(), Interrupt> {
-        let new: Vec<&FrameId> = frames.iter().filter(|frame| !self.world.has_adopted(&json!(frame))).collect();
+    pub async fn register_frames(&self, frames: &[FrameId]) -> Result<(), Interrupt> {
+        let new: Vec<&FrameId> = frames.iter().filter(|frame| !self.world.is_registered(&json!(frame))).collect();
         let ask =
             |frame: &&FrameId| self.page.send::<FrameOwner>(&self.session, GetFrameOwnerParams::new((*frame).clone()));
         let owners = self.await_each(new.iter().map(ask).collect()).await?;
         let nodes = new.iter().zip(owners).filter_map(|(frame, owner)| Some((json!(frame), owner?.backend_node_id)));
-        self.adopt(nodes.collect()).await
+        self.register(nodes.collect()).await
     }
 
     /// Hands the script nodes that it cannot find by itself. Returns whether any was new to it.
-    pub async fn adopt_nodes(&self, nodes: &[i64]) -> Result<bool, Interrupt> {
+    pub async fn register_nodes(&self, nodes: &[i64]) -> Result<bool, Interrupt> {
         let keyed = nodes.iter().map(|node| (json!(node), *node));
-        let new: Vec<_> = keyed.filter(|(key, _)| !self.world.has_adopted(key)).collect();
+        let new: Vec<_> = keyed.filter(|(key, _)| !self.world.is_registered(key)).collect();
         let any_new = !new.is_empty();
-        self.adopt(new).await.map(|()| any_new)
+        self.register(new).await.map(|()| any_new)
     }
 
     /// Awaits replies about separate nodes. A node that has gone in the meantime gives `None`.
@@ -131,14 +131,14 @@ impl<'a> FrameScript<'a> {
         Ok(self.page.guard(&self.session, all).await?.into_iter().map(Result::ok).collect())
     }
 
-    async fn adopt(&self, nodes: Vec<(Value, i64)>) -> Result<(), Interrupt> {
+    async fn register(&self, nodes: Vec<(Value, i64)>) -> Result<(), Interrupt> {
         for batch in nodes.chunks(NODES_PER_BATCH) {
             let resolve = |(_, node): &(Value, i64)| self.page.send(&self.session, self.world.resolve_command(*node));
             let resolved = self.await_each::<Resolved>(batch.iter().map(resolve).collect()).await?;
             let keys: Vec<Value> = batch.iter().map(|(key, _)| key.clone()).collect();
-            let command = self.world.adopt_command(&keys, resolved.into_iter().map(|node| node?.object.object_id));
+            let command = self.world.register_command(&keys, resolved.into_iter().map(|node| node?.object.object_id));
             returned(self.page.ask(&self.session, command).await?)?;
-            self.world.mark_adopted(keys);
+            self.world.mark_registered(keys);
         }
         Ok(())
     }

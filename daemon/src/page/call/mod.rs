@@ -1,4 +1,5 @@
-//! One call on a page: its deadline, its guard against dialogs, crashes and freezes, and waiting for the page to settle.
+//! One call on a page: its deadline, its guard against dialogs, crashes and freezes, and waiting for the page to
+//! settle.
 
 mod action_start;
 mod frame_script;

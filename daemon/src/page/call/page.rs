@@ -142,7 +142,8 @@ impl Page {
         self.context.cdp().post(session, command);
     }
 
-    /// Sends at once. The reply times out a little after the call does, so that the call's own error is the one reported.
+    /// Sends at once. The reply times out a little after the call does, so that the call's own error is the one
+    /// reported.
     pub(in crate::page) fn send<T>(&self, session: &SessionId, command: impl Command) -> Reply<T> {
         let time_left = self.deadline.saturating_duration_since(Instant::now());
         self.context.cdp().send(session, command).within(time_left + PING_AFTER)

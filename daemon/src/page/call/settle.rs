@@ -28,7 +28,8 @@ enum Outstanding {
     Nothing,
     /// The tab's next document. We wait for it until the call's deadline.
     Document,
-    /// A download, which we also wait for until the deadline, or one that is only expected, until the given time.
+    /// With `None`, a running download, which we also wait for until the deadline. With a time, a download that is only
+    /// expected, and that we wait for until then.
     Download(Option<Instant>),
     /// Any other work, with the time at which it stops counting even if no event comes.
     Work(Option<Instant>),
@@ -36,7 +37,7 @@ enum Outstanding {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Turn {
+struct YieldResult {
     /// An animation is bringing something into view.
     is_animating: bool,
     title: String,
@@ -106,26 +107,26 @@ pub async fn settle(page: &Page) -> Result<Option<String>, Interrupt> {
 async fn run_queued_tasks(page: &Page) -> Result<Option<String>, Interrupt> {
     let tab = page.tab()?;
     let acted_in = page.read(|state| state.input.last_frame().filter(|frame| *frame != tab.main_frame()).cloned());
-    let turn_in = async |frame: &FrameId| {
+    let yield_in = async |frame: &FrameId| {
         let script = FrameScript::of(page, frame).await?;
         // The next snapshot needs the document's handle, and asking for it now costs no extra round trip.
-        tokio::join!(script.call::<Turn>("yieldToPage", json!([])), script.page_document()).0
+        tokio::join!(script.call::<YieldResult>("yieldToPage", json!([])), script.page_document()).0
     };
-    let turns = async {
+    let yielding = async {
         let is_frame_animating = match &acted_in {
             Some(frame) => {
-                matches!(timeout(FRAME_TIMEOUT, turn_in(frame)).await, Ok(Ok(Turn { is_animating: true, .. })))
+                matches!(timeout(FRAME_TIMEOUT, yield_in(frame)).await, Ok(Ok(YieldResult { is_animating: true, .. })))
             }
             None => false,
         };
-        let Turn { is_animating, title } = turn_in(tab.main_frame()).await?;
+        let YieldResult { is_animating, title } = yield_in(tab.main_frame()).await?;
         Ok((!is_animating && !is_frame_animating).then_some(title))
     };
     let left = page.context.until(|state| {
         (!state.tabs.is_current(tab.id()) || state.main_frame().is_none_or(Frame::is_navigating)).then_some(())
     });
     let title = tokio::select! {
-        outcome = turns => match outcome {
+        outcome = yielding => match outcome {
             Err(Interrupt::Gone) => None,
             other => other?,
         },
@@ -138,9 +139,11 @@ async fn run_queued_tasks(page: &Page) -> Result<Option<String>, Interrupt> {
 }
 
 fn finish(page: &Page) -> Result<(), Interrupt> {
-    let tab = page.tab()?;
-    let is_loading = page.read(|state| Some(state.frames.document(tab.main_frame())?.is_loading_since(page.started)));
-    if is_loading.ok_or(Interrupt::Gone)? {
+    let is_loading = page.read(|state| {
+        let document = state.frames.document(state.live_tab()?.main_frame()).ok_or(Interrupt::Gone)?;
+        Ok::<_, Interrupt>(document.is_loading_since(page.started))
+    });
+    if is_loading? {
         page.mark_still_loading();
     }
     Ok(())

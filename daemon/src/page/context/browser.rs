@@ -19,7 +19,7 @@ pub struct BrowserHandle {
     pub launch: LaunchInfo,
     pub request_filter: RequestFilter,
     /// The latest requests for which a login was demanded.
-    challenged: LeafMutex<VecDeque<String>>,
+    challenged_requests: LeafMutex<VecDeque<String>>,
 }
 
 /// How we started the browser. It is empty for a browser that someone else started.
@@ -28,7 +28,7 @@ pub struct LaunchInfo {
     pub pid: Option<u32>,
     pub proxies: Proxies,
     /// Its own resolver refuses the hosts of cloud metadata services.
-    pub blocks_metadata_hosts: bool,
+    pub resolver_blocks_metadata: bool,
     pub download_folder: Option<PathBuf>,
 }
 
@@ -39,10 +39,10 @@ impl BrowserHandle {
             cdp.clone(),
             config.clone(),
             capabilities,
-            launch.blocks_metadata_hosts,
+            launch.resolver_blocks_metadata,
             has_proxy_login,
         );
-        Self { cdp, config, capabilities, launch, request_filter, challenged: LeafMutex::default() }
+        Self { cdp, config, capabilities, launch, request_filter, challenged_requests: LeafMutex::default() }
     }
 
     /// Stops following CDP sessions that have ended, and fails the commands that they will never answer.
@@ -55,10 +55,10 @@ impl BrowserHandle {
 
     /// Records a login challenge for this request, and returns whether it has had one before.
     pub fn was_challenged_before(&self, request_id: &String) -> bool {
-        self.challenged.with(|challenged| {
-            let was_challenged = challenged.contains(request_id);
-            challenged.push_front(request_id.clone());
-            challenged.truncate(MAX_REMEMBERED_CHALLENGES);
+        self.challenged_requests.with(|challenged_requests| {
+            let was_challenged = challenged_requests.contains(request_id);
+            challenged_requests.push_front(request_id.clone());
+            challenged_requests.truncate(MAX_REMEMBERED_CHALLENGES);
             was_challenged
         })
     }

@@ -21,8 +21,8 @@ use crate::{
     page::model::{Numbering, State},
 };
 
-/// A session's own cookies, storage, tabs and dialogs. In a browser's default profile it stands for the tabs alone.
-/// Dropping it disposes of it in the browser.
+/// A session's own cookies, storage, tabs and dialogs. In a browser's default profile it owns only its tabs, and shares
+/// the cookies. Dropping it disposes of it in the browser.
 pub struct Context {
     browser: Arc<BrowserHandle>,
     id: Option<BrowserContextId>,
@@ -31,7 +31,7 @@ pub struct Context {
     state: LeafMutex<State>,
     changes: watch::Sender<()>,
     subscriptions: LeafMutex<Subscriptions>,
-    held: OnceLock<Box<dyn Any + Send + Sync>>,
+    kept_alive: OnceLock<Box<dyn Any + Send + Sync>>,
 }
 
 /// How a context's pages reach the network.
@@ -55,8 +55,8 @@ impl Context {
         network_mode: NetworkMode,
         on_dialog: DialogSink,
     ) -> Self {
-        let (state, changes, subscriptions, held) = Default::default();
-        Self { browser, id, network_mode, on_dialog, state, changes, subscriptions, held }
+        let (state, changes, subscriptions, kept_alive) = Default::default();
+        Self { browser, id, network_mode, on_dialog, state, changes, subscriptions, kept_alive }
     }
 
     /// The state is locked while `look` runs, so `look` must not send commands or take other locks.
@@ -139,7 +139,7 @@ impl Context {
 
     /// Keeps a guard alive for as long as the context lives.
     pub fn hold(&self, guard: impl Any + Send + Sync) {
-        let _ = self.held.set(Box::new(guard));
+        let _ = self.kept_alive.set(Box::new(guard));
     }
 
     pub fn browser_pid(&self) -> Option<u32> {

@@ -1,4 +1,4 @@
-//! What a browser can do. Each backend states its own, and `page` asks these and never which backend it has.
+//! What a browser can do. Each backend states its capabilities, and `page` checks those, never the backend's name.
 
 use crate::{config::Settings, policy::AddressPolicy};
 
@@ -10,7 +10,7 @@ pub struct Capabilities {
     pub reads_local_files: bool,
     /// Its cookies and local storage are copied to the daemon, which profiles and crash recovery need.
     pub mirrors_storage: bool,
-    /// After it has crashed, we can start another and recover its sessions there.
+    /// After it has crashed, its backend can open another, and we recover its sessions there.
     pub can_restart: bool,
     /// All of its tabs are ours, so requests are intercepted browser-wide. Otherwise that is done tab by tab.
     pub intercepts_browser_wide: bool,
@@ -19,7 +19,7 @@ pub struct Capabilities {
     /// Private addresses may be opened in a local browser beside it (`browser.auto_local_for_private_urls`).
     pub has_local_sidecar: bool,
     /// A person can see it, so its file choosers and passkey prompts are left for that person to answer.
-    pub is_watched: bool,
+    pub is_visible_to_user: bool,
     /// Its window keeps the size that a person or a provider gave it. Otherwise we set the viewport.
     pub keeps_window_size: bool,
     /// The session stays open at the end of an agent's turn, because a person may still be using its window.
@@ -31,7 +31,7 @@ pub struct Capabilities {
 pub enum Isolation {
     /// A browser context of its own.
     Context,
-    /// The same on a shared server, which must dispose of the context if our connection drops.
+    /// A context of its own on a shared server, which must dispose of the context if our connection drops.
     ContextUntilDisconnect,
     /// The whole browser is the session's. It uses the default profile, where a provider's stealth settings apply.
     Browser,
@@ -41,7 +41,7 @@ pub enum Isolation {
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum DownloadHandling {
-    /// The browser writes the file on this machine, and we move it into the home.
+    /// The browser writes the file on this machine, and we move it into the Hermes home folder.
     Saved,
     /// The user's own browser saves it wherever it usually does.
     LeftToUser,
@@ -49,7 +49,8 @@ pub enum DownloadHandling {
 }
 
 impl Capabilities {
-    /// A shared server that offers nothing but DevTools. Other backends can start from this and state their differences.
+    /// A shared server that offers nothing but DevTools. Other backends can start from this and state their
+    /// differences.
     pub const REMOTE: Self = Self {
         isolation: Isolation::ContextUntilDisconnect,
         downloads: DownloadHandling::Refused,
@@ -59,7 +60,7 @@ impl Capabilities {
         intercepts_browser_wide: false,
         is_remote: true,
         has_local_sidecar: false,
-        is_watched: false,
+        is_visible_to_user: false,
         keeps_window_size: false,
         outlasts_turn: false,
     };

@@ -18,7 +18,7 @@ pub struct RequestFilter {
     cdp: Connection,
     config: Config,
     capabilities: Capabilities,
-    blocks_metadata_hosts: bool,
+    resolver_blocks_metadata: bool,
     has_proxy_login: bool,
     /// The parameters of `Fetch.enable` that were last sent, or `None` if nothing is intercepted.
     in_force: LeafMutex<Option<Value>>,
@@ -30,13 +30,13 @@ impl RequestFilter {
         cdp: Connection,
         config: Config,
         capabilities: Capabilities,
-        blocks_metadata_hosts: bool,
+        resolver_blocks_metadata: bool,
         has_proxy_login: bool,
     ) -> Self {
         let watched =
             LeafMutex::new(capabilities.intercepts_browser_wide.then(|| BROWSER.clone()).into_iter().collect());
         let in_force = LeafMutex::default();
-        let filter = Self { cdp, config, capabilities, blocks_metadata_hosts, has_proxy_login, in_force, watched };
+        let filter = Self { cdp, config, capabilities, resolver_blocks_metadata, has_proxy_login, in_force, watched };
         filter.refresh();
         filter
     }
@@ -46,6 +46,8 @@ impl RequestFilter {
         if !self.capabilities.intercepts_browser_wide {
             self.watched.with(|watched| watched.insert(session.clone()));
             self.send_current(self.wanted(), |params| self.send(session, params));
+            // If the settings have changed since the last call, the other sessions and `in_force` must follow too.
+            self.refresh();
         }
     }
 
@@ -86,7 +88,7 @@ impl RequestFilter {
     fn wanted(&self) -> Option<Value> {
         let (settings, is_remote) = (self.config.settings(), self.capabilities.is_remote);
         let (policy, mapped_hosts) = (self.capabilities.address_policy(&settings), &settings.launch.network.hosts);
-        if self.blocks_metadata_hosts && policy.refuses_only_metadata(mapped_hosts) {
+        if self.resolver_blocks_metadata && policy.refuses_only_metadata(mapped_hosts) {
             return None;
         }
         // For a local browser any name may resolve to a private address, so every request must be checked. A remote

@@ -1,5 +1,5 @@
 //! Downloads as they begin and progress. The browser writes each into its profile folder under an id, and we move the
-//! finished file into the home.
+//! finished file into the Hermes home folder.
 
 use std::{path::PathBuf, sync::Arc};
 

@@ -20,7 +20,8 @@ impl Listener for Context {
     }
 }
 
-/// A handler returns `None` if the event cannot be decoded, or concerns something that has already gone.
+/// The result means nothing. It lets a handler stop with `?` if an event cannot be decoded, or concerns something that
+/// has already gone.
 pub fn apply(context: &Arc<Context>, event: &Event) -> Option<()> {
     let session = event.session;
     match event.method {

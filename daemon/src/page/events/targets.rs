@@ -46,7 +46,14 @@ pub fn attached(context: &Arc<Context>, parent: &SessionId, attachment: Attachme
         }
         "iframe" if info.parent_frame_id.is_some() || context.read(|state| state.frames.get(&frame).is_some()) => {
             set_up_frames(context, &session);
-            context.update(|state| state.add_frame_target(frame, session, info.parent_frame_id));
+            let added = context.update_if(|state| {
+                // A call may have closed the frame's tab while we were setting the frame up.
+                let is_parent_open = state.targets.contains(parent);
+                is_parent_open.then(|| state.add_frame_target(frame, session.clone(), info.parent_frame_id))
+            });
+            if added.is_none() {
+                context.browser().forget(&[session]);
+            }
         }
         // Intercepting a tab's requests does not cover those of its service worker.
         "service_worker" if !context.capabilities().intercepts_browser_wide => {
@@ -83,7 +90,8 @@ pub fn release(cdp: &Connection, parent: &SessionId, session: &SessionId) {
     });
 }
 
-/// Returns true, and leaves a note, if a page opened this tab and the context has no room for it.
+/// Returns true, and leaves a note, if a page opened this tab and the context has no room for it. A relayed context
+/// takes no popups at all.
 fn refuse_popup(context: &Context, tab: &TargetInfo) -> bool {
     let (max_tabs, is_relayed) = (context.limits().tabs, context.network_mode() == NetworkMode::Relayed);
     let is_refused =
@@ -109,7 +117,7 @@ fn set_up_tab(context: &Context, session: &SessionId) {
     }
     cdp.post(session, SetFocusEmulationEnabledParams::new(true));
     // With nobody watching, the browser's passkey prompt would block all input and never be answered.
-    if !capabilities.is_watched {
+    if !capabilities.is_visible_to_user {
         cdp.post(session, web_authn::EnableParams::default());
     }
 }
@@ -123,7 +131,7 @@ fn set_up_frames(context: &Arc<Context>, session: &SessionId) {
         cdp.post(session, AddScriptToEvaluateOnNewDocumentParams::new(NO_WEBRTC));
     }
     context.browser().request_filter.watch(session);
-    if !context.capabilities().is_watched {
+    if !context.capabilities().is_visible_to_user {
         cdp.post(session, SetInterceptFileChooserDialogParams::new(true));
     }
     cdp.post(session, page::EnableParams::default());

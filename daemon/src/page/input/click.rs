@@ -156,14 +156,14 @@ pub(super) async fn keep_trying<T, F: Future<Output = Result<Attempt<T>, Interru
     }
 }
 
-/// Moves the pointer onto the target, and sees it arrive. Returns where it is in the tab.
+/// Moves the pointer onto the target, and checks that it arrived. Returns where it is in the tab.
 pub(super) async fn point_at(
     page: &Page,
     target: &Element<'_>,
     align: Option<&str>,
 ) -> Result<Attempt<Point>, Interrupt> {
-    let (Element { script, local, .. }, session) = (target, target.tab.session());
-    let points = match script.call("prepareClick", json!([local, align, false])).await? {
+    let (Element { script, number_in_frame, .. }, session) = (target, target.tab.session());
+    let points = match script.call("prepareClick", json!([number_in_frame, align, false])).await? {
         Attempt::Done(ClickPlan::At { points, .. }) => points,
         Attempt::Done(ClickPlan::SelectOption {}) => return Ok(unreachable_by_pointer()),
         Attempt::Stopped { obstacle } => return Ok(Attempt::Stopped { obstacle }),
@@ -174,7 +174,7 @@ pub(super) async fn point_at(
     };
     page.guard(session, move_to(page, session, point, None)).await?;
     // Without frames the pointer cannot miss, and checking could be misled by a menu that the hover has just opened.
-    let has_arrived = page.frame_tree().is_none() || script.call("isUnderPointer", json!([local])).await?;
+    let has_arrived = page.frame_tree().is_none() || script.call("isUnderPointer", json!([number_in_frame])).await?;
     Ok(if has_arrived { Attempt::Done(point) } else { unreachable_by_pointer() })
 }
 
@@ -189,8 +189,8 @@ async fn attempt(
     align: Option<&str>,
     press: Press,
 ) -> Result<Attempt<ClickPlan>, Interrupt> {
-    let (Element { script, local, .. }, session) = (target, target.tab.session());
-    let plan = script.call("prepareClick", json!([local, align, true])).await?;
+    let (Element { script, number_in_frame, .. }, session) = (target, target.tab.session());
+    let plan = script.call("prepareClick", json!([number_in_frame, align, true])).await?;
     let Attempt::Done(ClickPlan::At { points, .. }) = &plan else { return Ok(plan) };
     let mut point = match to_reachable_points(page, &script.frame, points.clone()).await? {
         Attempt::Done(Points { points }) => points[0],
@@ -205,7 +205,7 @@ async fn attempt(
     let moved = move_to(page, session, point, None);
     if page.frame_tree().is_some() {
         page.guard(session, moved).await?;
-        if !script.call::<bool>("isUnderPointer", json!([local])).await? {
+        if !script.call::<bool>("isUnderPointer", json!([number_in_frame])).await? {
             return Ok(unreachable_by_pointer());
         }
     }
@@ -216,6 +216,7 @@ async fn attempt(
     };
     let outcome = match pressed.await {
         Ok(Some(Attempt::Done(Points { points }))) => {
+            // There are points if the element moved as it was pressed. We follow it before releasing.
             if !points.is_empty()
                 && let Some(Attempt::Done(now)) = after_input(to_reachable_points(page, &script.frame, points).await)?
             {

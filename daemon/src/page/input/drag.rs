@@ -46,15 +46,15 @@ pub async fn drag(page: &Page, name: ElementRef, to: &str) -> Result<Dragged, Fa
         Err(_) => None,
     };
     let source = Element::resolve(page, name).await?;
-    let (script, local, to) = match named {
+    let (script, number_in_frame, to) = match named {
         Some(target) if target.tab.id() != source.tab.id() => {
             return Err(Failure::new(Code::InvalidArguments, "The two are in different tabs, so nothing was dragged."));
         }
-        Some(target) => (target.script, target.local, target.name.to_string()),
+        Some(target) => (target.script, target.number_in_frame, target.name.to_string()),
         None => (source.script.clone(), element_with_text(&source.script, to).await?, quoted(to)),
     };
     let locate = async |must_be_clear: bool| {
-        let mut found = script.call("dropPoint", json!([local, must_be_clear])).await?;
+        let mut found = script.call("dropPoint", json!([number_in_frame, must_be_clear])).await?;
         if let Attempt::Done(Points { points }) = found {
             found = to_tab_points(page, &script.frame, points).await?;
         }

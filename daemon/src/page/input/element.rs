@@ -19,7 +19,7 @@ pub struct Element<'a> {
     /// Our script in the element's document.
     pub script: FrameScript<'a>,
     /// The number by which that script knows the element.
-    pub local: u64,
+    pub number_in_frame: u64,
     /// Input is sent to the tab, whichever frame the element is in.
     pub tab: Tab,
 }
@@ -49,7 +49,7 @@ impl<'a> Element<'a> {
             Some(script).filter(|script| script.document == element.document).ok_or(Interrupt::Gone)
         };
         let script = script.await.map_err(|interrupt| before_input(name, interrupt))?;
-        Ok(Self { name, script, local: element.local, tab })
+        Ok(Self { name, script, number_in_frame: element.number_in_frame, tab })
     }
 
     /// The failure for an interrupt that came before any input was sent.

@@ -64,7 +64,7 @@ async fn outer_frames<'a>(page: &'a Page, frame: &FrameId) -> Result<Vec<(FrameS
     let mut parents = Vec::new();
     for pair in ancestry.windows(2) {
         let parent = FrameScript::of(page, &pair[1]).await?;
-        parent.adopt_frames(&pair[..1]).await?;
+        parent.register_frames(&pair[..1]).await?;
         parents.push((parent, pair[0].clone()));
     }
     Ok(parents)

@@ -49,12 +49,12 @@ pub async fn scroll(page: &Page, direction: Direction, within: Option<ElementRef
         None => forget_earlier_work(page).await.map(|()| None)?,
     };
     let (mut script, mut element) = match &target {
-        Some(target) => (target.script.clone(), target.local),
+        Some(target) => (target.script.clone(), target.number_in_frame),
         None => (FrameScript::of_main_frame(page).await?, 0),
     };
     let moved = loop {
         let children = page.read(|state| state.frames.children(&script.frame));
-        script.adopt_frames(&children).await?;
+        script.register_frames(&children).await?;
         match (script.call("scrollPane", json!([element, pixels])).await?, &target) {
             (Attempt::Done(Outcome::Moved(moved)), _) => break Some(moved.distance),
             (Attempt::Done(Outcome::ByWheel { wheel }), _) => {

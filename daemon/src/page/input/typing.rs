@@ -29,7 +29,8 @@ use crate::{
 
 /// Longer text is inserted at once, as a paste would be, and only its last character is sent as a key.
 const MAX_KEYED_CHARS: usize = 64;
-/// The browser lays the page out again for each line that it inserts, so our script inserts text with more lines.
+/// The browser lays the page out again for each line that it inserts, so text with more lines than this is inserted
+/// by our script instead.
 const MAX_INSERTED_LINES: usize = 100;
 const RETRY_PAUSE: Duration = Duration::from_millis(50);
 const KEY_TIMEOUT: Duration = Duration::from_millis(10);
@@ -125,7 +126,7 @@ async fn prepare(
     let give_up = Instant::now() + actionability_timeout(page);
     let attempt = async || match overlay_around(page, &target.script.frame).await? {
         Some(obstacle) => Ok(Attempt::Stopped { obstacle }),
-        None => target.script.call("prepareField", json!([target.local, text, options])).await,
+        None => target.script.call("prepareField", json!([target.number_in_frame, text, options])).await,
     };
     loop {
         match attempt().await.map_err(|interrupt| target.interrupted(interrupt))? {
@@ -140,7 +141,7 @@ async fn prepare(
 
 /// Chooses the target, an option of a native select.
 pub(super) async fn choose(page: &Page, target: &Element<'_>, start: ActionStart) -> Result<Followup, Failure> {
-    let checked = target.script.call::<Attempt<String>>("chooseOption", json!([target.local])).await;
+    let checked = target.script.call::<Attempt<String>>("chooseOption", json!([target.number_in_frame])).await;
     let expected = match checked.map_err(|interrupt| target.interrupted(interrupt))? {
         Attempt::Stopped { obstacle } => return Err(target.refusal(obstacle, "Nothing was chosen.")),
         Attempt::Done(expected) => expected,

@@ -37,7 +37,7 @@ pub async fn upload(page: &Page, name: ElementRef, files: &[PathBuf]) -> Result<
         ));
     }
     let (start, target) = (ActionStart::of(page), Element::resolve(page, name).await?);
-    let direct = target.script.call::<Option<bool>>("pickFileField", json!([target.local, null])).await;
+    let direct = target.script.call::<Option<bool>>("pickFileField", json!([target.number_in_frame, null])).await;
     let (script, takes_several) = match direct.map_err(|interrupt| target.interrupted(interrupt))? {
         Some(takes_several) => match overlay_around(page, &target.script.frame).await? {
             Some(obstacle) => return Err(target.refusal(obstacle, "Nothing was uploaded.")),
@@ -91,7 +91,7 @@ async fn open_chooser<'a>(page: &'a Page, target: &Element<'_>) -> Result<(Frame
     let why = match timeout(CHOOSER_TIMEOUT, page.context.until(opened)).await {
         Ok(OpenedChooser { frame, node: Some(node) }) => {
             let script = FrameScript::of(page, &frame).await?;
-            script.adopt_nodes(&[node]).await?;
+            script.register_nodes(&[node]).await?;
             match script.call("pickFileField", json!([0, node])).await? {
                 Some(takes_several) => return Ok((script, takes_several)),
                 None => "its file field has gone",
@@ -120,7 +120,7 @@ impl<'a> ExpectsChooser<'a> {
     fn set(&self, is_expected: bool) {
         let page = self.0;
         page.update(|state| state.input.expect_chooser(is_expected));
-        if page.capabilities().is_watched {
+        if page.capabilities().is_visible_to_user {
             for session in page.read(|state| state.targets.sessions()) {
                 page.post(&session, SetInterceptFileChooserDialogParams::new(is_expected));
             }

@@ -73,7 +73,8 @@ pub async fn send(page: &Page, call: Cdp, scope: Scope, limit: Duration) -> Resu
     if method == "Target.createTarget" {
         tabs::check_room(&page.context)?;
     }
-    // A tab that is created with a URL loads it before we can follow its events, so it is created blank and then sent on.
+    // A tab that is created with a URL loads it before we can follow its events, so it is created blank and then sent
+    // on.
     let first_url =
         (method == "Target.createTarget").then(|| params.insert("url".into(), "about:blank".into())).flatten();
 

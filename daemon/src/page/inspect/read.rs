@@ -16,7 +16,7 @@ const MAX_PDF_BYTES: u64 = 24 << 20;
 /// Returns the URL and the content.
 pub async fn read(page: &Page, parsers: &Parsers) -> Result<(String, Parsed), Failure> {
     page.tab()?;
-    let pdf = page.read(|state| state.downloads.pdf_opened_over(state.document()?.id()).cloned());
+    let pdf = page.read(|state| state.downloads.pdf_for_document(state.document()?.id()).cloned());
     let Some((path, url)) = pdf.and_then(|OpenedPdf { path, url }| Some((path, web_url(&url)?))) else {
         if web_url(&page.url()).is_none() {
             return Err(Failure::new(

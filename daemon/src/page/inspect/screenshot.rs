@@ -104,11 +104,11 @@ async fn annotations(page: &Page, scroll: &Scroll, area: Rect) -> Result<Vec<Ann
     for line in &lines {
         let Some(name) = line.reference else { continue };
         let (frame, element) = page.read(|state| state.refs.resolve(name).map(|(frame, id)| (frame.clone(), id)))?;
-        by_frame.entry(frame).or_default().push((line, name.0, element.local));
+        by_frame.entry(frame).or_default().push((line, name.0, element.number_in_frame));
     }
     let mut annotations = Vec::new();
     for (frame, controls) in by_frame {
-        let ids: Vec<u64> = controls.iter().map(|(.., local)| *local).collect();
+        let ids: Vec<u64> = controls.iter().map(|(.., number_in_frame)| *number_in_frame).collect();
         let corners: Vec<Point> = FrameScript::of(page, &frame).await?.call("cornersOf", json!([ids])).await?;
         let Attempt::Done(Points { points }) = to_tab_points(page, &frame, corners).await? else { continue };
         for ((line, number, _), corners) in controls.into_iter().zip(points.chunks_exact(2)) {

@@ -57,7 +57,8 @@ pub async fn until(page: &Page, conditions: &[Condition], limit: Duration) -> Re
     ))
 }
 
-/// The page's text and URL are masked before they are compared. Otherwise an agent could guess a secret letter by letter.
+/// The page's text and URL are masked before they are compared. Otherwise an agent could guess a secret letter by
+/// letter.
 async fn first_unmet<'a>(page: &Page, conditions: &'a [Condition]) -> Result<Option<&'a Condition>, Interrupt> {
     page.check_usable(page.tab()?.session())?;
     let redactor = &page.settings.redactor;

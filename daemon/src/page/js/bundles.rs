@@ -12,8 +12,8 @@ const HOOKS: &str = include_str!("generated/hooks.js");
 /// listen for it.
 pub static CHANNEL: LazyLock<String> = LazyLock::new(|| format!("_{}", uuid::Uuid::new_v4().simple()));
 
-/// Calls a function of `api.js` by name. `this` is either the value of `LOADER`, or a window in which `PRELOAD` has run.
-/// Arguments travel as data; nothing is ever spliced into this.
+/// Calls a function of `api.js` by name. `this` is either the value of `LOADER`, or a window in which `PRELOAD` has
+/// run. Arguments travel as data; nothing is ever spliced into this.
 pub const DISPATCH: &str =
     "function (name, ...args) { return (this.hermesd.api ??= this.hermesd.load())[name](...args); }";
 
@@ -26,7 +26,7 @@ pub static PRELOAD: LazyLock<String> = LazyLock::new(|| {
     format!("Object.defineProperty(window, 'hermesd', {{ configurable: true, value: {}.hermesd }})", *LOADER)
 });
 
-/// Installs the work tracker in a page's own world.
+/// Runs `hooks.js` in a page's own world, which installs the work tracker of `work.js` there.
 pub static TRACKER: LazyLock<String> = LazyLock::new(|| format!("{}('{}')", entry_of(HOOKS), *CHANNEL));
 
 /// An expression for the bundle's `entry` export. The function around it keeps the variable `bundle` from being global.

@@ -27,7 +27,7 @@ pub struct World {
     page_document: OnceCell<String>,
     holds_handles: AtomicBool,
     /// The keys of the nodes that have been handed to the script.
-    adopted: LeafMutex<HashSet<Value>>,
+    registered: LeafMutex<HashSet<Value>>,
 }
 
 /// How a call names its world. A numeric context id will not do: after a navigation it may name another world, even
@@ -40,8 +40,8 @@ pub enum WorldAddress {
 
 impl World {
     pub fn new(execution_context: ExecutionContextId, address: WorldAddress) -> Self {
-        let (page_document, holds_handles, adopted) = Default::default();
-        Self { execution_context, address, page_document, holds_handles, adopted }
+        let (page_document, holds_handles, registered) = Default::default();
+        Self { execution_context, address, page_document, holds_handles, registered }
     }
 
     /// Caches a handle on the `document` of the page's own world.
@@ -85,7 +85,11 @@ impl World {
     }
 
     /// Hands nodes to the script, each under its key. A node that has gone has no handle.
-    pub fn adopt_command(&self, keys: &[Value], handles: impl Iterator<Item = Option<String>>) -> CallFunctionOnParams {
+    pub fn register_command(
+        &self,
+        keys: &[Value],
+        handles: impl Iterator<Item = Option<String>>,
+    ) -> CallFunctionOnParams {
         let mut command = self.call_command("registerNodes", json!([keys]));
         let nodes = handles.map(|handle| CallArgument { object_id: handle.map(Into::into), ..Default::default() });
         command.arguments.get_or_insert_default().extend(nodes);
@@ -97,12 +101,12 @@ impl World {
         self.holds_handles.swap(false, Ordering::Relaxed).then(|| ReleaseObjectGroupParams::new(HANDLE_GROUP))
     }
 
-    pub fn has_adopted(&self, key: &Value) -> bool {
-        self.adopted.with(|adopted| adopted.contains(key))
+    pub fn is_registered(&self, key: &Value) -> bool {
+        self.registered.with(|registered| registered.contains(key))
     }
 
-    pub fn mark_adopted(&self, keys: Vec<Value>) {
-        self.adopted.with(|adopted| adopted.extend(keys));
+    pub fn mark_registered(&self, keys: Vec<Value>) {
+        self.registered.with(|registered| registered.extend(keys));
     }
 }
 

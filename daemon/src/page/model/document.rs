@@ -147,8 +147,8 @@ impl Document {
         self.main_context
     }
 
-    /// Records a new main context. Returns whether that means that the document was replaced with no navigation event,
-    /// as happens with a `javascript:` URL, after our script had run in it.
+    /// Records a new main context. Returns true if a document in which our script had run was replaced without any
+    /// navigation event, as happens with a `javascript:` URL.
     pub(super) fn replace_main_context(&mut self, context: ExecutionContextId, is_own_session: bool) -> bool {
         let is_second = self.main_context.replace(context).is_some() && is_own_session;
         self.isolated_context = None;

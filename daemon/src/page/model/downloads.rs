@@ -90,7 +90,7 @@ impl Downloads {
         self.running.get(id).is_some_and(|running| !running.is_being_moved)
     }
 
-    /// Records that the file is whole and is being moved into the home. Returns the name to give it.
+    /// Records that the file is whole and is being moved into the Hermes home. Returns the name to give it.
     pub fn start_moving(&mut self, id: &str) -> Option<String> {
         let running = self.running.get_mut(id)?;
         running.is_being_moved = true;
@@ -132,12 +132,12 @@ impl Downloads {
         self.opened_pdf.is_some()
     }
 
-    pub fn pdf_opened_over(&self, document: DocumentId) -> Option<&OpenedPdf> {
+    pub fn pdf_for_document(&self, document: DocumentId) -> Option<&OpenedPdf> {
         self.opened_pdf.as_ref().filter(|(shown, _)| *shown == document).map(|(_, pdf)| pdf)
     }
 
     /// Keeps the opened PDF readable after the tab that downloaded it has closed, and `document` shows instead.
-    pub fn move_pdf_over(&mut self, document: DocumentId) {
+    pub fn attach_pdf_to(&mut self, document: DocumentId) {
         self.opened_pdf.iter_mut().for_each(|(shown, _)| *shown = document);
     }
 

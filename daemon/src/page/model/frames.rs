@@ -14,7 +14,7 @@ pub struct Frames {
     by_id: HashMap<FrameId, Frame>,
     last_document: DocumentId,
     /// The agent has added a script that runs in every future document.
-    has_standing_script: bool,
+    has_new_document_script: bool,
 }
 
 impl Frames {
@@ -146,13 +146,14 @@ impl Frames {
         frames
     }
 
-    /// Records that the agent's script may have touched every open document and, if `is_standing`, every future one.
-    pub fn mark_scripted(&mut self, is_standing: bool) {
+    /// Records that the agent's script may have touched every open document and, if `is_for_new_documents`, every
+    /// future one.
+    pub fn mark_scripted(&mut self, is_for_new_documents: bool) {
         self.by_id.values_mut().for_each(|frame| frame.document_mut().mark_scripted());
-        self.has_standing_script |= is_standing;
+        self.has_new_document_script |= is_for_new_documents;
     }
 
-    pub fn has_standing_script(&self) -> bool {
-        self.has_standing_script
+    pub fn has_new_document_script(&self) -> bool {
+        self.has_new_document_script
     }
 }

@@ -14,7 +14,7 @@ const MAX_REFS: usize = 500_000;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct ElementId {
     pub document: DocumentId,
-    pub local: u64,
+    pub number_in_frame: u64,
 }
 
 #[derive(Default)]
@@ -99,12 +99,12 @@ mod tests {
         #[test]
         fn a_ref_names_one_element_until_its_document_goes(steps in prop::collection::vec(0..6u64, 0..60)) {
             let (mut refs, mut document, mut issued) = (Refs::default(), DocumentId::default(), HashMap::new());
-            for local in steps {
-                if local == 0 {
+            for number_in_frame in steps {
+                if number_in_frame == 0 {
                     document.next();
                     refs.retain_documents(|_, id| id == document);
                 } else {
-                    let element = ElementId { document, local };
+                    let element = ElementId { document, number_in_frame };
                     prop_assert_eq!(*issued.entry(refs.assign(&FrameId::new("frame"), element)).or_insert(element), element);
                 }
             }

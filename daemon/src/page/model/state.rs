@@ -91,7 +91,7 @@ impl State {
         self.tabs.with_main_frame(self.frames.ancestry(frame).last()?.id())
     }
 
-    /// The tab with this main frame, if a page opened it, it is still blank, and the agent has not been told of it.
+    /// The tab with this main frame, if it has an opener, it is still blank, and the agent has not been told of it.
     /// Such a tab is of no use once its navigation is refused or turns into a download.
     pub fn unused_popup(&self, frame: &FrameId) -> Option<&Tab> {
         let is_blank = self.frames.document(frame).is_some_and(Document::is_blank);

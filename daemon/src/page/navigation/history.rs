@@ -2,7 +2,7 @@
 
 use hermes_proto::{Code, Failure};
 
-use super::navigate::{Arrival, arrive, is_responsive};
+use super::navigate::{LoadedPage, is_responsive, wait_for_page};
 use crate::{
     cdp::{
         Ignored,
@@ -21,13 +21,13 @@ lenient! {
     Entry { id: i64, url: String }
 }
 
-pub async fn back(page: &Page) -> Result<Arrival, Failure> {
+pub async fn back(page: &Page) -> Result<LoadedPage, Failure> {
     let (tab, before) = (page.tab()?, history(page).await?);
     // Every tab starts on a blank page, which does not count as an earlier page.
     let previous =
         before.current_index.checked_sub(1).filter(|index| *index > 0 || before.entries[0].url != "about:blank");
     if let Some(index) = previous {
-        return travel(page, &before, index, "back").await;
+        return go_to_entry(page, &before, index, "back").await;
     }
     // From a popup's first page, going back means returning to the tab that opened it.
     if page.read(|state| state.tabs.opener_of(tab.id()).is_none()) {
@@ -37,10 +37,10 @@ pub async fn back(page: &Page) -> Result<Arrival, Failure> {
         ));
     }
     tabs::close(&page.context, tab.id());
-    arrive(page).await
+    wait_for_page(page).await
 }
 
-pub async fn forward(page: &Page) -> Result<Arrival, Failure> {
+pub async fn forward(page: &Page) -> Result<LoadedPage, Failure> {
     let before = history(page).await?;
     if before.current_index + 1 >= before.entries.len() {
         return Err(Failure::new(
@@ -48,10 +48,10 @@ pub async fn forward(page: &Page) -> Result<Arrival, Failure> {
             "There is no later page in this tab. Open one with browser_navigate.",
         ));
     }
-    travel(page, &before, before.current_index + 1, "forward").await
+    go_to_entry(page, &before, before.current_index + 1, "forward").await
 }
 
-pub async fn reload(page: &Page) -> Result<Arrival, Failure> {
+pub async fn reload(page: &Page) -> Result<LoadedPage, Failure> {
     let tab = page.tab()?;
     if page.read(|state| state.frames.document(tab.main_frame()).and_then(Document::posted_to).is_some()) {
         let error = "This page was the answer to a form, and reloading would send that again. Open a URL with browser_navigate.";
@@ -66,14 +66,14 @@ pub async fn reload(page: &Page) -> Result<Arrival, Failure> {
             _ => Ok(Ignored::default()),
         },
     )?;
-    let arrival = arrive(page).await?;
+    let loaded = wait_for_page(page).await?;
     if document() == before {
         return Err(Failure::new(
             Code::NavigationFailed,
             "The page was not reloaded. Open its URL with browser_navigate.",
         ));
     }
-    Ok(arrival)
+    Ok(loaded)
 }
 
 async fn history(page: &Page) -> Result<History, Interrupt> {
@@ -82,13 +82,13 @@ async fn history(page: &Page) -> Result<History, Interrupt> {
     Ok(page.send(tab.session(), GetNavigationHistoryParams {}).await?)
 }
 
-async fn travel(page: &Page, before: &History, index: usize, direction: &str) -> Result<Arrival, Failure> {
+async fn go_to_entry(page: &Page, before: &History, index: usize, direction: &str) -> Result<LoadedPage, Failure> {
     let tab = page.tab()?;
     prepare_to_leave(page, &format!("go {direction}")).await?;
     page.send::<Ignored>(tab.session(), NavigateToHistoryEntryParams::new(before.entries[index].id))
         .await
         .map_err(Interrupt::from)?;
-    let arrival = arrive(page).await?;
+    let loaded = wait_for_page(page).await?;
     // A page that redirects, or pushes its entry again, leaves us where we were.
     let has_moved =
         |after: &History| after.current_index.cmp(&before.current_index) == index.cmp(&before.current_index);
@@ -97,7 +97,7 @@ async fn travel(page: &Page, before: &History, index: usize, direction: &str) ->
         let error = format!("The page did not let the browser go {direction}. Open the URL with browser_navigate.");
         return Err(Failure::new(Code::NavigationFailed, error));
     }
-    Ok(arrival)
+    Ok(loaded)
 }
 
 async fn prepare_to_leave(page: &Page, action: &str) -> Result<(), Failure> {

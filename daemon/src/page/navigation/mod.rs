@@ -5,4 +5,4 @@ mod navigate;
 pub mod policy;
 pub mod tabs;
 
-pub use navigate::{Arrival, open};
+pub use navigate::{LoadedPage, open};

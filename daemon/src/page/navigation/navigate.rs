@@ -27,7 +27,7 @@ const ABORTED: &str = "net::ERR_ABORTED";
 const NO_HTTPS: &[&str] =
     &["ERR_CONNECTION_REFUSED", "ERR_CONNECTION_RESET", "ERR_CONNECTION_CLOSED", "ERR_SSL_PROTOCOL_ERROR"];
 
-pub struct Arrival {
+pub struct LoadedPage {
     pub url: String,
     pub title: String,
     pub status: Option<u16>,
@@ -35,7 +35,8 @@ pub struct Arrival {
 
 #[derive(PartialEq)]
 enum Loaded {
-    /// The new document has committed, even if it is an error page, or a dialog is open and `arrive` must report it.
+    /// The new document has committed, even if it is an error page, or a dialog is open and `wait_for_page` must report
+    /// it.
     Committed,
     /// The old page held the navigation up, or overtook it with one of its own.
     BlockedByOldPage,
@@ -47,7 +48,7 @@ lenient! {
     Navigated { loader_id: Option<String>, error_text: Option<String>, is_download: bool }
 }
 
-pub async fn open(page: &Page, url: &PageUrl) -> Result<Arrival, Failure> {
+pub async fn open(page: &Page, url: &PageUrl) -> Result<LoadedPage, Failure> {
     let outcome = go(page, url).await;
     let has_no_https = outcome.as_ref().is_err_and(|failure| NO_HTTPS.iter().any(|sign| failure.error.contains(sign)));
     match url.http_fallback().filter(|_| has_no_https) {
@@ -58,8 +59,8 @@ pub async fn open(page: &Page, url: &PageUrl) -> Result<Arrival, Failure> {
     }
 }
 
-async fn go(page: &Page, url: &PageUrl) -> Result<Arrival, Failure> {
-    leave_current_page(page).await?;
+async fn go(page: &Page, url: &PageUrl) -> Result<LoadedPage, Failure> {
+    prepare_tab(page).await?;
     let tab = page.tab()?;
     let mut attempt = tokio::select! {
         outcome = load(page, url) => outcome?,
@@ -72,7 +73,7 @@ async fn go(page: &Page, url: &PageUrl) -> Result<Arrival, Failure> {
     match attempt {
         Loaded::BlockedByOldPage => Err(load_failure(url.as_str(), ABORTED)),
         Loaded::Download => receive_download(page, url).await,
-        Loaded::Committed => arrive(page).await,
+        Loaded::Committed => wait_for_page(page).await,
     }
 }
 
@@ -93,7 +94,7 @@ async fn load(page: &Page, url: &PageUrl) -> Result<Loaded, Failure> {
         });
         match error_text.as_deref() {
             _ if is_download => Ok(Loaded::Download),
-            // After any other error, the navigation goes on and commits the browser's error page.
+            // Only an aborted navigation commits nothing. After other errors the browser commits its error page.
             Some(error @ ABORTED) => {
                 let competing = timeout(COMPETING_NAVIGATION_TIMEOUT, page.guard_slow(session, winner.map(Ok))).await;
                 competing.unwrap_or_else(|_| Err(load_failure(url.as_str(), error).into()))
@@ -116,7 +117,7 @@ async fn load(page: &Page, url: &PageUrl) -> Result<Loaded, Failure> {
     }
 }
 
-async fn receive_download(page: &Page, url: &PageUrl) -> Result<Arrival, Failure> {
+async fn receive_download(page: &Page, url: &PageUrl) -> Result<LoadedPage, Failure> {
     let is_announced = |state: &State| state.downloads.has_begun_since(page.started).then_some(());
     timeout(LINK_TIMEOUT, page.context.until(is_announced)).await.map_err(|_| load_failure(url.as_str(), ABORTED))?;
     // This waits for the download. A dialog or a navigation of the old page does not concern this call.
@@ -131,11 +132,11 @@ async fn receive_download(page: &Page, url: &PageUrl) -> Result<Arrival, Failure
     })?;
     let hint = if is_pdf { " browser_read gives the PDF's text." } else { "" };
     page.note(format!("That URL is a file to download, so the tab stays where it was.{hint}"));
-    Ok(Arrival { url: shown, title, status: None })
+    Ok(LoadedPage { url: shown, title, status: None })
 }
 
 /// Makes sure that the tab can navigate, whatever state its page is in. If need be, the tab is replaced.
-async fn leave_current_page(page: &Page) -> Result<(), Interrupt> {
+async fn prepare_tab(page: &Page) -> Result<(), Interrupt> {
     dialogs::dismiss_all(&page.context).await;
     page.stop_navigation();
     let Some(tab) = page.read(|state| state.tabs.current().cloned()) else { return tabs::open(&page.context).await };
@@ -178,7 +179,7 @@ async fn stalled(page: &Page, tab: &Tab) {
 }
 
 /// Waits for the new page to settle, and says where the tab is.
-pub(super) async fn arrive(page: &Page) -> Result<Arrival, Failure> {
+pub(super) async fn wait_for_page(page: &Page) -> Result<LoadedPage, Failure> {
     let settled_title = match settle(page).await {
         Err(Interrupt::Dialog)
             if page.tab().is_ok_and(|tab| page.read(|state| state.dialogs.is_asking_to_leave(tab.session()))) =>
@@ -197,7 +198,7 @@ pub(super) async fn arrive(page: &Page) -> Result<Arrival, Failure> {
         let document = state.frames.document(state.live_tab()?.main_frame()).ok_or(Interrupt::Gone)?;
         match document.load_error() {
             Some(error) => Err(load_failure(document.url(), error)),
-            None => Ok(Arrival { url: document.shown_url(), title, status: document.status() }),
+            None => Ok(LoadedPage { url: document.shown_url(), title, status: document.status() }),
         }
     })
 }

@@ -45,7 +45,7 @@ pub async fn open(page: &Page, url: Option<PageUrl>) -> Result<(), Failure> {
     });
     if outcome.is_err() || is_file {
         page.tab().into_iter().for_each(|tab| tabs::close(&page.context, tab.id()));
-        page.update(|state| state.document().map(Document::id).map(|shown| state.downloads.move_pdf_over(shown)));
+        page.update(|state| state.document().map(Document::id).map(|shown| state.downloads.attach_pdf_to(shown)));
     }
     outcome
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use hermes_proto::{Code, Failure, text::quoted};
 
-use super::{StorageSaver, placeholder, seeding};
+use super::{PersistedContext, placeholder, seeding};
 use crate::{
     page::{
         call::Page,
@@ -21,13 +21,13 @@ const NOT_OPENED_AGAIN: &str =
     "<title>Not opened again</title><h1>This page keeps crashing, so it has not been opened again.</h1>";
 
 /// Records where the session is, and starts to copy its cookies and storage. It does not wait for the copy.
-pub fn checkpoint(saver: &Arc<StorageSaver>) {
-    saver.context().update(State::bookmark_current_page);
-    saver.save_soon();
+pub fn checkpoint(persisted: &Arc<PersistedContext>) {
+    persisted.context().update(State::bookmark_current_page);
+    persisted.save_soon();
 }
 
-/// Gives a fresh context, whose saver is `saver`, what the `lost` one had. Its page is opened later, by `reopen`.
-pub async fn inherit(page: &Page, saver: &StorageSaver, lost: &StorageSaver) -> Result<(), Interrupt> {
+/// Gives the page's fresh context, `persisted`, what the `lost` one had. Its page is opened later, by `reopen`.
+pub async fn inherit(page: &Page, persisted: &PersistedContext, lost: &PersistedContext) -> Result<(), Interrupt> {
     let mut inheritance = lost.context().read(State::inheritance);
     let Inheritance { stored, left_out, had_other_tabs, .. } = &mut inheritance;
     let mut missing = seeding::seed(page, std::mem::take(stored)).await?;
@@ -42,7 +42,7 @@ pub async fn inherit(page: &Page, saver: &StorageSaver, lost: &StorageSaver) -> 
          the history and anything typed but not sent are gone.{missing}",
         lost.context().cause_of_loss()
     ));
-    saver.take_over_profile(lost);
+    persisted.take_over_profile(lost);
     page.update(|state| state.inherit(inheritance));
     Ok(())
 }

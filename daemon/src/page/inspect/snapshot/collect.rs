@@ -132,9 +132,9 @@ async fn read_frame(
 ) -> Result<(FrameId, (DocumentId, Vec<Row>)), Interrupt> {
     let children = page.read(|state| state.frames.children(&script.frame));
     tokio::try_join!(
-        script.adopt_nodes(listening),
+        script.register_nodes(listening),
         devtools::find_internals(page, script),
-        script.adopt_frames(&children),
+        script.register_frames(&children),
     )?;
     let rows: String = script.call_slow("snapshot", json!([full, listening])).await?;
     let rows = hermes_proto::json::decode(&rows).map_err(|error| script_bug(&error.to_string()))?;
@@ -152,7 +152,8 @@ fn join(
     let (document, rows) =
         readings.remove(frame).filter(|(document, _)| state.frames.holds_document(frame, *document))?;
     for Row { depth, role, name, element, states, text, frame: child, unclipped } in rows {
-        let reference = (element != 0).then(|| state.refs.assign(frame, ElementId { document, local: element }));
+        let reference =
+            (element != 0).then(|| state.refs.assign(frame, ElementId { document, number_in_frame: element }));
         let (index, is_frame) = (lines.len(), role == "iframe");
         lines.push(Line { depth: indent + depth, role, name, reference, states, text, unclipped });
         if is_frame {

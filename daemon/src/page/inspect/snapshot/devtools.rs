@@ -25,7 +25,7 @@ use crate::{
 };
 
 const CLICK_EVENTS: &[&str] = &["click", "mousedown", "mouseup", "pointerdown", "pointerup"];
-/// A node with more kinds of listener than this is a framework's root, not a control.
+/// A node with more listeners than this is a framework's root, not a control.
 const MAX_LISTENERS_ON_A_CONTROL: usize = 30;
 const MAX_LISTENING_NODES: usize = 5000;
 const MAX_CLOSED_NESTING: usize = 10;
@@ -74,8 +74,8 @@ async fn listeners_under(page: &Page, script: &FrameScript<'_>) -> Result<Vec<i6
     Ok(nodes.filter(|node| counts[node] <= MAX_LISTENERS_ON_A_CONTROL).collect())
 }
 
-/// Hands closed shadow roots to the script. Looking for them is costly, so we look only if Chromium counts more nodes in
-/// the process than our scripts in its frames can reach.
+/// Hands closed shadow roots to the script. Looking for them is costly, so we look only if Chromium counts more nodes
+/// in the process than our scripts in its frames can reach.
 pub async fn find_closed_roots(page: &Page, scripts: &[FrameScript<'_>]) -> Result<(), Interrupt> {
     let session = &scripts[0].session;
     for _ in 0..MAX_CLOSED_NESTING {
@@ -91,7 +91,7 @@ pub async fn find_closed_roots(page: &Page, scripts: &[FrameScript<'_>]) -> Resu
         if result_count <= seen || result_count <= count_nodes(true).await {
             break;
         }
-        if !join_all(scripts.iter().map(|script| adopt_closed_roots(page, script)))
+        if !join_all(scripts.iter().map(|script| register_closed_roots(page, script)))
             .await
             .into_iter()
             .flatten()
@@ -103,7 +103,7 @@ pub async fn find_closed_roots(page: &Page, scripts: &[FrameScript<'_>]) -> Resu
     Ok(())
 }
 
-async fn adopt_closed_roots(page: &Page, script: &FrameScript<'_>) -> Result<bool, Interrupt> {
+async fn register_closed_roots(page: &Page, script: &FrameScript<'_>) -> Result<bool, Interrupt> {
     let options = SerializationOptions {
         max_depth: Some(2),
         additional_parameters: Some(json!({"maxNodeDepth": 0, "includeShadowTree": "all"})),
@@ -118,7 +118,7 @@ async fn adopt_closed_roots(page: &Page, script: &FrameScript<'_>) -> Result<boo
     let hosts = hosts["value"].as_array().into_iter().flatten();
     let roots: Vec<i64> =
         hosts.filter_map(|host| host["value"]["shadowRoot"]["value"]["backendNodeId"].as_i64()).collect();
-    script.adopt_nodes(&roots).await
+    script.register_nodes(&roots).await
 }
 
 /// Hands the script the roles, names and states that custom elements declare through `ElementInternals`. They come from

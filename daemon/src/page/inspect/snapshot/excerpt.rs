@@ -23,8 +23,8 @@ pub fn subtree(page: &Page, lines: Vec<Line>, root: ElementRef) -> Result<Vec<Li
     Ok(inside.map(|(_, line)| Line { depth: line.depth - depth, ..line }).collect())
 }
 
-/// Returns each matching line with its neighbours and ancestors, and the number of matches. Lines are masked before they
-/// are searched. Otherwise an agent could guess a secret letter by letter.
+/// Returns each matching line with its neighbours and ancestors, and the number of matches. Lines are masked before
+/// they are searched. Otherwise an agent could guess a secret letter by letter.
 pub fn find(lines: &[Line], wanted: &str, redactor: &Redactor) -> (Vec<Line>, usize) {
     let (wanted, mut matches) = (wanted.trim().to_lowercase(), 0);
     let (mut kept, mut ancestors) = (BTreeSet::new(), Vec::<usize>::new());

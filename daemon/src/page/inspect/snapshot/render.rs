@@ -50,7 +50,7 @@ pub fn cut(whole: String, skipped: usize, save: impl FnOnce(&str) -> io::Result<
         ),
         Err(error) => format!("[{} more lines were cut, and the whole could not be saved: {error}]", total - kept),
     };
-    // Between them the two numbers have at most this many more digits than in `note(0)`.
+    // The note's two numbers may have more digits than in `note(0)`, so we leave room for those too.
     let mut room = MAX_CHARS.saturating_sub(note(0).chars().count() + (skipped + total).to_string().len());
     let fits = |line: &&str| room.checked_sub(line.chars().count()).inspect(|left| room = *left).is_some();
     let kept: Vec<&str> = text.split_inclusive('\n').take_while(fits).collect();

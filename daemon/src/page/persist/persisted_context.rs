@@ -26,7 +26,8 @@ const STORAGE_READ_TIMEOUT: Duration = Duration::from_millis(500);
 /// this much later.
 const RECHECK_DELAY: Duration = Duration::from_millis(300);
 
-pub struct StorageSaver {
+/// A context, together with the saving of its cookies and local storage.
+pub struct PersistedContext {
     context: Arc<Context>,
     link: OnceLock<Arc<ProfileLink>>,
     progress: LeafMutex<Progress>,
@@ -45,7 +46,7 @@ lenient! {
     Entries { entries: Vec<(String, String)> }
 }
 
-impl StorageSaver {
+impl PersistedContext {
     pub fn new(context: Arc<Context>) -> Arc<Self> {
         let (link, progress, recheck) = Default::default();
         Arc::new(Self { context, link, progress, recheck })
@@ -111,14 +112,14 @@ impl StorageSaver {
             return;
         }
         self.save_in_background();
-        let saver = Arc::downgrade(self);
+        let persisted = Arc::downgrade(self);
         let recheck = AbortOnDropHandle::new(tokio::spawn(async move {
             tokio::time::sleep(RECHECK_DELAY).await;
-            let Some(saver) = saver.upgrade() else { return };
-            let before = saver.context.read(|state| state.storage.stored().cookies.clone());
-            saver.read_cookies().await;
-            if saver.context.read(|state| state.storage.stored().cookies != before) {
-                saver.save_in_background();
+            let Some(persisted) = persisted.upgrade() else { return };
+            let before = persisted.context.read(|state| state.storage.stored().cookies.clone());
+            persisted.read_cookies().await;
+            if persisted.context.read(|state| state.storage.stored().cookies != before) {
+                persisted.save_in_background();
             }
         }));
         drop(self.recheck.with(|earlier| earlier.replace(recheck)));
@@ -133,15 +134,15 @@ impl StorageSaver {
         if was_saving {
             return;
         }
-        let saver = self.clone();
+        let persisted = self.clone();
         tokio::spawn(async move {
             let goes_on = |progress: &mut Progress| {
                 progress.is_saving = std::mem::take(&mut progress.is_stale);
                 progress.is_saving
             };
-            while saver.progress.with(goes_on) {
-                if let Err(failure) = saver.save().await {
-                    saver.context.note(format!("Warning: logins are not being saved. {failure}"));
+            while persisted.progress.with(goes_on) {
+                if let Err(failure) = persisted.save().await {
+                    persisted.context.note(format!("Warning: logins are not being saved. {failure}"));
                 }
             }
         });
