@@ -81,7 +81,9 @@ fn an_encoder_that_stalls_costs_frames_and_not_the_recording() {
         if (++frames == 30) fetch('/drawn') }, 100)</script>";
     let (agent, path) = filming(&home.start(), &site, noise);
     site.wait_for("/drawn");
-    agent.open(&site.page("/red", RED));
+    // Under load Chromium may drop a picture, and it sends no other until the page changes. So this page keeps
+    // changing.
+    agent.open(&site.page("/red", &format!("{RED}<marquee>Moving</marquee>")));
     home.write("go", "");
     eventually("the page after the stall is on film", || colours_in(&path).ends_with('r'));
     agent.says(&["close"]);

@@ -105,18 +105,8 @@ impl Actor for Browser {
     type State = State;
     type Arguments = Arguments;
 
-    async fn pre_start(&self, myself: ActorRef<Message>, arguments: Arguments) -> Result<State, ActorProcessingErr> {
+    async fn pre_start(&self, _: ActorRef<Message>, arguments: Arguments) -> Result<State, ActorProcessingErr> {
         let Arguments { chromium, observer, activity, config, settings } = arguments;
-        let (ready, connection) = (chromium.ready(), chromium.connection.clone());
-        let (mut tasks, current) = (JoinSet::new(), config.clone());
-        tasks.spawn(async move {
-            let _ = myself.cast(Message::Launched(ready.await));
-            tokio::select! {
-                () = connection.closed() => {}
-                () = connection.close_if_silent(|| current.settings().pool.hang_timeout) => {}
-            }
-            let _ = myself.cast(Message::Exited);
-        });
         // In a headed browser, a spare context would show as an empty window.
         let (chromium, spare) =
             (Some(chromium), if settings.window == Window::Headless { Spare::Missing } else { Spare::Unwanted });
@@ -129,7 +119,7 @@ impl Actor for Browser {
             contexts: None,
             awaiting_launch: Vec::new(),
             spare,
-            tasks,
+            tasks: JoinSet::new(),
         })
     }
 
@@ -193,6 +183,20 @@ impl Actor for Browser {
 }
 
 impl State {
+    /// Reports to the actor how the launch went, and later that the browser has exited or hung.
+    fn watch_process(&mut self, myself: ActorRef<Message>) {
+        let Some(chromium) = &self.chromium else { return };
+        let (ready, connection, config) = (chromium.ready(), chromium.connection.clone(), self.config.clone());
+        self.tasks.spawn(async move {
+            let _ = myself.cast(Message::Launched(ready.await));
+            tokio::select! {
+                () = connection.closed() => {}
+                () = connection.close_if_silent(|| config.settings().pool.hang_timeout) => {}
+            }
+            let _ = myself.cast(Message::Exited);
+        });
+    }
+
     fn launched(&mut self, myself: &ActorRef<Message>, version: String) {
         let downloads = self.chromium.as_ref().map(Chromium::download_folder);
         let Some(Chromium { connection, info, .. }) = &mut self.chromium else { return };
@@ -213,7 +217,13 @@ impl State {
     }
 
     fn open(&mut self, myself: &ActorRef<Message>, admitted: Admitted) {
-        let Some(contexts) = self.contexts.clone() else { return self.awaiting_launch.push(admitted) };
+        let Some(contexts) = self.contexts.clone() else {
+            // Watching begins with the first request, so that even an instant failure has a request to answer.
+            if self.awaiting_launch.is_empty() {
+                self.watch_process(myself.clone());
+            }
+            return self.awaiting_launch.push(admitted);
+        };
         let Admitted { request: ContextRequest { network_mode, mut reply, .. }, slot, wants_spare } = admitted;
         // Dropping the reply makes the session ask again, and get another browser.
         let Some(Chromium { connection, .. }) =
