@@ -69,7 +69,6 @@ pub struct Overview {
 }
 
 pub struct State {
-    config: Config,
     deps: SessionDeps,
     /// Kept for restarting the router.
     router_arguments: router::Arguments,
@@ -107,8 +106,7 @@ impl Actor for Supervisor {
             sessions: SessionTable::default(),
             browsers: BTreeMap::new(),
             activity,
-            _reaper: AbortOnDropHandle::new(tokio::spawn(tick(config.clone(), myself.clone()))),
-            config,
+            _reaper: AbortOnDropHandle::new(tokio::spawn(tick(config, myself.clone()))),
         };
         for name in [router::NAME, dialog_policy::NAME, recorder::NAME] {
             state.start_child(name, myself.get_cell()).await?;
@@ -151,7 +149,7 @@ impl Actor for Supervisor {
                     state.browsers.insert(actor, info);
                 }
             }
-            Message::Reap => state.sessions.reap(state.config.settings().inactivity_timeout),
+            Message::Reap => state.sessions.reap(state.deps.config.settings().inactivity_timeout),
             Message::Shutdown => {
                 let names = state.sessions.names();
                 let closing =
@@ -200,7 +198,7 @@ impl Actor for Supervisor {
 impl State {
     /// Starts one of the actors of which there is exactly one.
     async fn start_child(&self, name: &str, parent: ActorCell) -> Result<(), SpawnErr> {
-        let (named, config) = (Some(name.into()), self.config.clone());
+        let (named, config) = (Some(name.into()), self.deps.config.clone());
         match name {
             router::NAME => Actor::spawn_linked(named, Router, self.router_arguments.clone(), parent).await.map(drop),
             dialog_policy::NAME => Actor::spawn_linked(named, DialogPolicy, config, parent).await.map(drop),

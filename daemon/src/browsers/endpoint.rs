@@ -12,7 +12,7 @@ use tokio::time::timeout;
 use url::{Position, Url};
 
 use crate::{
-    cdp::{Connection, events::lenient, protocol::browser::GetVersionParams},
+    cdp::{BROWSER, Connection, events::lenient, protocol::browser::GetVersionParams},
     net::{self, Http, Retry},
     policy,
 };
@@ -92,8 +92,7 @@ impl Endpoint {
     pub async fn probe(&self, http: &Http) -> Result<String, Failure> {
         let connection = self.connect(http).await?;
         let _closes = crate::cdp::CloseOnDrop(&connection);
-        let version =
-            connection.send::<Version>(&crate::cdp::BROWSER, GetVersionParams {}).within(DISCOVERY_DEADLINE).await;
+        let version = connection.send::<Version>(&BROWSER, GetVersionParams {}).within(DISCOVERY_DEADLINE).await;
         version.map(|version| version.product).map_err(|error| {
             Failure::new(
                 Code::Unreachable,

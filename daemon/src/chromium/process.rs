@@ -22,7 +22,7 @@ use tokio::{
 
 use super::{flags, locate::locate, profile::Profile};
 use crate::{
-    cdp::{self, Connection, events::lenient, protocol::browser::GetVersionParams},
+    cdp::{self, BROWSER, Connection, events::lenient, protocol::browser::GetVersionParams},
     config::{LaunchSettings, Window},
     lifeline::Lifeline,
 };
@@ -122,8 +122,7 @@ impl Chromium {
 
     /// Resolves to the browser's version once it answers.
     pub fn ready(&self) -> impl Future<Output = Result<String, cdp::Error>> + use<> {
-        let version =
-            self.connection.send::<Version>(&crate::cdp::BROWSER, GetVersionParams {}).within(LAUNCH_DEADLINE);
+        let version = self.connection.send::<Version>(&BROWSER, GetVersionParams {}).within(LAUNCH_DEADLINE);
         async { Ok(version.await?.product) }
     }
 

@@ -31,8 +31,9 @@ pub async fn for_navigation(
     settings: &Arc<Settings>,
 ) -> Result<Attached, Failure> {
     let route = router::route(&session.name, session.backend.clone(), url.url()).await?;
-    policy::check_url(settings, route.for_url.capabilities(settings), url).await?;
-    if profile.is_some() && !route.for_url.capabilities(settings).mirrors_storage {
+    let capabilities = route.for_url.capabilities(settings);
+    policy::check_url(settings, capabilities, url).await?;
+    if profile.is_some() && !capabilities.mirrors_storage {
         let error = format!(
             "Profiles work only in hermesd's own browser, and this URL goes to {}. Leave profile out.",
             route.for_url.name()

@@ -91,8 +91,12 @@ impl BrowserContexts {
         Ok(Some(self.browser.cdp.send::<Created>(&BROWSER, create).await?.browser_context_id))
     }
 
+    fn all(&self) -> impl Iterator<Item = Arc<Context>> {
+        self.open.with(|open| open.clone()).into_iter().filter_map(|context| context.upgrade())
+    }
+
     fn find(&self, is_wanted: impl Fn(&Context) -> bool) -> Option<Arc<Context>> {
-        self.open.with(|open| open.clone()).iter().filter_map(Weak::upgrade).find(|context| is_wanted(context))
+        self.all().find(|context| is_wanted(context))
     }
 
     fn owner_of_tab(&self, tab: &TargetInfo) -> Option<Arc<Context>> {
@@ -144,6 +148,6 @@ impl Listener for BrowserContexts {
     }
 
     fn on_lost(&self) {
-        self.open.with(|open| open.clone()).iter().filter_map(Weak::upgrade).for_each(|context| context.on_lost());
+        self.all().for_each(|context| context.on_lost());
     }
 }

@@ -82,6 +82,11 @@ impl State {
         self.frames.get(self.tabs.current()?.main_frame())
     }
 
+    /// All of the current tab's frames, each after its parent.
+    pub fn current_frames(&self) -> Vec<&Frame> {
+        self.tabs.current().map(|tab| self.frames.subtree(tab.main_frame())).unwrap_or_default()
+    }
+
     /// The current tab's top-level document.
     pub fn document(&self) -> Option<&Document> {
         self.main_frame().map(Frame::document)

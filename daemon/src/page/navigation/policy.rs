@@ -40,7 +40,7 @@ pub async fn check_address(settings: &Settings, capabilities: Capabilities, url:
 /// request filter, or when a rule was added after the page had loaded.
 pub async fn check_open_page(page: &Page) -> Result<(), Failure> {
     let mut urls: Vec<Url> = page.read(|state| {
-        let frames = state.tabs.current().into_iter().flat_map(|tab| state.frames.subtree(tab.main_frame()));
+        let frames = state.current_frames().into_iter();
         // A child frame that failed to load shows nothing from its host.
         let shown = frames.filter(|frame| frame.document().load_error().is_none() || frame.parent().is_none());
         shown.filter_map(|frame| web_url(frame.document().url())).collect()

@@ -56,7 +56,7 @@ pub async fn lines(page: &Page, full: bool) -> Result<Vec<Line>, Interrupt> {
 /// frames load, and returns whether there were any.
 async fn load_lazy_frames(page: &Page) -> bool {
     let empty: Vec<(FrameScript, FrameId)> = page.read(|state| {
-        let frames = state.tabs.current().into_iter().flat_map(|tab| state.frames.subtree(tab.main_frame()));
+        let frames = state.current_frames().into_iter();
         let unloaded = frames.take(MAX_FRAMES).filter(|frame| frame.document().is_blank() && !frame.is_navigating());
         let with_parent = |frame: &Frame| {
             Some((FrameScript::if_ready(page, state.frames.get(frame.parent()?)?)?, frame.id().clone()))
