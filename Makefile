@@ -1,6 +1,7 @@
 WEB := tests/web
 WEB_BIN := $(WEB)/node_modules/.bin
 BENCH := tests/bench
+APPS := tests/applications
 VENV := tests/python/.venv
 TARGET := $${CARGO_TARGET_DIR:-target}
 RELEASE := $(TARGET)/release
@@ -17,8 +18,10 @@ SEARX_TESTS := metasearch::
 
 # Hermes needs Python 3.11 to 3.13.
 PYTHON_TESTS := hermes:: django::
+# These install about 1 GB of editors, grids and servers.
+APPLICATION_TESTS := applications::
 
-.PHONY: try package script test integrations compare metasearch soak bench lint
+.PHONY: try package script test integrations applications compare metasearch soak bench lint
 
 try:
 	@.ci/provide compiler browser
@@ -35,11 +38,15 @@ script: $(WEB)/node_modules
 
 test: $(WEB)/dist
 	@.ci/provide compiler browser manual ffmpeg xvfb systemd dpkg
-	cargo test --workspace --locked -- $(addprefix --skip ,$(PEER_TESTS) $(SEARX_TESTS) $(PYTHON_TESTS))
+	cargo test --workspace --locked -- $(addprefix --skip ,$(PEER_TESTS) $(SEARX_TESTS) $(PYTHON_TESTS) $(APPLICATION_TESTS))
 
 integrations: $(VENV)
 	@.ci/provide compiler browser
 	cargo test --workspace --locked -- $(PYTHON_TESTS)
+
+applications: $(APPS)/dist $(APPS)/.venv
+	@.ci/provide compiler browser
+	cargo test --workspace --locked -- $(APPLICATION_TESTS)
 
 compare: $(WEB)/dist
 	@.ci/provide compiler browser manual
@@ -75,7 +82,7 @@ lint: $(WEB)/node_modules $(VENV)
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/mypy --strict --follow-untyped-imports --follow-imports=silent client/hermes_plugin
 
-$(VENV): tests/python/requirements.txt
+%/.venv: %/requirements.txt
 	@.ci/provide python
 	python3 -m venv --clear $@
 	$@/bin/pip install --quiet --requirement $<
@@ -83,6 +90,10 @@ $(VENV): tests/python/requirements.txt
 
 $(WEB)/dist: $(WEB)/node_modules $(wildcard $(WEB)/apps/*)
 	$(WEB_BIN)/esbuild $(wildcard $(WEB)/apps/*) --bundle --minify --jsx=automatic --log-level=warning --outdir=$@
+	@touch $@
+
+$(APPS)/dist: $(APPS)/node_modules $(wildcard $(APPS)/scripts/*)
+	$(APPS)/node_modules/.bin/esbuild $(wildcard $(APPS)/scripts/*) --bundle --minify --jsx=automatic --log-level=warning --outdir=$@
 	@touch $@
 
 %/node_modules: %/package-lock.json

@@ -22,12 +22,13 @@ pub fn command(tool: &Tool) -> Command {
         let argument = match (tool.verb, name) {
             // The schema cannot require "one of these parameters", but omitting all of them is still a usage error.
             ("click", "ref") => argument.required_unless_present_any(["x", "--ref"]),
-            ("type", "text") => argument.required_unless_present_any(["secret", "options", "--text"]),
+            ("type", "text") => argument.required_unless_present_any(["secret", "options", "select", "--text"]),
+            ("drag", "to") => argument.required_unless_present_any(["dx", "dy", "path", "--to"]),
             _ => argument,
         };
         command = match tool.positional.iter().position(|positional| *positional == name) {
             // Arrays are split at commas, except `options`, because an option's label may contain a comma.
-            None if parameter.kind == "array" && name != "options" => {
+            None if parameter.kind == "array" && parameter.item_kind != "object" && name != "options" => {
                 command.arg(argument.long(flag).value_delimiter(','))
             }
             None => command.arg(argument.long(flag)),
@@ -101,7 +102,7 @@ fn typed_argument(id: &str, Parameter { name, kind, item_kind, description, choi
     let valued = |argument: Arg| argument.value_name(name.to_uppercase());
     match *kind {
         "boolean" => argument.action(ArgAction::SetTrue),
-        "number" => valued(argument).value_parser(clap::value_parser!(f64)),
+        "number" => valued(argument).value_parser(clap::value_parser!(f64)).allow_negative_numbers(true),
         "integer" => valued(argument).value_parser(clap::value_parser!(i64)).allow_negative_numbers(true),
         "array" if *item_kind != "object" => valued(argument).action(ArgAction::Append),
         _ if choices.is_empty() => valued(argument).allow_negative_numbers(true),

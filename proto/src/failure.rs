@@ -62,7 +62,7 @@ codes! {
     InvalidArguments,
     /// The URL cannot be parsed.
     InvalidUrl,
-    /// The ref is not of the form `e3`.
+    /// The ref is neither of the form `e3` nor a locator.
     InvalidRef,
     /// The key or chord is not known.
     InvalidKey,
@@ -142,7 +142,7 @@ codes! {
     BackendFailed,
     /// The site refused to give the page (HTTP 401, 403 or 451).
     Forbidden,
-    /// The site has no such page (HTTP 404 or 410), or there is no such file, profile or secret.
+    /// The site has no such page (HTTP 404 or 410), or there is no such file, profile, secret, element or phrase.
     NotFound,
     /// The page could not be fetched for another reason.
     FetchFailed,
@@ -166,6 +166,8 @@ codes! {
     ProtocolError,
     /// A bug in hermesd.
     Internal,
+    /// A locator or a phrase matches in several places; `candidates` lists a locator's.
+    Ambiguous,
 }
 
 impl std::fmt::Display for Code {

@@ -13,7 +13,7 @@ fn the_session_survives_every_kind_of_bad_call() {
         ("click", json!({}), "invalid_arguments", "either a ref"),
         ("click", json!({"ref": "e1", "triple": true}), "invalid_arguments", "`triple`"),
         ("type", json!({"ref": "e1", "text": 1.10}), "invalid_arguments", "text: invalid type"),
-        ("scroll", json!({"direction": "left"}), "invalid_arguments", "up|down"),
+        ("scroll", json!({"direction": "north"}), "invalid_arguments", "up|down"),
         ("dialog", json!({"action": "accept"}), "no_dialog", "browser_snapshot"),
         ("type", json!({"ref": "e1", "text": "x".repeat(1_000_001)}), "limit_exceeded", "Send less"),
         ("navigate", json!({"url": "http://"}), "invalid_url", "https://example.com"),

@@ -15,7 +15,7 @@ fn a_batch_opens_a_session_fills_a_form_and_says_what_changed() {
         {"tool": "click", "ref": "e6"},
     ]);
     let said = agent.says(&["batch", &steps.to_string(), "--snapshot"]);
-    assert_has(&said, "\n2. Typed \"Ann\" into @e1.\n3. Typed \"M\" into @e2.\n4. Clicked @e6.\nChanged:\n");
+    assert_has(&said, "\n3. Typed \"M\" into @e2 (combobox \"Size\").\n4. Clicked @e6 (button \"Send\").\nChanged:\n");
     assert_has(&said, "- button \"Sent\" [ref=e6]");
     assert_eq!(site.reports(), ["AnnM"]);
 }

@@ -7,7 +7,7 @@ fn exit_codes_tell_failure_from_bad_usage_from_no_daemon() {
     let home = Home::new("");
     let code = |words: &[&str]| home.ctl(words).status.code().unwrap();
     assert_eq!([code(&["status"]), code(&["snapshot"]), code(&["stop"])], [3; 3]);
-    assert_eq!([code(&[]), code(&["click"]), code(&["scroll", "left"]), code(&["call", "browser_back", "{"])], [2; 4]);
+    assert_eq!([code(&[]), code(&["click"]), code(&["scroll", "north"]), code(&["call", "browser_back", "{"])], [2; 4]);
     assert_fails(&home.json(&["cdp", "Page.reload", "[1]"]), "invalid_arguments");
     let _daemon = home.start();
     assert_eq!([code(&["status"]), code(&["close"]), code(&["snapshot"]), code(&["call", "nonsense"])], [0, 0, 1, 1]);
@@ -48,9 +48,9 @@ fn the_session_comes_from_the_flag_then_the_variable_then_the_default() {
 fn every_verb_prints_readable_text() {
     let (agent, site) = open("<input aria-label=Amount><button>Pay</button><div style='height:2000px'></div>");
     for (words, expected) in [
-        (&["type", "@e1", "-5"][..], "Typed \"-5\" into @e1.".to_owned()),
-        (&["press", "Tab"], "Pressed \"Tab\".".into()),
-        (&["click", "e2"], "Clicked @e2.".into()),
+        (&["type", "@e1", "-5"][..], "Typed \"-5\" into @e1 (textbox \"Amount\").".to_owned()),
+        (&["press", "Tab"], "Pressed \"Tab\" on textbox \"Amount\".".into()),
+        (&["click", "e2"], "Clicked @e2 (button \"Pay\").".into()),
         (&["scroll"], "Scrolled down 500 px, to 500 of ".into()),
         (&["console", "--expression", "[6 * 7]"], "[42]".into()),
         (&["images"], "Images: 0".into()),

@@ -151,7 +151,7 @@ fn the_result_says_what_followed() {
         "<a href=http://unmapped.test>Dead</a><a href=/missing>Lost</a><a href=/file>File</a><input type=file aria-label=Upload><button>Idle</button>",
     );
     site.route("/file", [Reply::new(200, "x").header("content-disposition: attachment")]);
-    assert_eq!(agent.click("Idle"), json!({"success": true, "clicked": "@e5"}));
+    assert_eq!(agent.click("Idle"), json!({"success": true, "clicked": "@e5", "target": "button \"Idle\""}));
     assert!(agent.click("File")["downloads"][0]["path"].is_string());
     assert_has(&agent.click("Upload")["notes"], "upload");
     let lost = agent.click("Lost");

@@ -3,18 +3,10 @@
 use std::{
     fs,
     io::{BufRead, BufReader},
-    process::{Child, Command, Stdio},
+    process::{Command, Stdio},
 };
 
-use crate::support::*;
-
-struct Server(Child);
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        self.0.kill().and_then(|()| self.0.wait()).unwrap();
-    }
-}
+use crate::support::{processes::Server, *};
 
 #[test]
 fn an_agent_logs_in_adds_a_record_downloads_its_file_and_stays_logged_in() {

@@ -73,7 +73,7 @@ fn hidden_files_and_the_home_are_refused_unless_allowed() {
         assert_has(assert_fails(&upload(path), "blocked"), "browser.upload_allow");
     }
     assert_fails(&upload(at("none")), "not_found");
-    assert_fails(&upload(at("")), "invalid_arguments");
+    assert_fails(&upload(at("")), "blocked");
     assert_fails(&upload("plain".into()), "invalid_arguments");
     assert_eq!(agent.eval("document.querySelector('input').files.length"), 0);
     agent.daemon.reloading(|home| {
@@ -166,4 +166,45 @@ fn a_bare_wait_needs_a_download_to_begin_and_to_succeed() {
     };
     assert_eq!(downloaded(&fetch_later("/file")).1, "late");
     assert_fails(&fetch_later("/missing"), "fetch_failed");
+}
+
+#[test]
+fn files_reach_a_drop_zone_a_picker_and_a_folder_field() {
+    let (agent, site) = open(
+        "<div id=zone ondrop='event.preventDefault(); event.dataTransfer.files[0].text().then(report)'>Drop here</div><p>Elsewhere</p>\
+         <button onclick='showOpenFilePicker().then(async ([handle]) => report(await (await handle.getFile()).text()))'>Open</button>\
+         <input type=file webkitdirectory aria-label=Folder onchange='report([...files].map(file => file.webkitRelativePath).sort())'>\
+         <script>ondragover = ondrop = (event) => event.preventDefault()</script>",
+    );
+    let folder = plain_folder();
+    let (whole, file) = (folder.path().join("site"), folder.path().join("site/css/a.css"));
+    fs::create_dir_all(whole.join("css")).and(fs::write(&file, "p{}")).and(fs::write(whole.join("b"), "")).unwrap();
+    let upload = |target: &str, path: &std::path::Path| agent.call("upload", json!({"ref": target, "paths": [path]}));
+    for (target, path) in [("css=#zone", &file), ("text=Open", &file), ("button \"Folder\"", &whole)] {
+        assert_eq!(upload(target, path)["success"], true, "{target}");
+    }
+    assert_has(assert_fails(&upload("text=Elsewhere", &file), "rejected"), "took none that was dropped");
+    assert_has(assert_fails(&upload("button \"Folder\"", &file), "invalid_value"), "one folder");
+    fs::write(whole.join("css/.env"), "KEY=1").unwrap();
+    assert_has(assert_fails(&upload("button \"Folder\"", &whole), "blocked"), "css/.env");
+    assert_eq!(site.reports(), ["p{}", "p{}", "site/b,site/css/a.css"]);
+}
+
+#[test]
+fn an_embedded_pdf_is_announced_and_read() {
+    let (agent, site) = open("<h1>Tide tables</h1>");
+    let pdf = BASE64_STANDARD.decode(agent.cdp("Page.printToPDF", json!({}))["data"].as_str().unwrap()).unwrap();
+    for path in ["/tides.pdf", "/view"] {
+        site.route(path, [Reply::new(200, pdf.clone()).typed("application/pdf")]);
+    }
+    for embedding in [
+        "<embed src=/tides.pdf>",
+        "<object type=application/pdf data=/view></object>",
+        "<iframe src=/tides.pdf></iframe>",
+        "<iframe src=/view></iframe>",
+    ] {
+        assert_has(&agent.open(&site.page("/", &format!("<h1>Harbour</h1>{embedding}")))["snapshot"], "[PDF");
+        assert_has(agent.says(&["read"]), "Harbour\n\nTide tables");
+        assert_has(agent.text_of("iframe"), "Tide tables");
+    }
 }

@@ -92,3 +92,58 @@ fn several_options_are_chosen_at_once() {
     assert_fails(&choose("One", json!(["A", "B"])), "invalid_value");
     assert_fails(&choose("Text", json!(["A"])), "invalid_value");
 }
+
+#[test]
+fn a_point_in_an_element_is_clicked_hovered_and_dragged_from() {
+    let (agent, site) = open(
+        "<canvas width=900 height=2000 aria-label=Sheet onpointerdown='report([event.offsetX, event.offsetY])' \
+         onpointerup='report([event.offsetX, event.offsetY])' onpointermove='(window.seen ??= []).push(`${event.offsetX},${event.offsetY}`)'></canvas>",
+    );
+    let sheet = agent.find("Sheet");
+    agent.ok("click", json!({"ref": sheet, "x": 30, "y": 1800}));
+    agent.ok("hover", json!({"ref": sheet, "x": 7, "y": 9}));
+    assert_eq!(agent.eval("seen.at(-1)"), "7,9");
+    assert_has(
+        assert_fails(&agent.call("click", json!({"ref": sheet, "x": 901, "y": 1})), "invalid_value"),
+        "900 by 2000",
+    );
+    agent.says(&["drag", &sheet, "--x", "100", "--y", "100", "--dx", "-40", "--dy", "25"]);
+    agent.ok("drag", json!({"ref": sheet, "x": 10, "y": 10, "path": [{"x": 200, "y": 10}, [200, 90]]}));
+    assert_eq!(agent.eval("seen.includes('200,10')"), true);
+    assert_fails(&agent.call("drag", json!({"ref": sheet, "x": 10, "y": 10, "dx": 5000})), "invalid_value");
+    assert_eq!(site.reports(), ["30,1800", "30,1800", "100,100", "60,125", "10,10", "200,90"]);
+}
+
+#[test]
+fn a_cancelled_press_releases_the_button_and_the_keys() {
+    let (agent, site) = open(
+        "<button onpointerdown=report('down') onpointerup=fetch('/up') onclick=report('click')>Hold</button>\
+         <script>onkeyup = (event) => fetch('/' + event.key)</script>",
+    );
+    let mut holding = agent.begin("browser_click", json!({"ref": "e1", "hold_ms": 30_000, "modifiers": ["ctrl"]}));
+    site.wait_for("/report");
+    holding.0.kill().and_then(|()| holding.0.wait()).unwrap();
+    site.wait_for("/up");
+    site.wait_for("/Control");
+    assert_eq!(site.reports(), ["down"]);
+    assert_fails(&agent.call("click", json!({"ref": "e1", "modifiers": ["Enter"]})), "invalid_key");
+}
+
+#[test]
+fn a_drop_lands_on_the_part_of_its_target_that_shows() {
+    let (agent, site) = open(
+        "<button>Card</button><div style='height: 80px; overflow: hidden'><div role=button style='height: 600px'>Lane</div></div>\
+         <script>onpointerup = (event) => report(event.target.textContent)</script>",
+    );
+    agent.ok("drag", json!({"ref": "text=Card", "to": "button \"Lane\""}));
+    assert_eq!(site.reports(), ["Lane"]);
+}
+
+#[test]
+fn a_tab_is_clicked_on_its_link_and_not_on_its_border() {
+    let (agent, site) = open(
+        "<div role=tab style='border: 1px solid; width: 20px'><a href=# style='display: block' onclick=report(1)>A</a></div>",
+    );
+    agent.click_on("tab");
+    assert_eq!(site.reports(), ["1"]);
+}

@@ -97,3 +97,14 @@ fn a_long_value_is_masked_and_searched_before_it_is_clipped() {
     agent.ok("wait", json!({"text": "finished", "timeout": 5}));
     assert_has(&agent.ok("snapshot", json!({"find": "finished"}))["snapshot"], "Log");
 }
+
+#[test]
+fn a_secret_cannot_be_probed_with_a_selector_or_pasted() {
+    let (agent, _site) = login();
+    agent.says(&["clipboard", SECRET]);
+    agent.click("Comment");
+    assert_fails(&agent.call("press", json!({"key": "Control+V"})), "blocked");
+    enter(&agent, "Key", "shop");
+    assert_fails(&agent.call("hover", json!({"ref": "css=[value^=c]"})), "blocked");
+    assert_lacks(agent.text_of("textbox \"Key\"") + &agent.says(&["clipboard"]), "c0rrect");
+}

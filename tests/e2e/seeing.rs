@@ -65,7 +65,7 @@ fn a_frozen_frame_does_not_hide_or_block_the_page() {
     agent.open(&site.page("/", "<iframe src=OTHER/advert></iframe><button onclick=report(1)>Fine</button>"));
     agent.eval("frames[0].postMessage(0, '*')");
     site.wait_for("/report");
-    assert_has(agent.see(), "- iframe [not answering]");
+    assert_has(agent.see(), "- iframe [ref=e1] [not answering]");
     agent.click("Fine");
 }
 
@@ -171,7 +171,7 @@ fn hidden_and_inert_content_stays_out() {
     ];
     let hidden: String = ways.iter().map(|way| format!("<div {way}>{ghost}</div>")).collect();
     let (agent, _site) = open(&format!("{hidden}<details><summary>More</summary>{ghost}</details><dialog>{ghost}</dialog><noscript>{ghost}</noscript>
-        <canvas>{ghost}</canvas><p style=font-size:0>ghost</p><template>{ghost}</template>
+        <canvas>Your browser cannot draw this ghost</canvas><p style=font-size:0>ghost</p><template>{ghost}</template>
         <div style=visibility:hidden>ghost<p style=visibility:visible>Back in view</p></div>
         <div style=height:0;overflow:hidden><p style=position:fixed;top:99px>Escapes the clip</p></div>
         <div style=display:contents>No box</div><div style=height:900px></div><p style='opacity:0;transition:opacity 1s'>Fades in</p>"));
@@ -179,7 +179,7 @@ fn hidden_and_inert_content_stays_out() {
         agent.read(),
         "
 - button \"More\" [ref] [collapsed]
-- canvas
+- canvas [ref]
 - text: Back in view
 - text: Escapes the clip
 - text: No box
@@ -283,7 +283,7 @@ fn a_lazy_frame_is_read_and_a_nameless_icon_gets_a_hint() {
     let (agent, site) = open("Start");
     site.page("/in", "<button><i class='icon icon-trash'></i></button>");
     agent.open(&site.page("/", "<div style=height:9000px></div><iframe loading=lazy src=OTHER/in></iframe>"));
-    assert_lines(agent.see(), "- iframe\n  - button [ref] [hint=\"icon icon-trash\"]");
+    assert_lines(agent.see(), "- iframe [ref]\n  - button [ref] [hint=\"icon icon-trash\"]");
 }
 
 #[test]

@@ -3,7 +3,7 @@ import js from '@eslint/js';
 import globals from 'globals';
 
 export default [
-  { ignores: ['target/', 'daemon/src/page/js/generated/', 'tests/web/dist/', 'tests/python/.venv/'] },
+  { ignores: ['target/', 'daemon/src/page/js/generated/', 'tests/*/dist/', 'tests/*/.venv/'] },
   {
     ...js.configs.recommended,
     files: ['**/*.js', '**/*.jsx'],

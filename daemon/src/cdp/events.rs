@@ -63,7 +63,7 @@ lenient! {
         redirect_response: Option<Response>,
     }
     Sent { url: String, method: String, headers: Option<Box<RawValue>>, post_data: Option<String> }
-    Response { status: u16, headers: Option<Box<RawValue>> }
+    Response { status: u16, mime_type: String, headers: Option<Box<RawValue>> }
 
     /// `Fetch.requestPaused`, with all that is needed to make the request on the page's behalf.
     PausedRequest { request_id: String, frame_id: FrameId, resource_type: String, request: Outgoing }

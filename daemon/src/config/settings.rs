@@ -93,7 +93,7 @@ impl Settings {
         let allowed = file
             .list("browser.upload_allow")
             .or_empty(
-                "Files and folders that may be [uploaded](browsing.md#files) whatever the other rules say. Paths are \
+                "Files and folders that may be [uploaded](actions.md#files) whatever the other rules say. Paths are \
                  relative to the home.",
             )
             .into_iter()

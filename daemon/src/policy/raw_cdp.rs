@@ -159,7 +159,7 @@ pub fn check_parameters(method: &str, params: &Map<String, Value>, max_pixels: u
         _ => false,
     };
     if reads_clipboard {
-        let error = "Blocked: that could read the clipboard, which all sessions share. Use browser_press with Control+V, or browser_type.";
+        let error = "Blocked: that could read the clipboard, which all sessions share. Use browser_clipboard.";
         return Err(Failure::new(Code::Blocked, error));
     }
     if method == "Page.captureScreenshot" && given("captureBeyondViewport") == true && !given("clip").is_object() {

@@ -8,7 +8,7 @@ use hermes_proto::{
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::{Answer, Call, Steps, call::PageTask};
+use super::{Answer, Call, Steps, call::PageTask, snapshots::Baseline};
 use crate::config::Config;
 
 const MAX_STEPS: usize = 100;
@@ -28,12 +28,19 @@ pub fn steps(
                 .with("failed_step", index + 1)
         })
     };
+    let mut calls: Vec<Call> = steps.into_iter().enumerate().map(checked).collect::<Result<_, _>>()?;
+    let baseline = Baseline::default();
+    // A navigation must be able to leave a page that cannot be read.
+    if snapshot && calls[0].task.destination.is_none() {
+        let first = calls.remove(0);
+        calls.insert(0, Call { task: first.task.recording(&baseline), ..first });
+    }
     let diff = snapshot.then(|| {
-        let task = PageTask::new(config, async |_| Ok(Answer::success(json!({})))).reporting_changes(true, config);
+        let task = PageTask::new(config, async |_| Ok(Answer::success(json!({})))).comparing_with(baseline);
         let arguments = ToolArguments::Snapshot(Snapshot { diff: true, ..Default::default() });
         Box::new(Call { tool: &Snapshot::TOOL, arguments, task })
     });
-    Ok(Steps { calls: steps.into_iter().enumerate().map(checked).collect::<Result<_, _>>()?, diff })
+    Ok(Steps { calls, diff })
 }
 
 fn read_step(mut step: Map<String, Value>) -> Result<(&'static Tool, String), Failure> {

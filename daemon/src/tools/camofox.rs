@@ -1,7 +1,7 @@
 //! The browser tools on Camofox.
 
 use hermes_proto::{
-    Code, ElementRef, Failure,
+    Code, Failure,
     tools::{self, ConsoleLog, Evaluated, Images, Navigated, PageSnapshot, Remarks, ToolArguments, WentBack},
 };
 use reqwest::Method;
@@ -14,7 +14,7 @@ use crate::{
     config::{Config, Settings},
     files,
     page::{
-        inspect::{evaluate::python_type, snapshot},
+        inspect::{evaluate::python_type, locator::Target, snapshot},
         navigation::policy,
     },
     policy::{PageUrl, is_loopback, web_url},
@@ -50,6 +50,9 @@ pub async fn run(tab: &Tab, call: Call, config: &Config) -> Result<Answer, Failu
             let is_password = tab.state().last_snapshot.is_password(r#ref.parse()?);
             act(tab, settings, "type", json!({"ref": name, "text": text})).await?;
             Answer::success(json!({"typed": if is_password { "***" } else { &text }, "element": name}))
+        }
+        (Is::Scroll(tools::Scroll { direction: tools::Direction::Left | tools::Direction::Right, .. }), _) => {
+            return Err(unsupported("scroll sideways"));
         }
         (Is::Scroll(tools::Scroll { direction, .. }), _) => {
             act(tab, settings, "scroll", json!({"direction": direction, "amount": 500})).await?;
@@ -158,7 +161,7 @@ async fn read(tab: &Tab, config: &Config) -> Result<(String, usize), Failure> {
 }
 
 async fn confirmed(tab: &Tab, name: &str) -> Result<String, Failure> {
-    let element: ElementRef = name.parse()?;
+    let Target::Ref(element) = name.parse()? else { return Err(unsupported("take a locator")) };
     tab.confirm(element).await.map(|()| format!("e{}", element.0))
 }
 

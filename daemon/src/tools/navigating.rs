@@ -69,17 +69,17 @@ pub fn navigate(arguments: Navigate, config: &Config) -> Result<PageTask, Failur
 
 pub fn back(arguments: Back, config: &Config) -> PageTask {
     PageTask::new(config, async |page| history::back(&page).await.map(history_answer))
-        .reporting_changes(arguments.snapshot, config)
+        .reporting_changes(arguments.snapshot)
 }
 
 pub fn forward(arguments: Forward, config: &Config) -> PageTask {
     PageTask::new(config, async |page| history::forward(&page).await.map(history_answer))
-        .reporting_changes(arguments.snapshot, config)
+        .reporting_changes(arguments.snapshot)
 }
 
 pub fn reload(arguments: Reload, config: &Config) -> PageTask {
     PageTask::new(config, async |page| history::reload(&page).await.map(history_answer))
-        .reporting_changes(arguments.snapshot, config)
+        .reporting_changes(arguments.snapshot)
 }
 
 fn history_answer(navigation::LoadedPage { url, title, .. }: navigation::LoadedPage) -> Answer {

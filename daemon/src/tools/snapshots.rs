@@ -1,10 +1,13 @@
 //! Snapshots as the agent asks for them: whole, in part or as a difference, and within the size limit.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
 
 use futures::FutureExt;
 use hermes_proto::{
-    Code, Failure,
+    Code, ElementRef, Failure,
     text::{clip, quoted},
     tools::{PageSnapshot, Snapshot},
 };
@@ -16,7 +19,11 @@ use crate::{
     files, model,
     page::{
         Interrupt, Page,
-        inspect::snapshot::{self, condense, diff, excerpt},
+        inspect::{
+            locator::{self, Target},
+            snapshot::{self, condense, diff, excerpt},
+        },
+        model::DocumentId,
         secrets,
     },
     web::summary,
@@ -30,25 +37,54 @@ pub fn snapshot(mut wanted: Snapshot, config: &Config) -> Result<PageTask, Failu
     if wanted.diff && (wanted.r#ref.is_some() || wanted.find.is_some() || wanted.offset > Some(1)) {
         return Err(Failure::new(Code::InvalidArguments, "diff is of the whole page. Leave out ref, find and offset."));
     }
-    let shared = config.clone();
+    let (shared, target) = (config.clone(), wanted.r#ref.as_deref().map(str::parse::<Target>).transpose()?);
     let task = PageTask::new(config, async move |page| {
-        let (snapshot, element_count) = take(&page, wanted, page.settings.summarize_snapshots, &shared).await?;
+        let take = |root| take(&page, wanted.clone(), root, page.settings.summarize_snapshots, &shared);
+        let (snapshot, element_count) = match &target {
+            Some(target) => locator::act_on(&page, target, |root| take(Some(root))).await?,
+            None => take(None).await?,
+        };
         let (url, recent_dialogs, frame_tree) = (page.url(), page.recent_dialogs(), page.frame_tree());
         Ok(Answer::success(PageSnapshot { url, snapshot, element_count, recent_dialogs, frame_tree }))
     });
     Ok(PageTask { timeout: task.timeout + summary_timeout(&task.settings), ..task })
 }
 
+/// The page just before an action or a batch, so that what is reported afterwards is that action's doing.
+#[derive(Clone, Default)]
+pub struct Baseline(Arc<OnceLock<(DocumentId, String)>>);
+
 impl PageTask {
     /// If `is_wanted`, a success also says what has changed on the page.
-    pub(super) fn reporting_changes(self, is_wanted: bool, config: &Config) -> Self {
-        if !is_wanted {
-            return self;
-        }
-        let (act, config) = (self.run, config.clone());
+    pub(super) fn reporting_changes(self, is_wanted: bool) -> Self {
+        let baseline = Baseline::default();
+        if is_wanted { self.recording(&baseline).comparing_with(baseline) } else { self }
+    }
+
+    /// Looks at the page before it runs. If the page cannot be read then, the last snapshot serves instead.
+    pub(super) fn recording(self, baseline: &Baseline) -> Self {
+        let (act, baseline) = (self.run, baseline.clone());
+        let run = async move |page: Arc<Page>| {
+            if let Ok((document, text)) = whole_page(&page).await {
+                baseline.0.get_or_init(|| (document, text));
+            }
+            act(page).await
+        };
+        Self { run: Box::new(|page| run(page).boxed()), ..self }
+    }
+
+    pub(super) fn comparing_with(self, baseline: Baseline) -> Self {
+        let act = self.run;
         let run = async move |page: Arc<Page>| {
             let answer = act(page.clone()).await?;
-            Ok(changes(&page, &config).await.into_iter().fold(answer, |answer, text| answer.with("snapshot", text)))
+            Ok(match changes(&page, &baseline).await {
+                Ok(text) => answer.with("snapshot", text),
+                Err(Interrupt::Dialog) => answer.with("snapshot", BLOCKED_BY_DIALOG),
+                Err(interrupt) => {
+                    page.note(format!("There is no snapshot. {}", Failure::from(interrupt)));
+                    answer
+                }
+            })
         };
         Self { run: Box::new(|page| run(page).boxed()), ..self }
     }
@@ -56,21 +92,56 @@ impl PageTask {
 
 /// A snapshot to go with another tool's result. That tool's work is done, so a failure here is only a note.
 pub async fn beside_result(page: &Page, wanted: Snapshot, config: &Config) -> Option<(String, usize)> {
-    take(page, wanted, false, config)
+    take(page, wanted, None, false, config)
         .await
         .inspect_err(|failure| page.note(format!("There is no snapshot. {failure}")))
         .ok()
 }
 
-/// What has changed since the last snapshot, in the same form: short or full.
-async fn changes(page: &Page, config: &Config) -> Option<String> {
-    let wanted = Snapshot { diff: true, full: diff::last_was_full(page), ..Default::default() };
-    beside_result(page, wanted, config).await.map(|(text, _)| text)
+/// The page in the form of the last snapshot: short or full.
+async fn whole_page(page: &Page) -> Result<(DocumentId, String), Interrupt> {
+    let lines = snapshot::lines(page, diff::last_was_full(page)).await?;
+    announce_secrets(page, &lines);
+    let text = page.settings.redactor.text(&snapshot::render(&lines)).into_owned();
+    Ok((diff::current_document(page).ok_or(Interrupt::Gone)?, text))
+}
+
+async fn changes(page: &Page, baseline: &Baseline) -> Result<String, Interrupt> {
+    let (full, (document, now)) = (diff::last_was_full(page), whole_page(page).await?);
+    let last_shown = diff::remember(page, &now, full);
+    let before = baseline.0.get().filter(|(earlier, _)| *earlier == document).map(|(_, text)| text);
+    let (text, rest) = match before.or(last_shown.as_ref()) {
+        Some(before) => (diff::between(before, &now, true).unwrap_or(unchanged(full).into()), "of changes "),
+        None => {
+            page.note("There is no earlier snapshot of this page, so this is the whole.");
+            (now, "")
+        }
+    };
+    Ok(snapshot::shorten(text, diff::BRIEF_CHARS, |count| {
+        format!("[{count} more lines {rest}were cut. browser_snapshot shows the whole page.]")
+    }))
+}
+
+fn unchanged(full: bool) -> &'static str {
+    if full { "[No change.]" } else { "[No change among the controls. A full snapshot has the text too.]" }
+}
+
+fn announce_secrets(page: &Page, lines: &[snapshot::Line]) {
+    if lines.iter().any(|line| line.states.iter().any(|state| state == "type=password") && line.text.is_empty()) {
+        secrets::announce(page);
+    }
 }
 
 /// The snapshot's text and its number of refs.
-async fn take(page: &Page, wanted: Snapshot, may_summarise: bool, config: &Config) -> Result<(String, usize), Failure> {
-    let (root, full) = (wanted.r#ref.map(|name| name.parse()).transpose()?, wanted.full || wanted.find.is_some());
+async fn take(
+    page: &Page,
+    wanted: Snapshot,
+    root: Option<ElementRef>,
+    may_summarise: bool,
+    config: &Config,
+) -> Result<(String, usize), Failure> {
+    let full = wanted.full || wanted.find.is_some();
+    root.map_or(Ok(()), |root| excerpt::include(page, root))?;
     let mut lines = match snapshot::lines(page, full).await {
         Err(Interrupt::Dialog) => return Ok((BLOCKED_BY_DIALOG.into(), 0)),
         lines => lines?,
@@ -82,11 +153,9 @@ async fn take(page: &Page, wanted: Snapshot, may_summarise: bool, config: &Confi
             "The page has no controls; a full snapshot shows its text."
         });
     }
-    if lines.iter().any(|line| line.states.iter().any(|state| state == "type=password") && line.text.is_empty()) {
-        secrets::announce(page);
-    }
+    announce_secrets(page, &lines);
     if let Some(root) = root {
-        lines = excerpt::subtree(page, lines, root)?;
+        lines = excerpt::subtree(lines, root)?;
     }
     if let Some(text) = &wanted.find {
         let matches;
@@ -105,11 +174,7 @@ async fn take(page: &Page, wanted: Snapshot, may_summarise: bool, config: &Confi
     // A partial snapshot is not remembered, so that a later diff still shows the changes to the rest of the page.
     let is_whole = root.is_none() && wanted.find.is_none() && skipped == 0;
     match is_whole.then(|| diff::remember(page, &text, full)).flatten() {
-        Some(before) if wanted.diff => {
-            let unchanged =
-                if full { "[No change.]" } else { "[No change among the controls. A full snapshot has the text too.]" };
-            text = diff::between(&before, &text).unwrap_or(unchanged.into());
-        }
+        Some(before) if wanted.diff => text = diff::between(&before, &text, false).unwrap_or(unchanged(full).into()),
         None if wanted.diff => {
             page.note("There is no earlier snapshot of this page in this form, so this is the whole.")
         }

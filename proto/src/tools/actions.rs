@@ -3,18 +3,19 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Followup;
-use crate::text::quoted;
+use super::{Followup, remarks::Named};
+use crate::text::{inert, quoted};
 
-/// Click an element by its ref. If it is covered, disabled or gone, nothing is clicked and the
-/// error says why. Refs die with their page: take a new snapshot after it changes.
+/// Click an element. If it is covered, disabled or gone, nothing is clicked and the error says why.
+/// Refs die with their page. Every tool's ref may be a locator instead: `button "Save"`, `text=Save`,
+/// `css=.row`, or `text=Ann >> button "Delete"` for the one in Ann's row.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Click {
-    /// From a snapshot, such as @e3.
+    /// Such as @e3, or a locator.
     #[serde(default)]
     pub r#ref: String,
-    /// With y, instead of ref: a pixel of the last screenshot, for canvases.
+    /// With y: px from the element's left. With no ref, a pixel of the last screenshot.
     pub x: Option<f64>,
     /// From its top.
     pub y: Option<f64>,
@@ -24,6 +25,12 @@ pub struct Click {
     /// Click twice.
     #[serde(default)]
     pub double: bool,
+    /// Keys to hold: Shift, Control, Alt, Meta.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub modifiers: Option<Vec<String>>,
+    /// Keep the button down this long.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hold_ms: Option<u64>,
     /// Also return what changed.
     #[serde(default)]
     pub snapshot: bool,
@@ -50,6 +57,9 @@ pub enum Button {
 #[serde(default)]
 pub struct Clicked {
     pub clicked: String,
+    /// The element's role and name, such as `button "Save"`.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub target: String,
     /// The state of a checkbox, radio button or switch afterwards.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub checked: Option<bool>,
@@ -57,12 +67,12 @@ pub struct Clicked {
     pub followup: Followup,
 }
 
-/// Replace a field's value, or choose from a select by label. It never submits: click a button or
-/// press Enter for that.
+/// Set a field, editor or slider, or choose from any select or combobox by label. It never submits:
+/// click a button or press Enter for that.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Type {
-    /// From a snapshot, such as @e3.
+    /// Such as @e3, or a locator.
     pub r#ref: String,
     /// The new value; empty clears the field. Dates are YYYY-MM-DD.
     pub text: Option<String>,
@@ -70,6 +80,15 @@ pub struct Type {
     pub secret: Option<String>,
     /// Instead of text: several labels, for a multiple select.
     pub options: Option<Vec<String>>,
+    /// Replace if left out; insert is at the caret.
+    #[serde(default, skip_serializing_if = "TypeMode::is_default")]
+    pub mode: TypeMode,
+    /// Change only this phrase.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub replace: Option<String>,
+    /// Instead of text: select this phrase, as for Bold.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub select: Option<String>,
     /// Also return what changed.
     #[serde(default)]
     pub snapshot: bool,
@@ -84,12 +103,34 @@ tool! {
     camofox_arguments: Some(&["ref", "text"]),
 }
 
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum TypeMode {
+    #[default]
+    Replace,
+    Append,
+    Insert,
+}
+
+impl TypeMode {
+    fn is_default(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Typed {
     /// The text, with secrets masked.
     pub typed: String,
     pub element: String,
+    /// The element's role and name, such as `button "Save"`.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub target: String,
+    /// The phrase that was selected, if the call only selected one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub selected: Option<String>,
     /// What the field holds, if the page reformatted the text.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub value: Option<String>,
@@ -97,13 +138,16 @@ pub struct Typed {
     pub followup: Followup,
 }
 
-/// Scroll the page or its main pane by 500 px, to load more. Snapshots already cover what is off
-/// screen, and clicks scroll by themselves.
+/// Scroll the page or its main pane, to load more. Snapshots already cover what is off screen, and
+/// clicks scroll by themselves.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Scroll {
     /// Down if left out.
     pub direction: Direction,
+    /// In px; 500 if left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub amount: Option<u64>,
     /// Scroll the pane that holds this element instead.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub r#ref: Option<String>,
@@ -127,6 +171,8 @@ pub enum Direction {
     Up,
     #[default]
     Down,
+    Left,
+    Right,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -135,7 +181,7 @@ pub struct Scrolled {
     pub scrolled: Direction,
     /// Pixels moved; 0 if it was at the end already.
     pub distance: u64,
-    /// Pixels from the top.
+    /// Pixels from the top, or from the left.
     pub position: u64,
     pub max_position: u64,
     /// It can go no further in that direction.
@@ -168,6 +214,9 @@ tool! {
 #[serde(default)]
 pub struct Pressed {
     pub pressed: String,
+    /// The role and name of the element that had the focus, such as `button "Save"`.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub target: String,
     #[serde(flatten)]
     pub followup: Followup,
 }
@@ -179,13 +228,17 @@ impl fmt::Display for Clicked {
             Some(false) => "; it is not checked",
             None => "",
         };
-        write!(f, "Clicked {}{state}.{}", self.clicked, self.followup)
+        write!(f, "Clicked {}{state}.{}", Named(&self.clicked, &self.target), self.followup)
     }
 }
 
 impl fmt::Display for Typed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Typed {} into {}", quoted(&self.typed), self.element)?;
+        let element = Named(&self.element, &self.target);
+        match &self.selected {
+            Some(phrase) => write!(f, "Selected {} in {element}", quoted(phrase))?,
+            None => write!(f, "Typed {} into {element}", quoted(&self.typed))?,
+        }
         if let Some(value) = &self.value {
             write!(f, "; it now holds {}", quoted(value))?;
         }
@@ -199,6 +252,8 @@ impl fmt::Display for Scrolled {
         let (way, edge) = match self.scrolled {
             Direction::Up => ("up", "top"),
             Direction::Down => ("down", "bottom"),
+            Direction::Left => ("left", "left edge"),
+            Direction::Right => ("right", "right edge"),
         };
         match (distance, self.at_end) {
             (0, true) => write!(f, "Nothing moved: already at the {edge}.{followup}"),
@@ -212,6 +267,7 @@ impl fmt::Display for Scrolled {
 
 impl fmt::Display for Pressed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Pressed {}.{}", quoted(&self.pressed), self.followup)
+        let on = if self.target.is_empty() { String::new() } else { format!(" on {}", inert(&self.target)) };
+        write!(f, "Pressed {}{on}.{}", quoted(&self.pressed), self.followup)
     }
 }

@@ -25,6 +25,7 @@ macro_rules! tool {
 mod actions;
 mod batch;
 mod cdp;
+mod clipboard;
 mod console;
 mod dialog;
 mod extract;
@@ -44,6 +45,7 @@ mod x_search;
 pub use actions::*;
 pub use batch::*;
 pub use cdp::*;
+pub use clipboard::*;
 pub use console::*;
 pub use dialog::*;
 pub use extract::*;
@@ -92,7 +94,7 @@ macro_rules! catalogue {
 
 catalogue![
     WebSearch, WebExtract, XSearch, Navigate, Snapshot, Click, Type, Scroll, Press, Back, Vision, Console, GetImages,
-    Dialog, Cdp, Batch, Upload, Hover, Drag, Wait, Tabs, Forward, Reload, Read, Network,
+    Dialog, Cdp, Batch, Upload, Hover, Drag, Wait, Tabs, Forward, Reload, Read, Network, Clipboard,
 ];
 
 /// The facts about a tool, for code that does not know its types.

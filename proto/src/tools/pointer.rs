@@ -3,14 +3,20 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Followup;
+use super::{Followup, remarks::Named};
 
 /// Rest the pointer on an element, to open its menu or tooltip.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Hover {
-    /// From a snapshot, such as @e3.
+    /// Such as @e3, or a locator.
     pub r#ref: String,
+    /// With y: px from its left.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub x: Option<f64>,
+    /// From its top.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub y: Option<f64>,
     /// Also return what changed.
     #[serde(default)]
     pub snapshot: bool,
@@ -27,18 +33,37 @@ tool! {
 #[serde(default)]
 pub struct Hovered {
     pub hovered: String,
+    /// The element's role and name, such as `button "Save"`.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub target: String,
     #[serde(flatten)]
     pub followup: Followup,
 }
 
-/// Drag one element onto another.
+/// Drag an element onto another, by an offset, or along a path.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Drag {
-    /// From a snapshot, such as @e3.
+    /// Such as @e3, or a locator.
     pub r#ref: String,
-    /// The ref to drop it on or, if that has none, its exact text.
+    /// The ref to drop it on, or its exact text.
+    #[serde(default)]
     pub to: String,
+    /// Instead of to: px rightwards.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dx: Option<f64>,
+    /// And downwards.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dy: Option<f64>,
+    /// With y: start this far from its left.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub x: Option<f64>,
+    /// From its top.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub y: Option<f64>,
+    /// Points to pass through, measured as x and y are.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub path: Option<Vec<Offset>>,
     /// Also return what changed.
     #[serde(default)]
     pub snapshot: bool,
@@ -51,10 +76,20 @@ tool! {
     positional: &["ref", "to"],
 }
 
+// A point in CSS pixels from an element's top left corner. A doc comment would lengthen the tool's schema.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Offset {
+    pub x: f64,
+    pub y: f64,
+}
+
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Dragged {
     pub dragged: String,
+    /// The element's role and name, such as `button "Save"`.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub target: String,
     pub to: String,
     #[serde(flatten)]
     pub followup: Followup,
@@ -62,12 +97,12 @@ pub struct Dragged {
 
 impl fmt::Display for Hovered {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "The pointer is on {}.{}", self.hovered, self.followup)
+        write!(f, "The pointer is on {}.{}", Named(&self.hovered, &self.target), self.followup)
     }
 }
 
 impl fmt::Display for Dragged {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Dragged {} to {}.{}", self.dragged, self.to, self.followup)
+        write!(f, "Dragged {} to {}.{}", Named(&self.dragged, &self.target), self.to, self.followup)
     }
 }

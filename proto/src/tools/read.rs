@@ -9,6 +9,9 @@ use super::remarks::Place;
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Read {
+    /// Read all of this editor, terminal, frame, grid or list instead.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub r#ref: Option<String>,
     /// The character to start at, for a long page.
     pub offset: Option<u64>,
 }
@@ -17,6 +20,7 @@ tool! {
     Read => PageText,
     name: "browser_read",
     verb: "read",
+    positional: &["ref"],
     is_read_only: true,
 }
 

@@ -20,6 +20,9 @@ pub struct Remarks {
     /// Files that the page has downloaded since the last result.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub downloads: Vec<Download>,
+    /// The alerts, status lines and validation messages that the action caused, in the page's own words.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub messages: Vec<String>,
     /// Anything else that the agent should know, such as a tab that closed.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
@@ -56,6 +59,9 @@ pub struct Followup {
 
 impl fmt::Display for Remarks {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for message in &self.messages {
+            write!(f, "\nThe page says: {}", inert(message))?;
+        }
         if self.still_loading {
             write!(f, "\nThe page is still loading; take another snapshot if something is missing.")?;
         }
@@ -81,6 +87,18 @@ impl fmt::Display for Followup {
             self.load_error.iter().try_for_each(|error| write!(f, "\nIt could not be loaded: {error}"))?;
         }
         self.snapshot.iter().try_for_each(|text| write!(f, "\n{text}"))
+    }
+}
+
+/// An element's ref, followed by its role and name if those are known.
+pub(super) struct Named<'a>(pub &'a str, pub &'a str);
+
+impl fmt::Display for Named<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self(name, "") => write!(f, "{name}"),
+            Self(name, target) => write!(f, "{name} ({})", inert(target)),
+        }
     }
 }
 

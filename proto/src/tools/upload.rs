@@ -3,14 +3,14 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Followup;
+use super::{Followup, remarks::Named};
 use crate::text::quoted;
 
-/// Give local files to a file field, or to a button that asks for them.
+/// Give local files or a folder to a file field, a button that asks for them, or a drop zone.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Upload {
-    /// From a snapshot, such as @e3.
+    /// Such as @e3, or a locator.
     pub r#ref: String,
     /// Absolute paths.
     pub paths: Vec<String>,
@@ -32,6 +32,9 @@ pub struct Uploaded {
     /// The names that the page was given.
     pub uploaded: Vec<String>,
     pub element: String,
+    /// The element's role and name, such as `button "Save"`.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub target: String,
     #[serde(flatten)]
     pub followup: Followup,
 }
@@ -39,6 +42,6 @@ pub struct Uploaded {
 impl fmt::Display for Uploaded {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let names: Vec<String> = self.uploaded.iter().map(|name| quoted(name)).collect();
-        write!(f, "Gave {} to {}.{}", names.join(", "), self.element, self.followup)
+        write!(f, "Gave {} to {}.{}", names.join(", "), Named(&self.element, &self.target), self.followup)
     }
 }

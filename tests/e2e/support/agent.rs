@@ -102,6 +102,29 @@ impl Agent {
         self.call("type", json!({"ref": self.find(name), "text": text}))
     }
 
+    /// `target` is a ref or a locator, as it is for `type_in` and `text_of`.
+    #[track_caller]
+    pub fn click_on(&self, target: &str) -> Value {
+        self.ok("click", json!({"ref": target}))
+    }
+
+    #[track_caller]
+    pub fn type_in(&self, target: &str, text: &str) -> Value {
+        self.ok("type", json!({"ref": target, "text": text}))
+    }
+
+    /// Reads on until it has all of the element's text.
+    #[track_caller]
+    pub fn text_of(&self, target: &str) -> String {
+        let (mut text, mut offset) = (String::new(), json!(0));
+        while !offset.is_null() {
+            let mut page = self.ok("read", json!({"ref": target, "offset": offset}));
+            text += page["content"].as_str().unwrap();
+            offset = page["next_offset"].take();
+        }
+        text
+    }
+
     #[track_caller]
     pub fn press(&self, key: &str) -> Value {
         self.ok("press", json!({"key": key}))

@@ -35,3 +35,12 @@ pub fn under(folder: &Path) -> Vec<u32> {
 pub fn renderers(folder: &Path) -> Vec<u32> {
     under(folder).into_iter().filter(|pid| read(*pid, "cmdline").contains("--type=renderer")).collect()
 }
+
+/// A server that a test started. Dropping this kills it.
+pub struct Server(pub std::process::Child);
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.0.kill().and_then(|()| self.0.wait()).unwrap();
+    }
+}

@@ -19,7 +19,7 @@ const HEAD: &str = "<!doctype html><meta charset=utf-8><title>Test</title><scrip
     const request = new XMLHttpRequest(); request.open('POST', '/report', false); request.send(String(value)) }</script>";
 
 /// A test web server. Besides the pages that a test adds, it serves `/slow?MS&TEXT`, `/never`, the Python manual under
-/// `/manual/` and the bundled apps under `/dist/`.
+/// `/manual/`, the bundled apps under `/dist/` and the folder `tests/applications` under `/apps/`.
 #[derive(Clone)]
 pub struct Site {
     pub port: u16,
@@ -214,6 +214,7 @@ impl Site {
             }
             ("manual", file) => serve_file(&manual().join(file)),
             ("dist", file) => serve_file(&Path::new(env!("CARGO_MANIFEST_DIR")).join("web/dist").join(file)),
+            ("apps", file) => serve_file(&Path::new(env!("CARGO_MANIFEST_DIR")).join("applications").join(file)),
             _ => Reply::new(404, "Nothing here"),
         })
     }

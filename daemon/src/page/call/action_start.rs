@@ -2,7 +2,7 @@
 
 use hermes_proto::{Failure, tools::Followup};
 
-use super::{Page, settle, title};
+use super::{Page, messages, settle, title, wait_until_drawn};
 use crate::page::{
     context::{Interrupt, after_input},
     model::{Document, DocumentId, State, TabId},
@@ -26,9 +26,17 @@ impl ActionStart {
         })
     }
 
-    /// Waits for the page to settle, and says where the action led.
+    /// Waits for the page to settle, and says where the action led. What the page said about it goes into the
+    /// call's remarks.
     pub async fn followup(self, page: &Page) -> Result<Followup, Failure> {
-        let settled_title = after_input(settle(page).await)?.flatten();
+        let mut settled_title = after_input(settle(page).await)?.flatten();
+        if page.read(|state| state.main_frame().is_some_and(|frame| !frame.is_navigating())) {
+            let is_new_page = page.read(|state| state.document().map(Document::id)) != self.document;
+            if is_new_page && after_input(wait_until_drawn(page).await)? == Some(true) {
+                settled_title = None;
+            }
+            messages::collect(page, is_new_page).await;
+        }
         let downloads = page.update(|state| state.downloads.take_failure_since(Some(page.started)));
         after_input(downloads.map_err(Interrupt::from))?;
         Ok(self.followup_now(page, settled_title).await)

@@ -76,6 +76,18 @@ impl<'a> FrameScript<'a> {
         Ok(decoded(self.page.ask(&self.session, self.world.call_command(name, arguments)).await?)?)
     }
 
+    /// As `call`, but the page counts it as the user's own action, which writing to the clipboard requires.
+    pub async fn call_as_gesture<T: DeserializeOwned>(&self, name: &str, arguments: Value) -> Result<T, Interrupt> {
+        let mut command = self.world.call_command(name, arguments);
+        command.user_gesture = Some(true);
+        Ok(decoded(self.page.ask(&self.session, command).await?)?)
+    }
+
+    /// Calls a function without waiting for it. It still runs before any later call to this frame.
+    pub fn post(&self, name: &str, arguments: Value) {
+        self.page.post(&self.session, self.world.call_command(name, arguments));
+    }
+
     /// As `call`, for functions whose running time grows with the page and must not be taken for a freeze.
     pub async fn call_slow<T: DeserializeOwned>(&self, name: &str, arguments: Value) -> Result<T, Interrupt> {
         self.page.check_usable(&self.session)?;

@@ -3,6 +3,7 @@
 
 mod action_start;
 mod frame_script;
+pub mod messages;
 mod page;
 mod settle;
 mod title;
@@ -10,5 +11,5 @@ mod title;
 pub use action_start::ActionStart;
 pub use frame_script::{FRAME_TIMEOUT, FrameScript};
 pub use page::Page;
-pub use settle::{forget_earlier_work, settle};
+pub use settle::{forget_earlier_work, settle, wait_until_drawn};
 pub use title::{cached_title, title};

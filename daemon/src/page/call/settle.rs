@@ -12,12 +12,13 @@ use crate::{
     cdp::{FrameId, Ignored},
     page::{
         context::{Interrupt, interruption},
-        js::bundles::CHANNEL,
         model::{Frame, PageActivity, State, Tab},
     },
 };
 
 const ANIMATION_POLL: Duration = Duration::from_millis(16);
+const DRAW_POLL: Duration = Duration::from_millis(50);
+const DRAW_TIMEOUT: Duration = Duration::from_secs(8);
 /// Each new document restarts `browser.settle_timeout`, but only this many times, in case the page keeps redirecting.
 const MAX_REDIRECTS: u32 = 8;
 /// This much of the call's time is kept for reading the outcome.
@@ -53,7 +54,7 @@ pub async fn forget_earlier_work(page: &Page) -> Result<(), Interrupt> {
         state.frames.forget_work(tab.main_frame())
     });
     let forget = |frame: FrameId| async move {
-        FrameScript::of(page, &frame).await?.call::<Ignored>("ignorePendingWork", json!([*CHANNEL])).await
+        FrameScript::of(page, &frame).await?.call::<Ignored>("ignorePendingWork", json!([])).await
     };
     let _ = timeout(FRAME_TIMEOUT, join_all(busy.into_iter().map(forget))).await;
     Ok(())
@@ -100,6 +101,27 @@ pub async fn settle(page: &Page) -> Result<Option<String>, Interrupt> {
         }
         title = None;
     }
+}
+
+/// Waits for a new page whose scripts have yet to draw it. Some get their content in ways that `settle` cannot follow,
+/// such as from a worker. Returns whether it had to wait.
+pub async fn wait_until_drawn(page: &Page) -> Result<bool, Interrupt> {
+    let give_up =
+        (Instant::now() + DRAW_TIMEOUT.min(page.settings.settle_timeout * 3)).min(page.deadline - 4 * RESERVE);
+    let mut has_waited = false;
+    while FrameScript::of_main_frame(page).await?.call("isUndrawn", json!([])).await? {
+        if Instant::now() >= give_up {
+            page.mark_still_loading();
+            return Ok(true);
+        }
+        sleep(DRAW_POLL).await;
+        has_waited = true;
+    }
+    if has_waited {
+        page.take_still_loading();
+        settle(page).await?;
+    }
+    Ok(has_waited)
 }
 
 /// Lets the page's event loop run what it has queued, so that we hear of any work that this starts. Returns the page's

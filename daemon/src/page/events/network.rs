@@ -55,7 +55,8 @@ fn request_progressed(state: &mut State, method: &str, request: Request) -> Opti
     let id = &request.request_id;
     match (method, request.r#type.as_str()) {
         ("Network.responseReceived", "Document") => {
-            state.frames.navigating_by(id)?.response_received(Some(request.response.status).filter(|code| *code > 0));
+            let (status, is_pdf) = (request.response.status, request.response.mime_type == "application/pdf");
+            state.frames.navigating_by(id)?.response_received(Some(status).filter(|code| *code > 0), is_pdf);
         }
         ("Network.loadingFailed", "Document") => {
             if let Some(began) = state.frames.navigating_by(id)?.request_failed(request.error_text) {

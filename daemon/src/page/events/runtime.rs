@@ -8,8 +8,14 @@ use crate::{
         SessionId,
         events::{BindingCalled, ContextCreated},
     },
-    page::{context::Context, js::bundles::CHANNEL, model::LINK_TIMEOUT},
+    page::{
+        context::Context,
+        js::bundles::CHANNEL,
+        model::{LINK_TIMEOUT, MAX_CLIPBOARD_CHARS, State},
+    },
 };
+
+const COPY: &str = "copy ";
 
 pub fn context_created(context: &Context, session: &SessionId, created: ContextCreated) -> Option<()> {
     let (created, frame_id) = (&created.context, &created.context.aux_data.frame_id);
@@ -24,7 +30,7 @@ pub fn context_created(context: &Context, session: &SessionId, created: ContextC
     })
 }
 
-/// The payloads are those that `hooks.js` sends.
+/// The payloads are those that `hooks.js` and the modules that it imports send.
 pub fn tracker_reported(context: &Context, session: &SessionId, call: BindingCalled) -> Option<()> {
     (call.name == *CHANNEL).then_some(())?;
     context.update_if(|state| {
@@ -34,8 +40,21 @@ pub fn tracker_reported(context: &Context, session: &SessionId, call: BindingCal
             "download" => state.downloads.expect(Instant::now(), LINK_TIMEOUT),
             "form" => state.forms.data_gathered(),
             "internals" => document.mark_using_element_internals(),
+            "drop-read" => state.input.mark_drop_read(),
+            "paste-cancelled" => state.clipboard.mark_paste_cancelled(),
+            report if report.starts_with(COPY) => copied(state, &report[COPY.len()..]),
             report => document.set_busy(report == "busy"),
         }
         Some(())
     })
+}
+
+/// The hooks cut a report short at the limit, so one that cannot be decoded was too long.
+fn copied(state: &mut State, formats: &str) {
+    let decoded = hermes_proto::json::decode(formats).ok();
+    state.notices.add(match decoded {
+        Some(_) => "It was copied to the session's clipboard, which browser_clipboard reads.".into(),
+        None => format!("The page copied over {MAX_CLIPBOARD_CHARS} characters, so the clipboard is empty."),
+    });
+    state.clipboard.set(decoded.unwrap_or_default());
 }

@@ -13,14 +13,15 @@ use tokio::time::{Instant, sleep};
 
 use super::{
     element::{Element, actionability_timeout, input_was_lost},
+    field,
     frame_geometry::{Points, to_reachable_points},
-    mouse::{Press, mouse, move_to},
-    typing,
+    keys::Modifiers,
+    mouse::{DownButton, Press, click_point, move_to},
 };
 use crate::{
-    cdp::{Ignored, protocol::input::DispatchMouseEventType as Mouse},
+    cdp::Ignored,
     page::{
-        call::{ActionStart, FrameScript, Page, forget_earlier_work},
+        call::{ActionStart, FrameScript, Page, forget_earlier_work, messages, settle},
         context::{Interrupt, after_input},
         js::{Attempt, Obstacle},
         model::Point,
@@ -30,6 +31,22 @@ use crate::{
 const RETRY_PAUSES_MS: [u64; 4] = [0, 10, 20, 50];
 /// Where in the viewport to scroll the target on each attempt, since a sticky bar covers only some positions.
 const ALIGNMENTS: [Option<&str>; 8] = [None, None, Some("center"), None, Some("end"), None, Some("start"), None];
+
+#[derive(Clone, Copy, Default)]
+pub struct ClickOptions {
+    pub button: Button,
+    pub is_double: bool,
+    pub modifiers: Modifiers,
+    pub hold: Duration,
+    /// The point to click, from the element's top left corner.
+    pub offset: Option<Point>,
+}
+
+impl ClickOptions {
+    fn press(&self, count: i64) -> Press {
+        Press { button: self.button, count, modifiers: self.modifiers }
+    }
+}
 
 #[derive(Deserialize)]
 #[serde(untagged)]
@@ -47,7 +64,6 @@ enum ClickPlan {
 struct ClickOutcome {
     /// The page covered, disabled or removed the element as the button went down.
     withdrawn: bool,
-    validation_message: String,
     checked: Option<bool>,
 }
 
@@ -57,20 +73,29 @@ struct PointTarget {
     under: String,
 }
 
-pub async fn click(page: &Page, name: ElementRef, button: Button, is_double: bool) -> Result<Clicked, Failure> {
+pub async fn click(page: &Page, name: ElementRef, options: ClickOptions) -> Result<Clicked, Failure> {
     let start = ActionStart::of(page);
     let target = Element::resolve(page, name).await?;
-    let press = async |count, consequence| {
-        keep_trying(page, &target, consequence, |align| attempt(page, &target, align, Press { button, count })).await
+    let ClickOptions { button, is_double, .. } = options;
+    let clicked = |checked, followup| Clicked {
+        clicked: name.to_string(),
+        target: target.description.clone(),
+        checked,
+        followup,
     };
+    let press = async |count, consequence| {
+        keep_trying(page, &target, consequence, |align| attempt(page, &target, align, options, count)).await
+    };
+    let keys = options.modifiers.hold(page, target.tab.session());
     let ClickPlan::At { checked: was_checked, .. } = press(1, "Nothing was clicked.").await? else {
-        if is_double || button != Button::Left {
-            let error =
-                format!("{name} is an option of a native select, which takes only a plain click. Nothing was clicked.");
+        if is_double || button != Button::Left || options.modifiers.bits() != 0 {
+            let error = format!(
+                "{name} is an option of a native select, which takes only a plain click. Nothing was clicked. To \
+                 choose several, use browser_type with options."
+            );
             return Err(Failure::new(Code::Unsupported, error));
         }
-        let followup = typing::choose(page, &target, start).await?;
-        return Ok(Clicked { clicked: name.to_string(), checked: None, followup });
+        return Ok(clicked(None, field::choose(page, &target, start).await?));
     };
     if is_double {
         let once = "It was clicked once, not twice.";
@@ -79,27 +104,34 @@ pub async fn click(page: &Page, name: ElementRef, button: Button, is_double: boo
             false => Failure { error: format!("{once} {failure}"), ..failure },
         })?;
     }
+    drop(keys);
     let followup = start.followup(page).await?;
-    let ClickOutcome { withdrawn, validation_message, checked } =
-        match after_input(target.script.call("afterClick", json!([])).await)? {
-            Some(Attempt::Stopped { obstacle }) => {
-                return Err(target.refusal(obstacle, "It was pressed, but not clicked."));
-            }
-            Some(Attempt::Done(outcome)) => outcome,
-            None => ClickOutcome::default(),
-        };
-    if !validation_message.is_empty() {
-        page.note(format!("The form was not sent, because of {validation_message}"));
-    } else if withdrawn {
+    let ClickOutcome { withdrawn, checked } = match after_input(target.script.call("afterClick", json!([])).await)? {
+        Some(Attempt::Stopped { obstacle }) => {
+            return Err(target.refusal(obstacle, "It was pressed, but not clicked."));
+        }
+        Some(Attempt::Done(outcome)) => outcome,
+        None => ClickOutcome::default(),
+    };
+    if withdrawn {
         page.note("The page covered, disabled or removed it as the button went down. Check what that did.");
     } else if checked.is_some() && checked == was_checked && !is_double && button == Button::Left {
         page.note("The click did not change whether it is checked.");
     }
-    Ok(Clicked { clicked: name.to_string(), checked, followup })
+    Ok(clicked(checked, followup))
+}
+
+/// A plain click as one step of another action, which waits for the page and reports by itself.
+pub(super) async fn click_as_step(page: &Page, target: &Element<'_>, consequence: &str) -> Result<(), Failure> {
+    keep_trying(page, target, consequence, |align| attempt(page, target, align, ClickOptions::default(), 1)).await?;
+    match after_input(target.script.call::<Attempt<ClickOutcome>>("afterClick", json!([])).await)? {
+        Some(Attempt::Stopped { obstacle }) => Err(target.refusal(obstacle, consequence)),
+        _ => after_input(settle(page).await).map(drop),
+    }
 }
 
 /// Clicks a pixel of the last screenshot.
-pub async fn click_at(page: &Page, pixel: Point, button: Button, is_double: bool) -> Result<Clicked, Failure> {
+pub async fn click_at(page: &Page, pixel: Point, options: ClickOptions) -> Result<Clicked, Failure> {
     let (start, tab) = (ActionStart::of(page), page.tab()?);
     let session = tab.session();
     forget_earlier_work(page).await?;
@@ -117,21 +149,19 @@ pub async fn click_at(page: &Page, pixel: Point, button: Button, is_double: bool
                 return Err(Failure::new(obstacle.code, format!("{name} {}. Take a new screenshot.", obstacle.detail)));
             }
         };
-    if button == Button::Right {
+    if options.button == Button::Right {
         script.call::<Ignored>("suppressContextMenu", json!([])).await?;
     }
+    messages::watch(page, &script, 0).await?;
     page.guard(session, move_to(page, session, point, None)).await?;
-    for count in 1..=1 + i64::from(is_double) {
-        for kind in [Mouse::MousePressed, Mouse::MouseReleased] {
-            page.check_usable(session)?;
-            after_input(page.guard(session, mouse(page, session, kind, point, Press { button, count })).await)?;
-        }
+    let keys = options.modifiers.hold(page, session);
+    for count in 1..=1 + i64::from(options.is_double) {
+        page.check_usable(session)?;
+        after_input(click_point(page, session, point, options.press(count), options.hold).await)?;
     }
-    Ok(Clicked {
-        clicked: format!("{name}, on {}", inert(&under)),
-        checked: None,
-        followup: start.followup(page).await?,
-    })
+    drop(keys);
+    let (clicked, followup) = (format!("{name}, on {}", inert(&under)), start.followup(page).await?);
+    Ok(Clicked { clicked, followup, ..Default::default() })
 }
 
 /// Repeats an attempt for as long as its obstacle may still go away. Each attempt is told where to scroll the target.
@@ -148,7 +178,7 @@ pub(super) async fn keep_trying<T, F: Future<Output = Result<Attempt<T>, Interru
             Ok(Attempt::Stopped { obstacle }) => obstacle,
             Err(interrupt) => return Err(target.interrupted(interrupt)),
         };
-        if obstacle.code == Code::StaleRef || Instant::now() >= give_up {
+        if matches!(obstacle.code, Code::StaleRef | Code::InvalidValue) || Instant::now() >= give_up {
             return Err(target.refusal(obstacle, consequence));
         }
         sleep(Duration::from_millis(RETRY_PAUSES_MS[attempts.min(RETRY_PAUSES_MS.len() - 1)])).await;
@@ -161,9 +191,10 @@ pub(super) async fn point_at(
     page: &Page,
     target: &Element<'_>,
     align: Option<&str>,
+    offset: Option<Point>,
 ) -> Result<Attempt<Point>, Interrupt> {
     let (Element { script, number_in_frame, .. }, session) = (target, target.tab.session());
-    let points = match script.call("prepareClick", json!([number_in_frame, align, false])).await? {
+    let points = match script.call("prepareClick", json!([number_in_frame, align, false, offset])).await? {
         Attempt::Done(ClickPlan::At { points, .. }) => points,
         Attempt::Done(ClickPlan::SelectOption {}) => return Ok(unreachable_by_pointer()),
         Attempt::Stopped { obstacle } => return Ok(Attempt::Stopped { obstacle }),
@@ -187,12 +218,14 @@ async fn attempt(
     page: &Page,
     target: &Element<'_>,
     align: Option<&str>,
-    press: Press,
+    options: ClickOptions,
+    count: i64,
 ) -> Result<Attempt<ClickPlan>, Interrupt> {
+    let press = options.press(count);
     let (Element { script, number_in_frame, .. }, session) = (target, target.tab.session());
-    let plan = script.call("prepareClick", json!([number_in_frame, align, true])).await?;
+    let plan = script.call("prepareClick", json!([number_in_frame, align, true, options.offset])).await?;
     let Attempt::Done(ClickPlan::At { points, .. }) = &plan else { return Ok(plan) };
-    let mut point = match to_reachable_points(page, &script.frame, points.clone()).await? {
+    let point = match to_reachable_points(page, &script.frame, points.clone()).await? {
         Attempt::Done(Points { points }) => points[0],
         Attempt::Stopped { obstacle } => return Ok(Attempt::Stopped { obstacle }),
     };
@@ -210,8 +243,9 @@ async fn attempt(
         }
     }
     page.check_usable(session)?;
+    let (mut button, pressed) = DownButton::press(page, session, point, press);
     let pressed = async {
-        page.guard(session, mouse(page, session, Mouse::MousePressed, point, press)).await?;
+        page.guard(session, pressed).await?;
         script.call::<Option<Attempt<Points>>>("afterPress", json!([])).await
     };
     let outcome = match pressed.await {
@@ -220,8 +254,13 @@ async fn attempt(
             if !points.is_empty()
                 && let Some(Attempt::Done(now)) = after_input(to_reachable_points(page, &script.frame, points).await)?
             {
-                point = now.points[0];
-                drop(move_to(page, session, point, Some(press.button)));
+                button.at = now.points[0];
+                drop(move_to(page, session, button.at, Some(press.button)));
+            }
+            if !options.hold.is_zero() {
+                script.post("setHolding", json!([true]));
+                sleep(options.hold).await;
+                after_input(script.call::<Ignored>("setHolding", json!([false])).await)?;
             }
             Ok(plan)
         }
@@ -232,6 +271,6 @@ async fn attempt(
         // A dialog would swallow the release, so no click can follow.
         Err(interrupt) => return Err(interrupt),
     };
-    after_input(page.guard(session, mouse(page, session, Mouse::MouseReleased, point, press)).await)?;
+    after_input(button.release().await)?;
     outcome
 }

@@ -1,172 +1,227 @@
-//! Hovering, and dragging: by pointer events alone, or by HTML's drag and drop, which the browser hands to us.
+//! Hovering and dragging.
+
+use std::time::Duration;
 
 use hermes_proto::{
     Code, ElementRef, Failure,
     text::{inert, quoted},
-    tools::{Button, Dragged, Hovered},
+    tools::{Dragged, Hovered},
 };
-use serde_json::{Value, json};
+use serde::Deserialize;
+use serde_json::json;
+use tokio::time::Instant;
 
 use super::{
     click::{keep_trying, point_at},
     element::Element,
     frame_geometry::{Points, to_tab_points},
-    mouse::{Press, mouse, move_to},
+    held_button::{HeldButton, distance},
 };
-use crate::{
-    cdp::{
-        Ignored,
-        protocol::input::{CancelDraggingParams, DispatchMouseEventType as Mouse, SetInterceptDragsParams},
-    },
-    page::{
-        call::{ActionStart, FrameScript, Page},
-        context::{Interrupt, after_input},
-        js::{Attempt, Obstacle},
-        model::Point,
-    },
+use crate::page::{
+    call::{ActionStart, FrameScript, Page},
+    context::after_input,
+    js::{Attempt, Obstacle},
+    model::Point,
 };
 
-const LEFT: Press = Press { button: Button::Left, count: 1 };
-/// Libraries start a drag only after the pointer has moved a little, and look for the target on later moves.
-const NUDGES_PX: [f64; 2] = [3.0, 12.0];
-const STEPS: u32 = 6;
+const NOTHING_DRAGGED: &str = "Nothing was dragged.";
+/// Sortable lists ignore the pointer while their items slide, and some look at it only every so often. So the pointer
+/// keeps moving on the spot for this long, or until the item is in place.
+const SORTING_TIME: Duration = Duration::from_millis(300);
 
-pub async fn hover(page: &Page, name: ElementRef) -> Result<Hovered, Failure> {
+/// Where a drag ends. The points of a path, if there is one, come before that.
+#[derive(Clone)]
+pub enum Destination {
+    Element(ElementRef),
+    /// The text of an element in the same frame.
+    Text(String),
+    /// An offset from the start.
+    By(Point),
+    EndOfPath,
+}
+
+pub struct Route {
+    /// As the path's points, it is measured from the dragged element's top left corner.
+    pub start: Option<Point>,
+    pub path: Vec<Point>,
+    pub destination: Destination,
+}
+
+/// The places of a sorted item in its list, counted from 1.
+#[derive(Deserialize)]
+struct Sorted {
+    from: usize,
+    wanted: usize,
+    now: usize,
+}
+
+struct DropTarget<'a> {
+    script: FrameScript<'a>,
+    number_in_frame: u64,
+    name: String,
+}
+
+pub async fn hover(page: &Page, name: ElementRef, offset: Option<Point>) -> Result<Hovered, Failure> {
     let start = ActionStart::of(page);
     let target = Element::resolve(page, name).await?;
-    keep_trying(page, &target, "The pointer is not on it.", |align| point_at(page, &target, align)).await?;
-    Ok(Hovered { hovered: name.to_string(), followup: start.followup(page).await? })
+    keep_trying(page, &target, "The pointer is not on it.", |align| point_at(page, &target, align, offset)).await?;
+    Ok(Hovered { hovered: name.to_string(), target: target.description, followup: start.followup(page).await? })
 }
 
-/// `to` is a ref or an element's text, since a drop zone is seldom a control and so seldom has a ref.
-pub async fn drag(page: &Page, name: ElementRef, to: &str) -> Result<Dragged, Failure> {
+pub async fn drag(page: &Page, name: ElementRef, route: &Route) -> Result<Dragged, Failure> {
     let start = ActionStart::of(page);
-    let named = match to.parse() {
-        Ok(target) => Some(Element::resolve(page, target).await?),
-        Err(_) => None,
+    let named = match route.destination {
+        Destination::Element(target) => Some(Element::resolve(page, target).await?),
+        _ => None,
     };
     let source = Element::resolve(page, name).await?;
-    let (script, number_in_frame, to) = match named {
-        Some(target) if target.tab.id() != source.tab.id() => {
+    let target = match (named, &route.destination) {
+        (Some(target), _) if target.tab.id() != source.tab.id() => {
             return Err(Failure::new(Code::InvalidArguments, "The two are in different tabs, so nothing was dragged."));
         }
-        Some(target) => (target.script, target.number_in_frame, target.name.to_string()),
-        None => (source.script.clone(), element_with_text(&source.script, to).await?, quoted(to)),
-    };
-    let locate = async |must_be_clear: bool| {
-        let mut found = script.call("dropPoint", json!([number_in_frame, must_be_clear])).await?;
-        if let Attempt::Done(Points { points }) = found {
-            found = to_tab_points(page, &script.frame, points).await?;
+        (Some(Element { script, number_in_frame, name, .. }), _) => {
+            Some(DropTarget { script, number_in_frame, name: name.to_string() })
         }
-        match found {
-            Attempt::Done(Points { points }) => Ok(points[0]),
-            Attempt::Stopped { obstacle: Obstacle { code, detail } } => Err(Failure::new(
-                code,
-                format!("{to} {}, so nothing was dropped on it. Take a new browser_snapshot.", inert(&detail)),
-            )),
-        }
+        (None, Destination::Text(text)) => Some(DropTarget::with_text(&source.script, text).await?),
+        _ => None,
     };
-    locate(true).await?;
-    let origin = keep_trying(page, &source, "Nothing was dragged.", |align| point_at(page, &source, align)).await?;
+    if let Some(target) = &target {
+        target.point(page, true).await?;
+    }
+    let origin =
+        keep_trying(page, &source, NOTHING_DRAGGED, |align| point_at(page, &source, align, route.start)).await?;
+    let mut path = in_tab(page, &source, &route.path).await?;
+    if let Destination::By(Point { x, y }) = route.destination {
+        path.push(Point { x: origin.x + x, y: origin.y + y });
+    }
+    check_in_window(page, &path).await?;
+
     let mut button = HeldButton::press(page, &source, origin).await?;
-    for nudge in NUDGES_PX {
-        button.move_to_point(Point { x: origin.x + nudge, y: origin.y + nudge / 3.0 }).await?;
+    if let Some(first) = path.first() {
+        source.script.post("watchDrop", json!([]));
+        button.set_off_towards(*first).await?;
     }
-    let (from, end) = (button.at, locate(false).await?);
-    for step in (1..=STEPS).chain([STEPS]) {
-        let share = f64::from(step) / f64::from(STEPS);
-        button
-            .move_to_point(Point { x: from.x + (end.x - from.x) * share, y: from.y + (end.y - from.y) * share })
-            .await?;
+    for point in &path {
+        button.glide_to(*point).await?;
     }
+    match &target {
+        Some(target) => move_onto(page, &mut button, &source, target).await?,
+        None => button.move_to_point(button.at).await?,
+    }
+    let Point { x, y } = Point { x: button.at.x - origin.x, y: button.at.y - origin.y };
     let is_native = button.release().await?;
-    if is_native && after_input(script.call("receivedDrop", json!([])).await)? == Some(false) {
-        return Err(Failure::new(
-            Code::Rejected,
-            format!("{to} does not accept {name}, so nothing was dropped. Try another place."),
-        ));
+    let (script, to) = match target {
+        Some(DropTarget { script, name, .. }) => (script, name),
+        None => (source.script.clone(), format!("({x:+.0}, {y:+.0}) from its start")),
+    };
+    let is_refused = is_native && after_input(script.call("receivedDrop", json!([])).await)? == Some(false);
+    let followup = start.followup(page).await?;
+    match after_input(source.script.call::<Option<Sorted>>("sortingOutcome", json!([])).await)?.flatten() {
+        Some(Sorted { wanted, now, .. }) if now == wanted => page.note(format!("It is now number {now} in its list.")),
+        Some(Sorted { from, wanted, now }) if now != from => {
+            let error = format!("{name} landed as number {now} in its list, not number {wanted}. Drag it again.");
+            return Err(Failure::new(Code::Rejected, error));
+        }
+        _ if is_refused => {
+            let error = format!("{to} does not accept {name}, so nothing was dropped. Try another place.");
+            return Err(Failure::new(Code::Rejected, error));
+        }
+        Some(_) => page.note("The order of its list has not changed. If the list has handles, drag by the handle."),
+        None if is_native => {}
+        None => page.note("The pointer was dragged there. Only a snapshot can tell what the page made of it."),
     }
-    if !is_native {
-        page.note("The pointer was dragged there. Only a snapshot can tell what the page made of it.");
-    }
-    Ok(Dragged { dragged: name.to_string(), to: to.clone(), followup: start.followup(page).await? })
+    Ok(Dragged { dragged: name.to_string(), target: source.description, to, followup })
 }
 
-async fn element_with_text(script: &FrameScript<'_>, text: &str) -> Result<u64, Failure> {
-    match script.call_slow::<Vec<u64>>("elementsWithText", json!([text])).await?.as_slice() {
-        [only] => Ok(*only),
-        found => {
+async fn move_onto(
+    page: &Page,
+    button: &mut HeldButton<'_>,
+    source: &Element<'_>,
+    target: &DropTarget<'_>,
+) -> Result<(), Failure> {
+    let sorting_point = async |is_start: bool| {
+        if source.script.frame != target.script.frame {
+            return Ok(None);
+        }
+        let arguments = json!([source.number_in_frame, target.number_in_frame, is_start]);
+        let Some(Points { points }) = source.script.call("sortingPoint", arguments).await? else { return Ok(None) };
+        to_tab(page, &source.script, points, &target.name).await.map(|points| Some(points[0]))
+    };
+    let planned = sorting_point(true).await?;
+    button.set_off_towards(planned.unwrap_or(Point { x: button.at.x + 30.0, y: button.at.y + 10.0 })).await?;
+    let middle = match planned {
+        Some(point) => point,
+        None => target.point(page, false).await?,
+    };
+    // A target that was out of view has been scrolled to by now.
+    let sorted_end = if planned.is_some() { planned } else { sorting_point(false).await? };
+    button.glide_to(sorted_end.unwrap_or(middle)).await?;
+    let Some(end) = sorted_end else {
+        // The page may have made room for the dragged item on the way, which moves the target.
+        let now = target.point(page, false).await.unwrap_or(middle);
+        let is_still_over = target.script.call("isPointerOver", json!([target.number_in_frame])).await?;
+        return Ok(button.glide_to(if is_still_over || distance(now, middle) < 1.0 { middle } else { now }).await?);
+    };
+    let give_up = Instant::now() + SORTING_TIME;
+    while Instant::now() < give_up && !source.script.call::<bool>("isSorted", json!([])).await? {
+        button.move_to_point(Point { x: if button.at.x > end.x { end.x } else { end.x + 1.0 }, ..end }).await?;
+    }
+    Ok(())
+}
+
+impl<'a> DropTarget<'a> {
+    /// A drop zone is seldom a control, so it seldom has a ref.
+    async fn with_text(script: &FrameScript<'a>, text: &str) -> Result<Self, Failure> {
+        match script.call_slow::<Vec<u64>>("elementsWithText", json!([text])).await?.as_slice() {
+            [only] => Ok(Self { script: script.clone(), number_in_frame: *only, name: quoted(text) }),
+            found => {
+                let error = format!(
+                    "{} elements say exactly {}, so nothing was dragged. Pass a ref, or text that is there once.",
+                    found.len(),
+                    quoted(text)
+                );
+                Err(Failure::new(Code::InvalidValue, error))
+            }
+        }
+    }
+
+    async fn point(&self, page: &Page, must_be_clear: bool) -> Result<Point, Failure> {
+        match self.script.call("dropPoint", json!([self.number_in_frame, must_be_clear])).await? {
+            Attempt::Done(Points { points }) => Ok(to_tab(page, &self.script, points, &self.name).await?[0]),
+            Attempt::Stopped { obstacle } => Err(out_of_reach(&self.name, obstacle)),
+        }
+    }
+}
+
+async fn to_tab(page: &Page, script: &FrameScript<'_>, points: Vec<Point>, name: &str) -> Result<Vec<Point>, Failure> {
+    match to_tab_points(page, &script.frame, points).await? {
+        Attempt::Done(Points { points }) => Ok(points),
+        Attempt::Stopped { obstacle } => Err(out_of_reach(name, obstacle)),
+    }
+}
+
+fn out_of_reach(name: &str, Obstacle { code, detail }: Obstacle) -> Failure {
+    Failure::new(code, format!("{name} {}, so nothing was dropped on it. Take a new browser_snapshot.", inert(&detail)))
+}
+
+async fn in_tab(page: &Page, source: &Element<'_>, offsets: &[Point]) -> Result<Vec<Point>, Failure> {
+    let arguments = json!([source.number_in_frame, offsets]);
+    let Points { points } = source.attempt("pointsAtOffsets", arguments, NOTHING_DRAGGED).await?;
+    to_tab(page, &source.script, points, &source.name.to_string()).await
+}
+
+/// The page gets no events from beyond the window's edge, so such a drag would stop short.
+async fn check_in_window(page: &Page, points: &[Point]) -> Result<(), Failure> {
+    let size: Point = FrameScript::of_main_frame(page).await?.call("viewportSize", json!([])).await?;
+    match points.iter().find(|Point { x, y }| !(0.0..=size.x).contains(x) || !(0.0..=size.y).contains(y)) {
+        None => Ok(()),
+        Some(Point { x, y }) => {
             let error = format!(
-                "{} elements say exactly {}, so nothing was dragged. Pass a ref, or text that is there once.",
-                found.len(),
-                quoted(text)
+                "The drag would leave the {} by {} px window, at ({x:.0}, {y:.0}). {NOTHING_DRAGGED} Scroll first, or \
+                 drag in shorter stages.",
+                size.x, size.y
             );
             Err(Failure::new(Code::InvalidValue, error))
         }
-    }
-}
-
-/// The mouse button while it is down. Dropping this releases the button, however the call ends.
-struct HeldButton<'a> {
-    page: &'a Page,
-    source: &'a Element<'a>,
-    origin: Point,
-    at: Point,
-    /// What is being dragged, once HTML's drag and drop has taken over.
-    drag_data: Option<Value>,
-    is_down: bool,
-}
-
-impl<'a> HeldButton<'a> {
-    async fn press(page: &'a Page, source: &'a Element<'a>, origin: Point) -> Result<Self, Interrupt> {
-        let session = source.tab.session();
-        page.update(|state| state.input.take_drag_data());
-        page.ask::<Ignored>(session, SetInterceptDragsParams::new(true)).await?;
-        let button = Self { page, source, origin, at: origin, drag_data: None, is_down: true };
-        page.guard(session, mouse(page, session, Mouse::MousePressed, origin, LEFT)).await?;
-        Ok(button)
-    }
-
-    async fn move_to_point(&mut self, to: Point) -> Result<(), Interrupt> {
-        let (page, session) = (self.page, self.source.tab.session());
-        self.at = to;
-        if self.drag_data.is_some() {
-            return self.send_drag("dragOver").await;
-        }
-        page.guard(session, move_to(page, session, to, Some(Button::Left))).await?;
-        self.source.script.call::<Ignored>("nextFrame", json!([])).await?;
-        self.drag_data = page.update(|state| state.input.take_drag_data());
-        if self.drag_data.is_some() { self.send_drag("dragEnter").await } else { Ok(()) }
-    }
-
-    /// Returns whether it was HTML's drag and drop.
-    async fn release(mut self) -> Result<bool, Failure> {
-        let (page, session) = (self.page, self.source.tab.session());
-        self.is_down = false;
-        after_input(match self.drag_data {
-            Some(_) => self.send_drag("drop").await,
-            None => page.guard(session, mouse(page, session, Mouse::MouseReleased, self.at, LEFT)).await.map(drop),
-        })?;
-        Ok(self.drag_data.is_some())
-    }
-
-    async fn send_drag(&self, kind: &str) -> Result<(), Interrupt> {
-        let (session, Point { x, y }) = (self.source.tab.session(), self.at);
-        let params = json!({"type": kind, "x": x, "y": y, "data": self.drag_data});
-        let reply = self.page.context.cdp().send_raw::<Ignored>(session, "Input.dispatchDragEvent", &params);
-        self.page.guard(session, reply).await.map(drop)
-    }
-}
-
-impl Drop for HeldButton<'_> {
-    fn drop(&mut self) {
-        let (page, session) = (self.page, self.source.tab.session());
-        if self.is_down {
-            page.post(session, CancelDraggingParams {});
-            drop(move_to(page, session, self.origin, Some(Button::Left)));
-            // A release with a click count of 0 causes no click event.
-            drop(mouse(page, session, Mouse::MouseReleased, self.origin, Press { count: 0, ..LEFT }));
-        }
-        page.post(session, SetInterceptDragsParams::new(false));
     }
 }

@@ -3,19 +3,24 @@
 use std::time::Duration;
 
 use hermes_proto::{Code, ElementRef, Failure, text::inert};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 use crate::{
     cdp::protocol::page::BringToFrontParams,
     page::{
-        call::{FrameScript, Page, forget_earlier_work},
+        call::{FrameScript, Page, forget_earlier_work, messages},
         context::Interrupt,
-        js::Obstacle,
+        js::{Attempt, Obstacle},
         model::{Tab, stale},
     },
 };
 
+#[derive(Clone)]
 pub struct Element<'a> {
     pub name: ElementRef,
+    /// Its role and name, such as `button "Save"`.
+    pub description: String,
     /// Our script in the element's document.
     pub script: FrameScript<'a>,
     /// The number by which that script knows the element.
@@ -37,7 +42,6 @@ impl<'a> Element<'a> {
                 state.notices.add(format!("{name} is in an earlier tab, so the session has moved back there."));
                 state.tabs.switch_to(tab.id().clone());
             }
-            state.input.acted_in(frame.clone());
             Ok::<_, Failure>((frame, element, tab, must_switch))
         })?;
         if has_switched {
@@ -46,10 +50,29 @@ impl<'a> Element<'a> {
         let script = async {
             forget_earlier_work(page).await?;
             let script = FrameScript::of(page, &frame).await?;
-            Some(script).filter(|script| script.document == element.document).ok_or(Interrupt::Gone)
+            let script = Some(script).filter(|script| script.document == element.document).ok_or(Interrupt::Gone)?;
+            Ok((messages::watch(page, &script, element.number_in_frame).await?, script))
         };
-        let script = script.await.map_err(|interrupt| before_input(name, interrupt))?;
-        Ok(Self { name, script, number_in_frame: element.number_in_frame, tab })
+        let (description, script) = script.await.map_err(|interrupt| before_input(name, interrupt))?;
+        Ok(Self { name, description, script, number_in_frame: element.number_in_frame, tab })
+    }
+
+    /// Another element of the same frame that the action needs, such as a combobox's option. Errors still name this one.
+    pub fn part(&self, number_in_frame: u64) -> Self {
+        Self { number_in_frame, ..self.clone() }
+    }
+
+    /// Calls a function of our script that may meet an obstacle, before any input has been sent.
+    pub async fn attempt<T: DeserializeOwned>(
+        &self,
+        function: &str,
+        arguments: Value,
+        consequence: &str,
+    ) -> Result<T, Failure> {
+        match self.script.call(function, arguments).await.map_err(|interrupt| self.interrupted(interrupt))? {
+            Attempt::Done(outcome) => Ok(outcome),
+            Attempt::Stopped { obstacle } => Err(self.refusal(obstacle, consequence)),
+        }
     }
 
     /// The failure for an interrupt that came before any input was sent.
@@ -65,6 +88,8 @@ impl<'a> Element<'a> {
             Code::Disabled | Code::ReadOnly => "Take a browser_snapshot to see what the page needs first.",
             Code::NotEditable => "Use browser_click and browser_press on it, or pass the ref of a field.",
             Code::InvalidValue => "Try again with such a value.",
+            Code::NotFound => "Use browser_read with this ref to see its text.",
+            Code::Ambiguous => "Pass more of the words around it.",
             Code::Moving => "Try again when it has come to rest.",
             _ => "Take a new browser_snapshot to see what can be used.",
         };
@@ -73,7 +98,7 @@ impl<'a> Element<'a> {
 }
 
 /// How long we wait for an element to become still, enabled and uncovered.
-pub(super) fn actionability_timeout(page: &Page) -> Duration {
+pub fn actionability_timeout(page: &Page) -> Duration {
     Duration::from_secs(2).min(page.settings.command_timeout / 2)
 }
 

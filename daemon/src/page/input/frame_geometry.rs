@@ -1,12 +1,14 @@
 //! What the frames around an element mean for input: where its points are in the tab, and whether they are covered.
 
+use futures::{StreamExt, stream::FuturesUnordered};
 use serde::Deserialize;
 use serde_json::json;
+use tokio::time::timeout;
 
 use crate::{
     cdp::FrameId,
     page::{
-        call::{FrameScript, Page},
+        call::{FRAME_TIMEOUT, FrameScript, Page},
         context::Interrupt,
         js::{Attempt, Obstacle},
         model::Point,
@@ -40,6 +42,18 @@ pub async fn overlay_around(page: &Page, frame: &FrameId) -> Result<Option<Obsta
         }
     }
     Ok(None)
+}
+
+/// The frame whose element has the keyboard's focus, if it answers.
+pub async fn focused_frame<'a>(page: &'a Page, main_frame: &FrameId) -> Option<FrameScript<'a>> {
+    let ask = |frame: FrameId| async move {
+        let script = FrameScript::of(page, &frame).await.ok()?;
+        script.call::<bool>("hasKeyTarget", json!([])).await.ok()?.then_some(script)
+    };
+    let frames = page.read(|state| state.frames.subtree_ids(main_frame));
+    let mut answers: FuturesUnordered<_> = frames.into_iter().map(ask).collect();
+    let first = async { answers.by_ref().filter_map(std::future::ready).next().await };
+    timeout(FRAME_TIMEOUT, first).await.ok()?
 }
 
 async fn convert(

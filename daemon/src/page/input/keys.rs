@@ -125,6 +125,56 @@ impl Chord {
     }
 }
 
+/// The modifier keys that are held for a click.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Modifiers(i64);
+
+impl Modifiers {
+    pub(super) const NONE: Self = Self(0);
+    pub(super) const SHIFT: Self = Self(SHIFT);
+
+    pub fn named(names: &[String]) -> Result<Self, Failure> {
+        let bit = |name: &String| {
+            Key::named(name.trim()).map(|key| key.modifier()).filter(|bit| *bit != 0).ok_or_else(|| {
+                let error = format!("{} is not a modifier. Use Shift, Control, Alt or Meta.", quoted(name));
+                Failure::new(Code::InvalidKey, error)
+            })
+        };
+        names.iter().try_fold(0, |all, name| Ok(all | bit(name)?)).map(Self)
+    }
+
+    pub(super) fn bits(self) -> i64 {
+        self.0
+    }
+
+    /// Presses the keys themselves, since some pages follow key events and ignore a click's own flags.
+    pub(super) fn hold<'a>(self, page: &'a Page, session: &'a SessionId) -> HeldKeys<'a> {
+        let keys = MODIFIERS.iter().filter(|(_, bit)| self.0 & bit != 0).filter_map(|(name, _)| Key::named(name));
+        let held = HeldKeys { page, session, keys: keys.collect() };
+        held.keys.iter().for_each(|key| page.post(session, key.event(true, self.0)));
+        held
+    }
+}
+
+/// Dropping this releases the keys, however the call ends.
+pub(super) struct HeldKeys<'a> {
+    page: &'a Page,
+    session: &'a SessionId,
+    keys: Vec<Key>,
+}
+
+impl Drop for HeldKeys<'_> {
+    fn drop(&mut self) {
+        self.keys.iter().for_each(|key| self.page.post(self.session, key.event(false, 0)));
+    }
+}
+
+/// Presses one of our own chords, such as `Control+A`, in the tab's focused element.
+pub(super) async fn send_chord(page: &Page, session: &SessionId, chord: &str) -> Result<(), Interrupt> {
+    page.check_usable(session)?;
+    chord.parse::<Chord>()?.send(page, session).await
+}
+
 impl Key {
     fn named(name: &str) -> Option<Self> {
         let mut characters = name.chars();

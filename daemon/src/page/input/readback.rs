@@ -17,6 +17,9 @@ pub fn judge(typed: &str, held: &str, before: &str, loose_spacing: bool) -> Verd
     if typed == held || loose_spacing && typed.split_whitespace().eq(held.split_whitespace()) {
         return Verdict::Same;
     }
+    if loose_spacing && as_plain_prose(typed) == as_plain_prose(held) && held != before {
+        return Verdict::Reformatted;
+    }
     let (wanted, kept, old) = (without(SEPARATORS, typed), without(SEPARATORS, held), without(SEPARATORS, before));
     let is_kept = match (number_in(typed), number_in(held)) {
         // Numbers are compared by value, since 1.5 and 15 have the same digits.
@@ -43,6 +46,13 @@ pub fn judge(typed: &str, held: &str, before: &str, loose_spacing: bool) -> Verd
 fn without(marks: &str, text: &str) -> String {
     let stays = |character: &char| !character.is_whitespace() && !marks.contains(*character);
     text.chars().filter(stays).flat_map(char::to_lowercase).collect()
+}
+
+/// Editors curl quotes, lengthen dashes and turn Markdown's marks into formatting as one types.
+fn as_plain_prose(text: &str) -> String {
+    let text = text.replace(['‘', '’'], "'").replace(['“', '”'], "\"").replace(['–', '—'], "--").replace('…', "...");
+    let lines = text.lines().map(|line| line.trim_start_matches(['#', '>', '-', '*', ' ']));
+    lines.flat_map(str::chars).filter(|mark| !mark.is_whitespace() && !"*_`~\u{200b}\u{feff}".contains(*mark)).collect()
 }
 
 /// Whether `kept` is `wanted` with a short prefix that a mask could have added, such as a country code.
@@ -115,6 +125,7 @@ mod tests {
         ] {
             assert_eq!(judge(typed, held, before, false), Verdict::Rejected, "{typed} as {held}");
         }
+        assert_eq!(judge("it's **so** -- yes", "it’s so — yes", "", true), Verdict::Reformatted);
         assert_eq!(judge("a lot.", "a l.ot", "", true), Verdict::Rejected);
     }
 }

@@ -1,12 +1,21 @@
-//! The session's page, or the PDF that it has just opened, as text.
+//! The session's page, one of its elements, or a PDF that it has opened or embeds, as text.
 
-use std::io::Read;
+use std::{io::Read, path::Path};
 
-use hermes_proto::{Code, Failure};
+use base64::{Engine, prelude::BASE64_STANDARD};
+use hermes_proto::{Code, ElementRef, Failure, text::quoted};
+use serde_json::json;
+use url::Url;
 
-use super::render;
+use super::{
+    read_element::{self, ElementContent},
+    render,
+};
 use crate::{
-    page::{call::Page, model::OpenedPdf},
+    page::{
+        call::{FrameScript, Page, title},
+        model::OpenedPdf,
+    },
     parse::{Parsed, Parsers},
     policy::web_url,
 };
@@ -17,20 +26,91 @@ const MAX_PDF_BYTES: u64 = 24 << 20;
 pub async fn read(page: &Page, parsers: &Parsers) -> Result<(String, Parsed), Failure> {
     page.tab()?;
     let pdf = page.read(|state| state.downloads.pdf_for_document(state.document()?.id()).cloned());
-    let Some((path, url)) = pdf.and_then(|OpenedPdf { path, url }| Some((path, web_url(&url)?))) else {
-        if web_url(&page.url()).is_none() {
-            return Err(Failure::new(
-                Code::NoContent,
-                "The tab shows no web page. Open one, or take a full browser_snapshot.",
-            ));
+    if let Some((path, url)) = pdf.and_then(|OpenedPdf { path, url }| Some((path, web_url(&url)?))) {
+        return Ok((url.to_string(), parse_pdf(page, parsers, &url, &downloaded(&path)?).await?));
+    }
+    if web_url(&page.url()).is_none() {
+        return Err(Failure::new(
+            Code::NoContent,
+            "The tab shows no web page. Open one, or take a full browser_snapshot.",
+        ));
+    }
+    let mut parsed = render::read(page, parsers, true).await?.parsed;
+    let script = FrameScript::of_main_frame(page).await?;
+    let mut pdfs: Vec<String> = script.call("embeddedPdfs", json!([])).await?;
+    let frames = page.read(|state| state.frames.children(&script.frame));
+    if pdfs.is_empty() {
+        let url_of = |frame| page.read(|state| state.frames.get(frame)?.pdf_url().map(String::from));
+        pdfs = frames.iter().filter_map(url_of).collect();
+    }
+    if frames.len() > pdfs.len() || pdfs.len() > 1 {
+        page.note("The page's frames are left out. To read one, pass its ref.");
+    }
+    if let [address] = pdfs.as_slice() {
+        match embedded_pdf(page, parsers, &script, address).await {
+            Ok(pdf) => {
+                page.note(format!("The page embeds the PDF {}, whose text follows the page's own.", quoted(address)));
+                parsed.text = [parsed.text, pdf.text].join("\n\n").trim_start().into();
+                parsed.notes.extend(pdf.notes);
+            }
+            Err(failure) => page.note(format!("The page embeds a PDF. {failure}")),
         }
-        if page.frame_tree().is_some() {
-            page.note("The page's frames are left out; a full browser_snapshot has them.");
-        }
-        return Ok((page.url(), render::read(page, parsers).await?.parsed));
+    }
+    Ok((page.url(), parsed))
+}
+
+/// With `is_continued`, the text of the last reading of this element is used again, so that its pages fit together.
+pub async fn read_element(
+    page: &Page,
+    parsers: &Parsers,
+    name: ElementRef,
+    is_continued: bool,
+) -> Result<(String, Parsed), Failure> {
+    let earlier = page.read(|state| state.shown.element_text(name).filter(|_| is_continued).map(String::from));
+    let parsed = match earlier {
+        Some(text) => Parsed { text, ..Parsed::default() },
+        None => match read_element::read(page, name).await? {
+            ElementContent::Text(text) => Parsed { text, ..Parsed::default() },
+            ElementContent::Pdf(address, script) => embedded_pdf(page, parsers, &script, &address).await?,
+        },
     };
+    page.update(|state| state.shown.remember_element_text(name, &parsed.text));
+    Ok((page.url(), Parsed { title: title(page, None).await, ..parsed }))
+}
+
+/// The page fetches the file, so that its login counts. If the file's site does not let it, we fetch it ourselves.
+async fn embedded_pdf(
+    page: &Page,
+    parsers: &Parsers,
+    script: &FrameScript<'_>,
+    address: &str,
+) -> Result<Parsed, Failure> {
+    let unreadable = |why: &str| {
+        let error =
+            format!("{} could not be fetched{why}. Open it with browser_navigate, then read it.", quoted(address));
+        Failure::new(Code::FetchFailed, error)
+    };
+    let url = Url::parse(address).map_err(|_| unreadable(""))?;
+    let fetched = script.call_slow::<Option<String>>("fetchFile", json!([address, MAX_PDF_BYTES])).await?;
+    if let Some(bytes) = fetched.and_then(|encoded| BASE64_STANDARD.decode(encoded).ok()) {
+        return parse_pdf(page, parsers, &url, &bytes).await;
+    }
+    let url = web_url(address).ok_or_else(|| unreadable(""))?;
+    let fetch = page.settings.http.get_page(&url, |reply| reply.status.is_success());
+    match fetch.await {
+        Ok(reply) if reply.status.is_success() => parse_pdf(page, parsers, &url, &reply.body).await,
+        Ok(reply) => Err(unreadable(&format!(" (HTTP {})", reply.status.as_u16()))),
+        Err(failure) => Err(unreadable(&format!(" ({})", failure.code))),
+    }
+}
+
+async fn parse_pdf(page: &Page, parsers: &Parsers, url: &Url, bytes: &[u8]) -> Result<Parsed, Failure> {
+    parsers.document(url, "application/pdf", bytes, page.settings.web.parse_timeout).await
+}
+
+fn downloaded(path: &Path) -> Result<Vec<u8>, Failure> {
     let mut bytes = Vec::new();
-    tokio::task::block_in_place(|| std::fs::File::open(&path)?.take(MAX_PDF_BYTES + 1).read_to_end(&mut bytes))
+    tokio::task::block_in_place(|| std::fs::File::open(path)?.take(MAX_PDF_BYTES + 1).read_to_end(&mut bytes))
         .map_err(|error| {
             Failure::new(Code::IoError, format!("{} cannot be read: {error}. Open its URL again.", path.display()))
         })?;
@@ -40,5 +120,5 @@ pub async fn read(page: &Page, parsers: &Parsers) -> Result<(String, Parsed), Fa
             format!("{} is over 24 MiB. Read it with another tool.", path.display()),
         ));
     }
-    Ok((url.to_string(), parsers.document(&url, "application/pdf", &bytes, page.settings.web.parse_timeout).await?))
+    Ok(bytes)
 }

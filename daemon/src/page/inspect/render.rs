@@ -69,7 +69,7 @@ async fn await_content(page: &Page, url: &PageUrl, relay: &Relay<'_>, parsers: &
     loop {
         let was_busy = page.take_still_loading();
         let is_fetching = || relay.is_fetching() && has_time(REQUEST_TIMEOUT);
-        match read(page, parsers).await {
+        match read(page, parsers, false).await {
             Ok(_) if was_busy && is_fetching() => {}
             Ok(Rendering { parsed, .. })
                 if (parsed.is_placeholder || parsed.is_unfinished)
@@ -89,9 +89,10 @@ async fn await_content(page: &Page, url: &PageUrl, relay: &Relay<'_>, parsers: &
     }
 }
 
-pub async fn read(page: &Page, parsers: &Parsers) -> Result<Rendering, Interrupt> {
+/// With `as_shown`, fields' values are included, and tabs that are not open are left out.
+pub async fn read(page: &Page, parsers: &Parsers, as_shown: bool) -> Result<Rendering, Interrupt> {
     let script = FrameScript::of_main_frame(page).await?;
-    let Markup { html, is_cut } = script.call("renderedHtml", json!([MAX_MARKUP_CHARS])).await?;
+    let Markup { html, is_cut } = script.call("renderedHtml", json!([MAX_MARKUP_CHARS, as_shown])).await?;
     let shown = page.read(|state| {
         let document = state.frames.document(&script.frame).filter(|document| document.id() == script.document)?;
         Some((web_url(document.url()).filter(|_| document.load_error().is_none()), document.status()))

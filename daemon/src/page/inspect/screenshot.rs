@@ -102,7 +102,7 @@ async fn annotations(page: &Page, scroll: &Scroll, area: Rect) -> Result<Vec<Ann
     let lines = snapshot::lines(page, false).await?;
     let mut by_frame: HashMap<FrameId, Vec<(&Line, u64, u64)>> = HashMap::new();
     for line in &lines {
-        let Some(name) = line.reference else { continue };
+        let Some(name) = line.reference.filter(|_| line.role != "iframe") else { continue };
         let (frame, element) = page.read(|state| state.refs.resolve(name).map(|(frame, id)| (frame.clone(), id)))?;
         by_frame.entry(frame).or_default().push((line, name.0, element.number_in_frame));
     }

@@ -2,7 +2,11 @@
 
 use std::time::Duration;
 
-use hermes_proto::{Code, Failure, text::quoted, tools::Waited};
+use hermes_proto::{
+    Code, Failure,
+    text::{clip, inert, quoted},
+    tools::Waited,
+};
 use tokio::time::{Instant, sleep, timeout};
 
 use super::snapshot;
@@ -12,6 +16,8 @@ use crate::page::{
 };
 
 const POLL: Duration = Duration::from_millis(100);
+const LAST_LOOK_TIMEOUT: Duration = Duration::from_secs(2);
+const MAX_SHOWN_CHARS: usize = 600;
 
 pub enum Condition {
     Text(String),
@@ -51,10 +57,33 @@ pub async fn until(page: &Page, conditions: &[Condition], limit: Duration) -> Re
         _ if page.read(|state| state.downloads.is_running_since(None)) => "a download is still running".into(),
         _ => "no new download has begun, and neither text, gone nor url was given".into(),
     };
+    let shown = if matches!(unmet, Some(Condition::Downloads)) { String::new() } else { what_shows(page).await };
     Err(Failure::new(
         Code::Timeout,
-        format!("After {} s {what}. Take a browser_snapshot, or wait again.", limit.as_secs_f64()),
+        format!("After {} s {what}.{shown} Take a browser_snapshot, or wait again.", limit.as_secs_f64()),
     ))
+}
+
+/// A sentence with the start of the page's text. Messages and dialogs come first, since they most often say why.
+async fn what_shows(page: &Page) -> String {
+    let Ok(Ok(lines)) = timeout(LAST_LOOK_TIMEOUT, snapshot::lines(page, true)).await else { return String::new() };
+    let under = |roles: &'static [&str]| {
+        let mut depth = None;
+        lines.iter().filter(move |line| {
+            depth =
+                depth.filter(|depth| line.depth > *depth).or(roles.contains(&line.role.as_str()).then_some(line.depth));
+            depth.is_some()
+        })
+    };
+    let ordered = under(&["alert", "alertdialog", "dialog", "status"]).chain(under(&["main"])).chain(&lines);
+    let mut parts: Vec<&str> = Vec::new();
+    for part in ordered.flat_map(|line| [&line.name, &line.text]).filter(|part| !part.is_empty()).take(200) {
+        parts.extend((!parts.contains(&part.as_str())).then_some(part.as_str()));
+    }
+    match page.settings.redactor.text(&parts.join(" | ")).as_ref() {
+        "" => " The page shows nothing.".into(),
+        text => format!(" The page shows: \"{}\".", inert(&clip(text, MAX_SHOWN_CHARS))),
+    }
 }
 
 /// The page's text and URL are masked before they are compared. Otherwise an agent could guess a secret letter by

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 const API: &str = include_str!("generated/api.js");
 const HOOKS: &str = include_str!("generated/hooks.js");
 
-/// The name of the isolated world, and of the work tracker's binding and event. It is random, so that no page can
+/// The name of the isolated world, and of the work tracker's binding and events. It is random, so that no page can
 /// listen for it.
 pub static CHANNEL: LazyLock<String> = LazyLock::new(|| format!("_{}", uuid::Uuid::new_v4().simple()));
 
@@ -18,7 +18,8 @@ pub const DISPATCH: &str =
     "function (name, ...args) { return (this.hermesd.api ??= this.hermesd.load())[name](...args); }";
 
 /// Evaluates to an object that loads `api.js` on first use, since most frames are never asked anything.
-pub static LOADER: LazyLock<String> = LazyLock::new(|| format!("({{ hermesd: {{ load: () => {} }} }})", entry_of(API)));
+pub static LOADER: LazyLock<String> =
+    LazyLock::new(|| format!("({{ hermesd: {{ load: () => {}('{}') }} }})", entry_of(API), *CHANNEL));
 
 /// Runs in the isolated world of each new document. The property is configurable because a document may inherit the
 /// window of the blank document before it, where this has run already.

@@ -33,6 +33,10 @@ impl Forms {
         self.last_gathered = Some(Instant::now());
     }
 
+    pub fn was_gathered_since(&self, moment: Instant) -> bool {
+        self.last_gathered >= Some(moment)
+    }
+
     /// The browser does not say why a window opens, so one that opens just after a form's data was gathered counts as
     /// that form's submission.
     pub fn window_opened(&mut self, url: &str) {

@@ -40,6 +40,7 @@ struct DocumentRequest {
     id: String,
     url: String,
     is_post: bool,
+    is_pdf: bool,
     awaits_response: bool,
     status: Option<u16>,
     error: Option<String>,
@@ -156,6 +157,11 @@ impl Frame {
         &self.request.url
     }
 
+    /// The address of the PDF that this frame asked for last. The browser shows only a placeholder for it.
+    pub fn pdf_url(&self) -> Option<&str> {
+        self.request.is_pdf.then_some(&self.request.url)
+    }
+
     pub fn awaits_response(&self) -> bool {
         self.request.awaits_response
     }
@@ -166,11 +172,11 @@ impl Frame {
 
     pub fn document_requested(&mut self, id: String, url: String, is_post: bool) {
         self.start_navigation();
-        self.request = DocumentRequest { id, url, is_post, awaits_response: true, status: None, error: None };
+        self.request = DocumentRequest { id, url, is_post, awaits_response: true, ..Default::default() };
     }
 
-    pub fn response_received(&mut self, status: Option<u16>) {
-        (self.request.awaits_response, self.request.status) = (false, status);
+    pub fn response_received(&mut self, status: Option<u16>, is_pdf: bool) {
+        (self.request.awaits_response, self.request.status, self.request.is_pdf) = (false, status, is_pdf);
     }
 
     /// The browser aborts a navigation whose response is a file to download. If that may have happened, this returns

@@ -7,9 +7,9 @@ use crate::cdp::FrameId;
 #[derive(Default)]
 pub struct Input {
     last_frame: Option<FrameId>,
-    clipboard: Option<String>,
     drag_data: Option<Value>,
     chooser: Chooser,
+    drop_was_read: bool,
 }
 
 #[derive(Default)]
@@ -37,13 +37,13 @@ impl Input {
         self.last_frame = Some(frame);
     }
 
-    /// The text that this session last copied.
-    pub fn clipboard(&self) -> Option<&str> {
-        self.clipboard.as_deref()
+    /// Records that the page has looked at the files of a drop.
+    pub fn mark_drop_read(&mut self) {
+        self.drop_was_read = true;
     }
 
-    pub fn copy(&mut self, text: String) {
-        self.clipboard = Some(text);
+    pub fn take_drop_read(&mut self) -> bool {
+        std::mem::take(&mut self.drop_was_read)
     }
 
     /// Records what the page has begun to drag with HTML's drag and drop.

@@ -1,6 +1,7 @@
 //! What we know of one browser context. Each part keeps its fields private and enforces its own rules; rules that span
 //! parts are methods of [`State`]. Nothing here sends a command, starts a task or touches a file.
 
+mod clipboard;
 mod console;
 mod dialogs;
 mod document;
@@ -19,6 +20,7 @@ mod tabs;
 mod targets;
 mod traffic;
 
+pub use clipboard::{MAX_CLIPBOARD_CHARS, plain_text};
 pub use document::{Document, DocumentId, PageActivity};
 pub use downloads::{ANNOUNCEMENT_TIMEOUT, LINK_TIMEOUT, OpenedPdf};
 pub use frame::{Commit, Frame};

@@ -7,6 +7,7 @@ const MAX_NOTES: usize = 10;
 #[derive(Default)]
 pub struct Notices {
     notes: Vec<String>,
+    messages: Vec<String>,
     blocked_navigation: Option<Failure>,
 }
 
@@ -16,6 +17,17 @@ impl Notices {
         if self.notes.len() < MAX_NOTES && !self.notes.contains(&note) {
             self.notes.push(note);
         }
+    }
+
+    /// Records what the page said in answer to an action.
+    pub fn add_message(&mut self, message: String) {
+        if self.messages.len() < MAX_NOTES && !self.messages.contains(&message) {
+            self.messages.push(message);
+        }
+    }
+
+    pub(super) fn take_messages(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.messages)
     }
 
     pub(super) fn take_notes(&mut self) -> Vec<String> {

@@ -1,6 +1,6 @@
 //! What the agent was last shown: snapshots to compare with, and the screenshot whose pixels it may click.
 
-use hermes_proto::{Code, Failure, tools::Rect};
+use hermes_proto::{Code, ElementRef, Failure, tools::Rect};
 use serde::{Deserialize, Serialize};
 
 use super::DocumentId;
@@ -13,6 +13,8 @@ pub struct Shown {
     /// The last short snapshot and the last full one, each with its document.
     snapshots: [Option<(DocumentId, String)>; 2],
     last_was_full: bool,
+    /// The text of the last element that was read, so that its later pages need no second scroll through it.
+    element_text: Option<(ElementRef, String)>,
     screenshot: Option<(DocumentId, ScreenshotView)>,
 }
 
@@ -43,6 +45,14 @@ impl Shown {
         let kept = (text.len() <= MAX_SNAPSHOT_BYTES).then(|| (document, text.into()));
         let (earlier_document, earlier) = std::mem::replace(&mut self.snapshots[usize::from(is_full)], kept)?;
         (earlier_document == document).then_some(earlier)
+    }
+
+    pub fn remember_element_text(&mut self, element: ElementRef, text: &str) {
+        self.element_text = (text.len() <= MAX_SNAPSHOT_BYTES).then(|| (element, text.into()));
+    }
+
+    pub fn element_text(&self, element: ElementRef) -> Option<&str> {
+        self.element_text.as_ref().filter(|(read, _)| *read == element).map(|(_, text)| text.as_str())
     }
 
     pub fn remember_screenshot(&mut self, document: Option<DocumentId>, view: ScreenshotView) {

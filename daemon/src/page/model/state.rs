@@ -3,9 +3,10 @@
 use hermes_proto::{Code, Failure, tools::Remarks};
 
 use super::{
-    Bookmark, Commit, Document, Frame, Inheritance, Tab, TabId, console::Console, dialogs::Dialogs,
-    downloads::Downloads, forms::Forms, frames::Frames, input::Input, notices::Notices, recovery::Recovery, refs::Refs,
-    shown::Shown, storage::StorageMirror, tabs::Tabs, targets::Targets, traffic::Traffic,
+    Bookmark, Commit, Document, Frame, Inheritance, Tab, TabId, clipboard::Clipboard, console::Console,
+    dialogs::Dialogs, downloads::Downloads, forms::Forms, frames::Frames, input::Input, notices::Notices,
+    recovery::Recovery, refs::Refs, shown::Shown, storage::StorageMirror, tabs::Tabs, targets::Targets,
+    traffic::Traffic,
 };
 use crate::cdp::{ExecutionContextId, FrameId, SessionId};
 
@@ -20,6 +21,7 @@ pub struct State {
     pub traffic: Traffic,
     pub console: Console,
     pub input: Input,
+    pub clipboard: Clipboard,
     pub shown: Shown,
     pub forms: Forms,
     pub storage: StorageMirror,
@@ -193,6 +195,7 @@ impl State {
             downloads: self.downloads.report(&mut self.notices),
             recovered: self.recovery.take_unreported(),
             pending_dialogs: self.dialogs.pending().cloned().collect(),
+            messages: self.notices.take_messages(),
             notes: self.notices.take_notes(),
             still_loading: false,
         }

@@ -42,7 +42,7 @@ impl Traffic {
     /// Records a request's response, redirect or failure.
     pub fn update(&mut self, session: &SessionId, request: &Request) {
         if let Some(record) = self.find(&request.request_id) {
-            let Response { status, headers } = request.redirect_response.as_ref().unwrap_or(&request.response);
+            let Response { status, headers, .. } = request.redirect_response.as_ref().unwrap_or(&request.response);
             if *status > 0 {
                 (record.info.status, record.headers[1]) = (Some(*status), if_small(headers));
             }

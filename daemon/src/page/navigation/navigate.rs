@@ -9,8 +9,8 @@ use tokio::time::timeout;
 use crate::{
     cdp::{SessionId, events::lenient, protocol::page::NavigateParams},
     page::{
-        call::{Page, forget_earlier_work, settle, title},
-        context::{Interrupt, dialogs, tabs},
+        call::{Page, forget_earlier_work, settle, title, wait_until_drawn},
+        context::{Interrupt, NetworkMode, dialogs, tabs},
         model::{Document, Frame, LINK_TIMEOUT, State, Tab, TabId},
     },
     policy::PageUrl,
@@ -180,7 +180,13 @@ async fn stalled(page: &Page, tab: &Tab) {
 
 /// Waits for the new page to settle, and says where the tab is.
 pub(super) async fn wait_for_page(page: &Page) -> Result<LoadedPage, Failure> {
-    let settled_title = match settle(page).await {
+    let drawn = async {
+        let title = settle(page).await?;
+        // Rendering for extraction has its own test of whether the content has come.
+        let has_waited = page.context.network_mode() != NetworkMode::Relayed && wait_until_drawn(page).await?;
+        Ok(title.filter(|_| !has_waited))
+    };
+    let settled_title = match drawn.await {
         Err(Interrupt::Dialog)
             if page.tab().is_ok_and(|tab| page.read(|state| state.dialogs.is_asking_to_leave(tab.session()))) =>
         {

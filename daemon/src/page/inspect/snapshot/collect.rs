@@ -1,15 +1,17 @@
 //! Collecting a page's lines. Our script in each frame builds that frame's rows; here they are joined and given refs.
 
-use std::collections::HashMap;
-
 use futures::future::join_all;
+use hermes_proto::Failure;
 use serde::Deserialize;
 use serde_json::json;
 use tokio::time::timeout;
 
-use super::{Line, devtools};
+use super::{
+    Line,
+    survey::{MAX_FRAMES, Surveys, survey},
+};
 use crate::{
-    cdp::{FrameId, SessionId},
+    cdp::FrameId,
     page::{
         call::{FRAME_TIMEOUT, FrameScript, Page, settle},
         context::Interrupt,
@@ -18,7 +20,6 @@ use crate::{
     },
 };
 
-const MAX_FRAMES: usize = 200;
 /// A page that replaces its document faster than it can be read gets this many tries.
 const ATTEMPTS: usize = 3;
 
@@ -35,8 +36,7 @@ struct Row {
     unclipped: String,
 }
 
-/// Each frame's document and rows.
-type Readings = HashMap<FrameId, (DocumentId, Vec<Row>)>;
+type Readings = Surveys<Vec<Row>>;
 
 pub async fn lines(page: &Page, full: bool) -> Result<Vec<Line>, Interrupt> {
     for _ in 1..ATTEMPTS {
@@ -76,23 +76,12 @@ async fn load_lazy_frames(page: &Page) -> bool {
 
 async fn attempt(page: &Page, full: bool) -> Result<Vec<Line>, Interrupt> {
     let tab = page.tab()?;
-    let mut by_session: HashMap<SessionId, Vec<FrameId>> = HashMap::new();
-    page.read(|state| {
-        for frame in state.frames.subtree(tab.main_frame()).into_iter().take(MAX_FRAMES) {
-            by_session.entry(frame.session().clone()).or_default().push(frame.id().clone());
-        }
-    });
-    let own = by_session.remove(tab.session()).unwrap_or_default();
-    let others = by_session.iter().map(|(session, frames)| async move {
-        // A frame in another process may be frozen while the page is not. So it gets a short ping first, and only if it
-        // answers, the longer time that reading may need.
-        timeout(FRAME_TIMEOUT, page.guard_slow(session, page.ping(session, FRAME_TIMEOUT))).await.ok()?.ok()?;
-        timeout(page.settings.command_timeout / 3, read_process(page, frames, full)).await.ok()?.ok()
-    });
-    let (readings, others) = tokio::join!(read_process(page, &own, full), join_all(others));
-    let mut readings = readings?;
-    readings.extend(others.into_iter().flatten().flatten());
-
+    let surveys = survey::<String>(page, "snapshot", |_| full.into()).await?;
+    let decode = |(frame, (document, rows)): (FrameId, (DocumentId, String))| {
+        let rows = hermes_proto::json::decode(&rows).map_err(|error| script_bug(&error.to_string()))?;
+        Ok::<_, Failure>((frame, (document, rows)))
+    };
+    let mut readings: Readings = surveys.into_iter().map(decode).collect::<Result<_, _>>()?;
     if page.read(|state| state.frames.document(tab.main_frame()).is_some_and(Document::is_parsing)) {
         page.mark_still_loading();
     }
@@ -103,42 +92,6 @@ async fn attempt(page: &Page, full: bool) -> Result<Vec<Line>, Interrupt> {
         .filter(|line| !line.unclipped.is_empty())
         .for_each(|line| line.mask_before_clipping(&page.settings.redactor));
     Ok(lines)
-}
-
-/// Reads the frames that one DevTools session reaches. Only the first, which is the outermost, must answer.
-async fn read_process(page: &Page, frames: &[FrameId], full: bool) -> Result<Readings, Interrupt> {
-    let mut scripts = join_all(frames.iter().map(|frame| FrameScript::of(page, frame))).await.into_iter();
-    let outermost = scripts.next().ok_or(Interrupt::Gone)??;
-    let scripts: Vec<FrameScript> = [outermost].into_iter().chain(scripts.flatten()).collect();
-    let read = async {
-        let (listening, ()) =
-            tokio::try_join!(devtools::find_listeners(page, &scripts), devtools::find_closed_roots(page, &scripts))?;
-        let frames =
-            scripts.iter().zip(&listening).map(|(script, listening)| read_frame(page, script, listening, full));
-        let mut all = join_all(frames).await.into_iter();
-        let outermost = all.next().ok_or(Interrupt::Gone)??;
-        Ok([outermost].into_iter().chain(all.flatten()).collect())
-    };
-    let readings = read.await;
-    scripts.iter().for_each(|script| script.release_handles());
-    readings
-}
-
-async fn read_frame(
-    page: &Page,
-    script: &FrameScript<'_>,
-    listening: &[i64],
-    full: bool,
-) -> Result<(FrameId, (DocumentId, Vec<Row>)), Interrupt> {
-    let children = page.read(|state| state.frames.children(&script.frame));
-    tokio::try_join!(
-        script.register_nodes(listening),
-        devtools::find_internals(page, script),
-        script.register_frames(&children),
-    )?;
-    let rows: String = script.call_slow("snapshot", json!([full, listening])).await?;
-    let rows = hermes_proto::json::decode(&rows).map_err(|error| script_bug(&error.to_string()))?;
-    Ok((script.frame.clone(), (script.document, rows)))
 }
 
 /// `None` if the frame was not read, or has navigated since.
@@ -156,7 +109,10 @@ fn join(
             (element != 0).then(|| state.refs.assign(frame, ElementId { document, number_in_frame: element }));
         let (index, is_frame) = (lines.len(), role == "iframe");
         lines.push(Line { depth: indent + depth, role, name, reference, states, text, unclipped });
-        if is_frame {
+        let shows_pdf = state.frames.get(&child).and_then(Frame::pdf_url).is_some();
+        if is_frame && (shows_pdf || lines[index].states.contains(&"PDF".into())) {
+            lines[index].states = vec!["PDF, which browser_read can read".into()];
+        } else if is_frame {
             let was_read = join(state, readings, &child, indent + depth + 1, lines).is_some();
             let is_loading = state.frames.get(&child).is_some_and(Frame::is_navigating_or_about_to);
             if !was_read || is_loading && lines.len() == index + 1 {

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use futures::future::join_all;
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::{
@@ -42,25 +43,34 @@ lenient! {
     AxValue { value: Value }
 }
 
-/// For each frame, the nodes that have a click listener. Each frame in `scripts` must come after its parent.
-pub async fn find_listeners(page: &Page, scripts: &[FrameScript<'_>]) -> Result<Vec<Vec<i64>>, Interrupt> {
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Listening {
+    /// The nodes that have a click listener, except for a framework's root.
+    pub nodes: Vec<i64>,
+    /// Whether a framework's root has one.
+    at_root: bool,
+}
+
+/// For each frame, who listens for clicks. Each frame in `scripts` must come after its parent.
+pub async fn find_listeners(page: &Page, scripts: &[FrameScript<'_>]) -> Result<Vec<Listening>, Interrupt> {
     let mut found = Vec::new();
     for nodes in join_all(scripts.iter().map(|script| listeners_under(page, script))).await {
         found.push(match nodes {
-            Err(Interrupt::Gone) => Vec::new(),
+            Err(Interrupt::Gone) => Listening::default(),
             nodes => nodes?,
         });
     }
     // A frame's list also holds the nodes of the frames inside it.
     let mut claimed = HashSet::new();
-    for nodes in found.iter_mut().rev() {
+    for Listening { nodes, .. } in found.iter_mut().rev() {
         nodes.retain(|node| claimed.insert(*node));
         nodes.truncate(MAX_LISTENING_NODES);
     }
     Ok(found)
 }
 
-async fn listeners_under(page: &Page, script: &FrameScript<'_>) -> Result<Vec<i64>, Interrupt> {
+async fn listeners_under(page: &Page, script: &FrameScript<'_>) -> Result<Listening, Interrupt> {
     // It must be the page's own `document`. Asking through the isolated world's corrupts that
     // world's DOM objects in Chromium 156, which then loses nodes or crashes.
     let document = script.page_document().await?;
@@ -71,7 +81,8 @@ async fn listeners_under(page: &Page, script: &FrameScript<'_>) -> Result<Vec<i6
     listeners.iter().for_each(|listener| *counts.entry(listener.backend_node_id).or_default() += 1);
     let on_clicks = listeners.iter().filter(|listener| CLICK_EVENTS.contains(&listener.r#type.as_str()));
     let nodes = on_clicks.map(|listener| listener.backend_node_id);
-    Ok(nodes.filter(|node| counts[node] <= MAX_LISTENERS_ON_A_CONTROL).collect())
+    let (nodes, roots): (Vec<i64>, Vec<i64>) = nodes.partition(|node| counts[node] <= MAX_LISTENERS_ON_A_CONTROL);
+    Ok(Listening { nodes, at_root: !roots.is_empty() })
 }
 
 /// Hands closed shadow roots to the script. Looking for them is costly, so we look only if Chromium counts more nodes

@@ -3,15 +3,31 @@
 use std::collections::BTreeSet;
 
 use hermes_proto::{Code, ElementRef, Failure};
+use serde_json::json;
 
 use super::{Line, render};
-use crate::{page::call::Page, policy::Redactor};
+use crate::{
+    page::call::{FrameScript, Page},
+    policy::Redactor,
+};
 
 /// How many lines are shown before a match, and after it.
 const NEIGHBOURS: usize = 2;
 
-pub fn subtree(page: &Page, lines: Vec<Line>, root: ElementRef) -> Result<Vec<Line>, Failure> {
-    page.read(|state| state.refs.resolve(root).map(drop))?;
+/// Makes the next snapshot list this element even if it is no control, as one that a locator found may not be.
+pub fn include(page: &Page, root: ElementRef) -> Result<(), Failure> {
+    let wanted = page.read(|state| {
+        let (frame, element) = state.refs.resolve(root)?;
+        let frame = state.frames.get(frame).filter(|frame| frame.document().id() == element.document);
+        Ok::<_, Failure>(frame.and_then(|frame| FrameScript::if_ready(page, frame)).zip(Some(element.number_in_frame)))
+    })?;
+    if let Some((script, element)) = wanted.filter(|(script, _)| page.check_usable(&script.session).is_ok()) {
+        script.post("includeInSnapshot", json!([element]));
+    }
+    Ok(())
+}
+
+pub fn subtree(lines: Vec<Line>, root: ElementRef) -> Result<Vec<Line>, Failure> {
     let mut from_root = lines.into_iter().skip_while(|line| line.reference != Some(root)).peekable();
     let depth = from_root.peek().map(|line| line.depth).ok_or_else(|| {
         Failure::new(

@@ -7,7 +7,9 @@ pub mod diff;
 pub mod excerpt;
 mod line;
 mod render;
+mod survey;
 
 pub use collect::lines;
 pub use line::Line;
-pub use render::{MAX_CHARS, cut, render};
+pub use render::{MAX_CHARS, cut, render, shorten};
+pub(super) use survey::{Surveys, survey};

@@ -51,10 +51,24 @@ pub fn cut(whole: String, skipped: usize, save: impl FnOnce(&str) -> io::Result<
         Err(error) => format!("[{} more lines were cut, and the whole could not be saved: {error}]", total - kept),
     };
     // The note's two numbers may have more digits than in `note(0)`, so we leave room for those too.
-    let mut room = MAX_CHARS.saturating_sub(note(0).chars().count() + (skipped + total).to_string().len());
-    let fits = |line: &&str| room.checked_sub(line.chars().count()).inspect(|left| room = *left).is_some();
-    let kept: Vec<&str> = text.split_inclusive('\n').take_while(fits).collect();
+    let room = MAX_CHARS.saturating_sub(note(0).chars().count() + (skipped + total).to_string().len());
+    let kept = lines_within(text, room);
     kept.concat() + &note(kept.len())
+}
+
+/// Cuts text between lines so that it fits the limit, and ends it with a note on the number of lines that were cut.
+pub fn shorten(text: String, limit: usize, note: impl Fn(usize) -> String) -> String {
+    let total = text.lines().count();
+    if text.chars().count() <= limit {
+        return text;
+    }
+    let kept = lines_within(&text, limit.saturating_sub(note(total).chars().count()));
+    kept.concat() + &note(total - kept.len())
+}
+
+fn lines_within(text: &str, mut room: usize) -> Vec<&str> {
+    let fits = |line: &&str| room.checked_sub(line.chars().count()).inspect(|left| room = *left).is_some();
+    text.split_inclusive('\n').take_while(fits).collect()
 }
 
 #[cfg(test)]

@@ -1,53 +1,114 @@
-// The functions that the daemon calls, by their keys in `entry`, in a frame's isolated world.
+// The functions that the daemon calls, by their keys in `FUNCTIONS`, in a frame's isolated world.
+import { setChannel } from './channel.js';
+import { copyFromEditor, endPaste, keyTarget, pasteByEvent, selectedText, stageClipboard } from './clipboard.js';
+import { beginChoice, findOption, hasTakenChoice, searchFieldOfList } from './comboboxes.js';
 import {
   countSearchableNodes, internalsCandidates, loadLazyFrame, possibleShadowHosts, registerNodes, setClickListeners,
   setInternals,
 } from './devtools.js';
-import { dropPoint, elementsWithText, receivedDrop } from './drag.js';
-import { afterKey, chooseOption, insertLines, insertSecret, prepareField, readField } from './fields.js';
+import {
+  acceptsDrop, dropPoint, elementsWithText, isPointerOver, isSorted, pointsAtOffsets, receivedDrop, sortingOutcome,
+  sortingPoint, viewportSize, watchDrop,
+} from './drag.js';
+import {
+  afterKey, chooseOption, focusEditor, insertLines, insertSecret, prepareField, readField, selectAllInEditContext,
+  selectPhrase,
+} from './fields.js';
 import { blockingOverlay, toParentPoints, toReachableParentPoints } from './geometry.js';
 import { cornersOf, drawAnnotations, listImages, removeAnnotations } from './images.js';
-import { expectKey, receivedKey, selectedText } from './keyboard.js';
+import { expectKey, receivedKey } from './keyboard.js';
+import { isUndrawn } from './loading.js';
+import { locate } from './locators.js';
 import { renderedHtml } from './markup.js';
+import { messagesOfNewPage, takeMessages, watchMessages } from './messages.js';
+import { describe } from './names.js';
+import { embeddedPdfs, fetchFile } from './pdf.js';
 import { applyPick } from './pickers.js';
 import {
-  afterClick, afterPress, isUnderPointer, prepareClick, prepareClickAtPoint, suppressContextMenu,
+  afterClick, afterPress, isUnderPointer, prepareClick, prepareClickAtPoint, setHolding, suppressContextMenu,
 } from './pointer.js';
+import { finishReading, isSelectable, readOn, screenCorners, startReading } from './reading.js';
+import { elementOf } from './registry.js';
 import { scrollPane, scrollPosition, wheelDistance } from './scrolling.js';
+import { approachValue, releaseSlider, sliderState, sliderTravel } from './sliders.js';
 import { fullRows } from './snapshot-full.js';
 import { shortRows } from './snapshot-short.js';
 import { hasPendingAnimation, ignorePendingWork, nextFrame } from './timing.js';
 import { buildTree } from './tree.js';
-import { fileField, pickFileField, uploadResult } from './uploads.js';
+import { awaitFolder, fileField, pickFileField, setUploading, uploadResult } from './uploads.js';
+
+/** @type {Element | null} */
+let wantedInSnapshot = null;
+
+/**
+ * Makes the next snapshot list this element, which a locator may have found although it is no control.
+ * @param {number} id
+ */
+function includeInSnapshot(id) {
+  wantedInSnapshot = elementOf(id);
+}
 
 /**
  * Returns the rows as one JSON string, which crosses DevTools much faster than nested arrays.
  * @param {boolean} full
- * @param {number[]} listenerNodeIds
  */
-function snapshot(full, listenerNodeIds) {
-  setClickListeners(listenerNodeIds);
-  const root = buildTree();
+function snapshot(full) {
+  const root = buildTree(undefined, wantedInSnapshot);
+  wantedInSnapshot = null;
   return JSON.stringify(full ? fullRows(root) : shortRows(root));
+}
+
+/**
+ * Calls a function that looks at the whole frame, and so needs to know which of its nodes have click listeners.
+ * @param {Parameters<typeof setClickListeners>[0]} listeners
+ * @param {'snapshot' | 'locate'} name
+ * @param {any} argument
+ */
+function survey(listeners, name, argument) {
+  setClickListeners(listeners);
+  return { snapshot, locate }[name](argument);
+}
+
+/**
+ * Starts to watch for the messages that an action causes, and describes the element that it is for.
+ * @param {number} id 0 for the focused element.
+ */
+function beginAction(id) {
+  const target = id ? elementOf(id) : keyTarget();
+  watchMessages(target);
+  return target && target !== document.body ? describe(target) : '';
 }
 
 async function yieldToPage() {
   return { isAnimating: await hasPendingAnimation(), title: document.title };
 }
 
-export const entry = {
+const FUNCTIONS = {
   title: () => document.title,
-  snapshot, registerNodes, setInternals, countSearchableNodes,
+  survey, includeInSnapshot, registerNodes, setInternals, countSearchableNodes,
   internalsCandidates, possibleShadowHosts, loadLazyFrame,
-  prepareClick, afterPress, afterClick, isUnderPointer,
+  beginAction, watchMessages, takeMessages, messagesOfNewPage,
+  prepareClick, afterPress, setHolding, afterClick, isUnderPointer,
   toParentPoints, toReachableParentPoints, blockingOverlay,
   suppressContextMenu, prepareClickAtPoint,
-  elementsWithText, dropPoint, receivedDrop, nextFrame,
-  pickFileField, fileField, uploadResult,
+  elementsWithText, dropPoint, watchDrop, acceptsDrop, receivedDrop, nextFrame,
+  sortingPoint, isSorted, sortingOutcome, pointsAtOffsets, isPointerOver, viewportSize,
+  pickFileField, fileField, awaitFolder, setUploading, uploadResult,
   prepareField, afterKey, insertLines, insertSecret, readField, chooseOption, applyPick,
-  expectKey, receivedKey, selectedText,
+  focusEditor, selectPhrase, selectAllInEditContext,
+  beginChoice, searchFieldOfList, findOption, hasTakenChoice,
+  sliderState, approachValue, releaseSlider, sliderTravel,
+  expectKey, receivedKey,
+  hasKeyTarget: () => keyTarget() !== null, selectedText, copyFromEditor, pasteByEvent, stageClipboard, endPaste,
   scrollPane, scrollPosition, wheelDistance,
-  ignorePendingWork, yieldToPage,
+  startReading, readOn, finishReading, screenCorners, isSelectable, embeddedPdfs, fetchFile,
+  ignorePendingWork, yieldToPage, isUndrawn,
   listImages, cornersOf, drawAnnotations, removeAnnotations,
   renderedHtml,
 };
+
+/** @param {string} channel The name with which the names of our hooks' events begin. */
+export function entry(channel) {
+  setChannel(channel);
+  return FUNCTIONS;
+}

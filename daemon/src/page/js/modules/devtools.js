@@ -1,7 +1,6 @@
 // Stores what a script cannot discover by itself: closed shadow roots, event listeners, ElementInternals and each
 // frame's owner element. The daemon reads these through DevTools and passes them in.
-import { allRoots, attribute, closedRoots, isRendered, shadowOf, tagOf } from './dom.js';
-import { elementOf, idOf } from './registry.js';
+import { allRoots, attribute, closedRoots, hadShadowRoots, isConnected, isRendered, shadowOf, tagOf } from './dom.js';
 
 const SHADOW_HOST = /-|^(?:article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$/;
 const MAX_CUSTOM_ELEMENTS = 300;
@@ -11,10 +10,12 @@ export const frameIds = new WeakMap();
 /** @type {WeakMap<Element, Internals>} */
 export const internals = new WeakMap();
 /**
- * Element ids by Chromium's node id or frame id.
- * @type {Map<number | string, number>}
+ * Elements by Chromium's node id or frame id.
+ * @type {Map<number | string, WeakRef<Element>>}
  */
-const idsByDevToolsKey = new Map();
+const elementsByDevToolsKey = new Map();
+/** @type {number | string} */
+let documentKey = 0;
 
 /**
  * @param {(number | string)[]} keys For each node: the frame id if the node owns a frame, otherwise its node id.
@@ -24,20 +25,22 @@ export function registerNodes(keys, ...nodes) {
   nodes.forEach((node, index) => {
     const key = keys[index];
     if (node instanceof ShadowRoot) closedRoots.set(node.host, node);
+    if (node === document) documentKey = key;
     if (!(node instanceof Element)) return;
-    idsByDevToolsKey.set(key, idOf(node));
+    elementsByDevToolsKey.set(key, new WeakRef(node));
     if (typeof key === 'string') frameIds.set(node, key);
   });
 }
 
 /** @param {number | string} key */
 export function registeredElement(key) {
-  return elementOf(registeredElementId(key));
+  const element = registeredEvenIfDetached(key);
+  return element && isConnected(element) ? element : null;
 }
 
 /** @param {number | string} key */
-export function registeredElementId(key) {
-  return idsByDevToolsKey.get(key) ?? 0;
+export function registeredEvenIfDetached(key) {
+  return elementsByDevToolsKey.get(key)?.deref();
 }
 
 /**
@@ -56,17 +59,19 @@ export function loadLazyFrame(id) {
 /** @type {WeakSet<Element>} */
 let clickListenerTargets = new WeakSet();
 
-/** @param {number[]} nodeIds The nodes that have a click listener now. */
-export function setClickListeners(nodeIds) {
+/** Whether the document or a framework's root element has a click listener. */
+export let rootListens = false;
+
+/** @param {{nodes: number[], atRoot: boolean}} listeners The nodes that have a click listener now. */
+export function setClickListeners({ nodes: nodeIds, atRoot }) {
   clickListenerTargets = new WeakSet(nodeIds.flatMap((nodeId) => registeredElement(nodeId) ?? []));
+  rootListens = atRoot || nodeIds.includes(Number(documentKey)) || hasClickListener(document.body);
 }
 
 /** @param {Element} element */
 export function hasClickListener(element) {
   return clickListenerTargets.has(element);
 }
-
-let hadShadowRoots = true;
 
 /**
  * Counts the nodes that `DOM.performSearch` matches for "<": every element, and each text or comment containing "<". If
@@ -79,7 +84,6 @@ export function countSearchableNodes(isRecount) {
     'count(/*/descendant::comment()[contains(., "<")])';
   let count = document.getElementsByTagName('*').length + document.evaluate(inDocument, document).numberValue;
   const shadowRoots = isRecount || hadShadowRoots ? allRoots().slice(1) : [];
-  hadShadowRoots = shadowRoots.length > 0;
   for (const root of shadowRoots) {
     count += root.querySelectorAll('*').length;
     const texts = document.createTreeWalker(

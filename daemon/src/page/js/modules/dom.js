@@ -29,6 +29,12 @@ export const matches = (element, selector) => unclobbered(element).matches(selec
 export const boxOf = (element) => unclobbered(element).getBoundingClientRect();
 /** @type {(element: Element, options?: CheckVisibilityOptions) => boolean} */
 export const isRendered = (element, options) => unclobbered(element).checkVisibility(options);
+/** @type {(element: Element) => boolean} */
+export const isVisible = (element) => isRendered(element, { visibilityProperty: true });
+/** @type {(element: Element, selector: string) => Element | null} */
+export const closest = (element, selector) => unclobbered(element).closest(selector);
+/** @type {(element: Element, selector: string) => Element[]} */
+export const queryIn = (element, selector) => [...unclobbered(element).querySelectorAll(selector)];
 /** @type {(element: Element, options: ScrollIntoViewOptions) => void} */
 export const scrollIntoView = (element, options) => unclobbered(element).scrollIntoView(options);
 /** @type {(element: Element) => Animation[]} */
@@ -145,7 +151,58 @@ export function allRoots(visit) {
       visit?.(elements[index]);
     }
   }
+  hadShadowRoots = roots.length > 1;
   return roots;
+}
+
+/** Whether the last look at the whole document found a shadow root. Until the first look, there may be one. */
+export let hadShadowRoots = true;
+
+/**
+ * The elements that match a selector, in the document and its shadow roots. To stay quick on large pages, it misses
+ * the first shadow roots of a page that had none at the last snapshot.
+ * @param {string} selector
+ */
+export function queryAll(selector) {
+  return (hadShadowRoots ? allRoots() : [document]).flatMap((root) => [...root.querySelectorAll(selector)]);
+}
+
+/**
+ * Whether `inner` is `outer` or lies inside it in the flat tree.
+ * @param {Element} outer
+ * @param {Element | null} inner
+ */
+export function contains(outer, inner) {
+  return ancestorsOf(inner).includes(outer);
+}
+
+/**
+ * The elements that an attribute such as `aria-controls` names.
+ * @param {Element} element
+ * @param {string} name
+ */
+export function referencedBy(element, name) {
+  const ids = attribute(element, name)?.split(/\s+/) ?? [];
+  return ids.flatMap((id) => rootOf(element).getElementById(id) ?? []);
+}
+
+/**
+ * The text nodes under a node, not counting those in shadow roots.
+ * @param {Node} root
+ */
+export function textNodesIn(root) {
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+  const nodes = [];
+  while (walker.nextNode()) nodes.push(/** @type {Text} */ (walker.currentNode));
+  return nodes;
+}
+
+/**
+ * The text that an element shows, on one line.
+ * @param {Element} element
+ */
+export function shownText(element) {
+  return collapseWhitespace(element instanceof HTMLElement ? unclobbered(element).innerText : element.textContent);
 }
 
 /** @param {string} text */

@@ -1,10 +1,25 @@
-// Finds the target of a drag, and detects whether the target accepted the drop.
-import { allRoots, ancestorsOf, childrenOf, collapseWhitespace, elementAt, isRendered, scrollIntoView } from './dom.js';
+// Finds where a drag must end, and detects what became of it.
+import { clickAreasOf } from './click-points.js';
+import {
+  allRoots, ancestorsOf, boxOf, childrenOf, collapseWhitespace, contains, elementAt, isRendered, matches, parentOf,
+  scrollIntoView, shownText, tagOf,
+} from './dom.js';
 import { hitTestObstacle, pointsOn } from './geometry.js';
 import { STALE_REF, elementOf, idOf, obstacle } from './registry.js';
 import { nextFrame } from './timing.js';
 
+/** How far into its target a sorted item is taken. Libraries swap two items once the pointer has passed the middle. */
+const PAST_THE_MIDDLE = 0.85;
+
 let hasReceivedDrop = false;
+let pointer = { x: 0, y: 0 };
+/** @type {Event | null} */
+let lastDragOver = null;
+/**
+ * The list that a drag is sorting, with its items' texts beforehand and the two positions.
+ * @type {{list: Element, texts: string[], from: number, to: number} | null}
+ */
+let sorting = null;
 
 /**
  * The ids of the rendered elements whose own text equals `text`, ignoring whitespace and case.
@@ -29,17 +44,46 @@ export function elementsWithText(text) {
  * @returns {Promise<{points: Point[]} | Obstacle>}
  */
 export async function dropPoint(id, mustBeUncovered) {
-  const target = elementOf(id);
-  if (!target) return STALE_REF;
-  scrollIntoView(target, { block: 'nearest', inline: 'nearest', behavior: 'instant' });
-  await nextFrame();
+  const element = elementOf(id);
+  if (!element) return STALE_REF;
+  const target = clickAreasOf(element).at(0) ?? element;
+  const isOnTarget = (/** @type {Point} */ { x, y }) =>
+    contains(target, elementAt({ x, y })) ||
+    (!mustBeUncovered && document.elementsFromPoint(x, y).some((hit) => contains(target, hit)));
+  if (!pointsOn(target).slice(0, 1).some(isOnTarget)) {
+    scrollIntoView(target, { block: 'center', inline: 'nearest', behavior: 'instant' });
+    await nextFrame();
+  }
   const all = pointsOn(target);
   if (all.length === 0) return obstacle('not_visible', 'is hidden');
-  const uncovered = all.filter((point) => ancestorsOf(elementAt(point)).includes(target));
-  if (mustBeUncovered && uncovered.length === 0) return hitTestObstacle(elementAt(all[0]), target);
-  hasReceivedDrop = false;
-  addEventListener('drop', onDrop, true);
-  return { points: [mustBeUncovered ? uncovered[0] : all[0]] };
+  const point = all.find(isOnTarget);
+  if (!point && mustBeUncovered) return hitTestObstacle(elementAt(all[0]), target);
+  watchDrop();
+  return { points: [point ?? all[0]] };
+}
+
+export function watchDrop() {
+  [hasReceivedDrop, lastDragOver] = [false, null];
+  for (const type of ['dragover', 'drop', 'pointermove']) addEventListener(type, onDragEvent, true);
+}
+
+/** @param {Event} event */
+function onDragEvent(event) {
+  if (event.type === 'drop') hasReceivedDrop = true;
+  else if (event.type === 'dragover') lastDragOver = event;
+  if (event instanceof MouseEvent) pointer = { x: event.clientX, y: event.clientY };
+}
+
+/** @param {number} id */
+export function isPointerOver(id) {
+  const element = elementOf(id);
+  const box = element && boxOf(clickAreasOf(element).at(0) ?? element);
+  return !box || (pointer.x >= box.left && pointer.x <= box.right && pointer.y >= box.top && pointer.y <= box.bottom);
+}
+
+/** Whether the page has said that it takes what is being dragged, at the pointer's position. */
+export function acceptsDrop() {
+  return lastDragOver?.defaultPrevented ?? false;
 }
 
 /** Whether the drop was accepted. The browser fires `drop` only on a target that accepts the dragged item. */
@@ -48,6 +92,89 @@ export async function receivedDrop() {
   return hasReceivedDrop;
 }
 
-function onDrop() {
-  hasReceivedDrop = true;
+/**
+ * If the two elements are in two items of one list, returns the point that puts the first item in the other's place.
+ * The items move during the drag, so this is asked before it starts. Null if that point is out of view.
+ * @param {number} sourceId
+ * @param {number} targetId
+ * @param {boolean} isStart Whether the drag has yet to begin. Otherwise the list is known already.
+ * @returns {{points: Point[]} | null}
+ */
+export function sortingPoint(sourceId, targetId, isStart) {
+  if (isStart) sorting = sortingOf(elementOf(sourceId), elementOf(targetId));
+  const item = sorting && ancestorsOf(elementOf(targetId)).find((outer) => parentOf(outer) === sorting?.list);
+  if (!sorting || !item) return null;
+  const neighbour = itemsOf(sorting.list).find((other) => other !== item && boxOf(other).height > 0) ?? item;
+  const box = boxOf(item);
+  const isRow = boxOf(neighbour).left !== box.left && boxOf(neighbour).width < boxOf(sorting.list).width / 2;
+  const isForward = sorting.from < sorting.to !== (isRow && matches(item, ':dir(rtl)'));
+  const share = isForward ? PAST_THE_MIDDLE : 1 - PAST_THE_MIDDLE;
+  const point = { x: box.left + box.width * (isRow ? share : 0.5), y: box.top + box.height * (isRow ? 0.5 : share) };
+  const isInView = document.elementsFromPoint(point.x, point.y).includes(item) || contains(item, elementAt(point));
+  return isInView ? { points: [point] } : null;
+}
+
+/**
+ * @param {Element | null} source
+ * @param {Element | null} target
+ */
+function sortingOf(source, target) {
+  const [sourcePath, targetPath] = [ancestorsOf(source), ancestorsOf(target)];
+  const list = sourcePath.find((outer) => targetPath.includes(outer));
+  if (!list) return null;
+  const [own, other] = [sourcePath, targetPath].map((path) => path[path.indexOf(list) - 1]);
+  // In a tree, the middle of an item means "into it". Things that are placed freely form no list.
+  if (!own || !other || tagOf(own) !== tagOf(other) || matches(other, '[role=treeitem], svg *')) return null;
+  if (own.classList[0] !== other.classList[0] && !matches(own, 'li, tr')) return null;
+  const [a, b] = [boxOf(own), boxOf(other)];
+  const areLinedUp = Math.abs(a.left - b.left) + Math.abs(a.width - b.width) < 4 || Math.abs(a.top - b.top) < 2 ||
+    getComputedStyle(own).position !== 'absolute';
+  // Two columns of a board are alike too, but there only a card inside one is dragged.
+  const isWholeItem = (/** @type {Element[]} */ path) =>
+    path.slice(0, path.indexOf(list) - 1).every((inner) => !matches(inner, '[draggable=true], li, [role=listitem]')) &&
+    boxOf(path[path.indexOf(list) - 1]).height < Math.max(4 * boxOf(path[0]).height, 100);
+  const items = itemsOf(list);
+  if (!areLinedUp || !isWholeItem(sourcePath) || items.length > 1000) return null;
+  return { list, texts: items.map(shownText), from: items.indexOf(own), to: items.indexOf(other) };
+}
+
+/** Whether the dragged item is in the wanted place already, in a list that moves its items during the drag. */
+export function isSorted() {
+  const item = sorting && itemsOf(sorting.list)[sorting.to];
+  const isInFlow = item && !/absolute|fixed/.test(getComputedStyle(item).position);
+  return Boolean(isInFlow && shownText(item) === sorting?.texts[sorting.from]);
+}
+
+/** @param {Element} list */
+function itemsOf(list) {
+  return childrenOf(list).filter((child) => child instanceof Element).filter((child) => isRendered(child));
+}
+
+/**
+ * Where the sorted item was, should be and is, counted from 1. Null unless the list still has the same items.
+ * @returns {{from: number, wanted: number, now: number} | null}
+ */
+export function sortingOutcome() {
+  if (!sorting) return null;
+  const { list, texts, from, to } = sorting;
+  sorting = null;
+  const now = itemsOf(list).map(shownText);
+  const isSameList = now.length === texts.length && new Set([...texts, ...now]).size === texts.length;
+  return isSameList ? { from: from + 1, wanted: to + 1, now: now.indexOf(texts[from]) + 1 } : null;
+}
+
+/**
+ * Converts points that are measured from an element's top left corner to points of the viewport.
+ * @param {number} id
+ * @param {Point[]} offsets
+ */
+export function pointsAtOffsets(id, offsets) {
+  const element = elementOf(id);
+  if (!element) return STALE_REF;
+  const { left, top } = boxOf(clickAreasOf(element).at(0) ?? element);
+  return { points: offsets.map(({ x, y }) => ({ x: left + x, y: top + y })) };
+}
+
+export function viewportSize() {
+  return { x: innerWidth, y: innerHeight };
 }

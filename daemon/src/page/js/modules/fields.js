@@ -1,17 +1,25 @@
 // Prepares a field for typing, follows the focus while the daemon types, and reads the value back.
+import { sendClipboardEvent } from './clipboard.js';
+import { isClosedCombobox, offersChoices } from './comboboxes.js';
 import {
-  ancestorsOf, attribute, childrenOf, clip, collapseWhitespace, focusedElement, isConnected, isRendered, rootOf,
-  scrollIntoView,
+  ancestorsOf, attribute, childrenOf, clip, collapseWhitespace, focusedElement, isConnected, isRendered, isVisible,
+  queryIn, rootOf, scrollIntoView, shownText,
 } from './dom.js';
+import { editContextOf, editorKind, surfaceOf } from './editors.js';
 import { blockingOverlay } from './geometry.js';
 import { describe } from './names.js';
 import { hasNativePicker, pickOptions, pickValue } from './pickers.js';
 import { STALE_REF, elementOf, obstacle } from './registry.js';
 import { isEditingHost, roleOf } from './roles.js';
+import { placeCaret, selectPhraseIn } from './selection.js';
+import { prepareSlider } from './sliders.js';
 import { displayValue, isDisabled, isReadOnly, isSecret, markSecret, valueOf } from './states.js';
-import { nextTask } from './timing.js';
+import { nextEvent, nextTask } from './timing.js';
 
+/** How long a full box of a code may take to pass the focus on. */
+const NEXT_BOX_TIMEOUT_MS = 500;
 const TEXT_TYPES = /^(?:email|number|password|search|tel|text|url)$/;
+const FIELD_WIDGET = /^(?:application|combobox|gridcell|searchbox|slider|spinbutton|textbox|)$/;
 const NUMBER = /^\s*(?:-?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)?\s*$/i;
 
 /**
@@ -24,6 +32,11 @@ let fields = [];
  * @type {() => Element | undefined}
  */
 let findReplacement = () => undefined;
+
+/** The text around the field before the typing. */
+let textAround = '';
+/** Looking for a phrase would let an agent guess a password piece by piece. */
+const SECRET_PHRASE = obstacle('blocked', 'holds a password, which can only be replaced whole');
 
 /**
  * The number of `keyup` events since the field was prepared. `onKeystroke` wakes an `afterKey` call waiting for one.
@@ -55,52 +68,125 @@ function trackField(field) {
 
 /**
  * @typedef {object} Prepared
- * @property {'line' | 'lines' | 'editor' | 'picked'} kind A picked value is set by `applyPick`.
- * @property {string} before
+ * @property {'line' | 'lines' | 'editor' | 'code' | 'terminal' | 'picked' | 'slider' | 'list'} kind A picked value is
+ * set by `applyPick`. A list is a scripted combobox that must be opened with a click.
+ * @property {string} [before]
  * @property {string} [expected] What a picked field should now hold.
- * @property {boolean} secret
+ * @property {[string, string]} [kept] What should stay before the new text, and after it.
+ * @property {boolean} [secret]
+ * @property {boolean} [offersChoices]
+ * @property {boolean} [onlyFilters] The text of a combobox's tiny input only narrows its list, and is never its value.
  */
 
 /**
- * Focuses the field and selects its contents. A field that cannot take the text is left untouched.
+ * Focuses the field and selects the part to be replaced. A field that cannot take the text is left untouched.
  * @param {number} id
  * @param {string} text
  * @param {string[] | null} options The options to choose in a select, used instead of `text`.
+ * @param {Edit} edit
  * @returns {Promise<Prepared | Obstacle>}
  */
-export async function prepareField(id, text, options) {
+export async function prepareField(id, text, options, edit) {
   const target = elementOf(id);
   if (!target) return STALE_REF;
   const field = fieldIn(target);
-  const refusal = typingObstacle(field ?? target, text);
+  const isList = isClosedCombobox(target, field);
+  const refusal = typingObstacle(isList ? target : (field ?? target), text, isList);
   if (refusal) return refusal;
-  if (!field) return obstacle('not_editable', `is ${describe(target)}, which takes no text`);
-  if (options && !(field instanceof HTMLSelectElement)) {
-    return obstacle('invalid_value', 'is no select, so click its options one by one');
+  const isPicked = field instanceof HTMLSelectElement || (field instanceof HTMLInputElement && hasNativePicker(field));
+  const isSlider = !isList && /^(?:slider|spinbutton)$/.test(roleOf(field ?? target)) && (!field || isPicked);
+  if (!field && !isList && !isSlider) return obstacle('not_editable', `is ${describe(target)}, which takes no text`);
+  if (edit !== 'replace' && (isPicked || isList || isSlider)) {
+    return obstacle('invalid_value', 'takes only a whole value, so leave out mode and replace');
   }
-
-  const blocker = blockingOverlay(field);
+  if (isList) return { kind: 'list' };
+  if (options && !(field instanceof HTMLSelectElement) && !(field && offersChoices(field))) {
+    return obstacle('invalid_value', 'offers no list to choose from, so pass text or click its options one by one');
+  }
+  const blocker = blockingOverlay(field ?? target);
   if (blocker) return blocker;
+  if (isSlider || !field) return prepareSlider(field ?? target, text);
+
   const before = valueOf(field);
   trackField(field);
-  if (field instanceof HTMLSelectElement || (field instanceof HTMLInputElement && hasNativePicker(field))) {
-    const picked = field instanceof HTMLSelectElement ? pickOptions(field, options ?? [text]) : pickValue(field, text);
-    return typeof picked === 'string' ? { kind: 'picked', before, expected: picked, secret: false } : picked;
-  }
-  scrollIntoView(field, { block: 'nearest', inline: 'nearest', behavior: 'instant' });
+  if (!isPicked) return prepareTextField(field, before, edit);
+  const picked = field instanceof HTMLSelectElement ? pickOptions(field, options ?? [text]) : pickValue(field, text);
+  return typeof picked === 'string' ? { kind: 'picked', before, expected: picked } : picked;
+}
+
+/**
+ * @param {HTMLElement} field
+ * @param {string} before
+ * @param {Edit} edit
+ * @returns {Promise<Prepared | Obstacle>}
+ */
+async function prepareTextField(field, before, edit) {
+  const lostFocus = await focusField(field);
+  if (lostFocus) return lostFocus;
+  const focused = fields[0];
+  keystrokes = 0;
+  addEventListener('keyup', countKeystroke, true);
+  const special = editorKind(focused);
+  if (special) return { kind: special, before };
+  if (isSecret(focused) && typeof edit === 'object') return SECRET_PHRASE;
+  if (edit === 'replace') selectContents(focused);
+  const kept = edit === 'replace' ? ['', ''] : await placeCaret(focused, edit);
+  if ('obstacle' in kept) return kept;
+  textAround = textNear(focused);
+  const kind =
+    focused instanceof HTMLInputElement ? 'line' : focused instanceof HTMLTextAreaElement ? 'lines' : 'editor';
+  const choices = { offersChoices: offersChoices(focused), onlyFilters: !before && focused.offsetWidth <= 30 };
+  return { kind, before, kept: [kept[0], kept[1]], secret: isSecret(focused), ...choices };
+}
+
+/** @param {HTMLElement} field */
+async function focusField(field) {
+  scrollIntoView(surfaceOf(field) ?? field, { block: 'nearest', inline: 'nearest', behavior: 'instant' });
   field.focus();
   // Just after a field gets the focus, input masks move the caret and some pages replace the field.
   await nextTask();
   const lostFocusTo = followFocus();
   if (lostFocusTo) return obstacle('rejected', `does not keep the focus, which went to ${lostFocusTo}`);
-  const focused = fields[fields.length - 1];
-  trackField(focused);
-  selectContents(focused);
-  keystrokes = 0;
-  addEventListener('keyup', countKeystroke, true);
-  const kind =
-    focused instanceof HTMLInputElement ? 'line' : focused instanceof HTMLTextAreaElement ? 'lines' : 'editor';
-  return { kind, before, secret: isSecret(focused) };
+  trackField(fields[fields.length - 1]);
+  return null;
+}
+
+/**
+ * Focuses a code editor or terminal so that the daemon can read it with keys. It may be read-only.
+ * @param {number} id
+ * @returns {Promise<true | Obstacle>}
+ */
+export async function focusEditor(id) {
+  const target = elementOf(id);
+  const field = target && fieldIn(target);
+  if (!field) return STALE_REF;
+  trackField(field);
+  return blockingOverlay(field) ?? (await focusField(field)) ?? true;
+}
+
+/**
+ * Selects a phrase in a field or in any other element. Returns false for a code editor, where only keys can select.
+ * @param {number} id
+ * @param {string} phrase
+ * @returns {Promise<boolean | Obstacle>}
+ */
+export async function selectPhrase(id, phrase) {
+  const target = elementOf(id);
+  if (!target) return STALE_REF;
+  const field = fieldIn(target);
+  if (field && isSecret(field)) return SECRET_PHRASE;
+  if (field && editorKind(field) === 'terminal') return obstacle('unsupported', 'is a terminal, which has no caret');
+  const refusal = field ? await focusEditor(id) : blockingOverlay(target);
+  if (refusal && refusal !== true) return refusal;
+  if (field && editorKind(field)) return false;
+  const selected = await selectPhraseIn(field ? fields[0] : target, phrase);
+  return 'obstacle' in selected ? selected : true;
+}
+
+/** An `EditContext` ignores Control+A unless its page handles that key. */
+export function selectAllInEditContext() {
+  const context = editContextOf(fields[0]);
+  context?.updateSelection(0, context.text.length);
 }
 
 /**
@@ -113,29 +199,34 @@ export async function afterKey(awaited = 0) {
   while (keystrokes < awaited) await new Promise((resolve) => (onKeystroke = () => resolve(nextTask())));
   await nextTask();
   const count = fields.length;
+  const box = fields[count - 1];
+  if (focusedElement() === box && hasNextBox(box)) await nextEvent(window, 'focusin', NEXT_BOX_TIMEOUT_MS);
   const lostFocusTo = followFocus();
   if (fields.length > count) selectContents(fields[count]);
   return lostFocusTo;
 }
 
 /**
- * Replaces the field's contents with text of many lines, which the browser's own insertion handles in quadratic time.
+ * Replaces the selection with text of many lines, which the browser's own insertion handles in quadratic time.
  * The daemon then types the last character, which fires the page's `input` event.
  * @param {string} text
  */
 export function insertLines(text) {
   const field = fields[fields.length - 1];
   if (field instanceof HTMLTextAreaElement) {
-    field.value = field.maxLength < 0 ? text : text.slice(0, field.maxLength);
-    return field.setSelectionRange(text.length, text.length);
+    const { maxLength, value, selectionStart, selectionEnd } = field;
+    const room = maxLength < 0 ? Infinity : maxLength - value.length + selectionEnd - selectionStart;
+    return field.setRangeText(text.slice(0, Math.max(room, 0)), selectionStart, selectionEnd, 'end');
   }
   // An editor that keeps its own document model handles a paste event. For any other editor, we set the text directly.
-  const clipboardData = new DataTransfer();
-  clipboardData.setData('text/plain', text);
-  const paste = new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true });
-  if (!field.dispatchEvent(paste)) return;
-  field.innerText = text;
-  getSelection()?.collapse(field, field.childNodes.length);
+  if (sendClipboardEvent('paste', field, { 'text/plain': text })) return;
+  const lines = document.createElement('span');
+  lines.innerText = text;
+  const [range, fragment] = [getSelection()?.getRangeAt(0), document.createDocumentFragment()];
+  fragment.append(...lines.childNodes);
+  range?.deleteContents();
+  range?.insertNode(fragment);
+  getSelection()?.collapseToEnd();
 }
 
 /**
@@ -147,7 +238,7 @@ export function insertLines(text) {
 export function insertSecret(secret) {
   const field = fields[fields.length - 1];
   if (!(field instanceof HTMLInputElement) || !TEXT_TYPES.test(field.type)) {
-    return obstacle('not_editable', 'is not a one-line field, where alone a secret may go');
+    return obstacle('not_editable', 'is not a one-line field, and only those can take a secret');
   }
   if (focusedElement() !== field) return obstacle('rejected', 'does not keep the focus');
   markSecret(field);
@@ -163,7 +254,18 @@ export function readField() {
   const replacement = present.length === 0 && findReplacement();
   if (replacement) present.push(replacement);
   if (present.length === 0) return null;
-  return { value: present.map(valueOf).join(''), shown: present.map(displayValue).join('') };
+  const [value, shown] = [present.map(valueOf).join(''), present.map(displayValue).join('')];
+  return { value, shown, aroundBefore: textAround, around: textNear(present[0]) };
+}
+
+/**
+ * The text of the widget around a field. A tag input moves what was typed there.
+ * @param {Element} field
+ */
+function textNear(field) {
+  const isWidget = (/** @type {Element} */ outer) => outer.getElementsByTagName('*').length < 200;
+  const widget = ancestorsOf(field).slice(1, 4).filter((outer) => !(outer instanceof HTMLFormElement)).findLast(isWidget);
+  return widget && field instanceof HTMLInputElement ? shownText(widget) : '';
 }
 
 /**
@@ -194,8 +296,35 @@ function followFocus() {
 function continuesIn(field, next) {
   if (!(field instanceof HTMLInputElement && next instanceof HTMLInputElement)) return false;
   if (field.maxLength > 0) return field.value.length >= field.maxLength && next.maxLength > 0;
-  const boxes = field.parentElement?.querySelectorAll(':scope > input') ?? [];
-  return field.value.length === 1 && next.value.length <= 1 && field.nextElementSibling === next && boxes.length >= 4;
+  const boxes = boxesAround(field);
+  return field.value.length === 1 && next.value.length <= 1 && boxes[boxes.indexOf(field) + 1] === next;
+}
+
+/**
+ * Whether a box is full and has a neighbour that the page is likely to give the focus to.
+ * @param {Element} field
+ */
+function hasNextBox(field) {
+  if (!(field instanceof HTMLInputElement) || field.value.length < Math.max(field.maxLength, 1)) return false;
+  const boxes = boxesAround(field);
+  const next = boxes[boxes.indexOf(field) + 1];
+  return next !== undefined && continuesIn(field, next);
+}
+
+/**
+ * The row of narrow inputs that this one is part of, or nothing.
+ * @param {HTMLInputElement} field
+ */
+function boxesAround(field) {
+  const fewest = field.maxLength > 0 ? 2 : 4;
+  for (const outer of ancestorsOf(field).slice(1, 4)) {
+    const boxes = queryIn(outer, 'input').filter((box) => box instanceof HTMLInputElement).filter(isVisible);
+    if (boxes.length < fewest) continue;
+    const isNarrow = (/** @type {HTMLInputElement} */ box) => box.maxLength > 0 || box.offsetWidth <= 80;
+    const areSiblings = outer === field.parentElement && boxes.every((box) => box.offsetTop === field.offsetTop);
+    return boxes.every(isNarrow) || (areSiblings && boxes.every((box) => !box.labels?.length)) ? boxes : [];
+  }
+  return [];
 }
 
 /**
@@ -213,7 +342,7 @@ function selectContents(field) {
  */
 function isTextField(element) {
   if (element instanceof HTMLInputElement) return TEXT_TYPES.test(element.type);
-  return element instanceof HTMLTextAreaElement || isEditingHost(element);
+  return element instanceof HTMLTextAreaElement || isEditingHost(element) || editContextOf(element) !== null;
 }
 
 /**
@@ -221,26 +350,27 @@ function isTextField(element) {
  * @param {Element} element
  * @returns {HTMLElement | null}
  */
-function fieldIn(element, mayDescend = /^(?:combobox|searchbox|spinbutton|textbox|)$/.test(roleOf(element))) {
+export function fieldIn(element, mayDescend = FIELD_WIDGET.test(roleOf(element))) {
   if (element instanceof HTMLSelectElement || (element instanceof HTMLInputElement && hasNativePicker(element))) {
     return element;
   }
   if (isTextField(element)) return element;
-  for (const child of mayDescend ? childrenOf(element) : []) {
-    const inner = child instanceof Element ? fieldIn(child, true) : null;
-    if (inner && isRendered(inner)) return inner;
-  }
-  return null;
+  if (!mayDescend) return null;
+  const inner = childrenOf(element)
+    .flatMap((child) => (child instanceof Element && fieldIn(child, true)) || [])
+    .filter((field) => isRendered(field));
+  return inner.find((field) => editorKind(field)) ?? inner.at(0) ?? null;
 }
 
 /**
  * @param {Element} field
  * @param {string} text
+ * @param {boolean} isList The input of a combobox may be read-only although its value can be chosen.
  */
-function typingObstacle(field, text) {
+function typingObstacle(field, text, isList = false) {
   if (isDisabled(field)) return obstacle('disabled', 'is disabled');
-  if (isReadOnly(field)) return obstacle('read_only', 'is read-only');
-  if (!isRendered(field, { visibilityProperty: true })) return obstacle('not_visible', 'is hidden');
+  if (isReadOnly(field) && !isList) return obstacle('read_only', 'is read-only');
+  if (!isVisible(field)) return obstacle('not_visible', 'is hidden');
   if (field instanceof HTMLInputElement && field.type === 'number' && !NUMBER.test(text)) {
     return obstacle(
       'invalid_value',

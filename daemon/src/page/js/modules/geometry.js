@@ -1,6 +1,8 @@
 // Geometry and hit testing: points on an element, coordinates across frames, and what covers an element.
 import { registeredElement } from './devtools.js';
-import { ancestorsOf, boxOf, childrenOf, elementAt, focusedElement, rootOf, unclobbered } from './dom.js';
+import {
+  ancestorsOf, boxOf, childrenOf, elementAt, focusedElement, isRootOrBody, rootOf, unclobbered,
+} from './dom.js';
 import { describe } from './names.js';
 import { STALE_REF, obstacle } from './registry.js';
 import { isInert } from './states.js';
@@ -43,17 +45,52 @@ export function renderedElement(element) {
 }
 
 /**
- * Points on the part of an element that is inside the viewport.
+ * The part of the viewport in which an element can show, given the panes that clip it.
+ * @param {Element} element
+ */
+export function clipAround(element) {
+  let clip = viewportBox();
+  let position = getComputedStyle(element).position;
+  for (const outer of ancestorsOf(element).slice(1)) {
+    const style = getComputedStyle(outer);
+    if (position === 'fixed' || isRootOrBody(outer)) break;
+    if (position === 'absolute' && style.position === 'static' && style.transform === 'none') continue;
+    if (style.overflow !== 'visible' && !/^(?:inline|contents)$/.test(style.display)) clip = overlap(clip, boxOf(outer));
+    ({ position } = style);
+  }
+  return clip;
+}
+
+export function viewportBox() {
+  return new DOMRect(0, 0, innerWidth, innerHeight);
+}
+
+/**
+ * @param {DOMRect} a
+ * @param {DOMRect} b
+ */
+export function overlap(a, b) {
+  const [left, top] = [Math.max(a.left, b.left), Math.max(a.top, b.top)];
+  const [right, bottom] = [Math.min(a.right, b.right), Math.min(a.bottom, b.bottom)];
+  return new DOMRect(left, top, Math.max(right - left, 0), Math.max(bottom - top, 0));
+}
+
+/** @param {DOMRect} box */
+export function areaOf({ width, height }) {
+  return width * height;
+}
+
+/**
+ * Points on the part of an element that is in view.
  * @param {Element} element
  * @returns {Point[]}
  */
 export function pointsOn(element) {
   const boxes = element instanceof HTMLAreaElement ? [areaBox(element)] : renderedBoxes(element);
-  const visible = boxes.flatMap((box) => {
-    const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
-    const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
-    return width > 0 && height > 0 ? [{ left, top, width, height }] : [];
-  });
+  const within = (/** @type {DOMRect} */ clip) => boxes.map((box) => overlap(box, clip)).filter(areaOf);
+  // An element in the top layer escapes the panes around it, so we do not rely on their clipping.
+  const unclipped = within(clipAround(renderedElement(element)));
+  const visible = unclipped.length > 0 ? unclipped : within(viewportBox());
   return SAMPLE_POINTS.flatMap(({ x, y }) =>
     visible.slice(0, MAX_FRAGMENTS).map((box) => ({ x: box.left + box.width * x, y: box.top + box.height * y })),
   );

@@ -2,8 +2,8 @@
 // bundler makes the other modules use these copies instead (esbuild's --inject).
 export const {
   getComputedStyle, Element, NodeList, ShadowRoot, SVGElement, Text,
-  HTMLAnchorElement, HTMLAreaElement, HTMLBodyElement, HTMLDetailsElement, HTMLElement, HTMLFormElement,
-  HTMLHtmlElement, HTMLImageElement, HTMLInputElement, HTMLMeterElement, HTMLOListElement, HTMLOptGroupElement,
-  HTMLOptionElement, HTMLProgressElement, HTMLSelectElement, HTMLSlotElement, HTMLTableCellElement,
-  HTMLTextAreaElement,
+  HTMLAnchorElement, HTMLAreaElement, HTMLBodyElement, HTMLButtonElement, HTMLDetailsElement, HTMLElement,
+  HTMLFormElement, HTMLHtmlElement, HTMLImageElement, HTMLInputElement, HTMLMeterElement, HTMLOListElement,
+  HTMLOptGroupElement, HTMLOptionElement, HTMLProgressElement, HTMLSelectElement, HTMLSlotElement,
+  HTMLTableCellElement, HTMLTextAreaElement,
 } = window;

@@ -1,5 +1,10 @@
 // Hooks the page's timer and request APIs to report to the work tracker. Runs in the page's own world before the page's
 // scripts, and leaves no global behind.
+import { hookClipboard } from './hook-clipboard.js';
+import { hookDelegation } from './hook-delegation.js';
+import { hookFiles } from './hook-files.js';
+import { hookSockets } from './hook-sockets.js';
+import { Channel, apply, hook, nativeSetTimeout, then } from './hook.js';
 import { BACKGROUND, WorkTracker, withOwnMethods } from './work.js';
 
 /** The longest wait for a frame callback or a stream read: off-screen frames never render, and a stream may be idle. */
@@ -7,23 +12,22 @@ const CALLBACK_TIMEOUT_MS = 100;
 const BEACON_TIMEOUT_MS = 500;
 const MAX_REQUEST_KEY = 500;
 const WEB_SCHEME = /^(?:https?|about|blob|data|file|filesystem|javascript):/;
-// Captured before the page's scripts can replace them.
-const { apply } = Reflect;
-const { then } = Promise.prototype;
 
 /** @typedef {import('./work.js').Work} Work */
-/** @typedef {(call: (...args: any[]) => any, args: any[], self: any) => unknown} Hook */
 
-/** @param {string} channel The name of the daemon's binding, and of the event that it sends. */
-export function entry(channel) {
-  const report = Reflect.get(globalThis, channel);
-  if (!Reflect.deleteProperty(globalThis, channel) || typeof report !== 'function') return;
-  const tracker = new WorkTracker(report);
-  const nativeSetTimeout = setTimeout.bind(window);
-  addEventListener(channel, () => tracker.ignorePending());
-  hookRendering(tracker, nativeSetTimeout);
-  hookRequests(tracker, nativeSetTimeout);
+/** @param {string} name The name of the daemon's binding, with which the names of our events begin too. */
+export function entry(name) {
+  const report = Reflect.get(globalThis, name);
+  if (!Reflect.deleteProperty(globalThis, name) || typeof report !== 'function') return;
+  const [tracker, channel] = [new WorkTracker(report), new Channel(name)];
+  channel.on('ignore-work', () => tracker.ignorePending());
+  hookRendering(tracker);
+  hookRequests(tracker);
   hookTimers(tracker);
+  hookSockets(tracker);
+  hookClipboard(tracker, channel);
+  hookFiles(tracker, channel);
+  hookDelegation(channel);
   addEventListener('formdata', () => report('form'), true);
   navigation.addEventListener('navigate', (event) => {
     if (event.downloadRequest !== null) report('download');
@@ -33,20 +37,6 @@ export function entry(channel) {
     report('external');
   });
   hook(HTMLElement.prototype, 'attachInternals', (call) => (report('internals'), call()));
-}
-
-/**
- * Wraps `owner[name]` in a proxy, which keeps the function's name, length and `[native code]` string.
- * @param {any} owner
- * @param {string} name
- * @param {Hook} replacement
- */
-function hook(owner, name, replacement) {
-  if (typeof owner[name] !== 'function') return;
-  owner[name] = new Proxy(owner[name], {
-    apply: (native, self, args) =>
-      replacement((...given) => apply(native, self, given.length > 0 ? given : args), args, self),
-  });
 }
 
 /** The page's own frames of the current stack trace. Our frames have no URL, which is how we filter them out. */
@@ -95,11 +85,8 @@ function hookTimers(tracker) {
   }
 }
 
-/**
- * @param {WorkTracker} tracker
- * @param {typeof setTimeout} nativeSetTimeout
- */
-function hookRendering(tracker, nativeSetTimeout) {
+/** @param {WorkTracker} tracker */
+function hookRendering(tracker) {
   const nativeRequestFrame = requestAnimationFrame.bind(window);
   const startWithTimeout = (/** @type {() => string} */ siteOf) => {
     const work = tracker.start(siteOf, 0);
@@ -140,23 +127,15 @@ function hookRendering(tracker, nativeSetTimeout) {
   });
 }
 
-/**
- * @param {WorkTracker} tracker
- * @param {typeof setTimeout} nativeSetTimeout
- */
-function hookRequests(tracker, nativeSetTimeout) {
+/** @param {WorkTracker} tracker */
+function hookRequests(tracker) {
   const keyOf = (/** @type {unknown} */ url, /** @type {unknown} */ body) =>
     `${url instanceof Request ? url.url : url} ${typeof body === 'string' ? body : ''}`.slice(0, MAX_REQUEST_KEY);
-  const follow = (/** @type {Promise<unknown>} */ promise, /** @type {Work} */ work) =>
-    apply(then, promise, [
-      (/** @type {unknown} */ value) => tracker.run(work, () => value),
-      (/** @type {unknown} */ error) => tracker.run(work, () => { throw error; }),
-    ]);
   hook(window, 'fetch', (call, [url, options]) => {
     const [response, work] = [call(), tracker.start(() => keyOf(url, options?.body), null)];
     // A `keepalive` request is most likely a beacon whose response nothing needs, so we wait for it only briefly.
     if (options?.keepalive) nativeSetTimeout(() => tracker.finish(work), BEACON_TIMEOUT_MS);
-    return follow(response, work);
+    return tracker.follow(response, work);
   });
   const untilEvent = (/** @type {string[]} */ types) => (/** @type {() => EventTarget} */ call) => {
     const [target, work] = [call(), tracker.start(() => 'database', null)];
@@ -167,12 +146,12 @@ function hookRequests(tracker, nativeSetTimeout) {
   hook(IDBFactory.prototype, 'open', untilEvent(['success', 'error', 'blocked']));
   hook(IDBDatabase.prototype, 'transaction', untilEvent(['complete', 'abort']));
   for (const name of ['arrayBuffer', 'blob', 'bytes', 'formData', 'json', 'text']) {
-    hook(Response.prototype, name, (call) => follow(call(), tracker.start(() => '', null)));
+    hook(Response.prototype, name, (call) => tracker.follow(call(), tracker.start(() => '', null)));
   }
   hook(ReadableStreamDefaultReader.prototype, 'read', (call) => {
     const work = tracker.start(() => 'read\n', 0);
     if (work !== BACKGROUND) nativeSetTimeout(() => tracker.finish(work), CALLBACK_TIMEOUT_MS);
-    return follow(call(), work);
+    return tracker.follow(call(), work);
   });
 
   /** @type {WeakMap<XMLHttpRequest, unknown>} */

@@ -1,15 +1,9 @@
-// Supports key presses: checks that a key reached this frame, and reads the selection for a copy.
-import { focusedElement, matches } from './dom.js';
-import { isSecret } from './states.js';
+// Checks that a key reached this frame.
+import { keyTarget } from './clipboard.js';
+import { matches } from './dom.js';
 import { canRunCallbacks } from './timing.js';
 
 let hasReceivedKey = false;
-
-/** The element that would receive a key press, or null if the focus is in another frame. */
-function keyTarget() {
-  const focused = focusedElement();
-  return document.hasFocus() && focused && !matches(focused, 'iframe, frame, object, embed') ? focused : null;
-}
 
 /**
  * Starts listening for key events, and returns whether the next key press must fire one in this frame. An open native
@@ -28,10 +22,4 @@ export function receivedKey() {
 
 function onKeyEvent() {
   hasReceivedKey = true;
-}
-
-/** The text that Control+C would copy. Empty if this frame lacks the focus or the focused field is secret. */
-export function selectedText() {
-  const target = keyTarget();
-  return target && !isSecret(target) ? (getSelection()?.toString() ?? '') : '';
 }

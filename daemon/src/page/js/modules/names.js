@@ -85,6 +85,8 @@ function authorName(element, context) {
 function referencedName(element, ids) {
   const labellers = ids.split(/\s+/).flatMap((id) => rootOf(element).getElementById(id) ?? []);
   const parts = labellers.map((labeller) => {
+    // A field that lists itself adds its own label, and not its value.
+    if (labeller === element && NAMED_BY_VALUE.has(roleOf(element))) return attribute(element, 'aria-label') ?? '';
     const includeHidden =
       !isRendered(labeller, { visibilityProperty: true }) || attribute(labeller, 'aria-hidden') === 'true';
     return textAlternative(labeller, {
@@ -93,7 +95,9 @@ function referencedName(element, ids) {
       includeHidden,
     });
   });
-  return parts.join(' ').trim();
+  // A field that lists itself beside its label would otherwise have that label twice.
+  const distinct = labellers.includes(element) ? [...new Set(parts.map(collapseWhitespace))] : parts;
+  return distinct.join(' ').trim();
 }
 
 /**

@@ -62,12 +62,8 @@ export function pickOptions(select, choices) {
   if (choices.length !== 1 && !select.multiple) return obstacle('invalid_value', 'takes exactly one choice');
   const chosen = choices.map((choice) => (typeof choice === 'string' ? optionNamed(shown, choice) : choice));
   if (chosen.includes(undefined)) {
-    const labels = shown
-      .filter((each) => !each.matches(':disabled'))
-      .map(({ label }) => JSON.stringify(clip(collapseWhitespace(label), 60)));
-    const more = labels.length > MAX_LISTED_CHOICES ? `, and ${labels.length - MAX_LISTED_CHOICES} more` : '';
-    const listed = labels.slice(0, MAX_LISTED_CHOICES).join(', ') || 'none';
-    return obstacle('invalid_value', `has no such choice. It offers ${listed}${more}`);
+    const labels = shown.filter((each) => !each.matches(':disabled')).map(({ label }) => label);
+    return obstacle('invalid_value', `has no such choice. It offers ${listChoices(labels)}`);
   }
   if (chosen.some((option) => option?.matches(':disabled'))) {
     return obstacle('disabled', 'offers that choice only as a disabled one');
@@ -77,16 +73,27 @@ export function pickOptions(select, choices) {
 }
 
 /**
- * @param {HTMLOptionElement[]} options
+ * @template {{label: string, value?: string}} T
+ * @param {T[]} options
  * @param {string} text
  */
-function optionNamed(options, text) {
+export function optionNamed(options, text) {
   const wanted = collapseWhitespace(text);
   return (
     options.find(({ label }) => collapseWhitespace(label) === wanted) ??
     options.find(({ value }) => value === text) ??
     options.find(({ label }) => collapseWhitespace(label).toLowerCase() === wanted.toLowerCase())
   );
+}
+
+/**
+ * The labels to list in an error.
+ * @param {string[]} labels
+ */
+export function listChoices(labels) {
+  const listed = labels.slice(0, MAX_LISTED_CHOICES).map((label) => JSON.stringify(clip(collapseWhitespace(label), 60)));
+  const more = labels.length > MAX_LISTED_CHOICES ? `, and ${labels.length - MAX_LISTED_CHOICES} more` : '';
+  return (listed.join(', ') || 'none') + more;
 }
 
 export function applyPick() {

@@ -1,12 +1,12 @@
-// Finds where to click an element, and verifies that the click hits it.
-import { hasClickListener } from './devtools.js';
+// Prepares a click on an element, and verifies that the click hits it.
+import { clickAreasOf, clickablePoints, hitsTarget } from './click-points.js';
 import {
-  ancestorsOf, boxOf, elementAt, focusedElement, isConnected, isRendered, matches, scrollIntoView,
+  ancestorsOf, boxOf, contains, elementAt, isConnected, matches, scrollIntoView, unclobbered,
 } from './dom.js';
-import { hitTestObstacle, pointsOn, renderedBoxes, renderedElement } from './geometry.js';
-import { describe, labelsOf } from './names.js';
+import { clipAround, hitTestObstacle, pointsOn, renderedElement } from './geometry.js';
+import { describe } from './names.js';
 import { STALE_REF, elementOf, obstacle } from './registry.js';
-import { CONTROL_ROLES, roleOf } from './roles.js';
+import { isReused } from './reuse.js';
 import { checkedState, isDisabled, topModal } from './states.js';
 import { isMoving, nextFrame } from './timing.js';
 
@@ -22,6 +22,7 @@ const GUARD_LIFETIME_MS = 3000;
 /**
  * @typedef {object} ClickGuard Tracks one click, whose events are cancelled if it misses the target.
  * @property {Element} target
+ * @property {boolean} isAtOffset Whether the caller chose the point, which may then be on a control inside the target.
  * @property {number} expiresAt
  * @property {Point | null} point Where the button went down.
  * @property {Obstacle | null} miss
@@ -31,6 +32,7 @@ const GUARD_LIFETIME_MS = 3000;
 
 /** @type {ClickGuard | null} */
 let guard = null;
+let holding = new AbortController();
 
 /**
  * Finds the points at which a click would hit the element, and sets a guard that checks the next press.
@@ -38,9 +40,11 @@ let guard = null;
  * @param {ScrollLogicalPosition | null} align The alignment to scroll the element to first. If null, we scroll only
  * when no point can be hit.
  * @param {boolean} willPress False for a hover, which is allowed on a disabled element too.
+ * @param {Point | null} offset The one point to use, measured from the element's top left corner.
  * @returns {{points: Point[], checked: boolean | null} | {isOption: true} | Obstacle}
  */
-export function prepareClick(id, align, willPress) {
+export function prepareClick(id, align, willPress, offset) {
+  holding.abort();
   const target = elementOf(id);
   if (!target) return STALE_REF;
   if (willPress && isDisabled(target)) return obstacle('disabled', 'is disabled');
@@ -51,25 +55,53 @@ export function prepareClick(id, align, willPress) {
   if (modal && !ancestorsOf(target).includes(modal)) return obstacle('covered', `is behind ${describe(modal)}`);
   if (areas.some(isMoving)) return obstacle('moving', 'is still moving');
 
-  let points = align ? [] : clickablePoints(target, areas);
-  for (const area of areas) {
-    if (points.length > 0) break;
-    scrollIntoView(renderedElement(area), {
-      block: align ?? 'center',
-      inline: align ?? 'nearest',
-      behavior: 'instant',
-    });
-    points = clickablePoints(target, areas);
-  }
-  if (points.length === 0) {
-    const [point] = pointsOn(areas[areas.length - 1]);
-    return hitTestObstacle(point ? elementAt(point) : null, target);
-  }
-  guard = willPress
-    ? { target, expiresAt: performance.now() + GUARD_LIFETIME_MS, point: null, miss: null, phase: 'aimed' }
-    : null;
+  const points = offset ? pointAtOffset(target, areas[0], offset) : scrollToPoints(target, areas, align);
+  if ('obstacle' in points) return points;
+  const expiresAt = performance.now() + GUARD_LIFETIME_MS;
+  guard = willPress ? { target, isAtOffset: offset !== null, expiresAt, point: null, miss: null, phase: 'aimed' } : null;
   for (const type of PRESS_EVENTS) addEventListener(type, checkPress, true);
   return { points, checked: checkedNow(target) };
+}
+
+/**
+ * @param {Element} target
+ * @param {Element[]} areas
+ * @param {ScrollLogicalPosition | null} align
+ */
+function scrollToPoints(target, areas, align) {
+  let points = align ? [] : clickablePoints(target, areas, false);
+  for (const area of areas) {
+    if (points.length > 0) break;
+    const [block, inline] = [align ?? 'center', align ?? 'nearest'];
+    scrollIntoView(renderedElement(area), { block, inline, behavior: 'instant' });
+    points = clickablePoints(target, areas, true);
+  }
+  if (points.length > 0) return points;
+  const [point] = pointsOn(areas[areas.length - 1]);
+  return hitTestObstacle(point ? elementAt(point) : null, target);
+}
+
+/**
+ * @param {Element} target
+ * @param {Element} area
+ * @param {Point} offset
+ */
+function pointAtOffset(target, area, { x, y }) {
+  const { width, height } = boxOf(area);
+  if (x < 0 || y < 0 || x > width || y > height) {
+    return obstacle('invalid_value', `is ${Math.round(width)} by ${Math.round(height)} px, so that point is outside it`);
+  }
+  const pointNow = () => ({ x: boxOf(area).left + Math.min(x, width - 1), y: boxOf(area).top + Math.min(y, height - 1) });
+  // The element may be larger than its pane, so we scroll to the point and not to the element.
+  for (const outer of ancestorsOf(area).slice(1)) {
+    if (contains(area, elementAt(pointNow()))) break;
+    if (/hidden|clip/.test(getComputedStyle(outer).overflow)) continue;
+    const view = outer === document.documentElement ? clipAround(outer) : boxOf(outer);
+    const [left, top] = [pointNow().x - view.left - view.width / 2, pointNow().y - view.top - view.height / 2];
+    (outer === document.documentElement ? window : unclobbered(outer)).scrollBy({ left, top, behavior: 'instant' });
+  }
+  const hit = elementAt(pointNow());
+  return contains(area, hit) ? [pointNow()] : hitTestObstacle(hit, target);
 }
 
 /**
@@ -92,6 +124,7 @@ export async function prepareClickAtPoint({ x, y }, scroll) {
   const hit = elementAt(point);
   // A guard left by an earlier click would cancel this one, which has no target element.
   guard = null;
+  holding.abort();
   return hit ? { point, under: describe(hit) } : obstacle('not_visible', 'is no longer on the page');
 }
 
@@ -133,38 +166,43 @@ export function afterPress() {
     guard.phase = 'clicked';
     return areas.length === 0 || areas.some((area) => matches(renderedElement(area), PRESSED)) ? { points: [] } : null;
   }
-  const isInPlace = areas.length > 0 && hitsTarget(target, elementAt(point));
-  const points = isInPlace ? [] : clickablePoints(target, areas);
+  const isInPlace = areas.length > 0 && (guard.isAtOffset || hitsTarget(target, elementAt(point)));
+  const points = isInPlace ? [] : clickablePoints(target, areas, true);
   guard.phase = isInPlace || points.length > 0 ? 'down' : 'withdrawn';
   return { points };
 }
 
 /**
+ * While the daemon keeps the button down, a release means that its call was cancelled, and must not become a click.
+ * @param {boolean} isHolding
+ */
+export function setHolding(isHolding) {
+  // A long press often opens something over its target, which must not count as a miss.
+  if (guard) guard.expiresAt = 0;
+  holding.abort();
+  if (!isHolding) return;
+  const current = (holding = new AbortController());
+  const options = { capture: true, signal: current.signal };
+  const cancel = (/** @type {Event} */ event) => {
+    if (!event.isTrusted) return;
+    event.stopImmediatePropagation();
+    event.preventDefault();
+  };
+  for (const type of ['click', 'auxclick']) addEventListener(type, cancel, options);
+  addEventListener('pointerup', () => setTimeout(() => current.abort()), options);
+  addEventListener('keydown', () => current.abort(), options);
+}
+
+/**
  * How the click ended, once the button is up.
- * @returns {{withdrawn: boolean, checked: boolean | null, validationMessage: string} | Obstacle}
+ * @returns {{withdrawn: boolean, checked: boolean | null} | Obstacle}
  */
 export function afterClick() {
   if (!guard) return STALE_REF;
   const { target, miss, phase } = guard;
   guard = null;
   if (miss) return miss;
-  const validationMessage = validationMessageFor(target);
-  return { withdrawn: phase === 'withdrawn', checked: checkedNow(target), validationMessage };
-}
-
-/**
- * The validation message that stopped a form's submission, or ''. The browser shows it in a bubble outside the page.
- * @param {Element} target
- */
-function validationMessageFor(target) {
-  const field = focusedElement();
-  const submits =
-    (target instanceof HTMLButtonElement || target instanceof HTMLInputElement) && target.type === 'submit';
-  const isField =
-    field instanceof HTMLInputElement || field instanceof HTMLSelectElement || field instanceof HTMLTextAreaElement;
-  return submits && isField && field.form === target.form && field.matches(':user-invalid')
-    ? `${describe(field)}: ${field.validationMessage}`
-    : '';
+  return { withdrawn: phase === 'withdrawn', checked: checkedNow(target) };
 }
 
 /** @param {Element} target */
@@ -182,12 +220,13 @@ function checkPress(event) {
   const point = { x: event.clientX, y: event.clientY };
   if (event.type === 'pointerdown' && !guard.point) {
     guard.point = point;
-    guard.miss = checkHitTarget(guard.target, point);
+    // Scrolling the target into view may have made its list reuse it.
+    guard.miss = isReused(guard.target) ? STALE_REF : checkHitTarget(guard, point);
   } else if (event.type === 'pointerup' && guard.phase === 'down') {
     const { target } = guard;
-    const miss = checkHitTarget(target, point);
-    const hasMovedAway =
-      miss && isConnected(target) && !isDisabled(target) && clickablePoints(target, clickAreasOf(target)).length > 0;
+    const miss = checkHitTarget(guard, point);
+    const isUsable = isConnected(target) && !isDisabled(target) && !guard.isAtOffset;
+    const hasMovedAway = miss && isUsable && clickablePoints(target, clickAreasOf(target), true).length > 0;
     guard.phase = miss ? 'withdrawn' : 'clicked';
     if (hasMovedAway) guard.miss = obstacle('moving', 'moved from under the pointer');
   }
@@ -199,94 +238,13 @@ function checkPress(event) {
 }
 
 /**
- * @param {Element} target
+ * @param {ClickGuard} guard
  * @param {Point} point
  */
-function checkHitTarget(target, point) {
+function checkHitTarget({ target, isAtOffset }, point) {
   if (!isConnected(target)) return STALE_REF;
   if (isDisabled(target)) return obstacle('disabled', 'is disabled');
   const hit = elementAt(point);
-  return hitsTarget(target, hit) ? null : hitTestObstacle(hit, target);
-}
-
-/**
- * The visible elements that activate the target when clicked: the target itself and its labels.
- * @param {Element} target
- */
-function clickAreasOf(target) {
-  return [target, ...labelsOf(target)].filter((area) => {
-    const rendered = renderedElement(area);
-    const isShown =
-      isRendered(rendered, { visibilityProperty: true }) || getComputedStyle(rendered).display === 'contents';
-    return isShown && renderedBoxes(rendered).length > 0;
-  });
-}
-
-/**
- * @param {Element} target
- * @param {Element[]} areas
- */
-function clickablePoints(target, areas) {
-  const direct = [];
-  const overInnerListeners = [];
-  // In the top frame one point is enough. A child frame returns all of them, since its parent may cover some.
-  const wanted = window === top ? 1 : Infinity;
-  for (const point of areas.flatMap(pointsOn)) {
-    const hit = elementAt(point);
-    if (!hitsTarget(target, hit)) continue;
-    if (pathToTarget(target, hit)?.some(hasClickListener)) overInnerListeners.push(point);
-    else if (direct.push(point) >= wanted) break;
-  }
-  return direct.length > 0 ? direct : overInnerListeners;
-}
-
-/**
- * Whether a click on `hit` counts as a click on the target. A click on a separate control inside the target, such as a
- * card's Delete button, does not.
- * @param {Element} target
- * @param {Element | null} hit
- */
-function hitsTarget(target, hit) {
-  const inner = pathToTarget(target, hit);
-  if (!inner) return false;
-  const control = inner.findLast((element) => CONTROL_ROLES.has(roleOf(element)));
-  return !control || (ancestorsOf(control).includes(target) && fills(control, target));
-}
-
-/**
- * Whether an inner control fills the outer element, like a button inside a link.
- * @param {Element} inner
- * @param {Element} outer
- */
-function fills(inner, outer) {
-  return pointsOn(outer).every((point) => {
-    const ancestors = ancestorsOf(elementAt(point));
-    return ancestors.includes(inner) || !ancestors.includes(outer);
-  });
-}
-
-/**
- * Whether `wrapper` is the small parent element that draws a custom-styled checkbox or radio button for `target`.
- * @param {Element} target
- * @param {Element} wrapper
- */
-function isStyledWrapperOf(target, wrapper) {
-  const isBox = target instanceof HTMLInputElement && target.parentElement === wrapper && checkedState(target) !== null;
-  return isBox && Math.max(boxOf(wrapper).width, boxOf(wrapper).height) <= 60;
-}
-
-/**
- * The elements from `hit` up to, but excluding, the target or its label. Null if `hit` is inside neither.
- * @param {Element} target
- * @param {Element | null} hit
- */
-function pathToTarget(target, hit) {
-  const ancestors = ancestorsOf(hit);
-  const end = ancestors.findIndex(
-    (element) =>
-      element === target ||
-      (element instanceof HTMLLabelElement && element.control === target) ||
-      isStyledWrapperOf(target, element),
-  );
-  return end < 0 ? null : ancestors.slice(0, end);
+  const isHit = isAtOffset ? clickAreasOf(target).some((area) => contains(area, hit)) : hitsTarget(target, hit);
+  return isHit ? null : hitTestObstacle(hit, target);
 }

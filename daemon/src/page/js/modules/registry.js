@@ -1,5 +1,6 @@
 // Numeric ids for this document's elements. The daemon maps the ids to refs.
 import { isConnected } from './dom.js';
+import { isReused, rememberItem } from './reuse.js';
 
 /** @type {WeakMap<Element, number>} */
 const idsByElement = new WeakMap();
@@ -9,33 +10,32 @@ const elementsById = new Map();
 const collected = new FinalizationRegistry((id) => elementsById.delete(id));
 let lastId = 0;
 
-/** @type {Obstacle} */
-export const STALE_REF = { obstacle: { code: 'stale_ref', detail: 'has been removed from the page' } };
+export const STALE_REF = obstacle('stale_ref', 'has been removed from the page, or now stands for another item');
 
-/** @param {Element} element */
+/**
+ * An element that a list has reused for another item gets a new id, and its old one names nothing from then on.
+ * @param {Element} element
+ */
 export function idOf(element) {
   let id = idsByElement.get(element);
-  if (id === undefined) {
+  if (id === undefined || isReused(element)) {
+    elementsById.delete(id ?? 0);
     id = ++lastId;
     idsByElement.set(element, id);
     elementsById.set(id, new WeakRef(element));
     collected.register(element, id);
   }
+  rememberItem(element);
   return id;
 }
 
-/** @param {number} id */
-export function elementEvenIfDetached(id) {
-  return elementsById.get(id)?.deref();
-}
-
 /**
- * The element, if it is still in the document.
+ * The element, if it is still in the document and stands for the same item.
  * @param {number} id
  */
 export function elementOf(id) {
-  const element = elementEvenIfDetached(id);
-  return element && isConnected(element) ? element : null;
+  const element = elementsById.get(id)?.deref();
+  return element && isConnected(element) && !isReused(element) ? element : null;
 }
 
 /**

@@ -54,6 +54,8 @@ export function roleOf(element) {
     const role = ALIASES.get(word) ?? word;
     if (CONTROL_ROLES.has(role) || STRUCTURE_ROLES.has(role)) return role;
     if (role === 'none' || role === 'presentation' || OMITTED_ROLES.has(role)) {
+      // Some menus hide the role of an item that opens a submenu.
+      if (matches(element, ':is([role=menu], [role=menubar]) > [aria-haspopup]')) return 'menuitem';
       // A native control or frame stays usable even if it declares a presentational role, so keep its implicit role.
       const implied = implicitRole(element);
       return CONTROL_ROLES.has(implied) || implied === 'iframe' ? implied : '';
@@ -66,7 +68,7 @@ export function roleOf(element) {
  * @param {Element} element
  * @returns {string}
  */
-function implicitRole(element) {
+export function implicitRole(element) {
   const tag = tagOf(element);
   switch (tag) {
     case 'a':

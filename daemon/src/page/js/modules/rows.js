@@ -1,6 +1,7 @@
 // Helpers shared by both snapshot forms, for reading tree nodes and turning them into rows.
 import { frameIds } from './devtools.js';
-import { attribute, collapseWhitespace, unclobbered } from './dom.js';
+import { collapseWhitespace } from './dom.js';
+import { hintsFor } from './hints.js';
 import { idOf } from './registry.js';
 import { unclippedValue } from './states.js';
 
@@ -107,35 +108,11 @@ export function containsText(whole, part) {
  * @returns {Row}
  */
 export function rowOf(node, depth, name, text) {
-  const id = node.actionable ? idOf(node.element) : 0;
+  const id = hasOwnRow(node) ? idOf(node.element) : 0;
   const frame = node.role === 'iframe' ? (frameIds.get(node.element) ?? '') : '';
-  const isBlank = /^(?:button|clickable|link)$/.test(node.role) && !name && !text && controlsIn(node).length === 0;
-  return [
-    depth,
-    node.role,
-    name,
-    id,
-    isBlank ? [...node.states, ...hintFor(node.element)] : node.states,
-    text,
-    frame,
-    unclippedValue(node),
-  ];
-}
-
-/**
- * For an unnamed control such as an icon, a `hint` state taken from its attributes (`href`, `id`, `class` and so on).
- * @param {Element} element
- */
-function hintFor(element) {
-  const parts = [element, ...unclobbered(element).querySelectorAll('*')].slice(0, 4);
-  const clues = ['href', 'data-testid', 'data-icon', 'id', 'src'].map((name) =>
-    parts.map((part) => attribute(part, name)),
-  );
-  const classes = parts.map((part) => attribute(part, 'class')).reverse();
-  const hint = [...clues.flat(), ...classes].find(
-    (clue) => clue && clue.length > 2 && !/^(?:data|javascript):/.test(clue),
-  );
-  return hint ? [`hint=${JSON.stringify(collapseWhitespace(hint).slice(-40))}`] : [];
+  const hints = node.actionable && !node.name ? hintsFor(node, !name && !text && controlsIn(node).length === 0) : [];
+  const states = hints.length > 0 && !name ? [...node.states, ...hints] : node.states;
+  return [depth, node.role, name, id, states, text, frame, unclippedValue(node)];
 }
 
 /**

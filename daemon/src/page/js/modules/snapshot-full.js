@@ -20,7 +20,9 @@ export function fullRows(root) {
 function addItems(rows, items, depth) {
   items.forEach((item, index) => {
     if (typeof item !== 'string') {
-      return item.actionable ? addControl(rows, item, depth) : addStructure(rows, item, depth);
+      return item.actionable && !/^(?:canvas|grid|treegrid|table|list)$/.test(item.role)
+        ? addControl(rows, item, depth)
+        : addStructure(rows, item, depth);
     }
     if (!isLabelOf(item, items[index + 1]) && !isLabelOf(item, items[index - 1])) addTextRows(rows, depth, item);
   });

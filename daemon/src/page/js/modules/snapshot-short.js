@@ -1,5 +1,6 @@
 // The short snapshot: the controls, and just enough context to use them.
 import { clip } from './dom.js';
+import { labelBeside } from './hints.js';
 import { addTextRows, containsText, controlsIn, hasOwnRow, rowOf, textOf } from './rows.js';
 
 const MAX_LABEL = 120;
@@ -44,7 +45,7 @@ export function shortRows(root) {
 function shortRow(node, depth) {
   const name = clip(node.name, MAX_LABEL);
   if (hasOwnRow(node)) {
-    const text = clip(textOf(node, hasOwnRow, MAX_LABEL), MAX_LABEL);
+    const text = node.role === 'canvas' ? '' : clip(textOf(node, hasOwnRow, MAX_LABEL), MAX_LABEL);
     if (!name && node.role !== 'combobox') return rowOf(node, depth, text, node.value);
     return rowOf(node, depth, name, node.value || (containsText(node.name, text.replace(/…$/, '')) ? '' : text));
   }
@@ -64,6 +65,9 @@ function shortRow(node, depth) {
       );
       return text || node.role !== 'alert' ? rowOf(node, depth, name, clip(text, MAX_MESSAGE)) : null;
     }
+    case 'row':
+      // Without its row, one cell of a grid could not be told from the next.
+      return controlsIn(node).some(({ role }) => role === 'gridcell') ? rowOf(node, depth, '', '') : null;
     case 'group':
     case 'radiogroup':
       return name && controlsIn(node).length > 0 ? rowOf(node, depth, name, '') : null;
@@ -96,7 +100,8 @@ function duplicateContexts(root) {
     const node = /** @type {TreeNode} */ (pending.pop());
     if (node.role === 'option' || node.role === 'iframe') continue;
     controlsIn(node, pending);
-    const key = `${node.role} ${node.name || textOf(node, hasOwnRow, MAX_LABEL)}`;
+    if (node.role === 'gridcell') continue;
+    const key = `${node.role} ${node.name || textOf(node, hasOwnRow, MAX_LABEL) || labelBeside(node)}`;
     const group = groups.get(key) ?? [];
     groups.set(key, group);
     group.push(node);

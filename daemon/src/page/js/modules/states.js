@@ -1,6 +1,7 @@
 // An element's states and value.
 import { internals } from './devtools.js';
 import { ancestorsOf, attribute, clip, collapseWhitespace, focusedElement, matches, tagOf } from './dom.js';
+import { drawnText, editorKind } from './editors.js';
 import { isEditingHost, setOf } from './roles.js';
 
 const MAX_VALUE = 200;
@@ -21,6 +22,9 @@ export function statesOf(element, role) {
   const expanded = tagOf(element) === 'summary' ? String(matches(element, '[open] > *')) : aria('expanded');
   const states = [];
   if (element instanceof HTMLInputElement && SPECIAL_TYPES.has(element.type)) states.push(`type=${element.type}`);
+  if (role === 'textbox' && isMultiline(element)) {
+    states.push(editorKind(element) === 'terminal' ? 'terminal' : 'multiline');
+  }
   if (checked) states.push(checked === 'mixed' ? 'checked=mixed' : 'checked');
   if (aria('pressed') === 'true') states.push('pressed');
   if (element instanceof HTMLOptionElement ? element.selected : aria('selected') === 'true') states.push('selected');
@@ -34,6 +38,13 @@ export function statesOf(element, role) {
   if (matches(element, ':focus') && focusedElement() === element) states.push('focused');
   const declared = internals.get(element)?.states;
   return declared ? [...new Set([...declared, ...states])] : states;
+}
+
+/** @param {Element} field */
+function isMultiline(field) {
+  if (field instanceof HTMLInputElement) return false;
+  const declared = attribute(field, 'aria-multiline');
+  return declared ? declared === 'true' : field instanceof HTMLTextAreaElement || matches(field, ':read-write');
 }
 
 /**
@@ -106,7 +117,18 @@ export function isSecret(element) {
 export function displayValue(element) {
   const value = valueOf(element);
   if (value && isSecret(element)) return MASK;
+  // A terminal's latest output is at its end.
+  if (value.length > MAX_VALUE && editorKind(element) === 'terminal') return `…${lastLines(value)}`;
   return value.length > MAX_VALUE ? `${clip(value, MAX_VALUE)} (${[...value].length} characters)` : value;
+}
+
+/**
+ * As many whole lines from the end as fit in a value. Half a line could hold half a secret, which would not be masked.
+ * @param {string} text
+ */
+function lastLines(text) {
+  const tail = text.slice(-MAX_VALUE - 1);
+  return tail.includes('\n') ? tail.slice(tail.indexOf('\n')) : ` (${[...text].length} characters)`;
 }
 
 /**
@@ -121,8 +143,12 @@ export function unclippedValue({ value, element }) {
 export function valueOf(element) {
   if (element instanceof HTMLInputElement) {
     if (element.type === 'file') return [...(element.files ?? [])].map((file) => file.name).join(', ');
+    if (element.type === 'range') return attribute(element, 'aria-valuetext') ?? element.value;
     return VALUELESS_TYPES.has(element.type) ? '' : element.value;
   }
+  if (element instanceof HTMLAnchorElement || element instanceof HTMLButtonElement) return ariaValueOf(element);
+  const drawn = drawnText(element);
+  if (drawn !== null) return drawn;
   if (element instanceof HTMLTextAreaElement) return element.value;
   if (element instanceof HTMLSelectElement) {
     return [...element.selectedOptions].map(({ label }) => collapseWhitespace(label)).join(', ');
@@ -132,5 +158,10 @@ export function valueOf(element) {
   }
   if (element instanceof HTMLMeterElement) return String(element.value);
   if (element instanceof HTMLElement && isEditingHost(element)) return element.innerText.trim();
+  return ariaValueOf(element);
+}
+
+/** @param {Element} element */
+function ariaValueOf(element) {
   return attribute(element, 'aria-valuetext') ?? attribute(element, 'aria-valuenow') ?? '';
 }

@@ -1,4 +1,5 @@
 // Waiting for the page's next task or frame, and detecting animations that are still running.
+import { tellHooks } from './channel.js';
 import { ancestorsOf, animationsOf } from './dom.js';
 
 /** Properties whose animation moves an element. */
@@ -94,10 +95,22 @@ function isDecorative({ effect }) {
   return !target || (!target.firstElementChild && !target.textContent?.trim()) || target instanceof SVGElement;
 }
 
+/** Tells the work tracker to stop waiting for pending timers and requests, which belong to an earlier call. */
+export function ignorePendingWork() {
+  tellHooks('ignore-work');
+}
+
 /**
- * Tells the work tracker to stop waiting for pending timers and requests, which belong to an earlier call.
- * @param {string} channel
+ * Resolves when `target` gets the event, or after the time limit.
+ * @param {EventTarget} target
+ * @param {string} type
+ * @param {number} limitMs
+ * @returns {Promise<unknown> | void}
  */
-export function ignorePendingWork(channel) {
-  dispatchEvent(new Event(channel));
+export function nextEvent(target, type, limitMs) {
+  if (!canRunCallbacks) return;
+  return new Promise((resolve) => {
+    target.addEventListener(type, resolve, { capture: true, once: true, signal: AbortSignal.timeout(limitMs) });
+    setTimeout(resolve, limitMs);
+  });
 }

@@ -1,15 +1,22 @@
 // Walks the flat tree and builds the snapshot tree, which holds what a person could see and use.
 import { delegatesClicks, isClickable, isSeparateClickTarget, labelIds } from './clickables.js';
-import { frameIds, hasClickListener } from './devtools.js';
-import { attribute, contentsOf, focusedElement, isRendered, matches, rootOf, tagOf, unclobbered } from './dom.js';
+import { findDelegatedTargets } from './delegation.js';
+import { frameIds, hasClickListener, rootListens } from './devtools.js';
+import {
+  ancestorsOf, attribute, closest, contentsOf, focusedElement, isRendered, matches, rootOf, tagOf, unclobbered,
+} from './dom.js';
+import { findEditors } from './editors.js';
+import { addFallbackContent } from './fallback.js';
 import { mayGenerateText, withGeneratedText } from './generated.js';
+import { arrangeGrid, arrangeList } from './grids.js';
 import { NEVER_RENDERED, generatedText, nameOf, placeholderOf } from './names.js';
-import { CONTROL_ROLES, isEditingHost, roleOf, setOf } from './roles.js';
+import { pdfAddressOf } from './pdf.js';
+import { CONTROL_ROLES, implicitRole, isEditingHost, roleOf, setOf } from './roles.js';
 import { displayValue, statesOf, topModal } from './states.js';
 import { clipStateOf, hasVisibleLabel, overlayInFront, willFadeIn } from './visibility.js';
 
 /** Elements whose children are not rendered, because they are fallback content or a default value. */
-const LEAF_TAGS = setOf('audio canvas embed frame iframe img input meter progress textarea video');
+const LEAF_TAGS = setOf('audio embed frame iframe img input meter progress textarea video');
 
 /**
  * An element with one of these tags and displays is always rendered if its parent is rendered and also has them, so we
@@ -18,6 +25,7 @@ const LEAF_TAGS = setOf('audio canvas embed frame iframe img input meter progres
 const ORDINARY_TAGS = setOf('a b code dd div dl dt em i li ol p pre section span strong table tbody td tr ul');
 const ORDINARY_DISPLAYS = setOf(`block flex grid inline inline-block list-item table table-cell table-row
   table-row-group`);
+const MIN_CANVAS_PX = 100;
 
 /**
  * The state that an element inherits from its ancestors during the walk.
@@ -26,23 +34,37 @@ const ORDINARY_DISPLAYS = setOf(`block flex grid inline inline-block list-item t
  * @property {boolean} transparent
  * @property {boolean} pointer Whether the parent has a pointer cursor.
  * @property {boolean} delegated Whether the parent is a list or similar that handles clicks for its items.
+ * @property {boolean} inEditor
  * @property {string} control The role of the enclosing control, or '' if there is none.
  */
 
 /**
  * Facts about the page that are computed once at the start of each walk.
- * @type {{generating: Set<Element>, overlay: Element[], focused: Element | null}}
+ * @typedef {object} PageInfo
+ * @property {Set<Element>} generating
+ * @property {Element[]} overlay
+ * @property {Element | null} focused
+ * @property {Map<Element, Element>} editors The input of each editor that draws its own text, by the editor's surface.
+ * @property {Set<Element>} delegated
+ * @property {Element | null} wanted An element that must get a line and a ref, whatever it is.
  */
-let pageInfo = { generating: new Set(), overlay: [], focused: null };
 
-export function buildTree() {
-  const start = topModal() ?? document.documentElement;
-  const root = newNode(start, '', null);
+/** @type {PageInfo} */
+let pageInfo;
+
+/**
+ * @param {Element | null} start
+ * @param {Element | null} wanted
+ */
+export function buildTree(start = topModal() ?? document.documentElement, wanted = null) {
+  const root = newNode(start ?? document.documentElement, '', null);
   labelIds.clear();
   withGeneratedText((generating) => {
-    pageInfo = { generating, overlay: overlayInFront(), focused: focusedElement() };
+    const [editors, delegated] = [findEditors(), findDelegatedTargets(rootListens)];
+    pageInfo = { generating, overlay: overlayInFront(), focused: focusedElement(), editors, delegated, wanted };
     if (start) {
-      visit(start, root, { clipState: '', transparent: false, pointer: false, delegated: false, control: '' }, false);
+      const none = { transparent: false, pointer: false, delegated: false, inEditor: false };
+      visit(start, root, { ...none, clipState: '', control: '' }, false);
     }
   });
   return root;
@@ -63,7 +85,10 @@ function visit(element, parent, outer, isInOrdinary) {
   if (tag === 'input' && !outer.clipState && hasVisibleLabel(element)) {
     return void addNode(element, roleOf(element), parent);
   }
-  // Code editors receive key presses through a hidden textarea, so a focused textarea is always listed.
+  const editorInput = pageInfo.editors.get(element);
+  if (editorInput) addEditor(element, editorInput, parent);
+  if (editorInput === element || (outer.inEditor && [...pageInfo.editors.values()].includes(element))) return;
+  // An editor that we do not recognise may receive keys through a hidden textarea, so a focused one is always listed.
   if (tag === 'textarea' && element === pageInfo.focused) return void addNode(element, roleOf(element), parent);
   const style = getComputedStyle(element);
   const { display } = style;
@@ -74,7 +99,9 @@ function visit(element, parent, outer, isInOrdinary) {
   const isInline = display === 'inline' || display === 'contents' || (display.endsWith('math') && tag !== 'math');
   const overflow = isInline ? 'visible' : style.overflowY;
   const clipState = isInline ? outer.clipState : clipStateOf(element, style, overflow, outer.clipState);
-  const transparent = outer.transparent || (style.opacity === '0' && !willFadeIn(element, style));
+  // An editor's text is its value, so only the controls on its surface are listed.
+  const inEditor = outer.inEditor || editorInput !== undefined;
+  const transparent = outer.transparent || inEditor || (style.opacity === '0' && !willFadeIn(element, style));
   const pointer = style.cursor === 'pointer';
   const isVisible = !clipState && style.visibility === 'visible';
 
@@ -82,11 +109,13 @@ function visit(element, parent, outer, isInOrdinary) {
   // Keep transparent controls: they may lie over a styled replacement, or appear on hover.
   if (transparent && (!CONTROL_ROLES.has(role) || style.pointerEvents === 'none')) role = '';
   if (role === 'iframe' && Math.min(element.clientWidth, element.clientHeight) <= 1) return;
-  if (isVisible && tag === 'object' && frameIds.has(element)) role = 'iframe';
+  if (isVisible && tag === 'object' && (frameIds.has(element) || pdfAddressOf(element))) role = 'iframe';
   const isControl = CONTROL_ROLES.has(role);
   const hasListener = hasClickListener(element);
-  const hasClickHint = hasListener || (pointer && !outer.pointer) || outer.delegated;
-  const delegates = hasClickHint && !isControl && !outer.control && delegatesClicks(element);
+  const isNamedTarget = pageInfo.delegated.has(element) || (!isPlain && isGridCell(element, role));
+  const hasClickHint = hasListener || isNamedTarget || (pointer && !outer.pointer) || outer.delegated;
+  const isItem = isNamedTarget && (role === 'row' || role === 'listitem');
+  const delegates = hasClickHint && !isItem && !isControl && !outer.control && delegatesClicks(element);
   const mayBeClickable =
     hasClickHint &&
     isVisible &&
@@ -97,11 +126,12 @@ function visit(element, parent, outer, isInOrdinary) {
   const scrolls = isVisible && !isControl && (overflow === 'auto' || overflow === 'scroll') && hasMoreToScroll(element);
 
   const needsNode = role !== '' || mayBeClickable || tag === 'label' || !(isInline || display.startsWith('inline'));
-  const node = needsNode || scrolls ? addNode(element, role, parent) : parent;
+  const node = needsNode || scrolls || element === pageInfo.wanted ? addNode(element, role, parent) : parent;
   if (element instanceof HTMLSelectElement) return isControl ? addOptions(element, node) : undefined;
   if (element instanceof HTMLImageElement && element.useMap && isVisible) addAreas(element, parent);
 
-  if (!LEAF_TAGS.has(tag) && role !== 'iframe' && !(isControl && isEditingHost(element))) {
+  if (tag === 'canvas') addCanvas(element, node, isVisible && !transparent);
+  else if (!LEAF_TAGS.has(tag) && role !== 'iframe' && !(isControl && isEditingHost(element))) {
     const control = isControl && role !== 'listbox' ? role : outer.control;
     const isSame =
       clipState === outer.clipState &&
@@ -109,7 +139,9 @@ function visit(element, parent, outer, isInOrdinary) {
       pointer === outer.pointer &&
       delegates === outer.delegated;
     const scope =
-      isSame && control === outer.control ? outer : { clipState, transparent, pointer, delegated: delegates, control };
+      isSame && control === outer.control && !editorInput
+        ? outer
+        : { clipState, transparent, pointer, delegated: delegates, inEditor, control };
     const gap = node === parent && !isInline ? ' ' : '';
     addText(node, gap);
     if (tag === 'sup' && !control && /\d$/.test(lastText(node))) addText(node, '^');
@@ -120,6 +152,53 @@ function visit(element, parent, outer, isInOrdinary) {
   }
   if (mayBeClickable && isClickable(node, pointer)) makeActionable(node, 'clickable');
   if (scrolls) makeActionable(node, 'region').states.push('scrollable');
+  if (element === pageInfo.wanted) makeActionable(node, 'group');
+  if (!isPlain && role) arrange(node);
+}
+
+/**
+ * @param {Element} surface
+ * @param {Element} input
+ * @param {TreeNode} parent
+ */
+function addEditor(surface, input, parent) {
+  const node = addNode(input, 'textbox', parent);
+  node.name ||= nameOf(surface, 'textbox');
+}
+
+/** @param {TreeNode} node */
+function arrange(node) {
+  if (attribute(node.element, 'role') === null && attribute(node.element, 'aria-rowcount') === null) return;
+  if (/^(?:grid|treegrid|table)$/.test(node.role)) arrangeGrid(node);
+  else if (/^(?:list|listbox|tree|feed)$/.test(node.role)) arrangeList(node);
+}
+
+/**
+ * Whether this is a cell of an ARIA grid that handles clicks for its cells.
+ * @param {Element} element
+ * @param {string} role
+ */
+function isGridCell(element, role) {
+  if (role !== 'gridcell' && role !== 'columnheader') return false;
+  const grid = closest(element, '[role=grid], [role=treegrid]');
+  if (!grid || attribute(element, 'tabindex') !== null) return grid !== null;
+  return role === 'gridcell' && (rootListens || ancestorsOf(element).some(hasClickListener));
+}
+
+/**
+ * A large canvas gets a ref, so that the pointer can be sent to a point in it.
+ * @param {Element} canvas
+ * @param {TreeNode} node
+ * @param {boolean} isVisible
+ */
+function addCanvas(canvas, node, isVisible) {
+  if (!isVisible || node.element !== canvas) return;
+  addFallbackContent(canvas, node);
+  for (const child of node.children.filter((each) => typeof each !== 'string')) {
+    arrange(child);
+    child.actionable = false;
+  }
+  node.actionable ||= Math.min(canvas.clientWidth, canvas.clientHeight) >= MIN_CANVAS_PX;
 }
 
 /**
@@ -205,7 +284,10 @@ function addNode(element, role, parent) {
   if (!role) return node;
   node.name = nameOf(element, role);
   node.actionable =
-    CONTROL_ROLES.has(role) || ((role === 'video' || role === 'audio') && matches(element, '[controls]'));
+    CONTROL_ROLES.has(role) ||
+    ((role === 'video' || role === 'audio') && matches(element, '[controls]')) ||
+    (attribute(element, 'role') !== null && /^(?:button|link)$/.test(implicitRole(element)));
+  if (role === 'iframe' && pdfAddressOf(element)) node.states.push('PDF');
   if (node.actionable || role === 'meter' || role === 'progressbar') {
     node.states = statesOf(element, role);
     node.value = displayValue(element);

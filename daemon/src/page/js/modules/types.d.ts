@@ -13,6 +13,9 @@ interface Obstacle {
   obstacle: { code: string; detail: string };
 }
 
+/** Which part of a field new text takes the place of. */
+type Edit = 'replace' | 'append' | 'insert' | { phrase: string };
+
 /** The accessibility data that Chromium reports for a custom element that uses ElementInternals. */
 interface Internals {
   role: string;

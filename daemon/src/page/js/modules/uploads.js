@@ -1,7 +1,11 @@
 // Finds the file input for an upload, and reports which files it received.
-import { registeredElementId } from './devtools.js';
-import { elementEvenIfDetached, elementOf } from './registry.js';
+import { tellHooks } from './channel.js';
+import { registeredEvenIfDetached } from './devtools.js';
+import { elementOf } from './registry.js';
 import { isDisabled } from './states.js';
+import { nextEvent } from './timing.js';
+
+const FOLDER_TIMEOUT_MS = 5000;
 
 /**
  * The file input being filled, and the files that it held when `input` fired. We keep a copy because the page's handler
@@ -15,10 +19,10 @@ let upload = null;
  * chooser.
  * @param {number} id
  * @param {number | null} chooser The node id of the input that opened a file chooser, as passed to `registerNodes`.
- * @returns {boolean | null} Whether the input accepts several files; null if there is no usable file input.
+ * @returns {{takesSeveral: boolean, takesFolder: boolean} | null} Null if there is no usable file input.
  */
 export function pickFileField(id, chooser) {
-  const element = chooser === null ? elementOf(id) : elementEvenIfDetached(registeredElementId(chooser));
+  const element = chooser === null ? elementOf(id) : registeredEvenIfDetached(chooser);
   const field = element instanceof HTMLLabelElement ? element.control : element;
   if (!(field instanceof HTMLInputElement) || field.type !== 'file' || isDisabled(field)) return null;
   const current = { field, taken: /** @type {File[] | null} */ (null) };
@@ -30,11 +34,21 @@ export function pickFileField(id, chooser) {
     });
   }
   upload = current;
-  return field.multiple;
+  return { takesSeveral: field.multiple, takesFolder: field.webkitdirectory };
 }
 
 export function fileField() {
   return upload?.field;
+}
+
+/** The browser lists a folder's files after the command that gave it the folder has returned. */
+export async function awaitFolder() {
+  if (upload && !upload.taken) await nextEvent(upload.field, 'input', FOLDER_TIMEOUT_MS);
+}
+
+/** @param {boolean} isUploading */
+export function setUploading(isUploading) {
+  tellHooks('uploading', String(isUploading));
 }
 
 export function uploadResult() {

@@ -2,6 +2,7 @@
 //
 // Each piece of work records the work that started it. We wait for a piece of work unless it descends from background
 // work, is a long timer, or repeats an ancestor, as polling and endless animations do.
+import { apply, then } from './hook.js';
 
 const MAX_TIMER_MS = 500;
 /** A repeating timer this short drives an animation or incremental rendering. A longer one is polling. */
@@ -111,6 +112,18 @@ export class WorkTracker {
     }
   }
 
+  /**
+   * Returns a promise that settles as `promise` does, with `work` as the cause of whatever follows from that.
+   * @param {Promise<unknown>} promise
+   * @param {Work} work
+   */
+  follow(promise, work) {
+    return apply(then, promise, [
+      (/** @type {unknown} */ value) => this.run(work, () => value),
+      (/** @type {unknown} */ error) => this.run(work, () => { throw error; }),
+    ]);
+  }
+
   /** @returns {Work} */
   cause() {
     const event = window.event?.isTrusted ? window.event : null;
@@ -122,7 +135,8 @@ export class WorkTracker {
     };
     if (this.running) return this.running;
     if (target instanceof MessagePort) return this.portWork;
-    if (target instanceof WebSocket || target instanceof EventSource || target instanceof Worker) return BACKGROUND;
+    if (target instanceof WebSocket) return this.byTarget.get(target) ?? BACKGROUND;
+    if (target instanceof EventSource || target instanceof Worker) return BACKGROUND;
     if (event && RECURRING_EVENT.test(event.type)) return BACKGROUND;
     return (target && this.byTarget.get(target)) || root;
   }

@@ -1,0 +1,199 @@
+//! Finding the one element that a locator names, in any frame of the tab.
+
+use std::time::Duration;
+
+use hermes_proto::{
+    Code, ElementRef, Failure,
+    text::{clip, inert},
+};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tokio::time::{Instant, sleep};
+
+use super::parse::{Locator, Step, Target};
+use crate::{
+    cdp::FrameId,
+    page::{
+        call::{Page, settle},
+        context::Interrupt,
+        input::element::actionability_timeout,
+        inspect::snapshot::{Line, Surveys, render, survey},
+        model::{Document, ElementId, State, stale},
+    },
+};
+
+const RETRY_PAUSE: Duration = Duration::from_millis(50);
+const MAX_LISTED: usize = 10;
+const MAX_LABEL_CHARS: usize = 80;
+/// How often an action is begun on a page that replaces the element each time that it has been found.
+const ATTEMPTS: usize = 3;
+
+/// What `locate` in `locators.js` found in one frame, starting from one step.
+#[derive(Deserialize)]
+struct Outcome {
+    count: usize,
+    /// Lower is a closer match.
+    rank: u8,
+    /// How many of the steps have matched something.
+    reached: usize,
+    matches: Vec<Match>,
+    /// The child frames to go on in, each with the step to start from.
+    frames: Vec<(FrameId, usize)>,
+}
+
+#[derive(Deserialize)]
+struct Match {
+    element: u64,
+    role: String,
+    name: String,
+    context: String,
+}
+
+#[derive(Default)]
+struct Found {
+    rank: u8,
+    count: usize,
+    reached: usize,
+    lines: Vec<Line>,
+}
+
+/// Runs an action on the target's element. If the page replaces a located element before the action has done anything,
+/// the locator is tried again.
+pub async fn act_on<T, F: Future<Output = Result<T, Failure>>>(
+    page: &Page,
+    target: &Target,
+    action: impl Fn(ElementRef) -> F,
+) -> Result<T, Failure> {
+    let locator = match target {
+        Target::Ref(name) => return action(*name).await,
+        Target::Locator(locator) => locator,
+    };
+    for _ in 1..ATTEMPTS {
+        match action(find(page, locator).await?).await {
+            Err(failure) if failure.code == Code::StaleRef && failure.error.contains(". Nothing was ") => {}
+            outcome => return outcome,
+        }
+    }
+    action(find(page, locator).await?).await
+}
+
+/// Waits for a match as long as an action waits for its element.
+async fn find(page: &Page, locator: &Locator) -> Result<ElementRef, Failure> {
+    check_allowed(page, locator)?;
+    page.read(State::check_page_was_seen)?;
+    let give_up = Instant::now() + actionability_timeout(page);
+    loop {
+        let began = Instant::now();
+        match look(page, locator).await {
+            Ok(Found { count: 1, lines, .. }) => return Ok(lines[0].reference.expect("each match is given a ref")),
+            Ok(Found { count: 0, reached, .. }) if began >= give_up => return Err(not_found(locator, reached)),
+            Ok(Found { count: 0, .. }) => sleep(RETRY_PAUSE.max(began.elapsed())).await,
+            Ok(found) => return Err(ambiguous(page, locator, found)),
+            Err(Interrupt::Gone) if began < give_up => drop(settle(page).await?),
+            Err(interrupt) => return Err(interrupt.into()),
+        }
+    }
+}
+
+/// Frameworks copy a password into its field's `value` attribute, where a selector could test it letter by letter.
+fn check_allowed(page: &Page, locator: &Locator) -> Result<(), Failure> {
+    let tests_part = |selector: &str| ["^=", "$=", "*=", "~=", "|="].iter().any(|operator| selector.contains(operator));
+    let could_probe = locator.steps.iter().any(|(step, _)| matches!(step, Step::Css(selector) if tests_part(selector)));
+    if could_probe && page.read(|state| state.frames.documents().any(Document::holds_secret)) {
+        let error = "Blocked: a secret was typed into a page that is still open, so a selector may not test a part of \
+                     an attribute. Use a ref, or another locator.";
+        return Err(Failure::new(Code::Blocked, error));
+    }
+    Ok(())
+}
+
+async fn look(page: &Page, locator: &Locator) -> Result<Found, Interrupt> {
+    let main_frame = page.tab()?.main_frame().clone();
+    let scope = match locator.steps[0].0 {
+        Step::Ref(name) => Some(page.read(|state| {
+            let (frame, element) = state.refs.resolve(name)?;
+            let is_there = state.frames.holds_document(frame, element.document);
+            is_there.then(|| (frame.clone(), element.number_in_frame)).ok_or_else(|| stale(name))
+        })?),
+        _ => None,
+    };
+    let steps_in = |frame: &FrameId| {
+        let element = scope.as_ref().filter(|(own, _)| own == frame).map_or(0, |(_, element)| *element);
+        locator.steps.iter().map(|(step, _)| step_as_json(step, element)).collect()
+    };
+    let surveys: Surveys<Option<Vec<Outcome>>> = survey(page, "locate", steps_in).await?;
+    if matches!(surveys.get(&main_frame), Some((_, None))) {
+        let error = format!("{} has an invalid CSS selector. Correct it, or use text=.", text_of(&locator.steps));
+        return Err(Failure::new(Code::InvalidRef, error).into());
+    }
+    let (mut found, mut pending) = (Found { rank: u8::MAX, ..Found::default() }, vec![(main_frame, 0)]);
+    let mut next = 0;
+    while let Some((frame, step)) = pending.get(next).cloned() {
+        next += 1;
+        let Some((document, Some(outcomes))) = surveys.get(&frame) else { continue };
+        let Some(outcome) = outcomes.get(step) else { continue };
+        for entered in &outcome.frames {
+            pending.extend((!pending.contains(entered)).then(|| entered.clone()));
+        }
+        found.reached = found.reached.max(outcome.reached);
+        if outcome.count == 0 || outcome.rank > found.rank {
+            continue;
+        }
+        if outcome.rank < found.rank {
+            found = Found { rank: outcome.rank, reached: found.reached, ..Found::default() };
+        }
+        found.count += outcome.count;
+        for Match { element, role, name, context } in &outcome.matches {
+            let element = ElementId { document: *document, number_in_frame: *element };
+            let reference = Some(page.update(|state| state.refs.assign(&frame, element)));
+            if found.lines.iter().any(|line| line.reference == reference) {
+                found.count -= 1;
+            } else {
+                let (role, name, text) = (role.clone(), name.clone(), context.clone());
+                found.lines.push(Line { role, name, text, reference, ..Line::default() });
+            }
+        }
+    }
+    Ok(found)
+}
+
+fn step_as_json(step: &Step, element: u64) -> Value {
+    match step {
+        Step::Ref(_) => json!({"element": element}),
+        Step::Role { role, name } => json!({"role": role, "name": name}),
+        Step::Text { text, exact } => json!({"text": text, "exact": exact}),
+        Step::Css(selector) => json!({"css": selector}),
+    }
+}
+
+fn not_found(Locator { steps }: &Locator, reached: usize) -> Failure {
+    let (matched, rest) = steps.split_at(reached.min(steps.len() - 1));
+    let place = match matched {
+        [] => "on the page".into(),
+        _ => format!("in the row or card of {}", text_of(matched)),
+    };
+    let error = format!(
+        "Nothing {place} matches {}, so nothing was done. Take a browser_snapshot to see what is there, or use \
+         browser_wait if it comes later.",
+        text_of(&rest[..1])
+    );
+    Failure::new(Code::NotFound, error)
+}
+
+fn ambiguous(page: &Page, locator: &Locator, Found { count, mut lines, .. }: Found) -> Failure {
+    lines.truncate(MAX_LISTED);
+    let shorten = |text: &str| clip(&page.settings.redactor.text(text), MAX_LABEL_CHARS).into_owned();
+    lines.iter_mut().for_each(|line| (line.name, line.text) = (shorten(&line.name), shorten(&line.text)));
+    let listed = render(&lines);
+    let error = format!(
+        "{count} elements match {}, so nothing was done. Pass one of their refs, or a scope such as text=Ann >> \
+         before it.\n{listed}",
+        text_of(&locator.steps)
+    );
+    Failure::new(Code::Ambiguous, error).with("candidates", listed.lines().collect::<Vec<_>>())
+}
+
+fn text_of(steps: &[(Step, String)]) -> String {
+    let texts: Vec<&str> = steps.iter().map(|(_, text)| text.as_str()).collect();
+    format!("`{}`", inert(&clip(&texts.join(" >> "), 200)))
+}

@@ -1,0 +1,32 @@
+// Talks to our hooks in the page's own world, by events whose random name the page does not know.
+
+let name = '';
+
+/** @param {string} channel */
+export function setChannel(channel) {
+  name = channel;
+}
+
+/**
+ * Returns whether the hooks heard it. They are missing where scripts are off, or after `document.open`.
+ * @param {string} topic
+ * @param {string} detail
+ */
+export function tellHooks(topic, detail = '') {
+  return !dispatchEvent(new CustomEvent(`${name}:${topic}`, { detail, cancelable: true }));
+}
+
+/**
+ * Calls `receive` with each answer that the hooks give.
+ * @param {string} topic
+ * @param {(target: EventTarget, detail: string) => void} receive
+ */
+export function askHooks(topic, receive) {
+  const type = `${name}:${topic}-answer`;
+  const listener = (/** @type {Event} */ event) => {
+    if (event instanceof CustomEvent) receive(event.composedPath()[0], event.detail);
+  };
+  addEventListener(type, listener, true);
+  tellHooks(topic);
+  removeEventListener(type, listener, true);
+}

@@ -1,0 +1,94 @@
+// Copying and pasting with clipboard events. An editor answers them from its own model, so they move its text exactly.
+import { tellHooks } from './channel.js';
+import { focusedElement, matches } from './dom.js';
+import { isSecret } from './states.js';
+
+/** @typedef {Record<string, string>} Formats A clipboard's content by media type. */
+
+/** @type {Event | null} */
+let pasteEvent = null;
+let hasInserted = false;
+
+/** The element that would receive a key press, or null if the focus is in another frame. */
+export function keyTarget() {
+  const focused = focusedElement();
+  return document.hasFocus() && focused && !matches(focused, 'iframe, frame, object, embed') ? focused : null;
+}
+
+/**
+ * Returns the event's data if the page handled it, otherwise null.
+ * @param {'copy' | 'paste'} type
+ * @param {Element} target
+ * @param {Formats} formats
+ */
+export function sendClipboardEvent(type, target, formats = {}) {
+  const clipboardData = new DataTransfer();
+  for (const [format, data] of Object.entries(formats)) clipboardData.setData(format, data);
+  const event = new ClipboardEvent(type, { clipboardData, bubbles: true, cancelable: true, composed: true });
+  return target.dispatchEvent(event) ? null : clipboardData;
+}
+
+/** The text that Control+C would copy. Empty if this frame lacks the focus or the focused field is secret. */
+export function selectedText() {
+  const target = keyTarget();
+  return target && !isSecret(target) ? (getSelection()?.toString() ?? '') : '';
+}
+
+/** What the focused editor has selected, by its own account. Null if it does not say. */
+export function copyFromEditor() {
+  const target = focusedElement();
+  if (!target) return null;
+  const given = sendClipboardEvent('copy', target)?.getData('text/plain');
+  // Some editors put the selection in their textarea instead, for the browser to copy.
+  const inField = target instanceof HTMLTextAreaElement && target.selectionStart < target.selectionEnd
+    ? target.value.slice(target.selectionStart, target.selectionEnd)
+    : null;
+  return (given || inField)?.replaceAll('\r\n', '\n') ?? null;
+}
+
+/**
+ * Sends a paste event of our own to the focused element. Returns whether the page handled it, or null if the focus is
+ * in another frame.
+ * @param {Formats} formats
+ */
+export function pasteByEvent(formats) {
+  const target = keyTarget();
+  return target && sendClipboardEvent('paste', target, formats) !== null;
+}
+
+/**
+ * Puts the session's content on the browser's clipboard, so that Control+V can paste it with a trusted event. Returns
+ * whether that worked, or null if the focus is in another frame. It must be called as a user gesture.
+ * @param {Formats} formats
+ */
+export function stageClipboard(formats) {
+  if (!keyTarget()) return null;
+  let isStaged = false;
+  const write = (/** @type {ClipboardEvent} */ event) => {
+    event.stopImmediatePropagation();
+    event.preventDefault();
+    event.clipboardData?.clearData();
+    for (const [format, data] of Object.entries(formats)) event.clipboardData?.setData(format, data);
+    isStaged = true;
+  };
+  if (!tellHooks('expect-paste', formats['text/plain'] ?? '')) return false;
+  addEventListener('copy', write, true);
+  document.execCommand('copy');
+  removeEventListener('copy', write, true);
+  [pasteEvent, hasInserted] = [null, false];
+  for (const type of ['paste', 'beforeinput']) addEventListener(type, onPasteEvent, true);
+  return isStaged;
+}
+
+/** @param {Event} event */
+function onPasteEvent(event) {
+  if (event.type === 'paste') pasteEvent = event;
+  else hasInserted = true;
+}
+
+/** Returns whether the browser gave up inserting, as it does if its clipboard changes while the page has the event. */
+export function endPaste() {
+  tellHooks('paste-done');
+  const isEditable = focusedElement()?.matches(':read-write') ?? false;
+  return pasteEvent !== null && !pasteEvent.defaultPrevented && !hasInserted && isEditable;
+}

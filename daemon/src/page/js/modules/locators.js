@@ -1,0 +1,295 @@
+// Finds the elements that a locator such as `text=Ann >> button "Delete"` names in this frame.
+import { frameIds } from './devtools.js';
+import {
+  allRoots, ancestorsOf, attribute, boxOf, childrenOf, clip, closest, collapseWhitespace, contains, isRendered,
+  isVisible, matches, parentOf, shownText, tagOf, textNodesIn, unclobbered,
+} from './dom.js';
+import { renderedBoxes } from './geometry.js';
+import { labelBeside } from './hints.js';
+import { NEVER_RENDERED, describe } from './names.js';
+import { elementOf, idOf } from './registry.js';
+import { CONTROL_ROLES, roleOf } from './roles.js';
+import { hasOwnRow, textOf } from './rows.js';
+import { topModal } from './states.js';
+import { buildTree } from './tree.js';
+
+const ITEMS = 'tr, li, article, [role=row], [role=listitem], [role=article], [role=treeitem], [role=option]';
+const CELLS = 'td, th, [role$=cell], [role$=header]';
+/** The lengths at which snapshots clip a name. */
+const CLIPPED_AT = [60, 120, 300];
+const MAX_LISTED = 10;
+/** How well an element fits. Only the best of the elements that are found count as matches. */
+const [EXACT, OTHER_CASE, LOOSE] = [0, 1, 2];
+
+/**
+ * @typedef {{role: string, name: string | null} | {text: string, exact: boolean} | {css: string} | {element: number}} Step
+ * @typedef {Map<Element, number>} Ranked Elements with how well each fits.
+ */
+
+/**
+ * An outer frame may have matched the first steps, so this returns an outcome for each step to start from.
+ * Null means that a CSS selector is invalid.
+ * @param {Step[]} steps
+ */
+export function locate(steps) {
+  if (steps.some((step) => 'css' in step && !isSelector(step.css))) return null;
+  /** @type {TreeNode[]} */
+  const nodes = [buildTree()];
+  for (const node of nodes) for (const child of node.children) if (typeof child !== 'string') nodes.push(child);
+  const frames = new Map(nodes.flatMap(({ role, element }) => (role === 'iframe' ? [[element, EXACT]] : [])));
+  const found = steps.map((step) => matchesOf(step, nodes));
+  const nodesByElement = new Map(nodes.map((node) => [node.element, node]));
+  return steps.map((_, first) => {
+    let current = best(found[first]);
+    const entered = [...frames.keys()].map((frame) => ({ frame, step: first }));
+    let reached = first + Number(current.size > 0);
+    for (let step = first + 1; step < steps.length && current.size > 0; step++) {
+      const scopes = [...current.keys()];
+      current = best(near(scopes, found[step]));
+      const within = [...frames.keys()].filter((frame) => scopes.some((scope) => contains(scope, frame)));
+      const beside = current.size + within.length > 0 ? [] : near(scopes, frames).keys();
+      for (const frame of [...within, ...beside]) entered.push({ frame, step });
+      reached += Number(current.size > 0);
+    }
+    const ordered = [...current.keys()].slice(0, 1000).sort(byDocumentOrder);
+    return {
+      count: current.size,
+      rank: current.values().next().value ?? LOOSE,
+      reached,
+      matches: ordered.slice(0, MAX_LISTED).map((element) => candidate(element, nodesByElement.get(element))),
+      frames: entered.map(({ frame, step }) => [frameIds.get(frame) ?? '', step]),
+    };
+  });
+}
+
+/**
+ * @param {Step} step
+ * @param {TreeNode[]} nodes
+ * @returns {Ranked}
+ */
+function matchesOf(step, nodes) {
+  if ('css' in step) return byCss(step.css);
+  if ('role' in step) return byRole(step, nodes);
+  if ('text' in step) return byText(step, nodes);
+  const element = elementOf(step.element);
+  return new Map(element ? [[element, EXACT]] : []);
+}
+
+/**
+ * @param {Element} element
+ * @param {TreeNode | undefined} node
+ */
+function candidate(element, node) {
+  const name = (node && spelledName(node)) || shownText(element);
+  const row = ancestorsOf(element).slice(1, 8).find((outer) => shownText(outer) !== shownText(element));
+  return {
+    element: idOf(element),
+    role: node?.role || roleOf(element) || describe(element).split(' ')[0].replace(/[<>]/g, ''),
+    name: name.slice(0, 1000),
+    context: row && row !== document.body ? shownText(row).slice(0, 1000) : '',
+  };
+}
+
+/** @param {Ranked} ranked */
+function best(ranked) {
+  const top = [EXACT, OTHER_CASE, LOOSE].find((rank) => [...ranked.values()].includes(rank));
+  return new Map([...ranked].filter(([, rank]) => rank === top));
+}
+
+/**
+ * For each scope, the candidates inside it. If it has none, those in the smallest element around it that has some,
+ * as long as they belong to the same row or card.
+ * @param {Element[]} scopes
+ * @param {Ranked} candidates
+ */
+function near(scopes, candidates) {
+  /** @type {Map<Element, Element[]>} */
+  const under = new Map();
+  for (const element of candidates.keys()) {
+    for (const outer of ancestorsOf(element)) under.get(outer)?.push(element) ?? under.set(outer, [element]);
+  }
+  /** @type {Ranked} */
+  const found = new Map();
+  for (const scope of scopes) {
+    const path = ancestorsOf(scope);
+    const level = path.findIndex((outer) => under.has(outer));
+    const leavesItem = path.slice(0, level).some((outer) => matches(outer, ITEMS) || frameIds.has(outer));
+    if (level < 0 || leavesItem) continue;
+    for (const element of under.get(path[level]) ?? []) {
+      const branch = ancestorsOf(element).find((outer) => parentOf(outer) === path[level]);
+      if (level > 0 && branch && areSeparateItems(path[level - 1], branch)) continue;
+      found.set(element, candidates.get(element) ?? LOOSE);
+    }
+  }
+  return found;
+}
+
+/**
+ * Whether two siblings are two cards of a list, and not two parts of one card.
+ * @param {Element} own
+ * @param {Element} other
+ */
+function areSeparateItems(own, other) {
+  const isAlike = tagOf(own) === tagOf(other) && unclobbered(own).classList[0] === unclobbered(other).classList[0];
+  if (!isAlike || matches(own, CELLS)) return false;
+  const [a, b] = [boxOf(own), boxOf(other)];
+  const areColumns = a.top < b.bottom && b.top < a.bottom && Math.max(a.height, b.height) < 80;
+  const isInControl = (/** @type {Text} */ { parentElement }) =>
+    parentElement !== null && closest(parentElement, 'button, a, select, [role=button]') !== null;
+  const hasOwnText = textNodesIn(other).some((node) => /[\p{L}\p{N}]/u.test(node.data) && !isInControl(node));
+  const hasSameShape = unclobbered(own).firstElementChild !== null &&
+    unclobbered(own).firstElementChild?.tagName === unclobbered(other).firstElementChild?.tagName;
+  return hasSameShape ? !areColumns || hasOwnText : hasOwnText && !areColumns;
+}
+
+/** @param {string} selector */
+function isSelector(selector) {
+  try {
+    return !document.createDocumentFragment().querySelector(selector);
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * Hidden elements count only if no visible one matches, since a file input is often hidden.
+ * @param {string} selector
+ * @returns {Ranked}
+ */
+function byCss(selector) {
+  const elements = allRoots().flatMap((root) => [...root.querySelectorAll(selector)]);
+  return new Map(elements.map((element) => [element, isShown(element) ? EXACT : LOOSE]));
+}
+
+/**
+ * @param {{role: string, name: string | null}} step
+ * @param {TreeNode[]} nodes
+ * @returns {Ranked}
+ */
+function byRole({ role, name }, nodes) {
+  const rankOf = (/** @type {TreeNode} */ node) => {
+    if (name === null) return EXACT;
+    const spelled = spelledName(node);
+    const rank = rankOfWhole(spelled, name);
+    if (rank !== null) return rank;
+    if (CLIPPED_AT.some((limit) => clip(spelled, limit) === name)) return EXACT;
+    // A field with no name is known by its hint, and a row or dialog by the text in it.
+    if (CONTROL_ROLES.has(role)) return !node.name && rankOfWhole(labelBeside(node), name) !== null ? LOOSE : null;
+    return !node.name && hasPhrase(textOf(node, () => false, 2000), name) ? LOOSE : null;
+  };
+  return new Map(nodes.flatMap((node) => {
+    const rank = node.role === role ? rankOf(node) : null;
+    return rank === null ? [] : [[node.element, rank]];
+  }));
+}
+
+/**
+ * The name on a node's snapshot line.
+ * @param {TreeNode} node
+ */
+function spelledName(node) {
+  if (node.name || node.role === 'combobox') return node.name;
+  return textOf(node, node.role === 'heading' ? () => false : hasOwnRow, 2000);
+}
+
+/**
+ * The smallest elements that show the text, and the controls that have it as their name.
+ * @param {{text: string, exact: boolean}} step
+ * @param {TreeNode[]} nodes
+ */
+function byText({ text, exact }, nodes) {
+  /** @type {Ranked} */
+  const found = new Map();
+  const add = (/** @type {Element} */ element, /** @type {number | null} */ rank) =>
+    rank !== null && found.set(element, Math.min(rank, found.get(element) ?? LOOSE));
+  const controls = new Set(nodes.flatMap((node) => (node.actionable && CONTROL_ROLES.has(node.role) ? node.element : [])));
+  const wanted = text.toLowerCase();
+  /**
+   * Returns the element's text, or null once a match has been found inside it.
+   * @param {Element} element
+   * @returns {string | null}
+   */
+  const search = (element) => {
+    if (NEVER_RENDERED.has(tagOf(element)) || element instanceof HTMLTextAreaElement) return '';
+    const { display } = getComputedStyle(element);
+    if (display === 'none' || attribute(element, 'inert') !== null) return '';
+    let [own, hasMatch] = ['', false];
+    for (const child of childrenOf(element)) {
+      const inner = child instanceof Element ? search(child) : child instanceof Text ? child.data : '';
+      hasMatch ||= inner === null;
+      own += inner ?? ' ';
+    }
+    const shown = collapseWhitespace(own);
+    if (shown.toLowerCase().includes(wanted) && isShown(element)) {
+      const rank = rankOfWhole(shown, text) ?? (!exact && hasPhrase(shown, text) ? LOOSE : null);
+      add(controlFor(element, controls), rank);
+      hasMatch ||= rank !== null;
+    }
+    if (hasMatch) return null;
+    return display === 'inline' && tagOf(element) !== 'br' ? own : ` ${own} `;
+  };
+  search(topModal() ?? document.documentElement);
+  const rankOfShownText = Math.min(...new Set(found.values()), LOOSE);
+  for (const { element, name } of nodes) {
+    // A name may be hidden from view, as an icon's is, so it counts only where no shown text fits as well.
+    const rank = controls.has(element) ? rankOfWhole(name, text) : null;
+    if (rank !== null && (rank < rankOfShownText || matches(element, 'input[type=submit], input[type=button]'))) {
+      add(element, rank);
+    }
+  }
+  return found;
+}
+
+/**
+ * The control that an element is the text or the label of, or else the element itself.
+ * @param {Element} element
+ * @param {Set<Element>} controls
+ */
+function controlFor(element, controls) {
+  for (const outer of ancestorsOf(element)) {
+    const control = outer instanceof HTMLLabelElement ? outer.control : outer;
+    if (control && controls.has(control)) return /^(?:listbox|textbox)$/.test(roleOf(outer)) ? element : control;
+  }
+  return element;
+}
+
+/**
+ * @param {string} shown
+ * @param {string} wanted
+ */
+function rankOfWhole(shown, wanted) {
+  return shown === wanted ? EXACT : shown.toLowerCase() === wanted.toLowerCase() ? OTHER_CASE : null;
+}
+
+/**
+ * Whether the text holds the phrase as whole words, so that "Ann" is found in "Ann Lee" but not in "Joanna".
+ * @param {string} text
+ * @param {string} phrase
+ */
+function hasPhrase(text, phrase) {
+  const [whole, part] = [text.toLowerCase(), phrase.toLowerCase()];
+  // These scripts put no spaces between words.
+  const isJoined = (/** @type {string} */ pair) =>
+    /^[\p{L}\p{N}]{2}$/u.test(pair) && !/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u.test(pair);
+  for (let at = whole.indexOf(part); at >= 0; at = whole.indexOf(part, at + 1)) {
+    const end = at + part.length;
+    if (!isJoined(whole.slice(Math.max(at - 1, 0), at + 1)) && !isJoined(whole.slice(end - 1, end + 1))) return true;
+  }
+  return false;
+}
+
+/** @param {Element} element */
+function isShown(element) {
+  if (element instanceof HTMLOptionElement) return isRendered(element.closest('select') ?? element);
+  const isThere = isVisible(element) || getComputedStyle(element).display === 'contents';
+  const isLarge = (/** @type {DOMRect} */ box) => box.width > 1 && box.height > 1 && box.right + scrollX > -999;
+  return isThere && renderedBoxes(element).some(isLarge);
+}
+
+/**
+ * @param {Element} a
+ * @param {Element} b
+ */
+function byDocumentOrder(a, b) {
+  return unclobbered(a).compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1;
+}

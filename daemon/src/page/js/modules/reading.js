@@ -1,0 +1,297 @@
+// Reads all of one element. A virtual list or grid draws only what is in view, so it is scrolled through.
+import { frameIds } from './devtools.js';
+import { ancestorsOf, boxOf, isVisible, queryIn, scrollIntoView, unclobbered } from './dom.js';
+import { editorKind, findEditors, surfaceOf } from './editors.js';
+import { clipAround, overlap, viewportBox } from './geometry.js';
+import { indexIn, nodesWithRole } from './grids.js';
+import { pdfAddressOf } from './pdf.js';
+import { STALE_REF, elementOf, idOf, obstacle } from './registry.js';
+import { isEditingHost } from './roles.js';
+import { AXES, isPane, paneInside } from './scrolling.js';
+import { displayValue, isSecret, valueOf } from './states.js';
+import { cellText, linesOf } from './text-lines.js';
+import { nextFrame } from './timing.js';
+import { buildTree } from './tree.js';
+
+/** Each step scrolls by this share of the pane, so that a sticky header hides nothing for good. */
+const STEP = 0.8;
+const PLACEHOLDER = /^(?:loading\b.{0,20}|\.\.\.|…)$/i;
+const MAX_CHARS = 4_000_000;
+
+/**
+ * @typedef {object} Sweep One pass through a pane.
+ * @property {Element} element
+ * @property {Element} pane
+ * @property {Element | undefined} sidewaysPane Set for a grid that draws only some of its columns.
+ * @property {(() => void)} restore Scrolls back to where the page was.
+ * @property {Map<number, Map<number, string>> | null} rows For a grid whose rows are numbered, its cells by position.
+ * @property {number} rowCount How many rows the grid says it has.
+ * @property {PlacedLine[]} lines For anything else, the lines so far.
+ * @property {number} readTo Where the part that has been read ends, in the viewport.
+ * @property {number} moved How far the last step scrolled.
+ * @property {number} chars
+ * @property {number} lastRow The index of the last row that this pass down a grid has taken.
+ */
+
+/** @typedef {{text: string, element: Element, top: number, isFirst?: boolean}} PlacedLine `isFirst` of one step. */
+
+/** @type {Sweep | null} */
+let sweep = null;
+
+/**
+ * @param {number} id 0 for the whole document.
+ * @returns {Promise<{text: string} | {editor: string, id: number} | {frame: string} | {pdf: string} | {} | Obstacle>}
+ * An empty object means that a sweep has begun, which `readOn` continues.
+ */
+export async function startReading(id) {
+  const element = id ? elementOf(id) : document.body;
+  if (!element) return id ? STALE_REF : { text: '' };
+  if (!isVisible(element) && getComputedStyle(element).display !== 'contents') return obstacle('not_visible', 'is hidden');
+  if (pdfAddressOf(element)) return { pdf: pdfAddressOf(element) };
+  if (frameIds.has(element)) return { frame: frameIds.get(element) };
+  const editor = editorFilling(element);
+  if (editor) return { editor: editorKind(editor), id: idOf(editor) };
+  if (element.matches('input, textarea, select') || isEditingHost(element)) {
+    return { text: isSecret(element) ? displayValue(element) : valueOf(element) };
+  }
+  const tree = buildTree(element);
+  const lines = linesOf(tree);
+  const inside = paneInside(element, AXES.y);
+  const pane = inside ?? ancestorsOf(element).find((outer) => isPane(outer, AXES.y)) ?? document.scrollingElement;
+  const [grid] = nodesWithRole(tree, /^(?:grid|treegrid|table)$/).filter(isPartialGrid);
+  const content = inside ? contentBoxOf(inside) : boxOf(element);
+  if (!pane || !(grid || (lines.length > 0 && hasGap(lines, content.top, content.bottom)))) {
+    return { text: joined(lines.map((line) => ({ ...line, top: boxOf(line.element).top }))) };
+  }
+  const sidewaysPane = grid?.states.some((state) => state.endsWith('columns')) ? paneInside(element, AXES.x) : undefined;
+  const positions = [...ancestorsOf(pane), ...ancestorsOf(element), sidewaysPane ?? pane].map((each) =>
+    ({ each, left: unclobbered(each).scrollLeft, top: unclobbered(each).scrollTop }));
+  const restore = () => positions.forEach(({ each, ...at }) => unclobbered(each).scrollTo({ ...at, behavior: 'instant' }));
+  const [rows, rowCount] = [grid ? new Map() : null, grid ? indexIn(grid.element, 'aria-rowcount') : 0];
+  sweep = { element, pane, sidewaysPane, restore, rows, rowCount, lines: [], readTo: -Infinity, moved: 0, chars: 0, lastRow: 0 };
+  scrollIntoView(element, { block: inside ? 'nearest' : 'start', behavior: 'instant' });
+  inside?.scrollTo({ top: -inside.scrollHeight, behavior: 'instant' });
+  sidewaysPane?.scrollTo({ left: -sidewaysPane.scrollWidth, behavior: 'instant' });
+  await nextFrame();
+  return {};
+}
+
+/**
+ * The code editor or terminal that the element is, or is only a wrapper around.
+ * @param {Element} element
+ */
+function editorFilling(element) {
+  if (editorKind(element)) return element;
+  const inputs = [...findEditors().values(), ...queryIn(element, '[contenteditable]').filter(editorKind)];
+  const inside = inputs.filter((input) => unclobbered(element).contains(input));
+  const surface = inside.length === 1 ? (surfaceOf(inside[0]) ?? inside[0]) : null;
+  return surface && boxOf(surface).height >= 0.8 * boxOf(element).height ? inside[0] : null;
+}
+
+/** @param {TreeNode} grid */
+function isPartialGrid(grid) {
+  const rows = nodesWithRole(grid, /^row$/);
+  return grid.states.some((state) => / of /.test(state)) && rows.every((row) => indexIn(row.element, 'aria-rowindex'));
+}
+
+/** @param {Element} pane */
+function contentBoxOf(pane) {
+  const isReversed = getComputedStyle(pane).flexDirection === 'column-reverse';
+  const top = boxOf(pane).top - pane.scrollTop - (isReversed ? pane.scrollHeight - pane.clientHeight : 0);
+  return { top, bottom: top + pane.scrollHeight };
+}
+
+/**
+ * Whether a stretch between `from` and `to` has no text, although it is several lines high.
+ * @param {{element: Element}[]} lines
+ * @param {number} from
+ * @param {number} to
+ */
+function hasGap(lines, from, to) {
+  const boxes = lines.map(({ element }) => boxOf(element)).sort((a, b) => a.top - b.top);
+  const usual = boxes.length > 1 ? (boxes[boxes.length - 1].top - boxes[0].top) / (boxes.length - 1) : 0;
+  const allowed = Math.min(Math.max(2 * usual, 40), 200);
+  let reached = from;
+  for (const { top, bottom } of boxes) {
+    if (Math.min(top, to) - reached > allowed) return true;
+    reached = Math.max(reached, bottom);
+  }
+  return to - reached > allowed;
+}
+
+/**
+ * Takes what is in view, and scrolls on.
+ * @param {boolean} hasWaited Whether the daemon has let the page finish its work since the last scroll.
+ * @returns {Promise<'more' | 'wait' | 'done' | 'full'>} 'wait' means that the view has not been filled in yet.
+ */
+export async function readOn(hasWaited) {
+  if (!sweep) return 'done';
+  const { element, pane, sidewaysPane } = sweep;
+  const view = pane === document.scrollingElement ? viewportBox() : overlap(boxOf(pane), clipAround(pane));
+  const height = view.height || pane.clientHeight;
+  const isInside = unclobbered(element).contains(pane) || element instanceof HTMLCanvasElement;
+  const scrollBy = (/** @type {number} */ distance) => {
+    const before = pane.scrollTop;
+    if (isInside || boxOf(element).bottom > view.bottom) pane.scrollBy({ top: distance, behavior: 'instant' });
+    return pane.scrollTop - before;
+  };
+  const tree = buildTree(element);
+  const isFilled = sweep.rows ? takeRows(sweep, sweep.rows, tree) : takeLines(sweep, tree, view, hasWaited, false);
+  if (!isFilled && !hasWaited) return 'wait';
+  if (sweep.chars > MAX_CHARS) return 'full';
+  const drawn = sweep.rows ? drawnRows(tree) : [];
+  const stride = drawn.length > 0 ? strideOver(sweep, drawn, view) : 0;
+  sweep.moved = Math.abs(scrollBy(stride || height * STEP));
+  if (sweep.moved < 1) {
+    // A list may load more once its end is in view.
+    if (!hasWaited) return 'wait';
+    if (!sweep.rows) takeLines(sweep, tree, view, true, true);
+    const before = sidewaysPane?.scrollLeft;
+    const cells = drawn.slice(0, 1).flatMap((row) => nodesWithRole(row, /cell$/));
+    const beyond = Math.max(0, ...cells.map((cell) => boxOf(cell.element).right - view.right));
+    sidewaysPane?.scrollBy({ left: sidewaysPane.clientWidth * STEP * STEP + beyond, behavior: 'instant' });
+    sweep.lastRow = 0;
+    if (sidewaysPane?.scrollLeft === before) return 'done';
+    pane.scrollTo({ top: 0, behavior: 'instant' });
+  }
+  await nextFrame();
+  return 'more';
+}
+
+/**
+ * The longest run of a grid's rows with consecutive numbers. A grid also keeps its headers and its focused row drawn.
+ * @param {TreeNode} tree
+ */
+function drawnRows(tree) {
+  /** @type {TreeNode[][]} */
+  const runs = [];
+  for (const row of nodesWithRole(tree, /^row$/).filter((each) => nodesWithRole(each, /cell$/).length > 0)) {
+    const last = runs.at(-1)?.at(-1);
+    if (last && indexIn(row.element, 'aria-rowindex') === indexIn(last.element, 'aria-rowindex') + 1) runs.at(-1)?.push(row);
+    else runs.push([row]);
+  }
+  return runs.sort((a, b) => b.length - a.length).at(0) ?? [];
+}
+
+/**
+ * How far to scroll a grid. It draws rows beyond its view on both sides, so a step can be as long as all that it has
+ * drawn. If that has skipped a row, the step is backwards. 0 means that the rows have no positions to go by.
+ * @param {Sweep} state
+ * @param {TreeNode[]} drawn
+ * @param {DOMRect} view
+ */
+function strideOver(state, drawn, view) {
+  const [first, last] = [drawn[0].element, drawn[drawn.length - 1].element];
+  const skipped = state.lastRow > 0 ? indexIn(first, 'aria-rowindex') - state.lastRow - 1 : 0;
+  const rowHeight = boxOf(first).height;
+  state.lastRow = skipped > 0 ? 0 : indexIn(last, 'aria-rowindex');
+  if (rowHeight === 0) return 0;
+  if (skipped > 0) return state.moved > view.height ? -Math.min(skipped * rowHeight, state.moved / 2) : 0;
+  const [above, below] = [view.top - boxOf(first).top, boxOf(last).bottom - view.bottom];
+  return view.height * STEP + Math.max(below, 0) + Math.max(Math.min(above, below), 0);
+}
+
+/**
+ * Returns whether the rows in view were all there, and brought something new.
+ * @param {Sweep} state
+ * @param {Map<number, Map<number, string>>} rows
+ * @param {TreeNode} tree
+ */
+function takeRows(state, rows, tree) {
+  let [isNew, isReady] = [false, true];
+  for (const row of nodesWithRole(tree, /^row$/)) {
+    const index = indexIn(row.element, 'aria-rowindex');
+    const cells = rows.get(index) ?? new Map();
+    const texts = nodesWithRole(row, /cell$|header$/).map((cell, position) =>
+      /** @type {const} */ ([indexIn(cell.element, 'aria-colindex') || position + 1, cellText(cell)]));
+    isReady &&= texts.some(([, text]) => text) && !texts.some(([, text]) => PLACEHOLDER.test(text));
+    for (const [column, text] of texts) {
+      isNew ||= !cells.has(column);
+      state.chars += text.length - (cells.get(column)?.length ?? 0);
+      cells.set(column, text);
+    }
+    rows.set(index, cells);
+  }
+  return isNew && isReady;
+}
+
+/**
+ * Takes the lines that have come into view. Rows may have the same text, so position decides which are new.
+ * @param {Sweep} state
+ * @param {TreeNode} tree
+ * @param {DOMRect} view
+ * @param {boolean} mustTake Whether to take them even if the view is not filled.
+ * @param {boolean} isLast
+ */
+function takeLines(state, tree, view, mustTake, isLast) {
+  const lines = linesOf(tree).map((line) => ({ ...line, top: boxOf(line.element).top })).sort((a, b) => a.top - b.top);
+  // A list that measures its rows as it draws them shifts them a little, which the last line taken reveals.
+  const last = state.lines.at(-1);
+  const shifts = lines.filter(({ text }) => text === last?.text).map(({ top }) => top - Number(last?.top) + state.moved);
+  const shift = shifts.filter((each) => Math.abs(each) < view.height / 2).sort((a, b) => Math.abs(a) - Math.abs(b))[0] ?? 0;
+  const from = state.readTo - state.moved + shift;
+  const isOutside = (/** @type {Element} */ element) =>
+    state.pane !== document.scrollingElement && !ancestorsOf(element).includes(state.pane);
+  const isRepeat = (/** @type {typeof lines[0]} */ line) => state.lines.slice(-200).some((old) =>
+    old.element === line.element && old.text === line.text && getComputedStyle(line.element).position !== 'static');
+  /** @type {PlacedLine[]} */
+  const fresh = lines.filter((line) =>
+    line.top > from && (isLast || line.top <= view.bottom) && (isLast || !last || !isOutside(line.element)) && !isRepeat(line));
+  const end = Math.min(view.bottom, boxOf(state.element).bottom);
+  const isFilled = !hasGap(lines, Math.max(from, view.top), end) && !fresh.some(({ text }) => PLACEHOLDER.test(text));
+  if (!isFilled && !mustTake) return false;
+  // The positions are kept relative to the view as it is now.
+  if (last) last.top += shift - state.moved;
+  if (fresh.length > 0) fresh[0] = { ...fresh[0], isFirst: true };
+  state.lines.push(...fresh);
+  state.chars += fresh.reduce((sum, { text }) => sum + text.length, 0);
+  [state.readTo, state.moved] = [Math.max(from, Number(fresh.at(-1)?.top ?? from) + 2), 0];
+  return true;
+}
+
+/**
+ * Blocks that stand side by side, as the columns of a row do, share a line.
+ * @param {PlacedLine[]} lines
+ */
+function joined(lines) {
+  return lines.map(({ text, element, top, isFirst }, index) => {
+    const before = lines[index - 1];
+    const isBeside = before && !isFirst && before.element !== element && Math.abs(before.top - top) < 3 &&
+      !before.element.contains(element) && !element.contains(before.element) && !text.includes('\n');
+    return index === 0 ? text : (isBeside ? ' | ' : '\n') + text;
+  }).join('');
+}
+
+/** Ends the sweep. `missingRows` counts the rows that a grid says it has but never drew, as one with pages does. */
+export function finishReading() {
+  if (!sweep) return { text: '', missingRows: 0 };
+  const { restore, rows, rowCount, lines } = sweep;
+  sweep = null;
+  restore();
+  if (!rows) return { text: joined(lines), missingRows: 0 };
+  const inOrder = (/** @type {Map<number, any>} */ items) => [...items].sort(([a], [b]) => a - b).map(([, item]) => item);
+  const text = inOrder(rows).map((cells) => inOrder(cells).join(' | ')).join('\n');
+  return { text, missingRows: Math.max(rowCount - rows.size, 0) };
+}
+
+/**
+ * The first and the last character cell of a terminal's screen.
+ * @param {number} id
+ */
+export function screenCorners(id) {
+  const input = elementOf(id);
+  const surface = input && surfaceOf(input);
+  if (!surface) return STALE_REF;
+  const { left, top, right, bottom } = overlap(boxOf(surface), clipAround(surface));
+  return { points: [{ x: left + 1, y: top + 2 }, { x: right - 1, y: bottom - 2 }] };
+}
+
+/**
+ * Whether a drag on a terminal selects text, which its cursor shows.
+ * @param {number} id
+ */
+export function isSelectable(id) {
+  const input = elementOf(id);
+  const surface = input && surfaceOf(input);
+  return surface !== null && getComputedStyle(surface).cursor === 'text';
+}

@@ -1,0 +1,90 @@
+use super::open_app;
+use crate::support::*;
+
+/// Auto-indent and auto-closing would change nearly every line of this if it were typed.
+const CODE: &str =
+    "def wet(day):\n    if day in (\"Mon\", 'Tue'):\n        return {\"rain\": [1, 2]}\n\n    return None  # é浏";
+
+fn write_and_read_code(page: &str) {
+    let (agent, _site) = open_app(page);
+    let editor = agent.find("Code");
+    assert_has(agent.see(), "[multiline]: old = 1");
+    let edit = |arguments: Value| {
+        let mut all = json!({"ref": editor});
+        all.as_object_mut().unwrap().extend(arguments.as_object().unwrap().clone());
+        agent.call("type", all)
+    };
+    assert_eq!(agent.type_in(&editor, CODE)["notes"], Value::Null);
+    assert_eq!(agent.eval("model()"), CODE);
+
+    assert_eq!(edit(json!({"text": "\nwet(", "mode": "append"}))["success"], true);
+    assert_eq!(edit(json!({"text": "'Wed')", "mode": "insert"}))["success"], true);
+    assert_eq!(edit(json!({"text": "snow", "replace": "rain"}))["success"], true);
+    assert_fails(&edit(json!({"text": "x", "replace": "day"})), "ambiguous");
+    assert_eq!(edit(json!({"select": "None"}))["success"], true);
+    assert_eq!(agent.eval("selected()"), "None");
+    for part in ["[", "0]"] {
+        assert_eq!(edit(json!({"text": part, "mode": "insert"}))["success"], true);
+    }
+    assert_eq!(agent.eval("model()"), CODE.replace("rain", "snow").replace("None", "[0]") + "\nwet('Wed')");
+
+    let long = (0..2000).map(|n| format!("    x{n} = ({n},)")).collect::<Vec<_>>().join("\n");
+    for text in [long.as_str(), "", "("] {
+        agent.type_in(&editor, text);
+        assert_eq!(agent.eval("model().length"), text.len());
+        assert_eq!(agent.text_of(&editor), text);
+    }
+    agent.ok("clipboard", json!({"text": "pasted"}));
+    agent.press("Control+A");
+    agent.press("Control+V");
+    assert_eq!(agent.eval("model()"), "pasted");
+}
+
+#[test]
+fn monaco_with_edit_context() {
+    write_and_read_code("monaco.html");
+}
+
+#[test]
+fn monaco_with_a_hidden_textarea() {
+    write_and_read_code("monaco.html?textarea");
+}
+
+#[test]
+fn codemirror_5() {
+    write_and_read_code("codemirror5.html");
+}
+
+#[test]
+fn codemirror_6() {
+    write_and_read_code("codemirror6.html");
+}
+
+#[test]
+fn xterm_gets_only_the_text_and_gives_its_whole_history() {
+    let (agent, _site) = open_app("xterm.html");
+    let terminal = agent.find("Terminal input");
+    agent.type_in(&terminal, "count 300\n");
+    assert_has(agent.see(), "line 300\\n$");
+    let lines: String = (1..=300).map(|n| format!("\n  line {n}")).collect();
+    assert_eq!(agent.text_of(&terminal), format!("$ count 300{lines}\n$"));
+    assert_eq!(agent.eval("model()"), "count 300\r");
+}
+
+#[test]
+fn tinymce_takes_text_bold_and_a_link() {
+    let (agent, _site) = open_app("tinymce.html");
+    let letter = "iframe >> textbox";
+    agent.type_in(letter, "Dear Ann, come on Monday");
+    agent.ok("type", json!({"ref": letter, "select": "Dear Ann"}));
+    agent.click_on("button \"Bold\"");
+    agent.ok("type", json!({"ref": letter, "text": "Friday", "replace": "Monday"}));
+    agent.ok("type", json!({"ref": letter, "text": " at noon", "mode": "append"}));
+    agent.ok("type", json!({"ref": letter, "select": "come"}));
+    agent.click_on("button \"Insert/edit link\"");
+    agent.type_in("dialog >> combobox \"URL\"", "https://example.test/");
+    agent.click_on("button \"Save\"");
+    let expected = r#"<p><strong>Dear Ann</strong>, <a href="https://example.test/">come</a> on Friday at noon</p>"#;
+    assert_eq!(agent.eval("model()"), expected);
+    assert_eq!(agent.text_of("iframe"), "Dear Ann, come on Friday at noon");
+}
