@@ -157,11 +157,30 @@ pub async fn click_at(page: &Page, pixel: Point, options: ClickOptions) -> Resul
     let keys = options.modifiers.hold(page, session);
     for count in 1..=1 + i64::from(options.is_double) {
         page.check_usable(session)?;
-        after_input(click_point(page, session, point, options.press(count), options.hold).await)?;
+        after_input(match options.hold.is_zero() {
+            true => click_point(page, session, point, options.press(count)).await,
+            false => hold_point(page, &script, point, options.press(count), options.hold).await,
+        })?;
     }
     drop(keys);
     let (clicked, followup) = (format!("{name}, on {}", inert(&under)), start.followup(page).await?);
     Ok(Clicked { clicked, followup, ..Default::default() })
+}
+
+async fn hold_point(
+    page: &Page,
+    script: &FrameScript<'_>,
+    point: Point,
+    press: Press,
+    hold: Duration,
+) -> Result<(), Interrupt> {
+    let tab = page.tab()?;
+    script.call::<Ignored>("beginHold", json!([])).await?;
+    let (button, pressed) = DownButton::press(page, tab.session(), point, press);
+    page.guard(tab.session(), pressed).await?;
+    sleep(hold).await;
+    script.call::<Ignored>("endHold", json!([])).await?;
+    button.release().await
 }
 
 /// Repeats an attempt for as long as its obstacle may still go away. Each attempt is told where to scroll the target.
@@ -242,6 +261,9 @@ async fn attempt(
             return Ok(unreachable_by_pointer());
         }
     }
+    if !options.hold.is_zero() {
+        script.call::<Ignored>("beginHold", json!([])).await?;
+    }
     page.check_usable(session)?;
     let (mut button, pressed) = DownButton::press(page, session, point, press);
     let pressed = async {
@@ -258,9 +280,8 @@ async fn attempt(
                 drop(move_to(page, session, button.at, Some(press.button)));
             }
             if !options.hold.is_zero() {
-                script.post("setHolding", json!([true]));
                 sleep(options.hold).await;
-                after_input(script.call::<Ignored>("setHolding", json!([false])).await)?;
+                after_input(script.call::<Ignored>("endHold", json!([])).await)?;
             }
             Ok(plan)
         }

@@ -42,10 +42,10 @@ impl<'a> HeldButton<'a> {
         let session = source.tab.session();
         page.update(|state| state.input.take_drag_data());
         page.ask::<Ignored>(session, SetInterceptDragsParams::new(true)).await?;
+        source.script.call::<Ignored>("beginHold", json!([])).await?;
         let (button, pressed) = DownButton::press(page, session, origin, Press::LEFT);
         let held = Self { page, source, origin, at: origin, drag_data: None, button: Some(button) };
         page.guard(session, pressed).await?;
-        source.script.post("setHolding", json!([true]));
         Ok(held)
     }
 
@@ -86,7 +86,7 @@ impl<'a> HeldButton<'a> {
     /// Returns whether it was HTML's drag and drop.
     pub async fn release(mut self) -> Result<bool, Failure> {
         let (page, session) = (self.page, self.source.tab.session());
-        after_input(self.source.script.call::<Ignored>("setHolding", json!([false])).await)?;
+        after_input(self.source.script.call::<Ignored>("endHold", json!([])).await)?;
         let Some(mut button) = self.button.take() else { return Ok(false) };
         button.at = self.at;
         after_input(match &self.drag_data {

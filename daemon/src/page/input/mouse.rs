@@ -1,9 +1,6 @@
 //! Mouse events, each sent at once.
 
-use std::time::Duration;
-
 use hermes_proto::tools::Button;
-use tokio::time::sleep;
 
 use super::keys::Modifiers;
 use crate::{
@@ -76,19 +73,10 @@ impl Drop for DownButton<'_> {
 }
 
 /// Presses and releases the button at a point, with no check of what is there.
-pub async fn click_point(
-    page: &Page,
-    session: &SessionId,
-    point: Point,
-    press: Press,
-    hold: Duration,
-) -> Result<(), Interrupt> {
+pub async fn click_point(page: &Page, session: &SessionId, point: Point, press: Press) -> Result<(), Interrupt> {
     page.check_usable(session)?;
     let (button, pressed) = DownButton::press(page, session, point, press);
     page.guard(session, pressed).await?;
-    if !hold.is_zero() {
-        sleep(hold).await;
-    }
     button.release().await
 }
 

@@ -1,8 +1,6 @@
 //! Terminals. Every key goes to the program that runs there, so the keys that select and delete in a field are never
 //! sent.
 
-use std::time::Duration;
-
 use hermes_proto::Failure;
 use serde_json::json;
 
@@ -69,11 +67,11 @@ pub async fn read(page: &Page, target: &Element<'_>) -> Result<String, Failure> 
         top = turn_pages("Shift+PageUp", PAGES_AT_ONCE).await?;
         pages += PAGES_AT_ONCE + 1;
     }
-    click_point(page, session, points[0], Press::LEFT, Duration::ZERO).await?;
+    click_point(page, session, points[0], Press::LEFT).await?;
     turn_pages("Shift+PageDown", pages + 1).await?;
-    click_point(page, session, points[1], Press { modifiers: Modifiers::SHIFT, ..Press::LEFT }, Duration::ZERO).await?;
+    click_point(page, session, points[1], Press { modifiers: Modifiers::SHIFT, ..Press::LEFT }).await?;
     let copied: Option<String> = script.call_slow("copyFromEditor", json!([])).await?;
-    click_point(page, session, points[1], Press::LEFT, Duration::ZERO).await?;
+    click_point(page, session, points[1], Press::LEFT).await?;
     Ok(match copied {
         Some(text) => text.lines().map(str::trim_end).collect::<Vec<_>>().join("\n").trim_end().into(),
         None => {

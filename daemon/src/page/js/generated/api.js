@@ -159,28 +159,29 @@ includeHidden:false};const text=nameOf(element,role)||collapseWhitespace(content
 attribute(element,"aria-labelledby");return ids&&referencedName(element,ids)||attribute(element,"aria-label")?.trim()||internals.get(element)?.name||nativeName(
 element,context)}function referencedName(element,ids){const labellers=ids.split(/\s+/).flatMap(id=>rootOf(element).getElementById(id)??[]);const parts=labellers.
 map(labeller=>{if(labeller===element&&NAMED_BY_VALUE.has(roleOf(element)))return attribute(element,"aria-label")??"";const includeHidden=!isRendered(labeller,{visibilityProperty:true})||
-attribute(labeller,"aria-hidden")==="true";return textAlternative(labeller,{seen:new Set(labeller===element?[]:[element]),referenced:true,includeHidden})});return parts.
-join(" ").trim()}function nativeName(element,context){const labels=labelsOf(element);const labelled=labels.length>0&&labels.map(label=>textAlternative(label,context)).
-join(" ").trim();if(labelled)return labelled;if(element instanceof HTMLInputElement){const value=attribute(element,"value");if(element.type==="image")return element.
-alt||value||element.title||"Submit";if(element.type==="file")return element.title||(element.multiple?"Choose Files":"Choose File");if(element.type==="submit")return value??
-"Submit";if(element.type==="reset")return value??"Reset";return element.type==="button"?value??"":""}if(element instanceof HTMLImageElement||element instanceof HTMLAreaElement)
-return element.alt;if(element instanceof HTMLOptionElement||element instanceof HTMLOptGroupElement)return element.label;const captionTag=element instanceof SVGElement?
-"title":CAPTION_TAGS.get(tagOf(element));const caption=captionTag&&childrenOf(element).find(child=>child instanceof Element&&tagOf(child)===captionTag);if(!(caption instanceof
-Element))return"";return captionTag==="title"?caption.textContent:textAlternative(caption,context)}function textAlternative(element,context){if(context.seen.has(
-element)||NEVER_RENDERED.has(tagOf(element)))return"";context.seen.add(element);const style=getComputedStyle(element);const{display}=style;if(!context.includeHidden&&
-(display==="none"||attribute(element,"aria-hidden")==="true"))return"";if(tagOf(element)==="br")return" ";const role=roleOf(element);if(!context.includeHidden&&
-style.visibility!=="visible")return contentText(element,style,context);const given=NAMED_BY_VALUE.has(role)&&displayValue(element)||authorName(element,context);
-if(given)return` ${given} `;const isOpaque=element instanceof HTMLTextAreaElement||NOT_PART_OF_A_NAME.has(role)&&!context.referenced;const content=isOpaque?"":contentText(
-element,style,context);const title=role&&!content.trim()&&attribute(element,"alt")!==""?attribute(element,"title"):null;const isInline=display==="contents"||display===
-"inline"&&(!context.includeHidden||isRendered(element));const needsSpaces=title||!isInline||CONTROL_ROLES.has(role)&&role!=="link";return needsSpaces?` ${title??
-content} `:content}function contentText(element,style,context){const showsText=context.includeHidden||style.visibility==="visible";const generates=showsText&&mayGenerateText(
-element);let text=generates?generatedText(element,"::before"):"";for(const child of contentsOf(element)){if(child instanceof Element)text+=textAlternative(child,
-context);else if(showsText&&(typeof child==="string"||child instanceof Text)){text+=applyTextTransform(typeof child==="string"?child:child.data,style.textTransform)}}
-return generates?text+generatedText(element,"::after"):text}function applyTextTransform(text,transform){if(transform==="capitalize")return text.replace(/(?<![\p{L}\p{N}'’])\p{L}/gu,
-letter=>letter.toUpperCase());return transform==="uppercase"?text.toUpperCase():transform==="lowercase"?text.toLowerCase():text}function generatedText(element,pseudo){
-const style=getComputedStyle(element,pseudo);const{content}=style;if(!content.includes('"')||style.display==="none"||style.visibility!=="visible")return"";let parts=[];
-for(const[token,text2]of content.matchAll(/[\w-]+\((?:"(?:\\.|[^"\\])*"|[^)"])*\)|"((?:\\.|[^"\\])*)"|\//gs)){if(token==="/")parts=[];else if(text2)parts.push(text2.
-replace(/\\[\da-f]{1,6} ?/g," ").replace(/\\(.)/g,"$1"))}const text=parts.join("").replace(/\p{Co}/gu,"");return style.display==="inline"?text:` ${text} `}var ITEMS="tr, li, [role=row], [role=listitem], [role=option], [role=treeitem]";var CELLS="td, th, [role$=cell], [role$=header]";var BUTTONS="button, [role=butt\
+attribute(labeller,"aria-hidden")==="true";return textAlternative(labeller,{seen:new Set(labeller===element?[]:[element]),referenced:true,includeHidden})});const distinct=labellers.
+includes(element)?[...new Set(parts.map(collapseWhitespace))]:parts;return distinct.join(" ").trim()}function nativeName(element,context){const labels=labelsOf(
+element);const labelled=labels.length>0&&labels.map(label=>textAlternative(label,context)).join(" ").trim();if(labelled)return labelled;if(element instanceof HTMLInputElement){
+const value=attribute(element,"value");if(element.type==="image")return element.alt||value||element.title||"Submit";if(element.type==="file")return element.title||
+(element.multiple?"Choose Files":"Choose File");if(element.type==="submit")return value??"Submit";if(element.type==="reset")return value??"Reset";return element.
+type==="button"?value??"":""}if(element instanceof HTMLImageElement||element instanceof HTMLAreaElement)return element.alt;if(element instanceof HTMLOptionElement||
+element instanceof HTMLOptGroupElement)return element.label;const captionTag=element instanceof SVGElement?"title":CAPTION_TAGS.get(tagOf(element));const caption=captionTag&&
+childrenOf(element).find(child=>child instanceof Element&&tagOf(child)===captionTag);if(!(caption instanceof Element))return"";return captionTag==="title"?caption.
+textContent:textAlternative(caption,context)}function textAlternative(element,context){if(context.seen.has(element)||NEVER_RENDERED.has(tagOf(element)))return"";
+context.seen.add(element);const style=getComputedStyle(element);const{display}=style;if(!context.includeHidden&&(display==="none"||attribute(element,"aria-hidde\
+n")==="true"))return"";if(tagOf(element)==="br")return" ";const role=roleOf(element);if(!context.includeHidden&&style.visibility!=="visible")return contentText(
+element,style,context);const given=NAMED_BY_VALUE.has(role)&&displayValue(element)||authorName(element,context);if(given)return` ${given} `;const isOpaque=element instanceof
+HTMLTextAreaElement||NOT_PART_OF_A_NAME.has(role)&&!context.referenced;const content=isOpaque?"":contentText(element,style,context);const title=role&&!content.trim()&&
+attribute(element,"alt")!==""?attribute(element,"title"):null;const isInline=display==="contents"||display==="inline"&&(!context.includeHidden||isRendered(element));
+const needsSpaces=title||!isInline||CONTROL_ROLES.has(role)&&role!=="link";return needsSpaces?` ${title??content} `:content}function contentText(element,style,context){
+const showsText=context.includeHidden||style.visibility==="visible";const generates=showsText&&mayGenerateText(element);let text=generates?generatedText(element,
+"::before"):"";for(const child of contentsOf(element)){if(child instanceof Element)text+=textAlternative(child,context);else if(showsText&&(typeof child==="stri\
+ng"||child instanceof Text)){text+=applyTextTransform(typeof child==="string"?child:child.data,style.textTransform)}}return generates?text+generatedText(element,
+"::after"):text}function applyTextTransform(text,transform){if(transform==="capitalize")return text.replace(/(?<![\p{L}\p{N}'’])\p{L}/gu,letter=>letter.toUpperCase());
+return transform==="uppercase"?text.toUpperCase():transform==="lowercase"?text.toLowerCase():text}function generatedText(element,pseudo){const style=getComputedStyle(
+element,pseudo);const{content}=style;if(!content.includes('"')||style.display==="none"||style.visibility!=="visible")return"";let parts=[];for(const[token,text2]of content.
+matchAll(/[\w-]+\((?:"(?:\\.|[^"\\])*"|[^)"])*\)|"((?:\\.|[^"\\])*)"|\//gs)){if(token==="/")parts=[];else if(text2)parts.push(text2.replace(/\\[\da-f]{1,6} ?/g,
+" ").replace(/\\(.)/g,"$1"))}const text=parts.join("").replace(/\p{Co}/gu,"");return style.display==="inline"?text:` ${text} `}var ITEMS="tr, li, [role=row], [role=listitem], [role=option], [role=treeitem]";var CELLS="td, th, [role$=cell], [role$=header]";var BUTTONS="button, [role=butt\
 on], textarea, select, [contenteditable]";var NAMED_BY_OWN_TEXT="tr, [role=row], [role=option], [role=treeitem]";var ID_ATTRIBUTES=["data-id","data-key","data-r\
 ow-key","row-id"];var INDEX_ATTRIBUTES=["aria-rowindex","aria-posinset","data-index","data-row-index","data-item-index"];var MAX_DEPTH=10;var MAX_ITEM_TEXT=2e3;
 var remembered=new WeakMap;var itemsNow=new Map;var listsNow=new Map;function rememberItem(element){const[href,ownText2]=[destinationOf(element),unclobbered(element).
@@ -261,10 +262,10 @@ if(child instanceof Element)return renderedBoxes(child);const range=new Range;ra
 element).flatMap(boxesOf)}function renderedElement(element){if(!(element instanceof HTMLAreaElement))return element;const name2=`#${element.closest("map")?.name}`;
 return[...rootOf(element).querySelectorAll("img")].find(({useMap})=>useMap===name2)??element}function clipAround(element){let clip2=viewportBox();let position=getComputedStyle(
 element).position;for(const outer of ancestorsOf(element).slice(1)){const style=getComputedStyle(outer);if(position==="fixed"||isRootOrBody(outer))break;if(position===
-"absolute"&&style.position==="static"&&style.transform==="none")continue;if(style.overflow!=="visible"&&!/^(?:inline|contents)$/.test(style.display))clip2=overlap(
-clip2,boxOf(outer));({position}=style)}return clip2}function viewportBox(){return new DOMRect(0,0,innerWidth,innerHeight)}function overlap(a,b){const[left,top2]=[
-Math.max(a.left,b.left),Math.max(a.top,b.top)];const[right,bottom]=[Math.min(a.right,b.right),Math.min(a.bottom,b.bottom)];return new DOMRect(left,top2,Math.max(
-right-left,0),Math.max(bottom-top2,0))}function areaOf({width,height}){return width*height}function pointsOn(element){const boxes=element instanceof HTMLAreaElement?
+"absolute"&&style.position==="static"&&style.transform==="none")continue;const clips=style.overflow!=="visible"&&!/^(?:inline|contents)$/.test(style.display);if(clips)
+clip2=overlap(clip2,boxOf(outer));({position}=style)}return clip2}function viewportBox(){return new DOMRect(0,0,innerWidth,innerHeight)}function overlap(a,b){const[
+left,top2]=[Math.max(a.left,b.left),Math.max(a.top,b.top)];const[right,bottom]=[Math.min(a.right,b.right),Math.min(a.bottom,b.bottom)];return new DOMRect(left,top2,
+Math.max(right-left,0),Math.max(bottom-top2,0))}function areaOf({width,height}){return width*height}function pointsOn(element){const boxes=element instanceof HTMLAreaElement?
 [areaBox(element)]:renderedBoxes(element);const within=clip2=>boxes.map(box=>overlap(box,clip2)).filter(areaOf);const unclipped=within(clipAround(renderedElement(
 element)));const visible=unclipped.length>0?unclipped:within(viewportBox());return SAMPLE_POINTS.flatMap(({x,y})=>visible.slice(0,MAX_FRAGMENTS).map(box=>({x:box.
 left+box.width*x,y:box.top+box.height*y})))}function areaBox(area){const image=boxOf(renderedElement(area));const numbers=area.coords.split(/[\s,]+/).map(Number);
@@ -355,10 +356,10 @@ const value=valueOf(field);if(field instanceof HTMLInputElement||field instanceo
 value):[field.selectionStart,field.selectionEnd];return[value.slice(0,start),value.slice(end??start)]}const range=getSelection()?.rangeCount?getSelection()?.getRangeAt(
 0):null;if(!range||!unclobbered(field).contains(range.startContainer))return["",value];const upTo=(node,offset)=>{const head=new Range;head.selectNodeContents(field);
 head.setEnd(node,offset);const[text,marks]=[String(head),[...value.matchAll(/\S/g)]];const end=(marks[text.replace(/\s/g,"").length-1]?.index??-1)+1;const startsLine=offset===
-0&&value[end]==="\n";return/\s$/.test(text)||startsLine?end+value.slice(end).search(/\S|$/):end};return[value.slice(0,upTo(range.startContainer,range.startOffset)),
-value.slice(upTo(range.endContainer,range.endOffset))]}function hiddenRange(value){const selection=getSelection();const selected=String(selection);if(selected)return[
-value.indexOf(selected),value.indexOf(selected)+selected.length];selection?.modify("extend","backward","documentboundary");const{length}=String(selection);if(length>
-0)selection?.modify("move","forward","character");return[length,length]}var slider=null;function prepareSlider(element,text){const wanted=collapseWhitespace(text);slider={element,text:wanted};if(!hasOwnScale()){const[min,max]=limitsOf(
+0&&value[end]==="\n";return/\s$/.test(text)||startsLine?end+value.slice(end).search(/\S|$/):end};const before=value.slice(0,upTo(range.startContainer,range.startOffset));
+return[before,value.slice(upTo(range.endContainer,range.endOffset))]}function hiddenRange(value){const selection=getSelection();const selected=String(selection);
+if(selected)return[value.indexOf(selected),value.indexOf(selected)+selected.length];selection?.modify("extend","backward","documentboundary");const{length}=String(
+selection);if(length>0)selection?.modify("move","forward","character");return[length,length]}var slider=null;function prepareSlider(element,text){const wanted=collapseWhitespace(text);slider={element,text:wanted};if(!hasOwnScale()){const[min,max]=limitsOf(
 element);const picked=element instanceof HTMLInputElement?pickValue(element,wanted):"";if(typeof picked!=="string")return picked;if(wanted===""||!(Number(wanted)>=
 min&&Number(wanted)<=max)){return obstacle("invalid_value",`takes a number from ${min} to ${max}`)}}scrollIntoView(element,{block:"nearest",inline:"nearest",behavior:"\
 instant"});if(element instanceof HTMLElement||element instanceof SVGElement)element.focus();return{kind:"slider"}}function hasOwnScale(){const shown=slider&&attribute(
@@ -642,9 +643,9 @@ op","itemtype","encoding","alttext","aria-hidden","aria-label","aria-expanded","
 gend","p"],["label","span"]]);var VOID_ELEMENTS=new Set(["area","base","br","col","embed","hr","img","input","link","meta","source","wbr"]);function escapeMarkup(text){
 return text.replaceAll("&","&amp;").replaceAll("<","&lt;").replaceAll('"',"&quot;")}function belongsInMarkup(element,asShown){const tag=tagOf(element);if(["head",
 "title","meta","base","body","br","annotation","option","script"].includes(tag))return true;const oneClickAway=asShown?"details *":"[role=tabpanel], details *, \
-[role=tabpanel] *";if(matches(element,oneClickAway))return tag!=="style";if(asShown&&matches(element,"[role=tabpanel]")&&getComputedStyle(element).visibility!==
-"visible")return false;return isRendered(element)||getComputedStyle(element).display==="contents"}function shownMarkup(element,editorInput){const block=text2=>`\
-<pre>
+[role=tabpanel] *";if(matches(element,oneClickAway))return tag!=="style";const isTabPanel=asShown&&matches(element,"[role=tabpanel]");if(isTabPanel&&getComputedStyle(
+element).visibility!=="visible")return false;return isRendered(element)||getComputedStyle(element).display==="contents"}function shownMarkup(element,editorInput){
+const block=text2=>`<pre>
 ${escapeMarkup(text2)}</pre>`;if(editorInput||element instanceof HTMLTextAreaElement)return block(valueOf(editorInput??element));if(element instanceof HTMLInputElement||
 element instanceof HTMLSelectElement){const checked=checkedState(element);const value=isSecret(element)?displayValue(element):valueOf(element);return`<span> ${checked===
 null?escapeMarkup(value):checked?"\u2611":"\u2610"} </span>`}if(!(element instanceof HTMLElement)||matches(element,"pre, pre *, script, head *"))return null;if(getComputedStyle(
@@ -686,67 +687,68 @@ Text&&/\p{L}/u.test(node.data));if(!hasWords)return false;const{color,fontFamily
 !matches(element,"input, textarea, select")&&queryIn(element,"input, textarea, select").length===0}function isShort(element){return unclobbered(element).textContent.
 replace(/\s+/g," ").length<=2*MAX_MESSAGE_CHARS}function shortList(texts){const distinct=[...new Set(texts)].slice(0,10*MAX_MESSAGES);const whole=distinct.filter(
 text=>!distinct.some(other=>other!==text&&other.includes(text)));return whole.slice(0,MAX_MESSAGES).map(text=>clip(text,10*MAX_MESSAGE_CHARS))}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"];var HOVERED=":hover:not(:root)";var PRESSED=":act\
-ive:not(:root)";var GUARD_LIFETIME_MS=3e3;var guard=null;var holding=new AbortController;function prepareClick(id,align,willPress,offset){holding.abort();const target=elementOf(
+ive:not(:root)";var GUARD_LIFETIME_MS=3e3;var guard=null;var holding=null;function prepareClick(id,align,willPress,offset){stopHolding();const target=elementOf(
 id);if(!target)return STALE_REF;if(willPress&&isDisabled(target))return obstacle("disabled","is disabled");if(target instanceof HTMLOptionElement&&target.closest(
 "select"))return{isOption:true};const areas=clickAreasOf(target);if(areas.length===0)return obstacle("not_visible","is hidden");const modal=topModal();if(modal&&
 !ancestorsOf(target).includes(modal))return obstacle("covered",`is behind ${describe(modal)}`);if(areas.some(isMoving))return obstacle("moving","is still moving");
 const points=offset?pointAtOffset(target,areas[0],offset):scrollToPoints(target,areas,align);if("obstacle"in points)return points;const expiresAt=performance.now()+
-GUARD_LIFETIME_MS;guard=willPress?{target,isAtOffset:offset!==null,expiresAt,point:null,miss:null,phase:"aimed"}:null;for(const type of PRESS_EVENTS)addEventListener(
-type,checkPress,true);return{points,checked:checkedNow(target)}}function scrollToPoints(target,areas,align){let points=align?[]:clickablePoints(target,areas,false);
-for(const area of areas){if(points.length>0)break;const[block,inline]=[align??"center",align??"nearest"];scrollIntoView(renderedElement(area),{block,inline,behavior:"\
-instant"});points=clickablePoints(target,areas,true)}if(points.length>0)return points;const[point]=pointsOn(areas[areas.length-1]);return hitTestObstacle(point?
-elementAt(point):null,target)}function pointAtOffset(target,area,{x,y}){const{width,height}=boxOf(area);if(x<0||y<0||x>width||y>height){return obstacle("invalid\
-_value",`is ${Math.round(width)} by ${Math.round(height)} px, so that point is outside it`)}const pointNow=()=>({x:boxOf(area).left+Math.min(x,width-1),y:boxOf(
-area).top+Math.min(y,height-1)});for(const outer of ancestorsOf(area).slice(1)){if(contains(area,elementAt(pointNow())))break;if(/hidden|clip/.test(getComputedStyle(
-outer).overflow))continue;const view=outer===document.documentElement?clipAround(outer):boxOf(outer);const[left,top2]=[pointNow().x-view.left-view.width/2,pointNow().
-y-view.top-view.height/2];(outer===document.documentElement?window:unclobbered(outer)).scrollBy({left,top:top2,behavior:"instant"})}const hit=elementAt(pointNow());
-return contains(area,hit)?[pointNow()]:hitTestObstacle(hit,target)}async function prepareClickAtPoint({x,y},scroll){const scrollOffset=(at,from,size)=>at>=from&&
-at<from+size?from:at-size/2;scrollTo({left:scrollOffset(x,scroll.x,innerWidth),top:scrollOffset(y,scroll.y,innerHeight),behavior:"instant"});await nextFrame();const point={
-x:x-scrollX,y:y-scrollY};const hit=elementAt(point);guard=null;holding.abort();return hit?{point,under:describe(hit)}:obstacle("not_visible","is no longer on th\
-e page")}function suppressContextMenu(){const follow=event=>{const cancelIfLastListener=()=>(event.cancelBubble||event.currentTarget===window)&&event.preventDefault();
-for(const node of event.composedPath())node.addEventListener("contextmenu",cancelIfLastListener,{once:true})};addEventListener("contextmenu",follow,{capture:true,
-once:true})}function isUnderPointer(id){const target=elementOf(id);return target!==null&&clickAreasOf(target).some(area=>matches(renderedElement(area),HOVERED))}
-function afterPress(){if(!guard)return STALE_REF;const{target,point,miss}=guard;if(miss)return miss;const areas=isConnected(target)&&!isDisabled(target)?clickAreasOf(
-target):[];if(!point){guard.phase="clicked";return areas.length===0||areas.some(area=>matches(renderedElement(area),PRESSED))?{points:[]}:null}const isInPlace=areas.
+GUARD_LIFETIME_MS;const isAtOffset=offset!==null;guard=willPress?{target,isAtOffset,expiresAt,point:null,miss:null,phase:"aimed"}:null;for(const type of PRESS_EVENTS)
+addEventListener(type,checkPress,true);return{points,checked:checkedNow(target)}}function scrollToPoints(target,areas,align){let points=align?[]:clickablePoints(
+target,areas,false);for(const area of areas){if(points.length>0)break;const[block,inline]=[align??"center",align??"nearest"];scrollIntoView(renderedElement(area),
+{block,inline,behavior:"instant"});points=clickablePoints(target,areas,true)}if(points.length>0)return points;const[point]=pointsOn(areas[areas.length-1]);return hitTestObstacle(
+point?elementAt(point):null,target)}function pointAtOffset(target,area,{x,y}){const{width,height}=boxOf(area);if(x<0||y<0||x>width||y>height){const size=`${Math.
+round(width)} by ${Math.round(height)} px`;return obstacle("invalid_value",`is ${size}, so that point is outside it`)}const pointNow=()=>({x:boxOf(area).left+Math.
+min(x,width-1),y:boxOf(area).top+Math.min(y,height-1)});for(const outer of ancestorsOf(area).slice(1)){if(contains(area,elementAt(pointNow())))break;if(/hidden|clip/.
+test(getComputedStyle(outer).overflow))continue;const view=outer===document.documentElement?clipAround(outer):boxOf(outer);const[left,top2]=[pointNow().x-view.left-
+view.width/2,pointNow().y-view.top-view.height/2];(outer===document.documentElement?window:unclobbered(outer)).scrollBy({left,top:top2,behavior:"instant"})}const hit=elementAt(
+pointNow());return contains(area,hit)?[pointNow()]:hitTestObstacle(hit,target)}async function prepareClickAtPoint({x,y},scroll){const scrollOffset=(at,from,size)=>at>=
+from&&at<from+size?from:at-size/2;scrollTo({left:scrollOffset(x,scroll.x,innerWidth),top:scrollOffset(y,scroll.y,innerHeight),behavior:"instant"});await nextFrame();
+const point={x:x-scrollX,y:y-scrollY};const hit=elementAt(point);guard=null;stopHolding();return hit?{point,under:describe(hit)}:obstacle("not_visible","is no l\
+onger on the page")}function suppressContextMenu(){const follow=event=>{const cancelIfLastListener=()=>(event.cancelBubble||event.currentTarget===window)&&event.
+preventDefault();for(const node of event.composedPath())node.addEventListener("contextmenu",cancelIfLastListener,{once:true})};addEventListener("contextmenu",follow,
+{capture:true,once:true})}function isUnderPointer(id){const target=elementOf(id);return target!==null&&clickAreasOf(target).some(area=>matches(renderedElement(area),
+HOVERED))}function afterPress(){if(!guard)return STALE_REF;const{target,point,miss}=guard;if(miss)return miss;const areas=isConnected(target)&&!isDisabled(target)?
+clickAreasOf(target):[];if(!point){guard.phase="clicked";return areas.length===0||areas.some(area=>matches(renderedElement(area),PRESSED))?{points:[]}:null}const isInPlace=areas.
 length>0&&(guard.isAtOffset||hitsTarget(target,elementAt(point)));const points=isInPlace?[]:clickablePoints(target,areas,true);guard.phase=isInPlace||points.length>
-0?"down":"withdrawn";return{points}}function setHolding(isHolding){if(guard)guard.expiresAt=0;holding.abort();if(!isHolding)return;const current=holding=new AbortController;
-const options={capture:true,signal:current.signal};const cancel=event=>{if(!event.isTrusted)return;event.stopImmediatePropagation();event.preventDefault()};for(const type of[
-"click","auxclick"])addEventListener(type,cancel,options);addEventListener("pointerup",()=>setTimeout(()=>current.abort()),options);addEventListener("keydown",()=>current.
-abort(),options)}function afterClick(){if(!guard)return STALE_REF;const{target,miss,phase}=guard;guard=null;if(miss)return miss;return{withdrawn:phase==="withdr\
-awn",checked:checkedNow(target)}}function checkedNow(target){const state=isConnected(target)?checkedState(target):null;return typeof state==="boolean"?state:null}
-function checkPress(event){if(!guard||!event.isTrusted||!(event instanceof MouseEvent)||performance.now()>guard.expiresAt)return;const point={x:event.clientX,y:event.
-clientY};if(event.type==="pointerdown"&&!guard.point){guard.point=point;guard.miss=isReused(guard.target)?STALE_REF:checkHitTarget(guard,point)}else if(event.type===
-"pointerup"&&guard.phase==="down"){const{target}=guard;const miss=checkHitTarget(guard,point);const isUsable=isConnected(target)&&!isDisabled(target)&&!guard.isAtOffset;
-const hasMovedAway=miss&&isUsable&&clickablePoints(target,clickAreasOf(target),true).length>0;guard.phase=miss?"withdrawn":"clicked";if(hasMovedAway)guard.miss=
-obstacle("moving","moved from under the pointer")}if(guard.miss){event.stopImmediatePropagation();if(event.type!=="pointerdown")event.preventDefault()}}function checkHitTarget({
-target,isAtOffset},point){if(!isConnected(target))return STALE_REF;if(isDisabled(target))return obstacle("disabled","is disabled");const hit=elementAt(point);const isHit=isAtOffset?
-clickAreasOf(target).some(area=>contains(area,hit)):hitsTarget(target,hit);return isHit?null:hitTestObstacle(hit,target)}var GRID=[.5,.15,.85];var MINOR_OVERFLOW_PX=100;var AXES={x:{overflow:"overflowX",position:"scrollLeft",size:"scrollWidth",shown:"clientWidth",edge:"left"},y:{overflow:"\
+0?"down":"withdrawn";return{points}}function beginHold(){stopHolding();const current=holding=new AbortController;const options={capture:true,signal:current.signal};
+const cancel=event=>{if(!event.isTrusted||!(event instanceof MouseEvent)||event.detail===0)return;event.stopImmediatePropagation();event.preventDefault()};for(const type of[
+"click","auxclick"])addEventListener(type,cancel,options);addEventListener("pointerup",()=>setTimeout(()=>holding===current&&stopHolding()),options)}function endHold(){
+if(guard)guard.expiresAt=0;stopHolding()}function stopHolding(){holding?.abort();holding=null}function afterClick(){if(!guard)return STALE_REF;const{target,miss,
+phase}=guard;guard=null;if(miss)return miss;return{withdrawn:phase==="withdrawn",checked:checkedNow(target)}}function checkedNow(target){const state=isConnected(
+target)?checkedState(target):null;return typeof state==="boolean"?state:null}function checkPress(event){if(!guard||!event.isTrusted||!(event instanceof MouseEvent)||
+performance.now()>guard.expiresAt)return;const point={x:event.clientX,y:event.clientY};if(event.type==="pointerdown"&&!guard.point){guard.point=point;guard.miss=
+isReused(guard.target)?STALE_REF:checkHitTarget(guard,point)}else if(event.type==="pointerup"&&guard.phase==="down"&&!holding){const{target}=guard;const miss=checkHitTarget(
+guard,point);const isUsable=isConnected(target)&&!isDisabled(target)&&!guard.isAtOffset;const hasMovedAway=miss&&isUsable&&clickablePoints(target,clickAreasOf(target),
+true).length>0;guard.phase=miss?"withdrawn":"clicked";if(hasMovedAway)guard.miss=obstacle("moving","moved from under the pointer")}if(guard.miss){event.stopImmediatePropagation();
+if(event.type!=="pointerdown")event.preventDefault()}}function checkHitTarget({target,isAtOffset},point){if(!isConnected(target))return STALE_REF;if(isDisabled(
+target))return obstacle("disabled","is disabled");const hit=elementAt(point);const isHit=isAtOffset?clickAreasOf(target).some(area=>contains(area,hit)):hitsTarget(
+target,hit);return isHit?null:hitTestObstacle(hit,target)}var GRID=[.5,.15,.85];var MINOR_OVERFLOW_PX=100;var AXES={x:{overflow:"overflowX",position:"scrollLeft",size:"scrollWidth",shown:"clientWidth",edge:"left"},y:{overflow:"\
 overflowY",position:"scrollTop",size:"scrollHeight",shown:"clientHeight",edge:"top"}};var axis=AXES.y;async function scrollPane(id,pixels,isSideways){axis=isSideways?
 AXES.x:AXES.y;const element=id?elementOf(id):null;if(id&&!element)return STALE_REF;const surface=element&&surfaceOf(element);if(surface&&!paneInside(surface,axis))
 return prepareWheel(surface);const pane=element?paneFor(surface??element):mainPane(pixels);lastPane=pane??null;if(!pane||isScriptScrolled(pane))return prepareWheel(
 pane??null);const frame=frameIds.get(pane);if(frame)return{frame};const before=pane[axis.position];pane.scrollBy({[axis.edge]:pixels,behavior:"instant"});const distance=Math.
 round(Math.abs(pane[axis.position]-before));if(distance>0)await nextFrame();return{...scrollPosition(),distance}}function paneFor(element){if(frameIds.has(element))
 return element;const isCandidate=outer=>isPane(outer,axis)||isScriptScrolled(outer);return paneInside(element,axis)??ancestorsOf(element).find(isCandidate)??pagePane()}
-function paneInside(element,along){const box=boxOf(element);const over=element instanceof HTMLCanvasElement?ancestorsOf(elementAt(pointsOn(element)[0]??box)).slice(
-0,4):[];const fills2=pane=>areaOf(overlap(boxOf(pane),box))>=.3*Math.max(areaOf(box),over.includes(pane)?areaOf(boxOf(pane)):0);return[element,...over,...queryIn(
-element,"*")].find(inner=>isPane(inner,along)&&fills2(inner))}var lastPane=null;var wheelAnchors=[];function prepareWheel(pane){if(pane)scrollIntoView(pane,{block:"\
-nearest",behavior:"instant"});const wheel=(pane&&pointsOn(pane).at(0))??{x:innerWidth/2,y:innerHeight/2};const ancestors=ancestorsOf(elementAt(wheel));lastPane=
-pane??ancestors.find(isScriptScrolled)??null;wheelAnchors=ancestors.map(element=>({element,start:boxOf(element)[axis.edge]}));return{wheel}}async function wheelDistance(){
-await nextFrame();const moves=wheelAnchors.filter(({element})=>isConnected(element)).map(({element,start})=>Math.abs(boxOf(element)[axis.edge]-start));return Math.
-round(Math.max(0,...moves))}function isScriptScrolled(element){const isPage=element===document.documentElement||element===document.body;const isClipping=getComputedStyle(
-element)[axis.overflow]==="hidden";return!isPage&&isClipping&&scrollRangeOf(element,axis)>MINOR_OVERFLOW_PX}function scrollPosition(){if(!lastPane)return{distance:0,
-position:0,max:0};const max=scrollRangeOf(lastPane,axis);return{distance:0,position:Math.max(0,Math.round(positionOf(lastPane))),max}}function positionOf(pane){
-const{flexDirection,direction}=getComputedStyle(pane);const fillsFromEnd=axis===AXES.y?flexDirection==="column-reverse":direction==="rtl";return pane[axis.position]+
-(pane[axis.position]<0||fillsFromEnd?scrollRangeOf(pane,axis):0)}function mainPane(pixels){const ancestorChains=GRID.flatMap(y=>GRID.map(x=>ancestorsOf(elementAt(
-{x:innerWidth*x,y:innerHeight*y}))));const panes=[...new Set(ancestorChains.flat())].filter(each=>isPane(each,axis)||frameIds.has(each));panes.sort((a,b)=>viewportShareOf(
-b)-viewportShareOf(a));const overlay2=topModal()??ancestorChains[0].findLast(element=>getComputedStyle(element).position==="fixed");const inOverlay=panes.filter(
-pane=>overlay2&&ancestorsOf(pane).includes(overlay2));const page=pagePane();const isPageMain=page&&scrollRangeOf(page,axis)>MINOR_OVERFLOW_PX;const large=panes.
-filter(pane=>viewportShareOf(pane)>.5);const ranked=inOverlay.length>0?inOverlay:isPageMain?[page,...large]:[...panes.slice(0,1),...large,...page?[page]:[]];return ranked.
-find(pane=>canMove(pane,pixels))??ranked.at(0)}function pagePane(){const page=document.scrollingElement;const overflows=[document.documentElement,document.body].
-map(element=>element&&getComputedStyle(element)[axis.overflow]);const overflow=overflows.find(value=>value!=="visible");return page&&scrollRangeOf(page,axis)>0&&
-overflow!=="hidden"&&overflow!=="clip"?page:null}function isPane(element,along){if(element===document.documentElement||element===document.scrollingElement)return false;
-if(element===document.body&&getComputedStyle(document.documentElement).overflowY==="visible")return false;return scrollRangeOf(element,along)>1&&/auto|scroll/.test(
-getComputedStyle(element)[along.overflow])}function scrollRangeOf(pane,along){return pane[along.size]-pane[along.shown]}function canMove(pane,pixels){return frameIds.
+function paneInside(element,along){const box=boxOf(element);const isCanvas=element instanceof HTMLCanvasElement;const over=isCanvas?ancestorsOf(elementAt(pointsOn(
+element)[0]??box)).slice(0,4):[];const fills2=pane=>areaOf(overlap(boxOf(pane),box))>=.3*Math.max(areaOf(box),over.includes(pane)?areaOf(boxOf(pane)):0);return[
+element,...over,...queryIn(element,"*")].find(inner=>isPane(inner,along)&&fills2(inner))}var lastPane=null;var wheelAnchors=[];function prepareWheel(pane){if(pane)
+scrollIntoView(pane,{block:"nearest",behavior:"instant"});const wheel=(pane&&pointsOn(pane).at(0))??{x:innerWidth/2,y:innerHeight/2};const ancestors=ancestorsOf(
+elementAt(wheel));lastPane=pane??ancestors.find(isScriptScrolled)??null;wheelAnchors=ancestors.map(element=>({element,start:boxOf(element)[axis.edge]}));return{
+wheel}}async function wheelDistance(){await nextFrame();const moves=wheelAnchors.filter(({element})=>isConnected(element)).map(({element,start})=>Math.abs(boxOf(
+element)[axis.edge]-start));return Math.round(Math.max(0,...moves))}function isScriptScrolled(element){const isPage=element===document.documentElement||element===
+document.body;const isClipping=getComputedStyle(element)[axis.overflow]==="hidden";return!isPage&&isClipping&&scrollRangeOf(element,axis)>MINOR_OVERFLOW_PX}function scrollPosition(){
+if(!lastPane)return{distance:0,position:0,max:0};const max=scrollRangeOf(lastPane,axis);return{distance:0,position:Math.max(0,Math.round(positionOf(lastPane))),
+max}}function positionOf(pane){const{flexDirection,direction}=getComputedStyle(pane);const fillsFromEnd=axis===AXES.y?flexDirection==="column-reverse":direction===
+"rtl";return pane[axis.position]+(pane[axis.position]<0||fillsFromEnd?scrollRangeOf(pane,axis):0)}function mainPane(pixels){const ancestorChains=GRID.flatMap(y=>GRID.
+map(x=>ancestorsOf(elementAt({x:innerWidth*x,y:innerHeight*y}))));const panes=[...new Set(ancestorChains.flat())].filter(each=>isPane(each,axis)||frameIds.has(each));
+panes.sort((a,b)=>viewportShareOf(b)-viewportShareOf(a));const overlay2=topModal()??ancestorChains[0].findLast(element=>getComputedStyle(element).position==="fi\
+xed");const inOverlay=panes.filter(pane=>overlay2&&ancestorsOf(pane).includes(overlay2));const page=pagePane();const isPageMain=page&&scrollRangeOf(page,axis)>MINOR_OVERFLOW_PX;
+const large=panes.filter(pane=>viewportShareOf(pane)>.5);const ranked=inOverlay.length>0?inOverlay:isPageMain?[page,...large]:[...panes.slice(0,1),...large,...page?
+[page]:[]];return ranked.find(pane=>canMove(pane,pixels))??ranked.at(0)}function pagePane(){const page=document.scrollingElement;const overflows=[document.documentElement,
+document.body].map(element=>element&&getComputedStyle(element)[axis.overflow]);const overflow=overflows.find(value=>value!=="visible");return page&&scrollRangeOf(
+page,axis)>0&&overflow!=="hidden"&&overflow!=="clip"?page:null}function isPane(element,along){if(element===document.documentElement||element===document.scrollingElement)
+return false;if(element===document.body&&getComputedStyle(document.documentElement).overflowY==="visible")return false;return scrollRangeOf(element,along)>1&&/auto|scroll/.
+test(getComputedStyle(element)[along.overflow])}function scrollRangeOf(pane,along){return pane[along.size]-pane[along.shown]}function canMove(pane,pixels){return frameIds.
 has(pane)||(pixels<0?positionOf(pane)>0:positionOf(pane)<scrollRangeOf(pane,axis)-1)}function viewportShareOf(element){return areaOf(overlap(boxOf(element),viewportBox()))/
 areaOf(viewportBox())}function linesOf(root){const lines=[];let text="";const endLine=element=>{const keepsSpacing=/^\s|\u00a0/.test(text)&&getComputedStyle(element).whiteSpaceCollapse!==
 "collapse";const line=(keepsSpacing?text.replace(/^\n/,""):text.replace(/^ +/,"")).replaceAll("\xA0"," ").trimEnd();if(line)lines.push({text:line,element});text=
@@ -755,24 +757,24 @@ endLine(block);const inner=isInline?block:element;const own=ownText(node);if(own
 null?node.children:[]){if(typeof child==="string")text+=child;else add(child,inner)}if(!isInline)endLine(inner)};add(root,root.element);endLine(root.element);return lines}
 function cellText(cell){return linesOf(cell).map(({text})=>text.trim()).join(" ").replaceAll("|","\\|")}function ownText(node){const{role,name:name2,element}=node;
 const cells=role==="row"?nodesWithRole(node,/cell$|header$/):[];if(cells.length>0)return cells.map(cellText).join(" | ");if(role==="iframe")return"[a frame, whi\
-ch has a ref of its own]";const checked=element instanceof HTMLInputElement||attribute(element,"aria-checked")?checkedState(element):null;if(checked!==null&&node.
-children.length===0)return checked?"\u2611":"\u2610";if(node.value)return isSecret(element)?displayValue(element):valueOf(element);return node.children.length===
-0&&name2&&/^(?:button|img|link)$/.test(role)?name2:null}var STEP=.8;var PLACEHOLDER=/^(?:loading\b.{0,20}|\.\.\.|…)$/i;var MAX_CHARS=4e6;var sweep=null;async function startReading(id){const element=id?elementOf(id):
-document.body;if(!element)return id?STALE_REF:{text:""};if(!isVisible(element)&&getComputedStyle(element).display!=="contents")return obstacle("not_visible","is\
- hidden");if(pdfAddressOf(element))return{pdf:pdfAddressOf(element)};if(frameIds.has(element))return{frame:frameIds.get(element)};const editor=editorFilling(element);
-if(editor)return{editor:editorKind(editor),id:idOf(editor)};if(element.matches("input, textarea, select")||isEditingHost(element)){return{text:isSecret(element)?
-displayValue(element):valueOf(element)}}const tree=buildTree(element);const lines=linesOf(tree);const inside=paneInside(element,AXES.y);const pane=inside??ancestorsOf(
-element).find(outer=>isPane(outer,AXES.y))??document.scrollingElement;const[grid]=nodesWithRole(tree,/^(?:grid|treegrid|table)$/).filter(isPartialGrid);const content=inside?
-contentBoxOf(inside):boxOf(element);if(!pane||!(grid||lines.length>0&&hasGap(lines,content.top,content.bottom))){return{text:joined(lines.map(line=>({...line,top:boxOf(
-line.element).top})))}}const sidewaysPane=grid?.states.some(state=>state.endsWith("columns"))?paneInside(element,AXES.x):void 0;const positions=[...ancestorsOf(
-pane),...ancestorsOf(element),sidewaysPane??pane].map(each=>({each,left:unclobbered(each).scrollLeft,top:unclobbered(each).scrollTop}));const restore=()=>positions.
-forEach(({each,...at})=>unclobbered(each).scrollTo({...at,behavior:"instant"}));const[rows,rowCount]=[grid?new Map:null,grid?indexIn(grid.element,"aria-rowcount"):
-0];sweep={element,pane,sidewaysPane,restore,rows,rowCount,lines:[],readTo:-Infinity,moved:0,chars:0,lastRow:0};scrollIntoView(element,{block:inside?"nearest":"s\
-tart",behavior:"instant"});inside?.scrollTo({top:-inside.scrollHeight,behavior:"instant"});sidewaysPane?.scrollTo({left:-sidewaysPane.scrollWidth,behavior:"inst\
-ant"});await nextFrame();return{}}function editorFilling(element){if(editorKind(element))return element;const inputs=[...findEditors().values(),...queryIn(element,
-"[contenteditable]").filter(editorKind)];const inside=inputs.filter(input=>unclobbered(element).contains(input));const surface=inside.length===1?surfaceOf(inside[0])??
-inside[0]:null;return surface&&boxOf(surface).height>=.8*boxOf(element).height?inside[0]:null}function isPartialGrid(grid){const rows=nodesWithRole(grid,/^row$/);
-return grid.states.some(state=>/ of /.test(state))&&rows.every(row=>indexIn(row.element,"aria-rowindex"))}function contentBoxOf(pane){const isReversed=getComputedStyle(
+ch has a ref of its own]";const canBeChecked=element instanceof HTMLInputElement||attribute(element,"aria-checked");const checked=canBeChecked?checkedState(element):
+null;if(checked!==null&&node.children.length===0)return checked?"\u2611":"\u2610";if(node.value)return isSecret(element)?displayValue(element):valueOf(element);
+return node.children.length===0&&name2&&/^(?:button|img|link)$/.test(role)?name2:null}var STEP=.8;var PLACEHOLDER=/^(?:loading\b.{0,20}|\.\.\.|…)$/i;var MAX_CHARS=4e6;var sweep=null;async function startReading(id){const element=id?elementOf(id):
+document.body;if(!element)return id?STALE_REF:{text:""};const isShown2=isVisible(element)||getComputedStyle(element).display==="contents";if(!isShown2)return obstacle(
+"not_visible","is hidden");if(pdfAddressOf(element))return{pdf:pdfAddressOf(element)};if(frameIds.has(element))return{frame:frameIds.get(element)};const editor=editorFilling(
+element);if(editor)return{editor:editorKind(editor),id:idOf(editor)};if(element.matches("input, textarea, select")||isEditingHost(element)){return{text:isSecret(
+element)?displayValue(element):valueOf(element)}}const tree=buildTree(element);const lines=linesOf(tree);const inside=paneInside(element,AXES.y);const pane=inside??
+ancestorsOf(element).find(outer=>isPane(outer,AXES.y))??document.scrollingElement;const[grid]=nodesWithRole(tree,/^(?:grid|treegrid|table)$/).filter(isPartialGrid);
+const content=inside?contentBoxOf(inside):boxOf(element);if(!pane||!(grid||lines.length>0&&hasGap(lines,content.top,content.bottom))){return{text:joined(lines.map(
+line=>({...line,top:boxOf(line.element).top})))}}const hidesColumns=grid?.states.some(state=>state.endsWith("columns"));const sidewaysPane=hidesColumns?paneInside(
+element,AXES.x):void 0;const positions=[...ancestorsOf(pane),...ancestorsOf(element),sidewaysPane??pane].map(each=>({each,left:unclobbered(each).scrollLeft,top:unclobbered(
+each).scrollTop}));const restore=()=>positions.forEach(({each,...at})=>unclobbered(each).scrollTo({...at,behavior:"instant"}));const[rows,rowCount]=[grid?new Map:
+null,grid?indexIn(grid.element,"aria-rowcount"):0];sweep={element,pane,sidewaysPane,restore,rows,rowCount,lines:[],readTo:-Infinity,moved:0,chars:0,lastRow:0};scrollIntoView(
+element,{block:inside?"nearest":"start",behavior:"instant"});inside?.scrollTo({top:-inside.scrollHeight,behavior:"instant"});sidewaysPane?.scrollTo({left:-sidewaysPane.
+scrollWidth,behavior:"instant"});await nextFrame();return{}}function editorFilling(element){if(editorKind(element))return element;const inputs=[...findEditors().
+values(),...queryIn(element,"[contenteditable]").filter(editorKind)];const inside=inputs.filter(input=>unclobbered(element).contains(input));const surface=inside.
+length===1?surfaceOf(inside[0])??inside[0]:null;return surface&&boxOf(surface).height>=.8*boxOf(element).height?inside[0]:null}function isPartialGrid(grid){const rows=nodesWithRole(
+grid,/^row$/);return grid.states.some(state=>/ of /.test(state))&&rows.every(row=>indexIn(row.element,"aria-rowindex"))}function contentBoxOf(pane){const isReversed=getComputedStyle(
 pane).flexDirection==="column-reverse";const top2=boxOf(pane).top-pane.scrollTop-(isReversed?pane.scrollHeight-pane.clientHeight:0);return{top:top2,bottom:top2+
 pane.scrollHeight}}function hasGap(lines,from,to){const boxes=lines.map(({element})=>boxOf(element)).sort((a,b)=>a.top-b.top);const usual=boxes.length>1?(boxes[boxes.
 length-1].top-boxes[0].top)/(boxes.length-1):0;const allowed=Math.min(Math.max(2*usual,40),200);let reached=from;for(const{top:top2,bottom}of boxes){if(Math.min(
@@ -786,10 +788,10 @@ return"wait";if(!sweep.rows)takeLines(sweep,tree,view,true,true);const before=si
 /cell$/));const beyond=Math.max(0,...cells.map(cell=>boxOf(cell.element).right-view.right));sidewaysPane?.scrollBy({left:sidewaysPane.clientWidth*STEP*STEP+beyond,
 behavior:"instant"});sweep.lastRow=0;if(sidewaysPane?.scrollLeft===before)return"done";pane.scrollTo({top:0,behavior:"instant"})}await nextFrame();return"more"}
 function drawnRows(tree){const runs=[];for(const row of nodesWithRole(tree,/^row$/).filter(each=>nodesWithRole(each,/cell$/).length>0)){const last=runs.at(-1)?.
-at(-1);if(last&&indexIn(row.element,"aria-rowindex")===indexIn(last.element,"aria-rowindex")+1)runs.at(-1)?.push(row);else runs.push([row])}return runs.sort((a,b)=>b.
-length-a.length).at(0)??[]}function strideOver(state,drawn,view){const[first,last]=[drawn[0].element,drawn[drawn.length-1].element];const skipped=state.lastRow>
-0?indexIn(first,"aria-rowindex")-state.lastRow-1:0;const rowHeight=boxOf(first).height;state.lastRow=skipped>0?0:indexIn(last,"aria-rowindex");if(rowHeight===0)
-return 0;if(skipped>0)return state.moved>view.height?-Math.min(skipped*rowHeight,state.moved/2):0;const[above,below]=[view.top-boxOf(first).top,boxOf(last).bottom-
+at(-1);const follows=last&&indexIn(row.element,"aria-rowindex")===indexIn(last.element,"aria-rowindex")+1;if(follows)runs.at(-1)?.push(row);else runs.push([row])}
+return runs.sort((a,b)=>b.length-a.length).at(0)??[]}function strideOver(state,drawn,view){const[first,last]=[drawn[0].element,drawn[drawn.length-1].element];const skipped=state.
+lastRow>0?indexIn(first,"aria-rowindex")-state.lastRow-1:0;const rowHeight=boxOf(first).height;state.lastRow=skipped>0?0:indexIn(last,"aria-rowindex");if(rowHeight===
+0)return 0;if(skipped>0)return state.moved>view.height?-Math.min(skipped*rowHeight,state.moved/2):0;const[above,below]=[view.top-boxOf(first).top,boxOf(last).bottom-
 view.bottom];return view.height*STEP+Math.max(below,0)+Math.max(Math.min(above,below),0)}function takeRows(state,rows,tree){let[isNew,isReady]=[false,true];for(const row of nodesWithRole(
 tree,/^row$/)){const index=indexIn(row.element,"aria-rowindex");const cells=rows.get(index)??new Map;const texts=nodesWithRole(row,/cell$|header$/).map((cell,position)=>[
 indexIn(cell.element,"aria-colindex")||position+1,cellText(cell)]);isReady&&=texts.some(([,text])=>text)&&!texts.some(([,text])=>PLACEHOLDER.test(text));for(const[
@@ -861,10 +863,10 @@ return{taken:taken.length,isEmptied:held.length===0,wanted:taken.every(isAccepte
 null;return JSON.stringify(full?fullRows(root):shortRows(root))}function survey(listeners,name2,argument){setClickListeners(listeners);return{snapshot,locate}[name2](
 argument)}function beginAction(id){const target=id?elementOf(id):keyTarget();watchMessages(target);return target&&target!==document.body?describe(target):""}async function yieldToPage(){
 return{isAnimating:await hasPendingAnimation(),title:document.title}}var FUNCTIONS={title:()=>document.title,survey,includeInSnapshot,registerNodes,setInternals,
-countSearchableNodes,internalsCandidates,possibleShadowHosts,loadLazyFrame,beginAction,watchMessages,takeMessages,messagesOfNewPage,prepareClick,afterPress,setHolding,
-afterClick,isUnderPointer,toParentPoints,toReachableParentPoints,blockingOverlay,suppressContextMenu,prepareClickAtPoint,elementsWithText,dropPoint,watchDrop,acceptsDrop,
-receivedDrop,nextFrame,sortingPoint,isSorted,sortingOutcome,pointsAtOffsets,isPointerOver,viewportSize,pickFileField,fileField,awaitFolder,setUploading,uploadResult,
-prepareField,afterKey,insertLines,insertSecret,readField,chooseOption,applyPick,focusEditor,selectPhrase,selectAllInEditContext,beginChoice,searchFieldOfList,findOption,
-hasTakenChoice,sliderState,approachValue,releaseSlider,sliderTravel,expectKey,receivedKey,hasKeyTarget:()=>keyTarget()!==null,selectedText,copyFromEditor,pasteByEvent,
-stageClipboard,endPaste,scrollPane,scrollPosition,wheelDistance,startReading,readOn,finishReading,screenCorners,isSelectable,embeddedPdfs,fetchFile,ignorePendingWork,
-yieldToPage,isUndrawn,listImages,cornersOf,drawAnnotations,removeAnnotations,renderedHtml};function entry(channel){setChannel(channel);return FUNCTIONS}return __toCommonJS(api_exports);})();
+countSearchableNodes,internalsCandidates,possibleShadowHosts,loadLazyFrame,beginAction,watchMessages,takeMessages,messagesOfNewPage,prepareClick,afterPress,beginHold,
+endHold,afterClick,isUnderPointer,toParentPoints,toReachableParentPoints,blockingOverlay,suppressContextMenu,prepareClickAtPoint,elementsWithText,dropPoint,watchDrop,
+acceptsDrop,receivedDrop,nextFrame,sortingPoint,isSorted,sortingOutcome,pointsAtOffsets,isPointerOver,viewportSize,pickFileField,fileField,awaitFolder,setUploading,
+uploadResult,prepareField,afterKey,insertLines,insertSecret,readField,chooseOption,applyPick,focusEditor,selectPhrase,selectAllInEditContext,beginChoice,searchFieldOfList,
+findOption,hasTakenChoice,sliderState,approachValue,releaseSlider,sliderTravel,expectKey,receivedKey,hasKeyTarget:()=>keyTarget()!==null,selectedText,copyFromEditor,
+pasteByEvent,stageClipboard,endPaste,scrollPane,scrollPosition,wheelDistance,startReading,readOn,finishReading,screenCorners,isSelectable,embeddedPdfs,fetchFile,
+ignorePendingWork,yieldToPage,isUndrawn,listImages,cornersOf,drawAnnotations,removeAnnotations,renderedHtml};function entry(channel){setChannel(channel);return FUNCTIONS}return __toCommonJS(api_exports);})();

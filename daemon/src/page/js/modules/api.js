@@ -25,7 +25,7 @@ import { describe } from './names.js';
 import { embeddedPdfs, fetchFile } from './pdf.js';
 import { applyPick } from './pickers.js';
 import {
-  afterClick, afterPress, isUnderPointer, prepareClick, prepareClickAtPoint, setHolding, suppressContextMenu,
+  afterClick, afterPress, beginHold, endHold, isUnderPointer, prepareClick, prepareClickAtPoint, suppressContextMenu,
 } from './pointer.js';
 import { finishReading, isSelectable, readOn, screenCorners, startReading } from './reading.js';
 import { elementOf } from './registry.js';
@@ -88,7 +88,7 @@ const FUNCTIONS = {
   survey, includeInSnapshot, registerNodes, setInternals, countSearchableNodes,
   internalsCandidates, possibleShadowHosts, loadLazyFrame,
   beginAction, watchMessages, takeMessages, messagesOfNewPage,
-  prepareClick, afterPress, setHolding, afterClick, isUnderPointer,
+  prepareClick, afterPress, beginHold, endHold, afterClick, isUnderPointer,
   toParentPoints, toReachableParentPoints, blockingOverlay,
   suppressContextMenu, prepareClickAtPoint,
   elementsWithText, dropPoint, watchDrop, acceptsDrop, receivedDrop, nextFrame,

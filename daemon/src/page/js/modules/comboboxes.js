@@ -59,8 +59,8 @@ export function searchFieldOfList() {
   }
   // Some boxes fail to focus their search field, which then names the same list as they do.
   const lists = ownLists();
-  const search = queryAll('input[aria-controls]').find((input) =>
-    input !== widget[0] && isVisible(input) && referencedBy(input, 'aria-controls').some((list) => lists.includes(list)));
+  const search = queryAll('input[aria-controls]').find((input) => input !== widget[0] && isVisible(input) &&
+    referencedBy(input, 'aria-controls').some((list) => lists.includes(list)));
   return search ? idOf(search) : 0;
 }
 

@@ -75,8 +75,8 @@ export function childrenOf(element) {
 }
 
 /**
- * As `childrenOf`, except that an element with nothing but text gives that text as one string. Reading the text this way
- * saves the browser from creating a JavaScript object for each text node.
+ * As `childrenOf`, except that an element with nothing but text gives that text as one string. Reading the text this
+ * way saves the browser from creating a JavaScript object for each text node.
  * @param {Element} element
  * @returns {(Node | string)[]}
  */

@@ -264,7 +264,8 @@ export function readField() {
  */
 function textNear(field) {
   const isWidget = (/** @type {Element} */ outer) => outer.getElementsByTagName('*').length < 200;
-  const widget = ancestorsOf(field).slice(1, 4).filter((outer) => !(outer instanceof HTMLFormElement)).findLast(isWidget);
+  const widget = ancestorsOf(field).slice(1, 4).filter((outer) => !(outer instanceof HTMLFormElement))
+    .findLast(isWidget);
   return widget && field instanceof HTMLInputElement ? shownText(widget) : '';
 }
 

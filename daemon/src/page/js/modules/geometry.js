@@ -55,7 +55,8 @@ export function clipAround(element) {
     const style = getComputedStyle(outer);
     if (position === 'fixed' || isRootOrBody(outer)) break;
     if (position === 'absolute' && style.position === 'static' && style.transform === 'none') continue;
-    if (style.overflow !== 'visible' && !/^(?:inline|contents)$/.test(style.display)) clip = overlap(clip, boxOf(outer));
+    const clips = style.overflow !== 'visible' && !/^(?:inline|contents)$/.test(style.display);
+    if (clips) clip = overlap(clip, boxOf(outer));
     ({ position } = style);
   }
   return clip;

@@ -22,7 +22,8 @@ const MAX_LISTED = 10;
 const [EXACT, OTHER_CASE, LOOSE] = [0, 1, 2];
 
 /**
- * @typedef {{role: string, name: string | null} | {text: string, exact: boolean} | {css: string} | {element: number}} Step
+ * @typedef {{role: string, name: string | null} | {text: string, exact: boolean} | {css: string} |
+ *   {element: number}} Step
  * @typedef {Map<Element, number>} Ranked Elements with how well each fits.
  */
 
@@ -202,7 +203,8 @@ function byText({ text, exact }, nodes) {
   const found = new Map();
   const add = (/** @type {Element} */ element, /** @type {number | null} */ rank) =>
     rank !== null && found.set(element, Math.min(rank, found.get(element) ?? LOOSE));
-  const controls = new Set(nodes.flatMap((node) => (node.actionable && CONTROL_ROLES.has(node.role) ? node.element : [])));
+  const controls = new Set(
+    nodes.flatMap((node) => (node.actionable && CONTROL_ROLES.has(node.role) ? node.element : [])));
   const wanted = text.toLowerCase();
   /**
    * Returns the element's text, or null once a match has been found inside it.

@@ -28,7 +28,8 @@ function belongsInMarkup(element, asShown) {
   // Keep hidden tab panels and closed `<details>`, since a reader can open them with one click.
   const oneClickAway = asShown ? 'details *' : '[role=tabpanel], details *, [role=tabpanel] *';
   if (matches(element, oneClickAway)) return tag !== 'style';
-  if (asShown && matches(element, '[role=tabpanel]') && getComputedStyle(element).visibility !== 'visible') return false;
+  const isTabPanel = asShown && matches(element, '[role=tabpanel]');
+  if (isTabPanel && getComputedStyle(element).visibility !== 'visible') return false;
   return isRendered(element) || getComputedStyle(element).display === 'contents';
 }
 

@@ -128,7 +128,8 @@ function unmarkedMessagesIn(root) {
 
 /** @param {Element} element */
 function isComplaint(element) {
-  return matches(element, `[role=alert], ${INVALID_FIELDS}, [class*=error i], [class*=invalid i]`) || isRedText(element);
+  return matches(element, `[role=alert], ${INVALID_FIELDS}, [class*=error i], [class*=invalid i]`) ||
+    isRedText(element);
 }
 
 /** @param {Element} element */
@@ -138,7 +139,8 @@ function isNamedAsMessage(element) {
 
 /** @param {Element} element */
 function isRedText(element) {
-  const hasWords = [...unclobbered(element).childNodes].some((node) => node instanceof Text && /\p{L}/u.test(node.data));
+  const hasWords = [...unclobbered(element).childNodes]
+    .some((node) => node instanceof Text && /\p{L}/u.test(node.data));
   if (!hasWords) return false;
   const { color, fontFamily } = getComputedStyle(element);
   const [red, green, blue] = color.match(/[\d.]+/g)?.map(Number) ?? [];

@@ -91,7 +91,8 @@ export function optionNamed(options, text) {
  * @param {string[]} labels
  */
 export function listChoices(labels) {
-  const listed = labels.slice(0, MAX_LISTED_CHOICES).map((label) => JSON.stringify(clip(collapseWhitespace(label), 60)));
+  const listed = labels.slice(0, MAX_LISTED_CHOICES)
+    .map((label) => JSON.stringify(clip(collapseWhitespace(label), 60)));
   const more = labels.length > MAX_LISTED_CHOICES ? `, and ${labels.length - MAX_LISTED_CHOICES} more` : '';
   return (listed.join(', ') || 'none') + more;
 }

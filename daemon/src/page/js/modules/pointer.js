@@ -32,7 +32,11 @@ const GUARD_LIFETIME_MS = 3000;
 
 /** @type {ClickGuard | null} */
 let guard = null;
-let holding = new AbortController();
+/**
+ * Set while the daemon keeps the button down. Aborting it removes the listeners that cancel a click.
+ * @type {AbortController | null}
+ */
+let holding = null;
 
 /**
  * Finds the points at which a click would hit the element, and sets a guard that checks the next press.
@@ -44,7 +48,7 @@ let holding = new AbortController();
  * @returns {{points: Point[], checked: boolean | null} | {isOption: true} | Obstacle}
  */
 export function prepareClick(id, align, willPress, offset) {
-  holding.abort();
+  stopHolding();
   const target = elementOf(id);
   if (!target) return STALE_REF;
   if (willPress && isDisabled(target)) return obstacle('disabled', 'is disabled');
@@ -58,7 +62,8 @@ export function prepareClick(id, align, willPress, offset) {
   const points = offset ? pointAtOffset(target, areas[0], offset) : scrollToPoints(target, areas, align);
   if ('obstacle' in points) return points;
   const expiresAt = performance.now() + GUARD_LIFETIME_MS;
-  guard = willPress ? { target, isAtOffset: offset !== null, expiresAt, point: null, miss: null, phase: 'aimed' } : null;
+  const isAtOffset = offset !== null;
+  guard = willPress ? { target, isAtOffset, expiresAt, point: null, miss: null, phase: 'aimed' } : null;
   for (const type of PRESS_EVENTS) addEventListener(type, checkPress, true);
   return { points, checked: checkedNow(target) };
 }
@@ -89,9 +94,11 @@ function scrollToPoints(target, areas, align) {
 function pointAtOffset(target, area, { x, y }) {
   const { width, height } = boxOf(area);
   if (x < 0 || y < 0 || x > width || y > height) {
-    return obstacle('invalid_value', `is ${Math.round(width)} by ${Math.round(height)} px, so that point is outside it`);
+    const size = `${Math.round(width)} by ${Math.round(height)} px`;
+    return obstacle('invalid_value', `is ${size}, so that point is outside it`);
   }
-  const pointNow = () => ({ x: boxOf(area).left + Math.min(x, width - 1), y: boxOf(area).top + Math.min(y, height - 1) });
+  const pointNow = () =>
+    ({ x: boxOf(area).left + Math.min(x, width - 1), y: boxOf(area).top + Math.min(y, height - 1) });
   // The element may be larger than its pane, so we scroll to the point and not to the element.
   for (const outer of ancestorsOf(area).slice(1)) {
     if (contains(area, elementAt(pointNow()))) break;
@@ -124,7 +131,7 @@ export async function prepareClickAtPoint({ x, y }, scroll) {
   const hit = elementAt(point);
   // A guard left by an earlier click would cancel this one, which has no target element.
   guard = null;
-  holding.abort();
+  stopHolding();
   return hit ? { point, under: describe(hit) } : obstacle('not_visible', 'is no longer on the page');
 }
 
@@ -173,24 +180,33 @@ export function afterPress() {
 }
 
 /**
- * While the daemon keeps the button down, a release means that its call was cancelled, and must not become a click.
- * @param {boolean} isHolding
+ * Called before a press that will be held. Until `endHold`, a release means that the call was cancelled, and must not
+ * become a click.
  */
-export function setHolding(isHolding) {
-  // A long press often opens something over its target, which must not count as a miss.
-  if (guard) guard.expiresAt = 0;
-  holding.abort();
-  if (!isHolding) return;
+export function beginHold() {
+  stopHolding();
   const current = (holding = new AbortController());
   const options = { capture: true, signal: current.signal };
   const cancel = (/** @type {Event} */ event) => {
-    if (!event.isTrusted) return;
+    // A click that a key made has a `detail` of 0.
+    if (!event.isTrusted || !(event instanceof MouseEvent) || event.detail === 0) return;
     event.stopImmediatePropagation();
     event.preventDefault();
   };
   for (const type of ['click', 'auxclick']) addEventListener(type, cancel, options);
-  addEventListener('pointerup', () => setTimeout(() => current.abort()), options);
-  addEventListener('keydown', () => current.abort(), options);
+  addEventListener('pointerup', () => setTimeout(() => holding === current && stopHolding()), options);
+}
+
+/** Called before the release that ends a held press as planned. */
+export function endHold() {
+  // A long press often opens something over its target, which must not count as a miss.
+  if (guard) guard.expiresAt = 0;
+  stopHolding();
+}
+
+function stopHolding() {
+  holding?.abort();
+  holding = null;
 }
 
 /**
@@ -222,7 +238,7 @@ function checkPress(event) {
     guard.point = point;
     // Scrolling the target into view may have made its list reuse it.
     guard.miss = isReused(guard.target) ? STALE_REF : checkHitTarget(guard, point);
-  } else if (event.type === 'pointerup' && guard.phase === 'down') {
+  } else if (event.type === 'pointerup' && guard.phase === 'down' && !holding) {
     const { target } = guard;
     const miss = checkHitTarget(guard, point);
     const isUsable = isConnected(target) && !isDisabled(target) && !guard.isAtOffset;

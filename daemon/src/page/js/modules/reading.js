@@ -46,7 +46,8 @@ let sweep = null;
 export async function startReading(id) {
   const element = id ? elementOf(id) : document.body;
   if (!element) return id ? STALE_REF : { text: '' };
-  if (!isVisible(element) && getComputedStyle(element).display !== 'contents') return obstacle('not_visible', 'is hidden');
+  const isShown = isVisible(element) || getComputedStyle(element).display === 'contents';
+  if (!isShown) return obstacle('not_visible', 'is hidden');
   if (pdfAddressOf(element)) return { pdf: pdfAddressOf(element) };
   if (frameIds.has(element)) return { frame: frameIds.get(element) };
   const editor = editorFilling(element);
@@ -63,12 +64,16 @@ export async function startReading(id) {
   if (!pane || !(grid || (lines.length > 0 && hasGap(lines, content.top, content.bottom)))) {
     return { text: joined(lines.map((line) => ({ ...line, top: boxOf(line.element).top }))) };
   }
-  const sidewaysPane = grid?.states.some((state) => state.endsWith('columns')) ? paneInside(element, AXES.x) : undefined;
+  const hidesColumns = grid?.states.some((state) => state.endsWith('columns'));
+  const sidewaysPane = hidesColumns ? paneInside(element, AXES.x) : undefined;
   const positions = [...ancestorsOf(pane), ...ancestorsOf(element), sidewaysPane ?? pane].map((each) =>
     ({ each, left: unclobbered(each).scrollLeft, top: unclobbered(each).scrollTop }));
-  const restore = () => positions.forEach(({ each, ...at }) => unclobbered(each).scrollTo({ ...at, behavior: 'instant' }));
+  const restore = () =>
+    positions.forEach(({ each, ...at }) => unclobbered(each).scrollTo({ ...at, behavior: 'instant' }));
   const [rows, rowCount] = [grid ? new Map() : null, grid ? indexIn(grid.element, 'aria-rowcount') : 0];
-  sweep = { element, pane, sidewaysPane, restore, rows, rowCount, lines: [], readTo: -Infinity, moved: 0, chars: 0, lastRow: 0 };
+  sweep = {
+    element, pane, sidewaysPane, restore, rows, rowCount, lines: [], readTo: -Infinity, moved: 0, chars: 0, lastRow: 0,
+  };
   scrollIntoView(element, { block: inside ? 'nearest' : 'start', behavior: 'instant' });
   inside?.scrollTo({ top: -inside.scrollHeight, behavior: 'instant' });
   sidewaysPane?.scrollTo({ left: -sidewaysPane.scrollWidth, behavior: 'instant' });
@@ -167,7 +172,8 @@ function drawnRows(tree) {
   const runs = [];
   for (const row of nodesWithRole(tree, /^row$/).filter((each) => nodesWithRole(each, /cell$/).length > 0)) {
     const last = runs.at(-1)?.at(-1);
-    if (last && indexIn(row.element, 'aria-rowindex') === indexIn(last.element, 'aria-rowindex') + 1) runs.at(-1)?.push(row);
+    const follows = last && indexIn(row.element, 'aria-rowindex') === indexIn(last.element, 'aria-rowindex') + 1;
+    if (follows) runs.at(-1)?.push(row);
     else runs.push([row]);
   }
   return runs.sort((a, b) => b.length - a.length).at(0) ?? [];
@@ -227,8 +233,10 @@ function takeLines(state, tree, view, mustTake, isLast) {
   const lines = linesOf(tree).map((line) => ({ ...line, top: boxOf(line.element).top })).sort((a, b) => a.top - b.top);
   // A list that measures its rows as it draws them shifts them a little, which the last line taken reveals.
   const last = state.lines.at(-1);
-  const shifts = lines.filter(({ text }) => text === last?.text).map(({ top }) => top - Number(last?.top) + state.moved);
-  const shift = shifts.filter((each) => Math.abs(each) < view.height / 2).sort((a, b) => Math.abs(a) - Math.abs(b))[0] ?? 0;
+  const shifts = lines.filter(({ text }) => text === last?.text)
+    .map(({ top }) => top - Number(last?.top) + state.moved);
+  const shift = shifts.filter((each) => Math.abs(each) < view.height / 2)
+    .sort((a, b) => Math.abs(a) - Math.abs(b))[0] ?? 0;
   const from = state.readTo - state.moved + shift;
   const isOutside = (/** @type {Element} */ element) =>
     state.pane !== document.scrollingElement && !ancestorsOf(element).includes(state.pane);
@@ -236,7 +244,8 @@ function takeLines(state, tree, view, mustTake, isLast) {
     old.element === line.element && old.text === line.text && getComputedStyle(line.element).position !== 'static');
   /** @type {PlacedLine[]} */
   const fresh = lines.filter((line) =>
-    line.top > from && (isLast || line.top <= view.bottom) && (isLast || !last || !isOutside(line.element)) && !isRepeat(line));
+    line.top > from && (isLast || line.top <= view.bottom) && (isLast || !last || !isOutside(line.element)) &&
+    !isRepeat(line));
   const end = Math.min(view.bottom, boxOf(state.element).bottom);
   const isFilled = !hasGap(lines, Math.max(from, view.top), end) && !fresh.some(({ text }) => PLACEHOLDER.test(text));
   if (!isFilled && !mustTake) return false;
@@ -269,7 +278,8 @@ export function finishReading() {
   sweep = null;
   restore();
   if (!rows) return { text: joined(lines), missingRows: 0 };
-  const inOrder = (/** @type {Map<number, any>} */ items) => [...items].sort(([a], [b]) => a - b).map(([, item]) => item);
+  const inOrder = (/** @type {Map<number, any>} */ items) =>
+    [...items].sort(([a], [b]) => a - b).map(([, item]) => item);
   const text = inOrder(rows).map((cells) => inOrder(cells).join(' | ')).join('\n');
   return { text, missingRows: Math.max(rowCount - rows.size, 0) };
 }

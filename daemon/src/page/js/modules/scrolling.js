@@ -72,7 +72,8 @@ function paneFor(element) {
 export function paneInside(element, along) {
   const box = boxOf(element);
   // A canvas cannot scroll, so a page lays an empty pane over it.
-  const over = element instanceof HTMLCanvasElement ? ancestorsOf(elementAt(pointsOn(element)[0] ?? box)).slice(0, 4) : [];
+  const isCanvas = element instanceof HTMLCanvasElement;
+  const over = isCanvas ? ancestorsOf(elementAt(pointsOn(element)[0] ?? box)).slice(0, 4) : [];
   const fills = (/** @type {Element} */ pane) =>
     areaOf(overlap(boxOf(pane), box)) >= 0.3 * Math.max(areaOf(box), over.includes(pane) ? areaOf(boxOf(pane)) : 0);
   return [element, ...over, ...queryIn(element, '*')].find((inner) => isPane(inner, along) && fills(inner));

@@ -70,7 +70,8 @@ function positionAt(nodes, offset, isStart) {
 function aroundSelection(field) {
   const value = valueOf(field);
   if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) {
-    const [start, end] = field.selectionStart === null ? hiddenRange(value) : [field.selectionStart, field.selectionEnd];
+    const [start, end] =
+      field.selectionStart === null ? hiddenRange(value) : [field.selectionStart, field.selectionEnd];
     return [value.slice(0, start), value.slice(end ?? start)];
   }
   const range = getSelection()?.rangeCount ? getSelection()?.getRangeAt(0) : null;
@@ -85,7 +86,8 @@ function aroundSelection(field) {
     const startsLine = offset === 0 && value[end] === '\n';
     return /\s$/.test(text) || startsLine ? end + value.slice(end).search(/\S|$/) : end;
   };
-  return [value.slice(0, upTo(range.startContainer, range.startOffset)), value.slice(upTo(range.endContainer, range.endOffset))];
+  const before = value.slice(0, upTo(range.startContainer, range.startOffset));
+  return [before, value.slice(upTo(range.endContainer, range.endOffset))];
 }
 
 /**

@@ -56,7 +56,8 @@ function ownText(node) {
   const cells = role === 'row' ? nodesWithRole(node, /cell$|header$/) : [];
   if (cells.length > 0) return cells.map(cellText).join(' | ');
   if (role === 'iframe') return '[a frame, which has a ref of its own]';
-  const checked = element instanceof HTMLInputElement || attribute(element, 'aria-checked') ? checkedState(element) : null;
+  const canBeChecked = element instanceof HTMLInputElement || attribute(element, 'aria-checked');
+  const checked = canBeChecked ? checkedState(element) : null;
   if (checked !== null && node.children.length === 0) return checked ? '☑' : '☐';
   if (node.value) return isSecret(element) ? displayValue(element) : valueOf(element);
   return node.children.length === 0 && name && /^(?:button|img|link)$/.test(role) ? name : null;
