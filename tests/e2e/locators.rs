@@ -81,3 +81,14 @@ fn a_snapshot_takes_one_for_an_element_that_is_no_control() {
     assert_lacks(&part, "Outside");
     assert_lacks(agent.see(), "group");
 }
+
+#[test]
+fn a_whole_match_in_the_row_beats_a_partial_one_in_the_scope() {
+    let (agent, site) = open(
+        "<table role=grid onclick=report(event.target.id)><tr><td role=gridcell id=name>Item 2<td role=gridcell id=stock>2\
+         </table><ul role=menu><li aria-haspopup=true onclick=report('menu')>New</ul>",
+    );
+    agent.click_on("text=Item 2 >> gridcell \"2\"");
+    agent.click_on("menuitem \"New\"");
+    assert_eq!(site.reports(), ["stock", "menu"]);
+}

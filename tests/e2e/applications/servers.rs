@@ -45,7 +45,7 @@ fn streamlit_hears_of_every_value() {
     let booking: Value = serde_json::from_slice(&fs::read(folder.path().join("booking.json")).unwrap()).unwrap();
     assert_eq!(booking, json!(["Ann", 73, "Large", "Lyon", ["Towels", "Lunch"], "three owls"]));
 
-    let table = agent.text_of("canvas");
+    let table = agent.text_of("canvas \"Bird 0\"");
     assert!((0..60).all(|n| table.contains(&format!("Bird {n} | {n}"))), "{table}");
 }
 

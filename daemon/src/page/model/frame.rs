@@ -40,7 +40,7 @@ struct DocumentRequest {
     id: String,
     url: String,
     is_post: bool,
-    is_pdf: bool,
+    pdf_url: Option<String>,
     awaits_response: bool,
     status: Option<u16>,
     error: Option<String>,
@@ -159,7 +159,7 @@ impl Frame {
 
     /// The address of the PDF that this frame asked for last. The browser shows only a placeholder for it.
     pub fn pdf_url(&self) -> Option<&str> {
-        self.request.is_pdf.then_some(&self.request.url)
+        self.request.pdf_url.as_deref()
     }
 
     pub fn awaits_response(&self) -> bool {
@@ -172,11 +172,16 @@ impl Frame {
 
     pub fn document_requested(&mut self, id: String, url: String, is_post: bool) {
         self.start_navigation();
-        self.request = DocumentRequest { id, url, is_post, awaits_response: true, ..Default::default() };
+        // The placeholder for a PDF is loaded by a second request, for a `data:` URL.
+        let pdf_url = self.request.pdf_url.take().filter(|pdf| *pdf == self.request.url && url.starts_with("data:"));
+        self.request = DocumentRequest { id, url, is_post, pdf_url, awaits_response: true, ..Default::default() };
     }
 
     pub fn response_received(&mut self, status: Option<u16>, is_pdf: bool) {
-        (self.request.awaits_response, self.request.status, self.request.is_pdf) = (false, status, is_pdf);
+        (self.request.awaits_response, self.request.status) = (false, status);
+        if is_pdf {
+            self.request.pdf_url = Some(self.request.url.clone());
+        }
     }
 
     /// The browser aborts a navigation whose response is a file to download. If that may have happened, this returns

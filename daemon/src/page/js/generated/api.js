@@ -74,24 +74,25 @@ header complementary
   contentinfo deletion dialog feed form grid gridcell group heading img list listitem log main menu menubar meter
   navigation progressbar radiogroup region row rowheader search status table tablist tabpanel timer toolbar tooltip
   tree treegrid`);var OMITTED_ROLES=setOf(`caption code definition document emphasis figure generic insertion marquee math note
-  paragraph rowgroup scrollbar separator strong subscript superscript term time`);var ALIASES=new Map(Object.entries({image:"img","doc-backlink":"link","doc-bib\
-lioref":"link","doc-glossref":"link","doc-noteref":"link"}));var ROLES_BY_TAG=new Map(Object.entries({article:"article",aside:"complementary",blockquote:"blockq\
-uote",button:"button",canvas:"canvas",del:"deletion",dialog:"dialog",embed:"iframe",fieldset:"group",form:"form",frame:"iframe",h1:"heading",h2:"heading",h3:"he\
-ading",h4:"heading",h5:"heading",h6:"heading",iframe:"iframe",li:"listitem",main:"main",menu:"list",meter:"meter",nav:"navigation",ol:"list",optgroup:"group",option:"\
-option",output:"status",progress:"progressbar",s:"deletion",search:"search",section:"region",strike:"deletion",table:"table",textarea:"textbox",ul:"list",img:"i\
-mg",video:"video",audio:"audio"}));var ROLES_BY_INPUT_TYPE=new Map(Object.entries({button:"button",checkbox:"checkbox",file:"button",image:"button",number:"spin\
-button",radio:"radio",range:"slider",reset:"button",search:"searchbox",submit:"button"}));function roleOf(element){const declared=attribute(element,"role")??internals.
-get(element)?.role;for(const word of declared?declared.toLowerCase().split(/\s+/):[]){const role=ALIASES.get(word)??word;if(CONTROL_ROLES.has(role)||STRUCTURE_ROLES.
-has(role))return role;if(role==="none"||role==="presentation"||OMITTED_ROLES.has(role)){if(matches(element,":is([role=menu], [role=menubar]) > [aria-haspopup]"))
-return"menuitem";const implied=implicitRole(element);return CONTROL_ROLES.has(implied)||implied==="iframe"?implied:""}}return implicitRole(element)}function implicitRole(element){
-const tag=tagOf(element);switch(tag){case"a":case"area":if(matches(element,":any-link"))return"link";break;case"input":if(!(element instanceof HTMLInputElement))
-break;if(element.list&&/^(?:text|search|email|tel|url|number)$/.test(element.type))return"combobox";return ROLES_BY_INPUT_TYPE.get(element.type)??"textbox";case"\
-select":return element instanceof HTMLSelectElement&&(element.multiple||element.size>1)?"listbox":"combobox";case"summary":return matches(element,"details > sum\
-mary:first-of-type")?"button":"";case"header":case"footer":if(ancestorsOf(element).some(outer=>matches(outer,"article, aside, main, nav, section")))return"";return tag===
-"header"?"banner":"contentinfo";case"tr":return matches(element,":is([role=none], [role=presentation]) > * > tr")?"":"row";case"td":case"th":return cellRole(element,
-tag);case"svg":return matches(element,"[aria-label], :has(> title)")?"img":""}return isEditingHost(element)?"textbox":ROLES_BY_TAG.get(tag)??""}function cellRole(cell,tag){
-const row=parentOf(cell);if(!row||roleOf(row)!=="row")return"";if(tag==="td")return"cell";return matches(cell,"[scope=row], :not([scope=col]):has(~ td)")?"rowhe\
-ader":"columnheader"}function isEditingHost(element){if(attribute(element,"contenteditable")===null)return tagOf(element)==="body"&&document.designMode==="on";const parent=parentOf(
+  paragraph rowgroup scrollbar separator strong subscript superscript term time`);var SUBMENU_ITEM=":is([role=menu], [role=menubar]) > [aria-haspopup]";var ALIASES=new Map(
+Object.entries({image:"img","doc-backlink":"link","doc-biblioref":"link","doc-glossref":"link","doc-noteref":"link"}));var ROLES_BY_TAG=new Map(Object.entries({
+article:"article",aside:"complementary",blockquote:"blockquote",button:"button",canvas:"canvas",del:"deletion",dialog:"dialog",embed:"iframe",fieldset:"group",form:"\
+form",frame:"iframe",h1:"heading",h2:"heading",h3:"heading",h4:"heading",h5:"heading",h6:"heading",iframe:"iframe",li:"listitem",main:"main",menu:"list",meter:"\
+meter",nav:"navigation",ol:"list",optgroup:"group",option:"option",output:"status",progress:"progressbar",s:"deletion",search:"search",section:"region",strike:"\
+deletion",table:"table",textarea:"textbox",ul:"list",img:"img",video:"video",audio:"audio"}));var ROLES_BY_INPUT_TYPE=new Map(Object.entries({button:"button",checkbox:"\
+checkbox",file:"button",image:"button",number:"spinbutton",radio:"radio",range:"slider",reset:"button",search:"searchbox",submit:"button"}));function roleOf(element){
+const declared=attribute(element,"role")??internals.get(element)?.role;for(const word of declared?declared.toLowerCase().split(/\s+/):[]){const role=ALIASES.get(
+word)??word;if(CONTROL_ROLES.has(role)||STRUCTURE_ROLES.has(role))return role;if(role==="none"||role==="presentation"||OMITTED_ROLES.has(role)){if(matches(element,
+SUBMENU_ITEM))return"menuitem";const implied=implicitRole(element);return CONTROL_ROLES.has(implied)||implied==="iframe"?implied:""}}return implicitRole(element)}
+function implicitRole(element){const tag=tagOf(element);switch(tag){case"a":case"area":if(matches(element,":any-link"))return"link";break;case"input":if(!(element instanceof
+HTMLInputElement))break;if(element.list&&/^(?:text|search|email|tel|url|number)$/.test(element.type))return"combobox";return ROLES_BY_INPUT_TYPE.get(element.type)??
+"textbox";case"select":return element instanceof HTMLSelectElement&&(element.multiple||element.size>1)?"listbox":"combobox";case"summary":return matches(element,
+"details > summary:first-of-type")?"button":"";case"header":case"footer":if(ancestorsOf(element).some(outer=>matches(outer,"article, aside, main, nav, section")))
+return"";return tag==="header"?"banner":"contentinfo";case"tr":return matches(element,":is([role=none], [role=presentation]) > * > tr")?"":"row";case"td":case"t\
+h":return cellRole(element,tag);case"li":if(attribute(element,"aria-haspopup")!==null&&matches(element,SUBMENU_ITEM))return"menuitem";break;case"svg":return matches(
+element,"[aria-label], :has(> title)")?"img":""}return isEditingHost(element)?"textbox":ROLES_BY_TAG.get(tag)??""}function cellRole(cell,tag){const row=parentOf(
+cell);if(!row||roleOf(row)!=="row")return"";if(tag==="td")return"cell";return matches(cell,"[scope=row], :not([scope=col]):has(~ td)")?"rowheader":"columnheader"}
+function isEditingHost(element){if(attribute(element,"contenteditable")===null)return tagOf(element)==="body"&&document.designMode==="on";const parent=parentOf(
 element);return matches(element,":read-write")&&!(parent&&matches(parent,":read-write")&&document.designMode!=="on")}var MAX_VALUE=200;var MAX_SEARCHED_VALUE=1e5;var MASK="\u2022\u2022\u2022\u2022\u2022\u2022";var CHECKABLE=setOf("checkbox radio switch menuitemcheckbox menuite\
 mradio option treeitem");var SPECIAL_TYPES=setOf("color date datetime-local file month password time week");var VALUELESS_TYPES=setOf("button checkbox image rad\
 io reset submit");function statesOf(element,role){const aria=name2=>attribute(element,`aria-${name2}`)?.toLowerCase();const checked=CHECKABLE.has(role)?checkedState(
@@ -160,7 +161,7 @@ attribute(element,"aria-labelledby");return ids&&referencedName(element,ids)||at
 element,context)}function referencedName(element,ids){const labellers=ids.split(/\s+/).flatMap(id=>rootOf(element).getElementById(id)??[]);const parts=labellers.
 map(labeller=>{if(labeller===element&&NAMED_BY_VALUE.has(roleOf(element)))return attribute(element,"aria-label")??"";const includeHidden=!isRendered(labeller,{visibilityProperty:true})||
 attribute(labeller,"aria-hidden")==="true";return textAlternative(labeller,{seen:new Set(labeller===element?[]:[element]),referenced:true,includeHidden})});const distinct=labellers.
-includes(element)?[...new Set(parts.map(collapseWhitespace))]:parts;return distinct.join(" ").trim()}function nativeName(element,context){const labels=labelsOf(
+some(labeller=>labeller===element)?[...new Set(parts.map(collapseWhitespace))]:parts;return distinct.join(" ").trim()}function nativeName(element,context){const labels=labelsOf(
 element);const labelled=labels.length>0&&labels.map(label=>textAlternative(label,context)).join(" ").trim();if(labelled)return labelled;if(element instanceof HTMLInputElement){
 const value=attribute(element,"value");if(element.type==="image")return element.alt||value||element.title||"Submit";if(element.type==="file")return element.title||
 (element.multiple?"Choose Files":"Choose File");if(element.type==="submit")return value??"Submit";if(element.type==="reset")return value??"Reset";return element.
@@ -182,27 +183,27 @@ return transform==="uppercase"?text.toUpperCase():transform==="lowercase"?text.t
 element,pseudo);const{content}=style;if(!content.includes('"')||style.display==="none"||style.visibility!=="visible")return"";let parts=[];for(const[token,text2]of content.
 matchAll(/[\w-]+\((?:"(?:\\.|[^"\\])*"|[^)"])*\)|"((?:\\.|[^"\\])*)"|\//gs)){if(token==="/")parts=[];else if(text2)parts.push(text2.replace(/\\[\da-f]{1,6} ?/g,
 " ").replace(/\\(.)/g,"$1"))}const text=parts.join("").replace(/\p{Co}/gu,"");return style.display==="inline"?text:` ${text} `}var ITEMS="tr, li, [role=row], [role=listitem], [role=option], [role=treeitem]";var CELLS="td, th, [role$=cell], [role$=header]";var BUTTONS="button, [role=butt\
-on], textarea, select, [contenteditable]";var NAMED_BY_OWN_TEXT="tr, [role=row], [role=option], [role=treeitem]";var ID_ATTRIBUTES=["data-id","data-key","data-r\
-ow-key","row-id"];var INDEX_ATTRIBUTES=["aria-rowindex","aria-posinset","data-index","data-row-index","data-item-index"];var MAX_DEPTH=10;var MAX_ITEM_TEXT=2e3;
-var remembered=new WeakMap;var itemsNow=new Map;var listsNow=new Map;function rememberItem(element){const[href,ownText2]=[destinationOf(element),unclobbered(element).
-textContent.slice(0,MAX_ITEM_TEXT)];remembered.set(element,href?{href,ownText:ownText2}:{items:itemsAround(element).map(itemNow),ownText:ownText2})}function isReused(element){
-const was=remembered.get(element);if(!was)return false;if("items"in was)return was.items.some(item=>showsAnotherItem(item,element,was.ownText));if(destinationOf(
-element)===was.href)return false;const hasNewText=unclobbered(element).textContent.slice(0,MAX_ITEM_TEXT)!==was.ownText;return itemsAround(element).some(item=>hasNewText||
-matches(item,ITEMS)&&hasOtherText(item,element))}function showsAnotherItem(was,element,ownText2){if(!unclobbered(was.element).contains(element))return false;if(was.
-id&&attributesOf(was.element,ID_ATTRIBUTES)!==was.id)return true;if(textOf(was.element).text===was.text)return false;const now=itemNow(was.element);const kept=new Set(
-wordsIn(now.text));if(wordsIn(was.text).every(word=>kept.has(word)))return false;const[before,after]=[was.list.texts,now.list.texts];const others=[...before].filter(
-([item])=>item!==was.element).map(([,text])=>text);const hasMovedWithScroll=now.list.scrolled!==was.list.scrolled&&Math.abs(now.offset-was.offset)>=Math.max(2*boxOf(
-was.element).height,1)&&Math.abs(now.list.scrolled-was.list.scrolled)>=Math.abs(now.offset-was.offset)/2-innerHeight;const areDistinct=new Set(before.values()).
-size===before.size;const hasShifted=[...new Set([...before.keys(),...after.keys()])].some(item=>before.get(item)!==after.get(item)&&(before.get(item)===now.text||
-after.get(item)===was.text));if(now.index!==was.index||hasMovedWithScroll||hasShifted&&(areDistinct||!was.isButtonText))return true;const label=labelOf(was.text,
-others);if(!label||kept.has(label))return false;const isOwnLabel=was.isButtonText||wordsIn(ownText2).includes(label)||matches(element,"[role=combobox]");if(!isOwnLabel||
-matches(element,NAMED_BY_OWN_TEXT))return true;return before.size>=3&&[...before].every(([item,text])=>after.get(item)!==text)}function labelOf(text,others){const shared=new Set(
-others.flatMap(wordsIn));const own=wordsIn(text).filter(word=>!shared.has(word));return own.find(word=>/\p{L}/u.test(word))??own.at(0)}function wordsIn(text){return[
-...text.match(/[\p{L}\p{N}]+/gu)??[]]}function itemsAround(element){const items=[];if(element instanceof HTMLOptionElement)return items;let outer=element;for(let depth=0;outer&&
-depth<MAX_DEPTH;depth++,outer=unclobbered(outer).parentElement){if(!itemsNow.has(outer)&&!isItem(outer,element))continue;if(unclobbered(outer).textContent.length>
-MAX_ITEM_TEXT)break;const isWhole=hasOtherText(outer,element)||matches(outer,NAMED_BY_OWN_TEXT);if(isWhole||items.length===0)items.push(outer);if(isWhole)break}
-return items}function isItem(outer,element){if(matches(outer,ITEMS))return true;const isAlike=other=>other!==null&&tagOf(other)===tagOf(outer)&&attribute(other,
-"role")===attribute(outer,"role")&&unclobbered(other).classList[0]===unclobbered(outer).classList[0]&&(outer===element||unclobbered(other).getElementsByTagName(
+on], textarea, select, [contenteditable], [aria-live], [role=status], [role=alert]";var NAMED_BY_OWN_TEXT="tr, [role=row], [role=option], [role=treeitem]";var ID_ATTRIBUTES=[
+"data-id","data-key","data-row-key","row-id"];var INDEX_ATTRIBUTES=["aria-rowindex","aria-posinset","data-index","data-row-index","data-item-index"];var MAX_DEPTH=10;
+var MAX_ITEM_TEXT=2e3;var remembered=new WeakMap;var itemsNow=new Map;var listsNow=new Map;function rememberItem(element){const[href,ownText2]=[destinationOf(element),
+unclobbered(element).textContent.slice(0,MAX_ITEM_TEXT)];remembered.set(element,href?{href,ownText:ownText2}:{items:itemsAround(element).map(itemNow),ownText:ownText2})}
+function isReused(element){const was=remembered.get(element);if(!was)return false;if("items"in was)return was.items.some(item=>showsAnotherItem(item,element,was.
+ownText));if(destinationOf(element)===was.href)return false;const hasNewText=unclobbered(element).textContent.slice(0,MAX_ITEM_TEXT)!==was.ownText;return itemsAround(
+element).some(item=>hasNewText||matches(item,ITEMS)&&hasOtherText(item,element))}function showsAnotherItem(was,element,ownText2){if(!unclobbered(was.element).contains(
+element))return false;if(was.id&&attributesOf(was.element,ID_ATTRIBUTES)!==was.id)return true;if(textOf(was.element).text===was.text)return false;const now=itemNow(
+was.element);const kept=new Set(wordsIn(now.text));if(wordsIn(was.text).every(word=>kept.has(word)))return false;const[before,after]=[was.list.texts,now.list.texts];
+const others=[...before].filter(([item])=>item!==was.element).map(([,text])=>text);const hasMovedWithScroll=now.list.scrolled!==was.list.scrolled&&Math.abs(now.
+offset-was.offset)>=Math.max(2*boxOf(was.element).height,1)&&Math.abs(now.list.scrolled-was.list.scrolled)>=Math.abs(now.offset-was.offset)/2-innerHeight;const areDistinct=new Set(
+before.values()).size===before.size;const hasShifted=[...new Set([...before.keys(),...after.keys()])].some(item=>before.get(item)!==after.get(item)&&(before.get(
+item)===now.text||after.get(item)===was.text));if(now.index!==was.index||hasMovedWithScroll||hasShifted&&(areDistinct||!was.isButtonText))return true;const label=labelOf(
+was.text,others);if(!label||kept.has(label))return false;const isOwnLabel=was.isButtonText||wordsIn(ownText2).includes(label)||matches(element,"[role=combobox]");
+if(!isOwnLabel||matches(element,NAMED_BY_OWN_TEXT))return true;return before.size>=3&&[...before].every(([item,text])=>after.get(item)!==text)}function labelOf(text,others){
+const shared=new Set(others.flatMap(wordsIn));const own=wordsIn(text).filter(word=>!shared.has(word));return own.find(word=>/\p{L}/u.test(word))??own.at(0)}function wordsIn(text){
+return[...text.match(/[\p{L}\p{N}]+/gu)??[]]}function itemsAround(element){const items=[];if(element instanceof HTMLOptionElement)return items;let outer=element;
+for(let depth=0;outer&&depth<MAX_DEPTH;depth++,outer=unclobbered(outer).parentElement){if(!itemsNow.has(outer)&&!isItem(outer,element))continue;if(unclobbered(outer).
+textContent.length>MAX_ITEM_TEXT)break;const isWhole=hasOtherText(outer,element)||matches(outer,NAMED_BY_OWN_TEXT);if(isWhole||items.length===0)items.push(outer);
+if(isWhole)break}return items}function isItem(outer,element){if(matches(outer,ITEMS))return true;const isAlike=other=>other!==null&&tagOf(other)===tagOf(outer)&&
+attribute(other,"role")===attribute(outer,"role")&&unclobbered(other).classList[0]===unclobbered(outer).classList[0]&&(outer===element||unclobbered(other).getElementsByTagName(
 tagOf(element)).length>0&&textOf(other).isButtonText===textOf(outer).isButtonText);const{previousElementSibling,nextElementSibling}=unclobbered(outer);return(isAlike(
 previousElementSibling)||isAlike(nextElementSibling))&&!matches(outer,CELLS)}function hasOtherText(item,element){const{text,isButtonText}=itemNow(item);const bare=words=>words.
 replace(/\s+/g,"");return!isButtonText&&bare(text)!==bare(unclobbered(element).textContent)}function itemNow(element){const known=itemsNow.get(element);if(known)
@@ -497,10 +498,10 @@ unclobbered(owner):document;for(const selector of new Set(JSON.parse(selectors))
 for(const item of suggestions())if(listens||ancestorsOf(item).some(hasClickListener))targets.add(item);return targets}function select(scope,selector){try{return[
 ...scope.querySelectorAll(selector.replace(/^\s*>/,":scope >"))]}catch{return[]}}function suggestions(){const field=focusedElement();if(!(field instanceof HTMLInputElement)||
 !/^(?:text|search|email|url|tel)$/.test(field.type))return[];const{left,width,bottom}=boxOf(field);for(const gap of[8,24]){const path=ancestorsOf(elementAt({x:left+
-Math.min(width/2,60),y:bottom+gap}));const below=path.filter(outer=>!contains(outer,field));const isPopup=below.some(outer=>/absolute|fixed/.test(getComputedStyle(
-outer).position));const isList2=outer=>{const items=[...unclobbered(outer).children];const areAlike=items.length>1&&items.every(item=>tagOf(item)===tagOf(items[0]));
-return items.length<=MAX_SUGGESTIONS&&(matches(outer,"ul, ol")||isPopup&&areAlike)};const list=below.findLast(isList2);if(list)return[...unclobbered(list).children]}
-return[]}function addFallbackContent(element,node){if(element.childElementCount<=1&&/\bbrowser\b/i.test(element.textContent)&&tagOf(element)==="canvas")return;for(const child of childrenOf(
+Math.min(width/2,60),y:bottom+gap}));const below=path.filter(outer=>!contains(outer,field));const floats=outer=>/absolute|fixed/.test(getComputedStyle(outer).position);
+const isList2=outer=>{const items=[...unclobbered(outer).children];const areAlike=items.length>1&&items.every(item=>tagOf(item)===tagOf(items[0]));const isPopup=below.
+slice(below.indexOf(outer)).some(floats);return items.length<=MAX_SUGGESTIONS&&(matches(outer,"ul, ol")||isPopup&&areAlike)};const list=below.findLast(isList2);
+if(list)return[...unclobbered(list).children]}return[]}function addFallbackContent(element,node){if(element.childElementCount<=1&&/\bbrowser\b/i.test(element.textContent)&&tagOf(element)==="canvas")return;for(const child of childrenOf(
 element)){if(child instanceof Text)node.children.push(child.data.replace(/\s+/g," "));if(!(child instanceof Element)||NEVER_RENDERED.has(tagOf(child)))continue;
 if(attribute(child,"hidden")!==null||attribute(child,"aria-hidden")==="true")continue;const name2=attribute(child,"aria-label")??attribute(child,"alt")??"";const inner={
 role:roleOf(child),name:name2,element:child,parent:node,children:[],actionable:false,states:[],value:""};node.children.push(inner);addFallbackContent(child,inner)}}var indexIn=(element,name2)=>Number(attribute(element,name2))||0;function nodesWithRole(node,roles){return node.children.flatMap(child=>typeof child==="string"?
@@ -609,13 +610,14 @@ spelledName(node)||shownText(element);const row=ancestorsOf(element).slice(1,8).
 role:node?.role||roleOf(element)||describe(element).split(" ")[0].replace(/[<>]/g,""),name:name2.slice(0,1e3),context:row&&row!==document.body?shownText(row).slice(
 0,1e3):""}}function best(ranked){const top2=[EXACT,OTHER_CASE,LOOSE].find(rank=>[...ranked.values()].includes(rank));return new Map([...ranked].filter(([,rank])=>rank===
 top2))}function near(scopes,candidates){const under=new Map;for(const element of candidates.keys()){for(const outer of ancestorsOf(element))under.get(outer)?.push(
-element)??under.set(outer,[element])}const found=new Map;for(const scope of scopes){const path=ancestorsOf(scope);const level=path.findIndex(outer=>under.has(outer));
-const leavesItem=path.slice(0,level).some(outer=>matches(outer,ITEMS2)||frameIds.has(outer));if(level<0||leavesItem)continue;for(const element of under.get(path[level])??
-[]){const branch=ancestorsOf(element).find(outer=>parentOf(outer)===path[level]);if(level>0&&branch&&areSeparateItems(path[level-1],branch))continue;found.set(element,
-candidates.get(element)??LOOSE)}}return found}function areSeparateItems(own,other){const isAlike=tagOf(own)===tagOf(other)&&unclobbered(own).classList[0]===unclobbered(
-other).classList[0];if(!isAlike||matches(own,CELLS2))return false;const[a,b]=[boxOf(own),boxOf(other)];const areColumns=a.top<b.bottom&&b.top<a.bottom&&Math.max(
-a.height,b.height)<80;const isInControl=({parentElement})=>parentElement!==null&&closest(parentElement,"button, a, select, [role=button]")!==null;const hasOwnText=textNodesIn(
-other).some(node=>/[\p{L}\p{N}]/u.test(node.data)&&!isInControl(node));const hasSameShape=unclobbered(own).firstElementChild!==null&&unclobbered(own).firstElementChild?.
+element)??under.set(outer,[element])}const found=new Map;for(const scope of scopes){const path=ancestorsOf(scope);const edge=path.findIndex(outer=>matches(outer,
+ITEMS2)||frameIds.has(outer));const levelOf=rank=>path.findIndex((outer,index)=>(edge<0||index<=edge)&&under.get(outer)?.some(element=>Number(candidates.get(element))<=
+rank));const level=edge>=0&&levelOf(OTHER_CASE)>=0?levelOf(OTHER_CASE):levelOf(LOOSE);if(level<0)continue;for(const element of under.get(path[level])??[]){const branch=ancestorsOf(
+element).find(outer=>parentOf(outer)===path[level]);if(level>0&&branch&&areSeparateItems(path[level-1],branch))continue;found.set(element,candidates.get(element)??
+LOOSE)}}return found}function areSeparateItems(own,other){const isAlike=tagOf(own)===tagOf(other)&&unclobbered(own).classList[0]===unclobbered(other).classList[0];
+if(!isAlike||matches(own,CELLS2))return false;const[a,b]=[boxOf(own),boxOf(other)];const areColumns=a.top<b.bottom&&b.top<a.bottom&&Math.max(a.height,b.height)<
+80;const isInControl=({parentElement})=>parentElement!==null&&closest(parentElement,"button, a, select, [role=button]")!==null;const hasOwnText=textNodesIn(other).
+some(node=>/[\p{L}\p{N}]/u.test(node.data)&&!isInControl(node));const hasSameShape=unclobbered(own).firstElementChild!==null&&unclobbered(own).firstElementChild?.
 tagName===unclobbered(other).firstElementChild?.tagName;return hasSameShape?!areColumns||hasOwnText:hasOwnText&&!areColumns}function isSelector(selector){try{return!document.
 createDocumentFragment().querySelector(selector)}catch{return false}}function byCss(selector){const elements=allRoots().flatMap(root=>[...root.querySelectorAll(
 selector)]);return new Map(elements.map(element=>[element,isShown(element)?EXACT:LOOSE]))}function byRole({role,name:name2},nodes){const rankOf=node=>{if(name2===

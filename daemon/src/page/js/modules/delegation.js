@@ -51,10 +51,11 @@ function suggestions() {
   for (const gap of [8, 24]) {
     const path = ancestorsOf(elementAt({ x: left + Math.min(width / 2, 60), y: bottom + gap }));
     const below = path.filter((outer) => !contains(outer, field));
-    const isPopup = below.some((outer) => /absolute|fixed/.test(getComputedStyle(outer).position));
+    const floats = (/** @type {Element} */ outer) => /absolute|fixed/.test(getComputedStyle(outer).position);
     const isList = (/** @type {Element} */ outer) => {
       const items = [...unclobbered(outer).children];
       const areAlike = items.length > 1 && items.every((item) => tagOf(item) === tagOf(items[0]));
+      const isPopup = below.slice(below.indexOf(outer)).some(floats);
       return items.length <= MAX_SUGGESTIONS && (matches(outer, 'ul, ol') || (isPopup && areAlike));
     };
     const list = below.findLast(isList);

@@ -113,9 +113,12 @@ function near(scopes, candidates) {
   const found = new Map();
   for (const scope of scopes) {
     const path = ancestorsOf(scope);
-    const level = path.findIndex((outer) => under.has(outer));
-    const leavesItem = path.slice(0, level).some((outer) => matches(outer, ITEMS) || frameIds.has(outer));
-    if (level < 0 || leavesItem) continue;
+    const edge = path.findIndex((outer) => matches(outer, ITEMS) || frameIds.has(outer));
+    const levelOf = (/** @type {number} */ rank) => path.findIndex((outer, index) => (edge < 0 || index <= edge) &&
+      under.get(outer)?.some((element) => Number(candidates.get(element)) <= rank));
+    // In `text=Item 2 >> cell "2"`, the row's cell with that whole text beats the cell that holds the scope.
+    const level = edge >= 0 && levelOf(OTHER_CASE) >= 0 ? levelOf(OTHER_CASE) : levelOf(LOOSE);
+    if (level < 0) continue;
     for (const element of under.get(path[level]) ?? []) {
       const branch = ancestorsOf(element).find((outer) => parentOf(outer) === path[level]);
       if (level > 0 && branch && areSeparateItems(path[level - 1], branch)) continue;

@@ -96,7 +96,7 @@ function referencedName(element, ids) {
     });
   });
   // A field that lists itself beside its label would otherwise have that label twice.
-  const distinct = labellers.includes(element) ? [...new Set(parts.map(collapseWhitespace))] : parts;
+  const distinct = labellers.some((labeller) => labeller === element) ? [...new Set(parts.map(collapseWhitespace))] : parts;
   return distinct.join(' ').trim();
 }
 

@@ -4,7 +4,8 @@ import { attribute, boxOf, matches, tagOf, textNodesIn, unclobbered } from './do
 
 const ITEMS = 'tr, li, [role=row], [role=listitem], [role=option], [role=treeitem]';
 const CELLS = 'td, th, [role$=cell], [role$=header]';
-const BUTTONS = 'button, [role=button], textarea, select, [contenteditable]';
+/** Elements whose text changes as an item is used. */
+const BUTTONS = 'button, [role=button], textarea, select, [contenteditable], [aria-live], [role=status], [role=alert]';
 /** Elements whose own text names their item. Any other element's text may be a state, such as Play or Pause. */
 const NAMED_BY_OWN_TEXT = 'tr, [role=row], [role=option], [role=treeitem]';
 const ID_ATTRIBUTES = ['data-id', 'data-key', 'data-row-key', 'row-id'];
@@ -184,7 +185,7 @@ function listAround(item) {
 const textsNow = new Map();
 
 /**
- * An item's text without that of its buttons and fields, which changes as they are used, unless it has no other.
+ * An item's text without that of its buttons, fields and announcements, which changes as they are used, unless it has no other.
  * @param {Element} item
  */
 function textOf(item) {

@@ -20,6 +20,9 @@ const STRUCTURE_ROLES = setOf(`alert alertdialog application article banner bloc
 const OMITTED_ROLES = setOf(`caption code definition document emphasis figure generic insertion marquee math note
   paragraph rowgroup scrollbar separator strong subscript superscript term time`);
 
+/** Some menus hide or omit the role of an item that opens a submenu. */
+const SUBMENU_ITEM = ':is([role=menu], [role=menubar]) > [aria-haspopup]';
+
 const ALIASES = new Map(Object.entries({
   image: 'img',
   'doc-backlink': 'link',
@@ -54,8 +57,7 @@ export function roleOf(element) {
     const role = ALIASES.get(word) ?? word;
     if (CONTROL_ROLES.has(role) || STRUCTURE_ROLES.has(role)) return role;
     if (role === 'none' || role === 'presentation' || OMITTED_ROLES.has(role)) {
-      // Some menus hide the role of an item that opens a submenu.
-      if (matches(element, ':is([role=menu], [role=menubar]) > [aria-haspopup]')) return 'menuitem';
+      if (matches(element, SUBMENU_ITEM)) return 'menuitem';
       // A native control or frame stays usable even if it declares a presentational role, so keep its implicit role.
       const implied = implicitRole(element);
       return CONTROL_ROLES.has(implied) || implied === 'iframe' ? implied : '';
@@ -92,6 +94,9 @@ export function implicitRole(element) {
     case 'td':
     case 'th':
       return cellRole(element, tag);
+    case 'li':
+      if (attribute(element, 'aria-haspopup') !== null && matches(element, SUBMENU_ITEM)) return 'menuitem';
+      break;
     case 'svg':
       return matches(element, '[aria-label], :has(> title)') ? 'img' : '';
   }
