@@ -90,3 +90,46 @@ fn an_edit_context_is_written_and_read() {
     assert_eq!(agent.eval("pad.editContext.text"), "x = (1)");
     assert_eq!(agent.text_of("textbox"), "x = (1)");
 }
+
+#[test]
+fn a_code_editor_with_no_model_keeps_its_text_through_two_inserts() {
+    let (agent, _site) = open("<pre id=pad contenteditable>abcd</pre>");
+    agent.ok("type", json!({"ref": "e1", "select": "b"}));
+    for text in ["X", "Y"] {
+        agent.ok("type", json!({"ref": "e1", "text": text, "mode": "insert"}));
+    }
+    assert_eq!(agent.eval("pad.textContent"), "aXYcd");
+    agent.eval("pad.onbeforeinput = (event) => event.preventDefault()");
+    assert_fails(&agent.call("type", json!({"ref": "e1", "text": "\nmore", "mode": "append"})), "rejected");
+}
+
+#[test]
+fn a_combobox_never_picks_from_another_list() {
+    let (agent, site) = open(
+        "<input role=combobox aria-label=Named aria-controls=own><ul id=own role=listbox></ul>\
+         <input role=combobox aria-label=Bare><h1>Trips</h1><ul role=listbox><li role=option onclick=report(1)>Paris</ul>",
+    );
+    agent.fill("Named", "Paris");
+    agent.fill("Bare", "Paris");
+    assert!(site.reports().is_empty());
+}
+
+#[test]
+fn a_choice_that_does_not_stay_is_reported() {
+    let (agent, _site) = open(
+        "<div><button role=combobox id=box aria-label=Fruit aria-controls=list onclick='list.hidden = false'>None</button></div>\
+         <ul id=list role=listbox hidden onclick='hidden = true; if (event.target.id != `out`) box.textContent = event.target.textContent'>\
+         <li role=option>Apple<li role=option>Pear<li role=option id=out>Plum</ul>",
+    );
+    assert_has(&agent.type_in("e1", "Plum")["notes"], "the box does not show it");
+    let refused = agent.call("type", json!({"ref": "e1", "options": ["Apple", "Pear"]}));
+    assert_has(assert_fails(&refused, "rejected"), "only one choice");
+}
+
+#[test]
+fn a_slider_with_its_own_unit_says_what_it_shows() {
+    let (agent, _site) = open(
+        "<input type=range aria-label=Disk max=50 value=3 aria-valuetext='30 GB' oninput='ariaValueText = value * 10 + ` GB`'>",
+    );
+    assert_eq!(agent.fill("Disk", "20")["value"], "200 GB");
+}

@@ -75,3 +75,49 @@ fn a_wait_that_times_out_says_what_the_page_shows() {
     let error = assert_fails(&agent.call("wait", json!({"text": "Done", "timeout": 0.2})), "timeout");
     assert_has(error, "The page shows: \"The disk is full | Export\"");
 }
+
+#[test]
+fn a_revealed_message_counts_wherever_it_is_and_in_any_colour_space() {
+    let (agent, _site) = open(&format!(
+        "<div id=top_ class='alert-danger' hidden>Not saved</div>\
+         <form onsubmit='top_.hidden = low.hidden = false; return false'><select aria-label=Zone>{}</select>\
+         <p id=low hidden style='color: oklch(0.577 0.245 27.3)'>Required</p><button>Save</button></form>",
+        "<option>Zone".repeat(1200)
+    ));
+    assert_eq!(agent.click("Save")["messages"], json!(["Required", "Not saved"]));
+}
+
+#[test]
+fn a_form_that_is_refused_in_a_frame_or_an_earlier_tab_says_why() {
+    let (agent, site) = open("");
+    site.page("/pay", "<form method=post action=/answer><button>Pay</button></form>");
+    site.page("/answer", "<p role=alert>Card declined");
+    let page = "<iframe src=/pay></iframe><form><input aria-label=Name required><button>Save</button></form>\
+                <a href=/pay target=_blank>Help</a>";
+    agent.open(&site.page("/", page));
+    assert_eq!(agent.click("Pay")["messages"], json!(["Card declined"]));
+    let save = agent.find("Save");
+    agent.click("Help");
+    assert_has(&agent.click_on(&save)["notes"], "was not sent");
+}
+
+#[test]
+fn changes_from_before_an_action_are_still_shown_by_a_wait_or_a_diff() {
+    let (agent, _site) = open("<button>Idle</button>");
+    agent.eval("document.body.insertAdjacentHTML('beforeend', '<button>Late</button>')");
+    assert_lacks(&agent.ok("click", json!({"ref": "e1", "snapshot": true}))["snapshot"], "Late");
+    assert_has(&agent.ok("wait", json!({"text": "Late", "snapshot": true}))["snapshot"], "Late");
+}
+
+#[test]
+fn a_splash_page_is_followed_to_the_page_that_it_opens() {
+    let (agent, site) = open("");
+    let worker = |then: &str| {
+        format!(
+            "<div id=root>Loading…</div><script>new Worker(URL.createObjectURL(new Blob(['setTimeout(postMessage, 400, 0)'])))\
+             .onmessage = () => {then}</script>"
+        )
+    };
+    site.page("/app", &worker("root.innerHTML = '<button>Ready</button>'"));
+    assert_has(&agent.open(&site.page("/splash", &worker("location = '/app'")))["snapshot"], "Ready");
+}

@@ -147,3 +147,15 @@ fn a_tab_is_clicked_on_its_link_and_not_on_its_border() {
     agent.click_on("tab");
     assert_eq!(site.reports(), ["1"]);
 }
+
+#[test]
+fn a_modifier_does_not_stay_down_after_a_dialog() {
+    let (agent, site) = open(
+        "<body onkeydown='window.down = true' onkeyup='window.down = false'><button onclick='confirm(`Sure?`)'>Ask</button>\
+         <button onclick=report(down)>Check</button>",
+    );
+    agent.ok("click", json!({"ref": "e1", "modifiers": ["Shift"]}));
+    agent.ok("dialog", json!({"action": "accept"}));
+    agent.click_on("e2");
+    assert_eq!(site.reports(), ["false"]);
+}

@@ -77,3 +77,16 @@ fn a_field_with_no_name_gets_the_label_beside_it() {
     assert_eq!(agent.see(), expected);
     assert_eq!(agent.type_in("textbox \"Notes\"", "hi")["element"], "@e2");
 }
+
+#[test]
+fn an_element_with_gaps_is_read_in_order_and_afresh() {
+    let (agent, _site) = open(
+        "<div id=story>Intro<p>Body</p><div style='height: 1400px'></div>Outro</div><textarea id=log>one</textarea>\
+         <details><summary>More</summary><p>Notes <input type=hidden value=token-123></details>",
+    );
+    assert_eq!(agent.text_of("css=#story"), "Intro\nBody\nOutro");
+    assert_eq!(agent.text_of("textbox"), "one");
+    agent.eval("log.value = 'one two'");
+    assert_has(&agent.ok("read", json!({"ref": "textbox", "offset": 4})), "two");
+    assert_lacks(&agent.ok("read", json!({})), "token-123");
+}

@@ -51,3 +51,42 @@ fn a_new_label_count_or_status_keeps_the_ref() {
     }
     assert_eq!(site.reports(), ["Pause", "Play", "Pause", "Play", "2", "3"]);
 }
+
+/// Each row is keyed by its place. `ROW` is its markup, and `FILL` shows `name` in `row`.
+const KEYED_BY_PLACE: &str = "<div id=list></div><script>\
+    customElements.define('x-button', class extends HTMLElement { constructor() { super();\
+    this.attachShadow({mode: 'open'}).innerHTML = '<button><slot></slot></button>' } });\
+    list.innerHTML = NAMES.map((_, n) => `ROW`).join('');\
+    show = (names) => [...list.querySelectorAll('.item')].forEach((row, n) => { const name = names[n]; name ? FILL : row.remove() });\
+    show(NAMES)</script>";
+
+#[test]
+fn every_kind_of_row_is_stale_once_it_shows_another_item() {
+    let (agent, site) = open("");
+    let (plain, in_text) = ("<li class=item><b></b> <button>Delete</button>", "row.firstChild.textContent = name");
+    let (three, last_two) = ("['Ann', 'Bo', 'Cy']", "['Bo', 'Cy']");
+    for (row, fill, names, then) in [
+        (plain, in_text, "['report.pdf', 'report (1).pdf']", "['report (1).pdf']"),
+        (plain, in_text, "['Invoice 1001']", "['Invoice 2002']"),
+        (plain, in_text, "['Ann Lee', 'Bo Park']", "['Ann Kim', 'Cy Park']"),
+        ("<li class=item><input><button>Delete</button>", "row.firstChild.value = name", three, last_two),
+        ("<li class=item><b></b> <a href=#confirm>Delete</a>", in_text, three, last_two),
+        ("<li class=item><b></b> <x-button>Delete</x-button>", in_text, three, last_two),
+        ("<div class='s${n % 2} item'><b></b> <button>Delete</button></div>", in_text, three, last_two),
+    ] {
+        let page = KEYED_BY_PLACE.replace("ROW", row).replace("FILL", fill).replace("NAMES", names);
+        agent.open(&site.page("/", &page));
+        let old = agent.find("Delete");
+        agent.eval(&format!("show({then})"));
+        assert_eq!(agent.call("click", json!({"ref": old}))["code"], "stale_ref", "{row} {names}");
+    }
+}
+
+#[test]
+fn rows_of_fields_keep_their_refs_while_they_are_filled_in() {
+    let (agent, _site) = open("<p><input value=a><p><input value=b><p><input value=c>");
+    for (field, text) in [("e1", "one"), ("e2", "two"), ("e3", "three"), ("e1", "four")] {
+        agent.type_in(field, text);
+    }
+    assert_eq!(agent.eval("document.querySelector('input').value"), "four");
+}

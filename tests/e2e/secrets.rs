@@ -107,4 +107,6 @@ fn a_secret_cannot_be_probed_with_a_selector_or_pasted() {
     enter(&agent, "Key", "shop");
     assert_fails(&agent.call("hover", json!({"ref": "css=[value^=c]"})), "blocked");
     assert_lacks(agent.text_of("textbox \"Key\"") + &agent.says(&["clipboard"]), "c0rrect");
+    agent.click("Go");
+    assert_fails(&agent.call("type", json!({"ref": "css=#p", "select": "c0r"})), "blocked");
 }

@@ -106,7 +106,7 @@ fn annotations_match_the_refs_and_leave_the_page_as_it_was() {
     let boxed = |x, y, width, height| json!({"x": x, "y": y, "width": width, "height": height});
     let expected = json!([
         {"ref": "e1", "number": 1, "role": "button", "name": "Low", "box": boxed(100.0, 1500.0, 80.0, 30.0)},
-        {"ref": "e2", "number": 2, "role": "button", "name": "Inner", "box": boxed(205.0, 45.0, 50.0, 20.0)},
+        {"ref": "e3", "number": 3, "role": "button", "name": "Inner", "box": boxed(205.0, 45.0, 50.0, 20.0)},
     ]);
     assert_eq!((&seen["annotations"], size_of(&saved(&seen))), (&expected, [1280, 2000]));
     assert_ne!(saved(&seen), saved(&plain));

@@ -172,6 +172,8 @@ pub fn upload(Upload { r#ref, paths, snapshot }: Upload, config: &Config) -> Res
 }
 
 pub fn clipboard(Clipboard { text }: Clipboard, config: &Config) -> Result<PageTask, Failure> {
+    // Models often pass an empty text when they mean to read, which must not erase what a page has copied.
+    let text = text.filter(|text| !text.is_empty());
     text.as_deref().map_or(Ok(()), check_length)?;
     Ok(PageTask::new(config, async move |page| {
         text.into_iter().for_each(|text| clipboard::set_text(&page, text));
@@ -203,7 +205,7 @@ fn check_length(text: &str) -> Result<(), Failure> {
     if text.chars().count() <= MAX_TEXT_CHARS {
         return Ok(());
     }
-    let error = format!("The text is over {MAX_TEXT_CHARS} characters, so nothing was typed. Send less.");
+    let error = format!("The text is over {MAX_TEXT_CHARS} characters, so nothing was done. Send less.");
     Err(Failure::new(Code::LimitExceeded, error))
 }
 

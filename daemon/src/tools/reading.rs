@@ -7,7 +7,7 @@ use hermes_proto::{
     tools::{GetImages, Images, PageText, Read, Wait},
 };
 
-use super::{Answer, call::PageTask};
+use super::{Answer, call::PageTask, snapshots::Baseline};
 use crate::{
     config::Config,
     page::inspect::{
@@ -28,7 +28,9 @@ pub fn wait(Wait { text, gone, url, timeout, snapshot }: Wait, config: &Config) 
     let limit = Duration::from_secs_f64(timeout.unwrap_or(30.0).clamp(0.1, 300.0));
     let task =
         PageTask::new(config, async move |page| wait::until(&page, &conditions, limit).await.map(Answer::success));
-    PageTask { timeout: task.timeout + limit, ..task }.reporting_changes(snapshot)
+    let task = PageTask { timeout: task.timeout + limit, ..task };
+    // What the agent waits for may have come before this call, so the page is compared with the last snapshot.
+    if snapshot { task.comparing_with(Baseline::default()) } else { task }
 }
 
 pub fn read(Read { r#ref, offset }: Read, config: &Config, parsers: Arc<Parsers>) -> Result<PageTask, Failure> {

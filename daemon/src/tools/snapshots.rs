@@ -110,6 +110,10 @@ async fn changes(page: &Page, baseline: &Baseline) -> Result<String, Interrupt> 
     let (full, (document, now)) = (diff::last_was_full(page), whole_page(page).await?);
     let last_shown = diff::remember(page, &now, full);
     let before = baseline.0.get().filter(|(earlier, _)| *earlier == document).map(|(_, text)| text);
+    // Changes from before the action are not shown here, so a later `diff` must still find them.
+    if let Some((_, shown)) = before.zip(last_shown.as_ref()).filter(|(before, shown)| before != shown) {
+        diff::remember(page, shown, full);
+    }
     let (text, rest) = match before.or(last_shown.as_ref()) {
         Some(before) => (diff::between(before, &now, true).unwrap_or(unchanged(full).into()), "of changes "),
         None => {

@@ -13,6 +13,8 @@ pub struct ActionStart {
     tab: Option<TabId>,
     open_tabs: Vec<TabId>,
     document: Option<DocumentId>,
+    /// Those of every frame and tab.
+    documents: Vec<DocumentId>,
     url: String,
 }
 
@@ -22,6 +24,7 @@ impl ActionStart {
             tab: state.tabs.current().map(|tab| tab.id().clone()),
             open_tabs: state.tabs.all().iter().map(|tab| tab.id().clone()).collect(),
             document: state.document().map(Document::id),
+            documents: state.frames.documents().map(Document::id).collect(),
             url: state.document().map(Document::url).unwrap_or_default().into(),
         })
     }
@@ -31,11 +34,12 @@ impl ActionStart {
     pub async fn followup(self, page: &Page) -> Result<Followup, Failure> {
         let mut settled_title = after_input(settle(page).await)?.flatten();
         if page.read(|state| state.main_frame().is_some_and(|frame| !frame.is_navigating())) {
-            let is_new_page = page.read(|state| state.document().map(Document::id)) != self.document;
+            let is_new_page =
+                page.read(|state| state.document().is_some_and(|now| !self.documents.contains(&now.id())));
             if is_new_page && after_input(wait_until_drawn(page).await)? == Some(true) {
                 settled_title = None;
             }
-            messages::collect(page, is_new_page).await;
+            messages::collect(page, &self.documents, is_new_page).await;
         }
         let downloads = page.update(|state| state.downloads.take_failure_since(Some(page.started)));
         after_input(downloads.map_err(Interrupt::from))?;

@@ -7,7 +7,10 @@ use tokio::time::timeout;
 use super::{FRAME_TIMEOUT, FrameScript, Page};
 use crate::{
     cdp::events::lenient,
-    page::{context::Interrupt, model::State},
+    page::{
+        context::Interrupt,
+        model::{DocumentId, State},
+    },
 };
 
 const MAX_MESSAGE_CHARS: usize = 300;
@@ -19,13 +22,16 @@ lenient! { Said { messages: Vec<String>, refusal: String } }
 pub async fn watch(page: &Page, script: &FrameScript<'_>, element: u64) -> Result<String, Interrupt> {
     let main = page.read(|state| FrameScript::if_ready(page, state.main_frame()?));
     main.filter(|main| main.frame != script.frame).inspect(|main| main.post("watchMessages", json!([])));
-    page.update(|state| state.input.acted_in(script.frame.clone()));
+    page.update(|state| {
+        state.input.acted_in(script.frame.clone());
+        state.shown.forget_element_text();
+    });
     script.call("beginAction", json!([element])).await
 }
 
 /// Adds what the watched frames have said to the call's result. The action is done, so a frame that does not answer is
-/// no failure.
-pub(super) async fn collect(page: &Page, is_new_page: bool) {
+/// no failure. `earlier` are the documents that were open before it.
+pub(super) async fn collect(page: &Page, earlier: &[DocumentId], is_new_page: bool) {
     let frames = |state: &State| {
         let main = state.main_frame().map(|frame| frame.id().clone());
         let acted_in = state.input.last_frame().filter(|frame| !is_new_page && Some(*frame) != main.as_ref()).cloned();
@@ -34,8 +40,9 @@ pub(super) async fn collect(page: &Page, is_new_page: bool) {
     let answers_form = page.read(|state| state.forms.was_gathered_since(page.started));
     for frame in page.read(frames) {
         let ask = async {
-            let function = if is_new_page { "messagesOfNewPage" } else { "takeMessages" };
-            FrameScript::of(page, &frame).await?.call::<Said>(function, json!([answers_form])).await
+            let script = FrameScript::of(page, &frame).await?;
+            let function = if earlier.contains(&script.document) { "takeMessages" } else { "messagesOfNewPage" };
+            script.call::<Said>(function, json!([answers_form])).await
         };
         let Ok(Ok(Said { messages, refusal })) = timeout(FRAME_TIMEOUT, ask).await else { continue };
         if !refusal.is_empty() {

@@ -109,7 +109,15 @@ pub async fn wait_until_drawn(page: &Page) -> Result<bool, Interrupt> {
     let give_up =
         (Instant::now() + DRAW_TIMEOUT.min(page.settings.settle_timeout * 3)).min(page.deadline - 4 * RESERVE);
     let mut has_waited = false;
-    while FrameScript::of_main_frame(page).await?.call("isUndrawn", json!([])).await? {
+    let is_undrawn = async || FrameScript::of_main_frame(page).await?.call("isUndrawn", json!([])).await;
+    loop {
+        match is_undrawn().await {
+            Ok(false) => break,
+            Ok(true) => {}
+            // A splash page may send the tab elsewhere.
+            Err(Interrupt::Gone) => drop(settle(page).await?),
+            Err(interrupt) => return Err(interrupt),
+        }
         if Instant::now() >= give_up {
             page.mark_still_loading();
             return Ok(true);

@@ -45,21 +45,32 @@ impl Editor<'_> {
 
     /// Makes the edit, and checks that the editor holds the result.
     pub(super) async fn edit(&self, text: &str, edit: &Edit) -> Result<(), Failure> {
+        let drawn_before = self.drawn().await?;
+        let mut gives_text = true;
         let expected = match edit {
-            Edit::Insert => return self.insert(text).await,
+            Edit::Insert => return self.insert(text, &drawn_before).await,
             Edit::Append => {
                 let before = self.read().await?.text;
                 self.paste(text).await?;
                 before + text
             }
-            Edit::Replace => self.replace_all(text.into()).await?,
+            Edit::Replace => {
+                gives_text = self.replace_all(text).await?;
+                text.into()
+            }
             Edit::Phrase(phrase) => {
                 let (before, at) = self.find(phrase).await?;
-                self.replace_all([&before[..at], text, &before[at + phrase.len()..]].concat()).await?
+                let changed = [&before[..at], text, &before[at + phrase.len()..]].concat();
+                self.replace_all(&changed).await?;
+                changed
             }
         };
+        // An editor that answers no copy event may not select as others do, so it gets no more keys than it needs.
+        if !gives_text && !drawn_before.is_empty() && self.drawn().await? == expected {
+            return Ok(());
+        }
         let held = self.read().await?;
-        self.check(&held, |held| held == expected || held.trim_end() == expected.trim_end(), &expected)
+        self.check(&held, held.text.trim_end() == expected.trim_end(), &expected, &drawn_before)
     }
 
     pub(super) async fn select(&self, phrase: &str) -> Result<(), Failure> {
@@ -102,36 +113,40 @@ impl Editor<'_> {
         Err(self.target.refusal(Obstacle { code, detail }, "Nothing was changed."))
     }
 
-    async fn replace_all(&self, text: String) -> Result<String, Interrupt> {
-        if !self.select_all().await?.is_exact {
+    /// Returns whether the editor gave out its old text.
+    async fn replace_all(&self, text: &str) -> Result<bool, Interrupt> {
+        let Content { is_exact, .. } = self.select_all().await?;
+        if !is_exact {
             self.target.script.call::<Ignored>("selectAllInEditContext", json!([])).await?;
         }
-        if text.is_empty() { self.press("Delete").await } else { self.paste(&text).await }.map(|()| text)
+        if text.is_empty() { self.press("Delete").await } else { self.paste(text).await }.map(|()| is_exact)
     }
 
     /// Only the text before the caret is read back, since the caret can be put back after that.
-    async fn insert(&self, text: &str) -> Result<(), Failure> {
+    async fn insert(&self, text: &str, drawn_before: &str) -> Result<(), Failure> {
         if text.is_empty() {
             return Ok(());
         }
         self.paste(text).await?;
         self.press("Control+Shift+Home").await?;
         let held = self.selected().await?;
-        if held.is_exact {
-            self.press("ArrowRight").await?;
-        }
-        self.check(&held, |before_caret| before_caret.ends_with(text), text)
+        self.press("ArrowRight").await?;
+        let is_right = match held.is_exact {
+            true => held.text.ends_with(text),
+            false => held.text.matches(text).count() > drawn_before.matches(text).count(),
+        };
+        self.check(&held, is_right, text, drawn_before)
     }
 
-    fn check(&self, held: &Content, is_right: impl Fn(&str) -> bool, expected: &str) -> Result<(), Failure> {
+    fn check(&self, held: &Content, is_right: bool, expected: &str, drawn_before: &str) -> Result<(), Failure> {
         let bare = |text: &str| text.split_whitespace().collect::<String>();
         let (drawn, wanted) = (bare(&held.text), bare(expected));
-        if is_right(&held.text) || !held.is_exact && drawn == wanted {
+        if is_right || !held.is_exact && drawn == wanted {
             return Ok(());
         }
         // An editor that answers no copy event may have drawn only a part of a long text, or none if it uses a canvas.
-        let may_be_part =
-            drawn.is_empty() || expected.lines().count() > held.text.lines().count() && wanted.contains(&drawn);
+        let is_shorter = expected.lines().count() > held.text.lines().count();
+        let may_be_part = drawn.is_empty() || is_shorter && wanted.contains(&drawn) && held.text != drawn_before;
         if !held.is_exact && may_be_part {
             self.page.note("The editor does not give out its whole text, so it could not be checked. Look at it.");
             return Ok(());
@@ -152,8 +167,12 @@ impl Editor<'_> {
         if let Some(text) = self.copy().await? {
             return Ok(Content { text, is_exact: true });
         }
+        Ok(Content { text: self.drawn().await?, is_exact: false })
+    }
+
+    async fn drawn(&self) -> Result<String, Interrupt> {
         let drawn = self.target.script.call::<Option<FieldValue>>("readField", json!([])).await?;
-        Ok(Content { text: drawn.ok_or(Interrupt::Gone)?.value, is_exact: false })
+        Ok(drawn.ok_or(Interrupt::Gone)?.value)
     }
 
     async fn copy(&self) -> Result<Option<String>, Interrupt> {

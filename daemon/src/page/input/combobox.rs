@@ -26,6 +26,14 @@ enum Search {
     Missing { offered: String, count: usize, is_open: bool },
 }
 
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Outcome {
+    Taken,
+    Unclear,
+    Ignored,
+}
+
 /// For a box that must be opened first. Returns the option's own label.
 pub(super) async fn open_and_choose(page: &Page, target: &Element<'_>, label: &str) -> Result<String, Failure> {
     if !target.script.call::<bool>("beginChoice", json!([target.number_in_frame])).await? {
@@ -43,6 +51,8 @@ pub(super) async fn open_and_choose(page: &Page, target: &Element<'_>, label: &s
         search = Some(find(target, label).await?)
             .filter(|now| !matches!(now, Search::Missing { count: 0, .. }))
             .unwrap_or(search);
+    } else if matches!(search, Search::Missing { .. }) {
+        search = target.script.call_slow("findOptionByScrolling", json!([label])).await?;
     }
     pick(page, target, search).await
 }
@@ -62,6 +72,10 @@ pub(super) async fn choose_typed(
         target.script.call::<Search>("findOption", json!([label])).await
     };
     match after_input(looked.await)? {
+        None if must_match => {
+            let detail = "was typed into, but then a dialog opened or the page was left".into();
+            Err(target.refusal(Obstacle { code: Code::Rejected, detail }, "That option was not chosen."))
+        }
         None => Ok(None),
         Some(Search::Missing { offered, count, is_open })
             if !(must_match || field.only_filters && is_open && count == 0) =>
@@ -97,9 +111,15 @@ async fn pick(page: &Page, target: &Element<'_>, search: Search) -> Result<Strin
         }
     };
     click_as_step(page, &target.part(id), "Its option could not be clicked.").await?;
-    if after_input(target.script.call("hasTakenChoice", json!([label])).await)? == Some(false) {
-        let obstacle = Obstacle { code: Code::Rejected, detail: format!("did not take its option {}", quoted(&label)) };
-        return Err(target.refusal(obstacle, "The option was clicked."));
+    match after_input(target.script.call("choiceOutcome", json!([label])).await)? {
+        Some(Outcome::Ignored) => {
+            let detail = format!("did not take its option {}", quoted(&label));
+            return Err(target.refusal(Obstacle { code: Code::Rejected, detail }, "The option was clicked."));
+        }
+        Some(Outcome::Unclear) => {
+            page.note(format!("{} was clicked, but the box does not show it. Check what that did.", quoted(&label)))
+        }
+        Some(Outcome::Taken) | None => {}
     }
     Ok(label)
 }

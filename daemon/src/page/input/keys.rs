@@ -149,23 +149,31 @@ impl Modifiers {
 
     /// Presses the keys themselves, since some pages follow key events and ignore a click's own flags.
     pub(super) fn hold<'a>(self, page: &'a Page, session: &'a SessionId) -> HeldKeys<'a> {
+        Self(page.update(|state| state.input.replace_keys_left_down(0))).post(page, session, false);
+        self.post(page, session, true);
+        HeldKeys { page, session, modifiers: self }
+    }
+
+    fn post(self, page: &Page, session: &SessionId, is_down: bool) {
         let keys = MODIFIERS.iter().filter(|(_, bit)| self.0 & bit != 0).filter_map(|(name, _)| Key::named(name));
-        let held = HeldKeys { page, session, keys: keys.collect() };
-        held.keys.iter().for_each(|key| page.post(session, key.event(true, self.0)));
-        held
+        keys.for_each(|key| page.post(session, key.event(is_down, if is_down { self.0 } else { 0 })));
     }
 }
 
-/// Dropping this releases the keys, however the call ends.
+/// Dropping this releases the keys, however the call ends. A dialog would swallow the release, so then it is left
+/// to the next click.
 pub(super) struct HeldKeys<'a> {
     page: &'a Page,
     session: &'a SessionId,
-    keys: Vec<Key>,
+    modifiers: Modifiers,
 }
 
 impl Drop for HeldKeys<'_> {
     fn drop(&mut self) {
-        self.keys.iter().for_each(|key| self.page.post(self.session, key.event(false, 0)));
+        match self.page.check_usable(self.session) {
+            Ok(()) => self.modifiers.post(self.page, self.session, false),
+            Err(_) => drop(self.page.update(|state| state.input.replace_keys_left_down(self.modifiers.0))),
+        }
     }
 }
 

@@ -62,13 +62,14 @@ pub(super) async fn set(page: &Page, target: &Element<'_>) -> Result<(), Failure
     Ok(())
 }
 
-/// Checks the value once the page has settled, since the page may have put it back.
-pub(super) async fn check(page: &Page, target: &Element<'_>) -> Result<(), Failure> {
+/// Checks the value once the page has settled, since the page may have put it back. Returns the value as the
+/// slider shows it, which may be in another unit.
+pub(super) async fn check(page: &Page, target: &Element<'_>) -> Result<Option<String>, Failure> {
     let Some(Position { now, wanted, shown, .. }) = after_input(Slider { page, target }.position().await)? else {
-        return Ok(());
+        return Ok(None);
     };
     if wanted.is_some_and(|wanted| is_same(now, wanted)) {
-        return Ok(());
+        return Ok(Some(shown));
     }
     let obstacle =
         Obstacle { code: Code::Rejected, detail: format!("did not take that value, and is at {}", quoted(&shown)) };

@@ -29,6 +29,9 @@ const MAX_ECHO_CHARS: usize = 2000;
 pub async fn type_text(page: &Page, name: ElementRef, text: &str, edit: &Edit) -> Result<Typed, Failure> {
     let start = ActionStart::of(page);
     let target = Element::resolve(page, name).await?;
+    if matches!(edit, Edit::Phrase(_)) {
+        check_searchable(page, &target).await?;
+    }
     let field = field::prepare(page, &target, text, None, edit).await?;
     let entered = fit_line_breaks(page, text, field.kind);
     let mut chosen = None;
@@ -57,7 +60,7 @@ pub async fn type_text(page: &Page, name: ElementRef, text: &str, edit: &Edit) -
             chosen
         }
         Kind::Code => None,
-        Kind::Slider => slider::check(page, &target).await.map(|()| None)?,
+        Kind::Slider => slider::check(page, &target).await?,
         Kind::Terminal => note_if_terminal_is_silent(page, &target, &field).await.map(|()| None)?,
         _ => check_value(page, &target, &field, &entered).await?,
     };
@@ -81,31 +84,51 @@ pub async fn choose_options(page: &Page, name: ElementRef, options: &[String]) -
             Obstacle { code: Code::InvalidValue, detail: "is scripted, so it takes at least one option".into() };
         return Err(target.refusal(obstacle, "To remove a choice, click its own button."));
     }
+    let mut chosen = Vec::new();
     for (index, label) in options.iter().enumerate() {
         let choose = async {
             if field.kind == Kind::List {
-                return combobox::open_and_choose(page, &target, label).await.map(drop);
+                return combobox::open_and_choose(page, &target, label).await.map(Some);
             }
             let field = field::prepare(page, &target, label, None, &Edit::Replace).await?;
             keystrokes::enter(page, &target, &field, label, &Edit::Replace).await?;
-            combobox::choose_typed(page, &target, &field, label, true).await.map(drop)
+            combobox::choose_typed(page, &target, &field, label, true).await
         };
-        choose.await.map_err(|failure| match index {
+        chosen.extend(choose.await.map_err(|failure| match index {
             0 => failure,
             _ => Failure { error: format!("The first {index} of the options were chosen. Then: {failure}"), ..failure },
-        })?;
+        })?);
     }
-    Ok(typed(page, &target, &text, start.followup(page).await?))
+    let followup = start.followup(page).await?;
+    if after_input(target.script.call("keptOnlyLastChoice", json!([chosen])).await)? == Some(true) {
+        let obstacle = Obstacle { code: Code::Rejected, detail: "takes only one choice at a time".into() };
+        return Err(target.refusal(obstacle, "It now holds the last of the options."));
+    }
+    Ok(typed(page, &target, &text, followup))
 }
 
 pub async fn select_phrase(page: &Page, name: ElementRef, phrase: &str) -> Result<Typed, Failure> {
     let start = ActionStart::of(page);
     let target = Element::resolve(page, name).await?;
+    check_searchable(page, &target).await?;
     if !target.attempt("selectPhrase", json!([target.number_in_frame, phrase]), "Nothing was selected.").await? {
         Editor { page, target: &target }.select(phrase).await?;
     }
     let selected = Some(clip(phrase, MAX_ECHO_CHARS).into());
     Ok(Typed { selected, ..typed(page, &target, "", start.followup(page).await?) })
+}
+
+/// Looking for phrases in a text that shows a stored secret would spell the secret out.
+async fn check_searchable(page: &Page, target: &Element<'_>) -> Result<(), Failure> {
+    if page.settings.secrets.values().next().is_none() {
+        return Ok(());
+    }
+    let text: String = target.attempt("textToSearch", json!([target.number_in_frame]), "Nothing was changed.").await?;
+    if page.settings.secrets.values().any(|secret| text.contains(secret)) {
+        let detail = "shows a stored secret, so its text can only be replaced whole".into();
+        return Err(target.refusal(Obstacle { code: Code::Blocked, detail }, "Nothing was changed."));
+    }
+    Ok(())
 }
 
 /// Types a secret that `secrets` has released for this field.

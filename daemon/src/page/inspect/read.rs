@@ -1,10 +1,11 @@
 //! The session's page, one of its elements, or a PDF that it has opened or embeds, as text.
 
-use std::{io::Read, path::Path};
+use std::{io::Read, path::Path, time::Duration};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use hermes_proto::{Code, ElementRef, Failure, text::quoted};
 use serde_json::json;
+use tokio::time::{Instant, timeout_at};
 use url::Url;
 
 use super::{
@@ -21,6 +22,8 @@ use crate::{
 };
 
 const MAX_PDF_BYTES: u64 = 24 << 20;
+/// A slow PDF must not keep the agent from the text of the page that embeds it.
+const PDF_BESIDE_PAGE_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// Returns the URL and the content.
 pub async fn read(page: &Page, parsers: &Parsers) -> Result<(String, Parsed), Failure> {
@@ -47,34 +50,45 @@ pub async fn read(page: &Page, parsers: &Parsers) -> Result<(String, Parsed), Fa
         page.note("The page's frames are left out. To read one, pass its ref.");
     }
     if let [address] = pdfs.as_slice() {
-        match embedded_pdf(page, parsers, &script, address).await {
-            Ok(pdf) => {
+        let give_up = (Instant::now() + PDF_BESIDE_PAGE_TIMEOUT).min(page.deadline - Duration::from_secs(1));
+        match timeout_at(give_up, embedded_pdf(page, parsers, &script, address)).await {
+            Ok(Ok(pdf)) => {
                 page.note(format!("The page embeds the PDF {}, whose text follows the page's own.", quoted(address)));
                 parsed.text = [parsed.text, pdf.text].join("\n\n").trim_start().into();
                 parsed.notes.extend(pdf.notes);
             }
-            Err(failure) => page.note(format!("The page embeds a PDF. {failure}")),
+            Ok(Err(failure)) => page.note(format!("The page embeds a PDF. {failure}")),
+            Err(_) => page.note("The page embeds a PDF, which is slow to come. To read it, pass its ref."),
         }
     }
     Ok((page.url(), parsed))
 }
 
-/// With `is_continued`, the text of the last reading of this element is used again, so that its pages fit together.
+/// With `is_continued`, the last reading of a list or PDF is used again, so that its pages fit together.
 pub async fn read_element(
     page: &Page,
     parsers: &Parsers,
     name: ElementRef,
     is_continued: bool,
 ) -> Result<(String, Parsed), Failure> {
-    let earlier = page.read(|state| state.shown.element_text(name).filter(|_| is_continued).map(String::from));
+    let earlier = page.read(|state| {
+        let (frame, element) = state.refs.resolve(name).ok()?;
+        let is_usable = is_continued && state.frames.holds_document(frame, element.document);
+        state.shown.element_text(name).filter(|_| is_usable).map(String::from)
+    });
+    let plain = |text| Parsed { text, ..Parsed::default() };
+    let keep = |parsed: Parsed| {
+        page.update(|state| state.shown.remember_element_text(name, &parsed.text));
+        parsed
+    };
     let parsed = match earlier {
-        Some(text) => Parsed { text, ..Parsed::default() },
+        Some(text) => plain(text),
         None => match read_element::read(page, name).await? {
-            ElementContent::Text(text) => Parsed { text, ..Parsed::default() },
-            ElementContent::Pdf(address, script) => embedded_pdf(page, parsers, &script, &address).await?,
+            ElementContent::Text(text) => plain(text),
+            ElementContent::Swept(text) => keep(plain(text)),
+            ElementContent::Pdf(address, script) => keep(embedded_pdf(page, parsers, &script, &address).await?),
         },
     };
-    page.update(|state| state.shown.remember_element_text(name, &parsed.text));
     Ok((page.url(), Parsed { title: title(page, None).await, ..parsed }))
 }
 

@@ -22,6 +22,8 @@ const RESERVE: Duration = Duration::from_secs(2);
 
 pub enum ElementContent<'a> {
     Text(String),
+    /// The text of a list that had to be scrolled through.
+    Swept(String),
     /// The address of an embedded PDF, with the frame that embeds it.
     Pdf(String, FrameScript<'a>),
 }
@@ -54,7 +56,7 @@ pub async fn read(page: &Page, name: ElementRef) -> Result<ElementContent<'_>, F
         target.script.register_frames(&page.read(|state| state.frames.children(&target.script.frame))).await?;
         match target.attempt("startReading", json!([target.number_in_frame]), NOT_READ).await? {
             Start::Text { text } => break text,
-            Start::Sweep {} => break sweep(page, &target.script).await?,
+            Start::Sweep {} => return Ok(ElementContent::Swept(sweep(page, &target.script).await?)),
             Start::Pdf { pdf } => return Ok(ElementContent::Pdf(pdf, target.script)),
             Start::Frame { frame } => {
                 if let Some(url) = page.read(|state| state.frames.get(&frame)?.pdf_url().map(String::from)) {

@@ -10,6 +10,8 @@ pub struct Input {
     drag_data: Option<Value>,
     chooser: Chooser,
     drop_was_read: bool,
+    /// The bits of the modifier keys that could not be released.
+    keys_left_down: i64,
 }
 
 #[derive(Default)]
@@ -35,6 +37,10 @@ impl Input {
 
     pub fn acted_in(&mut self, frame: FrameId) {
         self.last_frame = Some(frame);
+    }
+
+    pub fn replace_keys_left_down(&mut self, bits: i64) -> i64 {
+        std::mem::replace(&mut self.keys_left_down, bits)
     }
 
     /// Records that the page has looked at the files of a drop.

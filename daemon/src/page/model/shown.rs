@@ -13,7 +13,7 @@ pub struct Shown {
     /// The last short snapshot and the last full one, each with its document.
     snapshots: [Option<(DocumentId, String)>; 2],
     last_was_full: bool,
-    /// The text of the last element that was read, so that its later pages need no second scroll through it.
+    /// The text of the last list or PDF that was read, until the next action, so that its later pages come at once.
     element_text: Option<(ElementRef, String)>,
     screenshot: Option<(DocumentId, ScreenshotView)>,
 }
@@ -49,6 +49,10 @@ impl Shown {
 
     pub fn remember_element_text(&mut self, element: ElementRef, text: &str) {
         self.element_text = (text.len() <= MAX_SNAPSHOT_BYTES).then(|| (element, text.into()));
+    }
+
+    pub fn forget_element_text(&mut self) {
+        self.element_text = None;
     }
 
     pub fn element_text(&self, element: ElementRef) -> Option<&str> {

@@ -69,12 +69,18 @@ pub async fn act_on<T, F: Future<Output = Result<T, Failure>>>(
         Target::Locator(locator) => locator,
     };
     for _ in 1..ATTEMPTS {
-        match action(find(page, locator).await?).await {
-            Err(failure) if failure.code == Code::StaleRef && failure.error.contains(". Nothing was ") => {}
+        let name = find(page, locator).await?;
+        match action(name).await {
+            Err(failure) if was_stale_from_the_start(name, &failure) => {}
             outcome => return outcome,
         }
     }
     action(find(page, locator).await?).await
+}
+
+/// An action that has done a part of its work says so first, before it names the ref.
+fn was_stale_from_the_start(name: ElementRef, Failure { code, error, .. }: &Failure) -> bool {
+    *code == Code::StaleRef && error.starts_with(&name.to_string()) && error.contains(". Nothing was ")
 }
 
 /// Waits for a match as long as an action waits for its element.

@@ -128,14 +128,15 @@ element))return element.innerText.trim();return ariaValueOf(element)}function ar
 me, object, embed")?focused:null}function sendClipboardEvent(type,target,formats={}){const clipboardData=new DataTransfer;for(const[format,data]of Object.entries(
 formats))clipboardData.setData(format,data);const event=new ClipboardEvent(type,{clipboardData,bubbles:true,cancelable:true,composed:true});return target.dispatchEvent(
 event)?null:clipboardData}function selectedText(){const target=keyTarget();return target&&!isSecret(target)?getSelection()?.toString()??"":""}function copyFromEditor(){
-const target=focusedElement();if(!target)return null;const given=sendClipboardEvent("copy",target)?.getData("text/plain");const inField=target instanceof HTMLTextAreaElement&&
-target.selectionStart<target.selectionEnd?target.value.slice(target.selectionStart,target.selectionEnd):null;return(given||inField)?.replaceAll("\r\n","\n")??null}
-function pasteByEvent(formats){const target=keyTarget();return target&&sendClipboardEvent("paste",target,formats)!==null}function stageClipboard(formats){if(!keyTarget())
-return null;let isStaged=false;const write=event=>{event.stopImmediatePropagation();event.preventDefault();event.clipboardData?.clearData();for(const[format,data]of Object.
-entries(formats))event.clipboardData?.setData(format,data);isStaged=true};if(!tellHooks("expect-paste",formats["text/plain"]??""))return false;addEventListener(
-"copy",write,true);document.execCommand("copy");removeEventListener("copy",write,true);[pasteEvent,hasInserted]=[null,false];for(const type of["paste","beforein\
-put"])addEventListener(type,onPasteEvent,true);return isStaged}function onPasteEvent(event){if(event.type==="paste")pasteEvent=event;else hasInserted=true}function endPaste(){
-tellHooks("paste-done");const isEditable=focusedElement()?.matches(":read-write")??false;return pasteEvent!==null&&!pasteEvent.defaultPrevented&&!hasInserted&&isEditable}var PSEUDO=/(?<!\\)::?(?:before|after)(?![\w-])/g;var MEANINGFUL=/attr\(|"[^"]*[\p{L}\p{N}\p{Sc}%][^"]*"/u;var MAX_SELECTORS=40;var MAX_RESCANNED_RULES=100;var scanned=new WeakMap;
+const target=focusedElement();if(!target)return null;const answer=sendClipboardEvent("copy",target);const isInPage=!answer&&target instanceof HTMLElement&&target.
+isContentEditable;const given=isInPage?String(getSelection()):answer?.getData("text/plain");const inField=target instanceof HTMLTextAreaElement&&target.selectionStart<
+target.selectionEnd?target.value.slice(target.selectionStart,target.selectionEnd):null;return(given||inField)?.replaceAll("\r\n","\n")??null}function pasteByEvent(formats){
+const target=keyTarget();return target&&sendClipboardEvent("paste",target,formats)!==null}function stageClipboard(formats){if(!keyTarget())return null;let isStaged=false;
+const write=event=>{event.stopImmediatePropagation();event.preventDefault();event.clipboardData?.clearData();for(const[format,data]of Object.entries(formats))event.
+clipboardData?.setData(format,data);isStaged=true};if(!tellHooks("expect-paste",formats["text/plain"]??""))return false;addEventListener("copy",write,true);document.
+execCommand("copy");removeEventListener("copy",write,true);[pasteEvent,hasInserted]=[null,false];for(const type of["paste","beforeinput"])addEventListener(type,
+onPasteEvent,true);return isStaged}function onPasteEvent(event){if(event.type==="paste")pasteEvent=event;else hasInserted=true}function endPaste(){tellHooks("pa\
+ste-done");const isEditable=focusedElement()?.matches(":read-write")??false;return pasteEvent!==null&&!pasteEvent.defaultPrevented&&!hasInserted&&isEditable}var PSEUDO=/(?<!\\)::?(?:before|after)(?![\w-])/g;var MEANINGFUL=/attr\(|"[^"]*[\p{L}\p{N}\p{Sc}%][^"]*"/u;var MAX_SELECTORS=40;var MAX_RESCANNED_RULES=100;var scanned=new WeakMap;
 var generatedTextSelector="";function withGeneratedText(walk){const scan={all:["q"],meaningful:[],isWhole:true};for(const sheet of[...document.styleSheets,...document.
 adoptedStyleSheets])addSheet(scan,sheet);const generating=new Set;const isValid=selector=>CSS.supports(`selector(:not(${selector}))`);for(const selector of scan.
 meaningful){try{for(const element of document.querySelectorAll(selector))generating.add(element)}catch{}}generatedTextSelector=scan.isWhole&&scan.all.length<=MAX_SELECTORS&&
@@ -182,41 +183,63 @@ ng"||child instanceof Text)){text+=applyTextTransform(typeof child==="string"?ch
 return transform==="uppercase"?text.toUpperCase():transform==="lowercase"?text.toLowerCase():text}function generatedText(element,pseudo){const style=getComputedStyle(
 element,pseudo);const{content}=style;if(!content.includes('"')||style.display==="none"||style.visibility!=="visible")return"";let parts=[];for(const[token,text2]of content.
 matchAll(/[\w-]+\((?:"(?:\\.|[^"\\])*"|[^)"])*\)|"((?:\\.|[^"\\])*)"|\//gs)){if(token==="/")parts=[];else if(text2)parts.push(text2.replace(/\\[\da-f]{1,6} ?/g,
-" ").replace(/\\(.)/g,"$1"))}const text=parts.join("").replace(/\p{Co}/gu,"");return style.display==="inline"?text:` ${text} `}var ITEMS="tr, li, [role=row], [role=listitem], [role=option], [role=treeitem]";var CELLS="td, th, [role$=cell], [role$=header]";var BUTTONS="button, [role=butt\
-on], textarea, select, [contenteditable], [aria-live], [role=status], [role=alert]";var NAMED_BY_OWN_TEXT="tr, [role=row], [role=option], [role=treeitem]";var ID_ATTRIBUTES=[
-"data-id","data-key","data-row-key","row-id"];var INDEX_ATTRIBUTES=["aria-rowindex","aria-posinset","data-index","data-row-index","data-item-index"];var MAX_DEPTH=10;
-var MAX_ITEM_TEXT=2e3;var remembered=new WeakMap;var itemsNow=new Map;var listsNow=new Map;function rememberItem(element){const[href,ownText2]=[destinationOf(element),
-unclobbered(element).textContent.slice(0,MAX_ITEM_TEXT)];remembered.set(element,href?{href,ownText:ownText2}:{items:itemsAround(element).map(itemNow),ownText:ownText2})}
-function isReused(element){const was=remembered.get(element);if(!was)return false;if("items"in was)return was.items.some(item=>showsAnotherItem(item,element,was.
-ownText));if(destinationOf(element)===was.href)return false;const hasNewText=unclobbered(element).textContent.slice(0,MAX_ITEM_TEXT)!==was.ownText;return itemsAround(
-element).some(item=>hasNewText||matches(item,ITEMS)&&hasOtherText(item,element))}function showsAnotherItem(was,element,ownText2){if(!unclobbered(was.element).contains(
-element))return false;if(was.id&&attributesOf(was.element,ID_ATTRIBUTES)!==was.id)return true;if(textOf(was.element).text===was.text)return false;const now=itemNow(
-was.element);const kept=new Set(wordsIn(now.text));if(wordsIn(was.text).every(word=>kept.has(word)))return false;const[before,after]=[was.list.texts,now.list.texts];
-const others=[...before].filter(([item])=>item!==was.element).map(([,text])=>text);const hasMovedWithScroll=now.list.scrolled!==was.list.scrolled&&Math.abs(now.
-offset-was.offset)>=Math.max(2*boxOf(was.element).height,1)&&Math.abs(now.list.scrolled-was.list.scrolled)>=Math.abs(now.offset-was.offset)/2-innerHeight;const areDistinct=new Set(
-before.values()).size===before.size;const hasShifted=[...new Set([...before.keys(),...after.keys()])].some(item=>before.get(item)!==after.get(item)&&(before.get(
-item)===now.text||after.get(item)===was.text));if(now.index!==was.index||hasMovedWithScroll||hasShifted&&(areDistinct||!was.isButtonText))return true;const label=labelOf(
-was.text,others);if(!label||kept.has(label))return false;const isOwnLabel=was.isButtonText||wordsIn(ownText2).includes(label)||matches(element,"[role=combobox]");
-if(!isOwnLabel||matches(element,NAMED_BY_OWN_TEXT))return true;return before.size>=3&&[...before].every(([item,text])=>after.get(item)!==text)}function labelOf(text,others){
-const shared=new Set(others.flatMap(wordsIn));const own=wordsIn(text).filter(word=>!shared.has(word));return own.find(word=>/\p{L}/u.test(word))??own.at(0)}function wordsIn(text){
-return[...text.match(/[\p{L}\p{N}]+/gu)??[]]}function itemsAround(element){const items=[];if(element instanceof HTMLOptionElement)return items;let outer=element;
-for(let depth=0;outer&&depth<MAX_DEPTH;depth++,outer=unclobbered(outer).parentElement){if(!itemsNow.has(outer)&&!isItem(outer,element))continue;if(unclobbered(outer).
-textContent.length>MAX_ITEM_TEXT)break;const isWhole=hasOtherText(outer,element)||matches(outer,NAMED_BY_OWN_TEXT);if(isWhole||items.length===0)items.push(outer);
-if(isWhole)break}return items}function isItem(outer,element){if(matches(outer,ITEMS))return true;const isAlike=other=>other!==null&&tagOf(other)===tagOf(outer)&&
-attribute(other,"role")===attribute(outer,"role")&&unclobbered(other).classList[0]===unclobbered(outer).classList[0]&&(outer===element||unclobbered(other).getElementsByTagName(
-tagOf(element)).length>0&&textOf(other).isButtonText===textOf(outer).isButtonText);const{previousElementSibling,nextElementSibling}=unclobbered(outer);return(isAlike(
-previousElementSibling)||isAlike(nextElementSibling))&&!matches(outer,CELLS)}function hasOtherText(item,element){const{text,isButtonText}=itemNow(item);const bare=words=>words.
-replace(/\s+/g,"");return!isButtonText&&bare(text)!==bare(unclobbered(element).textContent)}function itemNow(element){const known=itemsNow.get(element);if(known)
-return known;const list=listAround(element);const[id,index]=[attributesOf(element,ID_ATTRIBUTES),attributesOf(element,INDEX_ATTRIBUTES)];const item={element,...textOf(
-element),id,index,offset:boxOf(element).top+list.scrolled,list};itemsNow.set(element,item);return item}function listAround(item){const parent=unclobbered(item).
-parentElement??item;let list=listsNow.get(parent);if(list)return list;list={texts:new Map,scrolled:0};for(const sibling of unclobbered(parent).children){if(tagOf(
-sibling)===tagOf(item))list.texts.set(sibling,textOf(sibling).text)}for(let outer=parent;outer;outer=unclobbered(outer).parentElement){list.scrolled+=unclobbered(
-outer).scrollTop}listsNow.set(parent,list);return list}var textsNow=new Map;function textOf(item){let known=textsNow.get(item);if(known)return known;if(textsNow.
-size===0)forgetSoon();const whole=unclobbered(item).textContent;const nodes=whole.length>MAX_ITEM_TEXT?[]:textNodesIn(item);const isInButton=({parentElement})=>{
-const button=parentElement&&unclobbered(parentElement).closest(BUTTONS);return button!==null&&unclobbered(item).contains(button)};const join=some=>some.map(({data})=>data).
-join(" ");const text=join(nodes.filter(node=>!isInButton(node)));known=/[\p{L}\p{N}]/u.test(text)?{text,isButtonText:false}:{text:join(nodes),isButtonText:true};
-textsNow.set(item,known);return known}function forgetSoon(){Promise.resolve().then(()=>[itemsNow,listsNow,textsNow].forEach(cache=>cache.clear()))}function attributesOf(element,names){
-return names.map(name2=>attribute(element,name2)??"").join("")}function destinationOf(element){const href=element instanceof HTMLAnchorElement?element.getAttribute(
+" ").replace(/\\(.)/g,"$1"))}const text=parts.join("").replace(/\p{Co}/gu,"");return style.display==="inline"?text:` ${text} `}var MOTION_PROPERTIES=new RegExp("^(?:transform|translate|scale|rotate|top|left|right|bottom|inset|margin|offsetDistance)|(?:^|min|max)(?:width|height)$","i");var VISIBILITY_PROPERTIES=/^(?:opacity|visibility|display|contentVisibility|gridTemplate)/;
+var MAX_AWAITED_ANIMATION_MS=500;var canRunCallbacks=(()=>{let ran=false;const probe=new EventTarget;probe.addEventListener("probe",()=>ran=true);probe.dispatchEvent(
+new Event("probe"));return ran&&matchMedia("(scripting: enabled)").matches})();function nextTask(){if(canRunCallbacks)return new Promise(resolve=>setTimeout(resolve))}
+function nextFrame(){if(!canRunCallbacks)return;return new Promise(resolve=>{requestAnimationFrame(()=>setTimeout(resolve));setTimeout(resolve,100)})}var hadPendingAnimation=false;
+async function hasPendingAnimation(){await nextTask();const isAwaited=animation=>{const left=timeLeft(animation);const matters=()=>(animates(animation,VISIBILITY_PROPERTIES)||
+animates(animation,MOTION_PROPERTIES))&&!isDecorative(animation);return left>0&&left<=MAX_AWAITED_ANIMATION_MS&&matters()};const wasBefore=hadPendingAnimation;hadPendingAnimation=
+document.getAnimations().some(isAwaited);if(wasBefore&&!hadPendingAnimation)await nextFrame();return hadPendingAnimation}function isMoving(element){const isRunningMotion=animation=>timeLeft(
+animation)>0&&timeLeft(animation)<Infinity&&animates(animation,MOTION_PROPERTIES);return ancestorsOf(element).some(outer=>animationsOf(outer).some(isRunningMotion))}
+function timeLeft({effect,playState,timeline}){const timing=playState==="running"&&timeline===document.timeline?effect?.getComputedTiming():void 0;return timing?
+Number(timing.endTime)-Number(timing.localTime):0}function animates({effect},properties){const frames=effect instanceof KeyframeEffect?effect.getKeyframes():[];
+return frames.some(frame=>Object.keys(frame).some(property=>properties.test(property)))}function isDecorative({effect}){const target=effect instanceof KeyframeEffect&&
+!effect.pseudoElement?effect.target:null;return!target||!target.firstElementChild&&!target.textContent?.trim()||target instanceof SVGElement}function ignorePendingWork(){
+tellHooks("ignore-work")}function nextEvent(target,type,limitMs){if(!canRunCallbacks)return;return new Promise(resolve=>{target.addEventListener(type,resolve,{capture:true,
+once:true,signal:AbortSignal.timeout(limitMs)});setTimeout(resolve,limitMs)})}function oncePerTask(compute){const results=new Map;return key=>{if(results.has(key))
+return results.get(key);if(results.size===0)Promise.resolve().then(()=>results.clear());const result=compute(key);results.set(key,result);return result}}var ITEMS="tr, li, [role=row], [role=listitem], [role=option], [role=treeitem]";var CELLS="td, th, [role$=cell], [role$=header]";var NAMED_BY_OWN_TEXT="tr, [rol\
+e=row], [role=option], [role=treeitem]";var MAX_ITEM_TEXT=2e3;var NODE_BREAK="\v";var CHANGING=`button, [role=button], textarea, select, [contenteditable], [ari\
+a-live], [role=status],
+  [role=alert]`;var ID_ATTRIBUTES=["data-id","data-key","data-row-key","row-id"];var INDEX_ATTRIBUTES=["aria-rowindex","aria-posinset","data-index","data-row-in\
+dex","data-item-index"];var MAX_DEPTH=10;var isTooLong=oncePerTask(outer=>unclobbered(outer).textContent.length>MAX_ITEM_TEXT);function itemsAround(element){const items=[];
+if(element instanceof HTMLOptionElement)return items;let outer=element;let inner=element;for(let depth=0;depth<MAX_DEPTH;depth++,outer=unclobbered(outer).parentNode){
+if(outer instanceof ShadowRoot)outer=inner=outer.host;if(!(outer instanceof Element))break;if(!isItem(outer,inner))continue;if(isTooLong(outer))break;const isWhole=hasOtherText(
+outer,inner)||matches(outer,NAMED_BY_OWN_TEXT);if(isWhole||items.length===0)items.push(outer);if(isWhole)break}return items}function isItem(outer,element){if(matches(
+outer,ITEMS))return true;const isAlike=other=>!!other&&tagOf(other)===tagOf(outer)&&attribute(other,"role")===attribute(outer,"role")&&unclobbered(other).classList[0]===
+unclobbered(outer).classList[0]&&(outer===element||unclobbered(other).getElementsByTagName(tagOf(element)).length>0&&textOf(other).isButtonText===textOf(outer).
+isButtonText);const{previousElementSibling:previous,nextElementSibling:next}=unclobbered(outer);const hasLike=isAlike(previous)||isAlike(next)||outer!==element&&
+(isAlike(previous&&unclobbered(previous).previousElementSibling)||isAlike(next&&unclobbered(next).nextElementSibling));return hasLike&&!matches(outer,CELLS)}function hasOtherText(item,element){
+const{text,isButtonText}=textOf(item);const bare=words=>words.replace(/\s+/g,"");return!isButtonText&&bare(text)!==bare(unclobbered(element).textContent)}var itemNow=oncePerTask(
+element=>{const list=listIn(unclobbered(element).parentNode??element);const[id,index]=[idAttributesOf(element),attributesOf(element,INDEX_ATTRIBUTES)];return{element,
+...textOf(element),id,index,offset:boxOf(element).top+list.scrolled,list}});var listIn=oncePerTask(parent=>{const items=new Map([...unclobbered(parent).children].
+map(child=>[child,textOf(child)]));let[scrolled,outer]=[0,parent instanceof Element?parent:null];for(;outer;outer=unclobbered(outer).parentElement)scrolled+=unclobbered(
+outer).scrollTop;return{items,scrolled}});var textOf=oncePerTask(item=>{const nodes=isTooLong(item)?[]:textNodesIn(item);const isChanging=({parentElement})=>{const part=parentElement&&
+closest(parentElement,CHANGING);return part!==null&&unclobbered(item).contains(part)};const join=some=>some.map(({data})=>data).join(NODE_BREAK);const own=join(
+nodes.filter(node=>!isChanging(node)));if(/[\p{L}\p{N}]/u.test(own))return{text:own,isButtonText:false,content:own};const fields2=isTooLong(item)?[]:queryIn(item,
+"input:not([type=password]), textarea, select");const text=join(nodes);return{text,isButtonText:true,content:[text,...fields2.map(field=>Reflect.get(field,"valu\
+e"))].join()}});function idAttributesOf(item){return attributesOf(item,ID_ATTRIBUTES)}function attributesOf(element,names){return names.map(name2=>attribute(element,
+name2)??"").join("")}var remembered=new WeakMap;var linksRememberedWith=oncePerTask(()=>[]);function rememberItem(element){const href=destinationOf(element);if(!href)return rememberWithItems(
+element);remembered.set(element,{href,ownText:ownTextOf(element)});if(href.startsWith("#")&&closest(element,ITEMS)){const same=linksRememberedWith(href);if(same.
+push(element)>1)same.slice(same.length===2?0:-1).forEach(rememberWithItems)}}function rememberWithItems(element){remembered.set(element,{items:itemsAround(element).
+map(itemNow),ownText:ownTextOf(element)})}function isReused(element){const was=remembered.get(element);if(!was)return false;if("items"in was)return was.items.some(
+item=>showsAnotherItem(item,element,was.ownText));if(destinationOf(element)===was.href)return false;const hasNewText=ownTextOf(element)!==was.ownText;return itemsAround(
+element).some(item=>hasNewText||matches(item,ITEMS)&&hasOtherText(item,element))}function showsAnotherItem(was,element,ownText2){const hasNewId=was.id!==""&&idAttributesOf(
+was.element)!==was.id;if(!hasNewId&&textOf(was.element).content===was.content||!contains(was.element,element))return false;const now=itemNow(was.element);const change=changeOf(
+was.list)(now.list)(tagOf(was.element));return hasNewId||now.index!==was.index||hasMovedWithScroll(was,now)||hasShifted(was,now,change)||hasLostItsName(was,now,
+change,element,ownText2)}function hasMovedWithScroll(was,now){const[scrolled,moved]=[Math.abs(now.list.scrolled-was.list.scrolled),Math.abs(now.offset-was.offset)];
+return scrolled>0&&moved>=Math.max(2*boxOf(was.element).height,1)&&scrolled>=moved/2-innerHeight}function hasShifted(was,now,{left,came,contents}){const isShared=[
+was,now].some(({content})=>Number(contents.get(content))>1);return(left.has(now.content)||came.has(was.content))&&!(isShared&&was.isButtonText)}function hasLostItsName(was,now,{
+words,size,rewritten},element,ownText2){const kept=new Set(wordsIn(now.text));const distinct=wordsIn(was.text).filter(word=>words.get(word)===1);const names=[distinct.
+find(hasLetter)??distinct.at(0)??[]].flat();if(rewritten===size)names.push(...titleWordsIn(was.text).filter(word=>hasLetter(word)||word.length>2));const lost=names.
+filter(word=>!kept.has(word));if(lost.length===0)return false;const isOwnLabel=was.isButtonText||matches(element,"[role=combobox]")||lost.every(word=>wordsIn(ownText2).
+includes(word));return!isOwnLabel||matches(element,NAMED_BY_OWN_TEXT)||size>=3&&rewritten===size}var changeOf=oncePerTask(before=>oncePerTask(after=>oncePerTask(
+tag=>{const change={left:new Set,came:new Set,contents:new Map,words:new Map,size:0,rewritten:0};const count=(counts,key)=>counts.set(key,(counts.get(key)??0)+1);
+for(const[item,{text,content}]of before.items){if(tagOf(item)!==tag)continue;change.size++;count(change.contents,content);for(const word of new Set(wordsIn(text)))
+count(change.words,word);if(after.items.get(item)?.content!==content)change.left.add(content);if(after.items.get(item)?.text!==text)change.rewritten++}for(const[
+item,{content}]of after.items){if(tagOf(item)===tag&&before.items.get(item)?.content!==content)change.came.add(content)}return change})));function titleWordsIn(text){
+const nodes=text.split(NODE_BREAK);const[title="",next=""]=nodes.slice(Math.max(nodes.findIndex(hasLetter),0));return wordsIn(/^\d+$/.test(next)&&/[ #]$/.test(title)?
+title+next:title).slice(0,2)}function hasLetter(text){return/\p{L}/u.test(text)}function wordsIn(text){return[...text.match(/[\p{L}\p{N}]+/gu)??[]]}function ownTextOf(element){
+return unclobbered(element).textContent.slice(0,MAX_ITEM_TEXT)}function destinationOf(element){const href=element instanceof HTMLAnchorElement?element.getAttribute(
 "href")??"":"";return/^(?:#!?$|javascript:)/.test(href)?"":href}var idsByElement=new WeakMap;var elementsById=new Map;var collected=new FinalizationRegistry(id=>elementsById.delete(id));var lastId=0;var STALE_REF=obstacle("s\
 tale_ref","has been removed from the page, or now stands for another item");function idOf(element){let id=idsByElement.get(element);if(id===void 0||isReused(element)){
 elementsById.delete(id??0);id=++lastId;idsByElement.set(element,id);elementsById.set(id,new WeakRef(element));collected.register(element,id)}rememberItem(element);
@@ -238,25 +261,38 @@ includes(option)).map(({label})=>collapseWhitespace(label)).join(", ")}function 
 toLowerCase())}function listChoices(labels){const listed=labels.slice(0,MAX_LISTED_CHOICES).map(label=>JSON.stringify(clip(collapseWhitespace(label),60)));const more=labels.
 length>MAX_LISTED_CHOICES?`, and ${labels.length-MAX_LISTED_CHOICES} more`:"";return(listed.join(", ")||"none")+more}function applyPick(){if(!pick)return;const{
 field,set}=pick;pick=null;scrollIntoView(field,{block:"nearest",inline:"nearest",behavior:"instant"});field.focus();set();field.dispatchEvent(new Event("input",
-{bubbles:true,composed:true}));field.dispatchEvent(new Event("change",{bubbles:true}))}var COMBOBOX="[role=combobox], [aria-haspopup=listbox]";var OPTION="[role=option]";var widget=[];var chosen=null;function isClosedCombobox(target,field){const isBox=matches(
-target,`${COMBOBOX}, [role=combobox] > [role=textbox]`);return isBox&&(!field||field instanceof HTMLInputElement&&isReadOnly(field))}function offersChoices(field){
-const box=ancestorsOf(field).slice(0,5).find(outer=>matches(outer,COMBOBOX))??(matches(field,"[aria-autocomplete=list]")?field:void 0);const isSearch=closest(field,
-"search, [role=search]")!==null||box===field&&matches(field,"[type=search]:not([role=combobox]), [name=q], [enterkeyhint=search]");return box!==void 0&&!isSearch&&
-!matches(field,"[list], [contenteditable]")}function beginChoice(id){[widget,chosen]=[ancestorsOf(elementOf(id)).slice(0,5),null];return widget.length>0&&attribute(
-widget[0],"aria-expanded")==="true"}function searchFieldOfList(){const field=focusedElement();const isField=field instanceof HTMLInputElement||field instanceof HTMLTextAreaElement;
-if(isField&&!isReadOnly(field)&&matches(field,"[aria-controls], [aria-autocomplete], [type=search]")){return idOf(field)}const lists=ownLists();const search=queryAll(
-"input[aria-controls]").find(input=>input!==widget[0]&&isVisible(input)&&referencedBy(input,"aria-controls").some(list=>lists.includes(list)));return search?idOf(
-search):0}function ownLists(){const owners=[focusedElement(),...widget].flatMap(each=>each??[]);return owners.flatMap(owner=>["aria-controls","aria-owns"].flatMap(
-name2=>referencedBy(owner,name2)))}function findOption(label){const named=ownLists().flatMap(list=>queryIn(list,`${OPTION}, [role=treeitem], [role=menuitem]`));
-const elements=(named.length>0?named:queryAll(OPTION)).filter(each=>isVisible(each)&&!isDisabled(each));const options=elements.flatMap(element=>{const firstLine=element instanceof
-HTMLElement?element.innerText.trim().split("\n")[0]:"";const labels=new Set([shownText(element),nameOf(element,"option"),collapseWhitespace(firstLine)]);return[
-...labels].map(each=>({element,label:each}))});const found=optionNamed(options,label);const same=new Set(options.filter(option=>option.label===found?.label).map(
-({element})=>element));const distinct=new Set([...same].map(shownText)).size;if(!found||distinct>1){const isOpen=widget.some(outer=>attribute(outer,"aria-expand\
-ed")==="true");return{offered:listChoices(elements.map(shownText)),count:elements.length,isOpen}}chosen=found.element;const isMultiple=closest(chosen,"[aria-mul\
-tiselectable=true]")!==null;return{id:idOf(chosen),label:found.label,isSelected:isMultiple&&matches(chosen,"[aria-selected=true]")}}function hasTakenChoice(label){
-if(!chosen||!isConnected(chosen)||!isVisible(chosen))return true;const list=closest(chosen,"[role=listbox]")??chosen;const around=widget.filter(outer=>isConnected(
-outer)&&!outer.contains(list));return matches(chosen,"[aria-selected=true], [aria-checked=true]")||around.some(outer=>shownText(outer).includes(label)||valueOf(
-outer).includes(label))}var SAMPLE_POINTS=[.5,.2,.8,.04,.96].flatMap(x=>[.5,.2,.8].map(y=>({x,y})));var MAX_FRAGMENTS=8;function renderedBoxes(element){const hasArea=box=>box.width>0&&
+{bubbles:true,composed:true}));field.dispatchEvent(new Event("change",{bubbles:true}))}var COMBOBOX="[role=combobox], [aria-haspopup=listbox]";var OPTION="[role=option]";var MAX_GAP_PX=24;var MAX_SCROLL_STEPS=100;var widget=[];var chosen=null;var isMultiple=false;
+function isClosedCombobox(target,field){const isBox=matches(target,`${COMBOBOX}, [role=combobox] > [role=textbox]`);return isBox&&(!field||field instanceof HTMLInputElement&&
+isReadOnly(field))}function offersChoices(field){const box=ancestorsOf(field).slice(0,5).find(outer=>matches(outer,COMBOBOX))??(matches(field,"[aria-autocomplet\
+e=list]")?field:void 0);const isSearch=closest(field,"search, [role=search]")!==null||box===field&&matches(field,"[type=search]:not([role=combobox]), [name=q], \
+[enterkeyhint=search]");return box!==void 0&&!isSearch&&!matches(field,"[list], [contenteditable]")}function beginChoice(id){[widget,chosen]=[ancestorsOf(elementOf(
+id)).slice(0,5),null];return widget.length>0&&attribute(widget[0],"aria-expanded")==="true"}function searchFieldOfList(){const field=focusedElement();const isField=field instanceof
+HTMLInputElement||field instanceof HTMLTextAreaElement;if(isField&&!isReadOnly(field)&&matches(field,"[aria-controls], [aria-autocomplete], [type=search]")){return idOf(
+field)}const lists=ownLists();const search=queryAll("input[aria-controls]").find(input=>input!==widget[0]&&isVisible(input)&&referencedBy(input,"aria-controls").
+some(list=>lists.includes(list)));return search?idOf(search):0}function ownLists(){const owners=[focusedElement(),...widget].flatMap(each=>each??[]);return owners.
+flatMap(owner=>["aria-controls","aria-owns"].flatMap(name2=>referencedBy(owner,name2)))}function shownOptions(){const hasArea=element=>boxOf(element).width>1&&boxOf(
+element).height>1;const isShown2=element=>isVisible(element)&&hasArea(element);const lists=ownLists().filter(list=>!list.contains(widget[0]));if(lists.length===
+0)return queryAll(OPTION).filter(isShown2).filter(isByTheBox);const options=lists.flatMap(list=>queryIn(list,`${OPTION}, [role=treeitem], [role=menuitem]`));if(options.
+some(isShown2))return options.filter(isShown2);const standIn=lists.find(list=>isVisible(list)&&!hasArea(list)&&queryIn(list,OPTION).length>0);const popup=standIn?.
+parentElement;const texts=popup&&!popup.contains(widget[0])?textNodesIn(popup):[];const holders=texts.flatMap(({data,parentElement})=>data.trim()&&parentElement||
+[]);return[...new Set(holders)].filter(row=>isShown2(row)&&!standIn?.contains(row))}function isByTheBox(option){const own=ancestorsOf(option).filter(outer=>!contains(
+outer,widget[0]));const[list,box]=[boxOf(own.at(-1)??option),boxOf(widget[0])];const isAdjacent=Math.max(list.top-box.bottom,box.top-list.bottom)<MAX_GAP_PX&&list.
+left<box.right&&box.left<list.right;return isAdjacent||own.some(outer=>/absolute|fixed/.test(getComputedStyle(outer).position))}async function findOptionByScrolling(label){
+const first=findOption(label);const drawn=shownOptions();const pane=ancestorsOf(drawn[0]??null).slice(1,8).find(outer=>!contains(outer,widget[0])&&outer.scrollHeight>
+outer.clientHeight+20&&getComputedStyle(outer).overflowY!=="visible");if("id"in first||!pane)return first;const height=boxOf(drawn[drawn.length-1]).bottom-boxOf(
+drawn[0]).top;for(let step=0;step<MAX_SCROLL_STEPS&&height<pane.scrollHeight-40;step++){const top2=step*pane.clientHeight*.9;if(top2>pane.scrollHeight)break;pane.
+scrollTo({top:top2,behavior:"instant"});await nextFrame();await nextFrame();const found=findOption(label);if("id"in found)return found}return first}function findOption(label){
+const elements=shownOptions().filter(each=>!isDisabled(each));const options=elements.flatMap(element=>{const firstLine=element instanceof HTMLElement?element.innerText.
+trim().split("\n")[0]:"";const labels=new Set([shownText(element),nameOf(element,"option"),collapseWhitespace(firstLine)]);return[...labels].map(each=>({element,
+label:each}))});const found=optionNamed(options,label);const same=new Set(options.filter(option=>option.label===found?.label).map(({element})=>element));const distinct=new Set(
+[...same].map(shownText)).size;if(!found||distinct>1){const isOpen=widget.some(outer=>attribute(outer,"aria-expanded")==="true");return{offered:listChoices(elements.
+map(shownText)),count:elements.length,isOpen}}chosen=found.element;isMultiple=closest(chosen,"[aria-multiselectable=true]")!==null;return{id:idOf(chosen),label:found.
+label,isSelected:isMultiple&&matches(chosen,"[aria-selected=true]")}}function choiceOutcome(label){const option=listedChoice();if(showsLabel(label)||option&&closest(
+option,"[aria-selected=true], [aria-checked=true]"))return"taken";return option?"ignored":"unclear"}function listedChoice(){return chosen&&isConnected(chosen)&&
+isVisible(chosen)?chosen:null}function keptOnlyLastChoice(labels){const shown=labels.filter(showsLabel);return!isMultiple&&labels.length>1&&shown.length===1&&shown[0]===
+labels.at(-1)&&!widget.slice(0,3).some(outer=>isConnected(outer)&&/\+ ?\d/.test(shownText(outer)))}function showsLabel(label){const option=listedChoice();const list=option&&
+(closest(option,"[role=listbox]")??option);const around=widget.filter(outer=>isConnected(outer)&&!isRootOrBody(outer)&&!outer.contains(list));const texts=around.
+flatMap(outer=>[shownText(outer),valueOf(outer),...queryIn(outer,"input").map(valueOf)]);return texts.some(text=>text.includes(label))}var SAMPLE_POINTS=[.5,.2,.8,.04,.96].flatMap(x=>[.5,.2,.8].map(y=>({x,y})));var MAX_FRAGMENTS=8;function renderedBoxes(element){const hasArea=box=>box.width>0&&
 box.height>0;const own=[...unclobbered(element).getClientRects()].filter(hasArea);if(own.length>0)return own;const isStretched=["::before","::after"].some(pseudo=>getComputedStyle(
 element,pseudo).position==="absolute");if(isStretched&&element instanceof HTMLElement&&element.offsetParent)return[boxOf(element.offsetParent)];const boxesOf=child=>{
 if(child instanceof Element)return renderedBoxes(child);const range=new Range;range.selectNode(child);return[...range.getClientRects()].filter(hasArea)};return childrenOf(
@@ -302,20 +338,7 @@ fills(control,target)}function fills(inner,outer){if(areaOf(overlap(boxOf(inner)
 outer).every(point=>{const ancestors=ancestorsOf(elementAt(point));return ancestors.includes(inner)||!ancestors.includes(outer)})}function isStyledWrapperOf(target,wrapper){
 const isBox=target instanceof HTMLInputElement&&target.parentElement===wrapper&&checkedState(target)!==null;return isBox&&Math.max(boxOf(wrapper).width,boxOf(wrapper).
 height)<=60}function pathToTarget(target,hit){const[ancestors,standIn]=[ancestorsOf(hit),standInFor(target)];const end=ancestors.findIndex(element=>element===target||
-element===standIn||element instanceof HTMLLabelElement&&element.control===target||isStyledWrapperOf(target,element));return end<0?null:ancestors.slice(0,end)}var MOTION_PROPERTIES=new RegExp("^(?:transform|translate|scale|rotate|top|left|right|bottom|inset|margin|offsetDistance)|(?:^|min|max)(?:width|height)$","i");var VISIBILITY_PROPERTIES=/^(?:opacity|visibility|display|contentVisibility|gridTemplate)/;
-var MAX_AWAITED_ANIMATION_MS=500;var canRunCallbacks=(()=>{let ran=false;const probe=new EventTarget;probe.addEventListener("probe",()=>ran=true);probe.dispatchEvent(
-new Event("probe"));return ran&&matchMedia("(scripting: enabled)").matches})();function nextTask(){if(canRunCallbacks)return new Promise(resolve=>setTimeout(resolve))}
-function nextFrame(){if(!canRunCallbacks)return;return new Promise(resolve=>{requestAnimationFrame(()=>setTimeout(resolve));setTimeout(resolve,100)})}var hadPendingAnimation=false;
-async function hasPendingAnimation(){await nextTask();const isAwaited=animation=>{const left=timeLeft(animation);const matters=()=>(animates(animation,VISIBILITY_PROPERTIES)||
-animates(animation,MOTION_PROPERTIES))&&!isDecorative(animation);return left>0&&left<=MAX_AWAITED_ANIMATION_MS&&matters()};const wasBefore=hadPendingAnimation;hadPendingAnimation=
-document.getAnimations().some(isAwaited);if(wasBefore&&!hadPendingAnimation)await nextFrame();return hadPendingAnimation}function isMoving(element){const isRunningMotion=animation=>timeLeft(
-animation)>0&&timeLeft(animation)<Infinity&&animates(animation,MOTION_PROPERTIES);return ancestorsOf(element).some(outer=>animationsOf(outer).some(isRunningMotion))}
-function timeLeft({effect,playState,timeline}){const timing=playState==="running"&&timeline===document.timeline?effect?.getComputedTiming():void 0;return timing?
-Number(timing.endTime)-Number(timing.localTime):0}function animates({effect},properties){const frames=effect instanceof KeyframeEffect?effect.getKeyframes():[];
-return frames.some(frame=>Object.keys(frame).some(property=>properties.test(property)))}function isDecorative({effect}){const target=effect instanceof KeyframeEffect&&
-!effect.pseudoElement?effect.target:null;return!target||!target.firstElementChild&&!target.textContent?.trim()||target instanceof SVGElement}function ignorePendingWork(){
-tellHooks("ignore-work")}function nextEvent(target,type,limitMs){if(!canRunCallbacks)return;return new Promise(resolve=>{target.addEventListener(type,resolve,{capture:true,
-once:true,signal:AbortSignal.timeout(limitMs)});setTimeout(resolve,limitMs)})}var PAST_THE_MIDDLE=.85;var hasReceivedDrop=false;var pointer={x:0,y:0};var lastDragOver=null;var sorting=null;function elementsWithText(text){const wanted=collapseWhitespace(
+element===standIn||element instanceof HTMLLabelElement&&element.control===target||isStyledWrapperOf(target,element));return end<0?null:ancestors.slice(0,end)}var PAST_THE_MIDDLE=.85;var hasReceivedDrop=false;var pointer={x:0,y:0};var lastDragOver=null;var sorting=null;function elementsWithText(text){const wanted=collapseWhitespace(
 text).toLowerCase();const ids=[];allRoots(element=>{const own=childrenOf(element).map(child=>child instanceof Text?child.data:" ").join("");if(collapseWhitespace(
 own).toLowerCase()===wanted&&isRendered(element))ids.push(idOf(element))});return ids}async function dropPoint(id,mustBeUncovered){const element=elementOf(id);if(!element)
 return STALE_REF;const target=clickAreasOf(element).at(0)??element;const isOnTarget=({x,y})=>contains(target,elementAt({x,y}))||!mustBeUncovered&&document.elementsFromPoint(
@@ -382,8 +405,8 @@ y:own.top+own.height/2};const placeOf=value=>{const share=Math.min(Math.max((val
 height*share}:{x:track.left+track.width*share,y:middle.y}};return{points:[isTrack(own)?placeOf(numberOf(element)):middle,placeOf(Number(slider.text))]}}var NEXT_BOX_TIMEOUT_MS=500;var TEXT_TYPES=/^(?:email|number|password|search|tel|text|url)$/;var FIELD_WIDGET=/^(?:application|combobox|gridcell|searchbox|slider|spinbutton|textbox|)$/;
 var NUMBER=/^\s*(?:-?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)?\s*$/i;var fields=[];var findReplacement=()=>void 0;var textAround="";var SECRET_PHRASE=obstacle("blocke\
 d","holds a password, which can only be replaced whole");var keystrokes=0;var onKeystroke=()=>{};function countKeystroke({isTrusted,shiftKey,ctrlKey}){if(!isTrusted||
-shiftKey||ctrlKey)return;keystrokes++;onKeystroke()}function trackField(field){const root=rootOf(field);const keyOf=each=>["id","name","type","aria-label"].map(
-name2=>attribute(each,name2)).join();const key=keyOf(field);const similar=()=>[...root.querySelectorAll(CSS.escape(field.localName))].filter(each=>keyOf(each)===
+shiftKey||ctrlKey)return;keystrokes++;onKeystroke()}function trackField(field){const root=rootOf(field);const keyOf2=each=>["id","name","type","aria-label"].map(
+name2=>attribute(each,name2)).join();const key=keyOf2(field);const similar=()=>[...root.querySelectorAll(CSS.escape(field.localName))].filter(each=>keyOf2(each)===
 key);const before=similar();findReplacement=()=>{const now=similar();return now.length===before.length?now[before.indexOf(field)]:void 0};fields=[field]}async function prepareField(id,text,options,edit){
 const target=elementOf(id);if(!target)return STALE_REF;const field=fieldIn(target);const isList2=isClosedCombobox(target,field);const refusal=typingObstacle(isList2?
 target:field??target,text,isList2);if(refusal)return refusal;const isPicked=field instanceof HTMLSelectElement||field instanceof HTMLInputElement&&hasNativePicker(
@@ -394,8 +417,8 @@ alue, so leave out mode and replace")}if(isList2)return{kind:"list"};if(options&
 if(isSlider||!field)return prepareSlider(field??target,text);const before=valueOf(field);trackField(field);if(!isPicked)return prepareTextField(field,before,edit);
 const picked=field instanceof HTMLSelectElement?pickOptions(field,options??[text]):pickValue(field,text);return typeof picked==="string"?{kind:"picked",before,expected:picked}:
 picked}async function prepareTextField(field,before,edit){const lostFocus=await focusField(field);if(lostFocus)return lostFocus;const focused=fields[0];keystrokes=
-0;addEventListener("keyup",countKeystroke,true);const special=editorKind(focused);if(special)return{kind:special,before};if(isSecret(focused)&&typeof edit==="ob\
-ject")return SECRET_PHRASE;if(edit==="replace")selectContents(focused);const kept=edit==="replace"?["",""]:await placeCaret(focused,edit);if("obstacle"in kept)return kept;
+0;addEventListener("keyup",countKeystroke,true);const editor=editorKind(focused);if(editor)return{kind:editor,before};if(isSecret(focused)&&typeof edit==="objec\
+t")return SECRET_PHRASE;if(edit==="replace")selectContents(focused);const kept=edit==="replace"?["",""]:await placeCaret(focused,edit);if("obstacle"in kept)return kept;
 textAround=textNear(focused);const kind=focused instanceof HTMLInputElement?"line":focused instanceof HTMLTextAreaElement?"lines":"editor";const choices={offersChoices:offersChoices(
 focused),onlyFilters:!before&&focused.offsetWidth<=30};return{kind,before,kept:[kept[0],kept[1]],secret:isSecret(focused),...choices}}async function focusField(field){
 scrollIntoView(surfaceOf(field)??field,{block:"nearest",inline:"nearest",behavior:"instant"});field.focus();await nextTask();const lostFocusTo=followFocus();if(lostFocusTo)
@@ -404,21 +427,22 @@ const target=elementOf(id);const field=target&&fieldIn(target);if(!field)return 
 true}async function selectPhrase(id,phrase){const target=elementOf(id);if(!target)return STALE_REF;const field=fieldIn(target);if(field&&isSecret(field))return SECRET_PHRASE;
 if(field&&editorKind(field)==="terminal")return obstacle("unsupported","is a terminal, which has no caret");const refusal=field?await focusEditor(id):blockingOverlay(
 target);if(refusal&&refusal!==true)return refusal;if(field&&editorKind(field))return false;const selected=await selectPhraseIn(field?fields[0]:target,phrase);return"\
-obstacle"in selected?selected:true}function selectAllInEditContext(){const context=editContextOf(fields[0]);context?.updateSelection(0,context.text.length)}async function afterKey(awaited=0){
-while(keystrokes<awaited)await new Promise(resolve=>onKeystroke=()=>resolve(nextTask()));await nextTask();const count=fields.length;const box=fields[count-1];if(focusedElement()===
-box&&hasNextBox(box))await nextEvent(window,"focusin",NEXT_BOX_TIMEOUT_MS);const lostFocusTo=followFocus();if(fields.length>count)selectContents(fields[count]);
-return lostFocusTo}function insertLines(text){const field=fields[fields.length-1];if(field instanceof HTMLTextAreaElement){const{maxLength,value,selectionStart,
-selectionEnd}=field;const room=maxLength<0?Infinity:maxLength-value.length+selectionEnd-selectionStart;return field.setRangeText(text.slice(0,Math.max(room,0)),
-selectionStart,selectionEnd,"end")}if(sendClipboardEvent("paste",field,{"text/plain":text}))return;const lines=document.createElement("span");lines.innerText=text;
-const[range,fragment]=[getSelection()?.getRangeAt(0),document.createDocumentFragment()];fragment.append(...lines.childNodes);range?.deleteContents();range?.insertNode(
-fragment);getSelection()?.collapseToEnd()}function insertSecret(secret){const field=fields[fields.length-1];if(!(field instanceof HTMLInputElement)||!TEXT_TYPES.
-test(field.type)){return obstacle("not_editable","is not a one-line field, and only those can take a secret")}if(focusedElement()!==field)return obstacle("rejec\
-ted","does not keep the focus");markSecret(field);field.select();return document.execCommand("insertText",false,secret)}function readField(){followFocus();const present=fields.
-filter(isConnected);const replacement=present.length===0&&findReplacement();if(replacement)present.push(replacement);if(present.length===0)return null;const[value,
-shown]=[present.map(valueOf).join(""),present.map(displayValue).join("")];return{value,shown,aroundBefore:textAround,around:textNear(present[0])}}function textNear(field){
-const isWidget=outer=>outer.getElementsByTagName("*").length<200;const widget2=ancestorsOf(field).slice(1,4).filter(outer=>!(outer instanceof HTMLFormElement)).
-findLast(isWidget);return widget2&&field instanceof HTMLInputElement?shownText(widget2):""}function followFocus(){const[current,focused]=[fields[fields.length-1],
-focusedElement()];if(focused===current||isEditingHost(current)&&ancestorsOf(focused).includes(current))return null;if(focused&&isTextField(focused)&&!isReadOnly(
+obstacle"in selected?selected:true}function textToSearch(id){const target=elementOf(id);if(!target)return STALE_REF;const field=fieldIn(target);return field?isSecret(
+field)?"":valueOf(field):unclobbered(target).textContent}function selectAllInEditContext(){const context=editContextOf(fields[0]);context?.updateSelection(0,context.
+text.length)}async function afterKey(awaited=0){while(keystrokes<awaited)await new Promise(resolve=>onKeystroke=()=>resolve(nextTask()));await nextTask();const count=fields.
+length;const box=fields[count-1];if(focusedElement()===box&&hasNextBox(box))await nextEvent(window,"focusin",NEXT_BOX_TIMEOUT_MS);const lostFocusTo=followFocus();
+if(fields.length>count)selectContents(fields[count]);return lostFocusTo}function insertLines(text){const field=fields[fields.length-1];if(field instanceof HTMLTextAreaElement){
+const{maxLength,value,selectionStart,selectionEnd}=field;const room=maxLength<0?Infinity:maxLength-value.length+selectionEnd-selectionStart;return field.setRangeText(
+text.slice(0,Math.max(room,0)),selectionStart,selectionEnd,"end")}if(sendClipboardEvent("paste",field,{"text/plain":text}))return;const lines=document.createElement(
+"span");lines.innerText=text;const[range,fragment]=[getSelection()?.getRangeAt(0),document.createDocumentFragment()];fragment.append(...lines.childNodes);range?.
+deleteContents();range?.insertNode(fragment);getSelection()?.collapseToEnd()}function insertSecret(secret){const field=fields[fields.length-1];if(!(field instanceof
+HTMLInputElement)||!TEXT_TYPES.test(field.type)){return obstacle("not_editable","is not a one-line field, and only those can take a secret")}if(focusedElement()!==
+field)return obstacle("rejected","does not keep the focus");markSecret(field);field.select();return document.execCommand("insertText",false,secret)}function readField(){
+followFocus();const present=fields.filter(isConnected);const replacement=present.length===0&&findReplacement();if(replacement)present.push(replacement);if(present.
+length===0)return null;const[value,shown]=[present.map(valueOf).join(""),present.map(displayValue).join("")];return{value,shown,aroundBefore:textAround,around:textNear(
+present[0])}}function textNear(field){const isWidget=outer=>outer.getElementsByTagName("*").length<200;const widget2=ancestorsOf(field).slice(1,4).filter(outer=>!(outer instanceof
+HTMLFormElement)).findLast(isWidget);return widget2&&field instanceof HTMLInputElement?shownText(widget2):""}function followFocus(){const[current,focused]=[fields[fields.
+length-1],focusedElement()];if(focused===current||isEditingHost(current)&&ancestorsOf(focused).includes(current))return null;if(focused&&isTextField(focused)&&!isReadOnly(
 focused)){if(!isRendered(current)){fields[fields.length-1]=focused;return null}if(continuesIn(current,focused)){fields.push(focused);return null}}return focused&&
 focused!==document.body?describe(focused):"the page"}function continuesIn(field,next){if(!(field instanceof HTMLInputElement&&next instanceof HTMLInputElement))
 return false;if(field.maxLength>0)return field.value.length>=field.maxLength&&next.maxLength>0;const boxes=boxesAround(field);return field.value.length===1&&next.
@@ -595,31 +619,35 @@ element.rowSpan+element.colSpan>2){node.states.push(`rows=${element.rowSpan} col
 options){if(getComputedStyle(option).display!=="none")addNode(option,"option",node)}}function addAreas(image,parent){const map=[...rootOf(image).querySelectorAll(
 "map")].find(({name:name2})=>`#${name2}`===image.useMap);for(const area of map?.querySelectorAll("area[href]")??[])addNode(area,"link",parent)}function hasMoreToScroll(element){
 return element!==document.scrollingElement&&unclobbered(element).scrollHeight>unclobbered(element).clientHeight+20}function makeActionable(node,role){if(!node.actionable)
-node.states=[...new Set([...node.states,...statesOf(node.element,role)])];node.actionable=true;node.role||=role;node.name||=nameOf(node.element,node.role);return node}var ITEMS2="tr, li, article, [role=row], [role=listitem], [role=article], [role=treeitem], [role=option]";var CELLS2="td, th, [role$=cell], [role$=header]";var CLIPPED_AT=[
-60,120,300];var MAX_LISTED=10;var[EXACT,OTHER_CASE,LOOSE]=[0,1,2];function locate(steps){if(steps.some(step=>"css"in step&&!isSelector(step.css)))return null;const nodes=[
-buildTree()];for(const node of nodes)for(const child of node.children)if(typeof child!=="string")nodes.push(child);const frames=new Map(nodes.flatMap(({role,element})=>role===
+node.states=[...new Set([...node.states,...statesOf(node.element,role)])];node.actionable=true;node.role||=role;node.name||=nameOf(node.element,node.role);return node}var ROWS_AND_CARDS=`${ITEMS}, article, [role=article]`;var TITLES="h1, h2, h3, h4, h5, h6, [role=heading], legend, caption, summary";var CLIPPED_AT=[60,120,300];
+var MAX_LISTED=10;var[EXACT,OTHER_CASE,LOOSE]=[0,1,2];function locate(steps){if(steps.some(step=>"css"in step&&!isSelector(step.css)))return null;const nodes=[buildTree()];
+for(const node of nodes)for(const child of node.children)if(typeof child!=="string")nodes.push(child);const frames=new Map(nodes.flatMap(({role,element})=>role===
 "iframe"?[[element,EXACT]]:[]));const found=steps.map(step=>matchesOf(step,nodes));const nodesByElement=new Map(nodes.map(node=>[node.element,node]));return steps.
 map((_,first)=>{let current=best(found[first]);const entered=[...frames.keys()].map(frame=>({frame,step:first}));let reached=first+Number(current.size>0);for(let step=first+
-1;step<steps.length&&current.size>0;step++){const scopes=[...current.keys()];current=best(near(scopes,found[step]));const within=[...frames.keys()].filter(frame=>scopes.
-some(scope=>contains(scope,frame)));const beside=current.size+within.length>0?[]:near(scopes,frames).keys();for(const frame of[...within,...beside])entered.push(
-{frame,step});reached+=Number(current.size>0)}const ordered=[...current.keys()].slice(0,1e3).sort(byDocumentOrder);return{count:current.size,rank:current.values().
+1;step<steps.length&&current.size>0;step++){const scopes=current;current=best(near(scopes,found[step]));const within=[...frames.keys()].filter(frame=>[...scopes.
+keys()].some(each=>contains(each,frame)));const beside=current.size+within.length>0?[]:near(scopes,frames).keys();for(const frame of[...within,...beside])entered.
+push({frame,step});reached+=Number(current.size>0)}const ordered=[...current.keys()].slice(0,1e3).sort(byDocumentOrder);return{count:current.size,rank:current.values().
 next().value??LOOSE,reached,matches:ordered.slice(0,MAX_LISTED).map(element=>candidate(element,nodesByElement.get(element))),frames:entered.map(({frame,step})=>[
 frameIds.get(frame)??"",step])}})}function matchesOf(step,nodes){if("css"in step)return byCss(step.css);if("role"in step)return byRole(step,nodes);if("text"in step)
 return byText(step,nodes);const element=elementOf(step.element);return new Map(element?[[element,EXACT]]:[])}function candidate(element,node){const name2=node&&
 spelledName(node)||shownText(element);const row=ancestorsOf(element).slice(1,8).find(outer=>shownText(outer)!==shownText(element));return{element:idOf(element),
 role:node?.role||roleOf(element)||describe(element).split(" ")[0].replace(/[<>]/g,""),name:name2.slice(0,1e3),context:row&&row!==document.body?shownText(row).slice(
 0,1e3):""}}function best(ranked){const top2=[EXACT,OTHER_CASE,LOOSE].find(rank=>[...ranked.values()].includes(rank));return new Map([...ranked].filter(([,rank])=>rank===
-top2))}function near(scopes,candidates){const under=new Map;for(const element of candidates.keys()){for(const outer of ancestorsOf(element))under.get(outer)?.push(
-element)??under.set(outer,[element])}const found=new Map;for(const scope of scopes){const path=ancestorsOf(scope);const edge=path.findIndex(outer=>matches(outer,
-ITEMS2)||frameIds.has(outer));const levelOf=rank=>path.findIndex((outer,index)=>(edge<0||index<=edge)&&under.get(outer)?.some(element=>Number(candidates.get(element))<=
-rank));const level=edge>=0&&levelOf(OTHER_CASE)>=0?levelOf(OTHER_CASE):levelOf(LOOSE);if(level<0)continue;for(const element of under.get(path[level])??[]){const branch=ancestorsOf(
-element).find(outer=>parentOf(outer)===path[level]);if(level>0&&branch&&areSeparateItems(path[level-1],branch))continue;found.set(element,candidates.get(element)??
-LOOSE)}}return found}function areSeparateItems(own,other){const isAlike=tagOf(own)===tagOf(other)&&unclobbered(own).classList[0]===unclobbered(other).classList[0];
-if(!isAlike||matches(own,CELLS2))return false;const[a,b]=[boxOf(own),boxOf(other)];const areColumns=a.top<b.bottom&&b.top<a.bottom&&Math.max(a.height,b.height)<
-80;const isInControl=({parentElement})=>parentElement!==null&&closest(parentElement,"button, a, select, [role=button]")!==null;const hasOwnText=textNodesIn(other).
-some(node=>/[\p{L}\p{N}]/u.test(node.data)&&!isInControl(node));const hasSameShape=unclobbered(own).firstElementChild!==null&&unclobbered(own).firstElementChild?.
-tagName===unclobbered(other).firstElementChild?.tagName;return hasSameShape?!areColumns||hasOwnText:hasOwnText&&!areColumns}function isSelector(selector){try{return!document.
-createDocumentFragment().querySelector(selector)}catch{return false}}function byCss(selector){const elements=allRoots().flatMap(root=>[...root.querySelectorAll(
+top2))}function near(scopes,candidates){const under=new Map;const paths=new Map([...candidates.keys()].map(element=>[element,ancestorsOf(element)]));for(const[element,
+outers]of paths){for(const outer of outers)under.get(outer)?.push(element)??under.set(outer,[element])}const found=new Map;for(const[scope,rank]of scopes){const path=ancestorsOf(
+scope);const edge=path.findIndex(outer=>matches(outer,ROWS_AND_CARDS)||frameIds.has(outer));const levelOf=rank2=>path.findIndex((outer,index)=>(edge<0||index<=edge)&&
+under.get(outer)?.some(element=>Number(candidates.get(element))<=rank2));const level=edge>=0&&levelOf(OTHER_CASE)>=0?levelOf(OTHER_CASE):levelOf(LOOSE);if(level<
+0)continue;const title=closest(scope,TITLES);const isTitle=rank!==LOOSE&&title!==null&&shownText(title)===shownText(scope);for(const element of under.get(path[level])??
+[]){const outers=paths.get(element)??[];const branch=outers.slice(0,outers.indexOf(path[level]));const isInOtherItem=()=>areSeparateItems(path[level-1],branch[branch.
+length-1])||!isTitle&&branch.slice(1).some(outer=>matches(outer,ROWS_AND_CARDS)&&hasOtherText(outer,element));if(level===0||branch.length===0||!isInOtherItem())
+found.set(element,candidates.get(element)??LOOSE)}}return found}function areSeparateItems(own,other){if(tagOf(own)!==tagOf(other)||matches(own,CELLS))return false;
+const classOf=element=>unclobbered(element).classList[0];if(classOf(own)!==classOf(other)&&!isStriped(parentOf(own)??own))return false;const[a,b]=[knownBoxOf(own),
+knownBoxOf(other)];const areColumns=a.top<b.bottom&&b.top<a.bottom&&Math.max(a.height,b.height)<80;const hasOwnText=hasTextOutsideControls(other);const hasSameShape=unclobbered(
+own).firstElementChild!==null&&unclobbered(own).firstElementChild?.tagName===unclobbered(other).firstElementChild?.tagName;return hasSameShape?!areColumns||hasOwnText:
+hasOwnText&&!areColumns}var knownBoxOf=oncePerTask(boxOf);var hasTextOutsideControls=oncePerTask(element=>textNodesIn(element).some(({data,parentElement})=>/[\p{L}\p{N}]/u.
+test(data)&&!(parentElement&&closest(parentElement,"button, a, select, [role=button]"))));var isStriped=oncePerTask(list=>{const classes=[...unclobbered(list).children].
+map(child=>unclobbered(child).classList[0]);return classes.length>2&&classes.every((name2,index)=>name2===classes[index%2])});function isSelector(selector){try{
+return!document.createDocumentFragment().querySelector(selector)}catch{return false}}function byCss(selector){const elements=allRoots().flatMap(root=>[...root.querySelectorAll(
 selector)]);return new Map(elements.map(element=>[element,isShown(element)?EXACT:LOOSE]))}function byRole({role,name:name2},nodes){const rankOf=node=>{if(name2===
 null)return EXACT;const spelled=spelledName(node);const rank=rankOfWhole(spelled,name2);if(rank!==null)return rank;if(CLIPPED_AT.some(limit=>clip(spelled,limit)===
 name2))return EXACT;if(CONTROL_ROLES.has(role))return!node.name&&rankOfWhole(labelBeside(node),name2)!==null?LOOSE:null;return!node.name&&hasPhrase(textOf2(node,
@@ -648,28 +676,31 @@ return text.replaceAll("&","&amp;").replaceAll("<","&lt;").replaceAll('"',"&quot
 [role=tabpanel] *";if(matches(element,oneClickAway))return tag!=="style";const isTabPanel=asShown&&matches(element,"[role=tabpanel]");if(isTabPanel&&getComputedStyle(
 element).visibility!=="visible")return false;return isRendered(element)||getComputedStyle(element).display==="contents"}function shownMarkup(element,editorInput){
 const block=text2=>`<pre>
-${escapeMarkup(text2)}</pre>`;if(editorInput||element instanceof HTMLTextAreaElement)return block(valueOf(editorInput??element));if(element instanceof HTMLInputElement||
-element instanceof HTMLSelectElement){const checked=checkedState(element);const value=isSecret(element)?displayValue(element):valueOf(element);return`<span> ${checked===
-null?escapeMarkup(value):checked?"\u2611":"\u2610"} </span>`}if(!(element instanceof HTMLElement)||matches(element,"pre, pre *, script, head *"))return null;if(getComputedStyle(
-element).whiteSpaceCollapse==="collapse")return null;const text=drawnText(element)??unclobbered(element).innerText;const isIndented=/\n[ \t\u00a0]+\S/.test(text)&&
-!unclobbered(element).querySelector("a[href], p, ul, ol, table");return isIndented?block(text):null}function renderedHtml(limit,asShown){const editors=asShown?findEditors():
-new Map;let html="<!doctype html>";const pending=[document.documentElement];for(let next;html.length<=limit&&(next=pending.pop());){if(typeof next==="string"){html+=
-next}else if(next instanceof Text){const script=next.parentNode instanceof HTMLScriptElement?next.parentNode:null;if(!script)html+=escapeMarkup(next.data);else if(script.
-type==="application/ld+json")html+=next.data.replaceAll("<","\\u003c")}else if(next instanceof Element&&belongsInMarkup(next,asShown)){const element=next;const shown=asShown?
-shownMarkup(element,editors.get(element)):null;html+=shown??"";if(shown!==null)continue;const tag=asShown&&CONTENT_TAGS.get(tagOf(element))||tagOf(element);const given=MARKUP_ATTRIBUTES.
-map(name2=>[name2,attribute(element,name2)?.slice(0,4096)]);html+=`<${tag}${given.map(([name2,value])=>value?` ${name2}="${escapeMarkup(value)}"`:"").join("")}>`;
-if(!VOID_ELEMENTS.has(tag))pending.push(`</${tag}>`);for(const child of childrenOf(element).reverse())pending.push(child)}}return{html:html.slice(0,limit),isCut:html.
-length>limit}}var ALERTS="[role=alert], [role=status], [role=alertdialog]";var LIVE_REGIONS=`${ALERTS}, output, [aria-live=polite], [aria-live=assertive]`;var INVALID_FIELDS="\
-[aria-invalid=true]";var MESSAGE_NAME=/error|invalid|flash|toast|snackbar|alert|success|warning/i;var NOT_A_MESSAGE="a, button, [role=button], label, pre, code,\
- [contenteditable], [role=code], [role=grid], nav";var MAX_MESSAGES=5;var MAX_MESSAGE_CHARS=300;var MAX_CHANGED_ELEMENTS=300;var MAX_SCANNED_ELEMENTS=1e3;var watch=null;
-var observer=new MutationObserver(noteChanges);function watchMessages(target=focusedElement()){const form=ancestorsOf(target).find(outer=>matches(outer,"form, d\
-ialog, [role=dialog]"))??null;const before=messagesOf([...queryAll(`${LIVE_REGIONS}, ${INVALID_FIELDS}`),...unmarkedMessagesIn(form)]);watch={before,changed:new Set,
-form,isSubmission:false,invalid:null};observer.disconnect();observer.observe(document,{subtree:true,childList:true,characterData:true});for(const type of["click",
-"keydown","invalid"])addEventListener(type,noteSubmission,true)}function noteSubmission(event){const[target]=event.composedPath();if(!watch||!(target instanceof
-Element))return;if(event.type==="invalid")watch.invalid??=target;else if(event instanceof KeyboardEvent)watch.isSubmission||=event.key==="Enter"&&matches(target,
-"input");else watch.isSubmission||=closest(target,"button:not([type=button], [type=reset]), [type=submit]")!==null}function noteChanges(records){for(const{target,
-addedNodes,type}of records){for(const node of type==="childList"?addedNodes:[target]){const element=node instanceof Element?node:node.parentElement;if(!watch||watch.
-changed.size>=MAX_CHANGED_ELEMENTS)return observer.disconnect();if(element)watch.changed.add(element)}}}function takeMessages(){noteChanges(observer.takeRecords());
+${escapeMarkup(text2)}</pre>`;if(editorInput||element instanceof HTMLTextAreaElement)return block(valueOf(editorInput??element));if(element instanceof HTMLInputElement&&
+element.type==="hidden")return"";if(element instanceof HTMLInputElement||element instanceof HTMLSelectElement){const checked=checkedState(element);const value=isSecret(
+element)?displayValue(element):valueOf(element);return`<span> ${checked===null?escapeMarkup(value):checked?"\u2611":"\u2610"} </span>`}if(!(element instanceof HTMLElement)||
+matches(element,"pre, pre *, script, head *"))return null;if(getComputedStyle(element).whiteSpaceCollapse==="collapse")return null;const text=drawnText(element)??
+unclobbered(element).innerText;const isIndented=/\n[ \t\u00a0]+\S/.test(text)&&!unclobbered(element).querySelector("a[href], p, ul, ol, table");return isIndented?
+block(text):null}function renderedHtml(limit,asShown){const editors=asShown?findEditors():new Map;let html="<!doctype html>";const pending=[document.documentElement];
+for(let next;html.length<=limit&&(next=pending.pop());){if(typeof next==="string"){html+=next}else if(next instanceof Text){const script=next.parentNode instanceof
+HTMLScriptElement?next.parentNode:null;if(!script)html+=escapeMarkup(next.data);else if(script.type==="application/ld+json")html+=next.data.replaceAll("<","\\u00\
+3c")}else if(next instanceof Element&&belongsInMarkup(next,asShown)){const element=next;const shown=asShown?shownMarkup(element,editors.get(element)):null;html+=
+shown??"";if(shown!==null)continue;const tag=asShown&&CONTENT_TAGS.get(tagOf(element))||tagOf(element);const given=MARKUP_ATTRIBUTES.map(name2=>[name2,attribute(
+element,name2)?.slice(0,4096)]);html+=`<${tag}${given.map(([name2,value])=>value?` ${name2}="${escapeMarkup(value)}"`:"").join("")}>`;if(!VOID_ELEMENTS.has(tag))
+pending.push(`</${tag}>`);for(const child of childrenOf(element).reverse())pending.push(child)}}return{html:html.slice(0,limit),isCut:html.length>limit}}var ALERTS="[role=alert], [role=status], [role=alertdialog]";var LIVE_REGIONS=`${ALERTS}, output, [aria-live=polite], [aria-live=assertive]`;var INVALID_FIELDS="\
+[aria-invalid=true]";var MESSAGE_NAME=/error|invalid|flash|toast|snackbar|alert|success|warning/i;var NOT_A_MESSAGE=`a, button, [role=button], label:not(.error)\
+, pre, code, [contenteditable], [role=code],
+  [role=grid], nav`;var MAX_MESSAGES=5;var MAX_MESSAGE_CHARS=300;var MAX_CHANGED_ELEMENTS=300;var MAX_SCANNED_ELEMENTS=1e3;var watch=null;var observer=new MutationObserver(
+noteChanges);function watchMessages(target=focusedElement()){const form=ancestorsOf(target).find(outer=>matches(outer,"form, dialog, [role=dialog]"))??null;const before=messagesOf(
+[...queryAll(`${LIVE_REGIONS}, ${INVALID_FIELDS}`),...unmarkedMessagesIn(form)]);watch={before,changed:new Set,form,isSubmission:false,invalid:null};observer.disconnect();
+const attributes={attributeFilter:["class","style","hidden"],attributeOldValue:true};observer.observe(document,{subtree:true,childList:true,characterData:true,...attributes});
+for(const type of["click","keydown","invalid"])addEventListener(type,noteSubmission,true)}function noteSubmission(event){const[target]=event.composedPath();if(!watch||
+!(target instanceof Element))return;if(event.type==="invalid")watch.invalid??=target;else if(event instanceof KeyboardEvent)watch.isSubmission||=event.key==="En\
+ter"&&matches(target,"input");else watch.isSubmission||=closest(target,"button:not([type=button], [type=reset]), [type=submit]")!==null}function noteChanges(records){
+for(const{target,addedNodes,type}of records.filter(each=>!each.attributeName||mayReveal(each))){for(const node of type==="childList"?addedNodes:[target]){const element=node instanceof
+Element?node:node.parentElement;if(!watch||watch.changed.size>=MAX_CHANGED_ELEMENTS)return observer.disconnect();if(element)watch.changed.add(element)}}}function mayReveal({
+target,attributeName,oldValue}){if(!(target instanceof Element)||attribute(target,String(attributeName))===oldValue)return false;if(attributeName==="class")return isNamedAsMessage(
+target);return oldValue!==null&&(attributeName==="hidden"||/display: ?none|visibility: ?hidden/.test(oldValue))}function takeMessages(){noteChanges(observer.takeRecords());
 observer.disconnect();if(!watch)return{messages:[],refusal:""};const{before,form,isSubmission,invalid}=watch;const changed=[...watch.changed].filter(isConnected);
 watch=null;const now=messagesOf([...queryAll(`${LIVE_REGIONS}, ${INVALID_FIELDS}`),...unmarkedMessagesIn(form),...changed.flatMap(element=>isShort(element)?unmarkedMessagesIn(
 element):[])]);const isCaused=([element,text])=>before.get(element)!==text||isSubmission&&changed.some(inner=>unclobbered(element).contains(inner))||isSubmission&&
@@ -681,14 +712,16 @@ const named=answersForm?queryAll("[class]").filter(isNamedAsMessage).filter(isPl
 element,INVALID_FIELDS)?complaintAbout(element):shownText(element);if(/[\p{L}\p{N}]/u.test(text))messages.set(element,text)}return messages}function complaintAbout(field){
 const reasons=["aria-errormessage","aria-describedby"].map(name2=>referencedBy(field,name2).filter(isVisible).map(shownText).join(" "));const reason=reasons.find(
 Boolean);return reason?`${describe(field)}: ${reason}`:`${describe(field)} is marked as invalid`}function unmarkedMessagesIn(root){const elements=root?[root,...queryIn(
-root,"*")]:[];if(elements.length>MAX_SCANNED_ELEMENTS)return[];return elements.filter(element=>(isNamedAsMessage(element)||isRedText(element))&&isPlainText(element))}
-function isComplaint(element){return matches(element,`[role=alert], ${INVALID_FIELDS}, [class*=error i], [class*=invalid i]`)||isRedText(element)}function isNamedAsMessage(element){
-return MESSAGE_NAME.test(unclobbered(element).getAttribute("class")??"")}function isRedText(element){const hasWords=[...unclobbered(element).childNodes].some(node=>node instanceof
-Text&&/\p{L}/u.test(node.data));if(!hasWords)return false;const{color,fontFamily}=getComputedStyle(element);const[red,green,blue]=color.match(/[\d.]+/g)?.map(Number)??
-[];return red>150&&green<red*.45&&blue<red*.55&&!fontFamily.includes("mono")}function isPlainText(element){return isShort(element)&&!closest(element,NOT_A_MESSAGE)&&
-!matches(element,"input, textarea, select")&&queryIn(element,"input, textarea, select").length===0}function isShort(element){return unclobbered(element).textContent.
-replace(/\s+/g," ").length<=2*MAX_MESSAGE_CHARS}function shortList(texts){const distinct=[...new Set(texts)].slice(0,10*MAX_MESSAGES);const whole=distinct.filter(
-text=>!distinct.some(other=>other!==text&&other.includes(text)));return whole.slice(0,MAX_MESSAGES).map(text=>clip(text,10*MAX_MESSAGE_CHARS))}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"];var HOVERED=":hover:not(:root)";var PRESSED=":act\
+root,":not(option, svg *)")]:[];if(elements.length>MAX_SCANNED_ELEMENTS)return[];return elements.filter(element=>(isNamedAsMessage(element)||isRedText(element))&&
+isPlainText(element))}function isComplaint(element){return matches(element,`[role=alert], ${INVALID_FIELDS}, [class*=error i], [class*=invalid i]`)||isRedText(element)}
+function isNamedAsMessage(element){return MESSAGE_NAME.test(unclobbered(element).getAttribute("class")??"")}function isRedText(element){const hasWords=[...unclobbered(
+element).childNodes].some(node=>node instanceof Text&&/\p{L}/u.test(node.data));if(!hasWords)return false;const{color,fontFamily}=getComputedStyle(element);return isRed(
+color)&&!fontFamily.includes("mono")}var isRed=oncePerTask(color=>{const canvas=new OffscreenCanvas(1,1).getContext("2d",{willReadFrequently:true});if(!canvas)return false;
+canvas.fillStyle=color;canvas.fillRect(0,0,1,1);const[red,green,blue]=canvas.getImageData(0,0,1,1).data;return red>150&&green<red*.45&&blue<red*.55});function isPlainText(element){
+return isShort(element)&&!closest(element,NOT_A_MESSAGE)&&!matches(element,"input, textarea, select")&&queryIn(element,"input, textarea, select").length===0}function isShort(element){
+return unclobbered(element).textContent.replace(/\s+/g," ").length<=2*MAX_MESSAGE_CHARS}function shortList(texts){const distinct=[...new Set(texts)].slice(0,10*
+MAX_MESSAGES);const whole=distinct.filter(text=>!distinct.some(other=>other!==text&&other.includes(text)));return whole.slice(0,MAX_MESSAGES).map(text=>clip(text,
+10*MAX_MESSAGE_CHARS))}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"];var HOVERED=":hover:not(:root)";var PRESSED=":act\
 ive:not(:root)";var GUARD_LIFETIME_MS=3e3;var guard=null;var holding=null;function prepareClick(id,align,willPress,offset){stopHolding();const target=elementOf(
 id);if(!target)return STALE_REF;if(willPress&&isDisabled(target))return obstacle("disabled","is disabled");if(target instanceof HTMLOptionElement&&target.closest(
 "select"))return{isOption:true};const areas=clickAreasOf(target);if(areas.length===0)return obstacle("not_visible","is hidden");const modal=topModal();if(modal&&
@@ -767,53 +800,54 @@ document.body;if(!element)return id?STALE_REF:{text:""};const isShown2=isVisible
 element);if(editor)return{editor:editorKind(editor),id:idOf(editor)};if(element.matches("input, textarea, select")||isEditingHost(element)){return{text:isSecret(
 element)?displayValue(element):valueOf(element)}}const tree=buildTree(element);const lines=linesOf(tree);const inside=paneInside(element,AXES.y);const pane=inside??
 ancestorsOf(element).find(outer=>isPane(outer,AXES.y))??document.scrollingElement;const[grid]=nodesWithRole(tree,/^(?:grid|treegrid|table)$/).filter(isPartialGrid);
-const content=inside?contentBoxOf(inside):boxOf(element);if(!pane||!(grid||lines.length>0&&hasGap(lines,content.top,content.bottom))){return{text:joined(lines.map(
-line=>({...line,top:boxOf(line.element).top})))}}const hidesColumns=grid?.states.some(state=>state.endsWith("columns"));const sidewaysPane=hidesColumns?paneInside(
-element,AXES.x):void 0;const positions=[...ancestorsOf(pane),...ancestorsOf(element),sidewaysPane??pane].map(each=>({each,left:unclobbered(each).scrollLeft,top:unclobbered(
-each).scrollTop}));const restore=()=>positions.forEach(({each,...at})=>unclobbered(each).scrollTo({...at,behavior:"instant"}));const[rows,rowCount]=[grid?new Map:
-null,grid?indexIn(grid.element,"aria-rowcount"):0];sweep={element,pane,sidewaysPane,restore,rows,rowCount,lines:[],readTo:-Infinity,moved:0,chars:0,lastRow:0};scrollIntoView(
-element,{block:inside?"nearest":"start",behavior:"instant"});inside?.scrollTo({top:-inside.scrollHeight,behavior:"instant"});sidewaysPane?.scrollTo({left:-sidewaysPane.
-scrollWidth,behavior:"instant"});await nextFrame();return{}}function editorFilling(element){if(editorKind(element))return element;const inputs=[...findEditors().
-values(),...queryIn(element,"[contenteditable]").filter(editorKind)];const inside=inputs.filter(input=>unclobbered(element).contains(input));const surface=inside.
-length===1?surfaceOf(inside[0])??inside[0]:null;return surface&&boxOf(surface).height>=.8*boxOf(element).height?inside[0]:null}function isPartialGrid(grid){const rows=nodesWithRole(
-grid,/^row$/);return grid.states.some(state=>/ of /.test(state))&&rows.every(row=>indexIn(row.element,"aria-rowindex"))}function contentBoxOf(pane){const isReversed=getComputedStyle(
-pane).flexDirection==="column-reverse";const top2=boxOf(pane).top-pane.scrollTop-(isReversed?pane.scrollHeight-pane.clientHeight:0);return{top:top2,bottom:top2+
-pane.scrollHeight}}function hasGap(lines,from,to){const boxes=lines.map(({element})=>boxOf(element)).sort((a,b)=>a.top-b.top);const usual=boxes.length>1?(boxes[boxes.
-length-1].top-boxes[0].top)/(boxes.length-1):0;const allowed=Math.min(Math.max(2*usual,40),200);let reached=from;for(const{top:top2,bottom}of boxes){if(Math.min(
-top2,to)-reached>allowed)return true;reached=Math.max(reached,bottom)}return to-reached>allowed}async function readOn(hasWaited){if(!sweep)return"done";const{element,
-pane,sidewaysPane}=sweep;const view=pane===document.scrollingElement?viewportBox():overlap(boxOf(pane),clipAround(pane));const height=view.height||pane.clientHeight;
-const isInside=unclobbered(element).contains(pane)||element instanceof HTMLCanvasElement;const scrollBy=distance=>{const before=pane.scrollTop;if(isInside||boxOf(
-element).bottom>view.bottom)pane.scrollBy({top:distance,behavior:"instant"});return pane.scrollTop-before};const tree=buildTree(element);const isFilled=sweep.rows?
-takeRows(sweep,sweep.rows,tree):takeLines(sweep,tree,view,hasWaited,false);if(!isFilled&&!hasWaited)return"wait";if(sweep.chars>MAX_CHARS)return"full";const drawn=sweep.
-rows?drawnRows(tree):[];const stride=drawn.length>0?strideOver(sweep,drawn,view):0;sweep.moved=Math.abs(scrollBy(stride||height*STEP));if(sweep.moved<1){if(!hasWaited)
-return"wait";if(!sweep.rows)takeLines(sweep,tree,view,true,true);const before=sidewaysPane?.scrollLeft;const cells=drawn.slice(0,1).flatMap(row=>nodesWithRole(row,
-/cell$/));const beyond=Math.max(0,...cells.map(cell=>boxOf(cell.element).right-view.right));sidewaysPane?.scrollBy({left:sidewaysPane.clientWidth*STEP*STEP+beyond,
-behavior:"instant"});sweep.lastRow=0;if(sidewaysPane?.scrollLeft===before)return"done";pane.scrollTo({top:0,behavior:"instant"})}await nextFrame();return"more"}
-function drawnRows(tree){const runs=[];for(const row of nodesWithRole(tree,/^row$/).filter(each=>nodesWithRole(each,/cell$/).length>0)){const last=runs.at(-1)?.
-at(-1);const follows=last&&indexIn(row.element,"aria-rowindex")===indexIn(last.element,"aria-rowindex")+1;if(follows)runs.at(-1)?.push(row);else runs.push([row])}
-return runs.sort((a,b)=>b.length-a.length).at(0)??[]}function strideOver(state,drawn,view){const[first,last]=[drawn[0].element,drawn[drawn.length-1].element];const skipped=state.
-lastRow>0?indexIn(first,"aria-rowindex")-state.lastRow-1:0;const rowHeight=boxOf(first).height;state.lastRow=skipped>0?0:indexIn(last,"aria-rowindex");if(rowHeight===
-0)return 0;if(skipped>0)return state.moved>view.height?-Math.min(skipped*rowHeight,state.moved/2):0;const[above,below]=[view.top-boxOf(first).top,boxOf(last).bottom-
-view.bottom];return view.height*STEP+Math.max(below,0)+Math.max(Math.min(above,below),0)}function takeRows(state,rows,tree){let[isNew,isReady]=[false,true];for(const row of nodesWithRole(
-tree,/^row$/)){const index=indexIn(row.element,"aria-rowindex");const cells=rows.get(index)??new Map;const texts=nodesWithRole(row,/cell$|header$/).map((cell,position)=>[
-indexIn(cell.element,"aria-colindex")||position+1,cellText(cell)]);isReady&&=texts.some(([,text])=>text)&&!texts.some(([,text])=>PLACEHOLDER.test(text));for(const[
-column,text]of texts){isNew||=!cells.has(column);state.chars+=text.length-(cells.get(column)?.length??0);cells.set(column,text)}rows.set(index,cells)}return isNew&&
-isReady}function takeLines(state,tree,view,mustTake,isLast){const lines=linesOf(tree).map(line=>({...line,top:boxOf(line.element).top})).sort((a,b)=>a.top-b.top);
-const last=state.lines.at(-1);const shifts=lines.filter(({text})=>text===last?.text).map(({top:top2})=>top2-Number(last?.top)+state.moved);const shift=shifts.filter(
-each=>Math.abs(each)<view.height/2).sort((a,b)=>Math.abs(a)-Math.abs(b))[0]??0;const from=state.readTo-state.moved+shift;const isOutside=element=>state.pane!==document.
-scrollingElement&&!ancestorsOf(element).includes(state.pane);const isRepeat=line=>state.lines.slice(-200).some(old=>old.element===line.element&&old.text===line.
-text&&getComputedStyle(line.element).position!=="static");const fresh=lines.filter(line=>line.top>from&&(isLast||line.top<=view.bottom)&&(isLast||!last||!isOutside(
+const content=inside?contentBoxOf(inside):boxOf(element);const text=joined(lines.map(line=>({...line,top:boxOf(line.element).top})));if(!pane||!(grid||lines.length>
+0&&hasGap(lines,content.top,content.bottom)))return{text};const hidesColumns=grid?.states.some(state=>state.endsWith("columns"));const sidewaysPane=hidesColumns?
+paneInside(element,AXES.x):void 0;const positions=[...ancestorsOf(pane),...ancestorsOf(element),sidewaysPane??pane].map(each=>({each,left:unclobbered(each).scrollLeft,
+top:unclobbered(each).scrollTop}));const restore=()=>positions.forEach(({each,...at})=>unclobbered(each).scrollTo({...at,behavior:"instant"}));const[rows,rowCount]=[
+grid?new Map:null,grid?indexIn(grid.element,"aria-rowcount"):0];const progress={lines:[],readTo:-Infinity,moved:0,chars:0,lastRow:0};sweep={element,pane,sidewaysPane,
+restore,rows,rowCount,fixed:{text,key:keyOf(lines)},...progress};scrollIntoView(element,{block:inside?"nearest":"start",behavior:"instant"});inside?.scrollTo({top:-inside.
+scrollHeight,behavior:"instant"});sidewaysPane?.scrollTo({left:-sidewaysPane.scrollWidth,behavior:"instant"});await nextFrame();return{}}function editorFilling(element){
+if(editorKind(element))return element;const inputs=[...findEditors().values(),...queryIn(element,"[contenteditable]").filter(editorKind)];const inside=inputs.filter(
+input=>unclobbered(element).contains(input));const surface=inside.length===1?surfaceOf(inside[0])??inside[0]:null;return surface&&boxOf(surface).height>=.8*boxOf(
+element).height?inside[0]:null}function isPartialGrid(grid){const rows=nodesWithRole(grid,/^row$/);return grid.states.some(state=>/ of /.test(state))&&rows.every(
+row=>indexIn(row.element,"aria-rowindex"))}function contentBoxOf(pane){const isReversed=getComputedStyle(pane).flexDirection==="column-reverse";const top2=boxOf(
+pane).top-pane.scrollTop-(isReversed?pane.scrollHeight-pane.clientHeight:0);return{top:top2,bottom:top2+pane.scrollHeight}}function hasGap(lines,from,to){const boxes=lines.
+map(({element})=>boxOf(element)).sort((a,b)=>a.top-b.top);const usual=boxes.length>1?(boxes[boxes.length-1].top-boxes[0].top)/(boxes.length-1):0;const allowed=Math.
+min(Math.max(2*usual,40),200);let reached=from;for(const{top:top2,bottom}of boxes){if(Math.min(top2,to)-reached>allowed)return true;reached=Math.max(reached,bottom)}
+return to-reached>allowed}async function readOn(hasWaited){if(!sweep)return"done";const{element,pane,sidewaysPane}=sweep;const view=pane===document.scrollingElement?
+viewportBox():overlap(boxOf(pane),clipAround(pane));const height=view.height||pane.clientHeight;const isInside=unclobbered(element).contains(pane)||element instanceof
+HTMLCanvasElement;const scrollBy=distance=>{const before=pane.scrollTop;if(isInside||boxOf(element).bottom>view.bottom)pane.scrollBy({top:distance,behavior:"ins\
+tant"});return pane.scrollTop-before};const tree=buildTree(element);const isFilled=sweep.rows?takeRows(sweep,sweep.rows,tree):takeLines(sweep,tree,view,hasWaited,
+false);if(!isFilled&&!hasWaited)return"wait";if(sweep.chars>MAX_CHARS)return"full";const drawn=sweep.rows?drawnRows(tree):[];const stride=drawn.length>0?strideOver(
+sweep,drawn,view):0;sweep.moved=Math.abs(scrollBy(stride||height*STEP));if(sweep.moved<1){if(!hasWaited)return"wait";if(!sweep.rows)takeLines(sweep,tree,view,true,
+true);const before=sidewaysPane?.scrollLeft;const cells=drawn.slice(0,1).flatMap(row=>nodesWithRole(row,/cell$/));const beyond=Math.max(0,...cells.map(cell=>boxOf(
+cell.element).right-view.right));sidewaysPane?.scrollBy({left:sidewaysPane.clientWidth*STEP*STEP+beyond,behavior:"instant"});sweep.lastRow=0;if(sidewaysPane?.scrollLeft===
+before)return"done";pane.scrollTo({top:0,behavior:"instant"})}await nextFrame();return"more"}function drawnRows(tree){const runs=[];for(const row of nodesWithRole(
+tree,/^row$/).filter(each=>nodesWithRole(each,/cell$/).length>0)){const last=runs.at(-1)?.at(-1);const follows=last&&indexIn(row.element,"aria-rowindex")===indexIn(
+last.element,"aria-rowindex")+1;if(follows)runs.at(-1)?.push(row);else runs.push([row])}return runs.sort((a,b)=>b.length-a.length).at(0)??[]}function strideOver(state,drawn,view){
+const[first,last]=[drawn[0].element,drawn[drawn.length-1].element];const skipped=state.lastRow>0?indexIn(first,"aria-rowindex")-state.lastRow-1:0;const rowHeight=boxOf(
+first).height;state.lastRow=skipped>0?0:indexIn(last,"aria-rowindex");if(rowHeight===0)return 0;if(skipped>0)return state.moved>view.height?-Math.min(skipped*rowHeight,
+state.moved/2):0;const[above,below]=[view.top-boxOf(first).top,boxOf(last).bottom-view.bottom];return view.height*STEP+Math.max(below,0)+Math.max(Math.min(above,
+below),0)}function takeRows(state,rows,tree){let[isNew,isReady]=[false,true];for(const row of nodesWithRole(tree,/^row$/)){const index=indexIn(row.element,"aria\
+-rowindex");const cells=rows.get(index)??new Map;const texts=nodesWithRole(row,/cell$|header$/).map((cell,position)=>[indexIn(cell.element,"aria-colindex")||position+
+1,cellText(cell)]);isReady&&=texts.some(([,text])=>text)&&!texts.some(([,text])=>PLACEHOLDER.test(text));for(const[column,text]of texts){isNew||=!cells.has(column);
+state.chars+=text.length-(cells.get(column)?.length??0);cells.set(column,text)}rows.set(index,cells)}return isNew&&isReady}function takeLines(state,tree,view,mustTake,isLast){
+const lines=linesOf(tree).map(line=>({...line,top:boxOf(line.element).top}));if(state.fixed&&keyOf(lines)!==state.fixed.key)state.fixed=null;lines.sort((a,b)=>a.
+top-b.top);const last=state.lines.at(-1);const shifts=lines.filter(({text})=>text===last?.text).map(({top:top2})=>top2-Number(last?.top)+state.moved);const shift=shifts.
+filter(each=>Math.abs(each)<view.height/2).sort((a,b)=>Math.abs(a)-Math.abs(b))[0]??0;const from=state.readTo-state.moved+shift;const isOutside=element=>state.pane!==
+document.scrollingElement&&!ancestorsOf(element).includes(state.pane);const isRepeat=line=>state.lines.slice(-200).some(old=>old.element===line.element&&old.text===
+line.text&&getComputedStyle(line.element).position!=="static");const fresh=lines.filter(line=>line.top>from&&(isLast||line.top<=view.bottom)&&(isLast||!last||!isOutside(
 line.element))&&!isRepeat(line));const end=Math.min(view.bottom,boxOf(state.element).bottom);const isFilled=!hasGap(lines,Math.max(from,view.top),end)&&!fresh.some(
 ({text})=>PLACEHOLDER.test(text));if(!isFilled&&!mustTake)return false;if(last)last.top+=shift-state.moved;if(fresh.length>0)fresh[0]={...fresh[0],isFirst:true};
 state.lines.push(...fresh);state.chars+=fresh.reduce((sum,{text})=>sum+text.length,0);[state.readTo,state.moved]=[Math.max(from,Number(fresh.at(-1)?.top??from)+
-2),0];return true}function joined(lines){return lines.map(({text,element,top:top2,isFirst},index)=>{const before=lines[index-1];const isBeside=before&&!isFirst&&
-before.element!==element&&Math.abs(before.top-top2)<3&&!before.element.contains(element)&&!element.contains(before.element)&&!text.includes("\n");return index===
-0?text:(isBeside?" | ":"\n")+text}).join("")}function finishReading(){if(!sweep)return{text:"",missingRows:0};const{restore,rows,rowCount,lines}=sweep;sweep=null;
-restore();if(!rows)return{text:joined(lines),missingRows:0};const inOrder=items=>[...items].sort(([a],[b])=>a-b).map(([,item])=>item);const text=inOrder(rows).map(
-cells=>inOrder(cells).join(" | ")).join("\n");return{text,missingRows:Math.max(rowCount-rows.size,0)}}function screenCorners(id){const input=elementOf(id);const surface=input&&
-surfaceOf(input);if(!surface)return STALE_REF;const{left,top:top2,right,bottom}=overlap(boxOf(surface),clipAround(surface));return{points:[{x:left+1,y:top2+2},{
-x:right-1,y:bottom-2}]}}function isSelectable(id){const input=elementOf(id);const surface=input&&surfaceOf(input);return surface!==null&&getComputedStyle(surface).
-cursor==="text"}var MAX_NAME=300;function fullRows(root){const rows=[];addItems(rows,itemsOf2(root),0);return rows}function addItems(rows,items,depth){items.forEach((item,index)=>{
+2),0];return true}function keyOf(lines){return lines.map(({text})=>text).join("\n")}function joined(lines){return lines.map(({text,element,top:top2,isFirst},index)=>{
+const before=lines[index-1];const isBeside=before&&!isFirst&&before.element!==element&&Math.abs(before.top-top2)<3&&!before.element.contains(element)&&!element.
+contains(before.element)&&!text.includes("\n");return index===0?text:(isBeside?" | ":"\n")+text}).join("")}function finishReading(){if(!sweep)return{text:"",missingRows:0};
+const{restore,rows,rowCount,lines,fixed}=sweep;sweep=null;restore();if(!rows)return{text:fixed?.text??joined(lines),missingRows:0};const inOrder=items=>[...items].
+sort(([a],[b])=>a-b).map(([,item])=>item);const text=inOrder(rows).map(cells=>inOrder(cells).join(" | ")).join("\n");return{text,missingRows:Math.max(rowCount-rows.
+size,0)}}function screenCorners(id){const input=elementOf(id);const surface=input&&surfaceOf(input);if(!surface)return STALE_REF;const{left,top:top2,right,bottom}=overlap(
+boxOf(surface),clipAround(surface));return{points:[{x:left+1,y:top2+2},{x:right-1,y:bottom-2}]}}function isSelectable(id){const input=elementOf(id);const surface=input&&
+surfaceOf(input);return surface!==null&&getComputedStyle(surface).cursor==="text"}var MAX_NAME=300;function fullRows(root){const rows=[];addItems(rows,itemsOf2(root),0);return rows}function addItems(rows,items,depth){items.forEach((item,index)=>{
 if(typeof item!=="string"){return item.actionable&&!/^(?:canvas|grid|treegrid|table|list)$/.test(item.role)?addControl(rows,item,depth):addStructure(rows,item,depth)}
 if(!isLabelOf(item,items[index+1])&&!isLabelOf(item,items[index-1]))addTextRows(rows,depth,item)})}function isLabelOf(text,neighbour){if(typeof neighbour!=="obj\
 ect"||!neighbour.actionable||neighbour.role==="link")return false;return neighbour.name.toLowerCase()===text.replace(/\s*\*$/,"").toLowerCase()||neighbour.name===
@@ -868,7 +902,8 @@ return{isAnimating:await hasPendingAnimation(),title:document.title}}var FUNCTIO
 countSearchableNodes,internalsCandidates,possibleShadowHosts,loadLazyFrame,beginAction,watchMessages,takeMessages,messagesOfNewPage,prepareClick,afterPress,beginHold,
 endHold,afterClick,isUnderPointer,toParentPoints,toReachableParentPoints,blockingOverlay,suppressContextMenu,prepareClickAtPoint,elementsWithText,dropPoint,watchDrop,
 acceptsDrop,receivedDrop,nextFrame,sortingPoint,isSorted,sortingOutcome,pointsAtOffsets,isPointerOver,viewportSize,pickFileField,fileField,awaitFolder,setUploading,
-uploadResult,prepareField,afterKey,insertLines,insertSecret,readField,chooseOption,applyPick,focusEditor,selectPhrase,selectAllInEditContext,beginChoice,searchFieldOfList,
-findOption,hasTakenChoice,sliderState,approachValue,releaseSlider,sliderTravel,expectKey,receivedKey,hasKeyTarget:()=>keyTarget()!==null,selectedText,copyFromEditor,
-pasteByEvent,stageClipboard,endPaste,scrollPane,scrollPosition,wheelDistance,startReading,readOn,finishReading,screenCorners,isSelectable,embeddedPdfs,fetchFile,
-ignorePendingWork,yieldToPage,isUndrawn,listImages,cornersOf,drawAnnotations,removeAnnotations,renderedHtml};function entry(channel){setChannel(channel);return FUNCTIONS}return __toCommonJS(api_exports);})();
+uploadResult,prepareField,afterKey,insertLines,insertSecret,readField,chooseOption,applyPick,focusEditor,selectPhrase,textToSearch,selectAllInEditContext,beginChoice,
+searchFieldOfList,findOption,findOptionByScrolling,choiceOutcome,keptOnlyLastChoice,sliderState,approachValue,releaseSlider,sliderTravel,expectKey,receivedKey,hasKeyTarget:()=>keyTarget()!==
+null,selectedText,copyFromEditor,pasteByEvent,stageClipboard,endPaste,scrollPane,scrollPosition,wheelDistance,startReading,readOn,finishReading,screenCorners,isSelectable,
+embeddedPdfs,fetchFile,ignorePendingWork,yieldToPage,isUndrawn,listImages,cornersOf,drawAnnotations,removeAnnotations,renderedHtml};function entry(channel){setChannel(
+channel);return FUNCTIONS}return __toCommonJS(api_exports);})();

@@ -12,28 +12,30 @@ on("paste-done",()=>expected=null);addEventListener("paste",event=>{if(expected=
 return;event.preventDefault();event.stopImmediatePropagation();tracker.report("paste-cancelled")},true)}function hookCopyEvents(copied){const given=new WeakMap;
 hook(DataTransfer.prototype,"setData",(call,[type,data],transfer)=>{const formats=given.get(transfer);if(formats)formats[/^text$/i.test(type)?"text/plain":String(
 type).toLowerCase()]=String(data);return call()});const onCopy=event=>{if(!event.isTrusted||!event.clipboardData)return;const formats={};given.set(event.clipboardData,
-formats);let selected=selectedFormats();const reread=()=>selected=selectedFormats();const path=event.composedPath();for(const node of path)node.addEventListener(
-event.type,reread);nativeSetTimeout(()=>{for(const node of path)node.removeEventListener(event.type,reread);const result=event.defaultPrevented?formats:selected;
-if(Object.keys(result).length>0)copied(result)})};addEventListener("copy",onCopy,true);addEventListener("cut",onCopy,true)}function selectedFormats(){let field=document.
-activeElement;while(field?.shadowRoot?.activeElement)field=field.shadowRoot.activeElement;const selection=getSelection();const isField=field instanceof HTMLInputElement||
-field instanceof HTMLTextAreaElement;const isSecret=field instanceof HTMLInputElement&&(/password/.test(field.type+field.autocomplete)||getComputedStyle(field).
-getPropertyValue("-webkit-text-security")!=="none");const text=isSecret?"":String(selection);if(!text||!selection?.rangeCount)return{};if(isField)return{"text/p\
-lain":text};const{body}=document.implementation.createHTMLDocument();body.append(selection.getRangeAt(0).cloneContents());return body.firstElementChild?{"text/p\
-lain":text,"text/html":body.innerHTML}:{"text/plain":text}}function hookAsyncClipboard(tracker,copied){const write=(call,read)=>{if(!navigator.userActivation.isActive)
-return call();const work=tracker.start(()=>"copy",null);apply(then,call(),[null,()=>{}]);return tracker.follow(apply(then,read(),[copied]),work)};hook(Clipboard.
-prototype,"writeText",(call,[text])=>write(call,async()=>({"text/plain":String(text)})));hook(Clipboard.prototype,"write",(call,[items])=>write(call,async()=>{const formats={};
-for(const type of items[0].types){if(type.startsWith("text/"))formats[type]=await(await items[0].getType(type)).text()}return formats}))}var CLICK_EVENT=/^(?:(?:dbl)?click|(?:mouse|pointer)(?:down|up))$/;var MAX_LISTENERS=500;var MAX_SOURCE_CHARS=2e4;var{toString}=Function.prototype;var TESTS=[[/\.(?:closest|matches|is)(?:\?\.)?\(\s*(?:'([^'\\]+)'|"([^"\\]+)"|`([^`$\\]+)`)/g,
-selector=>selector],[/\.(?:tagName|nodeName|localName)(?:\.to\w+Case\(\))?\s*[=!]==?\s*['"`](\w+)/g,tag=>tag.toLowerCase()],[/\.(?:classList\.contains|hasClass)\(\s*['"`]([\w-]+)/g,
-name=>`.${name}`],[/target\.id\s*[=!]==?\s*['"`]([\w-]+)/g,id=>`#${id}`],[/target\??\.dataset\??\.(\w+)/g,key=>`[data-${key.replace(/[A-Z]/g,"-$&").toLowerCase()}\
-]`],[/target\.(?:get|has)Attribute\(\s*['"`](data-[\w-]+)/g,name=>`[${name}]`],[/\.(cell|row)Index\b/g,kind=>kind==="cell"?"td":"tr"]];function hookDelegation(channel){
-let listeners=[];const known=new WeakMap;const selectorsOf=listener=>{if(typeof listener!=="function")return[];if(!known.has(listener))known.set(listener,selectorsIn(
-apply(toString,listener,[])));return known.get(listener)??[]};hook(EventTarget.prototype,"addEventListener",(call,[type,listener],target)=>{try{if(typeof type===
-"string"&&CLICK_EVENT.test(type)&&listeners.length<MAX_LISTENERS){const selectors=selectorsOf(listener);const mayDelegate=selectors.length>0||jQueryKeys(target).
-length>0&&target.firstElementChild;if(mayDelegate)listeners.push({target:new WeakRef(target??window),selectors})}}catch{}return call()});channel.on("delegation",
-()=>{listeners=listeners.filter(({target})=>target.deref());const added=listeners.map(({target,selectors})=>({target:target.deref(),selectors}));const roots=[window,
-document,document.body,...document.body?.querySelectorAll(":scope > div, main")??[]];const assigned=roots.map(target=>({target,selectors:selectorsOf(Object(target).
-onclick)}));for(const{target,selectors}of[...added,...assigned]){const all=[...selectors,...jQuerySelectors(target)];if(target&&all.length>0)channel.send(target,
-"delegation-answer",stringify(all))}})}function selectorsIn(source){if(source.length>MAX_SOURCE_CHARS||!/\btarget\b/.test(source))return[];return TESTS.flatMap(
+formats);let selected=selectedFormats();const reread=()=>{if(String(getSelection())!==selected["text/plain"])selected=selectedFormats()};const path=event.composedPath();
+for(const node of path)node.addEventListener(event.type,reread);nativeSetTimeout(()=>{for(const node of path)node.removeEventListener(event.type,reread);const result=event.
+defaultPrevented?formats:selected;if(Object.keys(result).length>0)copied(result)})};addEventListener("copy",onCopy,true);addEventListener("cut",onCopy,true)}function selectedFormats(){
+let field=document.activeElement;while(field?.shadowRoot?.activeElement)field=field.shadowRoot.activeElement;const selection=getSelection();const isField=field instanceof
+HTMLInputElement||field instanceof HTMLTextAreaElement;const isSecret=field instanceof HTMLInputElement&&(/password/.test(field.type+field.autocomplete)||getComputedStyle(
+field).getPropertyValue("-webkit-text-security")!=="none");const text=isSecret?"":String(selection);if(!text||!selection?.rangeCount)return{};if(isField)return{
+"text/plain":text};const{body}=document.implementation.createHTMLDocument();body.append(selection.getRangeAt(0).cloneContents());return body.firstElementChild?{
+"text/plain":text,"text/html":body.innerHTML}:{"text/plain":text}}function hookAsyncClipboard(tracker,copied){const write=(call,read)=>{if(!navigator.userActivation.
+isActive)return call();const work=tracker.start(()=>"copy",null);apply(then,call(),[null,()=>{}]);return tracker.follow(apply(then,read(),[copied]),work)};hook(
+Clipboard.prototype,"writeText",(call,[text])=>write(call,async()=>({"text/plain":String(text)})));hook(Clipboard.prototype,"write",(call,[items])=>write(call,async()=>{
+const formats={};for(const type of items[0].types){if(type.startsWith("text/"))formats[type]=await(await items[0].getType(type)).text()}return formats}))}var CLICK_EVENT=/^(?:(?:dbl)?click|(?:mouse|pointer)(?:down|up))$/;var MAX_TARGETS=500;var MAX_SELECTORS=500;var MAX_SOURCE_CHARS=2e4;var{toString}=Function.prototype;
+var TESTS=[[/\.(?:closest|matches|is)(?:\?\.)?\(\s*(?:'([^'\\]+)'|"([^"\\]+)"|`([^`$\\]+)`)/g,selector=>selector],[/\.(?:tagName|nodeName|localName)(?:\.to\w+Case\(\))?\s*[=!]==?\s*['"`](\w+)/g,
+tag=>tag.toLowerCase()],[/\.(?:classList\.contains|hasClass)\(\s*['"`]([\w-]+)/g,name=>`.${name}`],[/target\.id\s*[=!]==?\s*['"`]([\w-]+)/g,id=>`#${id}`],[/target\??\.dataset\??\.(\w+)/g,
+key=>`[data-${key.replace(/[A-Z]/g,"-$&").toLowerCase()}]`],[/target\.(?:get|has)Attribute\(\s*['"`](data-[\w-]+)/g,name=>`[${name}]`],[/\.(cell|row)Index\b/g,kind=>kind===
+"cell"?"td":"tr"]];function hookDelegation(channel){let targets=[];const selectorsByTarget=new WeakMap;const known=new WeakMap;const selectorsOf=listener=>{if(typeof listener!==
+"function")return[];if(!known.has(listener))known.set(listener,selectorsIn(apply(toString,listener,[])));return known.get(listener)??[]};const record=(target,selectors)=>{
+if(!selectorsByTarget.has(target)&&targets.length<MAX_TARGETS){targets.push(new WeakRef(target));selectorsByTarget.set(target,new Set)}const recorded=selectorsByTarget.
+get(target);for(const selector of selectors)if(recorded&&recorded.size<MAX_SELECTORS)recorded.add(selector)};hook(EventTarget.prototype,"addEventListener",(call,[
+type,listener],target)=>{try{if(typeof type==="string"&&CLICK_EVENT.test(type)){const selectors=selectorsOf(listener);const mayDelegate=selectors.length>0||jQueryKeys(
+target).length>0&&target.firstElementChild;if(mayDelegate)record(target??window,selectors)}}catch{}return call()});channel.on("delegation",()=>{targets=targets.
+filter(target=>target.deref());const added=targets.flatMap(target=>target.deref()??[]).map(target=>({target,selectors:selectorsByTarget.get(target)??[]}));const roots=[
+window,document,document.body,...document.body?.querySelectorAll(":scope > div, main")??[]];const assigned=roots.map(target=>({target,selectors:selectorsOf(Object(
+target).onclick)}));for(const{target,selectors}of[...added,...assigned]){const all=[...selectors,...jQuerySelectors(target)];if(target&&all.length>0)channel.send(
+target,"delegation-answer",stringify(all))}})}function selectorsIn(source){if(source.length>MAX_SOURCE_CHARS||!/\btarget\b/.test(source))return[];return TESTS.flatMap(
 ([pattern,toSelector])=>[...source.matchAll(pattern)].map(match=>toSelector(match[1]??match[2]??match[3])))}function jQuerySelectors(target){const events=jQueryKeys(
 target).flatMap(key=>Object.entries(Reflect.get(target,key)?.events??{}));return events.flatMap(([type,handlers])=>CLICK_EVENT.test(type)?handlers.flatMap(each=>each.
 selector||[]):[])}function jQueryKeys(target){return target instanceof Node?Object.keys(target).filter(key=>/^jQuery\d+$/.test(key)):[]}function hookFiles(tracker,channel){let isUploading=false;channel.on("uploading",detail=>isUploading=detail==="true");hook(window,"showOpenFilePicker",(call,[options])=>{

@@ -1,7 +1,9 @@
 // The functions that the daemon calls, by their keys in `FUNCTIONS`, in a frame's isolated world.
 import { setChannel } from './channel.js';
 import { copyFromEditor, endPaste, keyTarget, pasteByEvent, selectedText, stageClipboard } from './clipboard.js';
-import { beginChoice, findOption, hasTakenChoice, searchFieldOfList } from './comboboxes.js';
+import {
+  beginChoice, choiceOutcome, findOption, findOptionByScrolling, keptOnlyLastChoice, searchFieldOfList,
+} from './comboboxes.js';
 import {
   countSearchableNodes, internalsCandidates, loadLazyFrame, possibleShadowHosts, registerNodes, setClickListeners,
   setInternals,
@@ -12,7 +14,7 @@ import {
 } from './drag.js';
 import {
   afterKey, chooseOption, focusEditor, insertLines, insertSecret, prepareField, readField, selectAllInEditContext,
-  selectPhrase,
+  selectPhrase, textToSearch,
 } from './fields.js';
 import { blockingOverlay, toParentPoints, toReachableParentPoints } from './geometry.js';
 import { cornersOf, drawAnnotations, listImages, removeAnnotations } from './images.js';
@@ -95,8 +97,8 @@ const FUNCTIONS = {
   sortingPoint, isSorted, sortingOutcome, pointsAtOffsets, isPointerOver, viewportSize,
   pickFileField, fileField, awaitFolder, setUploading, uploadResult,
   prepareField, afterKey, insertLines, insertSecret, readField, chooseOption, applyPick,
-  focusEditor, selectPhrase, selectAllInEditContext,
-  beginChoice, searchFieldOfList, findOption, hasTakenChoice,
+  focusEditor, selectPhrase, textToSearch, selectAllInEditContext,
+  beginChoice, searchFieldOfList, findOption, findOptionByScrolling, choiceOutcome, keptOnlyLastChoice,
   sliderState, approachValue, releaseSlider, sliderTravel,
   expectKey, receivedKey,
   hasKeyTarget: () => keyTarget() !== null, selectedText, copyFromEditor, pasteByEvent, stageClipboard, endPaste,

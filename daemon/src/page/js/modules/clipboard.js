@@ -38,7 +38,10 @@ export function selectedText() {
 export function copyFromEditor() {
   const target = focusedElement();
   if (!target) return null;
-  const given = sendClipboardEvent('copy', target)?.getData('text/plain');
+  const answer = sendClipboardEvent('copy', target);
+  // A simple editor has no model, and leaves the browser to copy what is selected in the page.
+  const isInPage = !answer && target instanceof HTMLElement && target.isContentEditable;
+  const given = isInPage ? String(getSelection()) : answer?.getData('text/plain');
   // Some editors put the selection in their textarea instead, for the browser to copy.
   const inField = target instanceof HTMLTextAreaElement && target.selectionStart < target.selectionEnd
     ? target.value.slice(target.selectionStart, target.selectionEnd)

@@ -1,15 +1,18 @@
 // Scripted comboboxes, whose options are elements that the page shows once the box is opened or typed into.
 import {
-  ancestorsOf, attribute, closest, collapseWhitespace, focusedElement, isConnected, isVisible, matches, queryAll,
-  queryIn, referencedBy, shownText,
+  ancestorsOf, attribute, boxOf, closest, collapseWhitespace, contains, focusedElement, isConnected, isRootOrBody,
+  isVisible, matches, queryAll, queryIn, referencedBy, shownText, textNodesIn,
 } from './dom.js';
 import { nameOf } from './names.js';
 import { listChoices, optionNamed } from './pickers.js';
 import { elementOf, idOf } from './registry.js';
 import { isDisabled, isReadOnly, valueOf } from './states.js';
+import { nextFrame } from './timing.js';
 
 const COMBOBOX = '[role=combobox], [aria-haspopup=listbox]';
 const OPTION = '[role=option]';
+const MAX_GAP_PX = 24;
+const MAX_SCROLL_STEPS = 100;
 
 /**
  * The box that is being set, with the elements around it. The page may replace the box once it has a value.
@@ -18,6 +21,8 @@ const OPTION = '[role=option]';
 let widget = [];
 /** @type {Element | null} */
 let chosen = null;
+/** Whether the list of the `chosen` option says that it takes several. */
+let isMultiple = false;
 
 /**
  * Whether this is a combobox with no field to type into, at least until it is opened.
@@ -69,14 +74,65 @@ function ownLists() {
   return owners.flatMap((owner) => ['aria-controls', 'aria-owns'].flatMap((name) => referencedBy(owner, name)));
 }
 
+/** The options that the box shows now. */
+function shownOptions() {
+  const hasArea = (/** @type {Element} */ element) => boxOf(element).width > 1 && boxOf(element).height > 1;
+  const isShown = (/** @type {Element} */ element) => isVisible(element) && hasArea(element);
+  const lists = ownLists().filter((list) => !list.contains(widget[0]));
+  if (lists.length === 0) return queryAll(OPTION).filter(isShown).filter(isByTheBox);
+  const options = lists.flatMap((list) => queryIn(list, `${OPTION}, [role=treeitem], [role=menuitem]`));
+  if (options.some(isShown)) return options.filter(isShown);
+  // Some boxes name a list that is only for screen readers, and draw rows with no role beside it.
+  const standIn = lists.find((list) => isVisible(list) && !hasArea(list) && queryIn(list, OPTION).length > 0);
+  const popup = standIn?.parentElement;
+  const texts = popup && !popup.contains(widget[0]) ? textNodesIn(popup) : [];
+  const holders = texts.flatMap(({ data, parentElement }) => (data.trim() && parentElement) || []);
+  return [...new Set(holders)].filter((row) => isShown(row) && !standIn?.contains(row));
+}
+
 /**
- * Finds the option with this label in the box's list. If the box names no list, any that is showing will do.
+ * For a box that names no list: whether an option is in a popup, or in a list just above or below the box.
+ * @param {Element} option
+ */
+function isByTheBox(option) {
+  const own = ancestorsOf(option).filter((outer) => !contains(outer, widget[0]));
+  const [list, box] = [boxOf(own.at(-1) ?? option), boxOf(widget[0])];
+  const isAdjacent = Math.max(list.top - box.bottom, box.top - list.bottom) < MAX_GAP_PX &&
+    list.left < box.right && box.left < list.right;
+  return isAdjacent || own.some((outer) => /absolute|fixed/.test(getComputedStyle(outer).position));
+}
+
+/**
+ * As `findOption`, for a list that draws only the options in view.
+ * @param {string} label
+ */
+export async function findOptionByScrolling(label) {
+  const first = findOption(label);
+  const drawn = shownOptions();
+  const pane = ancestorsOf(drawn[0] ?? null).slice(1, 8).find((outer) =>
+    !contains(outer, widget[0]) && outer.scrollHeight > outer.clientHeight + 20 &&
+    getComputedStyle(outer).overflowY !== 'visible');
+  if ('id' in first || !pane) return first;
+  const height = boxOf(drawn[drawn.length - 1]).bottom - boxOf(drawn[0]).top;
+  for (let step = 0; step < MAX_SCROLL_STEPS && height < pane.scrollHeight - 40; step++) {
+    const top = step * pane.clientHeight * 0.9;
+    if (top > pane.scrollHeight) break;
+    pane.scrollTo({ top, behavior: 'instant' });
+    await nextFrame();
+    await nextFrame();
+    const found = findOption(label);
+    if ('id' in found) return found;
+  }
+  return first;
+}
+
+/**
+ * Finds the option with this label in the box's list.
  * @param {string} label
  * @returns {{id: number, label: string, isSelected: boolean} | {offered: string, count: number, isOpen: boolean}}
  */
 export function findOption(label) {
-  const named = ownLists().flatMap((list) => queryIn(list, `${OPTION}, [role=treeitem], [role=menuitem]`));
-  const elements = (named.length > 0 ? named : queryAll(OPTION)).filter((each) => isVisible(each) && !isDisabled(each));
+  const elements = shownOptions().filter((each) => !isDisabled(each));
   const options = elements.flatMap((element) => {
     // An option may have a second line that describes it.
     const firstLine = element instanceof HTMLElement ? element.innerText.trim().split('\n')[0] : '';
@@ -92,18 +148,42 @@ export function findOption(label) {
     return { offered: listChoices(elements.map(shownText)), count: elements.length, isOpen };
   }
   chosen = found.element;
-  const isMultiple = closest(chosen, '[aria-multiselectable=true]') !== null;
+  isMultiple = closest(chosen, '[aria-multiselectable=true]') !== null;
   return { id: idOf(chosen), label: found.label, isSelected: isMultiple && matches(chosen, '[aria-selected=true]') };
 }
 
 /**
- * Whether the page took the option. A box may show a short form of it, so a list that has closed counts too.
+ * What became of the click on the option. 'unclear' means that the list has closed but the box does not show the
+ * label. It may show a short form, or have used the choice for something else.
  * @param {string} label
+ * @returns {'taken' | 'unclear' | 'ignored'}
  */
-export function hasTakenChoice(label) {
-  if (!chosen || !isConnected(chosen) || !isVisible(chosen)) return true;
-  const list = closest(chosen, '[role=listbox]') ?? chosen;
-  const around = widget.filter((outer) => isConnected(outer) && !outer.contains(list));
-  return matches(chosen, '[aria-selected=true], [aria-checked=true]') ||
-    around.some((outer) => shownText(outer).includes(label) || valueOf(outer).includes(label));
+export function choiceOutcome(label) {
+  const option = listedChoice();
+  if (showsLabel(label) || (option && closest(option, '[aria-selected=true], [aria-checked=true]'))) return 'taken';
+  return option ? 'ignored' : 'unclear';
+}
+
+/** The chosen option, if its list still shows it. */
+function listedChoice() {
+  return chosen && isConnected(chosen) && isVisible(chosen) ? chosen : null;
+}
+
+/**
+ * Whether each of several choices replaced the one before it.
+ * @param {string[]} labels
+ */
+export function keptOnlyLastChoice(labels) {
+  const shown = labels.filter(showsLabel);
+  return !isMultiple && labels.length > 1 && shown.length === 1 && shown[0] === labels.at(-1) &&
+    !widget.slice(0, 3).some((outer) => isConnected(outer) && /\+ ?\d/.test(shownText(outer)));
+}
+
+/** @param {string} label */
+function showsLabel(label) {
+  const option = listedChoice();
+  const list = option && (closest(option, '[role=listbox]') ?? option);
+  const around = widget.filter((outer) => isConnected(outer) && !isRootOrBody(outer) && !outer.contains(list));
+  const texts = around.flatMap((outer) => [shownText(outer), valueOf(outer), ...queryIn(outer, 'input').map(valueOf)]);
+  return texts.some((text) => text.includes(label));
 }

@@ -94,10 +94,11 @@ export async function receivedDrop() {
 
 /**
  * If the two elements are in two items of one list, returns the point that puts the first item in the other's place.
- * The items move during the drag, so this is asked before it starts. Null if that point is out of view.
+ * Null if that point is out of view. The items move during the drag, so the first call, before it starts, records
+ * their order. A later call only finds the point, once the target has been scrolled into view.
  * @param {number} sourceId
  * @param {number} targetId
- * @param {boolean} isStart Whether the drag has yet to begin. Otherwise the list is known already.
+ * @param {boolean} isStart Whether this is the first call.
  * @returns {{points: Point[]} | null}
  */
 export function sortingPoint(sourceId, targetId, isStart) {

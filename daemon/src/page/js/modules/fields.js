@@ -3,7 +3,7 @@ import { sendClipboardEvent } from './clipboard.js';
 import { isClosedCombobox, offersChoices } from './comboboxes.js';
 import {
   ancestorsOf, attribute, childrenOf, clip, collapseWhitespace, focusedElement, isConnected, isRendered, isVisible,
-  queryIn, rootOf, scrollIntoView, shownText,
+  queryIn, rootOf, scrollIntoView, shownText, unclobbered,
 } from './dom.js';
 import { editContextOf, editorKind, surfaceOf } from './editors.js';
 import { blockingOverlay } from './geometry.js';
@@ -126,8 +126,8 @@ async function prepareTextField(field, before, edit) {
   const focused = fields[0];
   keystrokes = 0;
   addEventListener('keyup', countKeystroke, true);
-  const special = editorKind(focused);
-  if (special) return { kind: special, before };
+  const editor = editorKind(focused);
+  if (editor) return { kind: editor, before };
   if (isSecret(focused) && typeof edit === 'object') return SECRET_PHRASE;
   if (edit === 'replace') selectContents(focused);
   const kept = edit === 'replace' ? ['', ''] : await placeCaret(focused, edit);
@@ -181,6 +181,17 @@ export async function selectPhrase(id, phrase) {
   if (field && editorKind(field)) return false;
   const selected = await selectPhraseIn(field ? fields[0] : target, phrase);
   return 'obstacle' in selected ? selected : true;
+}
+
+/**
+ * The text in which a phrase would be looked for. A password field has none, since it refuses the search itself.
+ * @param {number} id
+ */
+export function textToSearch(id) {
+  const target = elementOf(id);
+  if (!target) return STALE_REF;
+  const field = fieldIn(target);
+  return field ? (isSecret(field) ? '' : valueOf(field)) : unclobbered(target).textContent;
 }
 
 /** An `EditContext` ignores Control+A unless its page handles that key. */

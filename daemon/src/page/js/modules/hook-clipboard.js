@@ -1,7 +1,7 @@
 // Reports what the page copies, and keeps it from pasting what another session copied. Runs in the page's own world.
 import { apply, hook, nativeSetTimeout, stringify, then } from './hook.js';
 
-/** The daemon refuses anything longer too, so a little more than its limit is enough to tell it so. */
+/** This is one over the daemon's limit, so that the daemon sees a longer copy as too long. */
 const MAX_REPORT_CHARS = 4_000_001;
 
 /**
@@ -47,7 +47,9 @@ function hookCopyEvents(copied) {
     given.set(event.clipboardData, formats);
     // The page's listeners may change the selection, so it is read again after those of each node.
     let selected = selectedFormats();
-    const reread = () => (selected = selectedFormats());
+    const reread = () => {
+      if (String(getSelection()) !== selected['text/plain']) selected = selectedFormats();
+    };
     const path = event.composedPath();
     for (const node of path) node.addEventListener(event.type, reread);
     nativeSetTimeout(() => {
@@ -71,7 +73,6 @@ function selectedFormats() {
   const text = isSecret ? '' : String(selection);
   if (!text || !selection?.rangeCount) return {};
   if (isField) return { 'text/plain': text };
-  // A document with no window loads no images and runs no handlers.
   const { body } = document.implementation.createHTMLDocument();
   body.append(selection.getRangeAt(0).cloneContents());
   return body.firstElementChild ? { 'text/plain': text, 'text/html': body.innerHTML } : { 'text/plain': text };

@@ -3,7 +3,8 @@
 import { apply, hook, stringify } from './hook.js';
 
 const CLICK_EVENT = /^(?:(?:dbl)?click|(?:mouse|pointer)(?:down|up))$/;
-const MAX_LISTENERS = 500;
+const MAX_TARGETS = 500;
+const MAX_SELECTORS = 500;
 const MAX_SOURCE_CHARS = 20_000;
 const { toString } = Function.prototype;
 
@@ -24,10 +25,12 @@ const TESTS = [
 /** @param {import('./hook.js').Channel} channel */
 export function hookDelegation(channel) {
   /**
-   * The listeners that may delegate. A target is held weakly, and only the selectors of its listener are kept.
-   * @type {{target: WeakRef<EventTarget>, selectors: string[]}[]}
+   * The targets whose listeners may delegate, held weakly.
+   * @type {WeakRef<EventTarget>[]}
    */
-  let listeners = [];
+  let targets = [];
+  /** @type {WeakMap<EventTarget, Set<string>>} */
+  const selectorsByTarget = new WeakMap();
   /** @type {WeakMap<Function, string[]>} */
   const known = new WeakMap();
   const selectorsOf = (/** @type {unknown} */ listener) => {
@@ -35,12 +38,21 @@ export function hookDelegation(channel) {
     if (!known.has(listener)) known.set(listener, selectorsIn(apply(toString, listener, [])));
     return known.get(listener) ?? [];
   };
+  /** @type {(target: EventTarget, selectors: string[]) => void} */
+  const record = (target, selectors) => {
+    if (!selectorsByTarget.has(target) && targets.length < MAX_TARGETS) {
+      targets.push(new WeakRef(target));
+      selectorsByTarget.set(target, new Set());
+    }
+    const recorded = selectorsByTarget.get(target);
+    for (const selector of selectors) if (recorded && recorded.size < MAX_SELECTORS) recorded.add(selector);
+  };
   hook(EventTarget.prototype, 'addEventListener', (call, [type, listener], target) => {
     try {
-      if (typeof type === 'string' && CLICK_EVENT.test(type) && listeners.length < MAX_LISTENERS) {
+      if (typeof type === 'string' && CLICK_EVENT.test(type)) {
         const selectors = selectorsOf(listener);
         const mayDelegate = selectors.length > 0 || (jQueryKeys(target).length > 0 && target.firstElementChild);
-        if (mayDelegate) listeners.push({ target: new WeakRef(target ?? window), selectors });
+        if (mayDelegate) record(target ?? window, selectors);
       }
     } catch {
       // The page has broken a built-in that we rely on. Its own call must still succeed.
@@ -48,8 +60,9 @@ export function hookDelegation(channel) {
     return call();
   });
   channel.on('delegation', () => {
-    listeners = listeners.filter(({ target }) => target.deref());
-    const added = listeners.map(({ target, selectors }) => ({ target: target.deref(), selectors }));
+    targets = targets.filter((target) => target.deref());
+    const added = targets.flatMap((target) => target.deref() ?? [])
+      .map((target) => ({ target, selectors: selectorsByTarget.get(target) ?? [] }));
     const roots = [window, document, document.body, ...(document.body?.querySelectorAll(':scope > div, main') ?? [])];
     const assigned = roots.map((target) => ({ target, selectors: selectorsOf(Object(target).onclick) }));
     for (const { target, selectors } of [...added, ...assigned]) {

@@ -6,15 +6,17 @@ import {
 } from './dom.js';
 import { renderedBoxes } from './geometry.js';
 import { labelBeside } from './hints.js';
+import { CELLS, ITEMS, hasOtherText } from './list-items.js';
 import { NEVER_RENDERED, describe } from './names.js';
 import { elementOf, idOf } from './registry.js';
 import { CONTROL_ROLES, roleOf } from './roles.js';
 import { hasOwnRow, textOf } from './rows.js';
 import { topModal } from './states.js';
+import { oncePerTask } from './timing.js';
 import { buildTree } from './tree.js';
 
-const ITEMS = 'tr, li, article, [role=row], [role=listitem], [role=article], [role=treeitem], [role=option]';
-const CELLS = 'td, th, [role$=cell], [role$=header]';
+const ROWS_AND_CARDS = `${ITEMS}, article, [role=article]`;
+const TITLES = 'h1, h2, h3, h4, h5, h6, [role=heading], legend, caption, summary';
 /** The lengths at which snapshots clip a name. */
 const CLIPPED_AT = [60, 120, 300];
 const MAX_LISTED = 10;
@@ -45,9 +47,9 @@ export function locate(steps) {
     const entered = [...frames.keys()].map((frame) => ({ frame, step: first }));
     let reached = first + Number(current.size > 0);
     for (let step = first + 1; step < steps.length && current.size > 0; step++) {
-      const scopes = [...current.keys()];
+      const scopes = current;
       current = best(near(scopes, found[step]));
-      const within = [...frames.keys()].filter((frame) => scopes.some((scope) => contains(scope, frame)));
+      const within = [...frames.keys()].filter((frame) => [...scopes.keys()].some((each) => contains(each, frame)));
       const beside = current.size + within.length > 0 ? [] : near(scopes, frames).keys();
       for (const frame of [...within, ...beside]) entered.push({ frame, step });
       reached += Number(current.size > 0);
@@ -100,29 +102,35 @@ function best(ranked) {
 /**
  * For each scope, the candidates inside it. If it has none, those in the smallest element around it that has some,
  * as long as they belong to the same row or card.
- * @param {Element[]} scopes
+ * @param {Ranked} scopes
  * @param {Ranked} candidates
  */
 function near(scopes, candidates) {
   /** @type {Map<Element, Element[]>} */
   const under = new Map();
-  for (const element of candidates.keys()) {
-    for (const outer of ancestorsOf(element)) under.get(outer)?.push(element) ?? under.set(outer, [element]);
+  const paths = new Map([...candidates.keys()].map((element) => [element, ancestorsOf(element)]));
+  for (const [element, outers] of paths) {
+    for (const outer of outers) under.get(outer)?.push(element) ?? under.set(outer, [element]);
   }
   /** @type {Ranked} */
   const found = new Map();
-  for (const scope of scopes) {
+  for (const [scope, rank] of scopes) {
     const path = ancestorsOf(scope);
-    const edge = path.findIndex((outer) => matches(outer, ITEMS) || frameIds.has(outer));
+    const edge = path.findIndex((outer) => matches(outer, ROWS_AND_CARDS) || frameIds.has(outer));
     const levelOf = (/** @type {number} */ rank) => path.findIndex((outer, index) => (edge < 0 || index <= edge) &&
       under.get(outer)?.some((element) => Number(candidates.get(element)) <= rank));
     // In `text=Item 2 >> cell "2"`, the row's cell with that whole text beats the cell that holds the scope.
     const level = edge >= 0 && levelOf(OTHER_CASE) >= 0 ? levelOf(OTHER_CASE) : levelOf(LOOSE);
     if (level < 0) continue;
+    // A heading is the title of the rows below it. Other text outside a row says nothing about that row.
+    const title = closest(scope, TITLES);
+    const isTitle = rank !== LOOSE && title !== null && shownText(title) === shownText(scope);
     for (const element of under.get(path[level]) ?? []) {
-      const branch = ancestorsOf(element).find((outer) => parentOf(outer) === path[level]);
-      if (level > 0 && branch && areSeparateItems(path[level - 1], branch)) continue;
-      found.set(element, candidates.get(element) ?? LOOSE);
+      const outers = paths.get(element) ?? [];
+      const branch = outers.slice(0, outers.indexOf(path[level]));
+      const isInOtherItem = () => areSeparateItems(path[level - 1], branch[branch.length - 1]) ||
+        (!isTitle && branch.slice(1).some((outer) => matches(outer, ROWS_AND_CARDS) && hasOtherText(outer, element)));
+      if (level === 0 || branch.length === 0 || !isInOtherItem()) found.set(element, candidates.get(element) ?? LOOSE);
     }
   }
   return found;
@@ -134,17 +142,28 @@ function near(scopes, candidates) {
  * @param {Element} other
  */
 function areSeparateItems(own, other) {
-  const isAlike = tagOf(own) === tagOf(other) && unclobbered(own).classList[0] === unclobbered(other).classList[0];
-  if (!isAlike || matches(own, CELLS)) return false;
-  const [a, b] = [boxOf(own), boxOf(other)];
+  if (tagOf(own) !== tagOf(other) || matches(own, CELLS)) return false;
+  const classOf = (/** @type {Element} */ element) => unclobbered(element).classList[0];
+  if (classOf(own) !== classOf(other) && !isStriped(parentOf(own) ?? own)) return false;
+  const [a, b] = [knownBoxOf(own), knownBoxOf(other)];
   const areColumns = a.top < b.bottom && b.top < a.bottom && Math.max(a.height, b.height) < 80;
-  const isInControl = (/** @type {Text} */ { parentElement }) =>
-    parentElement !== null && closest(parentElement, 'button, a, select, [role=button]') !== null;
-  const hasOwnText = textNodesIn(other).some((node) => /[\p{L}\p{N}]/u.test(node.data) && !isInControl(node));
+  const hasOwnText = hasTextOutsideControls(other);
   const hasSameShape = unclobbered(own).firstElementChild !== null &&
     unclobbered(own).firstElementChild?.tagName === unclobbered(other).firstElementChild?.tagName;
   return hasSameShape ? !areColumns || hasOwnText : hasOwnText && !areColumns;
 }
+
+const knownBoxOf = oncePerTask(boxOf);
+
+const hasTextOutsideControls = oncePerTask((/** @type {Element} */ element) =>
+  textNodesIn(element).some(({ data, parentElement }) =>
+    /[\p{L}\p{N}]/u.test(data) && !(parentElement && closest(parentElement, 'button, a, select, [role=button]'))));
+
+/** Whether an element's children alternate between two classes, as the odd and even rows of a list do. */
+const isStriped = oncePerTask((/** @type {Element} */ list) => {
+  const classes = [...unclobbered(list).children].map((child) => unclobbered(child).classList[0]);
+  return classes.length > 2 && classes.every((name, index) => name === classes[index % 2]);
+});
 
 /** @param {string} selector */
 function isSelector(selector) {

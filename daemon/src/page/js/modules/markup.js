@@ -41,6 +41,7 @@ function belongsInMarkup(element, asShown) {
 function shownMarkup(element, editorInput) {
   const block = (/** @type {string} */ text) => `<pre>\n${escapeMarkup(text)}</pre>`;
   if (editorInput || element instanceof HTMLTextAreaElement) return block(valueOf(editorInput ?? element));
+  if (element instanceof HTMLInputElement && element.type === 'hidden') return '';
   if (element instanceof HTMLInputElement || element instanceof HTMLSelectElement) {
     const checked = checkedState(element);
     const value = isSecret(element) ? displayValue(element) : valueOf(element);

@@ -1,16 +1,18 @@
 // Collects the alerts, status lines and validation messages that an action causes.
 import {
-  ancestorsOf, clip, closest, focusedElement, isConnected, isVisible, matches, queryAll, queryIn, referencedBy,
-  shownText, unclobbered,
+  ancestorsOf, attribute, clip, closest, focusedElement, isConnected, isVisible, matches, queryAll, queryIn,
+  referencedBy, shownText, unclobbered,
 } from './dom.js';
 import { describe } from './names.js';
+import { oncePerTask } from './timing.js';
 
 const ALERTS = '[role=alert], [role=status], [role=alertdialog]';
 const LIVE_REGIONS = `${ALERTS}, output, [aria-live=polite], [aria-live=assertive]`;
 const INVALID_FIELDS = '[aria-invalid=true]';
 /** Many pages use no ARIA for their messages, but nearly all of those name them in one of these ways. */
 const MESSAGE_NAME = /error|invalid|flash|toast|snackbar|alert|success|warning/i;
-const NOT_A_MESSAGE = 'a, button, [role=button], label, pre, code, [contenteditable], [role=code], [role=grid], nav';
+const NOT_A_MESSAGE = `a, button, [role=button], label:not(.error), pre, code, [contenteditable], [role=code],
+  [role=grid], nav`;
 const MAX_MESSAGES = 5;
 const MAX_MESSAGE_CHARS = 300;
 const MAX_CHANGED_ELEMENTS = 300;
@@ -19,7 +21,7 @@ const MAX_SCANNED_ELEMENTS = 1000;
 /**
  * @typedef {object} Watch
  * @property {Map<Element, string>} before The messages that showed when the action began.
- * @property {Set<Element>} changed The elements that have been added, or given new text, since then.
+ * @property {Set<Element>} changed The elements that have been added, revealed or given new text since then.
  * @property {Element | null} form The form or dialog in which the action takes place.
  * @property {boolean} isSubmission
  * @property {Element | null} invalid The first field that failed the browser's own validation.
@@ -35,7 +37,8 @@ export function watchMessages(target = focusedElement()) {
   const before = messagesOf([...queryAll(`${LIVE_REGIONS}, ${INVALID_FIELDS}`), ...unmarkedMessagesIn(form)]);
   watch = { before, changed: new Set(), form, isSubmission: false, invalid: null };
   observer.disconnect();
-  observer.observe(document, { subtree: true, childList: true, characterData: true });
+  const attributes = { attributeFilter: ['class', 'style', 'hidden'], attributeOldValue: true };
+  observer.observe(document, { subtree: true, childList: true, characterData: true, ...attributes });
   for (const type of ['click', 'keydown', 'invalid']) addEventListener(type, noteSubmission, true);
 }
 
@@ -50,13 +53,23 @@ function noteSubmission(event) {
 
 /** @param {MutationRecord[]} records */
 function noteChanges(records) {
-  for (const { target, addedNodes, type } of records) {
+  for (const { target, addedNodes, type } of records.filter((each) => !each.attributeName || mayReveal(each))) {
     for (const node of type === 'childList' ? addedNodes : [target]) {
       const element = node instanceof Element ? node : node.parentElement;
       if (!watch || watch.changed.size >= MAX_CHANGED_ELEMENTS) return observer.disconnect();
       if (element) watch.changed.add(element);
     }
   }
+}
+
+/**
+ * Whether a change of an attribute may have brought a message into view.
+ * @param {MutationRecord} record
+ */
+function mayReveal({ target, attributeName, oldValue }) {
+  if (!(target instanceof Element) || attribute(target, String(attributeName)) === oldValue) return false;
+  if (attributeName === 'class') return isNamedAsMessage(target);
+  return oldValue !== null && (attributeName === 'hidden' || /display: ?none|visibility: ?hidden/.test(oldValue));
 }
 
 /**
@@ -121,7 +134,7 @@ function complaintAbout(field) {
  * @param {Element | null} root
  */
 function unmarkedMessagesIn(root) {
-  const elements = root ? [root, ...queryIn(root, '*')] : [];
+  const elements = root ? [root, ...queryIn(root, ':not(option, svg *)')] : [];
   if (elements.length > MAX_SCANNED_ELEMENTS) return [];
   return elements.filter((element) => (isNamedAsMessage(element) || isRedText(element)) && isPlainText(element));
 }
@@ -143,9 +156,18 @@ function isRedText(element) {
     .some((node) => node instanceof Text && /\p{L}/u.test(node.data));
   if (!hasWords) return false;
   const { color, fontFamily } = getComputedStyle(element);
-  const [red, green, blue] = color.match(/[\d.]+/g)?.map(Number) ?? [];
-  return red > 150 && green < red * 0.45 && blue < red * 0.55 && !fontFamily.includes('mono');
+  return isRed(color) && !fontFamily.includes('mono');
 }
+
+/** A colour may be given in any colour space, so it is painted and read back. */
+const isRed = oncePerTask((/** @type {string} */ color) => {
+  const canvas = new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true });
+  if (!canvas) return false;
+  canvas.fillStyle = color;
+  canvas.fillRect(0, 0, 1, 1);
+  const [red, green, blue] = canvas.getImageData(0, 0, 1, 1).data;
+  return red > 150 && green < red * 0.45 && blue < red * 0.55;
+});
 
 /** @param {Element} element */
 function isPlainText(element) {

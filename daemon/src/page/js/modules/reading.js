@@ -13,7 +13,7 @@ import { cellText, linesOf } from './text-lines.js';
 import { nextFrame } from './timing.js';
 import { buildTree } from './tree.js';
 
-/** Each step scrolls by this share of the pane, so that a sticky header hides nothing for good. */
+/** Each step scrolls by this share of the pane. Steps overlap, so a row under a sticky header shows in another. */
 const STEP = 0.8;
 const PLACEHOLDER = /^(?:loading\b.{0,20}|\.\.\.|…)$/i;
 const MAX_CHARS = 4_000_000;
@@ -27,13 +27,17 @@ const MAX_CHARS = 4_000_000;
  * @property {Map<number, Map<number, string>> | null} rows For a grid whose rows are numbered, its cells by position.
  * @property {number} rowCount How many rows the grid says it has.
  * @property {PlacedLine[]} lines For anything else, the lines so far.
+ * @property {{text: string, key: string} | null} fixed The text as it first was, until scrolling changes it.
  * @property {number} readTo Where the part that has been read ends, in the viewport.
  * @property {number} moved How far the last step scrolled.
  * @property {number} chars
  * @property {number} lastRow The index of the last row that this pass down a grid has taken.
  */
 
-/** @typedef {{text: string, element: Element, top: number, isFirst?: boolean}} PlacedLine `isFirst` of one step. */
+/**
+ * `isFirst` marks the first line that was taken after a scroll.
+ * @typedef {{text: string, element: Element, top: number, isFirst?: boolean}} PlacedLine
+ */
 
 /** @type {Sweep | null} */
 let sweep = null;
@@ -61,9 +65,8 @@ export async function startReading(id) {
   const pane = inside ?? ancestorsOf(element).find((outer) => isPane(outer, AXES.y)) ?? document.scrollingElement;
   const [grid] = nodesWithRole(tree, /^(?:grid|treegrid|table)$/).filter(isPartialGrid);
   const content = inside ? contentBoxOf(inside) : boxOf(element);
-  if (!pane || !(grid || (lines.length > 0 && hasGap(lines, content.top, content.bottom)))) {
-    return { text: joined(lines.map((line) => ({ ...line, top: boxOf(line.element).top }))) };
-  }
+  const text = joined(lines.map((line) => ({ ...line, top: boxOf(line.element).top })));
+  if (!pane || !(grid || (lines.length > 0 && hasGap(lines, content.top, content.bottom)))) return { text };
   const hidesColumns = grid?.states.some((state) => state.endsWith('columns'));
   const sidewaysPane = hidesColumns ? paneInside(element, AXES.x) : undefined;
   const positions = [...ancestorsOf(pane), ...ancestorsOf(element), sidewaysPane ?? pane].map((each) =>
@@ -71,9 +74,8 @@ export async function startReading(id) {
   const restore = () =>
     positions.forEach(({ each, ...at }) => unclobbered(each).scrollTo({ ...at, behavior: 'instant' }));
   const [rows, rowCount] = [grid ? new Map() : null, grid ? indexIn(grid.element, 'aria-rowcount') : 0];
-  sweep = {
-    element, pane, sidewaysPane, restore, rows, rowCount, lines: [], readTo: -Infinity, moved: 0, chars: 0, lastRow: 0,
-  };
+  const progress = { lines: [], readTo: -Infinity, moved: 0, chars: 0, lastRow: 0 };
+  sweep = { element, pane, sidewaysPane, restore, rows, rowCount, fixed: { text, key: keyOf(lines) }, ...progress };
   scrollIntoView(element, { block: inside ? 'nearest' : 'start', behavior: 'instant' });
   inside?.scrollTo({ top: -inside.scrollHeight, behavior: 'instant' });
   sidewaysPane?.scrollTo({ left: -sidewaysPane.scrollWidth, behavior: 'instant' });
@@ -230,7 +232,9 @@ function takeRows(state, rows, tree) {
  * @param {boolean} isLast
  */
 function takeLines(state, tree, view, mustTake, isLast) {
-  const lines = linesOf(tree).map((line) => ({ ...line, top: boxOf(line.element).top })).sort((a, b) => a.top - b.top);
+  const lines = linesOf(tree).map((line) => ({ ...line, top: boxOf(line.element).top }));
+  if (state.fixed && keyOf(lines) !== state.fixed.key) state.fixed = null;
+  lines.sort((a, b) => a.top - b.top);
   // A list that measures its rows as it draws them shifts them a little, which the last line taken reveals.
   const last = state.lines.at(-1);
   const shifts = lines.filter(({ text }) => text === last?.text)
@@ -258,6 +262,11 @@ function takeLines(state, tree, view, mustTake, isLast) {
   return true;
 }
 
+/** @param {{text: string}[]} lines */
+function keyOf(lines) {
+  return lines.map(({ text }) => text).join('\n');
+}
+
 /**
  * Blocks that stand side by side, as the columns of a row do, share a line.
  * @param {PlacedLine[]} lines
@@ -274,10 +283,11 @@ function joined(lines) {
 /** Ends the sweep. `missingRows` counts the rows that a grid says it has but never drew, as one with pages does. */
 export function finishReading() {
   if (!sweep) return { text: '', missingRows: 0 };
-  const { restore, rows, rowCount, lines } = sweep;
+  const { restore, rows, rowCount, lines, fixed } = sweep;
   sweep = null;
   restore();
-  if (!rows) return { text: joined(lines), missingRows: 0 };
+  // If scrolling changed nothing, the gaps were only space or pictures, and the document's own order is right.
+  if (!rows) return { text: fixed?.text ?? joined(lines), missingRows: 0 };
   const inOrder = (/** @type {Map<number, any>} */ items) =>
     [...items].sort(([a], [b]) => a - b).map(([, item]) => item);
   const text = inOrder(rows).map((cells) => inOrder(cells).join(' | ')).join('\n');

@@ -114,3 +114,22 @@ export function nextEvent(target, type, limitMs) {
     setTimeout(resolve, limitMs);
   });
 }
+
+/**
+ * Makes a function remember its results until our task ends. The page cannot change before then.
+ * @template K, V
+ * @param {(key: K) => V} compute
+ * @returns {(key: K) => V}
+ */
+export function oncePerTask(compute) {
+  /** @type {Map<K, V>} */
+  const results = new Map();
+  return (key) => {
+    if (results.has(key)) return /** @type {V} */ (results.get(key));
+    // A promise's callback runs even in a frame whose scripts are off, where `queueMicrotask` does nothing.
+    if (results.size === 0) Promise.resolve().then(() => results.clear());
+    const result = compute(key);
+    results.set(key, result);
+    return result;
+  };
+}
