@@ -133,3 +133,30 @@ fn a_slider_with_its_own_unit_says_what_it_shows() {
     );
     assert_eq!(agent.fill("Disk", "20")["value"], "200 GB");
 }
+
+#[test]
+fn a_combobox_is_set_through_its_own_list_and_not_its_hidden_select() {
+    let (agent, _site) = open(
+        "<div role=combobox aria-label='* Fruit :' onclick='list.hidden = !list.hidden'><b id=shown>None</b>\
+         <select hidden tabindex=-1 style='display: block; opacity: 0'><option>None<option>Pear</select>\
+         <ul id=list role=listbox hidden><li role=option onclick='shown.textContent = `Pear`'>Pear</ul></div>\
+         <input role=combobox aria-label=Town autocomplete=new-password aria-controls=towns>\
+         <ul id=towns role=listbox><li role=option onclick='town.textContent = `Lyon`; towns.hidden = true'>Lyon</ul><b id=town></b>",
+    );
+    agent.type_in("combobox \"Fruit\"", "Pear");
+    assert_eq!(agent.fill("Town", "Lyon")["typed"], "Lyon");
+    assert_eq!(agent.eval("[shown.textContent, town.textContent]"), json!(["Pear", "Lyon"]));
+}
+
+#[test]
+fn a_highlighted_option_is_not_taken_for_a_chosen_one() {
+    let (agent, _site) = open(
+        "<div><b id=chips></b><input id=box role=combobox aria-label=Fruit aria-controls=list aria-activedescendant=pear>\
+         <ul id=list role=listbox aria-multiselectable=true onclick='chips.append(`Pear`); box.value = ``'>\
+         <li id=pear role=option aria-selected=true>Pear</ul></div>",
+    );
+    for _ in 0..2 {
+        agent.ok("type", json!({"ref": "e1", "options": ["Pear"]}));
+        assert_eq!(agent.eval("chips.textContent"), "Pear");
+    }
+}

@@ -86,6 +86,7 @@ fn react_select_picks_and_react_window_is_read_whole() {
     agent.fill("Fixed", "Pear");
     agent.ok("type", json!({"ref": agent.find("Basket"), "options": ["Pear", "Apple"]}));
     assert_fails(&agent.try_fill("Fruit", "Mango"), "invalid_value");
+    assert_has(agent.see(), "[readonly] [shows=\"Pear\"]");
 
     let orders: Vec<String> = (0..400).map(|n| format!("Order {n} Delete")).collect();
     assert_eq!(agent.text_of("list \"Orders\""), orders.join("\n"));

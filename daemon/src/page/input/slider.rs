@@ -1,4 +1,4 @@
-//! Moving a slider to a value with real keys, or with the pointer if it takes no keys.
+//! Moving a slider to a value with real keys, or with the pointer if its keys cannot reach the value.
 
 use hermes_proto::{Code, Failure, text::quoted};
 use serde::Deserialize;
@@ -26,6 +26,7 @@ const SMALL_STEPS: [[&str; 2]; 2] = [["ArrowUp", "ArrowDown"], ["ArrowRight", "A
 /// Further than this many small steps, we try large ones first.
 const MANY_STEPS: f64 = 30.0;
 const MAX_PRESSES: f64 = 1000.0;
+const MAX_DRAGS: usize = 2;
 const MAX_NAMED_VALUES: usize = 200;
 
 #[derive(Deserialize)]
@@ -52,7 +53,11 @@ pub(super) async fn set(page: &Page, target: &Element<'_>) -> Result<(), Failure
     if start.is_native && !is_same(start.now, wanted) {
         target.script.call::<Ignored>("approachValue", json!([])).await?;
     }
-    if !slider.press_towards(wanted).await? && !start.is_native {
+    slider.press_towards(wanted).await?;
+    for _ in 0..MAX_DRAGS {
+        if start.is_native || is_same(slider.position().await?.now, wanted) {
+            break;
+        }
         slider.drag().await?;
         slider.press_towards(wanted).await?;
     }
@@ -88,11 +93,11 @@ impl Slider<'_> {
         self.position().await
     }
 
-    /// Returns whether it came as near as its steps allow.
-    async fn press_towards(&self, wanted: f64) -> Result<bool, Interrupt> {
+    /// Comes as near as the keys' steps allow.
+    async fn press_towards(&self, wanted: f64) -> Result<(), Interrupt> {
         let Position { mut now, has_focus, .. } = self.position().await?;
         if is_same(now, wanted) || !has_focus {
-            return Ok(is_same(now, wanted));
+            return Ok(());
         }
         for mut keys in SMALL_STEPS {
             let Some(step) = self.try_keys(&mut keys, &mut now, wanted).await? else { continue };
@@ -106,9 +111,9 @@ impl Slider<'_> {
             if presses <= MAX_PRESSES {
                 self.press(keys[usize::from(wanted < now)], presses).await?;
             }
-            return Ok(presses <= MAX_PRESSES);
+            break;
         }
-        Ok(false)
+        Ok(())
     }
 
     /// Presses one of the keys, and returns how far that moved the slider. Swaps them if it went the other way.

@@ -113,11 +113,11 @@ some(outer=>attribute(outer,"inert")!==null)||modal!==null&&!ancestors.includes(
 0,0)].flatMap(ancestorsOf);const modal=inFront.find(element=>element instanceof HTMLDialogElement&&element.matches(":modal"));return modal??[...document.getElementsByTagName(
 "dialog")].findLast(dialog=>dialog.matches(":modal"))??null}var secretFields=new WeakSet;function markSecret(field){secretFields.add(field);field.style.setProperty(
 "-webkit-text-security","disc","important");field.autocomplete="off"}function isSecret(element){if(!(element instanceof HTMLInputElement))return false;if(secretFields.
-has(element))return true;const isPassword=element.type==="password"||/-password\b/.test(element.autocomplete);return isPassword||/^(?:disc|circle|square)$/.test(
-getComputedStyle(element).getPropertyValue("-webkit-text-security"))}function displayValue(element){const value=valueOf(element);if(value&&isSecret(element))return MASK;
-if(value.length>MAX_VALUE&&editorKind(element)==="terminal")return`\u2026${lastLines(value)}`;return value.length>MAX_VALUE?`${clip(value,MAX_VALUE)} (${[...value].
-length} characters)`:value}function lastLines(text){const tail=text.slice(-MAX_VALUE-1);return tail.includes("\n")?tail.slice(tail.indexOf("\n")):` (${[...text].
-length} characters)`}function unclippedValue({value,element}){return value.length>MAX_VALUE?valueOf(element).slice(0,MAX_SEARCHED_VALUE):""}function valueOf(element){
+has(element))return true;const isPassword=element.type==="password"||/-password\b/.test(element.autocomplete)&&element.role!=="combobox";return isPassword||/^(?:disc|circle|square)$/.
+test(getComputedStyle(element).getPropertyValue("-webkit-text-security"))}function displayValue(element){const value=valueOf(element);if(value&&isSecret(element))
+return MASK;if(value.length>MAX_VALUE&&editorKind(element)==="terminal")return`\u2026${lastLines(value)}`;return value.length>MAX_VALUE?`${clip(value,MAX_VALUE)}\
+ (${[...value].length} characters)`:value}function lastLines(text){const tail=text.slice(-MAX_VALUE-1);return tail.includes("\n")?tail.slice(tail.indexOf("\n")):
+` (${[...text].length} characters)`}function unclippedValue({value,element}){return value.length>MAX_VALUE?valueOf(element).slice(0,MAX_SEARCHED_VALUE):""}function valueOf(element){
 if(element instanceof HTMLInputElement){if(element.type==="file")return[...element.files??[]].map(file=>file.name).join(", ");if(element.type==="range")return attribute(
 element,"aria-valuetext")??element.value;return VALUELESS_TYPES.has(element.type)?"":element.value}if(element instanceof HTMLAnchorElement||element instanceof HTMLButtonElement)
 return ariaValueOf(element);const drawn=drawnText(element);if(drawn!==null)return drawn;if(element instanceof HTMLTextAreaElement)return element.value;if(element instanceof
@@ -155,35 +155,36 @@ fs metadata symbol clipPath mask");function nameOf(element,role){const context={
 authorName(element,context))||(NAMED_BY_CONTENT.has(role)?collapseWhitespace(contentText(element,getComputedStyle(element),context)):"")||collapseWhitespace(attribute(
 element,"title")??"")||placeholderOf(element)}function placeholderOf(element){return collapseWhitespace(attribute(element,"placeholder")??attribute(element,"ari\
 a-placeholder")??"")}function describe(element){const role=roleOf(element);const id=attribute(element,"id");const context={seen:new Set([element]),referenced:false,
-includeHidden:false};const text=nameOf(element,role)||collapseWhitespace(contentText(element,getComputedStyle(element),context));const kind=role||`<${tagOf(element)}${id?
-` id=${clip(id,30)}`:""}>`;return text?`${kind} ${JSON.stringify(clip(text,80))}`:kind}function labelsOf(element){const labels=element instanceof HTMLFormElement||
-!("labels"in element)?null:element.labels;return labels instanceof NodeList?[...labels]:[]}function authorName(element,context){const ids=context.referenced?null:
-attribute(element,"aria-labelledby");return ids&&referencedName(element,ids)||attribute(element,"aria-label")?.trim()||internals.get(element)?.name||nativeName(
-element,context)}function referencedName(element,ids){const labellers=ids.split(/\s+/).flatMap(id=>rootOf(element).getElementById(id)??[]);const parts=labellers.
-map(labeller=>{if(labeller===element&&NAMED_BY_VALUE.has(roleOf(element)))return attribute(element,"aria-label")??"";const includeHidden=!isRendered(labeller,{visibilityProperty:true})||
-attribute(labeller,"aria-hidden")==="true";return textAlternative(labeller,{seen:new Set(labeller===element?[]:[element]),referenced:true,includeHidden})});const distinct=labellers.
-some(labeller=>labeller===element)?[...new Set(parts.map(collapseWhitespace))]:parts;return distinct.join(" ").trim()}function nativeName(element,context){const labels=labelsOf(
-element);const labelled=labels.length>0&&labels.map(label=>textAlternative(label,context)).join(" ").trim();if(labelled)return labelled;if(element instanceof HTMLInputElement){
-const value=attribute(element,"value");if(element.type==="image")return element.alt||value||element.title||"Submit";if(element.type==="file")return element.title||
-(element.multiple?"Choose Files":"Choose File");if(element.type==="submit")return value??"Submit";if(element.type==="reset")return value??"Reset";return element.
-type==="button"?value??"":""}if(element instanceof HTMLImageElement||element instanceof HTMLAreaElement)return element.alt;if(element instanceof HTMLOptionElement||
-element instanceof HTMLOptGroupElement)return element.label;const captionTag=element instanceof SVGElement?"title":CAPTION_TAGS.get(tagOf(element));const caption=captionTag&&
-childrenOf(element).find(child=>child instanceof Element&&tagOf(child)===captionTag);if(!(caption instanceof Element))return"";return captionTag==="title"?caption.
-textContent:textAlternative(caption,context)}function textAlternative(element,context){if(context.seen.has(element)||NEVER_RENDERED.has(tagOf(element)))return"";
-context.seen.add(element);const style=getComputedStyle(element);const{display}=style;if(!context.includeHidden&&(display==="none"||attribute(element,"aria-hidde\
-n")==="true"))return"";if(tagOf(element)==="br")return" ";const role=roleOf(element);if(!context.includeHidden&&style.visibility!=="visible")return contentText(
-element,style,context);const given=NAMED_BY_VALUE.has(role)&&displayValue(element)||authorName(element,context);if(given)return` ${given} `;const isOpaque=element instanceof
-HTMLTextAreaElement||NOT_PART_OF_A_NAME.has(role)&&!context.referenced;const content=isOpaque?"":contentText(element,style,context);const title=role&&!content.trim()&&
-attribute(element,"alt")!==""?attribute(element,"title"):null;const isInline=display==="contents"||display==="inline"&&(!context.includeHidden||isRendered(element));
-const needsSpaces=title||!isInline||CONTROL_ROLES.has(role)&&role!=="link";return needsSpaces?` ${title??content} `:content}function contentText(element,style,context){
-const showsText=context.includeHidden||style.visibility==="visible";const generates=showsText&&mayGenerateText(element);let text=generates?generatedText(element,
-"::before"):"";for(const child of contentsOf(element)){if(child instanceof Element)text+=textAlternative(child,context);else if(showsText&&(typeof child==="stri\
-ng"||child instanceof Text)){text+=applyTextTransform(typeof child==="string"?child:child.data,style.textTransform)}}return generates?text+generatedText(element,
-"::after"):text}function applyTextTransform(text,transform){if(transform==="capitalize")return text.replace(/(?<![\p{L}\p{N}'’])\p{L}/gu,letter=>letter.toUpperCase());
-return transform==="uppercase"?text.toUpperCase():transform==="lowercase"?text.toLowerCase():text}function generatedText(element,pseudo){const style=getComputedStyle(
-element,pseudo);const{content}=style;if(!content.includes('"')||style.display==="none"||style.visibility!=="visible")return"";let parts=[];for(const[token,text2]of content.
-matchAll(/[\w-]+\((?:"(?:\\.|[^"\\])*"|[^)"])*\)|"((?:\\.|[^"\\])*)"|\//gs)){if(token==="/")parts=[];else if(text2)parts.push(text2.replace(/\\[\da-f]{1,6} ?/g,
-" ").replace(/\\(.)/g,"$1"))}const text=parts.join("").replace(/\p{Co}/gu,"");return style.display==="inline"?text:` ${text} `}var MOTION_PROPERTIES=new RegExp("^(?:transform|translate|scale|rotate|top|left|right|bottom|inset|margin|offsetDistance)|(?:^|min|max)(?:width|height)$","i");var VISIBILITY_PROPERTIES=/^(?:opacity|visibility|display|contentVisibility|gridTemplate)/;
+includeHidden:false};const isField=/^(?:combobox|listbox|textbox)$/.test(role);const text=nameOf(element,role)||(isField?"":collapseWhitespace(contentText(element,
+getComputedStyle(element),context)));const kind=role||`<${tagOf(element)}${id?` id=${clip(id,30)}`:""}>`;return text?`${kind} ${JSON.stringify(clip(text,80))}`:
+kind}function labelsOf(element){const labels=element instanceof HTMLFormElement||!("labels"in element)?null:element.labels;return labels instanceof NodeList?[...labels]:
+[]}function authorName(element,context){const ids=context.referenced?null:attribute(element,"aria-labelledby");return ids&&referencedName(element,ids)||attribute(
+element,"aria-label")?.trim()||internals.get(element)?.name||nativeName(element,context)}function referencedName(element,ids){const labellers=ids.split(/\s+/).flatMap(
+id=>rootOf(element).getElementById(id)??[]);const parts=labellers.map(labeller=>{if(labeller===element&&NAMED_BY_VALUE.has(roleOf(element)))return attribute(element,
+"aria-label")??"";const includeHidden=!isRendered(labeller,{visibilityProperty:true})||attribute(labeller,"aria-hidden")==="true";return textAlternative(labeller,
+{seen:new Set(labeller===element?[]:[element]),referenced:true,includeHidden})});const distinct=labellers.some(labeller=>labeller===element)?[...new Set(parts.map(
+collapseWhitespace))]:parts;return distinct.join(" ").trim()}function nativeName(element,context){const labels=labelsOf(element);const labelled=labels.length>0&&
+labels.map(label=>textAlternative(label,context)).join(" ").trim();if(labelled)return labelled;if(element instanceof HTMLInputElement){const value=attribute(element,
+"value");if(element.type==="image")return element.alt||value||element.title||"Submit";if(element.type==="file")return element.title||(element.multiple?"Choose F\
+iles":"Choose File");if(element.type==="submit")return value??"Submit";if(element.type==="reset")return value??"Reset";return element.type==="button"?value??"":
+""}if(element instanceof HTMLImageElement||element instanceof HTMLAreaElement)return element.alt;if(element instanceof HTMLOptionElement||element instanceof HTMLOptGroupElement)
+return element.label;const captionTag=element instanceof SVGElement?"title":CAPTION_TAGS.get(tagOf(element));const caption=captionTag&&childrenOf(element).find(
+child=>child instanceof Element&&tagOf(child)===captionTag);if(!(caption instanceof Element))return"";return captionTag==="title"?caption.textContent:textAlternative(
+caption,context)}function textAlternative(element,context){if(context.seen.has(element)||NEVER_RENDERED.has(tagOf(element)))return"";context.seen.add(element);const style=getComputedStyle(
+element);const{display}=style;if(!context.includeHidden&&(display==="none"||attribute(element,"aria-hidden")==="true"))return"";if(tagOf(element)==="br")return"\
+ ";const role=roleOf(element);if(!context.includeHidden&&style.visibility!=="visible")return contentText(element,style,context);const given=NAMED_BY_VALUE.has(role)&&
+displayValue(element)||authorName(element,context);if(given)return` ${given} `;const isOpaque=element instanceof HTMLTextAreaElement||NOT_PART_OF_A_NAME.has(role)&&
+!context.referenced;const content=isOpaque?"":contentText(element,style,context);const title=role&&!content.trim()&&attribute(element,"alt")!==""?attribute(element,
+"title"):null;const isInline=display==="contents"||display==="inline"&&(!context.includeHidden||isRendered(element));const needsSpaces=title||!isInline||CONTROL_ROLES.
+has(role)&&role!=="link";return needsSpaces?` ${title??content} `:content}function contentText(element,style,context){const showsText=context.includeHidden||style.
+visibility==="visible";const generates=showsText&&mayGenerateText(element);let text=generates?generatedText(element,"::before"):"";for(const child of contentsOf(
+element)){if(child instanceof Element)text+=textAlternative(child,context);else if(showsText&&(typeof child==="string"||child instanceof Text)){text+=applyTextTransform(
+typeof child==="string"?child:child.data,style.textTransform)}}return generates?text+generatedText(element,"::after"):text}function applyTextTransform(text,transform){
+if(transform==="capitalize")return text.replace(/(?<![\p{L}\p{N}'’])\p{L}/gu,letter=>letter.toUpperCase());return transform==="uppercase"?text.toUpperCase():transform===
+"lowercase"?text.toLowerCase():text}function generatedText(element,pseudo){const style=getComputedStyle(element,pseudo);const{content}=style;if(!content.includes(
+'"')||style.display==="none"||style.visibility!=="visible")return"";let parts=[];for(const[token,text2]of content.matchAll(/[\w-]+\((?:"(?:\\.|[^"\\])*"|[^)"])*\)|"((?:\\.|[^"\\])*)"|\//gs)){
+if(token==="/")parts=[];else if(text2)parts.push(text2.replace(/\\[\da-f]{1,6} ?/g," ").replace(/\\(.)/g,"$1"))}const text=parts.join("").replace(/\p{Co}/gu,"");
+return style.display==="inline"?text:` ${text} `}var MOTION_PROPERTIES=new RegExp("^(?:transform|translate|scale|rotate|top|left|right|bottom|inset|margin|offsetDistance)|(?:^|min|max)(?:width|height)$","i");var VISIBILITY_PROPERTIES=/^(?:opacity|visibility|display|contentVisibility|gridTemplate)/;
 var MAX_AWAITED_ANIMATION_MS=500;var canRunCallbacks=(()=>{let ran=false;const probe=new EventTarget;probe.addEventListener("probe",()=>ran=true);probe.dispatchEvent(
 new Event("probe"));return ran&&matchMedia("(scripting: enabled)").matches})();function nextTask(){if(canRunCallbacks)return new Promise(resolve=>setTimeout(resolve))}
 function nextFrame(){if(!canRunCallbacks)return;return new Promise(resolve=>{requestAnimationFrame(()=>setTimeout(resolve));setTimeout(resolve,100)})}var hadPendingAnimation=false;
@@ -286,13 +287,18 @@ const elements=shownOptions().filter(each=>!isDisabled(each));const options=elem
 trim().split("\n")[0]:"";const labels=new Set([shownText(element),nameOf(element,"option"),collapseWhitespace(firstLine)]);return[...labels].map(each=>({element,
 label:each}))});const found=optionNamed(options,label);const same=new Set(options.filter(option=>option.label===found?.label).map(({element})=>element));const distinct=new Set(
 [...same].map(shownText)).size;if(!found||distinct>1){const isOpen=widget.some(outer=>attribute(outer,"aria-expanded")==="true");return{offered:listChoices(elements.
-map(shownText)),count:elements.length,isOpen}}chosen=found.element;isMultiple=closest(chosen,"[aria-multiselectable=true]")!==null;return{id:idOf(chosen),label:found.
-label,isSelected:isMultiple&&matches(chosen,"[aria-selected=true]")}}function choiceOutcome(label){const option=listedChoice();if(showsLabel(label)||option&&closest(
-option,"[aria-selected=true], [aria-checked=true]"))return"taken";return option?"ignored":"unclear"}function listedChoice(){return chosen&&isConnected(chosen)&&
-isVisible(chosen)?chosen:null}function keptOnlyLastChoice(labels){const shown=labels.filter(showsLabel);return!isMultiple&&labels.length>1&&shown.length===1&&shown[0]===
-labels.at(-1)&&!widget.slice(0,3).some(outer=>isConnected(outer)&&/\+ ?\d/.test(shownText(outer)))}function showsLabel(label){const option=listedChoice();const list=option&&
-(closest(option,"[role=listbox]")??option);const around=widget.filter(outer=>isConnected(outer)&&!isRootOrBody(outer)&&!outer.contains(list));const texts=around.
-flatMap(outer=>[shownText(outer),valueOf(outer),...queryIn(outer,"input").map(valueOf)]);return texts.some(text=>text.includes(label))}var SAMPLE_POINTS=[.5,.2,.8,.04,.96].flatMap(x=>[.5,.2,.8].map(y=>({x,y})));var MAX_FRAGMENTS=8;function renderedBoxes(element){const hasArea=box=>box.width>0&&
+map(shownText)),count:elements.length,isOpen}}chosen=found.element;isMultiple=closest(chosen,"[aria-multiselectable=true]")!==null;const isSelected=isMultiple&&
+matches(chosen,"[aria-selected=true]")&&(isMarkedAsChosen(chosen)||showsLabel(found.label));return{id:idOf(chosen),label:found.label,isSelected}}function choiceOutcome(label){
+const option=listedChoice();if(showsLabel(label)||option&&isMarkedAsChosen(option))return"taken";return option&&!matches(option,"[aria-selected=true]")?"ignored":
+"unclear"}function listedChoice(){return chosen&&isConnected(chosen)&&isVisible(chosen)?chosen:null}function keptOnlyLastChoice(labels){const shown=labels.filter(
+showsLabel);return!isMultiple&&labels.length>1&&shown.length===1&&shown[0]===labels.at(-1)&&!widget.slice(0,3).some(outer=>isConnected(outer)&&/\+ ?\d/.test(shownText(
+outer)))}function showsLabel(label){const isOwn=other=>!isConnected(widget[0])||other.contains(widget[0])||widget[0].contains(other);const box=widget.findLast(outer=>isConnected(
+outer)&&!isRootOrBody(outer)&&queryIn(outer,"[role=combobox]").every(isOwn));if(!box)return false;const option=listedChoice();const list=option&&(closest(option,
+"[role=listbox]")??option);const nodes=textNodesIn(box).filter(({parentElement:parent})=>parent&&isVisible(parent)&&!list?.contains(parent)&&!closest(parent,"[a\
+ria-live], option"));const inputs=isMultiple?[]:[box,...queryIn(box,"input")].filter(each=>each instanceof HTMLInputElement);const texts=[collapseWhitespace(nodes.
+map(({data})=>data).join("")),...inputs.map(valueOf)];return texts.some(text=>text.includes(label))}function isMarkedAsChosen(option){const owners=[focusedElement(),
+...widget].flatMap(each=>each??[]);const isHighlighted=owners.some(owner=>attribute(owner,"aria-activedescendant")===option.id);return closest(option,`[aria-che\
+cked=true]${isHighlighted?"":", [aria-selected=true]"}`)!==null}var SAMPLE_POINTS=[.5,.2,.8,.04,.96].flatMap(x=>[.5,.2,.8].map(y=>({x,y})));var MAX_FRAGMENTS=8;function renderedBoxes(element){const hasArea=box=>box.width>0&&
 box.height>0;const own=[...unclobbered(element).getClientRects()].filter(hasArea);if(own.length>0)return own;const isStretched=["::before","::after"].some(pseudo=>getComputedStyle(
 element,pseudo).position==="absolute");if(isStretched&&element instanceof HTMLElement&&element.offsetParent)return[boxOf(element.offsetParent)];const boxesOf=child=>{
 if(child instanceof Element)return renderedBoxes(child);const range=new Range;range.selectNode(child);return[...range.getClientRects()].filter(hasArea)};return childrenOf(
@@ -402,47 +408,51 @@ e"}));slider.element.dispatchEvent(new MouseEvent("mouseup",details))}function s
 element,"aria-orientation")==="vertical";const isTrack=({width,height})=>(isVertical?height>2*width:width>2*height)&&Math.max(width,height)>50;const track=ancestorsOf(
 element).slice(0,4).map(boxOf).find(isTrack);if(!track)return null;const[[min,max],own]=[limitsOf(element),boxOf(element)];const middle={x:own.left+own.width/2,
 y:own.top+own.height/2};const placeOf=value=>{const share=Math.min(Math.max((value-min)/(max-min),.001),.999);return isVertical?{x:middle.x,y:track.bottom-track.
-height*share}:{x:track.left+track.width*share,y:middle.y}};return{points:[isTrack(own)?placeOf(numberOf(element)):middle,placeOf(Number(slider.text))]}}var NEXT_BOX_TIMEOUT_MS=500;var TEXT_TYPES=/^(?:email|number|password|search|tel|text|url)$/;var FIELD_WIDGET=/^(?:application|combobox|gridcell|searchbox|slider|spinbutton|textbox|)$/;
-var NUMBER=/^\s*(?:-?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)?\s*$/i;var fields=[];var findReplacement=()=>void 0;var textAround="";var SECRET_PHRASE=obstacle("blocke\
-d","holds a password, which can only be replaced whole");var keystrokes=0;var onKeystroke=()=>{};function countKeystroke({isTrusted,shiftKey,ctrlKey}){if(!isTrusted||
-shiftKey||ctrlKey)return;keystrokes++;onKeystroke()}function trackField(field){const root=rootOf(field);const keyOf2=each=>["id","name","type","aria-label"].map(
-name2=>attribute(each,name2)).join();const key=keyOf2(field);const similar=()=>[...root.querySelectorAll(CSS.escape(field.localName))].filter(each=>keyOf2(each)===
-key);const before=similar();findReplacement=()=>{const now=similar();return now.length===before.length?now[before.indexOf(field)]:void 0};fields=[field]}async function prepareField(id,text,options,edit){
-const target=elementOf(id);if(!target)return STALE_REF;const field=fieldIn(target);const isList2=isClosedCombobox(target,field);const refusal=typingObstacle(isList2?
-target:field??target,text,isList2);if(refusal)return refusal;const isPicked=field instanceof HTMLSelectElement||field instanceof HTMLInputElement&&hasNativePicker(
-field);const isSlider=!isList2&&/^(?:slider|spinbutton)$/.test(roleOf(field??target))&&(!field||isPicked);if(!field&&!isList2&&!isSlider)return obstacle("not_ed\
-itable",`is ${describe(target)}, which takes no text`);if(edit!=="replace"&&(isPicked||isList2||isSlider)){return obstacle("invalid_value","takes only a whole v\
-alue, so leave out mode and replace")}if(isList2)return{kind:"list"};if(options&&!(field instanceof HTMLSelectElement)&&!(field&&offersChoices(field))){return obstacle(
-"invalid_value","offers no list to choose from, so pass text or click its options one by one")}const blocker=blockingOverlay(field??target);if(blocker)return blocker;
-if(isSlider||!field)return prepareSlider(field??target,text);const before=valueOf(field);trackField(field);if(!isPicked)return prepareTextField(field,before,edit);
-const picked=field instanceof HTMLSelectElement?pickOptions(field,options??[text]):pickValue(field,text);return typeof picked==="string"?{kind:"picked",before,expected:picked}:
-picked}async function prepareTextField(field,before,edit){const lostFocus=await focusField(field);if(lostFocus)return lostFocus;const focused=fields[0];keystrokes=
-0;addEventListener("keyup",countKeystroke,true);const editor=editorKind(focused);if(editor)return{kind:editor,before};if(isSecret(focused)&&typeof edit==="objec\
-t")return SECRET_PHRASE;if(edit==="replace")selectContents(focused);const kept=edit==="replace"?["",""]:await placeCaret(focused,edit);if("obstacle"in kept)return kept;
-textAround=textNear(focused);const kind=focused instanceof HTMLInputElement?"line":focused instanceof HTMLTextAreaElement?"lines":"editor";const choices={offersChoices:offersChoices(
-focused),onlyFilters:!before&&focused.offsetWidth<=30};return{kind,before,kept:[kept[0],kept[1]],secret:isSecret(focused),...choices}}async function focusField(field){
-scrollIntoView(surfaceOf(field)??field,{block:"nearest",inline:"nearest",behavior:"instant"});field.focus();await nextTask();const lostFocusTo=followFocus();if(lostFocusTo)
-return obstacle("rejected",`does not keep the focus, which went to ${lostFocusTo}`);trackField(fields[fields.length-1]);return null}async function focusEditor(id){
-const target=elementOf(id);const field=target&&fieldIn(target);if(!field)return STALE_REF;trackField(field);return blockingOverlay(field)??await focusField(field)??
-true}async function selectPhrase(id,phrase){const target=elementOf(id);if(!target)return STALE_REF;const field=fieldIn(target);if(field&&isSecret(field))return SECRET_PHRASE;
-if(field&&editorKind(field)==="terminal")return obstacle("unsupported","is a terminal, which has no caret");const refusal=field?await focusEditor(id):blockingOverlay(
-target);if(refusal&&refusal!==true)return refusal;if(field&&editorKind(field))return false;const selected=await selectPhraseIn(field?fields[0]:target,phrase);return"\
-obstacle"in selected?selected:true}function textToSearch(id){const target=elementOf(id);if(!target)return STALE_REF;const field=fieldIn(target);return field?isSecret(
-field)?"":valueOf(field):unclobbered(target).textContent}function selectAllInEditContext(){const context=editContextOf(fields[0]);context?.updateSelection(0,context.
-text.length)}async function afterKey(awaited=0){while(keystrokes<awaited)await new Promise(resolve=>onKeystroke=()=>resolve(nextTask()));await nextTask();const count=fields.
-length;const box=fields[count-1];if(focusedElement()===box&&hasNextBox(box))await nextEvent(window,"focusin",NEXT_BOX_TIMEOUT_MS);const lostFocusTo=followFocus();
-if(fields.length>count)selectContents(fields[count]);return lostFocusTo}function insertLines(text){const field=fields[fields.length-1];if(field instanceof HTMLTextAreaElement){
-const{maxLength,value,selectionStart,selectionEnd}=field;const room=maxLength<0?Infinity:maxLength-value.length+selectionEnd-selectionStart;return field.setRangeText(
-text.slice(0,Math.max(room,0)),selectionStart,selectionEnd,"end")}if(sendClipboardEvent("paste",field,{"text/plain":text}))return;const lines=document.createElement(
-"span");lines.innerText=text;const[range,fragment]=[getSelection()?.getRangeAt(0),document.createDocumentFragment()];fragment.append(...lines.childNodes);range?.
-deleteContents();range?.insertNode(fragment);getSelection()?.collapseToEnd()}function insertSecret(secret){const field=fields[fields.length-1];if(!(field instanceof
-HTMLInputElement)||!TEXT_TYPES.test(field.type)){return obstacle("not_editable","is not a one-line field, and only those can take a secret")}if(focusedElement()!==
-field)return obstacle("rejected","does not keep the focus");markSecret(field);field.select();return document.execCommand("insertText",false,secret)}function readField(){
-followFocus();const present=fields.filter(isConnected);const replacement=present.length===0&&findReplacement();if(replacement)present.push(replacement);if(present.
-length===0)return null;const[value,shown]=[present.map(valueOf).join(""),present.map(displayValue).join("")];return{value,shown,aroundBefore:textAround,around:textNear(
-present[0])}}function textNear(field){const isWidget=outer=>outer.getElementsByTagName("*").length<200;const widget2=ancestorsOf(field).slice(1,4).filter(outer=>!(outer instanceof
-HTMLFormElement)).findLast(isWidget);return widget2&&field instanceof HTMLInputElement?shownText(widget2):""}function followFocus(){const[current,focused]=[fields[fields.
-length-1],focusedElement()];if(focused===current||isEditingHost(current)&&ancestorsOf(focused).includes(current))return null;if(focused&&isTextField(focused)&&!isReadOnly(
+height*share}:{x:track.left+track.width*share,y:middle.y}};const[now,wanted,{lastDrag}]=[numberOf(element),Number(slider.text),slider];if(isTrack(own))return{points:[
+placeOf(now),placeOf(wanted)]};if(lastDrag?.from===now)return null;const unit=lastDrag?lastDrag.unit*(wanted-lastDrag.from)/(now-lastDrag.from):(isVertical?-track.
+height:track.width)/(max-min);slider.lastDrag={from:now,unit};const distance=unit*(wanted-now);return{points:[middle,{x:middle.x+(isVertical?0:distance),y:middle.
+y+(isVertical?distance:0)}]}}var NEXT_BOX_TIMEOUT_MS=500;var TEXT_TYPES=/^(?:email|number|password|search|tel|text|url)$/;var FIELD_WIDGET=/^(?:application|combobox|gridcell|searchbox|slider|spinbutton|textbox|)$/;
+var MANAGED_SELECT='select:is([hidden], [tabindex="-1"], [aria-hidden=true])';var NUMBER=/^\s*(?:-?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)?\s*$/i;var fields=[];var findReplacement=()=>void 0;
+var textAround="";var SECRET_PHRASE=obstacle("blocked","holds a password, which can only be replaced whole");var keystrokes=0;var onKeystroke=()=>{};function countKeystroke({
+isTrusted,shiftKey,ctrlKey}){if(!isTrusted||shiftKey||ctrlKey)return;keystrokes++;onKeystroke()}function trackField(field){const root=rootOf(field);const keyOf2=each=>[
+"id","name","type","aria-label"].map(name2=>attribute(each,name2)).join();const key=keyOf2(field);const similar=()=>[...root.querySelectorAll(CSS.escape(field.localName))].
+filter(each=>keyOf2(each)===key);const before=similar();findReplacement=()=>{const now=similar();return now.length===before.length?now[before.indexOf(field)]:void 0};
+fields=[field]}async function prepareField(id,text,options,edit){const target=elementOf(id);if(!target)return STALE_REF;const field=fieldIn(target);const isList2=isClosedCombobox(
+target,field);const refusal=typingObstacle(isList2?target:field??target,text,isList2);if(refusal)return refusal;const isPicked=field instanceof HTMLSelectElement||
+field instanceof HTMLInputElement&&hasNativePicker(field);const isSlider=!isList2&&/^(?:slider|spinbutton)$/.test(roleOf(field??target))&&(!field||isPicked);if(!field&&
+!isList2&&!isSlider){const until=roleOf(target)==="gridcell"?" until its editor is opened, usually by a double click":"";return obstacle("not_editable",`is ${describe(
+target)}, which takes no text${until}`)}if(edit!=="replace"&&(isPicked||isList2||isSlider)){return obstacle("invalid_value","takes only a whole value, so leave \
+out mode and replace")}if(isList2)return{kind:"list"};if(options&&!(field instanceof HTMLSelectElement)&&!(field&&offersChoices(field))){return obstacle("invali\
+d_value","offers no list to choose from, so pass text or click its options one by one")}const blocker=blockingOverlay(field??target);if(blocker)return blocker;if(isSlider||
+!field)return prepareSlider(field??target,text);const before=valueOf(field);trackField(field);if(!isPicked)return prepareTextField(field,before,edit);const picked=field instanceof
+HTMLSelectElement?pickOptions(field,options??[text]):pickValue(field,text);return typeof picked==="string"?{kind:"picked",before,expected:picked}:picked}async function prepareTextField(field,before,edit){
+const lostFocus=await focusField(field);if(lostFocus)return lostFocus;const focused=fields[0];keystrokes=0;addEventListener("keyup",countKeystroke,true);const editor=editorKind(
+focused);if(editor)return{kind:editor,before};if(isSecret(focused)&&typeof edit==="object")return SECRET_PHRASE;if(edit==="replace")selectContents(focused);const kept=edit===
+"replace"?["",""]:await placeCaret(focused,edit);if("obstacle"in kept)return kept;textAround=textNear(focused);const kind=focused instanceof HTMLInputElement?"l\
+ine":focused instanceof HTMLTextAreaElement?"lines":"editor";const choices={offersChoices:offersChoices(focused),onlyFilters:!before&&focused.offsetWidth<=30};return{
+kind,before,kept:[kept[0],kept[1]],secret:isSecret(focused),...choices}}async function focusField(field){scrollIntoView(surfaceOf(field)??field,{block:"nearest",
+inline:"nearest",behavior:"instant"});field.focus();await nextTask();const lostFocusTo=followFocus();if(lostFocusTo)return obstacle("rejected",`does not keep th\
+e focus, which went to ${lostFocusTo}`);trackField(fields[fields.length-1]);return null}async function focusEditor(id){const target=elementOf(id);const field=target&&
+fieldIn(target);if(!field)return STALE_REF;trackField(field);return blockingOverlay(field)??await focusField(field)??true}async function selectPhrase(id,phrase){
+const target=elementOf(id);if(!target)return STALE_REF;const field=fieldIn(target);if(field&&isSecret(field))return SECRET_PHRASE;if(field&&editorKind(field)===
+"terminal")return obstacle("unsupported","is a terminal, which has no caret");const refusal=field?await focusEditor(id):blockingOverlay(target);if(refusal&&refusal!==
+true)return refusal;if(field&&editorKind(field))return false;const selected=await selectPhraseIn(field?fields[0]:target,phrase);return"obstacle"in selected?selected:
+true}function textToSearch(id){const target=elementOf(id);if(!target)return STALE_REF;const field=fieldIn(target);return field?isSecret(field)?"":valueOf(field):
+unclobbered(target).textContent}function selectAllInEditContext(){const context=editContextOf(fields[0]);context?.updateSelection(0,context.text.length)}async function afterKey(awaited=0){
+while(keystrokes<awaited)await new Promise(resolve=>onKeystroke=()=>resolve(nextTask()));await nextTask();const count=fields.length;const box=fields[count-1];if(focusedElement()===
+box&&hasNextBox(box))await nextEvent(window,"focusin",NEXT_BOX_TIMEOUT_MS);const lostFocusTo=followFocus();if(fields.length>count)selectContents(fields[count]);
+return lostFocusTo}function insertLines(text){const field=fields[fields.length-1];if(field instanceof HTMLTextAreaElement){const{maxLength,value,selectionStart,
+selectionEnd}=field;const room=maxLength<0?Infinity:maxLength-value.length+selectionEnd-selectionStart;return field.setRangeText(text.slice(0,Math.max(room,0)),
+selectionStart,selectionEnd,"end")}if(sendClipboardEvent("paste",field,{"text/plain":text}))return;const lines=document.createElement("span");lines.innerText=text;
+const[range,fragment]=[getSelection()?.getRangeAt(0),document.createDocumentFragment()];fragment.append(...lines.childNodes);range?.deleteContents();range?.insertNode(
+fragment);getSelection()?.collapseToEnd()}function insertSecret(secret){const field=fields[fields.length-1];if(!(field instanceof HTMLInputElement)||!TEXT_TYPES.
+test(field.type)){return obstacle("not_editable","is not a one-line field, and only those can take a secret")}if(focusedElement()!==field)return obstacle("rejec\
+ted","does not keep the focus");markSecret(field);field.select();return document.execCommand("insertText",false,secret)}function readField(){followFocus();const present=fields.
+filter(isConnected);const replacement=present.length===0&&findReplacement();if(replacement)present.push(replacement);if(present.length===0)return null;const[value,
+shown]=[present.map(valueOf).join(""),present.map(displayValue).join("")];return{value,shown,aroundBefore:textAround,around:textNear(present[0])}}function textNear(field){
+const isWidget=outer=>outer.getElementsByTagName("*").length<200;const widget2=ancestorsOf(field).slice(1,4).filter(outer=>!(outer instanceof HTMLFormElement)).
+findLast(isWidget);return widget2&&field instanceof HTMLInputElement?shownText(widget2):""}function followFocus(){const[current,focused]=[fields[fields.length-1],
+focusedElement()];if(focused===current||isEditingHost(current)&&ancestorsOf(focused).includes(current))return null;if(focused&&isTextField(focused)&&!isReadOnly(
 focused)){if(!isRendered(current)){fields[fields.length-1]=focused;return null}if(continuesIn(current,focused)){fields.push(focused);return null}}return focused&&
 focused!==document.body?describe(focused):"the page"}function continuesIn(field,next){if(!(field instanceof HTMLInputElement&&next instanceof HTMLInputElement))
 return false;if(field.maxLength>0)return field.value.length>=field.maxLength&&next.maxLength>0;const boxes=boxesAround(field);return field.value.length===1&&next.
@@ -454,13 +464,13 @@ every(box=>box.offsetTop===field.offsetTop);return boxes.every(isNarrow)||areSib
 if(field instanceof HTMLInputElement||field instanceof HTMLTextAreaElement)field.select()}function isTextField(element){if(element instanceof HTMLInputElement)return TEXT_TYPES.
 test(element.type);return element instanceof HTMLTextAreaElement||isEditingHost(element)||editContextOf(element)!==null}function fieldIn(element,mayDescend=FIELD_WIDGET.
 test(roleOf(element))){if(element instanceof HTMLSelectElement||element instanceof HTMLInputElement&&hasNativePicker(element)){return element}if(isTextField(element))
-return element;if(!mayDescend)return null;const inner=childrenOf(element).flatMap(child=>child instanceof Element&&fieldIn(child,true)||[]).filter(field=>isRendered(
-field));return inner.find(field=>editorKind(field))??inner.at(0)??null}function typingObstacle(field,text,isList2=false){if(isDisabled(field))return obstacle("d\
-isabled","is disabled");if(isReadOnly(field)&&!isList2)return obstacle("read_only","is read-only");if(!isVisible(field))return obstacle("not_visible","is hidden");
-if(field instanceof HTMLInputElement&&field.type==="number"&&!NUMBER.test(text)){return obstacle("invalid_value",`takes a number such as 12.5, not ${JSON.stringify(
-clip(collapseWhitespace(text),40))}`)}return null}function chooseOption(id){const option=elementOf(id);const select2=option instanceof HTMLOptionElement?option.
-closest("select"):null;if(!(option instanceof HTMLOptionElement)||!select2)return STALE_REF;trackField(select2);return typingObstacle(select2,"")??blockingOverlay(
-select2)??pickOptions(select2,[option])}var overlay=null;function listImages(limit){const images=allRoots().flatMap(root=>[...root.querySelectorAll("img")]);const listed=images.map(({currentSrc,src,alt,
+return element;if(!mayDescend)return null;const inner=childrenOf(element).flatMap(child=>child instanceof Element&&fieldIn(child,true)||[]).filter(field=>isVisible(
+field)&&!matches(field,MANAGED_SELECT));return inner.find(field=>editorKind(field))??inner.at(0)??null}function typingObstacle(field,text,isList2=false){if(isDisabled(
+field))return obstacle("disabled","is disabled");if(isReadOnly(field)&&!isList2)return obstacle("read_only","is read-only");if(!isVisible(field))return obstacle(
+"not_visible","is hidden");if(field instanceof HTMLInputElement&&field.type==="number"&&!NUMBER.test(text)){return obstacle("invalid_value",`takes a number such\
+ as 12.5, not ${JSON.stringify(clip(collapseWhitespace(text),40))}`)}return null}function chooseOption(id){const option=elementOf(id);const select2=option instanceof
+HTMLOptionElement?option.closest("select"):null;if(!(option instanceof HTMLOptionElement)||!select2)return STALE_REF;trackField(select2);return typingObstacle(select2,
+"")??blockingOverlay(select2)??pickOptions(select2,[option])}var overlay=null;function listImages(limit){const images=allRoots().flatMap(root=>[...root.querySelectorAll("img")]);const listed=images.map(({currentSrc,src,alt,
 naturalWidth,naturalHeight})=>({src:currentSrc||src,alt:collapseWhitespace(alt),width:naturalWidth,height:naturalHeight}));return listed.filter(({src})=>src&&src!==
 location.href&&!src.startsWith("data:")).slice(0,limit)}function cornersOf(ids){return ids.flatMap(id=>{const element=elementOf(id);const areas=element?[renderedElement(
 element),...labelsOf(element)].filter(area=>isRendered(area)):[];const box=areas.map(boxOf).find(({width,height})=>width>1&&height>1)??new DOMRect;return[{x:box.
@@ -513,8 +523,9 @@ const idsOf=field=>matches(field,FIELDS2)&&attribute(field,"aria-labelledby")?.s
 "[aria-labelledby]")].flatMap(idsOf));labelIds.set(root,ids);return ids}function isClickable(node,pointer2){let[textLength,controls]=[0,0];for(const pending=[...node.
 children];pending.length>0;){const child=pending.pop();if(typeof child==="string")textLength+=child.trim().length;else if(child.actionable)controls++;else for(const inner of child.
 element instanceof HTMLLabelElement?controlsIn(child):child.children){pending.push(inner)}}const{width,height}=boxOf(node.element);if(node.role==="iframe"||textLength===
-0&&(controls>0||width*height===0))return false;const isItem2=controls<=MAX_INNER_CONTROLS||node.role==="row"||node.role==="listitem";return pointer2||textLength<=
-MAX_CLICKABLE_TEXT&&isItem2}function textIn(node){return(node&&unclobbered(node).textContent?.trim())??""}var TOO_GENERAL=/^(?:\*|html|body|div|span|p|a|form|label|svg|img|main|section|nav|ul|table|input|button)$/i;var KEYED_ROWS=":is(tr, li, [role=row]):is([data-id\
+0&&(controls>0||width*height===0))return false;const isHandle=textLength===0&&width<=10&&height>=2*width;if(isHandle&&node.parent?.children.some(child=>Object(child).
+role==="gridcell"))return false;const isItem2=controls<=MAX_INNER_CONTROLS||node.role==="row"||node.role==="listitem";return pointer2||textLength<=MAX_CLICKABLE_TEXT&&
+isItem2}function textIn(node){return(node&&unclobbered(node).textContent?.trim())??""}var TOO_GENERAL=/^(?:\*|html|body|div|span|p|a|form|label|svg|img|main|section|nav|ul|table|input|button)$/i;var KEYED_ROWS=":is(tr, li, [role=row]):is([data-id\
 ], [data-key], [data-value], [data-href], [data-action])";var MAX_PER_SELECTOR=2e3;var MAX_SUGGESTIONS=200;function findDelegatedTargets(rootListens2){const targets=new Set;
 const addMatches=(scope,selector)=>{const found=TOO_GENERAL.test(selector.trim())?[]:select(scope,selector);if(found.length<=MAX_PER_SELECTOR)for(const element of found)
 targets.add(element)};let listens=rootListens2;askHooks("delegation",(owner,selectors)=>{listens||=!(owner instanceof Element);const scope=owner instanceof Element?
@@ -620,7 +631,7 @@ options){if(getComputedStyle(option).display!=="none")addNode(option,"option",no
 "map")].find(({name:name2})=>`#${name2}`===image.useMap);for(const area of map?.querySelectorAll("area[href]")??[])addNode(area,"link",parent)}function hasMoreToScroll(element){
 return element!==document.scrollingElement&&unclobbered(element).scrollHeight>unclobbered(element).clientHeight+20}function makeActionable(node,role){if(!node.actionable)
 node.states=[...new Set([...node.states,...statesOf(node.element,role)])];node.actionable=true;node.role||=role;node.name||=nameOf(node.element,node.role);return node}var ROWS_AND_CARDS=`${ITEMS}, article, [role=article]`;var TITLES="h1, h2, h3, h4, h5, h6, [role=heading], legend, caption, summary";var CLIPPED_AT=[60,120,300];
-var MAX_LISTED=10;var[EXACT,OTHER_CASE,LOOSE]=[0,1,2];function locate(steps){if(steps.some(step=>"css"in step&&!isSelector(step.css)))return null;const nodes=[buildTree()];
+var MAX_LISTED=10;var[EXACT,RESPELLED,LOOSE]=[0,1,2];function locate(steps){if(steps.some(step=>"css"in step&&!isSelector(step.css)))return null;const nodes=[buildTree()];
 for(const node of nodes)for(const child of node.children)if(typeof child!=="string")nodes.push(child);const frames=new Map(nodes.flatMap(({role,element})=>role===
 "iframe"?[[element,EXACT]]:[]));const found=steps.map(step=>matchesOf(step,nodes));const nodesByElement=new Map(nodes.map(node=>[node.element,node]));return steps.
 map((_,first)=>{let current=best(found[first]);const entered=[...frames.keys()].map(frame=>({frame,step:first}));let reached=first+Number(current.size>0);for(let step=first+
@@ -632,12 +643,12 @@ frameIds.get(frame)??"",step])}})}function matchesOf(step,nodes){if("css"in step
 return byText(step,nodes);const element=elementOf(step.element);return new Map(element?[[element,EXACT]]:[])}function candidate(element,node){const name2=node&&
 spelledName(node)||shownText(element);const row=ancestorsOf(element).slice(1,8).find(outer=>shownText(outer)!==shownText(element));return{element:idOf(element),
 role:node?.role||roleOf(element)||describe(element).split(" ")[0].replace(/[<>]/g,""),name:name2.slice(0,1e3),context:row&&row!==document.body?shownText(row).slice(
-0,1e3):""}}function best(ranked){const top2=[EXACT,OTHER_CASE,LOOSE].find(rank=>[...ranked.values()].includes(rank));return new Map([...ranked].filter(([,rank])=>rank===
+0,1e3):""}}function best(ranked){const top2=[EXACT,RESPELLED,LOOSE].find(rank=>[...ranked.values()].includes(rank));return new Map([...ranked].filter(([,rank])=>rank===
 top2))}function near(scopes,candidates){const under=new Map;const paths=new Map([...candidates.keys()].map(element=>[element,ancestorsOf(element)]));for(const[element,
 outers]of paths){for(const outer of outers)under.get(outer)?.push(element)??under.set(outer,[element])}const found=new Map;for(const[scope,rank]of scopes){const path=ancestorsOf(
 scope);const edge=path.findIndex(outer=>matches(outer,ROWS_AND_CARDS)||frameIds.has(outer));const levelOf=rank2=>path.findIndex((outer,index)=>(edge<0||index<=edge)&&
-under.get(outer)?.some(element=>Number(candidates.get(element))<=rank2));const level=edge>=0&&levelOf(OTHER_CASE)>=0?levelOf(OTHER_CASE):levelOf(LOOSE);if(level<
-0)continue;const title=closest(scope,TITLES);const isTitle=rank!==LOOSE&&title!==null&&shownText(title)===shownText(scope);for(const element of under.get(path[level])??
+under.get(outer)?.some(element=>Number(candidates.get(element))<=rank2));const level=edge>=0&&levelOf(RESPELLED)>=0?levelOf(RESPELLED):levelOf(LOOSE);if(level<0)
+continue;const title=closest(scope,TITLES);const isTitle=rank!==LOOSE&&title!==null&&shownText(title)===shownText(scope);for(const element of under.get(path[level])??
 []){const outers=paths.get(element)??[];const branch=outers.slice(0,outers.indexOf(path[level]));const isInOtherItem=()=>areSeparateItems(path[level-1],branch[branch.
 length-1])||!isTitle&&branch.slice(1).some(outer=>matches(outer,ROWS_AND_CARDS)&&hasOtherText(outer,element));if(level===0||branch.length===0||!isInOtherItem())
 found.set(element,candidates.get(element)??LOOSE)}}return found}function areSeparateItems(own,other){if(tagOf(own)!==tagOf(other)||matches(own,CELLS))return false;
@@ -663,12 +674,13 @@ inline"&&tagOf(element)!=="br"?own:` ${own} `};search(topModal()??document.docum
 element,name:name2}of nodes){const rank=controls.has(element)?rankOfWhole(name2,text):null;if(rank!==null&&(rank<rankOfShownText||matches(element,"input[type=su\
 bmit], input[type=button]"))){add(element,rank)}}return found}function controlFor(element,controls){for(const outer of ancestorsOf(element)){const control=outer instanceof
 HTMLLabelElement?outer.control:outer;if(control&&controls.has(control))return/^(?:listbox|textbox)$/.test(roleOf(outer))?element:control}return element}function rankOfWhole(shown,wanted){
-return shown===wanted?EXACT:shown.toLowerCase()===wanted.toLowerCase()?OTHER_CASE:null}function hasPhrase(text,phrase){const[whole,part]=[text.toLowerCase(),phrase.
-toLowerCase()];const isJoined=pair=>/^[\p{L}\p{N}]{2}$/u.test(pair)&&!/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u.test(pair);for(let at=whole.indexOf(
-part);at>=0;at=whole.indexOf(part,at+1)){const end=at+part.length;if(!isJoined(whole.slice(Math.max(at-1,0),at+1))&&!isJoined(whole.slice(end-1,end+1)))return true}
-return false}function isShown(element){if(element instanceof HTMLOptionElement)return isRendered(element.closest("select")??element);const isThere=isVisible(element)||
-getComputedStyle(element).display==="contents";const isLarge=box=>box.width>1&&box.height>1&&box.right+scrollX>-999;return isThere&&renderedBoxes(element).some(
-isLarge)}function byDocumentOrder(a,b){return unclobbered(a).compareDocumentPosition(b)&Node.DOCUMENT_POSITION_FOLLOWING?-1:1}var MARKUP_ATTRIBUTES=["id","class","role","href","src","data-src","alt","width","height","colspan","rowspan","start","type","name","property","content","itempr\
+if(shown===wanted)return EXACT;const spellings=[shown,shown.replace(/^\* ?/,"").replace(/[*: ]{1,4}$/,"")];return spellings.some(spelling=>spelling.toLowerCase()===
+wanted.toLowerCase())?RESPELLED:null}function hasPhrase(text,phrase){const[whole,part]=[text.toLowerCase(),phrase.toLowerCase()];const isJoined=pair=>/^[\p{L}\p{N}]{2}$/u.
+test(pair)&&!/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u.test(pair);for(let at=whole.indexOf(part);at>=0;at=whole.indexOf(part,at+1)){const end=at+
+part.length;if(!isJoined(whole.slice(Math.max(at-1,0),at+1))&&!isJoined(whole.slice(end-1,end+1)))return true}return false}function isShown(element){if(element instanceof
+HTMLOptionElement)return isRendered(element.closest("select")??element);const isThere=isVisible(element)||getComputedStyle(element).display==="contents";const isLarge=box=>box.
+width>1&&box.height>1&&box.right+scrollX>-999;return isThere&&renderedBoxes(element).some(isLarge)}function byDocumentOrder(a,b){return unclobbered(a).compareDocumentPosition(
+b)&Node.DOCUMENT_POSITION_FOLLOWING?-1:1}var MARKUP_ATTRIBUTES=["id","class","role","href","src","data-src","alt","width","height","colspan","rowspan","start","type","name","property","content","itempr\
 op","itemtype","encoding","alttext","aria-hidden","aria-label","aria-expanded","aria-haspopup"];var CONTENT_TAGS=new Map([["form","div"],["fieldset","div"],["le\
 gend","p"],["label","span"]]);var VOID_ELEMENTS=new Set(["area","base","br","col","embed","hr","img","input","link","meta","source","wbr"]);function escapeMarkup(text){
 return text.replaceAll("&","&amp;").replaceAll("<","&lt;").replaceAll('"',"&quot;")}function belongsInMarkup(element,asShown){const tag=tagOf(element);if(["head",
@@ -690,14 +702,15 @@ element,name2)?.slice(0,4096)]);html+=`<${tag}${given.map(([name2,value])=>value
 pending.push(`</${tag}>`);for(const child of childrenOf(element).reverse())pending.push(child)}}return{html:html.slice(0,limit),isCut:html.length>limit}}var ALERTS="[role=alert], [role=status], [role=alertdialog]";var LIVE_REGIONS=`${ALERTS}, output, [aria-live=polite], [aria-live=assertive]`;var INVALID_FIELDS="\
 [aria-invalid=true]";var MESSAGE_NAME=/error|invalid|flash|toast|snackbar|alert|success|warning/i;var NOT_A_MESSAGE=`a, button, [role=button], label:not(.error)\
 , pre, code, [contenteditable], [role=code],
-  [role=grid], nav`;var MAX_MESSAGES=5;var MAX_MESSAGE_CHARS=300;var MAX_CHANGED_ELEMENTS=300;var MAX_SCANNED_ELEMENTS=1e3;var watch=null;var observer=new MutationObserver(
-noteChanges);function watchMessages(target=focusedElement()){const form=ancestorsOf(target).find(outer=>matches(outer,"form, dialog, [role=dialog]"))??null;const before=messagesOf(
-[...queryAll(`${LIVE_REGIONS}, ${INVALID_FIELDS}`),...unmarkedMessagesIn(form)]);watch={before,changed:new Set,form,isSubmission:false,invalid:null};observer.disconnect();
-const attributes={attributeFilter:["class","style","hidden"],attributeOldValue:true};observer.observe(document,{subtree:true,childList:true,characterData:true,...attributes});
-for(const type of["click","keydown","invalid"])addEventListener(type,noteSubmission,true)}function noteSubmission(event){const[target]=event.composedPath();if(!watch||
-!(target instanceof Element))return;if(event.type==="invalid")watch.invalid??=target;else if(event instanceof KeyboardEvent)watch.isSubmission||=event.key==="En\
-ter"&&matches(target,"input");else watch.isSubmission||=closest(target,"button:not([type=button], [type=reset]), [type=submit]")!==null}function noteChanges(records){
-for(const{target,addedNodes,type}of records.filter(each=>!each.attributeName||mayReveal(each))){for(const node of type==="childList"?addedNodes:[target]){const element=node instanceof
+  [role=grid], nav`;var FIELD_PARTS="input, textarea, select, label:not(.error), [role=combobox], [role=slider], [role=switch]";var MAX_MESSAGES=5;var MAX_MESSAGE_CHARS=300;
+var MAX_CHANGED_ELEMENTS=300;var MAX_SCANNED_ELEMENTS=1e3;var watch=null;var observer=new MutationObserver(noteChanges);function watchMessages(target=focusedElement()){
+const form=ancestorsOf(target).find(outer=>matches(outer,"form, dialog, [role=dialog]"))??null;const before=messagesOf([...queryAll(`${LIVE_REGIONS}, ${INVALID_FIELDS}`),
+...unmarkedMessagesIn(form)]);watch={before,changed:new Set,form,isSubmission:false,invalid:null};observer.disconnect();const attributes={attributeFilter:["clas\
+s","style","hidden"],attributeOldValue:true};observer.observe(document,{subtree:true,childList:true,characterData:true,...attributes});for(const type of["click",
+"keydown","invalid"])addEventListener(type,noteSubmission,true)}function noteSubmission(event){const[target]=event.composedPath();if(!watch||!(target instanceof
+Element))return;if(event.type==="invalid")watch.invalid??=target;else if(event instanceof KeyboardEvent)watch.isSubmission||=event.key==="Enter"&&matches(target,
+"input");else watch.isSubmission||=closest(target,"button:not([type=button], [type=reset]), [type=submit]")!==null}function noteChanges(records){for(const{target,
+addedNodes,type}of records.filter(each=>!each.attributeName||mayReveal(each))){for(const node of type==="childList"?addedNodes:[target]){const element=node instanceof
 Element?node:node.parentElement;if(!watch||watch.changed.size>=MAX_CHANGED_ELEMENTS)return observer.disconnect();if(element)watch.changed.add(element)}}}function mayReveal({
 target,attributeName,oldValue}){if(!(target instanceof Element)||attribute(target,String(attributeName))===oldValue)return false;if(attributeName==="class")return isNamedAsMessage(
 target);return oldValue!==null&&(attributeName==="hidden"||/display: ?none|visibility: ?hidden/.test(oldValue))}function takeMessages(){noteChanges(observer.takeRecords());
@@ -718,10 +731,9 @@ function isNamedAsMessage(element){return MESSAGE_NAME.test(unclobbered(element)
 element).childNodes].some(node=>node instanceof Text&&/\p{L}/u.test(node.data));if(!hasWords)return false;const{color,fontFamily}=getComputedStyle(element);return isRed(
 color)&&!fontFamily.includes("mono")}var isRed=oncePerTask(color=>{const canvas=new OffscreenCanvas(1,1).getContext("2d",{willReadFrequently:true});if(!canvas)return false;
 canvas.fillStyle=color;canvas.fillRect(0,0,1,1);const[red,green,blue]=canvas.getImageData(0,0,1,1).data;return red>150&&green<red*.45&&blue<red*.55});function isPlainText(element){
-return isShort(element)&&!closest(element,NOT_A_MESSAGE)&&!matches(element,"input, textarea, select")&&queryIn(element,"input, textarea, select").length===0}function isShort(element){
-return unclobbered(element).textContent.replace(/\s+/g," ").length<=2*MAX_MESSAGE_CHARS}function shortList(texts){const distinct=[...new Set(texts)].slice(0,10*
-MAX_MESSAGES);const whole=distinct.filter(text=>!distinct.some(other=>other!==text&&other.includes(text)));return whole.slice(0,MAX_MESSAGES).map(text=>clip(text,
-10*MAX_MESSAGE_CHARS))}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"];var HOVERED=":hover:not(:root)";var PRESSED=":act\
+return isShort(element)&&!closest(element,NOT_A_MESSAGE)&&!matches(element,FIELD_PARTS)&&queryIn(element,FIELD_PARTS).length===0}function isShort(element){return unclobbered(
+element).textContent.replace(/\s+/g," ").length<=2*MAX_MESSAGE_CHARS}function shortList(texts){const distinct=[...new Set(texts)].slice(0,10*MAX_MESSAGES);const whole=distinct.
+filter(text=>!distinct.some(other=>other!==text&&other.includes(text)));return whole.slice(0,MAX_MESSAGES).map(text=>clip(text,10*MAX_MESSAGE_CHARS))}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"];var HOVERED=":hover:not(:root)";var PRESSED=":act\
 ive:not(:root)";var GUARD_LIFETIME_MS=3e3;var guard=null;var holding=null;function prepareClick(id,align,willPress,offset){stopHolding();const target=elementOf(
 id);if(!target)return STALE_REF;if(willPress&&isDisabled(target))return obstacle("disabled","is disabled");if(target instanceof HTMLOptionElement&&target.closest(
 "select"))return{isOption:true};const areas=clickAreasOf(target);if(areas.length===0)return obstacle("not_visible","is hidden");const modal=topModal();if(modal&&
@@ -864,31 +876,33 @@ value&&typeof first==="string"&&fitsOnLine(first)&&!isLabelOf(first,second);rows
 items.slice(1):items,depth+1)}function isList(item){return typeof item==="object"&&item.role==="list"}function isCell({role}){return role.endsWith("cell")||role.
 endsWith("header")}function isPlainRow(cells){const isPlain=cell=>typeof cell==="object"&&isCell(cell)&&!cell.actionable&&!cell.name&&cell.states.length===0&&itemsOf2(
 cell).every(item=>typeof item==="string");return cells.every(isPlain)&&fitsOnLine(cells.map(cellText2).join(" | "))}function cellText2(cell){return(typeof cell===
-"string"?cell:itemsOf2(cell).join(" ")).replaceAll("|","\\|")}var MAX_LABEL2=120;var MAX_MESSAGE=600;var MAX_OPTIONS=20;var MAX_ROW_TEXT=400;var MAX_ROW_CONTROLS=8;function shortRows(root){const rows=[];const contexts=duplicateContexts(
-root);const add=(node,depth)=>{const context=contexts.get(node);if(context)rows.push([depth++,"row","",0,[],context,"",""]);const row=shortRow(node,depth);if(row)
-rows.push(row);const inner=row&&node.role!=="heading"?depth+1:depth;const children=node.children.filter(child=>typeof child!=="string");const shown=node.element instanceof
-HTMLSelectElement?children.slice(0,MAX_OPTIONS):children;for(const child of shown)add(child,inner);if(shown.length<children.length){addTextRows(rows,inner,`${children.
-length-shown.length} more options; type a label to choose it`)}};add(root,0);return rows}function shortRow(node,depth){const name2=clip(node.name,MAX_LABEL2);if(hasOwnRow(
-node)){const text=node.role==="canvas"?"":clip(textOf2(node,hasOwnRow,MAX_LABEL2),MAX_LABEL2);if(!name2&&node.role!=="combobox")return rowOf(node,depth,text,node.
-value);return rowOf(node,depth,name2,node.value||(containsText(node.name,text.replace(/…$/,""))?"":text))}switch(node.role){case"heading":{const isRedundant=!textOf2(
+"string"?cell:itemsOf2(cell).join(" ")).replaceAll("|","\\|")}var MAX_LABEL2=120;var MAX_MESSAGE=600;var MAX_OPTIONS=20;var MAX_BOX_HEIGHT=120;var MAX_ROW_TEXT=400;var MAX_ROW_CONTROLS=8;function shortRows(root){const rows=[];
+const contexts=duplicateContexts(root);const add=(node,depth)=>{const context=contexts.get(node);if(context)rows.push([depth++,"row","",0,[],context,"",""]);const row=shortRow(
+node,depth);if(row)rows.push(row);const inner=row&&node.role!=="heading"?depth+1:depth;const children=node.children.filter(child=>typeof child!=="string");const shown=node.
+element instanceof HTMLSelectElement?children.slice(0,MAX_OPTIONS):children;for(const child of shown)add(child,inner);if(shown.length<children.length){addTextRows(
+rows,inner,`${children.length-shown.length} more options; type a label to choose it`)}};add(root,0);return rows}function shortRow(node,depth){const name2=clip(node.
+name,MAX_LABEL2);if(hasOwnRow(node)){const shown=node.role==="combobox"&&!node.value?textInBox(node):"";if(shown)node.states.push(`shows=${JSON.stringify(clip(shown,
+MAX_LABEL2))}`);const text=node.role==="canvas"?"":clip(textOf2(node,hasOwnRow,MAX_LABEL2),MAX_LABEL2);if(!name2&&node.role!=="combobox")return rowOf(node,depth,
+text,node.value);return rowOf(node,depth,name2,node.value||(containsText(node.name,text.replace(/…$/,""))?"":text))}switch(node.role){case"heading":{const isRedundant=!textOf2(
 node,hasOwnRow,1)||isInsideControl(node);return isRedundant?null:rowOf(node,depth,clip(textOf2(node,()=>false,MAX_LABEL2),MAX_LABEL2),"")}case"alert":case"alert\
 dialog":case"dialog":{const text=textOf2(node,inner=>hasOwnRow(inner)||isMessage(inner)||inner.role==="heading",MAX_MESSAGE);return text||node.role!=="alert"?rowOf(
 node,depth,name2,clip(text,MAX_MESSAGE)):null}case"row":return controlsIn(node).some(({role})=>role==="gridcell")?rowOf(node,depth,"",""):null;case"group":case"\
-radiogroup":return name2&&controlsIn(node).length>0?rowOf(node,depth,name2,""):null;default:return null}}function isMessage({role}){return role==="alert"||role.
-endsWith("dialog")}function isInsideControl(node){for(let outer=node.parent;outer;outer=outer.parent){if(outer.actionable&&!outer.states.includes("scrollable"))
-return true}return false}function duplicateContexts(root){const groups=new Map;for(const pending=controlsIn(root);pending.length>0;){const node=pending.pop();if(node.
-role==="option"||node.role==="iframe")continue;controlsIn(node,pending);if(node.role==="gridcell")continue;const key=`${node.role} ${node.name||textOf2(node,hasOwnRow,
-MAX_LABEL2)||labelBeside(node)}`;const group=groups.get(key)??[];groups.set(key,group);group.push(node)}const contexts=new Map;for(const duplicates of groups.values()){
-if(new Set(duplicates.map(destinationOf2)).size>1)addContexts(duplicates,contexts)}return contexts}function destinationOf2({element}){const href=element instanceof
-HTMLAnchorElement?element.getAttribute("href")??"":"";return element instanceof HTMLAnchorElement&&!/^(?:#$|javascript:)/.test(href)?element.href:element}function addContexts(duplicates,contexts){
-const duplicatesUnder=new Map;for(const duplicate of duplicates){for(let outer=duplicate.parent;outer;outer=outer.parent){duplicatesUnder.set(outer,(duplicatesUnder.
-get(outer)??0)+1)}}for(const duplicate of duplicates){let[row,context]=[duplicate,""];let isDistinguished=false;for(let outer=duplicate.parent;outer&&duplicatesUnder.
-get(outer)===1;outer=outer.parent){isDistinguished||=outer.actionable||contexts.has(outer)||outer.name!==""&&outer.role.endsWith("group");const isSection=outer.
-role==="list"||outer.role==="navigation";if(isSection||outer.role!=="row"&&controlsIn(outer).length>MAX_ROW_CONTROLS)break;const text=textOf2(outer,inner=>hasOwnRow(
-inner)||inner.role==="heading",MAX_ROW_TEXT);if(text.length>MAX_ROW_TEXT&&context)break;if(text!==context)[row,context]=[outer,text]}if(duplicate.role!=="link")
-context||=textBefore(duplicate);if(!isDistinguished&&/[\p{L}\p{N}]/u.test(context)&&!containsText(duplicate.name,context)){contexts.set(row,clip(context,80))}}}
-function textBefore(node){const siblings=node.parent?.children??[];const before=siblings[siblings.indexOf(node)-1];return typeof before==="string"?before.trim().
-slice(-80):""}var FOLDER_TIMEOUT_MS=5e3;var upload=null;function pickFileField(id,chooser){const element=chooser===null?elementOf(id):registeredEvenIfDetached(chooser);const field=element instanceof
+radiogroup":return name2&&controlsIn(node).length>0?rowOf(node,depth,name2,""):null;default:return null}}function textInBox({element,name:name2}){const hasBorder=outer=>getComputedStyle(
+outer).borderBottomWidth!=="0px";const box=element instanceof HTMLInputElement?ancestorsOf(element).slice(0,5).find(hasBorder):void 0;const text=box&&boxOf(box).
+height<=MAX_BOX_HEIGHT?shownText(box):"";return containsText(name2,text)?"":text}function isMessage({role}){return role==="alert"||role.endsWith("dialog")}function isInsideControl(node){
+for(let outer=node.parent;outer;outer=outer.parent){if(outer.actionable&&!outer.states.includes("scrollable"))return true}return false}function duplicateContexts(root){
+const groups=new Map;for(const pending=controlsIn(root);pending.length>0;){const node=pending.pop();if(node.role==="option"||node.role==="iframe")continue;controlsIn(
+node,pending);if(node.role==="gridcell")continue;const key=`${node.role} ${node.name||textOf2(node,hasOwnRow,MAX_LABEL2)||labelBeside(node)}`;const group=groups.
+get(key)??[];groups.set(key,group);group.push(node)}const contexts=new Map;for(const duplicates of groups.values()){if(new Set(duplicates.map(destinationOf2)).size>
+1)addContexts(duplicates,contexts)}return contexts}function destinationOf2({element}){const href=element instanceof HTMLAnchorElement?element.getAttribute("href")??
+"":"";return element instanceof HTMLAnchorElement&&!/^(?:#$|javascript:)/.test(href)?element.href:element}function addContexts(duplicates,contexts){const duplicatesUnder=new Map;
+for(const duplicate of duplicates){for(let outer=duplicate.parent;outer;outer=outer.parent){duplicatesUnder.set(outer,(duplicatesUnder.get(outer)??0)+1)}}for(const duplicate of duplicates){
+let[row,context]=[duplicate,""];let isDistinguished=false;for(let outer=duplicate.parent;outer&&duplicatesUnder.get(outer)===1;outer=outer.parent){isDistinguished||=
+outer.actionable||contexts.has(outer)||outer.name!==""&&outer.role.endsWith("group");const isSection=outer.role==="list"||outer.role==="navigation";if(isSection||
+outer.role!=="row"&&controlsIn(outer).length>MAX_ROW_CONTROLS)break;const text=textOf2(outer,inner=>hasOwnRow(inner)||inner.role==="heading",MAX_ROW_TEXT);if(text.
+length>MAX_ROW_TEXT&&context)break;if(text!==context)[row,context]=[outer,text]}if(duplicate.role!=="link")context||=textBefore(duplicate);if(!isDistinguished&&
+/[\p{L}\p{N}]/u.test(context)&&!containsText(duplicate.name,context)){contexts.set(row,clip(context,80))}}}function textBefore(node){const siblings=node.parent?.
+children??[];const before=siblings[siblings.indexOf(node)-1];return typeof before==="string"?before.trim().slice(-80):""}var FOLDER_TIMEOUT_MS=5e3;var upload=null;function pickFileField(id,chooser){const element=chooser===null?elementOf(id):registeredEvenIfDetached(chooser);const field=element instanceof
 HTMLLabelElement?element.control:element;if(!(field instanceof HTMLInputElement)||field.type!=="file"||isDisabled(field))return null;const current={field,taken:null};
 for(const listener of[window,field]){listener.addEventListener("input",()=>current.taken??=field.files?.length?[...field.files]:null,{capture:true,once:true})}upload=
 current;return{takesSeveral:field.multiple,takesFolder:field.webkitdirectory}}function fileField(){return upload?.field}async function awaitFolder(){if(upload&&

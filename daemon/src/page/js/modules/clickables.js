@@ -76,6 +76,9 @@ export function isClickable(node, pointer) {
   }
   const { width, height } = boxOf(node.element);
   if (node.role === 'iframe' || (textLength === 0 && (controls > 0 || width * height === 0))) return false;
+  // Some grids put a column's resize handle in every row. The one in the header is enough.
+  const isHandle = textLength === 0 && width <= 10 && height >= 2 * width;
+  if (isHandle && node.parent?.children.some((child) => Object(child).role === 'gridcell')) return false;
   const isItem = controls <= MAX_INNER_CONTROLS || node.role === 'row' || node.role === 'listitem';
   return pointer || (textLength <= MAX_CLICKABLE_TEXT && isItem);
 }

@@ -149,19 +149,21 @@ export function findOption(label) {
   }
   chosen = found.element;
   isMultiple = closest(chosen, '[aria-multiselectable=true]') !== null;
-  return { id: idOf(chosen), label: found.label, isSelected: isMultiple && matches(chosen, '[aria-selected=true]') };
+  const isSelected = isMultiple && matches(chosen, '[aria-selected=true]') &&
+    (isMarkedAsChosen(chosen) || showsLabel(found.label));
+  return { id: idOf(chosen), label: found.label, isSelected };
 }
 
 /**
- * What became of the click on the option. 'unclear' means that the list has closed but the box does not show the
- * label. It may show a short form, or have used the choice for something else.
+ * What became of the click on the option. 'unclear' means that the list has closed or only highlights the option, and
+ * the box does not show the label. It may show a short form, or have used the choice for something else.
  * @param {string} label
  * @returns {'taken' | 'unclear' | 'ignored'}
  */
 export function choiceOutcome(label) {
   const option = listedChoice();
-  if (showsLabel(label) || (option && closest(option, '[aria-selected=true], [aria-checked=true]'))) return 'taken';
-  return option ? 'ignored' : 'unclear';
+  if (showsLabel(label) || (option && isMarkedAsChosen(option))) return 'taken';
+  return option && !matches(option, '[aria-selected=true]') ? 'ignored' : 'unclear';
 }
 
 /** The chosen option, if its list still shows it. */
@@ -179,11 +181,31 @@ export function keptOnlyLastChoice(labels) {
     !widget.slice(0, 3).some((outer) => isConnected(outer) && /\+ ?\d/.test(shownText(outer)));
 }
 
-/** @param {string} label */
+/**
+ * Whether the box shows a label outside its list. In a multiple choice, the text of its input is only a search.
+ * @param {string} label
+ */
 function showsLabel(label) {
+  const isOwn = (/** @type {Element} */ other) => !isConnected(widget[0]) || other.contains(widget[0]) ||
+    widget[0].contains(other);
+  const box = widget.findLast((outer) =>
+    isConnected(outer) && !isRootOrBody(outer) && queryIn(outer, '[role=combobox]').every(isOwn));
+  if (!box) return false;
   const option = listedChoice();
   const list = option && (closest(option, '[role=listbox]') ?? option);
-  const around = widget.filter((outer) => isConnected(outer) && !isRootOrBody(outer) && !outer.contains(list));
-  const texts = around.flatMap((outer) => [shownText(outer), valueOf(outer), ...queryIn(outer, 'input').map(valueOf)]);
+  const nodes = textNodesIn(box).filter(({ parentElement: parent }) =>
+    parent && isVisible(parent) && !list?.contains(parent) && !closest(parent, '[aria-live], option'));
+  const inputs = isMultiple ? [] : [box, ...queryIn(box, 'input')].filter((each) => each instanceof HTMLInputElement);
+  const texts = [collapseWhitespace(nodes.map(({ data }) => data).join('')), ...inputs.map(valueOf)];
   return texts.some((text) => text.includes(label));
+}
+
+/**
+ * Some lists mark the highlighted option as selected, so that mark counts only on the others.
+ * @param {Element} option
+ */
+function isMarkedAsChosen(option) {
+  const owners = [focusedElement(), ...widget].flatMap((each) => each ?? []);
+  const isHighlighted = owners.some((owner) => attribute(owner, 'aria-activedescendant') === option.id);
+  return closest(option, `[aria-checked=true]${isHighlighted ? '' : ', [aria-selected=true]'}`) !== null;
 }

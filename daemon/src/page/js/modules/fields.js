@@ -3,7 +3,7 @@ import { sendClipboardEvent } from './clipboard.js';
 import { isClosedCombobox, offersChoices } from './comboboxes.js';
 import {
   ancestorsOf, attribute, childrenOf, clip, collapseWhitespace, focusedElement, isConnected, isRendered, isVisible,
-  queryIn, rootOf, scrollIntoView, shownText, unclobbered,
+  matches, queryIn, rootOf, scrollIntoView, shownText, unclobbered,
 } from './dom.js';
 import { editContextOf, editorKind, surfaceOf } from './editors.js';
 import { blockingOverlay } from './geometry.js';
@@ -20,6 +20,8 @@ import { nextEvent, nextTask } from './timing.js';
 const NEXT_BOX_TIMEOUT_MS = 500;
 const TEXT_TYPES = /^(?:email|number|password|search|tel|text|url)$/;
 const FIELD_WIDGET = /^(?:application|combobox|gridcell|searchbox|slider|spinbutton|textbox|)$/;
+/** A scripted combobox may keep a select for its form. It writes to that select, but does not read from it. */
+const MANAGED_SELECT = 'select:is([hidden], [tabindex="-1"], [aria-hidden=true])';
 const NUMBER = /^\s*(?:-?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)?\s*$/i;
 
 /**
@@ -95,7 +97,10 @@ export async function prepareField(id, text, options, edit) {
   if (refusal) return refusal;
   const isPicked = field instanceof HTMLSelectElement || (field instanceof HTMLInputElement && hasNativePicker(field));
   const isSlider = !isList && /^(?:slider|spinbutton)$/.test(roleOf(field ?? target)) && (!field || isPicked);
-  if (!field && !isList && !isSlider) return obstacle('not_editable', `is ${describe(target)}, which takes no text`);
+  if (!field && !isList && !isSlider) {
+    const until = roleOf(target) === 'gridcell' ? ' until its editor is opened, usually by a double click' : '';
+    return obstacle('not_editable', `is ${describe(target)}, which takes no text${until}`);
+  }
   if (edit !== 'replace' && (isPicked || isList || isSlider)) {
     return obstacle('invalid_value', 'takes only a whole value, so leave out mode and replace');
   }
@@ -370,7 +375,7 @@ export function fieldIn(element, mayDescend = FIELD_WIDGET.test(roleOf(element))
   if (!mayDescend) return null;
   const inner = childrenOf(element)
     .flatMap((child) => (child instanceof Element && fieldIn(child, true)) || [])
-    .filter((field) => isRendered(field));
+    .filter((field) => isVisible(field) && !matches(field, MANAGED_SELECT));
   return inner.find((field) => editorKind(field)) ?? inner.at(0) ?? null;
 }
 

@@ -21,7 +21,7 @@ const TITLES = 'h1, h2, h3, h4, h5, h6, [role=heading], legend, caption, summary
 const CLIPPED_AT = [60, 120, 300];
 const MAX_LISTED = 10;
 /** How well an element fits. Only the best of the elements that are found count as matches. */
-const [EXACT, OTHER_CASE, LOOSE] = [0, 1, 2];
+const [EXACT, RESPELLED, LOOSE] = [0, 1, 2];
 
 /**
  * @typedef {{role: string, name: string | null} | {text: string, exact: boolean} | {css: string} |
@@ -95,7 +95,7 @@ function candidate(element, node) {
 
 /** @param {Ranked} ranked */
 function best(ranked) {
-  const top = [EXACT, OTHER_CASE, LOOSE].find((rank) => [...ranked.values()].includes(rank));
+  const top = [EXACT, RESPELLED, LOOSE].find((rank) => [...ranked.values()].includes(rank));
   return new Map([...ranked].filter(([, rank]) => rank === top));
 }
 
@@ -120,7 +120,7 @@ function near(scopes, candidates) {
     const levelOf = (/** @type {number} */ rank) => path.findIndex((outer, index) => (edge < 0 || index <= edge) &&
       under.get(outer)?.some((element) => Number(candidates.get(element)) <= rank));
     // In `text=Item 2 >> cell "2"`, the row's cell with that whole text beats the cell that holds the scope.
-    const level = edge >= 0 && levelOf(OTHER_CASE) >= 0 ? levelOf(OTHER_CASE) : levelOf(LOOSE);
+    const level = edge >= 0 && levelOf(RESPELLED) >= 0 ? levelOf(RESPELLED) : levelOf(LOOSE);
     if (level < 0) continue;
     // A heading is the title of the rows below it. Other text outside a row says nothing about that row.
     const title = closest(scope, TITLES);
@@ -282,7 +282,10 @@ function controlFor(element, controls) {
  * @param {string} wanted
  */
 function rankOfWhole(shown, wanted) {
-  return shown === wanted ? EXACT : shown.toLowerCase() === wanted.toLowerCase() ? OTHER_CASE : null;
+  if (shown === wanted) return EXACT;
+  // Forms put a star before or after a label, and a colon after it.
+  const spellings = [shown, shown.replace(/^\* ?/, '').replace(/[*: ]{1,4}$/, '')];
+  return spellings.some((spelling) => spelling.toLowerCase() === wanted.toLowerCase()) ? RESPELLED : null;
 }
 
 /**

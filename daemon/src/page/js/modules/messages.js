@@ -13,6 +13,8 @@ const INVALID_FIELDS = '[aria-invalid=true]';
 const MESSAGE_NAME = /error|invalid|flash|toast|snackbar|alert|success|warning/i;
 const NOT_A_MESSAGE = `a, button, [role=button], label:not(.error), pre, code, [contenteditable], [role=code],
   [role=grid], nav`;
+/** Forms also give a class such as `has-error` to the wrapper of a field and its label. */
+const FIELD_PARTS = 'input, textarea, select, label:not(.error), [role=combobox], [role=slider], [role=switch]';
 const MAX_MESSAGES = 5;
 const MAX_MESSAGE_CHARS = 300;
 const MAX_CHANGED_ELEMENTS = 300;
@@ -171,8 +173,8 @@ const isRed = oncePerTask((/** @type {string} */ color) => {
 
 /** @param {Element} element */
 function isPlainText(element) {
-  return isShort(element) && !closest(element, NOT_A_MESSAGE) && !matches(element, 'input, textarea, select') &&
-    queryIn(element, 'input, textarea, select').length === 0;
+  return isShort(element) && !closest(element, NOT_A_MESSAGE) && !matches(element, FIELD_PARTS) &&
+    queryIn(element, FIELD_PARTS).length === 0;
 }
 
 /** @param {Element} element */

@@ -48,7 +48,10 @@ export function describe(element) {
   const role = roleOf(element);
   const id = attribute(element, 'id');
   const context = { seen: new Set([element]), referenced: false, includeHidden: false };
-  const text = nameOf(element, role) || collapseWhitespace(contentText(element, getComputedStyle(element), context));
+  // The text in a field is its value, not its name.
+  const isField = /^(?:combobox|listbox|textbox)$/.test(role);
+  const text = nameOf(element, role) ||
+    (isField ? '' : collapseWhitespace(contentText(element, getComputedStyle(element), context)));
   const kind = role || `<${tagOf(element)}${id ? ` id=${clip(id, 30)}` : ''}>`;
   return text ? `${kind} ${JSON.stringify(clip(text, 80))}` : kind;
 }

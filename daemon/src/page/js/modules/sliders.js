@@ -6,7 +6,10 @@ import { obstacle } from './registry.js';
 import { valueOf } from './states.js';
 import { nextFrame } from './timing.js';
 
-/** @type {{element: Element, text: string} | null} */
+/**
+ * `lastDrag` has the value before the last drag, and the length in px that the drag took one unit to have.
+ * @type {{element: Element, text: string, lastDrag?: {from: number, unit: number}} | null}
+ */
 let slider = null;
 
 /**
@@ -86,7 +89,7 @@ export function releaseSlider() {
 }
 
 /**
- * For a slider that takes no keys: the places on its track of its present value and of the wanted one.
+ * For a slider whose keys cannot reach the value: the places on its track of its present value and of the wanted one.
  * @returns {{points: Point[]} | null}
  */
 export function sliderTravel() {
@@ -105,5 +108,14 @@ export function sliderTravel() {
       ? { x: middle.x, y: track.bottom - track.height * share }
       : { x: track.left + track.width * share, y: middle.y };
   };
-  return { points: [isTrack(own) ? placeOf(numberOf(element)) : middle, placeOf(Number(slider.text))] };
+  const [now, wanted, { lastDrag }] = [numberOf(element), Number(slider.text), slider];
+  if (isTrack(own)) return { points: [placeOf(now), placeOf(wanted)] };
+  if (lastDrag?.from === now) return null;
+  // A handle's limits may be those that its neighbour leaves it, so the last drag gives a better scale than they do.
+  const unit = lastDrag
+    ? (lastDrag.unit * (wanted - lastDrag.from)) / (now - lastDrag.from)
+    : (isVertical ? -track.height : track.width) / (max - min);
+  slider.lastDrag = { from: now, unit };
+  const distance = unit * (wanted - now);
+  return { points: [middle, { x: middle.x + (isVertical ? 0 : distance), y: middle.y + (isVertical ? distance : 0) }] };
 }

@@ -1,11 +1,12 @@
 // The short snapshot: the controls, and just enough context to use them.
-import { clip } from './dom.js';
+import { ancestorsOf, boxOf, clip, shownText } from './dom.js';
 import { labelBeside } from './hints.js';
 import { addTextRows, containsText, controlsIn, hasOwnRow, rowOf, textOf } from './rows.js';
 
 const MAX_LABEL = 120;
 const MAX_MESSAGE = 600;
 const MAX_OPTIONS = 20;
+const MAX_BOX_HEIGHT = 120;
 // An ancestor over these limits is a section of the page, too large to serve as one control's context row.
 const MAX_ROW_TEXT = 400;
 const MAX_ROW_CONTROLS = 8;
@@ -45,6 +46,8 @@ export function shortRows(root) {
 function shortRow(node, depth) {
   const name = clip(node.name, MAX_LABEL);
   if (hasOwnRow(node)) {
+    const shown = node.role === 'combobox' && !node.value ? textInBox(node) : '';
+    if (shown) node.states.push(`shows=${JSON.stringify(clip(shown, MAX_LABEL))}`);
     const text = node.role === 'canvas' ? '' : clip(textOf(node, hasOwnRow, MAX_LABEL), MAX_LABEL);
     if (!name && node.role !== 'combobox') return rowOf(node, depth, text, node.value);
     return rowOf(node, depth, name, node.value || (containsText(node.name, text.replace(/…$/, '')) ? '' : text));
@@ -74,6 +77,17 @@ function shortRow(node, depth) {
     default:
       return null;
   }
+}
+
+/**
+ * A scripted combobox often leaves its input empty, and draws its value or placeholder in the box around that input.
+ * @param {TreeNode} node
+ */
+function textInBox({ element, name }) {
+  const hasBorder = (/** @type {Element} */ outer) => getComputedStyle(outer).borderBottomWidth !== '0px';
+  const box = element instanceof HTMLInputElement ? ancestorsOf(element).slice(0, 5).find(hasBorder) : undefined;
+  const text = box && boxOf(box).height <= MAX_BOX_HEIGHT ? shownText(box) : '';
+  return containsText(name, text) ? '' : text;
 }
 
 /** @param {TreeNode} node */

@@ -104,7 +104,9 @@ export function isSecret(element) {
   if (!(element instanceof HTMLInputElement)) return false;
   if (secretFields.has(element)) return true;
   // The `autocomplete` test catches a password field that a "show password" button has switched to plain text.
-  const isPassword = element.type === 'password' || /-password\b/.test(element.autocomplete);
+  // Comboboxes use that value too, but only to keep the browser's own suggestions away.
+  const isPassword =
+    element.type === 'password' || (/-password\b/.test(element.autocomplete) && element.role !== 'combobox');
   return (
     isPassword || /^(?:disc|circle|square)$/.test(getComputedStyle(element).getPropertyValue('-webkit-text-security'))
   );
