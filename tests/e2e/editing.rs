@@ -36,9 +36,10 @@ fn a_selected_phrase_can_be_made_bold_and_a_password_cannot_be_searched() {
 #[test]
 fn text_that_becomes_tags_is_not_a_rejection() {
     let (agent, _site) = open(
-        "<div><input aria-label=Tags oninput='if (value.endsWith(`,`)) { this.before(value.slice(0, -1) + ` `); value = `` }'></div>",
+        "<label for=kept>Tags</label><input id=kept hidden>\
+         <ul><li><input oninput='if (value.endsWith(`,`)) { this.before(value.slice(0, -1) + ` `); value = `` }'></ul>",
     );
-    assert_has(&agent.fill("Tags", "red,blue,")["notes"], "moved the text");
+    assert_has(&agent.type_in("textbox \"Tags\"", "red,blue,")["notes"], "moved the text");
     assert_has(agent.read(), "red blue");
 }
 

@@ -159,3 +159,15 @@ fn a_modifier_does_not_stay_down_after_a_dialog() {
     agent.click_on("e2");
     assert_eq!(site.reports(), ["false"]);
 }
+
+#[test]
+fn a_drag_between_the_rows_of_a_calendar_ends_in_its_target_cell() {
+    let week = |first: u32| format!("<tr>{}", (first..first + 7).map(|day| format!("<td>{day}")).collect::<String>());
+    let (agent, site) = open(&format!(
+        "<table onpointerup=report(event.target.textContent) style='width: 700px; user-select: none'>{}{}</table>",
+        week(1),
+        week(8)
+    ));
+    agent.ok("drag", json!({"ref": "text=2", "to": "text=14"}));
+    assert_eq!(site.reports(), ["14"]);
+}

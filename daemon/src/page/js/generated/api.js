@@ -344,34 +344,36 @@ fills(control,target)}function fills(inner,outer){if(areaOf(overlap(boxOf(inner)
 outer).every(point=>{const ancestors=ancestorsOf(elementAt(point));return ancestors.includes(inner)||!ancestors.includes(outer)})}function isStyledWrapperOf(target,wrapper){
 const isBox=target instanceof HTMLInputElement&&target.parentElement===wrapper&&checkedState(target)!==null;return isBox&&Math.max(boxOf(wrapper).width,boxOf(wrapper).
 height)<=60}function pathToTarget(target,hit){const[ancestors,standIn]=[ancestorsOf(hit),standInFor(target)];const end=ancestors.findIndex(element=>element===target||
-element===standIn||element instanceof HTMLLabelElement&&element.control===target||isStyledWrapperOf(target,element));return end<0?null:ancestors.slice(0,end)}var PAST_THE_MIDDLE=.85;var hasReceivedDrop=false;var pointer={x:0,y:0};var lastDragOver=null;var sorting=null;function elementsWithText(text){const wanted=collapseWhitespace(
-text).toLowerCase();const ids=[];allRoots(element=>{const own=childrenOf(element).map(child=>child instanceof Text?child.data:" ").join("");if(collapseWhitespace(
-own).toLowerCase()===wanted&&isRendered(element))ids.push(idOf(element))});return ids}async function dropPoint(id,mustBeUncovered){const element=elementOf(id);if(!element)
-return STALE_REF;const target=clickAreasOf(element).at(0)??element;const isOnTarget=({x,y})=>contains(target,elementAt({x,y}))||!mustBeUncovered&&document.elementsFromPoint(
-x,y).some(hit=>contains(target,hit));if(!pointsOn(target).slice(0,1).some(isOnTarget)){scrollIntoView(target,{block:"center",inline:"nearest",behavior:"instant"});
-await nextFrame()}const all=pointsOn(target);if(all.length===0)return obstacle("not_visible","is hidden");const point=all.find(isOnTarget);if(!point&&mustBeUncovered)
-return hitTestObstacle(elementAt(all[0]),target);watchDrop();return{points:[point??all[0]]}}function watchDrop(){[hasReceivedDrop,lastDragOver]=[false,null];for(const type of[
-"dragover","drop","pointermove"])addEventListener(type,onDragEvent,true)}function onDragEvent(event){if(event.type==="drop")hasReceivedDrop=true;else if(event.type===
-"dragover")lastDragOver=event;if(event instanceof MouseEvent)pointer={x:event.clientX,y:event.clientY}}function isPointerOver(id){const element=elementOf(id);const box=element&&
-boxOf(clickAreasOf(element).at(0)??element);return!box||pointer.x>=box.left&&pointer.x<=box.right&&pointer.y>=box.top&&pointer.y<=box.bottom}function acceptsDrop(){
-return lastDragOver?.defaultPrevented??false}async function receivedDrop(){await nextFrame();return hasReceivedDrop}function sortingPoint(sourceId,targetId,isStart){
-if(isStart)sorting=sortingOf(elementOf(sourceId),elementOf(targetId));const item=sorting&&ancestorsOf(elementOf(targetId)).find(outer=>parentOf(outer)===sorting?.
-list);if(!sorting||!item)return null;const neighbour=itemsOf(sorting.list).find(other=>other!==item&&boxOf(other).height>0)??item;const box=boxOf(item);const isRow=boxOf(
-neighbour).left!==box.left&&boxOf(neighbour).width<boxOf(sorting.list).width/2;const isForward=sorting.from<sorting.to!==(isRow&&matches(item,":dir(rtl)"));const share=isForward?
-PAST_THE_MIDDLE:1-PAST_THE_MIDDLE;const point={x:box.left+box.width*(isRow?share:.5),y:box.top+box.height*(isRow?.5:share)};const isInView=document.elementsFromPoint(
-point.x,point.y).includes(item)||contains(item,elementAt(point));return isInView?{points:[point]}:null}function sortingOf(source,target){const[sourcePath,targetPath]=[
-ancestorsOf(source),ancestorsOf(target)];const list=sourcePath.find(outer=>targetPath.includes(outer));if(!list)return null;const[own,other]=[sourcePath,targetPath].
-map(path=>path[path.indexOf(list)-1]);if(!own||!other||tagOf(own)!==tagOf(other)||matches(other,"[role=treeitem], svg *"))return null;if(own.classList[0]!==other.
-classList[0]&&!matches(own,"li, tr"))return null;const[a,b]=[boxOf(own),boxOf(other)];const areLinedUp=Math.abs(a.left-b.left)+Math.abs(a.width-b.width)<4||Math.
-abs(a.top-b.top)<2||getComputedStyle(own).position!=="absolute";const isWholeItem=path=>path.slice(0,path.indexOf(list)-1).every(inner=>!matches(inner,"[draggab\
-le=true], li, [role=listitem]"))&&boxOf(path[path.indexOf(list)-1]).height<Math.max(4*boxOf(path[0]).height,100);const items=itemsOf(list);if(!areLinedUp||!isWholeItem(
-sourcePath)||items.length>1e3)return null;return{list,texts:items.map(shownText),from:items.indexOf(own),to:items.indexOf(other)}}function isSorted(){const item=sorting&&
+element===standIn||element instanceof HTMLLabelElement&&element.control===target||isStyledWrapperOf(target,element));return end<0?null:ancestors.slice(0,end)}var PAST_THE_MIDDLE=.85;var MAX_HANDLE_PX=48;var hasReceivedDrop=false;var pointer={x:0,y:0};var lastDragOver=null;var sorting=null;function elementsWithText(text){
+const wanted=collapseWhitespace(text).toLowerCase();const ids=[];allRoots(element=>{const own=childrenOf(element).map(child=>child instanceof Text?child.data:" ").
+join("");if(collapseWhitespace(own).toLowerCase()===wanted&&isRendered(element))ids.push(idOf(element))});return ids}async function dropPoint(id,mustBeUncovered){
+const element=elementOf(id);if(!element)return STALE_REF;const target=clickAreasOf(element).at(0)??element;const isOnTarget=({x,y})=>contains(target,elementAt({
+x,y}))||!mustBeUncovered&&document.elementsFromPoint(x,y).some(hit=>contains(target,hit));if(!pointsOn(target).slice(0,1).some(isOnTarget)){scrollIntoView(target,
+{block:"center",inline:"nearest",behavior:"instant"});await nextFrame()}const all=pointsOn(target);if(all.length===0)return obstacle("not_visible","is hidden");
+const point=all.find(isOnTarget);if(!point&&mustBeUncovered)return hitTestObstacle(elementAt(all[0]),target);watchDrop();return{points:[point??all[0]]}}function watchDrop(){
+[hasReceivedDrop,lastDragOver]=[false,null];for(const type of["dragover","drop","pointermove"])addEventListener(type,onDragEvent,true)}function onDragEvent(event){
+if(event.type==="drop")hasReceivedDrop=true;else if(event.type==="dragover")lastDragOver=event;if(event instanceof MouseEvent)pointer={x:event.clientX,y:event.clientY}}
+function isPointerOver(id){const element=elementOf(id);const box=element&&boxOf(clickAreasOf(element).at(0)??element);return!box||pointer.x>=box.left&&pointer.x<=
+box.right&&pointer.y>=box.top&&pointer.y<=box.bottom}function acceptsDrop(){return lastDragOver?.defaultPrevented??false}async function receivedDrop(){await nextFrame();
+return hasReceivedDrop}function sortingPoint(sourceId,targetId,isStart){if(isStart)sorting=sortingOf(elementOf(sourceId),elementOf(targetId));const item=sorting&&
+ancestorsOf(elementOf(targetId)).find(outer=>parentOf(outer)===sorting?.list);if(!sorting||!item)return null;const neighbour=itemsOf(sorting.list).find(other=>other!==
+item&&boxOf(other).height>0)??item;const box=boxOf(item);const isRow=boxOf(neighbour).left!==box.left&&boxOf(neighbour).width<boxOf(sorting.list).width/2;const isForward=sorting.
+from<sorting.to!==(isRow&&matches(item,":dir(rtl)"));const share=isForward?PAST_THE_MIDDLE:1-PAST_THE_MIDDLE;const aim=boxOf(elementOf(targetId)??item);const point=isRow?
+{x:box.left+box.width*share,y:aim.top+aim.height/2}:{x:aim.left+aim.width/2,y:box.top+box.height*share};const isInView=document.elementsFromPoint(point.x,point.
+y).includes(item)||contains(item,elementAt(point));return isInView?{points:[point]}:null}function sortingOf(source,target){const[sourcePath,targetPath]=[ancestorsOf(
+source),ancestorsOf(target)];const list=sourcePath.find(outer=>targetPath.includes(outer));if(!list)return null;const[own,other]=[sourcePath,targetPath].map(path=>path[path.
+indexOf(list)-1]);if(!own||!other||tagOf(own)!==tagOf(other)||matches(other,"[role=treeitem], svg *"))return null;if(own.classList[0]!==other.classList[0]&&!matches(
+own,"li, tr"))return null;const[a,b]=[boxOf(own),boxOf(other)];const areLinedUp=Math.abs(a.left-b.left)+Math.abs(a.width-b.width)<4||Math.abs(a.top-b.top)<2||getComputedStyle(
+own).position!=="absolute";const held=boxOf(sourcePath[0]);const isHandle=Math.max(held.width,held.height)<=MAX_HANDLE_PX&&!/[\p{L}\p{N}]/u.test(shownText(sourcePath[0]));
+const inside=sourcePath.slice(0,sourcePath.indexOf(own));const isWholeItem=(isHandle||a.height<Math.max(4*held.height,100))&&!inside.some(inner=>matches(inner,"\
+[draggable=true], li, [role=listitem]"));if(!areLinedUp||!isWholeItem||childrenOf(list).length>2e3)return null;const items=itemsOf(list);if(!items.includes(own)||
+!items.includes(other))return null;return{list,texts:items.map(shownText),from:items.indexOf(own),to:items.indexOf(other)}}function isSorted(){const item=sorting&&
 itemsOf(sorting.list)[sorting.to];const isInFlow=item&&!/absolute|fixed/.test(getComputedStyle(item).position);return Boolean(isInFlow&&shownText(item)===sorting?.
-texts[sorting.from])}function itemsOf(list){return childrenOf(list).filter(child=>child instanceof Element).filter(child=>isRendered(child))}function sortingOutcome(){
-if(!sorting)return null;const{list,texts,from,to}=sorting;sorting=null;const now=itemsOf(list).map(shownText);const isSameList=now.length===texts.length&&new Set(
-[...texts,...now]).size===texts.length;return isSameList?{from:from+1,wanted:to+1,now:now.indexOf(texts[from])+1}:null}function pointsAtOffsets(id,offsets){const element=elementOf(
-id);if(!element)return STALE_REF;const{left,top:top2}=boxOf(clickAreasOf(element).at(0)??element);return{points:offsets.map(({x,y})=>({x:left+x,y:top2+y}))}}function viewportSize(){
-return{x:innerWidth,y:innerHeight}}async function placeCaret(field,edit){if(typeof edit==="object")return selectPhraseIn(field,edit.phrase);return edit==="append"?[valueOf(field),""]:aroundSelection(
+texts[sorting.from])}function itemsOf(list){const children=childrenOf(list).filter(child=>child instanceof Element).filter(child=>isRendered(child));const withText=children.
+filter(shownText);return withText.length>1?withText:children}function sortingOutcome(){if(!sorting)return null;const{list,texts,from,to}=sorting;sorting=null;const now=itemsOf(
+list).map(shownText);const isSameList=now.length===texts.length&&new Set([...texts,...now]).size===texts.length;return isSameList?{from:from+1,wanted:to+1,now:now.
+indexOf(texts[from])+1}:null}function pointsAtOffsets(id,offsets){const element=elementOf(id);if(!element)return STALE_REF;const{left,top:top2}=boxOf(clickAreasOf(
+element).at(0)??element);return{points:offsets.map(({x,y})=>({x:left+x,y:top2+y}))}}function viewportSize(){return{x:innerWidth,y:innerHeight}}async function placeCaret(field,edit){if(typeof edit==="object")return selectPhraseIn(field,edit.phrase);return edit==="append"?[valueOf(field),""]:aroundSelection(
 field)}async function selectPhraseIn(element,phrase){const isField=element instanceof HTMLInputElement||element instanceof HTMLTextAreaElement;const nodes=isField?
 []:textNodesIn(element).filter(({parentElement})=>parentElement?.checkVisibility());const text=isField?element.value:nodes.map(({data})=>data).join("");const words=phrase.
 split(/(\s+)/).map((part,index)=>index%2&&!isField?part.includes("\n")?"\\s*":"\\s+":part.replace(/[\\^$.*+?()[\]{}|]/g,"\\$&"));const found=[...text.matchAll(new RegExp(
@@ -393,25 +395,24 @@ selection);if(length>0)selection?.modify("move","forward","character");return[le
 element);const picked=element instanceof HTMLInputElement?pickValue(element,wanted):"";if(typeof picked!=="string")return picked;if(wanted===""||!(Number(wanted)>=
 min&&Number(wanted)<=max)){return obstacle("invalid_value",`takes a number from ${min} to ${max}`)}}scrollIntoView(element,{block:"nearest",inline:"nearest",behavior:"\
 instant"});if(element instanceof HTMLElement||element instanceof SVGElement)element.focus();return{kind:"slider"}}function hasOwnScale(){const shown=slider&&attribute(
-slider.element,"aria-valuetext");if(!slider||!shown||slider.text==="")return false;const showsOtherNumber=!Number.isNaN(Number(shown))&&Number(shown)!==numberOf(
-slider.element);return Number.isNaN(Number(slider.text))||showsOtherNumber}function numberOf(element){return element instanceof HTMLInputElement?element.valueAsNumber:
-Number(attribute(element,"aria-valuenow"))}function limitsOf(element){const isOpenEnded=matches(element,"[role=spinbutton]");const limit=(name2,otherwise)=>Number(
-attribute(element,element instanceof HTMLInputElement?name2:`aria-value${name2}`)??otherwise);return[limit("min",isOpenEnded?-Infinity:0),limit("max",isOpenEnded?
-Infinity:100)]}async function sliderState(){await nextFrame();if(!slider)return null;const{element,text}=slider;const[now,shown]=[numberOf(element),attribute(element,
-"aria-valuetext")??valueOf(element)];const isShown2=collapseWhitespace(shown).toLowerCase()===text.toLowerCase();const wanted=hasOwnScale()?isShown2?now:null:Number(
-text);return{now,wanted,shown,hasFocus:element.matches(":focus"),isNative:element instanceof HTMLInputElement}}function approachValue(){if(!(slider?.element instanceof
-HTMLInputElement))return;const{element}=slider;const wanted=Number(slider.text);const step=element.step==="any"?0:Number(element.step)||1;element.valueAsNumber=
-wanted-step>=limitsOf(element)[0]?wanted-step:wanted+step;element.dispatchEvent(new Event("input",{bubbles:true,composed:true}));if(step===0)element.dispatchEvent(
-new Event("change",{bubbles:true}))}function releaseSlider(){if(!slider)return;const{left,top:top2,width,height}=boxOf(slider.element);const details={bubbles:true,
-composed:true,clientX:left+width/2,clientY:top2+height/2};slider.element.dispatchEvent(new PointerEvent("pointerup",{...details,isPrimary:true,pointerType:"mous\
-e"}));slider.element.dispatchEvent(new MouseEvent("mouseup",details))}function sliderTravel(){if(!slider||hasOwnScale())return null;const{element}=slider;const isVertical=attribute(
-element,"aria-orientation")==="vertical";const isTrack=({width,height})=>(isVertical?height>2*width:width>2*height)&&Math.max(width,height)>50;const track=ancestorsOf(
-element).slice(0,4).map(boxOf).find(isTrack);if(!track)return null;const[[min,max],own]=[limitsOf(element),boxOf(element)];const middle={x:own.left+own.width/2,
-y:own.top+own.height/2};const placeOf=value=>{const share=Math.min(Math.max((value-min)/(max-min),.001),.999);return isVertical?{x:middle.x,y:track.bottom-track.
-height*share}:{x:track.left+track.width*share,y:middle.y}};const[now,wanted,{lastDrag}]=[numberOf(element),Number(slider.text),slider];if(isTrack(own))return{points:[
-placeOf(now),placeOf(wanted)]};if(lastDrag?.from===now)return null;const unit=lastDrag?lastDrag.unit*(wanted-lastDrag.from)/(now-lastDrag.from):(isVertical?-track.
-height:track.width)/(max-min);slider.lastDrag={from:now,unit};const distance=unit*(wanted-now);return{points:[middle,{x:middle.x+(isVertical?0:distance),y:middle.
-y+(isVertical?distance:0)}]}}var NEXT_BOX_TIMEOUT_MS=500;var TEXT_TYPES=/^(?:email|number|password|search|tel|text|url)$/;var FIELD_WIDGET=/^(?:application|combobox|gridcell|searchbox|slider|spinbutton|textbox|)$/;
+slider.element,"aria-valuetext");if(!slider||!shown||slider.text==="")return false;const showsOtherNumber=Math.abs(Number(shown)-numberOf(slider.element))>.05;return Number.
+isNaN(Number(slider.text))||showsOtherNumber}function numberOf(element){return element instanceof HTMLInputElement?element.valueAsNumber:Number(attribute(element,
+"aria-valuenow"))}function limitsOf(element){const isOpenEnded=matches(element,"[role=spinbutton]");const limit=(name2,otherwise)=>Number(attribute(element,element instanceof
+HTMLInputElement?name2:`aria-value${name2}`)??otherwise);return[limit("min",isOpenEnded?-Infinity:0),limit("max",isOpenEnded?Infinity:100)]}async function sliderState(){
+await nextFrame();if(!slider)return null;const{element,text}=slider;const[now,shown]=[numberOf(element),attribute(element,"aria-valuetext")??valueOf(element)];const isShown2=collapseWhitespace(
+shown).toLowerCase()===text.toLowerCase();const wanted=hasOwnScale()?isShown2?now:null:Number(text);return{now,wanted,shown,hasFocus:element.matches(":focus"),isNative:element instanceof
+HTMLInputElement}}function approachValue(){if(!(slider?.element instanceof HTMLInputElement))return;const{element}=slider;const wanted=Number(slider.text);const step=element.
+step==="any"?0:Number(element.step)||1;element.valueAsNumber=wanted-step>=limitsOf(element)[0]?wanted-step:wanted+step;element.dispatchEvent(new Event("input",{
+bubbles:true,composed:true}));if(step===0)element.dispatchEvent(new Event("change",{bubbles:true}))}function releaseSlider(){if(!slider)return;const{left,top:top2,
+width,height}=boxOf(slider.element);const details={bubbles:true,composed:true,clientX:left+width/2,clientY:top2+height/2};slider.element.dispatchEvent(new PointerEvent(
+"pointerup",{...details,isPrimary:true,pointerType:"mouse"}));slider.element.dispatchEvent(new MouseEvent("mouseup",details))}function sliderTravel(){if(!slider||
+hasOwnScale())return null;const{element}=slider;const isVertical=attribute(element,"aria-orientation")==="vertical";const isTrack=({width,height})=>(isVertical?
+height>2*width:width>2*height)&&Math.max(width,height)>50;const track=ancestorsOf(element).slice(0,4).map(boxOf).find(isTrack);if(!track)return null;const[[min,
+max],own]=[limitsOf(element),boxOf(element)];const middle={x:own.left+own.width/2,y:own.top+own.height/2};const placeOf=value=>{const share=Math.min(Math.max((value-
+min)/(max-min),.001),.999);return isVertical?{x:middle.x,y:track.bottom-track.height*share}:{x:track.left+track.width*share,y:middle.y}};const[now,wanted,{lastDrag}]=[
+numberOf(element),Number(slider.text),slider];if(isTrack(own))return{points:[placeOf(now),placeOf(wanted)]};if(lastDrag?.from===now)return null;const unit=lastDrag?
+lastDrag.unit*(wanted-lastDrag.from)/(now-lastDrag.from):(isVertical?-track.height:track.width)/(max-min);slider.lastDrag={from:now,unit};const distance=unit*(wanted-
+now);const to=isVertical?{...middle,y:middle.y+distance}:{...middle,x:middle.x+distance};return{points:[middle,to]}}var NEXT_BOX_TIMEOUT_MS=500;var TEXT_TYPES=/^(?:email|number|password|search|tel|text|url)$/;var FIELD_WIDGET=/^(?:application|combobox|gridcell|searchbox|slider|spinbutton|textbox|)$/;
 var MANAGED_SELECT='select:is([hidden], [tabindex="-1"], [aria-hidden=true])';var NUMBER=/^\s*(?:-?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)?\s*$/i;var fields=[];var findReplacement=()=>void 0;
 var textAround="";var SECRET_PHRASE=obstacle("blocked","holds a password, which can only be replaced whole");var keystrokes=0;var onKeystroke=()=>{};function countKeystroke({
 isTrusted,shiftKey,ctrlKey}){if(!isTrusted||shiftKey||ctrlKey)return;keystrokes++;onKeystroke()}function trackField(field){const root=rootOf(field);const keyOf2=each=>[
@@ -494,10 +495,13 @@ const isIcon=isBlank&&/^(?:button|clickable|link)$/.test(node.role);const isFiel
 const directions=/^(?:checkbox|radio|switch)$/.test(node.role)?[1,-1]:[-1];let inner=node;for(let level=0;inner.parent&&level<MAX_LEVELS;level++,inner=inner.parent){
 const siblings=inner.parent.children;if(siblings.length>500)break;const index=siblings.indexOf(inner);const texts=directions.map(step=>nearestText(siblings,index+
 step,step));const text=texts.find(Boolean);if(text)return text.length<=MAX_LABEL?text:"";if(texts.includes(null)||inner.parent.role==="row"||inner.parent.role===
-"listitem")break}return""}function nearestText(items,start,step){for(let index=start;index>=0&&index<items.length;index+=step){const item=items[index];if(typeof item!==
-"string"&&item.actionable)return null;const text=typeof item==="string"?/[\p{L}\p{N}]/u.test(item)?collapseWhitespace(item):"":nearestText(item.children,step>0?
-0:item.children.length-1,step);if(text!=="")return text}return""}function clueInMarkup(element){const parts=[element,...unclobbered(element).querySelectorAll("*")].
-slice(0,4);const clues=["href","data-testid","data-icon","id","src"].map(name2=>parts.map(part=>attribute(part,name2)));const classes=parts.map(part=>attribute(
+"listitem")break}return FIELD_ROLE.test(node.role)?labelOfReplacedField(node.element):""}var labelsIn=oncePerTask(outer=>unclobbered(outer).querySelectorAll("la\
+bel"));function labelOfReplacedField(field){const group=ancestorsOf(field).slice(1,2*MAX_LEVELS).find(outer=>labelsIn(outer).length>0);const label=group&&labelsIn(
+group).length===1?labelsIn(group)[0]:null;const text=label?.control&&!isRendered(label.control)&&isRendered(label)?shownText(label):"";return text.length<=MAX_LABEL?
+text:""}function nearestText(items,start,step){for(let index=start;index>=0&&index<items.length;index+=step){const item=items[index];if(typeof item!=="string"&&
+item.actionable&&item.role!=="heading")return null;const text=typeof item==="string"?/[\p{L}\p{N}]/u.test(item)?collapseWhitespace(item):"":nearestText(item.children,
+step>0?0:item.children.length-1,step);if(text!=="")return text}return""}function clueInMarkup(element){const parts=[element,...unclobbered(element).querySelectorAll(
+"*")].slice(0,4);const clues=["href","data-testid","data-icon","id","src"].map(name2=>parts.map(part=>attribute(part,name2)));const classes=parts.map(part=>attribute(
 part,"class")).reverse();const clue=[...clues.flat(),...classes].find(each=>each&&each.length>2&&!/^(?:data|javascript):/.test(each));return collapseWhitespace(
 clue??"").slice(-40)}var MAX_LINE=2e3;function itemsOf2(node,items=[]){for(const child of node.children){if(typeof child==="string"){if(/\S/.test(child))items.push(child.trim())}else if(isWrapper(
 child)){itemsOf2(child,items)}else if(!isEmpty(child)){items.push(child)}}return items}function isWrapper({role,name:name2,actionable}){return!actionable&&(role===
@@ -882,27 +886,28 @@ node,depth);if(row)rows.push(row);const inner=row&&node.role!=="heading"?depth+1
 element instanceof HTMLSelectElement?children.slice(0,MAX_OPTIONS):children;for(const child of shown)add(child,inner);if(shown.length<children.length){addTextRows(
 rows,inner,`${children.length-shown.length} more options; type a label to choose it`)}};add(root,0);return rows}function shortRow(node,depth){const name2=clip(node.
 name,MAX_LABEL2);if(hasOwnRow(node)){const shown=node.role==="combobox"&&!node.value?textInBox(node):"";if(shown)node.states.push(`shows=${JSON.stringify(clip(shown,
-MAX_LABEL2))}`);const text=node.role==="canvas"?"":clip(textOf2(node,hasOwnRow,MAX_LABEL2),MAX_LABEL2);if(!name2&&node.role!=="combobox")return rowOf(node,depth,
-text,node.value);return rowOf(node,depth,name2,node.value||(containsText(node.name,text.replace(/…$/,""))?"":text))}switch(node.role){case"heading":{const isRedundant=!textOf2(
-node,hasOwnRow,1)||isInsideControl(node);return isRedundant?null:rowOf(node,depth,clip(textOf2(node,()=>false,MAX_LABEL2),MAX_LABEL2),"")}case"alert":case"alert\
-dialog":case"dialog":{const text=textOf2(node,inner=>hasOwnRow(inner)||isMessage(inner)||inner.role==="heading",MAX_MESSAGE);return text||node.role!=="alert"?rowOf(
-node,depth,name2,clip(text,MAX_MESSAGE)):null}case"row":return controlsIn(node).some(({role})=>role==="gridcell")?rowOf(node,depth,"",""):null;case"group":case"\
-radiogroup":return name2&&controlsIn(node).length>0?rowOf(node,depth,name2,""):null;default:return null}}function textInBox({element,name:name2}){const hasBorder=outer=>getComputedStyle(
-outer).borderBottomWidth!=="0px";const box=element instanceof HTMLInputElement?ancestorsOf(element).slice(0,5).find(hasBorder):void 0;const text=box&&boxOf(box).
-height<=MAX_BOX_HEIGHT?shownText(box):"";return containsText(name2,text)?"":text}function isMessage({role}){return role==="alert"||role.endsWith("dialog")}function isInsideControl(node){
-for(let outer=node.parent;outer;outer=outer.parent){if(outer.actionable&&!outer.states.includes("scrollable"))return true}return false}function duplicateContexts(root){
-const groups=new Map;for(const pending=controlsIn(root);pending.length>0;){const node=pending.pop();if(node.role==="option"||node.role==="iframe")continue;controlsIn(
-node,pending);if(node.role==="gridcell")continue;const key=`${node.role} ${node.name||textOf2(node,hasOwnRow,MAX_LABEL2)||labelBeside(node)}`;const group=groups.
-get(key)??[];groups.set(key,group);group.push(node)}const contexts=new Map;for(const duplicates of groups.values()){if(new Set(duplicates.map(destinationOf2)).size>
-1)addContexts(duplicates,contexts)}return contexts}function destinationOf2({element}){const href=element instanceof HTMLAnchorElement?element.getAttribute("href")??
-"":"";return element instanceof HTMLAnchorElement&&!/^(?:#$|javascript:)/.test(href)?element.href:element}function addContexts(duplicates,contexts){const duplicatesUnder=new Map;
-for(const duplicate of duplicates){for(let outer=duplicate.parent;outer;outer=outer.parent){duplicatesUnder.set(outer,(duplicatesUnder.get(outer)??0)+1)}}for(const duplicate of duplicates){
-let[row,context]=[duplicate,""];let isDistinguished=false;for(let outer=duplicate.parent;outer&&duplicatesUnder.get(outer)===1;outer=outer.parent){isDistinguished||=
-outer.actionable||contexts.has(outer)||outer.name!==""&&outer.role.endsWith("group");const isSection=outer.role==="list"||outer.role==="navigation";if(isSection||
-outer.role!=="row"&&controlsIn(outer).length>MAX_ROW_CONTROLS)break;const text=textOf2(outer,inner=>hasOwnRow(inner)||inner.role==="heading",MAX_ROW_TEXT);if(text.
-length>MAX_ROW_TEXT&&context)break;if(text!==context)[row,context]=[outer,text]}if(duplicate.role!=="link")context||=textBefore(duplicate);if(!isDistinguished&&
-/[\p{L}\p{N}]/u.test(context)&&!containsText(duplicate.name,context)){contexts.set(row,clip(context,80))}}}function textBefore(node){const siblings=node.parent?.
-children??[];const before=siblings[siblings.indexOf(node)-1];return typeof before==="string"?before.trim().slice(-80):""}var FOLDER_TIMEOUT_MS=5e3;var upload=null;function pickFileField(id,chooser){const element=chooser===null?elementOf(id):registeredEvenIfDetached(chooser);const field=element instanceof
+MAX_LABEL2))}`);const isLargePane=node.states.includes("scrollable")&&controlsIn(node).length>MAX_ROW_CONTROLS;const text=node.role==="canvas"||isLargePane?"":clip(
+textOf2(node,hasOwnRow,MAX_LABEL2),MAX_LABEL2);if(!name2&&node.role!=="combobox")return rowOf(node,depth,text,node.value);return rowOf(node,depth,name2,node.value||
+(containsText(node.name,text.replace(/…$/,""))?"":text))}switch(node.role){case"heading":{const isRedundant=!textOf2(node,hasOwnRow,1)||isInsideControl(node);
+return isRedundant?null:rowOf(node,depth,clip(textOf2(node,()=>false,MAX_LABEL2),MAX_LABEL2),"")}case"alert":case"alertdialog":case"dialog":{const text=textOf2(
+node,inner=>hasOwnRow(inner)||isMessage(inner)||inner.role==="heading",MAX_MESSAGE);return text||node.role!=="alert"?rowOf(node,depth,name2,clip(text,MAX_MESSAGE)):
+null}case"row":return controlsIn(node).some(({role})=>role==="gridcell")?rowOf(node,depth,"",""):null;case"group":case"radiogroup":return name2&&controlsIn(node).
+length>0?rowOf(node,depth,name2,""):null;default:return null}}function textInBox({element,name:name2}){const hasBorder=outer=>getComputedStyle(outer).borderBottomWidth!==
+"0px";const box=element instanceof HTMLInputElement?ancestorsOf(element).slice(0,5).find(hasBorder):void 0;const text=box&&boxOf(box).height<=MAX_BOX_HEIGHT?shownText(
+box):"";return containsText(name2,text)?"":text}function isMessage({role}){return role==="alert"||role.endsWith("dialog")}function isInsideControl(node){for(let outer=node.
+parent;outer;outer=outer.parent){if(outer.actionable&&!outer.states.includes("scrollable"))return true}return false}function duplicateContexts(root){const groups=new Map;
+for(const pending=controlsIn(root);pending.length>0;){const node=pending.pop();if(node.role==="option"||node.role==="iframe")continue;controlsIn(node,pending);if(node.
+role==="gridcell")continue;const key=`${node.role} ${node.name||textOf2(node,hasOwnRow,MAX_LABEL2)||labelBeside(node)}`;const group=groups.get(key)??[];groups.set(
+key,group);group.push(node)}const contexts=new Map;for(const duplicates of groups.values()){if(new Set(duplicates.map(destinationOf2)).size>1)addContexts(duplicates,
+contexts)}return contexts}function destinationOf2({element}){const href=element instanceof HTMLAnchorElement?element.getAttribute("href")??"":"";return element instanceof
+HTMLAnchorElement&&!/^(?:#$|javascript:)/.test(href)?element.href:element}function addContexts(duplicates,contexts){const duplicatesUnder=new Map;for(const duplicate of duplicates){
+for(let outer=duplicate.parent;outer;outer=outer.parent){duplicatesUnder.set(outer,(duplicatesUnder.get(outer)??0)+1)}}for(const duplicate of duplicates){let[row,
+context]=[duplicate,""];let isDistinguished=false;for(let outer=duplicate.parent;outer&&duplicatesUnder.get(outer)===1;outer=outer.parent){isDistinguished||=outer.
+actionable||contexts.has(outer)||outer.name!==""&&outer.role.endsWith("group");const isSection=outer.role==="list"||outer.role==="navigation";if(isSection||outer.
+role!=="row"&&controlsIn(outer).length>MAX_ROW_CONTROLS)break;const text=textOf2(outer,inner=>hasOwnRow(inner)||inner.role==="heading",MAX_ROW_TEXT);if(text.length>
+MAX_ROW_TEXT&&context)break;if(text!==context)[row,context]=[outer,text]}if(duplicate.role!=="link")context||=textBefore(duplicate);if(!isDistinguished&&/[\p{L}\p{N}]/u.
+test(context)&&!containsText(duplicate.name,context)){contexts.set(row,clip(context,80))}}}function textBefore(node){const siblings=node.parent?.children??[];const before=siblings[siblings.
+indexOf(node)-1];return typeof before==="string"?before.trim().slice(-80):""}var FOLDER_TIMEOUT_MS=5e3;var upload=null;function pickFileField(id,chooser){const element=chooser===null?elementOf(id):registeredEvenIfDetached(chooser);const field=element instanceof
 HTMLLabelElement?element.control:element;if(!(field instanceof HTMLInputElement)||field.type!=="file"||isDisabled(field))return null;const current={field,taken:null};
 for(const listener of[window,field]){listener.addEventListener("input",()=>current.taken??=field.files?.length?[...field.files]:null,{capture:true,once:true})}upload=
 current;return{takesSeveral:field.multiple,takesFolder:field.webkitdirectory}}function fileField(){return upload?.field}async function awaitFolder(){if(upload&&

@@ -10,6 +10,7 @@ import { nextFrame } from './timing.js';
 
 /** How far into its target a sorted item is taken. Libraries swap two items once the pointer has passed the middle. */
 const PAST_THE_MIDDLE = 0.85;
+const MAX_HANDLE_PX = 48;
 
 let hasReceivedDrop = false;
 let pointer = { x: 0, y: 0 };
@@ -110,7 +111,11 @@ export function sortingPoint(sourceId, targetId, isStart) {
   const isRow = boxOf(neighbour).left !== box.left && boxOf(neighbour).width < boxOf(sorting.list).width / 2;
   const isForward = sorting.from < sorting.to !== (isRow && matches(item, ':dir(rtl)'));
   const share = isForward ? PAST_THE_MIDDLE : 1 - PAST_THE_MIDDLE;
-  const point = { x: box.left + box.width * (isRow ? share : 0.5), y: box.top + box.height * (isRow ? 0.5 : share) };
+  // The point stays level with the target. What looks like a list may be the rows of a calendar or a board game.
+  const aim = boxOf(elementOf(targetId) ?? item);
+  const point = isRow
+    ? { x: box.left + box.width * share, y: aim.top + aim.height / 2 }
+    : { x: aim.left + aim.width / 2, y: box.top + box.height * share };
   const isInView = document.elementsFromPoint(point.x, point.y).includes(item) || contains(item, elementAt(point));
   return isInView ? { points: [point] } : null;
 }
@@ -131,11 +136,15 @@ function sortingOf(source, target) {
   const areLinedUp = Math.abs(a.left - b.left) + Math.abs(a.width - b.width) < 4 || Math.abs(a.top - b.top) < 2 ||
     getComputedStyle(own).position !== 'absolute';
   // Two columns of a board are alike too, but there only a card inside one is dragged.
-  const isWholeItem = (/** @type {Element[]} */ path) =>
-    path.slice(0, path.indexOf(list) - 1).every((inner) => !matches(inner, '[draggable=true], li, [role=listitem]')) &&
-    boxOf(path[path.indexOf(list) - 1]).height < Math.max(4 * boxOf(path[0]).height, 100);
+  const held = boxOf(sourcePath[0]);
+  const isHandle =
+    Math.max(held.width, held.height) <= MAX_HANDLE_PX && !/[\p{L}\p{N}]/u.test(shownText(sourcePath[0]));
+  const inside = sourcePath.slice(0, sourcePath.indexOf(own));
+  const isWholeItem = (isHandle || a.height < Math.max(4 * held.height, 100)) &&
+    !inside.some((inner) => matches(inner, '[draggable=true], li, [role=listitem]'));
+  if (!areLinedUp || !isWholeItem || childrenOf(list).length > 2000) return null;
   const items = itemsOf(list);
-  if (!areLinedUp || !isWholeItem(sourcePath) || items.length > 1000) return null;
+  if (!items.includes(own) || !items.includes(other)) return null;
   return { list, texts: items.map(shownText), from: items.indexOf(own), to: items.indexOf(other) };
 }
 
@@ -146,9 +155,14 @@ export function isSorted() {
   return Boolean(isInFlow && shownText(item) === sorting?.texts[sorting.from]);
 }
 
-/** @param {Element} list */
+/**
+ * In a list whose items have text, the children with none are spacers.
+ * @param {Element} list
+ */
 function itemsOf(list) {
-  return childrenOf(list).filter((child) => child instanceof Element).filter((child) => isRendered(child));
+  const children = childrenOf(list).filter((child) => child instanceof Element).filter((child) => isRendered(child));
+  const withText = children.filter(shownText);
+  return withText.length > 1 ? withText : children;
 }
 
 /**

@@ -1,5 +1,6 @@
 // Hints for controls that have no name: the label beside them, or a clue from their markup.
-import { attribute, collapseWhitespace, unclobbered } from './dom.js';
+import { ancestorsOf, attribute, collapseWhitespace, isRendered, shownText, unclobbered } from './dom.js';
+import { oncePerTask } from './timing.js';
 
 const FIELD_ROLE = /^(?:checkbox|combobox|listbox|radio|searchbox|slider|spinbutton|switch|textbox)$/;
 const MAX_LABEL = 60;
@@ -35,7 +36,20 @@ export function labelBeside(node) {
     if (text) return text.length <= MAX_LABEL ? text : '';
     if (texts.includes(null) || inner.parent.role === 'row' || inner.parent.role === 'listitem') break;
   }
-  return '';
+  return FIELD_ROLE.test(node.role) ? labelOfReplacedField(node.element) : '';
+}
+
+const labelsIn = oncePerTask((/** @type {Element} */ outer) => unclobbered(outer).querySelectorAll('label'));
+
+/**
+ * A scripted widget often hides the field that the label is for, and puts a field of its own beside it.
+ * @param {Element} field
+ */
+function labelOfReplacedField(field) {
+  const group = ancestorsOf(field).slice(1, 2 * MAX_LEVELS).find((outer) => labelsIn(outer).length > 0);
+  const label = group && labelsIn(group).length === 1 ? labelsIn(group)[0] : null;
+  const text = label?.control && !isRendered(label.control) && isRendered(label) ? shownText(label) : '';
+  return text.length <= MAX_LABEL ? text : '';
 }
 
 /**
@@ -48,7 +62,7 @@ export function labelBeside(node) {
 function nearestText(items, start, step) {
   for (let index = start; index >= 0 && index < items.length; index += step) {
     const item = items[index];
-    if (typeof item !== 'string' && item.actionable) return null;
+    if (typeof item !== 'string' && item.actionable && item.role !== 'heading') return null;
     const text = typeof item === 'string'
       ? (/[\p{L}\p{N}]/u.test(item) ? collapseWhitespace(item) : '')
       : nearestText(item.children, step > 0 ? 0 : item.children.length - 1, step);

@@ -37,7 +37,8 @@ export function prepareSlider(element, text) {
 function hasOwnScale() {
   const shown = slider && attribute(slider.element, 'aria-valuetext');
   if (!slider || !shown || slider.text === '') return false;
-  const showsOtherNumber = !Number.isNaN(Number(shown)) && Number(shown) !== numberOf(slider.element);
+  // The two may be rounded differently.
+  const showsOtherNumber = Math.abs(Number(shown) - numberOf(slider.element)) > 0.05;
   return Number.isNaN(Number(slider.text)) || showsOtherNumber;
 }
 
@@ -117,5 +118,6 @@ export function sliderTravel() {
     : (isVertical ? -track.height : track.width) / (max - min);
   slider.lastDrag = { from: now, unit };
   const distance = unit * (wanted - now);
-  return { points: [middle, { x: middle.x + (isVertical ? 0 : distance), y: middle.y + (isVertical ? distance : 0) }] };
+  const to = isVertical ? { ...middle, y: middle.y + distance } : { ...middle, x: middle.x + distance };
+  return { points: [middle, to] };
 }

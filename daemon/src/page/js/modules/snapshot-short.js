@@ -48,7 +48,9 @@ function shortRow(node, depth) {
   if (hasOwnRow(node)) {
     const shown = node.role === 'combobox' && !node.value ? textInBox(node) : '';
     if (shown) node.states.push(`shows=${JSON.stringify(clip(shown, MAX_LABEL))}`);
-    const text = node.role === 'canvas' ? '' : clip(textOf(node, hasOwnRow, MAX_LABEL), MAX_LABEL);
+    // The start of a pane's text is no use as a name if the pane holds much of the page.
+    const isLargePane = node.states.includes('scrollable') && controlsIn(node).length > MAX_ROW_CONTROLS;
+    const text = node.role === 'canvas' || isLargePane ? '' : clip(textOf(node, hasOwnRow, MAX_LABEL), MAX_LABEL);
     if (!name && node.role !== 'combobox') return rowOf(node, depth, text, node.value);
     return rowOf(node, depth, name, node.value || (containsText(node.name, text.replace(/…$/, '')) ? '' : text));
   }
