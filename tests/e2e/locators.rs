@@ -105,3 +105,10 @@ fn text_outside_a_row_does_not_pick_that_row_unless_it_is_its_heading() {
     agent.click_on("heading \"Users\" >> text=Bob >> button \"Delete\"");
     assert_eq!(site.reports(), ["1"]);
 }
+
+#[test]
+fn a_miss_names_the_controls_that_come_close() {
+    let (agent, _site) = open_with("command_timeout: 2", "<button>Delete users</button><label>Name* <input></label>");
+    assert_has(assert_fails(&try_click(&agent, "link \"Delete\""), "not_found"), "has button \"Delete users\".");
+    agent.type_in("textbox \"Name\"", "Ann");
+}

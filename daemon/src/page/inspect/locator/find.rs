@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use hermes_proto::{
     Code, ElementRef, Failure,
-    text::{clip, inert},
+    text::{clip, inert, quoted},
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -24,6 +24,7 @@ use crate::{
 
 const RETRY_PAUSE: Duration = Duration::from_millis(50);
 const MAX_LISTED: usize = 10;
+const MAX_SIMILAR: usize = 3;
 const MAX_LABEL_CHARS: usize = 80;
 /// How often an action is begun on a page that replaces the element each time that it has been found.
 const ATTEMPTS: usize = 3;
@@ -37,6 +38,8 @@ struct Outcome {
     /// How many of the steps have matched something.
     reached: usize,
     matches: Vec<Match>,
+    /// The roles and names of controls that nearly match the first step that matched nothing.
+    similar: Vec<(String, String)>,
     /// The child frames to go on in, each with the step to start from.
     frames: Vec<(FrameId, usize)>,
 }
@@ -55,6 +58,7 @@ struct Found {
     count: usize,
     reached: usize,
     lines: Vec<Line>,
+    similar: Vec<(String, String)>,
 }
 
 /// Runs an action on the target's element. If the page replaces a located element before the action has done anything,
@@ -92,7 +96,7 @@ async fn find(page: &Page, locator: &Locator) -> Result<ElementRef, Failure> {
         let began = Instant::now();
         match look(page, locator).await {
             Ok(Found { count: 1, lines, .. }) => return Ok(lines[0].reference.expect("each match is given a ref")),
-            Ok(Found { count: 0, reached, .. }) if began >= give_up => return Err(not_found(locator, reached)),
+            Ok(found @ Found { count: 0, .. }) if began >= give_up => return Err(not_found(page, locator, found)),
             Ok(Found { count: 0, .. }) => sleep(RETRY_PAUSE.max(began.elapsed())).await,
             Ok(found) => return Err(ambiguous(page, locator, found)),
             Err(Interrupt::Gone) if began < give_up => drop(settle(page).await?),
@@ -142,6 +146,7 @@ async fn look(page: &Page, locator: &Locator) -> Result<Found, Interrupt> {
             pending.extend((!pending.contains(entered)).then(|| entered.clone()));
         }
         found.reached = found.reached.max(outcome.reached);
+        found.similar.extend_from_slice(&outcome.similar);
         if outcome.count == 0 || outcome.rank > found.rank {
             continue;
         }
@@ -172,14 +177,20 @@ fn step_as_json(step: &Step, element: u64) -> Value {
     }
 }
 
-fn not_found(Locator { steps }: &Locator, reached: usize) -> Failure {
+fn not_found(page: &Page, Locator { steps }: &Locator, Found { reached, mut similar, .. }: Found) -> Failure {
     let (matched, rest) = steps.split_at(reached.min(steps.len() - 1));
     let place = match matched {
         [] => "on the page".into(),
         _ => format!("in the row or card of {}", text_of(matched)),
     };
+    similar.dedup();
+    let spell = |(role, name): &(String, String)| {
+        inert(&format!("{role} {}", quoted(&page.settings.redactor.text(name)))).to_string()
+    };
+    let similar = similar.iter().take(MAX_SIMILAR).map(spell).collect::<Vec<_>>().join(", ");
+    let similar = if similar.is_empty() { similar } else { format!(" The page has {similar}.") };
     let error = format!(
-        "Nothing {place} matches {}, so nothing was done. Take a browser_snapshot to see what is there, or use \
+        "Nothing {place} matches {}, so nothing was done.{similar} Take a browser_snapshot to see what is there, or use \
          browser_wait if it comes later.",
         text_of(&rest[..1])
     );

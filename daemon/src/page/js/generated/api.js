@@ -362,18 +362,19 @@ from<sorting.to!==(isRow&&matches(item,":dir(rtl)"));const share=isForward?PAST_
 {x:box.left+box.width*share,y:aim.top+aim.height/2}:{x:aim.left+aim.width/2,y:box.top+box.height*share};const isInView=document.elementsFromPoint(point.x,point.
 y).includes(item)||contains(item,elementAt(point));return isInView?{points:[point]}:null}function sortingOf(source,target){const[sourcePath,targetPath]=[ancestorsOf(
 source),ancestorsOf(target)];const list=sourcePath.find(outer=>targetPath.includes(outer));if(!list)return null;const[own,other]=[sourcePath,targetPath].map(path=>path[path.
-indexOf(list)-1]);if(!own||!other||tagOf(own)!==tagOf(other)||matches(other,"[role=treeitem], svg *"))return null;if(own.classList[0]!==other.classList[0]&&!matches(
-own,"li, tr"))return null;const[a,b]=[boxOf(own),boxOf(other)];const areLinedUp=Math.abs(a.left-b.left)+Math.abs(a.width-b.width)<4||Math.abs(a.top-b.top)<2||getComputedStyle(
-own).position!=="absolute";const held=boxOf(sourcePath[0]);const isHandle=Math.max(held.width,held.height)<=MAX_HANDLE_PX&&!/[\p{L}\p{N}]/u.test(shownText(sourcePath[0]));
-const inside=sourcePath.slice(0,sourcePath.indexOf(own));const isWholeItem=(isHandle||a.height<Math.max(4*held.height,100))&&!inside.some(inner=>matches(inner,"\
-[draggable=true], li, [role=listitem]"));if(!areLinedUp||!isWholeItem||childrenOf(list).length>2e3)return null;const items=itemsOf(list);if(!items.includes(own)||
-!items.includes(other))return null;return{list,texts:items.map(shownText),from:items.indexOf(own),to:items.indexOf(other)}}function isSorted(){const item=sorting&&
-itemsOf(sorting.list)[sorting.to];const isInFlow=item&&!/absolute|fixed/.test(getComputedStyle(item).position);return Boolean(isInFlow&&shownText(item)===sorting?.
-texts[sorting.from])}function itemsOf(list){const children=childrenOf(list).filter(child=>child instanceof Element).filter(child=>isRendered(child));const withText=children.
-filter(shownText);return withText.length>1?withText:children}function sortingOutcome(){if(!sorting)return null;const{list,texts,from,to}=sorting;sorting=null;const now=itemsOf(
-list).map(shownText);const isSameList=now.length===texts.length&&new Set([...texts,...now]).size===texts.length;return isSameList?{from:from+1,wanted:to+1,now:now.
-indexOf(texts[from])+1}:null}function pointsAtOffsets(id,offsets){const element=elementOf(id);if(!element)return STALE_REF;const{left,top:top2}=boxOf(clickAreasOf(
-element).at(0)??element);return{points:offsets.map(({x,y})=>({x:left+x,y:top2+y}))}}function viewportSize(){return{x:innerWidth,y:innerHeight}}async function placeCaret(field,edit){if(typeof edit==="object")return selectPhraseIn(field,edit.phrase);return edit==="append"?[valueOf(field),""]:aroundSelection(
+indexOf(list)-1]);if(!own||!other||tagOf(own)!==tagOf(other)||matches(other,"[role=treeitem], svg *"))return null;const[kind]=other.classList;if(kind&&!own.classList.
+contains(kind)&&!matches(own,"li, tr"))return null;const[a,b]=[boxOf(own),boxOf(other)];const areLinedUp=Math.abs(a.left-b.left)+Math.abs(a.width-b.width)<4||Math.
+abs(a.top-b.top)<2||getComputedStyle(own).position!=="absolute";const held=boxOf(sourcePath[0]);const isHandle=Math.max(held.width,held.height)<=MAX_HANDLE_PX&&
+!/[\p{L}\p{N}]/u.test(shownText(sourcePath[0]));const inside=sourcePath.slice(0,sourcePath.indexOf(own));const isWholeItem=(isHandle||a.height<Math.max(4*held.height,
+100))&&!inside.some(inner=>matches(inner,"[draggable=true], li, [role=listitem]"));if(!areLinedUp||!isWholeItem||childrenOf(list).length>2e3)return null;const items=itemsOf(
+list);if(!items.includes(own)||!items.includes(other))return null;return{list,texts:items.map(shownText),from:items.indexOf(own),to:items.indexOf(other)}}function isSorted(){
+const item=sorting&&itemsOf(sorting.list)[sorting.to];const isInFlow=item&&!/absolute|fixed/.test(getComputedStyle(item).position);return Boolean(isInFlow&&shownText(
+item)===sorting?.texts[sorting.from])}function itemsOf(list){const children=childrenOf(list).filter(child=>child instanceof Element).filter(child=>isRendered(child));
+const withText=children.filter(shownText);return withText.length>1?withText:children}function sortingOutcome(){if(!sorting)return null;const{list,texts,from,to}=sorting;
+sorting=null;const now=itemsOf(list).map(shownText);const isSameList=now.length===texts.length&&new Set([...texts,...now]).size===texts.length;return isSameList?
+{from:from+1,wanted:to+1,now:now.indexOf(texts[from])+1}:null}function pointsAtOffsets(id,offsets){const element=elementOf(id);if(!element)return STALE_REF;const{
+left,top:top2}=boxOf(clickAreasOf(element).at(0)??element);return{points:offsets.map(({x,y})=>({x:left+x,y:top2+y}))}}function viewportSize(){return{x:innerWidth,
+y:innerHeight}}async function placeCaret(field,edit){if(typeof edit==="object")return selectPhraseIn(field,edit.phrase);return edit==="append"?[valueOf(field),""]:aroundSelection(
 field)}async function selectPhraseIn(element,phrase){const isField=element instanceof HTMLInputElement||element instanceof HTMLTextAreaElement;const nodes=isField?
 []:textNodesIn(element).filter(({parentElement})=>parentElement?.checkVisibility());const text=isField?element.value:nodes.map(({data})=>data).join("");const words=phrase.
 split(/(\s+)/).map((part,index)=>index%2&&!isField?part.includes("\n")?"\\s*":"\\s+":part.replace(/[\\^$.*+?()[\]{}|]/g,"\\$&"));const found=[...text.matchAll(new RegExp(
@@ -642,49 +643,51 @@ map((_,first)=>{let current=best(found[first]);const entered=[...frames.keys()].
 1;step<steps.length&&current.size>0;step++){const scopes=current;current=best(near(scopes,found[step]));const within=[...frames.keys()].filter(frame=>[...scopes.
 keys()].some(each=>contains(each,frame)));const beside=current.size+within.length>0?[]:near(scopes,frames).keys();for(const frame of[...within,...beside])entered.
 push({frame,step});reached+=Number(current.size>0)}const ordered=[...current.keys()].slice(0,1e3).sort(byDocumentOrder);return{count:current.size,rank:current.values().
-next().value??LOOSE,reached,matches:ordered.slice(0,MAX_LISTED).map(element=>candidate(element,nodesByElement.get(element))),frames:entered.map(({frame,step})=>[
-frameIds.get(frame)??"",step])}})}function matchesOf(step,nodes){if("css"in step)return byCss(step.css);if("role"in step)return byRole(step,nodes);if("text"in step)
-return byText(step,nodes);const element=elementOf(step.element);return new Map(element?[[element,EXACT]]:[])}function candidate(element,node){const name2=node&&
-spelledName(node)||shownText(element);const row=ancestorsOf(element).slice(1,8).find(outer=>shownText(outer)!==shownText(element));return{element:idOf(element),
-role:node?.role||roleOf(element)||describe(element).split(" ")[0].replace(/[<>]/g,""),name:name2.slice(0,1e3),context:row&&row!==document.body?shownText(row).slice(
-0,1e3):""}}function best(ranked){const top2=[EXACT,RESPELLED,LOOSE].find(rank=>[...ranked.values()].includes(rank));return new Map([...ranked].filter(([,rank])=>rank===
-top2))}function near(scopes,candidates){const under=new Map;const paths=new Map([...candidates.keys()].map(element=>[element,ancestorsOf(element)]));for(const[element,
-outers]of paths){for(const outer of outers)under.get(outer)?.push(element)??under.set(outer,[element])}const found=new Map;for(const[scope,rank]of scopes){const path=ancestorsOf(
-scope);const edge=path.findIndex(outer=>matches(outer,ROWS_AND_CARDS)||frameIds.has(outer));const levelOf=rank2=>path.findIndex((outer,index)=>(edge<0||index<=edge)&&
-under.get(outer)?.some(element=>Number(candidates.get(element))<=rank2));const level=edge>=0&&levelOf(RESPELLED)>=0?levelOf(RESPELLED):levelOf(LOOSE);if(level<0)
-continue;const title=closest(scope,TITLES);const isTitle=rank!==LOOSE&&title!==null&&shownText(title)===shownText(scope);for(const element of under.get(path[level])??
-[]){const outers=paths.get(element)??[];const branch=outers.slice(0,outers.indexOf(path[level]));const isInOtherItem=()=>areSeparateItems(path[level-1],branch[branch.
-length-1])||!isTitle&&branch.slice(1).some(outer=>matches(outer,ROWS_AND_CARDS)&&hasOtherText(outer,element));if(level===0||branch.length===0||!isInOtherItem())
-found.set(element,candidates.get(element)??LOOSE)}}return found}function areSeparateItems(own,other){if(tagOf(own)!==tagOf(other)||matches(own,CELLS))return false;
-const classOf=element=>unclobbered(element).classList[0];if(classOf(own)!==classOf(other)&&!isStriped(parentOf(own)??own))return false;const[a,b]=[knownBoxOf(own),
-knownBoxOf(other)];const areColumns=a.top<b.bottom&&b.top<a.bottom&&Math.max(a.height,b.height)<80;const hasOwnText=hasTextOutsideControls(other);const hasSameShape=unclobbered(
-own).firstElementChild!==null&&unclobbered(own).firstElementChild?.tagName===unclobbered(other).firstElementChild?.tagName;return hasSameShape?!areColumns||hasOwnText:
-hasOwnText&&!areColumns}var knownBoxOf=oncePerTask(boxOf);var hasTextOutsideControls=oncePerTask(element=>textNodesIn(element).some(({data,parentElement})=>/[\p{L}\p{N}]/u.
-test(data)&&!(parentElement&&closest(parentElement,"button, a, select, [role=button]"))));var isStriped=oncePerTask(list=>{const classes=[...unclobbered(list).children].
-map(child=>unclobbered(child).classList[0]);return classes.length>2&&classes.every((name2,index)=>name2===classes[index%2])});function isSelector(selector){try{
-return!document.createDocumentFragment().querySelector(selector)}catch{return false}}function byCss(selector){const elements=allRoots().flatMap(root=>[...root.querySelectorAll(
-selector)]);return new Map(elements.map(element=>[element,isShown(element)?EXACT:LOOSE]))}function byRole({role,name:name2},nodes){const rankOf=node=>{if(name2===
-null)return EXACT;const spelled=spelledName(node);const rank=rankOfWhole(spelled,name2);if(rank!==null)return rank;if(CLIPPED_AT.some(limit=>clip(spelled,limit)===
-name2))return EXACT;if(CONTROL_ROLES.has(role))return!node.name&&rankOfWhole(labelBeside(node),name2)!==null?LOOSE:null;return!node.name&&hasPhrase(textOf2(node,
-()=>false,2e3),name2)?LOOSE:null};return new Map(nodes.flatMap(node=>{const rank=node.role===role?rankOf(node):null;return rank===null?[]:[[node.element,rank]]}))}
-function spelledName(node){if(node.name||node.role==="combobox")return node.name;return textOf2(node,node.role==="heading"?()=>false:hasOwnRow,2e3)}function byText({
-text,exact},nodes){const found=new Map;const add=(element,rank)=>rank!==null&&found.set(element,Math.min(rank,found.get(element)??LOOSE));const controls=new Set(
-nodes.flatMap(node=>node.actionable&&CONTROL_ROLES.has(node.role)?node.element:[]));const wanted=text.toLowerCase();const search=element=>{if(NEVER_RENDERED.has(
-tagOf(element))||element instanceof HTMLTextAreaElement)return"";const{display}=getComputedStyle(element);if(display==="none"||attribute(element,"inert")!==null)
-return"";let[own,hasMatch]=["",false];for(const child of childrenOf(element)){const inner=child instanceof Element?search(child):child instanceof Text?child.data:
-"";hasMatch||=inner===null;own+=inner??" "}const shown=collapseWhitespace(own);if(shown.toLowerCase().includes(wanted)&&isShown(element)){const rank=rankOfWhole(
-shown,text)??(!exact&&hasPhrase(shown,text)?LOOSE:null);add(controlFor(element,controls),rank);hasMatch||=rank!==null}if(hasMatch)return null;return display==="\
-inline"&&tagOf(element)!=="br"?own:` ${own} `};search(topModal()??document.documentElement);const rankOfShownText=Math.min(...new Set(found.values()),LOOSE);for(const{
-element,name:name2}of nodes){const rank=controls.has(element)?rankOfWhole(name2,text):null;if(rank!==null&&(rank<rankOfShownText||matches(element,"input[type=su\
-bmit], input[type=button]"))){add(element,rank)}}return found}function controlFor(element,controls){for(const outer of ancestorsOf(element)){const control=outer instanceof
-HTMLLabelElement?outer.control:outer;if(control&&controls.has(control))return/^(?:listbox|textbox)$/.test(roleOf(outer))?element:control}return element}function rankOfWhole(shown,wanted){
-if(shown===wanted)return EXACT;const spellings=[shown,shown.replace(/^\* ?/,"").replace(/[*: ]{1,4}$/,"")];return spellings.some(spelling=>spelling.toLowerCase()===
-wanted.toLowerCase())?RESPELLED:null}function hasPhrase(text,phrase){const[whole,part]=[text.toLowerCase(),phrase.toLowerCase()];const isJoined=pair=>/^[\p{L}\p{N}]{2}$/u.
-test(pair)&&!/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u.test(pair);for(let at=whole.indexOf(part);at>=0;at=whole.indexOf(part,at+1)){const end=at+
-part.length;if(!isJoined(whole.slice(Math.max(at-1,0),at+1))&&!isJoined(whole.slice(end-1,end+1)))return true}return false}function isShown(element){if(element instanceof
-HTMLOptionElement)return isRendered(element.closest("select")??element);const isThere=isVisible(element)||getComputedStyle(element).display==="contents";const isLarge=box=>box.
-width>1&&box.height>1&&box.right+scrollX>-999;return isThere&&renderedBoxes(element).some(isLarge)}function byDocumentOrder(a,b){return unclobbered(a).compareDocumentPosition(
-b)&Node.DOCUMENT_POSITION_FOLLOWING?-1:1}var MARKUP_ATTRIBUTES=["id","class","role","href","src","data-src","alt","width","height","colspan","rowspan","start","type","name","property","content","itempr\
+next().value??LOOSE,reached,matches:ordered.slice(0,MAX_LISTED).map(element=>candidate(element,nodesByElement.get(element))),similar:reached<steps.length?similarTo(
+steps[reached],nodes):[],frames:entered.map(({frame,step})=>[frameIds.get(frame)??"",step])}})}function matchesOf(step,nodes){if("css"in step)return byCss(step.
+css);if("role"in step)return byRole(step,nodes);if("text"in step)return byText(step,nodes);const element=elementOf(step.element);return new Map(element?[[element,
+EXACT]]:[])}function similarTo(step,nodes){const name2="role"in step?step.name:null;const controls=name2?nodes.filter(node=>node.actionable&&hasPhrase(spelledName(
+node),name2)):[];const others=controls.map(node=>[node.role,spelledName(node)]).filter(([role,spelled])=>spelled.length<=120&&!("role"in step&&role===step.role&&
+spelled===name2));return others.slice(0,MAX_LISTED)}function candidate(element,node){const name2=node&&spelledName(node)||shownText(element);const row=ancestorsOf(
+element).slice(1,8).find(outer=>shownText(outer)!==shownText(element));return{element:idOf(element),role:node?.role||roleOf(element)||describe(element).split(" ")[0].
+replace(/[<>]/g,""),name:name2.slice(0,1e3),context:row&&row!==document.body?shownText(row).slice(0,1e3):""}}function best(ranked){const top2=[EXACT,RESPELLED,LOOSE].
+find(rank=>[...ranked.values()].includes(rank));return new Map([...ranked].filter(([,rank])=>rank===top2))}function near(scopes,candidates){const under=new Map;
+const paths=new Map([...candidates.keys()].map(element=>[element,ancestorsOf(element)]));for(const[element,outers]of paths){for(const outer of outers)under.get(
+outer)?.push(element)??under.set(outer,[element])}const found=new Map;for(const[scope,rank]of scopes){const path=ancestorsOf(scope);const edge=path.findIndex(outer=>matches(
+outer,ROWS_AND_CARDS)||frameIds.has(outer));const levelOf=rank2=>path.findIndex((outer,index)=>(edge<0||index<=edge)&&under.get(outer)?.some(element=>Number(candidates.
+get(element))<=rank2));const level=edge>=0&&levelOf(RESPELLED)>=0?levelOf(RESPELLED):levelOf(LOOSE);if(level<0)continue;const title=closest(scope,TITLES);const isTitle=rank!==
+LOOSE&&title!==null&&shownText(title)===shownText(scope);for(const element of under.get(path[level])??[]){const outers=paths.get(element)??[];const branch=outers.
+slice(0,outers.indexOf(path[level]));const isInOtherItem=()=>areSeparateItems(path[level-1],branch[branch.length-1])||!isTitle&&branch.slice(1).some(outer=>matches(
+outer,ROWS_AND_CARDS)&&hasOtherText(outer,element));if(level===0||branch.length===0||!isInOtherItem())found.set(element,candidates.get(element)??LOOSE)}}return found}
+function areSeparateItems(own,other){if(tagOf(own)!==tagOf(other)||matches(own,CELLS))return false;const classOf=element=>unclobbered(element).classList[0];if(classOf(
+own)!==classOf(other)&&!isStriped(parentOf(own)??own))return false;const[a,b]=[knownBoxOf(own),knownBoxOf(other)];const areColumns=a.top<b.bottom&&b.top<a.bottom&&
+Math.max(a.height,b.height)<80;const hasOwnText=hasTextOutsideControls(other);const hasSameShape=unclobbered(own).firstElementChild!==null&&unclobbered(own).firstElementChild?.
+tagName===unclobbered(other).firstElementChild?.tagName;return hasSameShape?!areColumns||hasOwnText:hasOwnText&&!areColumns}var knownBoxOf=oncePerTask(boxOf);var hasTextOutsideControls=oncePerTask(
+element=>textNodesIn(element).some(({data,parentElement})=>/[\p{L}\p{N}]/u.test(data)&&!(parentElement&&closest(parentElement,"button, a, select, [role=button]"))));
+var isStriped=oncePerTask(list=>{const classes=[...unclobbered(list).children].map(child=>unclobbered(child).classList[0]);return classes.length>2&&classes.every(
+(name2,index)=>name2===classes[index%2])});function isSelector(selector){try{return!document.createDocumentFragment().querySelector(selector)}catch{return false}}
+function byCss(selector){const elements=allRoots().flatMap(root=>[...root.querySelectorAll(selector)]);return new Map(elements.map(element=>[element,isShown(element)?
+EXACT:LOOSE]))}function byRole({role,name:name2},nodes){const rankOf=node=>{if(name2===null)return EXACT;const spelled=spelledName(node);const rank=rankOfWhole(
+spelled,name2);if(rank!==null)return rank;if(CLIPPED_AT.some(limit=>clip(spelled,limit)===name2))return EXACT;if(CONTROL_ROLES.has(role))return!node.name&&rankOfWhole(
+labelBeside(node),name2)!==null?LOOSE:null;return!node.name&&hasPhrase(textOf2(node,()=>false,2e3),name2)?LOOSE:null};return new Map(nodes.flatMap(node=>{const rank=node.
+role===role?rankOf(node):null;return rank===null?[]:[[node.element,rank]]}))}function spelledName(node){if(node.name||node.role==="combobox")return node.name;return textOf2(
+node,node.role==="heading"?()=>false:hasOwnRow,2e3)}function byText({text,exact},nodes){const found=new Map;const add=(element,rank)=>rank!==null&&found.set(element,
+Math.min(rank,found.get(element)??LOOSE));const controls=new Set(nodes.flatMap(node=>node.actionable&&CONTROL_ROLES.has(node.role)?node.element:[]));const wanted=text.
+toLowerCase();const search=element=>{if(NEVER_RENDERED.has(tagOf(element))||element instanceof HTMLTextAreaElement)return"";const{display}=getComputedStyle(element);
+if(display==="none"||attribute(element,"inert")!==null)return"";let[own,hasMatch]=["",false];for(const child of childrenOf(element)){const inner=child instanceof
+Element?search(child):child instanceof Text?child.data:"";hasMatch||=inner===null;own+=inner??" "}const shown=collapseWhitespace(own);if(shown.toLowerCase().includes(
+wanted)&&isShown(element)){const rank=rankOfWhole(shown,text)??(!exact&&hasPhrase(shown,text)?LOOSE:null);add(controlFor(element,controls),rank);hasMatch||=rank!==
+null}if(hasMatch)return null;return display==="inline"&&tagOf(element)!=="br"?own:` ${own} `};search(topModal()??document.documentElement);const rankOfShownText=Math.
+min(...new Set(found.values()),LOOSE);for(const{element,name:name2}of nodes){const rank=controls.has(element)?rankOfWhole(name2,text):null;if(rank!==null&&(rank<
+rankOfShownText||matches(element,"input[type=submit], input[type=button]"))){add(element,rank)}}return found}function controlFor(element,controls){for(const outer of ancestorsOf(
+element)){const control=outer instanceof HTMLLabelElement?outer.control:outer;if(control&&controls.has(control))return/^(?:listbox|textbox)$/.test(roleOf(outer))?
+element:control}return element}function rankOfWhole(shown,wanted){if(shown===wanted)return EXACT;const spellings=[shown,shown.replace(/^\* ?/,"").replace(/[*: ]{1,4}$/,
+"")];return spellings.some(spelling=>spelling.toLowerCase()===wanted.toLowerCase())?RESPELLED:null}function hasPhrase(text,phrase){const[whole,part]=[text.toLowerCase(),
+phrase.toLowerCase()];const isJoined=pair=>/^[\p{L}\p{N}]{2}$/u.test(pair)&&!/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u.test(pair);for(let at=whole.
+indexOf(part);at>=0;at=whole.indexOf(part,at+1)){const end=at+part.length;if(!isJoined(whole.slice(Math.max(at-1,0),at+1))&&!isJoined(whole.slice(end-1,end+1)))
+return true}return false}function isShown(element){if(element instanceof HTMLOptionElement)return isRendered(element.closest("select")??element);const isThere=isVisible(
+element)||getComputedStyle(element).display==="contents";const isLarge=box=>box.width>1&&box.height>1&&box.right+scrollX>-999;return isThere&&renderedBoxes(element).
+some(isLarge)}function byDocumentOrder(a,b){return unclobbered(a).compareDocumentPosition(b)&Node.DOCUMENT_POSITION_FOLLOWING?-1:1}var MARKUP_ATTRIBUTES=["id","class","role","href","src","data-src","alt","width","height","colspan","rowspan","start","type","name","property","content","itempr\
 op","itemtype","encoding","alttext","aria-hidden","aria-label","aria-expanded","aria-haspopup"];var CONTENT_TAGS=new Map([["form","div"],["fieldset","div"],["le\
 gend","p"],["label","span"]]);var VOID_ELEMENTS=new Set(["area","base","br","col","embed","hr","img","input","link","meta","source","wbr"]);function escapeMarkup(text){
 return text.replaceAll("&","&amp;").replaceAll("<","&lt;").replaceAll('"',"&quot;")}function belongsInMarkup(element,asShown){const tag=tagOf(element);if(["head",

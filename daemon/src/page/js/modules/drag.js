@@ -131,7 +131,9 @@ function sortingOf(source, target) {
   const [own, other] = [sourcePath, targetPath].map((path) => path[path.indexOf(list) - 1]);
   // In a tree, the middle of an item means "into it". Things that are placed freely form no list.
   if (!own || !other || tagOf(own) !== tagOf(other) || matches(other, '[role=treeitem], svg *')) return null;
-  if (own.classList[0] !== other.classList[0] && !matches(own, 'li, tr')) return null;
+  // The page may have given the pressed item more classes by now.
+  const [kind] = other.classList;
+  if (kind && !own.classList.contains(kind) && !matches(own, 'li, tr')) return null;
   const [a, b] = [boxOf(own), boxOf(other)];
   const areLinedUp = Math.abs(a.left - b.left) + Math.abs(a.width - b.width) < 4 || Math.abs(a.top - b.top) < 2 ||
     getComputedStyle(own).position !== 'absolute';

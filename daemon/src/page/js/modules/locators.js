@@ -60,6 +60,7 @@ export function locate(steps) {
       rank: current.values().next().value ?? LOOSE,
       reached,
       matches: ordered.slice(0, MAX_LISTED).map((element) => candidate(element, nodesByElement.get(element))),
+      similar: reached < steps.length ? similarTo(steps[reached], nodes) : [],
       frames: entered.map(({ frame, step }) => [frameIds.get(frame) ?? '', step]),
     };
   });
@@ -76,6 +77,19 @@ function matchesOf(step, nodes) {
   if ('text' in step) return byText(step, nodes);
   const element = elementOf(step.element);
   return new Map(element ? [[element, EXACT]] : []);
+}
+
+/**
+ * For a step that matched nothing, the roles and names of controls whose names hold its words.
+ * @param {Step} step
+ * @param {TreeNode[]} nodes
+ */
+function similarTo(step, nodes) {
+  const name = 'role' in step ? step.name : null;
+  const controls = name ? nodes.filter((node) => node.actionable && hasPhrase(spelledName(node), name)) : [];
+  const others = controls.map((node) => [node.role, spelledName(node)])
+    .filter(([role, spelled]) => spelled.length <= 120 && !('role' in step && role === step.role && spelled === name));
+  return others.slice(0, MAX_LISTED);
 }
 
 /**
