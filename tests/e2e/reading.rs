@@ -90,3 +90,16 @@ fn an_element_with_gaps_is_read_in_order_and_afresh() {
     assert_has(&agent.ok("read", json!({"ref": "textbox", "offset": 4})), "two");
     assert_lacks(&agent.ok("read", json!({})), "token-123");
 }
+
+#[test]
+fn a_list_that_only_its_script_can_scroll_is_read_whole() {
+    let (agent, _site) = open(
+        "<div id=pane role=list style='height: 200px; overflow: hidden'><div id=rows style='height: 1200px; position: relative'></div></div>\
+         <script>let at = 0; const draw = () => { rows.style.top = -at + 'px';\
+         rows.innerHTML = Array.from({length: 60}, (_, n) => n * 20 > at - 20 && n * 20 < at + 200 \
+         ? `<div style='position: absolute; top: ${n * 20}px'>File ${n}</div>` : '').join('') }; draw();\
+         pane.onwheel = (event) => { at = Math.min(Math.max(at + 2 * event.deltaY, 0), 1000); draw() }</script>",
+    );
+    assert_eq!(agent.text_of("list"), (0..60).map(|n| format!("File {n}")).collect::<Vec<_>>().join("\n"));
+    assert_eq!(agent.eval("at"), 0);
+}

@@ -728,19 +728,20 @@ form!==null&&unclobbered(form).contains(element)&&isComplaint(element);const isO
 element));const messages=shortList([...now].filter(isCaused).map(([,text])=>text).filter(text=>!isOld(text)));const isRefused=isSubmission&&invalid!==null&&invalid===
 focusedElement();return{messages,refusal:isRefused?`${describe(invalid)}: ${Reflect.get(invalid,"validationMessage")}`:""}}function messagesOfNewPage(answersForm){
 const named=answersForm?queryAll("[class]").filter(isNamedAsMessage).filter(isPlainText):[];return{messages:shortList([...messagesOf([...queryAll(`${ALERTS}, ${INVALID_FIELDS}`),
-...named]).values()])}}function messagesOf(elements){const messages=new Map;for(const element of elements.slice(0,MAX_SCANNED_ELEMENTS).filter(isVisible)){const text=matches(
-element,INVALID_FIELDS)?complaintAbout(element):shownText(element);if(/[\p{L}\p{N}]/u.test(text))messages.set(element,text)}return messages}function complaintAbout(field){
-const reasons=["aria-errormessage","aria-describedby"].map(name2=>referencedBy(field,name2).filter(isVisible).map(shownText).join(" "));const reason=reasons.find(
-Boolean);return reason?`${describe(field)}: ${reason}`:`${describe(field)} is marked as invalid`}function unmarkedMessagesIn(root){const elements=root?[root,...queryIn(
-root,":not(option, svg *)")]:[];if(elements.length>MAX_SCANNED_ELEMENTS)return[];return elements.filter(element=>(isNamedAsMessage(element)||isRedText(element))&&
-isPlainText(element))}function isComplaint(element){return matches(element,`[role=alert], ${INVALID_FIELDS}, [class*=error i], [class*=invalid i]`)||isRedText(element)}
-function isNamedAsMessage(element){return MESSAGE_NAME.test(unclobbered(element).getAttribute("class")??"")}function isRedText(element){const hasWords=[...unclobbered(
-element).childNodes].some(node=>node instanceof Text&&/\p{L}/u.test(node.data));if(!hasWords)return false;const{color,fontFamily}=getComputedStyle(element);return isRed(
-color)&&!fontFamily.includes("mono")}var isRed=oncePerTask(color=>{const canvas=new OffscreenCanvas(1,1).getContext("2d",{willReadFrequently:true});if(!canvas)return false;
-canvas.fillStyle=color;canvas.fillRect(0,0,1,1);const[red,green,blue]=canvas.getImageData(0,0,1,1).data;return red>150&&green<red*.45&&blue<red*.55});function isPlainText(element){
-return isShort(element)&&!closest(element,NOT_A_MESSAGE)&&!matches(element,FIELD_PARTS)&&queryIn(element,FIELD_PARTS).length===0}function isShort(element){return unclobbered(
-element).textContent.replace(/\s+/g," ").length<=2*MAX_MESSAGE_CHARS}function shortList(texts){const distinct=[...new Set(texts)].slice(0,10*MAX_MESSAGES);const whole=distinct.
-filter(text=>!distinct.some(other=>other!==text&&other.includes(text)));return whole.slice(0,MAX_MESSAGES).map(text=>clip(text,10*MAX_MESSAGE_CHARS))}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"];var HOVERED=":hover:not(:root)";var PRESSED=":act\
+...named]).values()])}}function messagesOf(elements){const messages=new Map;for(const element of elements.slice(0,MAX_SCANNED_ELEMENTS).filter(isVisible)){if(attribute(
+element,"aria-live")==="off")continue;const text=matches(element,INVALID_FIELDS)?complaintAbout(element):shownText(element);if(/[\p{L}\p{N}]/u.test(text))messages.
+set(element,text)}return messages}function complaintAbout(field){const reasons=["aria-errormessage","aria-describedby"].map(name2=>referencedBy(field,name2).filter(
+isVisible).map(shownText).join(" "));const reason=reasons.find(Boolean);return reason?`${describe(field)}: ${reason}`:`${describe(field)} is marked as invalid`}
+function unmarkedMessagesIn(root){const elements=root?[root,...queryIn(root,":not(option, svg *)")]:[];if(elements.length>MAX_SCANNED_ELEMENTS)return[];return elements.
+filter(element=>(isNamedAsMessage(element)||isRedText(element))&&isPlainText(element))}function isComplaint(element){return matches(element,`[role=alert], ${INVALID_FIELDS}\
+, [class*=error i], [class*=invalid i]`)||isRedText(element)}function isNamedAsMessage(element){return MESSAGE_NAME.test(unclobbered(element).getAttribute("clas\
+s")??"")}function isRedText(element){const hasWords=[...unclobbered(element).childNodes].some(node=>node instanceof Text&&/\p{L}/u.test(node.data));if(!hasWords)
+return false;const{color,fontFamily}=getComputedStyle(element);return isRed(color)&&!fontFamily.includes("mono")}var isRed=oncePerTask(color=>{const canvas=new OffscreenCanvas(
+1,1).getContext("2d",{willReadFrequently:true});if(!canvas)return false;canvas.fillStyle=color;canvas.fillRect(0,0,1,1);const[red,green,blue]=canvas.getImageData(
+0,0,1,1).data;return red>150&&green<red*.45&&blue<red*.55});function isPlainText(element){return isShort(element)&&!closest(element,NOT_A_MESSAGE)&&!matches(element,
+FIELD_PARTS)&&queryIn(element,FIELD_PARTS).length===0}function isShort(element){return unclobbered(element).textContent.replace(/\s+/g," ").length<=2*MAX_MESSAGE_CHARS}
+function shortList(texts){const distinct=[...new Set(texts)].slice(0,10*MAX_MESSAGES);const whole=distinct.filter(text=>!distinct.some(other=>other!==text&&other.
+includes(text)));return whole.slice(0,MAX_MESSAGES).map(text=>clip(text,10*MAX_MESSAGE_CHARS))}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"];var HOVERED=":hover:not(:root)";var PRESSED=":act\
 ive:not(:root)";var GUARD_LIFETIME_MS=3e3;var guard=null;var holding=null;function prepareClick(id,align,willPress,offset){stopHolding();const target=elementOf(
 id);if(!target)return STALE_REF;if(willPress&&isDisabled(target))return obstacle("disabled","is disabled");if(target instanceof HTMLOptionElement&&target.closest(
 "select"))return{isOption:true};const areas=clickAreasOf(target);if(areas.length===0)return obstacle("not_visible","is hidden");const modal=topModal();if(modal&&
@@ -813,60 +814,71 @@ function cellText(cell){return linesOf(cell).map(({text})=>text.trim()).join(" "
 const cells=role==="row"?nodesWithRole(node,/cell$|header$/):[];if(cells.length>0)return cells.map(cellText).join(" | ");if(role==="iframe")return"[a frame, whi\
 ch has a ref of its own]";const canBeChecked=element instanceof HTMLInputElement||attribute(element,"aria-checked");const checked=canBeChecked?checkedState(element):
 null;if(checked!==null&&node.children.length===0)return checked?"\u2611":"\u2610";if(node.value)return isSecret(element)?displayValue(element):valueOf(element);
-return node.children.length===0&&name2&&/^(?:button|img|link)$/.test(role)?name2:null}var STEP=.8;var PLACEHOLDER=/^(?:loading\b.{0,20}|\.\.\.|…)$/i;var MAX_CHARS=4e6;var sweep=null;async function startReading(id){const element=id?elementOf(id):
+return node.children.length===0&&name2&&/^(?:button|img|link)$/.test(role)?name2:null}var SLACK_PX=40;var MAX_TURNS=40;var MAX_FRAMES_PER_TURN=30;function wheelPaneInside(element){const least=Math.max(boxOf(element).height/2,SLACK_PX);return[element,
+...queryIn(element,"*")].find(inner=>unclobbered(inner).clientHeight>=least&&/hidden|clip/.test(getComputedStyle(inner).overflowY)&&contentOf(inner)!==void 0)}function contentOf(pane){
+return[...unclobbered(pane).children].find(child=>boxOf(child).height>boxOf(pane).height+SLACK_PX)}function wheelPosition(pane){return boxOf(pane).top-boxOf(contentOf(
+pane)??pane).top}async function wheelBy(pane,distance){const start=wheelPosition(pane);for(let turn=0;turn<MAX_TURNS;turn++){const before=wheelPosition(pane);const left=start+
+distance-before;if(left*Math.sign(distance)<(turn===0?1:SLACK_PX))break;await turnWheel(pane,left/3);if(wheelPosition(pane)===before)break}return wheelPosition(
+pane)-start}async function turnWheel(pane,deltaY){const{left,top:top2,width,height}=boxOf(pane);const[clientX,clientY]=[left+width/2,top2+height/2];const hit=elementAt(
+{x:clientX,y:clientY});const details={deltaY,wheelDeltaY:-deltaY,clientX,clientY,bubbles:true,cancelable:true,composed:true};(hit&&unclobbered(pane).contains(hit)?
+hit:pane).dispatchEvent(new WheelEvent("wheel",details));await nextFrame();for(let frames=0,last=NaN;frames<MAX_FRAMES_PER_TURN&&last!==wheelPosition(pane);frames++){
+last=wheelPosition(pane);await nextFrame()}}var STEP=.8;var PLACEHOLDER=/^(?:loading\b.{0,20}|\.\.\.|…)$/i;var MAX_CHARS=4e6;var sweep=null;async function startReading(id){const element=id?elementOf(id):
 document.body;if(!element)return id?STALE_REF:{text:""};const isShown2=isVisible(element)||getComputedStyle(element).display==="contents";if(!isShown2)return obstacle(
 "not_visible","is hidden");if(pdfAddressOf(element))return{pdf:pdfAddressOf(element)};if(frameIds.has(element))return{frame:frameIds.get(element)};const editor=editorFilling(
 element);if(editor)return{editor:editorKind(editor),id:idOf(editor)};if(element.matches("input, textarea, select")||isEditingHost(element)){return{text:isSecret(
-element)?displayValue(element):valueOf(element)}}const tree=buildTree(element);const lines=linesOf(tree);const inside=paneInside(element,AXES.y);const pane=inside??
-ancestorsOf(element).find(outer=>isPane(outer,AXES.y))??document.scrollingElement;const[grid]=nodesWithRole(tree,/^(?:grid|treegrid|table)$/).filter(isPartialGrid);
-const content=inside?contentBoxOf(inside):boxOf(element);const text=joined(lines.map(line=>({...line,top:boxOf(line.element).top})));if(!pane||!(grid||lines.length>
-0&&hasGap(lines,content.top,content.bottom)))return{text};const hidesColumns=grid?.states.some(state=>state.endsWith("columns"));const sidewaysPane=hidesColumns?
-paneInside(element,AXES.x):void 0;const positions=[...ancestorsOf(pane),...ancestorsOf(element),sidewaysPane??pane].map(each=>({each,left:unclobbered(each).scrollLeft,
-top:unclobbered(each).scrollTop}));const restore=()=>positions.forEach(({each,...at})=>unclobbered(each).scrollTo({...at,behavior:"instant"}));const[rows,rowCount]=[
-grid?new Map:null,grid?indexIn(grid.element,"aria-rowcount"):0];const progress={lines:[],readTo:-Infinity,moved:0,chars:0,lastRow:0};sweep={element,pane,sidewaysPane,
-restore,rows,rowCount,fixed:{text,key:keyOf(lines)},...progress};scrollIntoView(element,{block:inside?"nearest":"start",behavior:"instant"});inside?.scrollTo({top:-inside.
-scrollHeight,behavior:"instant"});sidewaysPane?.scrollTo({left:-sidewaysPane.scrollWidth,behavior:"instant"});await nextFrame();return{}}function editorFilling(element){
-if(editorKind(element))return element;const inputs=[...findEditors().values(),...queryIn(element,"[contenteditable]").filter(editorKind)];const inside=inputs.filter(
-input=>unclobbered(element).contains(input));const surface=inside.length===1?surfaceOf(inside[0])??inside[0]:null;return surface&&boxOf(surface).height>=.8*boxOf(
-element).height?inside[0]:null}function isPartialGrid(grid){const rows=nodesWithRole(grid,/^row$/);return grid.states.some(state=>/ of /.test(state))&&rows.every(
-row=>indexIn(row.element,"aria-rowindex"))}function contentBoxOf(pane){const isReversed=getComputedStyle(pane).flexDirection==="column-reverse";const top2=boxOf(
-pane).top-pane.scrollTop-(isReversed?pane.scrollHeight-pane.clientHeight:0);return{top:top2,bottom:top2+pane.scrollHeight}}function hasGap(lines,from,to){const boxes=lines.
-map(({element})=>boxOf(element)).sort((a,b)=>a.top-b.top);const usual=boxes.length>1?(boxes[boxes.length-1].top-boxes[0].top)/(boxes.length-1):0;const allowed=Math.
-min(Math.max(2*usual,40),200);let reached=from;for(const{top:top2,bottom}of boxes){if(Math.min(top2,to)-reached>allowed)return true;reached=Math.max(reached,bottom)}
-return to-reached>allowed}async function readOn(hasWaited){if(!sweep)return"done";const{element,pane,sidewaysPane}=sweep;const view=pane===document.scrollingElement?
-viewportBox():overlap(boxOf(pane),clipAround(pane));const height=view.height||pane.clientHeight;const isInside=unclobbered(element).contains(pane)||element instanceof
-HTMLCanvasElement;const scrollBy=distance=>{const before=pane.scrollTop;if(isInside||boxOf(element).bottom>view.bottom)pane.scrollBy({top:distance,behavior:"ins\
-tant"});return pane.scrollTop-before};const tree=buildTree(element);const isFilled=sweep.rows?takeRows(sweep,sweep.rows,tree):takeLines(sweep,tree,view,hasWaited,
-false);if(!isFilled&&!hasWaited)return"wait";if(sweep.chars>MAX_CHARS)return"full";const drawn=sweep.rows?drawnRows(tree):[];const stride=drawn.length>0?strideOver(
-sweep,drawn,view):0;sweep.moved=Math.abs(scrollBy(stride||height*STEP));if(sweep.moved<1){if(!hasWaited)return"wait";if(!sweep.rows)takeLines(sweep,tree,view,true,
-true);const before=sidewaysPane?.scrollLeft;const cells=drawn.slice(0,1).flatMap(row=>nodesWithRole(row,/cell$/));const beyond=Math.max(0,...cells.map(cell=>boxOf(
-cell.element).right-view.right));sidewaysPane?.scrollBy({left:sidewaysPane.clientWidth*STEP*STEP+beyond,behavior:"instant"});sweep.lastRow=0;if(sidewaysPane?.scrollLeft===
-before)return"done";pane.scrollTo({top:0,behavior:"instant"})}await nextFrame();return"more"}function drawnRows(tree){const runs=[];for(const row of nodesWithRole(
-tree,/^row$/).filter(each=>nodesWithRole(each,/cell$/).length>0)){const last=runs.at(-1)?.at(-1);const follows=last&&indexIn(row.element,"aria-rowindex")===indexIn(
-last.element,"aria-rowindex")+1;if(follows)runs.at(-1)?.push(row);else runs.push([row])}return runs.sort((a,b)=>b.length-a.length).at(0)??[]}function strideOver(state,drawn,view){
-const[first,last]=[drawn[0].element,drawn[drawn.length-1].element];const skipped=state.lastRow>0?indexIn(first,"aria-rowindex")-state.lastRow-1:0;const rowHeight=boxOf(
-first).height;state.lastRow=skipped>0?0:indexIn(last,"aria-rowindex");if(rowHeight===0)return 0;if(skipped>0)return state.moved>view.height?-Math.min(skipped*rowHeight,
-state.moved/2):0;const[above,below]=[view.top-boxOf(first).top,boxOf(last).bottom-view.bottom];return view.height*STEP+Math.max(below,0)+Math.max(Math.min(above,
-below),0)}function takeRows(state,rows,tree){let[isNew,isReady]=[false,true];for(const row of nodesWithRole(tree,/^row$/)){const index=indexIn(row.element,"aria\
--rowindex");const cells=rows.get(index)??new Map;const texts=nodesWithRole(row,/cell$|header$/).map((cell,position)=>[indexIn(cell.element,"aria-colindex")||position+
-1,cellText(cell)]);isReady&&=texts.some(([,text])=>text)&&!texts.some(([,text])=>PLACEHOLDER.test(text));for(const[column,text]of texts){isNew||=!cells.has(column);
-state.chars+=text.length-(cells.get(column)?.length??0);cells.set(column,text)}rows.set(index,cells)}return isNew&&isReady}function takeLines(state,tree,view,mustTake,isLast){
-const lines=linesOf(tree).map(line=>({...line,top:boxOf(line.element).top}));if(state.fixed&&keyOf(lines)!==state.fixed.key)state.fixed=null;lines.sort((a,b)=>a.
-top-b.top);const last=state.lines.at(-1);const shifts=lines.filter(({text})=>text===last?.text).map(({top:top2})=>top2-Number(last?.top)+state.moved);const shift=shifts.
-filter(each=>Math.abs(each)<view.height/2).sort((a,b)=>Math.abs(a)-Math.abs(b))[0]??0;const from=state.readTo-state.moved+shift;const isOutside=element=>state.pane!==
-document.scrollingElement&&!ancestorsOf(element).includes(state.pane);const isRepeat=line=>state.lines.slice(-200).some(old=>old.element===line.element&&old.text===
-line.text&&getComputedStyle(line.element).position!=="static");const fresh=lines.filter(line=>line.top>from&&(isLast||line.top<=view.bottom)&&(isLast||!last||!isOutside(
-line.element))&&!isRepeat(line));const end=Math.min(view.bottom,boxOf(state.element).bottom);const isFilled=!hasGap(lines,Math.max(from,view.top),end)&&!fresh.some(
-({text})=>PLACEHOLDER.test(text));if(!isFilled&&!mustTake)return false;if(last)last.top+=shift-state.moved;if(fresh.length>0)fresh[0]={...fresh[0],isFirst:true};
-state.lines.push(...fresh);state.chars+=fresh.reduce((sum,{text})=>sum+text.length,0);[state.readTo,state.moved]=[Math.max(from,Number(fresh.at(-1)?.top??from)+
-2),0];return true}function keyOf(lines){return lines.map(({text})=>text).join("\n")}function joined(lines){return lines.map(({text,element,top:top2,isFirst},index)=>{
-const before=lines[index-1];const isBeside=before&&!isFirst&&before.element!==element&&Math.abs(before.top-top2)<3&&!before.element.contains(element)&&!element.
-contains(before.element)&&!text.includes("\n");return index===0?text:(isBeside?" | ":"\n")+text}).join("")}function finishReading(){if(!sweep)return{text:"",missingRows:0};
-const{restore,rows,rowCount,lines,fixed}=sweep;sweep=null;restore();if(!rows)return{text:fixed?.text??joined(lines),missingRows:0};const inOrder=items=>[...items].
-sort(([a],[b])=>a-b).map(([,item])=>item);const text=inOrder(rows).map(cells=>inOrder(cells).join(" | ")).join("\n");return{text,missingRows:Math.max(rowCount-rows.
-size,0)}}function screenCorners(id){const input=elementOf(id);const surface=input&&surfaceOf(input);if(!surface)return STALE_REF;const{left,top:top2,right,bottom}=overlap(
-boxOf(surface),clipAround(surface));return{points:[{x:left+1,y:top2+2},{x:right-1,y:bottom-2}]}}function isSelectable(id){const input=elementOf(id);const surface=input&&
-surfaceOf(input);return surface!==null&&getComputedStyle(surface).cursor==="text"}var MAX_NAME=300;function fullRows(root){const rows=[];addItems(rows,itemsOf2(root),0);return rows}function addItems(rows,items,depth){items.forEach((item,index)=>{
+element)?displayValue(element):valueOf(element)}}const tree=buildTree(element);const lines=linesOf(tree);const native=paneInside(element,AXES.y);const inside=native??
+wheelPaneInside(element);const needsWheel=inside!==native;const pane=inside??ancestorsOf(element).find(outer=>isPane(outer,AXES.y))??document.scrollingElement;const[
+grid]=nodesWithRole(tree,/^(?:grid|treegrid|table)$/).filter(isPartialGrid);const content=native?contentBoxOf(native):boxOf((inside&&contentOf(inside))??element);
+const text=joined(lines.map(line=>({...line,top:boxOf(line.element).top})));if(!pane||!(grid||lines.length>0&&hasGap(lines,content.top,content.bottom)))return{text};
+const hidesColumns=grid?.states.some(state=>state.endsWith("columns"));const sidewaysPane=hidesColumns?paneInside(element,AXES.x):void 0;const positions=[...ancestorsOf(
+pane),...ancestorsOf(element),sidewaysPane??pane].map(each=>({each,left:unclobbered(each).scrollLeft,top:unclobbered(each).scrollTop}));const wheeled=needsWheel?
+wheelPosition(pane):0;const restore=async()=>{if(needsWheel)await wheelTo(pane,wheeled);positions.forEach(({each,...at})=>unclobbered(each).scrollTo({...at,behavior:"\
+instant"}))};const[rows,rowCount]=[grid?new Map:null,grid?indexIn(grid.element,"aria-rowcount"):0];const fixed={text,key:keyOf(lines)};const progress={lines:[],
+readTo:-Infinity,moved:0,chars:0,lastRow:0};sweep={element,pane,sidewaysPane,needsWheel,restore,rows,rowCount,fixed,...progress};scrollIntoView(element,{block:inside?
+"nearest":"start",behavior:"instant"});native?.scrollTo({top:-native.scrollHeight,behavior:"instant"});if(needsWheel)await wheelTo(pane,0);sidewaysPane?.scrollTo(
+{left:-sidewaysPane.scrollWidth,behavior:"instant"});await nextFrame();return{}}function wheelTo(pane,position){return wheelBy(pane,(position||-innerHeight)-wheelPosition(
+pane))}function editorFilling(element){if(editorKind(element))return element;const inputs=[...findEditors().values(),...queryIn(element,"[contenteditable]").filter(
+editorKind)];const inside=inputs.filter(input=>unclobbered(element).contains(input));const surface=inside.length===1?surfaceOf(inside[0])??inside[0]:null;return surface&&
+boxOf(surface).height>=.8*boxOf(element).height?inside[0]:null}function isPartialGrid(grid){const rows=nodesWithRole(grid,/^row$/);return grid.states.some(state=>/ of /.
+test(state))&&rows.every(row=>indexIn(row.element,"aria-rowindex"))}function contentBoxOf(pane){const isReversed=getComputedStyle(pane).flexDirection==="column-\
+reverse";const top2=boxOf(pane).top-pane.scrollTop-(isReversed?pane.scrollHeight-pane.clientHeight:0);return{top:top2,bottom:top2+pane.scrollHeight}}function hasGap(lines,from,to){
+const boxes=lines.map(({element})=>boxOf(element)).sort((a,b)=>a.top-b.top);const usual=boxes.length>1?(boxes[boxes.length-1].top-boxes[0].top)/(boxes.length-1):
+0;const allowed=Math.min(Math.max(2*usual,40),200);let reached=from;for(const{top:top2,bottom}of boxes){if(Math.min(top2,to)-reached>allowed)return true;reached=
+Math.max(reached,bottom)}return to-reached>allowed}async function readOn(hasWaited){if(!sweep)return"done";const{element,pane,sidewaysPane,needsWheel}=sweep;const view=pane===
+document.scrollingElement?viewportBox():overlap(boxOf(pane),clipAround(pane));const height=view.height||pane.clientHeight;const isInside=unclobbered(element).contains(
+pane)||element instanceof HTMLCanvasElement;const scrollBy=async distance=>{if(needsWheel)return wheelBy(pane,distance);const before=pane.scrollTop;if(isInside||
+boxOf(element).bottom>view.bottom)pane.scrollBy({top:distance,behavior:"instant"});return pane.scrollTop-before};const tree=buildTree(element);const isFilled=sweep.
+rows?takeRows(sweep,sweep.rows,tree):takeLines(sweep,tree,view,hasWaited,false);if(!isFilled&&!hasWaited)return"wait";if(sweep.chars>MAX_CHARS)return"full";const drawn=sweep.
+rows?drawnRows(tree):[];const stride=drawn.length>0?strideOver(sweep,drawn,view):0;sweep.moved=Math.abs(await scrollBy(stride||height*STEP));if(sweep.moved<1){if(!hasWaited)
+return"wait";if(!sweep.rows)takeLines(sweep,tree,view,true,true);const before=sidewaysPane?.scrollLeft;const cells=drawn.slice(0,1).flatMap(row=>nodesWithRole(row,
+/cell$/));const beyond=Math.max(0,...cells.map(cell=>boxOf(cell.element).right-view.right));sidewaysPane?.scrollBy({left:sidewaysPane.clientWidth*STEP*STEP+beyond,
+behavior:"instant"});sweep.lastRow=0;if(sidewaysPane?.scrollLeft===before)return"done";if(needsWheel)await wheelTo(pane,0);else pane.scrollTo({top:0,behavior:"i\
+nstant"})}await nextFrame();return"more"}function drawnRows(tree){const runs=[];for(const row of nodesWithRole(tree,/^row$/).filter(each=>nodesWithRole(each,/cell$/).
+length>0)){const last=runs.at(-1)?.at(-1);const follows=last&&indexIn(row.element,"aria-rowindex")===indexIn(last.element,"aria-rowindex")+1;if(follows)runs.at(
+-1)?.push(row);else runs.push([row])}return runs.sort((a,b)=>b.length-a.length).at(0)??[]}function strideOver(state,drawn,view){const[first,last]=[drawn[0].element,
+drawn[drawn.length-1].element];const skipped=state.lastRow>0?indexIn(first,"aria-rowindex")-state.lastRow-1:0;const rowHeight=boxOf(first).height;state.lastRow=
+skipped>0?0:indexIn(last,"aria-rowindex");if(rowHeight===0)return 0;if(skipped>0)return state.moved>view.height?-Math.min(skipped*rowHeight,state.moved/2):0;const[
+above,below]=[view.top-boxOf(first).top,boxOf(last).bottom-view.bottom];return view.height*STEP+Math.max(below,0)+Math.max(Math.min(above,below),0)}function takeRows(state,rows,tree){
+let[isNew,isReady]=[false,true];for(const row of nodesWithRole(tree,/^row$/)){const index=indexIn(row.element,"aria-rowindex");const cells=rows.get(index)??new Map;
+const texts=nodesWithRole(row,/cell$|header$/).map((cell,position)=>[indexIn(cell.element,"aria-colindex")||position+1,cellText(cell)]);isReady&&=texts.some(([,
+text])=>text)&&!texts.some(([,text])=>PLACEHOLDER.test(text));for(const[column,text]of texts){isNew||=!cells.has(column);state.chars+=text.length-(cells.get(column)?.
+length??0);cells.set(column,text)}rows.set(index,cells)}return isNew&&isReady}function takeLines(state,tree,view,mustTake,isLast){const lines=linesOf(tree).map(
+line=>({...line,top:boxOf(line.element).top}));if(state.fixed&&keyOf(lines)!==state.fixed.key)state.fixed=null;lines.sort((a,b)=>a.top-b.top);const last=state.lines.
+at(-1);const shifts=lines.filter(({text})=>text===last?.text).map(({top:top2})=>top2-Number(last?.top)+state.moved);const shift=shifts.filter(each=>Math.abs(each)<
+view.height/2).sort((a,b)=>Math.abs(a)-Math.abs(b))[0]??0;const from=state.readTo-state.moved+shift;const isOutside=element=>state.pane!==document.scrollingElement&&
+!ancestorsOf(element).includes(state.pane);const isRepeat=line=>state.lines.slice(-200).some(old=>old.element===line.element&&old.text===line.text&&getComputedStyle(
+line.element).position!=="static");const fresh=lines.filter(line=>line.top>from&&(isLast||line.top<=view.bottom)&&(isLast||!last||!isOutside(line.element))&&!isRepeat(
+line));const end=Math.min(view.bottom,boxOf(state.element).bottom);const isFilled=!hasGap(lines,Math.max(from,view.top),end)&&!fresh.some(({text})=>PLACEHOLDER.
+test(text));if(!isFilled&&!mustTake)return false;if(last)last.top+=shift-state.moved;if(fresh.length>0)fresh[0]={...fresh[0],isFirst:true};state.lines.push(...fresh);
+state.chars+=fresh.reduce((sum,{text})=>sum+text.length,0);[state.readTo,state.moved]=[Math.max(from,Number(fresh.at(-1)?.top??from)+2),0];return true}function keyOf(lines){
+return lines.map(({text})=>text).join("\n")}function joined(lines){return lines.map(({text,element,top:top2,isFirst},index)=>{const before=lines[index-1];const isBeside=before&&
+!isFirst&&before.element!==element&&Math.abs(before.top-top2)<3&&!before.element.contains(element)&&!element.contains(before.element)&&!text.includes("\n");return index===
+0?text:(isBeside?" | ":"\n")+text}).join("")}async function finishReading(){if(!sweep)return{text:"",missingRows:0};const{restore,rows,rowCount,lines,fixed}=sweep;
+sweep=null;await restore();if(!rows)return{text:fixed?.text??joined(lines),missingRows:0};const inOrder=items=>[...items].sort(([a],[b])=>a-b).map(([,item])=>item);
+const text=inOrder(rows).map(cells=>inOrder(cells).join(" | ")).join("\n");return{text,missingRows:Math.max(rowCount-rows.size,0)}}function screenCorners(id){const input=elementOf(
+id);const surface=input&&surfaceOf(input);if(!surface)return STALE_REF;const{left,top:top2,right,bottom}=overlap(boxOf(surface),clipAround(surface));return{points:[
+{x:left+1,y:top2+2},{x:right-1,y:bottom-2}]}}function isSelectable(id){const input=elementOf(id);const surface=input&&surfaceOf(input);return surface!==null&&getComputedStyle(
+surface).cursor==="text"}var MAX_NAME=300;function fullRows(root){const rows=[];addItems(rows,itemsOf2(root),0);return rows}function addItems(rows,items,depth){items.forEach((item,index)=>{
 if(typeof item!=="string"){return item.actionable&&!/^(?:canvas|grid|treegrid|table|list)$/.test(item.role)?addControl(rows,item,depth):addStructure(rows,item,depth)}
 if(!isLabelOf(item,items[index+1])&&!isLabelOf(item,items[index-1]))addTextRows(rows,depth,item)})}function isLabelOf(text,neighbour){if(typeof neighbour!=="obj\
 ect"||!neighbour.actionable||neighbour.role==="link")return false;return neighbour.name.toLowerCase()===text.replace(/\s*\*$/,"").toLowerCase()||neighbour.name===

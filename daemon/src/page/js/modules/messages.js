@@ -117,6 +117,8 @@ function messagesOf(elements) {
   /** @type {Map<Element, string>} */
   const messages = new Map();
   for (const element of elements.slice(0, MAX_SCANNED_ELEMENTS).filter(isVisible)) {
+    // A status bar that changes with every key says that it is not to be announced.
+    if (attribute(element, 'aria-live') === 'off') continue;
     const text = matches(element, INVALID_FIELDS) ? complaintAbout(element) : shownText(element);
     if (/[\p{L}\p{N}]/u.test(text)) messages.set(element, text);
   }

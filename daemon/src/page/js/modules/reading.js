@@ -12,6 +12,7 @@ import { displayValue, isSecret, valueOf } from './states.js';
 import { cellText, linesOf } from './text-lines.js';
 import { nextFrame } from './timing.js';
 import { buildTree } from './tree.js';
+import { contentOf, wheelBy, wheelPaneInside, wheelPosition } from './wheel-panes.js';
 
 /** Each step scrolls by this share of the pane. Steps overlap, so a row under a sticky header shows in another. */
 const STEP = 0.8;
@@ -23,7 +24,8 @@ const MAX_CHARS = 4_000_000;
  * @property {Element} element
  * @property {Element} pane
  * @property {Element | undefined} sidewaysPane Set for a grid that draws only some of its columns.
- * @property {(() => void)} restore Scrolls back to where the page was.
+ * @property {boolean} needsWheel Whether only the page's own script can scroll the pane.
+ * @property {(() => Promise<void>)} restore Scrolls back to where the page was.
  * @property {Map<number, Map<number, string>> | null} rows For a grid whose rows are numbered, its cells by position.
  * @property {number} rowCount How many rows the grid says it has.
  * @property {PlacedLine[]} lines For anything else, the lines so far.
@@ -61,26 +63,42 @@ export async function startReading(id) {
   }
   const tree = buildTree(element);
   const lines = linesOf(tree);
-  const inside = paneInside(element, AXES.y);
+  const native = paneInside(element, AXES.y);
+  const inside = native ?? wheelPaneInside(element);
+  const needsWheel = inside !== native;
   const pane = inside ?? ancestorsOf(element).find((outer) => isPane(outer, AXES.y)) ?? document.scrollingElement;
   const [grid] = nodesWithRole(tree, /^(?:grid|treegrid|table)$/).filter(isPartialGrid);
-  const content = inside ? contentBoxOf(inside) : boxOf(element);
+  const content = native ? contentBoxOf(native) : boxOf((inside && contentOf(inside)) ?? element);
   const text = joined(lines.map((line) => ({ ...line, top: boxOf(line.element).top })));
   if (!pane || !(grid || (lines.length > 0 && hasGap(lines, content.top, content.bottom)))) return { text };
   const hidesColumns = grid?.states.some((state) => state.endsWith('columns'));
   const sidewaysPane = hidesColumns ? paneInside(element, AXES.x) : undefined;
   const positions = [...ancestorsOf(pane), ...ancestorsOf(element), sidewaysPane ?? pane].map((each) =>
     ({ each, left: unclobbered(each).scrollLeft, top: unclobbered(each).scrollTop }));
-  const restore = () =>
+  const wheeled = needsWheel ? wheelPosition(pane) : 0;
+  const restore = async () => {
+    if (needsWheel) await wheelTo(pane, wheeled);
     positions.forEach(({ each, ...at }) => unclobbered(each).scrollTo({ ...at, behavior: 'instant' }));
+  };
   const [rows, rowCount] = [grid ? new Map() : null, grid ? indexIn(grid.element, 'aria-rowcount') : 0];
+  const fixed = { text, key: keyOf(lines) };
   const progress = { lines: [], readTo: -Infinity, moved: 0, chars: 0, lastRow: 0 };
-  sweep = { element, pane, sidewaysPane, restore, rows, rowCount, fixed: { text, key: keyOf(lines) }, ...progress };
+  sweep = { element, pane, sidewaysPane, needsWheel, restore, rows, rowCount, fixed, ...progress };
   scrollIntoView(element, { block: inside ? 'nearest' : 'start', behavior: 'instant' });
-  inside?.scrollTo({ top: -inside.scrollHeight, behavior: 'instant' });
+  native?.scrollTo({ top: -native.scrollHeight, behavior: 'instant' });
+  if (needsWheel) await wheelTo(pane, 0);
   sidewaysPane?.scrollTo({ left: -sidewaysPane.scrollWidth, behavior: 'instant' });
   await nextFrame();
   return {};
+}
+
+/**
+ * @param {Element} pane
+ * @param {number} position
+ */
+function wheelTo(pane, position) {
+  // A wheel stops a little short, so for the top we ask for more.
+  return wheelBy(pane, (position || -innerHeight) - wheelPosition(pane));
 }
 
 /**
@@ -133,11 +151,12 @@ function hasGap(lines, from, to) {
  */
 export async function readOn(hasWaited) {
   if (!sweep) return 'done';
-  const { element, pane, sidewaysPane } = sweep;
+  const { element, pane, sidewaysPane, needsWheel } = sweep;
   const view = pane === document.scrollingElement ? viewportBox() : overlap(boxOf(pane), clipAround(pane));
   const height = view.height || pane.clientHeight;
   const isInside = unclobbered(element).contains(pane) || element instanceof HTMLCanvasElement;
-  const scrollBy = (/** @type {number} */ distance) => {
+  const scrollBy = async (/** @type {number} */ distance) => {
+    if (needsWheel) return wheelBy(pane, distance);
     const before = pane.scrollTop;
     if (isInside || boxOf(element).bottom > view.bottom) pane.scrollBy({ top: distance, behavior: 'instant' });
     return pane.scrollTop - before;
@@ -148,7 +167,7 @@ export async function readOn(hasWaited) {
   if (sweep.chars > MAX_CHARS) return 'full';
   const drawn = sweep.rows ? drawnRows(tree) : [];
   const stride = drawn.length > 0 ? strideOver(sweep, drawn, view) : 0;
-  sweep.moved = Math.abs(scrollBy(stride || height * STEP));
+  sweep.moved = Math.abs(await scrollBy(stride || height * STEP));
   if (sweep.moved < 1) {
     // A list may load more once its end is in view.
     if (!hasWaited) return 'wait';
@@ -159,7 +178,8 @@ export async function readOn(hasWaited) {
     sidewaysPane?.scrollBy({ left: sidewaysPane.clientWidth * STEP * STEP + beyond, behavior: 'instant' });
     sweep.lastRow = 0;
     if (sidewaysPane?.scrollLeft === before) return 'done';
-    pane.scrollTo({ top: 0, behavior: 'instant' });
+    if (needsWheel) await wheelTo(pane, 0);
+    else pane.scrollTo({ top: 0, behavior: 'instant' });
   }
   await nextFrame();
   return 'more';
@@ -281,11 +301,11 @@ function joined(lines) {
 }
 
 /** Ends the sweep. `missingRows` counts the rows that a grid says it has but never drew, as one with pages does. */
-export function finishReading() {
+export async function finishReading() {
   if (!sweep) return { text: '', missingRows: 0 };
   const { restore, rows, rowCount, lines, fixed } = sweep;
   sweep = null;
-  restore();
+  await restore();
   // If scrolling changed nothing, the gaps were only space or pictures, and the document's own order is right.
   if (!rows) return { text: fixed?.text ?? joined(lines), missingRows: 0 };
   const inOrder = (/** @type {Map<number, any>} */ items) =>
