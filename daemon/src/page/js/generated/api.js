@@ -162,12 +162,12 @@ kind}function labelsOf(element){const labels=element instanceof HTMLFormElement|
 element,"aria-label")?.trim()||internals.get(element)?.name||nativeName(element,context)}function referencedName(element,ids){const labellers=ids.split(/\s+/).flatMap(
 id=>rootOf(element).getElementById(id)??[]);const parts=labellers.map(labeller=>{if(labeller===element&&NAMED_BY_VALUE.has(roleOf(element)))return attribute(element,
 "aria-label")??"";const includeHidden=!isRendered(labeller,{visibilityProperty:true})||attribute(labeller,"aria-hidden")==="true";return textAlternative(labeller,
-{seen:new Set(labeller===element?[]:[element]),referenced:true,includeHidden})});const distinct=labellers.some(labeller=>labeller===element)?[...new Set(parts.map(
-collapseWhitespace))]:parts;return distinct.join(" ").trim()}function nativeName(element,context){const labels=labelsOf(element);const labelled=labels.length>0&&
-labels.map(label=>textAlternative(label,context)).join(" ").trim();if(labelled)return labelled;if(element instanceof HTMLInputElement){const value=attribute(element,
-"value");if(element.type==="image")return element.alt||value||element.title||"Submit";if(element.type==="file")return element.title||(element.multiple?"Choose F\
-iles":"Choose File");if(element.type==="submit")return value??"Submit";if(element.type==="reset")return value??"Reset";return element.type==="button"?value??"":
-""}if(element instanceof HTMLImageElement||element instanceof HTMLAreaElement)return element.alt;if(element instanceof HTMLOptionElement||element instanceof HTMLOptGroupElement)
+{seen:new Set(labeller===element?[]:[element]),referenced:true,includeHidden})});const listsItself=labellers.some(labeller=>labeller===element);const distinct=listsItself?
+[...new Set(parts.map(collapseWhitespace))]:parts;return distinct.join(" ").trim()}function nativeName(element,context){const labels=labelsOf(element);const labelled=labels.
+length>0&&labels.map(label=>textAlternative(label,context)).join(" ").trim();if(labelled)return labelled;if(element instanceof HTMLInputElement){const value=attribute(
+element,"value");if(element.type==="image")return element.alt||value||element.title||"Submit";if(element.type==="file")return element.title||(element.multiple?"\
+Choose Files":"Choose File");if(element.type==="submit")return value??"Submit";if(element.type==="reset")return value??"Reset";return element.type==="button"?value??
+"":""}if(element instanceof HTMLImageElement||element instanceof HTMLAreaElement)return element.alt;if(element instanceof HTMLOptionElement||element instanceof HTMLOptGroupElement)
 return element.label;const captionTag=element instanceof SVGElement?"title":CAPTION_TAGS.get(tagOf(element));const caption=captionTag&&childrenOf(element).find(
 child=>child instanceof Element&&tagOf(child)===captionTag);if(!(caption instanceof Element))return"";return captionTag==="title"?caption.textContent:textAlternative(
 caption,context)}function textAlternative(element,context){if(context.seen.has(element)||NEVER_RENDERED.has(tagOf(element)))return"";context.seen.add(element);const style=getComputedStyle(
@@ -202,46 +202,48 @@ return results.get(key);if(results.size===0)Promise.resolve().then(()=>results.c
 e=row], [role=option], [role=treeitem]";var MAX_ITEM_TEXT=2e3;var NODE_BREAK="\v";var CHANGING=`button, [role=button], textarea, select, [contenteditable], [ari\
 a-live], [role=status],
   [role=alert]`;var ID_ATTRIBUTES=["data-id","data-key","data-row-key","row-id"];var INDEX_ATTRIBUTES=["aria-rowindex","aria-posinset","data-index","data-row-in\
-dex","data-item-index"];var MAX_DEPTH=10;var isTooLong=oncePerTask(outer=>unclobbered(outer).textContent.length>MAX_ITEM_TEXT);function itemsAround(element){const items=[];
-if(element instanceof HTMLOptionElement)return items;let outer=element;let inner=element;for(let depth=0;depth<MAX_DEPTH;depth++,outer=unclobbered(outer).parentNode){
-if(outer instanceof ShadowRoot)outer=inner=outer.host;if(!(outer instanceof Element))break;if(!isItem(outer,inner))continue;if(isTooLong(outer))break;const isWhole=hasOtherText(
-outer,inner)||matches(outer,NAMED_BY_OWN_TEXT);if(isWhole||items.length===0)items.push(outer);if(isWhole)break}return items}function isItem(outer,element){if(matches(
-outer,ITEMS))return true;const isAlike=other=>!!other&&tagOf(other)===tagOf(outer)&&attribute(other,"role")===attribute(outer,"role")&&unclobbered(other).classList[0]===
-unclobbered(outer).classList[0]&&(outer===element||unclobbered(other).getElementsByTagName(tagOf(element)).length>0&&textOf(other).isButtonText===textOf(outer).
-isButtonText);const{previousElementSibling:previous,nextElementSibling:next}=unclobbered(outer);const hasLike=isAlike(previous)||isAlike(next)||outer!==element&&
-(isAlike(previous&&unclobbered(previous).previousElementSibling)||isAlike(next&&unclobbered(next).nextElementSibling));return hasLike&&!matches(outer,CELLS)}function hasOtherText(item,element){
-const{text,isButtonText}=textOf(item);const bare=words=>words.replace(/\s+/g,"");return!isButtonText&&bare(text)!==bare(unclobbered(element).textContent)}var itemNow=oncePerTask(
-element=>{const list=listIn(unclobbered(element).parentNode??element);const[id,index]=[idAttributesOf(element),attributesOf(element,INDEX_ATTRIBUTES)];return{element,
-...textOf(element),id,index,offset:boxOf(element).top+list.scrolled,list}});var listIn=oncePerTask(parent=>{const items=new Map([...unclobbered(parent).children].
-map(child=>[child,textOf(child)]));let[scrolled,outer]=[0,parent instanceof Element?parent:null];for(;outer;outer=unclobbered(outer).parentElement)scrolled+=unclobbered(
-outer).scrollTop;return{items,scrolled}});var textOf=oncePerTask(item=>{const nodes=isTooLong(item)?[]:textNodesIn(item);const isChanging=({parentElement})=>{const part=parentElement&&
-closest(parentElement,CHANGING);return part!==null&&unclobbered(item).contains(part)};const join=some=>some.map(({data})=>data).join(NODE_BREAK);const own=join(
-nodes.filter(node=>!isChanging(node)));if(/[\p{L}\p{N}]/u.test(own))return{text:own,isButtonText:false,content:own};const fields2=isTooLong(item)?[]:queryIn(item,
-"input:not([type=password]), textarea, select");const text=join(nodes);return{text,isButtonText:true,content:[text,...fields2.map(field=>Reflect.get(field,"valu\
-e"))].join()}});function idAttributesOf(item){return attributesOf(item,ID_ATTRIBUTES)}function attributesOf(element,names){return names.map(name2=>attribute(element,
-name2)??"").join("")}var remembered=new WeakMap;var linksRememberedWith=oncePerTask(()=>[]);function rememberItem(element){const href=destinationOf(element);if(!href)return rememberWithItems(
-element);remembered.set(element,{href,ownText:ownTextOf(element)});if(href.startsWith("#")&&closest(element,ITEMS)){const same=linksRememberedWith(href);if(same.
-push(element)>1)same.slice(same.length===2?0:-1).forEach(rememberWithItems)}}function rememberWithItems(element){remembered.set(element,{items:itemsAround(element).
-map(itemNow),ownText:ownTextOf(element)})}function isReused(element){const was=remembered.get(element);if(!was)return false;if("items"in was)return was.items.some(
-item=>showsAnotherItem(item,element,was.ownText));if(destinationOf(element)===was.href)return false;const hasNewText=ownTextOf(element)!==was.ownText;return itemsAround(
-element).some(item=>hasNewText||matches(item,ITEMS)&&hasOtherText(item,element))}function showsAnotherItem(was,element,ownText2){const hasNewId=was.id!==""&&idAttributesOf(
-was.element)!==was.id;if(!hasNewId&&textOf(was.element).content===was.content||!contains(was.element,element))return false;const now=itemNow(was.element);const change=changeOf(
-was.list)(now.list)(tagOf(was.element));return hasNewId||now.index!==was.index||hasMovedWithScroll(was,now)||hasShifted(was,now,change)||hasLostItsName(was,now,
-change,element,ownText2)}function hasMovedWithScroll(was,now){const[scrolled,moved]=[Math.abs(now.list.scrolled-was.list.scrolled),Math.abs(now.offset-was.offset)];
-return scrolled>0&&moved>=Math.max(2*boxOf(was.element).height,1)&&scrolled>=moved/2-innerHeight}function hasShifted(was,now,{left,came,contents}){const isShared=[
-was,now].some(({content})=>Number(contents.get(content))>1);return(left.has(now.content)||came.has(was.content))&&!(isShared&&was.isButtonText)}function hasLostItsName(was,now,{
-words,size,rewritten},element,ownText2){const kept=new Set(wordsIn(now.text));const distinct=wordsIn(was.text).filter(word=>words.get(word)===1);const names=[distinct.
-find(hasLetter)??distinct.at(0)??[]].flat();if(rewritten===size)names.push(...titleWordsIn(was.text).filter(word=>hasLetter(word)||word.length>2));const lost=names.
-filter(word=>!kept.has(word));if(lost.length===0)return false;const isOwnLabel=was.isButtonText||matches(element,"[role=combobox]")||lost.every(word=>wordsIn(ownText2).
-includes(word));return!isOwnLabel||matches(element,NAMED_BY_OWN_TEXT)||size>=3&&rewritten===size}var changeOf=oncePerTask(before=>oncePerTask(after=>oncePerTask(
-tag=>{const change={left:new Set,came:new Set,contents:new Map,words:new Map,size:0,rewritten:0};const count=(counts,key)=>counts.set(key,(counts.get(key)??0)+1);
-for(const[item,{text,content}]of before.items){if(tagOf(item)!==tag)continue;change.size++;count(change.contents,content);for(const word of new Set(wordsIn(text)))
-count(change.words,word);if(after.items.get(item)?.content!==content)change.left.add(content);if(after.items.get(item)?.text!==text)change.rewritten++}for(const[
-item,{content}]of after.items){if(tagOf(item)===tag&&before.items.get(item)?.content!==content)change.came.add(content)}return change})));function titleWordsIn(text){
-const nodes=text.split(NODE_BREAK);const[title="",next=""]=nodes.slice(Math.max(nodes.findIndex(hasLetter),0));return wordsIn(/^\d+$/.test(next)&&/[ #]$/.test(title)?
-title+next:title).slice(0,2)}function hasLetter(text){return/\p{L}/u.test(text)}function wordsIn(text){return[...text.match(/[\p{L}\p{N}]+/gu)??[]]}function ownTextOf(element){
-return unclobbered(element).textContent.slice(0,MAX_ITEM_TEXT)}function destinationOf(element){const href=element instanceof HTMLAnchorElement?element.getAttribute(
-"href")??"":"";return/^(?:#!?$|javascript:)/.test(href)?"":href}var idsByElement=new WeakMap;var elementsById=new Map;var collected=new FinalizationRegistry(id=>elementsById.delete(id));var lastId=0;var STALE_REF=obstacle("s\
+dex","data-item-index"];var MAX_DEPTH=10;var wholeTextOf=oncePerTask(outer=>unclobbered(outer).textContent);var isTooLong=outer=>wholeTextOf(outer).length>MAX_ITEM_TEXT;
+var earlierTexts=new WeakMap;function itemsAround(element){const items=[];if(element instanceof HTMLOptionElement)return items;let outer=element;let inner=element;
+for(let depth=0;depth<MAX_DEPTH;depth++,outer=unclobbered(outer).parentNode){if(outer instanceof ShadowRoot)outer=inner=outer.host;if(!(outer instanceof Element))
+break;if(!isItem(outer,inner))continue;if(isTooLong(outer))break;const isWhole=hasOtherText(outer,inner)||matches(outer,NAMED_BY_OWN_TEXT);if(isWhole||items.length===
+0)items.push(outer);if(isWhole)break}return items}function isItem(outer,element){if(matches(outer,ITEMS))return true;const isAlike=other=>!!other&&tagOf(other)===
+tagOf(outer)&&attribute(other,"role")===attribute(outer,"role")&&unclobbered(other).classList[0]===unclobbered(outer).classList[0]&&(outer===element||unclobbered(
+other).getElementsByTagName(tagOf(element)).length>0&&textOf(other).isButtonText===textOf(outer).isButtonText);const{previousElementSibling:previous,nextElementSibling:next}=unclobbered(
+outer);const hasLike=isAlike(previous)||isAlike(next)||outer!==element&&(isAlike(previous&&unclobbered(previous).previousElementSibling)||isAlike(next&&unclobbered(
+next).nextElementSibling));return hasLike&&!matches(outer,CELLS)}function hasOtherText(item,element){const{text,isButtonText}=textOf(item);const bare=words=>words.
+replace(/\s+/g,"");return!isButtonText&&bare(text)!==bare(unclobbered(element).textContent)}var itemNow=oncePerTask(element=>{const list=listIn(unclobbered(element).
+parentNode??element)(tagOf(element));const[id,index]=[idAttributesOf(element),attributesOf(element,INDEX_ATTRIBUTES)];return{element,...textOf(element),id,index,
+offset:boxOf(element).top+list.scrolled,list}});var listIn=oncePerTask(parent=>oncePerTask(tag=>{const children=[...unclobbered(parent).children].filter(child=>tagOf(
+child)===tag);const items=new Map(children.map(child=>[child,textOf(child)]));let[scrolled,outer]=[0,parent instanceof Element?parent:null];for(;outer;outer=unclobbered(
+outer).parentElement)scrolled+=unclobbered(outer).scrollTop;return{items,scrolled}}));var textOf=oncePerTask(item=>{const[whole,earlier]=[wholeTextOf(item),earlierTexts.
+get(item)];if(earlier?.whole===whole)return earlier.known;const nodes=isTooLong(item)?[]:textNodesIn(item);const parts=nodes.length===0?[]:matches(item,CHANGING)?
+[item]:queryIn(item,CHANGING);const changing=new Set(parts.flatMap(textNodesIn));const join=some=>some.map(({data})=>data).join(NODE_BREAK);const own=join(nodes.
+filter(node=>!changing.has(node)));if(/[\p{L}\p{N}]/u.test(own)){const known={text:own,isButtonText:false,content:own};earlierTexts.set(item,{whole,known});return known}
+const fields2=isTooLong(item)?[]:queryIn(item,"input:not([type=password]), textarea, select");const text=join(nodes);return{text,isButtonText:true,content:[text,
+...fields2.map(field=>Reflect.get(field,"value"))].join()}});function idAttributesOf(item){return attributesOf(item,ID_ATTRIBUTES)}function attributesOf(element,names){
+return names.map(name2=>attribute(element,name2)??"").join("")}var remembered=new WeakMap;var linksRememberedWith=oncePerTask(()=>[]);var isPlaceInPage=oncePerTask(href=>{const place=document.getElementById(href.slice(1));return place!==
+null&&isRendered(place)});function rememberItem(element){const href=destinationOf(element);if(!href)return rememberWithItems(element);remembered.set(element,{href,
+ownText:ownTextOf(element)});if(href.startsWith("#")&&!isPlaceInPage(href)&&closest(element,ITEMS)){const same=linksRememberedWith(href);if(same.push(element)>1)
+same.slice(same.length===2?0:-1).forEach(rememberWithItems)}}function rememberWithItems(element){remembered.set(element,{items:itemsAround(element).map(itemNow),
+ownText:ownTextOf(element)})}function isReused(element){const was=remembered.get(element);if(!was)return false;if("items"in was)return was.items.some(item=>showsAnotherItem(
+item,element,was.ownText));if(destinationOf(element)===was.href)return false;const hasNewText=ownTextOf(element)!==was.ownText;return itemsAround(element).some(
+item=>hasNewText||matches(item,ITEMS)&&hasOtherText(item,element))}function showsAnotherItem(was,element,ownText2){const hasNewId=was.id!==""&&idAttributesOf(was.
+element)!==was.id;if(!hasNewId&&textOf(was.element).content===was.content||!contains(was.element,element))return false;const now=itemNow(was.element);const change=changeOf(
+was.list)(now.list);return hasNewId||now.index!==was.index||hasMovedWithScroll(was,now)||hasShifted(was,now,change)||hasLostItsName(was,now,change,element,ownText2)}
+function hasMovedWithScroll(was,now){const[scrolled,moved]=[Math.abs(now.list.scrolled-was.list.scrolled),Math.abs(now.offset-was.offset)];return scrolled>0&&moved>=
+Math.max(2*boxOf(was.element).height,1)&&scrolled>=moved/2-innerHeight}function hasShifted(was,now,{left,came,contents}){const isShared=[was,now].some(({content})=>Number(
+contents.get(content))>1);return(left.has(now.content)||came.has(was.content))&&!(isShared&&was.isButtonText)}function hasLostItsName(was,now,{words,size,rewritten},element,ownText2){
+const kept=new Set(wordsIn(now.text));const distinct=wordsIn(was.text).filter(word=>words.get(word)===1);const names=[distinct.find(hasLetter)??distinct.at(0)??
+[]].flat();if(rewritten===size)names.push(...titleWordsIn(was.text).filter(word=>hasLetter(word)||word.length>2));const lost=names.filter(word=>!kept.has(word));
+if(lost.length===0)return false;const isOwnLabel=was.isButtonText||matches(element,"[role=combobox]")||lost.every(word=>wordsIn(ownText2).includes(word));return!isOwnLabel||
+matches(element,NAMED_BY_OWN_TEXT)||size>=3&&rewritten===size}var changeOf=oncePerTask(before=>oncePerTask(after=>{const change={left:new Set,came:new Set,contents:new Map,
+words:new Map,size:0,rewritten:0};const count=(counts,key)=>counts.set(key,(counts.get(key)??0)+1);for(const[item,{text,content}]of before.items){change.size++;
+count(change.contents,content);for(const word of new Set(wordsIn(text)))count(change.words,word);if(after.items.get(item)?.content!==content)change.left.add(content);
+if(after.items.get(item)?.text!==text)change.rewritten++}for(const[item,{content}]of after.items){if(before.items.get(item)?.content!==content)change.came.add(content)}
+return change}));function titleWordsIn(text){const nodes=text.split(NODE_BREAK);const[title="",next=""]=nodes.slice(Math.max(nodes.findIndex(hasLetter),0));return wordsIn(
+/^\d+$/.test(next)&&/[ #]$/.test(title)?title+next:title).slice(0,2)}function hasLetter(text){return/\p{L}/u.test(text)}function wordsIn(text){return[...text.match(
+/[\p{L}\p{N}]+/gu)??[]]}function ownTextOf(element){return unclobbered(element).textContent.slice(0,MAX_ITEM_TEXT)}function destinationOf(element){const href=element instanceof
+HTMLAnchorElement?element.getAttribute("href")??"":"";return/^(?:#!?$|javascript:)/.test(href)?"":href}var idsByElement=new WeakMap;var elementsById=new Map;var collected=new FinalizationRegistry(id=>elementsById.delete(id));var lastId=0;var STALE_REF=obstacle("s\
 tale_ref","has been removed from the page, or now stands for another item");function idOf(element){let id=idsByElement.get(element);if(id===void 0||isReused(element)){
 elementsById.delete(id??0);id=++lastId;idsByElement.set(element,id);elementsById.set(id,new WeakRef(element));collected.register(element,id)}rememberItem(element);
 return id}function elementOf(id){const element=elementsById.get(id)?.deref();return element&&isConnected(element)&&!isReused(element)?element:null}function obstacle(code,detail){

@@ -1,5 +1,5 @@
 // Finds the list items around an element, and describes them and their lists as they are now.
-import { attribute, boxOf, closest, matches, queryIn, tagOf, textNodesIn, unclobbered } from './dom.js';
+import { attribute, boxOf, matches, queryIn, tagOf, textNodesIn, unclobbered } from './dom.js';
 import { oncePerTask } from './timing.js';
 
 export const ITEMS = 'tr, li, [role=row], [role=listitem], [role=option], [role=treeitem]';
@@ -34,7 +34,14 @@ const MAX_DEPTH = 10;
  * @typedef {{items: Map<Element, ItemText>, scrolled: number}} List
  */
 
-const isTooLong = oncePerTask((/** @type {Element} */ outer) => unclobbered(outer).textContent.length > MAX_ITEM_TEXT);
+const wholeTextOf = oncePerTask((/** @type {Element} */ outer) => unclobbered(outer).textContent);
+const isTooLong = (/** @type {Element} */ outer) => wholeTextOf(outer).length > MAX_ITEM_TEXT;
+
+/**
+ * Taking an item's text apart is slow, so the result is kept for as long as the whole text stays the same.
+ * @type {WeakMap<Element, {whole: string, known: ItemText}>}
+ */
+const earlierTexts = new WeakMap();
 
 /**
  * The list items that hold the element. For a menu's `li` inside a table row these are both the `li` and the row,
@@ -93,29 +100,34 @@ export function hasOtherText(item, element) {
 
 /** @type {(element: Element) => Item} */
 export const itemNow = oncePerTask((element) => {
-  const list = listIn(unclobbered(element).parentNode ?? element);
+  const list = listIn(unclobbered(element).parentNode ?? element)(tagOf(element));
   const [id, index] = [idAttributesOf(element), attributesOf(element, INDEX_ATTRIBUTES)];
   return { element, ...textOf(element), id, index, offset: boxOf(element).top + list.scrolled, list };
 });
 
-/** @type {(parent: ParentNode) => List} */
-const listIn = oncePerTask((parent) => {
-  const items = new Map([...unclobbered(parent).children].map((child) => [child, textOf(child)]));
+/** @type {(parent: ParentNode) => (tag: string) => List} */
+const listIn = oncePerTask((parent) => oncePerTask((tag) => {
+  const children = [...unclobbered(parent).children].filter((child) => tagOf(child) === tag);
+  const items = new Map(children.map((child) => [child, textOf(child)]));
   let [scrolled, outer] = [0, parent instanceof Element ? parent : null];
   for (; outer; outer = unclobbered(outer).parentElement) scrolled += unclobbered(outer).scrollTop;
   return { items, scrolled };
-});
+}));
 
 /** @type {(item: Element) => ItemText} */
 export const textOf = oncePerTask((item) => {
+  const [whole, earlier] = [wholeTextOf(item), earlierTexts.get(item)];
+  if (earlier?.whole === whole) return earlier.known;
   const nodes = isTooLong(item) ? [] : textNodesIn(item);
-  const isChanging = (/** @type {Text} */ { parentElement }) => {
-    const part = parentElement && closest(parentElement, CHANGING);
-    return part !== null && unclobbered(item).contains(part);
-  };
+  const parts = nodes.length === 0 ? [] : matches(item, CHANGING) ? [item] : queryIn(item, CHANGING);
+  const changing = new Set(parts.flatMap(textNodesIn));
   const join = (/** @type {Text[]} */ some) => some.map(({ data }) => data).join(NODE_BREAK);
-  const own = join(nodes.filter((node) => !isChanging(node)));
-  if (/[\p{L}\p{N}]/u.test(own)) return { text: own, isButtonText: false, content: own };
+  const own = join(nodes.filter((node) => !changing.has(node)));
+  if (/[\p{L}\p{N}]/u.test(own)) {
+    const known = { text: own, isButtonText: false, content: own };
+    earlierTexts.set(item, { whole, known });
+    return known;
+  }
   const fields = isTooLong(item) ? [] : queryIn(item, 'input:not([type=password]), textarea, select');
   const text = join(nodes);
   return { text, isButtonText: true, content: [text, ...fields.map((field) => Reflect.get(field, 'value'))].join() };

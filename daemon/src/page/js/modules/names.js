@@ -99,7 +99,8 @@ function referencedName(element, ids) {
     });
   });
   // A field that lists itself beside its label would otherwise have that label twice.
-  const distinct = labellers.some((labeller) => labeller === element) ? [...new Set(parts.map(collapseWhitespace))] : parts;
+  const listsItself = labellers.some((labeller) => labeller === element);
+  const distinct = listsItself ? [...new Set(parts.map(collapseWhitespace))] : parts;
   return distinct.join(' ').trim();
 }
 

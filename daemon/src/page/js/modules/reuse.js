@@ -1,6 +1,6 @@
 // Detects that a list has reused an element for another item, as virtual lists do when they scroll and as some
 // frameworks do when an item is removed. A control that only changes its own label is not reused.
-import { boxOf, closest, contains, matches, tagOf, unclobbered } from './dom.js';
+import { boxOf, closest, contains, isRendered, matches, unclobbered } from './dom.js';
 import {
   ITEMS, MAX_ITEM_TEXT, NAMED_BY_OWN_TEXT, NODE_BREAK, hasOtherText, idAttributesOf, itemNow, itemsAround, textOf,
 } from './list-items.js';
@@ -24,14 +24,19 @@ const remembered = new WeakMap();
 /** @type {(href: string) => Element[]} */
 const linksRememberedWith = oncePerTask(() => []);
 
+const isPlaceInPage = oncePerTask((/** @type {string} */ href) => {
+  const place = document.getElementById(href.slice(1));
+  return place !== null && isRendered(place);
+});
+
 /** @param {Element} element */
 export function rememberItem(element) {
   const href = destinationOf(element);
   if (!href) return rememberWithItems(element);
   // A link's address says what it stands for, which saves looking at its list on pages with thousands of links.
   remembered.set(element, { href, ownText: ownTextOf(element) });
-  // That is not so if each row has a link to the same place, such as `#confirm`.
-  if (href.startsWith('#') && closest(element, ITEMS)) {
+  // That is not so if each row links to the same hidden dialog, as with `#confirm`.
+  if (href.startsWith('#') && !isPlaceInPage(href) && closest(element, ITEMS)) {
     const same = linksRememberedWith(href);
     if (same.push(element) > 1) same.slice(same.length === 2 ? 0 : -1).forEach(rememberWithItems);
   }
@@ -63,7 +68,7 @@ function showsAnotherItem(was, element, ownText) {
   if ((!hasNewId && textOf(was.element).content === was.content) || !contains(was.element, element)) return false;
   // New content alone may be an update of the same item, so we look for a second sign.
   const now = itemNow(was.element);
-  const change = changeOf(was.list)(now.list)(tagOf(was.element));
+  const change = changeOf(was.list)(now.list);
   return hasNewId || now.index !== was.index || hasMovedWithScroll(was, now) || hasShifted(was, now, change) ||
     hasLostItsName(was, now, change, element, ownText);
 }
@@ -113,14 +118,13 @@ function hasLostItsName(was, now, { words, size, rewritten }, element, ownText) 
   return !isOwnLabel || matches(element, NAMED_BY_OWN_TEXT) || (size >= 3 && rewritten === size);
 }
 
-/** @type {(before: Item['list']) => (after: Item['list']) => (tag: string) => ListChange} */
-const changeOf = oncePerTask((before) => oncePerTask((after) => oncePerTask((tag) => {
+/** @type {(before: Item['list']) => (after: Item['list']) => ListChange} */
+const changeOf = oncePerTask((before) => oncePerTask((after) => {
   /** @type {ListChange} */
   const change = { left: new Set(), came: new Set(), contents: new Map(), words: new Map(), size: 0, rewritten: 0 };
   const count = (/** @type {Map<string, number>} */ counts, /** @type {string} */ key) =>
     counts.set(key, (counts.get(key) ?? 0) + 1);
   for (const [item, { text, content }] of before.items) {
-    if (tagOf(item) !== tag) continue;
     change.size++;
     count(change.contents, content);
     for (const word of new Set(wordsIn(text))) count(change.words, word);
@@ -128,10 +132,10 @@ const changeOf = oncePerTask((before) => oncePerTask((after) => oncePerTask((tag
     if (after.items.get(item)?.text !== text) change.rewritten++;
   }
   for (const [item, { content }] of after.items) {
-    if (tagOf(item) === tag && before.items.get(item)?.content !== content) change.came.add(content);
+    if (before.items.get(item)?.content !== content) change.came.add(content);
   }
   return change;
-})));
+}));
 
 /**
  * The first two words of the item's title. A word in a later text node is more likely a status, but frameworks give a
