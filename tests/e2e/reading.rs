@@ -87,8 +87,8 @@ fn an_element_with_gaps_is_read_in_order_and_afresh() {
     assert_eq!(agent.text_of("css=#story"), "Intro\nBody\nOutro");
     assert_eq!(agent.text_of("textbox"), "one");
     agent.eval("log.value = 'one two'");
-    assert_has(&agent.ok("read", json!({"ref": "textbox", "offset": 4})), "two");
-    assert_lacks(&agent.ok("read", json!({})), "token-123");
+    assert_has(agent.ok("read", json!({"ref": "textbox", "offset": 4})), "two");
+    assert_lacks(agent.ok("read", json!({})), "token-123");
 }
 
 #[test]
