@@ -247,7 +247,7 @@ fn backends_are_chosen_in_order() {
         ("", clouds, "browserbase"),
         ("cloud_provider: ' Browser-Use'", clouds, "browser-use (named"),
         ("cloud_provider: ''", clouds, "local"),
-        ("cloud_provider: nonesuch", clouds, "browserbase"),
+        ("cloud_provider: nous", clouds, "browserbase"),
         ("cloud_provider: firecrawl", &camofox, "camofox"),
         ("cdp_url: ws://fleet.test", &camofox, "cdp (browser.cdp_url"),
         ("cdp_url: ws://fleet.test", "BROWSER_CDP_URL=other.test:1", "cdp (BROWSER_CDP_URL"),

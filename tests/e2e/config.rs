@@ -106,3 +106,45 @@ fn at_the_start_a_bad_value_costs_only_its_own_key() {
     daemon.reloading(|home| home.configure("", "auxiliary: {vision: {provider: openrouter}}"));
     assert_has(&daemon.status()["config_problems"][0], "no API key");
 }
+
+#[test]
+fn a_broken_safety_setting_fails_its_calls_until_it_is_fixed_and_a_reload_keeps_the_good_one() {
+    let site = Site::start();
+    let url = site.page("/", "<h1>Private</h1>");
+    let blocklist = "security:\n  website_blocklist:\n    enabled: true\n    domains: [127.0.0.1]\n";
+    // The files begin with the four lines that every test's home has.
+    for (broken, line) in [
+        (blocklist.replace("true", "ture"), 7),
+        (format!("{blocklist}security:\n  redact_secrets: true\n"), 10),
+        (format!("{blocklist}    domains: [other.example]\n"), 9),
+        (blocklist.replace("    domains", "\tdomains"), 8),
+        (format!("```yaml\n{blocklist}```\n"), 5),
+    ] {
+        let home = Home::new("");
+        home.configure("", &broken);
+        let line = line + usize::from(std::env::var("HERMES_TEST_BROWSER").is_ok());
+        let agent = home.start().agent("one");
+        for refused in
+            [agent.call("navigate", json!({"url": url})), agent.daemon.tool("web_extract", json!({"urls": [url]}))]
+        {
+            assert_has(assert_fails(&refused, "misconfigured"), &format!("config.yaml, line {line}:"));
+        }
+        for text in [blocklist, &broken] {
+            agent.daemon.reloading(|home| home.configure("", text));
+            assert_fails(&agent.call("navigate", json!({"url": url})), "blocked");
+        }
+    }
+    assert_eq!(site.connections(), 0);
+}
+
+#[test]
+fn a_misspelt_backend_sends_nothing_to_another_and_stops_only_its_own_tool() {
+    let site = Site::start();
+    let keys = format!("TAVILY_API_KEY=made-up\nTAVILY_BASE_URL={}", site.url(""));
+    let agent = Daemon::with("web: {search_backend: searxng.}", &keys).agent("one");
+    let refused = agent.daemon.tool("web_search", json!({"query": "private"}));
+    assert_has(assert_fails(&refused, "misconfigured"), "web.search_backend must be one of brave-free, ddgs");
+    assert_has(agent.says(&["status"]), "Calls fail until config.yaml is fixed");
+    assert_eq!(site.connections(), 0);
+    agent.open(&site.page("/", "<h1>Open</h1>"));
+}

@@ -34,9 +34,9 @@ fn status_shows_what_was_picked_and_why() {
             "exa",
         ),
         (
-            "backend: bing",
+            "backend: nous",
             "",
-            "ddgs (the default, which needs no key)\n          web.backend is skipped: \"bing\" is not",
+            "ddgs (the default, which needs no key)\n          web.backend is skipped: \"nous\" is not",
             "local",
         ),
     ] {

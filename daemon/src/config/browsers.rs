@@ -53,8 +53,11 @@ impl BackendSettings {
         // because `CAMOFOX_URL` selects that backend.
         let cloud_provider = named.or_else(|| file.has(key).then(|| "local".into())).filter(|name| {
             let is_known = name == "local" || CLOUD_PROVIDERS.contains(&name.as_str());
-            if !is_known && name != "camofox" {
-                file.warn(key, &format!("is not local or one of {}, so it is ignored", CLOUD_PROVIDERS.join(", ")));
+            match name.as_str() {
+                _ if is_known => {}
+                "camofox" => {}
+                "nous" => file.warn(key, "names Hermes's gateway, which hermesd does not offer, so it is ignored"),
+                _ => file.reject(key, &format!("local or one of {}", CLOUD_PROVIDERS.join(", "))),
             }
             is_known
         });

@@ -26,6 +26,7 @@ pub fn parse(text: &str, mut variables: Variables) -> Result<Variables, Fault> {
     let mut rest = text;
     while !rest.is_empty() {
         let statement = STATEMENT.captures(rest).ok_or_else(|| Fault {
+            key: String::new(),
             line: Some(text[..text.len() - rest.len()].matches('\n').count() as u64 + 1),
             message: "expected NAME=value, with any quote closed".into(),
         })?;

@@ -12,6 +12,7 @@ mod proxies;
 mod reader;
 #[cfg(test)]
 mod reference;
+mod safety;
 mod secrets;
 mod settings;
 mod variables;
@@ -35,10 +36,13 @@ pub use limits::{Limits, PoolSettings};
 pub use models::ModelSettings;
 pub use settings::{DialogPolicy, LaunchSettings, Settings};
 pub use watch::watch;
+#[cfg(test)]
+pub use web::WEB_BACKENDS;
 pub use web::{Preference, XAI_SEARCH_TIMEOUT};
 
 use crate::lock::LeafMutex;
 use reader::Findings;
+use safety::{BrokenSettings, is_safety_setting};
 use variables::Variables;
 use yaml::Document;
 
@@ -49,6 +53,7 @@ pub const AUTH_FILE: &str = "auth.json";
 const MAX_FILE_BYTES: u64 = 4 << 20;
 const KEPT: &str = "the last good settings stay in use until the file is fixed";
 const IGNORED: &str = "the file is ignored until it is fixed";
+const REFUSED: &str = "the calls that depend on it fail until it is fixed";
 
 /// The current settings, shared by everything in the daemon.
 #[derive(Clone)]
@@ -74,8 +79,10 @@ struct Sources {
 }
 
 /// A fault in a file. The message never quotes the file, which may hold secrets.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 struct Fault {
+    /// The dotted key or section. Empty if the whole file is at fault.
+    key: String,
     line: Option<u64>,
     message: String,
 }
@@ -120,7 +127,7 @@ impl Config {
             .map(|fault| (ENV_FILE, fault))
             .into_iter()
             .chain(faults.into_iter().map(|fault| (CONFIG_FILE, fault)));
-        let problem = |(name, Fault { line, message })| ConfigProblem {
+        let problem = |(name, Fault { line, message, .. })| ConfigProblem {
             file: self.home.join::<&str>(name).display().to_string(),
             line,
             message,
@@ -140,21 +147,27 @@ impl Config {
 
     fn read_settings(&self, last_good: &mut Option<Document>, variables: &Variables) -> (Settings, Vec<Fault>) {
         let read = |document: &Document| Settings::read(&self.home, document, variables);
-        let (fallback, outcome, faults) = match self.read(CONFIG_FILE).and_then(|text| Document::parse(&text)) {
+        let (fallback, faults) = match self.read(CONFIG_FILE).and_then(|text| Document::parse(&text)) {
             Ok(document) => match read(&document) {
                 (settings, Findings { faults, warnings, .. }) if faults.is_empty() => {
                     *last_good = Some(document);
                     return (settings, warnings);
                 }
-                (partial, Findings { faults, .. }) => (partial, "the default is in use", faults),
+                (partial, Findings { faults, .. }) => (partial, faults),
             },
             // The unreadable file may name a model of the user's choice, so we send nothing to the default model.
             Err(fault) => {
-                (Settings { vision: None, summarizer: None, ..read(&Document::default()).0 }, IGNORED, vec![fault])
+                let broken = BrokenSettings(vec![fault.clone()]);
+                (Settings { vision: None, summarizer: None, broken, ..read(&Document::default()).0 }, vec![fault])
             }
         };
-        let (settings, outcome) = last_good.as_ref().map_or((fallback, outcome), |document| (read(document).0, KEPT));
-        (settings, faults.into_iter().map(|fault| fault.with_outcome(outcome)).collect())
+        let with_outcome = |fault: Fault| match (last_good.is_some(), is_safety_setting(&fault.key)) {
+            (true, _) => fault.with_outcome(KEPT),
+            (false, true) => fault.with_outcome(REFUSED),
+            (false, false) => fault.with_outcome("the default is in use"),
+        };
+        let faults = faults.into_iter().map(with_outcome).collect();
+        (last_good.as_ref().map_or(fallback, |document| read(document).0), faults)
     }
 
     fn files(&self) -> [PathBuf; 2] {
@@ -170,6 +183,6 @@ impl Config {
             Err(error) if error.kind() != io::ErrorKind::NotFound => format!("it cannot be read: {error}"),
             _ => return Ok(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned()),
         };
-        Err(Fault { line: None, message })
+        Err(Fault { message, ..Fault::default() })
     }
 }

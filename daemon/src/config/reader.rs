@@ -32,7 +32,8 @@ pub struct Findings {
 
 impl<'a> Reader<'a> {
     pub fn new(document: &'a Document, variables: &'a Variables) -> Self {
-        Self { document, variables, findings: RefCell::default(), documented: RefCell::default() }
+        let findings = Findings { faults: document.overridden_safety_settings(), ..Findings::default() };
+        Self { document, variables, findings: findings.into(), documented: RefCell::default() }
     }
 
     pub fn into_findings(self) -> Findings {
@@ -120,22 +121,28 @@ impl<'a> Reader<'a> {
         value
     }
 
+    /// Records a fault that the key's kind of value does not explain.
+    pub fn reject(&self, key: &str, kind: &str) {
+        self.find(key).and_then(|node| self.fault::<()>(node, key, kind));
+    }
+
     pub fn warn(&self, key: &str, message: &str) {
         let line = self.find(key).map(|node| node.referenced.line());
-        self.findings.borrow_mut().warnings.push(Fault { line, message: format!("{key} {message}") });
+        self.findings.borrow_mut().warnings.push(Fault { key: key.into(), line, message: format!("{key} {message}") });
     }
 
     fn find(&self, key: &str) -> Option<&'a Spanned<Node>> {
-        let Some((section, name)) = key.rsplit_once('.') else { return self.document.0.get(key) };
+        let Some((section, name)) = key.rsplit_once('.') else { return self.document.0.entries.get(key) };
         match self.find(section)? {
-            Spanned { value: Node::Map(entries), .. } => entries.get(name),
+            Spanned { value: Node::Map(map), .. } => map.entries.get(name),
             Spanned { value: Node::Plain(Value::Null), .. } => None,
             node => self.fault(node, section, "a section with indented `key: value` lines"),
         }
     }
 
     fn fault<T>(&self, node: &Spanned<Node>, key: &str, kind: &str) -> Option<T> {
-        let fault = Fault { line: Some(node.referenced.line()), message: format!("{key} must be {kind}") };
+        let fault =
+            Fault { key: key.into(), line: Some(node.referenced.line()), message: format!("{key} must be {kind}") };
         let faults = &mut self.findings.borrow_mut().faults;
         if !faults.contains(&fault) {
             faults.push(fault);

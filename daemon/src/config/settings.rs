@@ -13,7 +13,7 @@ use secrecy::ExposeSecret;
 use serde_json::Value;
 
 use super::{
-    Limits, ModelSettings, PoolSettings, Variables,
+    BrokenSettings, Limits, ModelSettings, PoolSettings, Variables,
     browsers::{BackendSettings, Window},
     lookup::ShowDefault,
     models::{SUMMARY, VISION},
@@ -32,6 +32,7 @@ static READINGS: AtomicU64 = AtomicU64::new(0);
 pub struct Settings {
     /// Differs for each reading, so that nothing remembered under old settings is used under new ones.
     pub serial: u64,
+    pub broken: BrokenSettings,
     pub launch: LaunchSettings,
     pub pool: PoolSettings,
     pub limits: Limits,
@@ -100,6 +101,7 @@ impl Settings {
             .filter_map(|path| Some(home.join(expand_tilde(path.into()).ok()?)));
         let settings = Self {
             serial: READINGS.fetch_add(1, Ordering::Relaxed),
+            broken: BrokenSettings::default(),
             inactivity_timeout: file
                 .seconds("browser.inactivity_timeout")
                 .or_variable("BROWSER_INACTIVITY_TIMEOUT")
@@ -160,7 +162,8 @@ impl Settings {
             vision,
             summarizer,
         };
-        (settings, file.into_findings())
+        let findings = file.into_findings();
+        (Self { broken: BrokenSettings(findings.faults.clone()), ..settings }, findings)
     }
 }
 

@@ -10,6 +10,8 @@ use crate::policy::{AddressPolicy, Blocklist};
 
 /// Applies if neither `web.xai.timeout` nor `web.timeout` is set.
 pub const XAI_SEARCH_TIMEOUT: Duration = Duration::from_secs(90);
+pub const WEB_BACKENDS: &[&str] =
+    &["brave-free", "ddgs", "exa", "firecrawl", "local", "parallel", "searxng", "tavily", "xai"];
 const MAX_CACHE_TTL: f64 = 86_400.0;
 
 pub struct WebSettings {
@@ -66,10 +68,11 @@ impl WebSettings {
     pub(super) fn read(file: &Reader) -> Self {
         let lowercase = |name: String| name.to_lowercase();
         let preference = |capability: &str| Preference {
-            named: file
-                .text(&format!("web.{capability}_backend"))
-                .or_none(&format!("The backend for `web_{capability}` alone, in place of `web.backend`."))
-                .map(lowercase),
+            named: backend_named(
+                file,
+                &format!("web.{capability}_backend"),
+                &format!("The backend for `web_{capability}` alone, in place of `web.backend`."),
+            ),
             fallbacks: file
                 .list(&format!("web.{capability}_fallbacks"))
                 .or_empty(&format!("The backends that `web_{capability}` tries next, in order."))
@@ -80,10 +83,11 @@ impl WebSettings {
         let cache_ttl =
             file.number("web.cache_ttl").or(120.0, "How many seconds results are cached. 0 turns the cache off.");
         Self {
-            backend: file
-                .text("web.backend")
-                .or_none("The [backend](web.md#which-one-is-used) for search and extraction.")
-                .map(lowercase),
+            backend: backend_named(
+                file,
+                "web.backend",
+                "The [backend](web.md#which-one-is-used) for search and extraction.",
+            ),
             search: preference("search"),
             extract: preference("extract"),
             timeout: file
@@ -104,6 +108,16 @@ impl WebSettings {
             xai: XaiSearchSettings::read(file),
         }
     }
+}
+
+/// A misspelt name is a fault, since the next choice might be a vendor that the user keeps their queries from. Hermes's
+/// own gateway, which we do not offer, is only skipped.
+fn backend_named(file: &Reader, key: &str, meaning: &str) -> Option<String> {
+    let name = file.text(key).or_none(meaning)?.to_lowercase();
+    if !WEB_BACKENDS.contains(&name.as_str()) && name != "nous" {
+        file.reject(key, &format!("one of {}", WEB_BACKENDS.join(", ")));
+    }
+    Some(name)
 }
 
 impl XaiSearchSettings {
@@ -163,10 +177,10 @@ impl Security {
                 "Ranges or single addresses to treat as public. This is for a fake-IP VPN, which answers every name from \
                  a range of its own.",
             ),
-            blocklist: Arc::new(file.faults_as_warnings(|| blocklist(home, file)).unwrap_or_default()),
+            blocklist: Arc::new(blocklist(home, file).unwrap_or_default()),
         };
         let terminal = file
-            .faults_as_warnings(|| file.text("terminal.backend"))
+            .text("terminal.backend")
             .or_variable("TERMINAL_ENV")
             .or("local".into(), "Hermes's own key. Any other value means that the agent is [confined](addresses.md).");
         let is_agent_confined = !terminal.eq_ignore_ascii_case("local");

@@ -9,15 +9,22 @@ use serde::{
 use serde_json::Value;
 use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy, Spanned, UserMessageFormatter};
 
-use super::Fault;
+use super::{Fault, is_safety_setting};
 
 #[derive(Default)]
-pub struct Document(pub(super) BTreeMap<String, Spanned<Node>>);
+pub struct Document(pub(super) Map);
+
+#[derive(Default)]
+pub struct Map {
+    pub entries: BTreeMap<String, Spanned<Node>>,
+    /// The earlier values of keys that are given more than once.
+    overridden: Vec<(String, Spanned<Node>)>,
+}
 
 pub enum Node {
     /// Anything but a map.
     Plain(Value),
-    Map(BTreeMap<String, Spanned<Node>>),
+    Map(Map),
 }
 
 impl Document {
@@ -32,18 +39,54 @@ impl Document {
         match serde_saphyr::from_str_with_options::<Option<Node>>(text, options) {
             Ok(Some(Node::Map(sections))) => Ok(Self(sections)),
             Ok(None | Some(Node::Plain(Value::Null))) => Ok(Self::default()),
-            Ok(_) => Err(Fault { line: Some(1), message: "expected `key: value` lines".into() }),
+            Ok(_) => Err(Fault { key: String::new(), line: Some(1), message: "expected `key: value` lines".into() }),
             Err(error) => {
                 // A no-break space looks like a space, and the parser reports an error only on a later line.
                 let hint = text.lines().position(|line| line.contains(":\u{a0}") || line.starts_with('\u{a0}'));
                 let hint = hint.map(|index| format!("; line {} has a no-break space where a space belongs", index + 1));
                 let words = error.render_with_formatter(&UserMessageFormatter);
                 Err(Fault {
+                    key: String::new(),
                     line: error.location().map(|at| at.line()),
                     message: format!("not valid YAML: {words}{}", hint.unwrap_or_default()),
                 })
             }
         }
+    }
+
+    /// The faults for safety settings that a repeated key drops, as a second `security:` block drops the blocklist.
+    pub fn overridden_safety_settings(&self) -> Vec<Fault> {
+        let mut faults = Vec::new();
+        let mut pending = vec![(String::new(), &self.0)];
+        while let Some((prefix, map)) = pending.pop() {
+            for (name, earlier) in &map.overridden {
+                let (section, last) = (format!("{prefix}{name}"), &map.entries[name]);
+                let lost = lost_keys(&section, &earlier.value.to_json(), &last.value.to_json());
+                faults.extend(lost.into_iter().filter(|key| is_safety_setting(key)).map(|key| {
+                    let first = earlier.referenced.line();
+                    let message =
+                        format!("{section} is given again, which drops {key} from line {first}; merge the two");
+                    Fault { key, line: Some(last.referenced.line()), message }
+                }));
+            }
+            for (name, node) in &map.entries {
+                if let Node::Map(inner) = &node.value {
+                    pending.push((format!("{prefix}{name}."), inner));
+                }
+            }
+        }
+        faults
+    }
+}
+
+/// The keys under `key` that `last` no longer sets. Another value is a choice, except where it drops blocklist rules.
+fn lost_keys(key: &str, earlier: &Value, last: &Value) -> Vec<String> {
+    match earlier {
+        Value::Object(entries) => {
+            entries.iter().flat_map(|(name, value)| lost_keys(&format!("{key}.{name}"), value, &last[name])).collect()
+        }
+        _ if earlier.is_null() || earlier == last || !last.is_null() && !key.starts_with("security.") => Vec::new(),
+        _ => vec![key.into()],
     }
 }
 
@@ -51,7 +94,7 @@ impl Node {
     pub fn to_json(&self) -> Value {
         match self {
             Self::Plain(value) => value.clone(),
-            Self::Map(entries) => entries.iter().map(|(key, node)| (key.as_str(), node.value.to_json())).collect(),
+            Self::Map(map) => map.entries.iter().map(|(key, node)| (key.as_str(), node.value.to_json())).collect(),
         }
     }
 }
@@ -102,11 +145,12 @@ impl<'de> Visitor<'de> for NodeVisitor {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Node, A::Error> {
-        let mut map = BTreeMap::new();
+        let mut map = Map::default();
         // Other parts of Hermes key their maps by numbers, such as chat ids, so a key need not be a string.
         while let Some((key, value)) = entries.next_entry::<Node, _>()? {
             let key = key.to_json();
-            map.insert(key.as_str().map_or_else(|| key.to_string(), String::from), value);
+            let name = key.as_str().map_or_else(|| key.to_string(), String::from);
+            map.overridden.extend(map.entries.insert(name.clone(), value).map(|earlier| (name, earlier)));
         }
         Ok(Node::Map(map))
     }

@@ -25,6 +25,7 @@ pub fn prepare(name: &str, payload: &str, config: &Config, scope: &Scope, deadli
 
     let tool = Tool::named(name).ok_or_else(|| unknown_tool(name))?;
     let arguments = tool_arguments(tool, payload).map_err(|failure| web::describe_failure(tool, failure))?;
+    scope.settings.broken.check(tool).map_err(|failure| web::describe_failure(tool, failure))?;
     let task = match arguments.clone() {
         Is::WebSearch(given) => return web::admit(scope, web::search(scope.clone(), given)).map(Work::Sessionless),
         Is::WebExtract(given) => {

@@ -2,7 +2,12 @@
 
 use std::{collections::HashMap, sync::Mutex, time::Duration};
 
-use hermes_proto::{Code, Failure, admin::BackendChoice, text::quoted};
+use hermes_proto::{
+    Code, Failure,
+    admin::BackendChoice,
+    text::quoted,
+    tools::{Tool, WebExtract, WebSearch},
+};
 use tokio::time::Instant;
 
 use super::{
@@ -19,6 +24,7 @@ pub enum Capability {
 
 pub struct Route {
     pub(super) chosen: &'static Backend,
+    tool: &'static Tool,
     why: String,
     fallbacks: Vec<&'static Backend>,
     /// Messages about settings that were ignored.
@@ -103,7 +109,8 @@ impl Route {
                 listed.push(backend);
             }
         }
-        Self { chosen, why, fallbacks: listed, warnings }
+        let tool = if capability == Capability::Search { &WebSearch::TOOL } else { &WebExtract::TOOL };
+        Self { chosen, tool, why, fallbacks: listed, warnings }
     }
 
     /// The backends in the order to try them. One that is cooling down goes last rather than being skipped, since its
@@ -115,6 +122,9 @@ impl Route {
     }
 
     pub fn report(mut self, scope: &Scope) -> BackendChoice {
+        self.warnings.extend(
+            scope.settings.broken.check(self.tool).err().map(|_| "Calls fail until config.yaml is fixed.".into()),
+        );
         let missing = Service::new(scope, self.chosen).missing_credentials();
         self.warnings.extend(missing.map(|what| format!("{} needs {what}.", self.chosen.name)));
         // Report cooldowns only if there are fallbacks, because otherwise they have no effect.

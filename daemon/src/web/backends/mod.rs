@@ -140,3 +140,10 @@ fn page_failure(status: Option<u64>, detail: &str) -> Failure {
     let causes = if causes.is_empty() { "no reason was given".into() } else { causes.join(": ") };
     Failure::new(code, format!("{what} ({}). {advice}", clip(&causes, 300)))
 }
+
+#[test]
+fn the_settings_know_every_backend() {
+    let mut names: Vec<&str> = BACKENDS.iter().map(|backend| backend.name).collect();
+    names.sort_unstable();
+    assert_eq!(names, crate::config::WEB_BACKENDS);
+}

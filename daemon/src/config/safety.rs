@@ -1,0 +1,50 @@
+//! The settings that keep requests from where the user does not want them. The default is no substitute for such a
+//! setting, so while one is broken, the calls that it governs fail.
+
+use hermes_proto::{Code, Failure, tools::Tool};
+
+use super::{CONFIG_FILE, Fault};
+
+/// Each key or section, with the beginnings of the names of the tools that it governs.
+const GOVERNED: &[(&str, &[&str])] = &[
+    ("security.website_blocklist", &["web_extract", "browser_"]),
+    ("network.resolve_others", &[""]),
+    ("network.hosts", &[""]),
+    ("terminal.backend", &["browser_"]),
+    ("browser.cdp_url", &["browser_"]),
+    ("browser.cloud_provider", &["browser_"]),
+    ("browser.proxy", &["browser_"]),
+    ("browser.secrets", &["browser_"]),
+    ("browser.restrict_evaluate", &["browser_console", "browser_cdp"]),
+    ("web.backend", &["web_"]),
+    ("web.search_backend", &["web_search"]),
+    ("web.extract_backend", &["web_extract"]),
+    ("x_search.enabled", &["x_search"]),
+];
+
+/// The faults in the settings that are in use.
+#[derive(Default)]
+pub struct BrokenSettings(pub(super) Vec<Fault>);
+
+impl BrokenSettings {
+    pub fn check(&self, tool: &Tool) -> Result<(), Failure> {
+        let governs = |fault: &&Fault| governed_by(&fault.key).any(|start| tool.name.starts_with(start));
+        let Some(Fault { line, message, .. }) = self.0.iter().find(governs) else { return Ok(()) };
+        let place = line.map(|line| format!(", line {line}")).unwrap_or_default();
+        let error = format!(
+            "{CONFIG_FILE}{place}: {message}. This call depends on that setting, so nothing was done. Ask the user to \
+             fix the file; it is read again when it changes."
+        );
+        Err(Failure::new(Code::Misconfigured, error))
+    }
+}
+
+pub(super) fn is_safety_setting(key: &str) -> bool {
+    governed_by(key).next().is_some()
+}
+
+/// `key` may be a section around such a setting, a key inside one, or empty for the whole file.
+fn governed_by(key: &str) -> impl Iterator<Item = &'static str> {
+    let overlaps = move |other: &str| key.is_empty() || key.split('.').zip(other.split('.')).all(|(a, b)| a == b);
+    GOVERNED.iter().filter(move |(other, _)| overlaps(other)).flat_map(|(_, tools)| tools.iter().copied())
+}
