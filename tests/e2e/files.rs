@@ -208,3 +208,35 @@ fn an_embedded_pdf_is_announced_and_read() {
         assert_has(agent.text_of("iframe"), "Tide tables");
     }
 }
+
+#[test]
+fn a_growing_download_keeps_its_session_open_and_a_lost_one_is_reported() {
+    let (agent, site) = open_with("command_timeout: 2", "<a href=/growing>Growing</a><a href=/stalled>Stalled</a>");
+    let file = |name, length: usize, pause| {
+        let reply = attachment(name, &"x".repeat(2000)).header(&format!("content-length: {length}"));
+        [reply.endless("y", Duration::from_millis(pause))]
+    };
+    site.route("/growing", file("growing.bin", 2060, 100));
+    site.route("/stalled", file("stalled.bin", 9000, 600_000));
+    agent.click("Stalled");
+    agent.daemon.kill_browser(agent.browser());
+    assert_has(&agent.ok("snapshot", json!({}))["notes"], "the unfinished download \\\"stalled.bin");
+
+    agent.click("Stalled");
+    agent.click("Growing");
+    agent.daemon.reloading(|home| home.configure("inactivity_timeout: 2\nreap_interval: 0.05", ""));
+    eventually("the session is closed", || agent.daemon.sessions().is_empty());
+    assert!(agent.daemon.home().path("downloads/growing.bin").exists());
+    assert_has(assert_fails(&agent.call("snapshot", json!({})), "no_session"), "\"stalled.bin\" was lost");
+}
+
+#[test]
+fn rendering_a_page_for_extraction_leaves_other_sessions_their_downloads() {
+    let (agent, site) = open("<a href=/file>Link</a>");
+    agent.daemon.reloading(|home| home.configure("", "security: {allow_private_urls: true}"));
+    site.route("/file", [attachment("report.csv", "a,b")]);
+    let shell = site.page("/app", "<div id=app></div><script src=/app.js></script>");
+    site.route("/app.js", [Reply::new(200, "app.innerHTML = '<h1>Tides</h1><p>High water is at noon.'")]);
+    assert_has(agent.daemon.extract(&shell), "High water");
+    assert_eq!(downloaded(&agent.click("Link")).1, "a,b");
+}

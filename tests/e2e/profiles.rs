@@ -24,9 +24,6 @@ fn a_login_outlives_its_session_its_browser_and_the_daemon() {
         let agent = enter(&home.start(), "one", &url);
         agent.daemon.kill_browser(agent.browser());
         agent.eval(&format!("document.cookie = 'c{number}=1'; localStorage.s{number} = 1"));
-        if signal == Signal::KILL {
-            eventually("it is saved", || saved(&home).contains("\"c1\"") && saved(&home).contains("\"s1\""));
-        }
         agent.daemon.signal(signal);
         agent.daemon.exit_status();
     }
@@ -144,4 +141,19 @@ fn a_person_signs_in_through_a_window() {
     );
     assert_has(String::from_utf8(login.wait_with_output().unwrap().stdout).unwrap(), "work  cookies: 1");
     assert_eq!(enter(&daemon, "one", &site.url("/")).eval(HELD), json!(["sid=ann", "k,v"]));
+}
+
+#[test]
+fn a_login_is_on_disk_before_the_reply() {
+    let (home, site) = (Home::new(""), Site::start());
+    let page = "<button onclick='document.cookie = `script=s${++count}`; localStorage.item = `i${count}`; fetch(`/in?${count}`)'>\
+                Sign in</button><script>count = 0</script>";
+    site.handle("/in", |_| Reply::new(200, "").header("set-cookie: server=1"));
+    let agent = enter(&home.start(), "one", &site.page("/", page));
+    for count in 1..=20 {
+        agent.click_on("e1");
+        for part in ["server".into(), format!("\"s{count}\""), format!("\"i{count}\"")] {
+            assert_has(saved(&home), &part);
+        }
+    }
 }

@@ -110,3 +110,18 @@ fn a_secret_cannot_be_probed_with_a_selector_or_pasted() {
     agent.click("Go");
     assert_fails(&agent.call("type", json!({"ref": "css=#p", "select": "c0r"})), "blocked");
 }
+
+#[test]
+fn a_secret_keeps_its_accents_and_is_masked_in_a_downloads_name() {
+    let (home, site) = (Home::new(""), Site::start());
+    home.write(".env", "SHOP_SECRET='pässwort:two  owls'");
+    home.configure(&format!("secrets: {{shop: {{variable: SHOP_SECRET, sites: ['127.0.0.1:{}']}}}}", site.port), "");
+    let agent = home.start().agent("one");
+    let page = "<input aria-label=Key oninput='report(value); file.download = value + `.txt`'><a id=file href=data:,x>Save</a>";
+    agent.open(&site.page("/", page));
+    enter(&agent, "Key", "shop");
+    assert_eq!(site.reports(), ["pässwort:two  owls"]);
+    let saved = agent.click("Save");
+    assert_has(&saved["downloads"], "txt");
+    assert_lacks(saved, "owls");
+}

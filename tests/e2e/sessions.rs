@@ -113,3 +113,26 @@ fn each_session_pastes_only_what_it_copied() {
     one.press("Control+V");
     assert_eq!(one.eval("f.value"), "oneone");
 }
+
+#[test]
+fn calls_that_are_queued_when_their_client_leaves_never_run() {
+    let (agent, site) = open("Hello");
+    for round in 1..=15 {
+        let stream = socket::connect(agent.daemon.home());
+        let scripts = ["report('first'); new Promise(() => {})"].into_iter().chain(["report('queued')"; 20]);
+        for (id, expression) in (0..).zip(scripts) {
+            socket::send(&stream, id, "browser_console", &json!({"expression": expression}).to_string());
+        }
+        eventually("all are queued", || site.reports().len() == round && agent.info()["calls"] == 21);
+        drop(stream);
+        agent.eval("1");
+        assert_eq!(site.reports(), vec!["first"; round]);
+    }
+}
+
+#[test]
+fn a_page_that_keeps_raising_alerts_is_reaped() {
+    let settings = format!("{QUICK_REAPING}\ndialog_timeout_s: 0.3");
+    let (agent, _site) = open_with(&settings, "<script>setInterval(() => alert(1))</script>");
+    eventually("the session is closed", || agent.daemon.sessions().is_empty());
+}

@@ -8,8 +8,10 @@ pub struct Activity(watch::Sender<Level>);
 #[derive(Clone, Copy)]
 pub struct Level {
     pub count: usize,
-    /// When a call last began or ended.
+    /// When the idle time began.
     pub since: Instant,
+    /// When a call last began or ended.
+    pub last_call: Instant,
 }
 
 /// Counts as one call or context until it is dropped.
@@ -17,7 +19,7 @@ pub struct Busy(Activity);
 
 impl Default for Activity {
     fn default() -> Self {
-        Self(watch::Sender::new(Level { count: 0, since: Instant::now() }))
+        Self(watch::Sender::new(Level { count: 0, since: Instant::now(), last_call: Instant::now() }))
     }
 }
 
@@ -33,7 +35,7 @@ impl Activity {
 
     /// Starts the idle time again.
     pub fn touch(&self) {
-        self.change(0);
+        self.0.send_modify(|level| level.since = Instant::now());
     }
 
     /// Resolves once there has been no call for `pause`.
@@ -49,7 +51,8 @@ impl Activity {
 
     fn change(&self, by: isize) {
         self.0.send_modify(|level| {
-            *level = Level { count: level.count.saturating_add_signed(by), since: Instant::now() }
+            let now = Instant::now();
+            *level = Level { count: level.count.saturating_add_signed(by), since: now, last_call: now }
         });
     }
 }

@@ -3,7 +3,6 @@
 use std::{
     collections::{BTreeMap, VecDeque},
     sync::Arc,
-    time::Duration,
 };
 
 use hermes_proto::{
@@ -17,7 +16,7 @@ use super::{
     activity::Activity,
     session::{self, Ending, Session, SessionBrowsers, SessionState},
 };
-use crate::{browsers::SessionDeps, page::Context};
+use crate::{browsers::SessionDeps, config::Settings, page::Context};
 
 const MAX_REMEMBERED_ENDINGS: usize = 4096;
 
@@ -122,15 +121,28 @@ impl SessionTable {
         Some(closing)
     }
 
-    /// Closes the sessions that have been idle for `limit`. The supervisor counts each call as it passes it on, so no
+    /// Closes the sessions that have been idle for too long. The supervisor counts each call as it passes it on, so no
     /// call can arrive between this check and the closing.
-    pub fn reap(&mut self, limit: Duration) {
+    pub fn reap(&mut self, settings: &Settings) {
+        let limit = settings.inactivity_timeout;
         for name in self.names() {
             let entry @ Entry { activity, .. } = &self.open[&name];
-            if entry.browsers().has_pending_dialog() {
+            let (browsers, level) = (entry.browsers(), activity.level());
+            // A page may raise one dialog after another, so only the time for one is allowed.
+            let awaits_answer =
+                browsers.has_pending_dialog() && level.last_call.elapsed() < limit + settings.dialog_timeout;
+            if awaits_answer || browsers.has_download_progress_within(limit) {
                 activity.touch();
-            } else if activity.level().count == 0 && activity.level().since.elapsed() >= limit {
-                self.close(&name, Some(&format!("after {} s idle (browser.inactivity_timeout)", limit.as_secs_f64())));
+            } else if level.count == 0 && level.since.elapsed() >= limit {
+                let lost =
+                    browsers.running_downloads().map(|names| format!(", and the stalled download {names} was lost"));
+                let why = format!(
+                    "after {} s idle (browser.inactivity_timeout){}",
+                    limit.as_secs_f64(),
+                    lost.unwrap_or_default()
+                );
+                drop(browsers);
+                self.close(&name, Some(&why));
             }
         }
     }

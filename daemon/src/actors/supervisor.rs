@@ -9,7 +9,7 @@ use tokio::{
     sync::oneshot,
     time::{sleep, timeout},
 };
-use tokio_util::task::AbortOnDropHandle;
+use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
 use super::{
     activity::Activity,
@@ -40,6 +40,7 @@ pub enum Message {
         work: SessionWork,
         reply: oneshot::Sender<Answer>,
         span: tracing::Span,
+        client_left: CancellationToken,
     },
     Overview(oneshot::Sender<Overview>),
     /// It is answered once the sessions' cleanup is done.
@@ -121,7 +122,7 @@ impl Actor for Supervisor {
         state: &mut State,
     ) -> Result<(), ActorProcessingErr> {
         match message {
-            Message::Run { session, work, reply, span } => {
+            Message::Run { session, work, reply, span, client_left } => {
                 let sessions = &mut state.sessions;
                 let entry = if work.opens_session() {
                     sessions.get_or_open(&session, &state.deps, myself.get_cell()).await
@@ -131,7 +132,13 @@ impl Actor for Supervisor {
                 match entry {
                     Ok(entry) => {
                         let busy = [entry.activity.begin(), state.activity.begin()];
-                        let _ = entry.actor.cast(session::Message::Run(Box::new(Job { work, reply, span, busy })));
+                        let _ = entry.actor.cast(session::Message::Run(Box::new(Job {
+                            work,
+                            reply,
+                            span,
+                            client_left,
+                            busy,
+                        })));
                     }
                     Err(failure) => drop(reply.send(failure.into())),
                 }
@@ -149,7 +156,7 @@ impl Actor for Supervisor {
                     state.browsers.insert(actor, info);
                 }
             }
-            Message::Reap => state.sessions.reap(state.deps.config.settings().inactivity_timeout),
+            Message::Reap => state.sessions.reap(&state.deps.config.settings()),
             Message::Shutdown => {
                 let names = state.sessions.names();
                 let closing =

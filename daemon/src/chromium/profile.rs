@@ -75,7 +75,8 @@ impl Profile {
 
 impl Drop for Profile {
     fn drop(&mut self) {
-        remove(&self.path);
+        // A large profile takes a while to delete, and other tasks must not wait behind it.
+        tokio::task::block_in_place(|| remove(&self.path));
     }
 }
 

@@ -12,7 +12,7 @@ pub(super) fn read(file: &Reader) -> Secrets {
             Value::Array(sites) => sites.iter().map(|site| Site::parse(site.as_str()?)).collect::<Option<_>>()?,
             sites => sites.as_str()?.split(',').map(Site::parse).collect::<Option<_>>()?,
         };
-        let value = file.variables.get_untrimmed(&variable).map(Into::into);
+        let value = file.variables.get_as_written(&variable).map(Into::into);
         // If the user wrote `${NAME}`, this now holds the secret itself, which errors would then quote as a name.
         let is_name = variable.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_');
         is_name.then_some((name.clone(), Secret { variable, value, sites }))

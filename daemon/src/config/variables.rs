@@ -8,7 +8,13 @@ const MAX_SECONDS: f64 = 365.0 * 86_400.0;
 /// The process's environment, overridden by `.env`. The real environment is never changed, so a secret in `.env` cannot
 /// reach a child process.
 #[derive(Clone, Default)]
-pub struct Variables(HashMap<String, String>);
+pub struct Variables(HashMap<String, Variable>);
+
+#[derive(Clone)]
+struct Variable {
+    as_written: String,
+    cleaned: String,
+}
 
 impl Variables {
     pub fn of_process() -> Self {
@@ -21,22 +27,24 @@ impl Variables {
         variables
     }
 
-    pub fn set(&mut self, name: &str, mut value: String) {
+    pub fn set(&mut self, name: &str, as_written: String) {
+        let mut cleaned = as_written.clone();
         // Keys pasted from a web page pick up invisible characters, which no header can carry.
         if is_credential(name) {
-            value.retain(|character| character.is_ascii());
+            cleaned.retain(|character| character.is_ascii());
         }
-        self.0.insert(name.to_owned(), value);
+        self.0.insert(name.to_owned(), Variable { as_written, cleaned });
     }
 
     /// A blank value counts as unset.
     pub fn get(&self, name: &str) -> Option<&str> {
-        self.0.get(name).map(|value| value.trim()).filter(|value| !value.is_empty())
+        self.0.get(name).map(|variable| variable.cleaned.trim()).filter(|value| !value.is_empty())
     }
 
-    /// Unlike `get`, this keeps spaces around the value, which a password may have, and a blank value counts as set.
-    pub fn get_untrimmed(&self, name: &str) -> Option<&str> {
-        self.0.get(name).map(String::as_str)
+    /// Unlike `get`, this keeps the outer spaces and the non-ASCII characters that a password may have, and a blank
+    /// value counts as set.
+    pub fn get_as_written(&self, name: &str) -> Option<&str> {
+        self.0.get(name).map(|variable| variable.as_written.as_str())
     }
 
     pub fn flag(&self, name: &str) -> Option<bool> {

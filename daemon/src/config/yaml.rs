@@ -41,15 +41,12 @@ impl Document {
             Ok(None | Some(Node::Plain(Value::Null))) => Ok(Self::default()),
             Ok(_) => Err(Fault { key: String::new(), line: Some(1), message: "expected `key: value` lines".into() }),
             Err(error) => {
-                // A no-break space looks like a space, and the parser reports an error only on a later line.
-                let hint = text.lines().position(|line| line.contains(":\u{a0}") || line.starts_with('\u{a0}'));
-                let hint = hint.map(|index| format!("; line {} has a no-break space where a space belongs", index + 1));
                 let words = error.render_with_formatter(&UserMessageFormatter);
-                Err(Fault {
-                    key: String::new(),
-                    line: error.location().map(|at| at.line()),
-                    message: format!("not valid YAML: {words}{}", hint.unwrap_or_default()),
-                })
+                let (line, hint) = match likely_cause(text) {
+                    Some((line, cause)) => (Some(line), format!("; line {line} {cause}")),
+                    None => (error.location().map(|at| at.line()), String::new()),
+                };
+                Err(Fault { key: String::new(), line, message: format!("not valid YAML: {words}{hint}") })
             }
         }
     }
@@ -77,6 +74,19 @@ impl Document {
         }
         faults
     }
+}
+
+/// Mistakes that are hard to see, and that the parser reports on another line.
+fn likely_cause(text: &str) -> Option<(u64, &'static str)> {
+    let cause_in = |line: &str| match () {
+        () if line.contains(":\u{a0}") || line.starts_with('\u{a0}') => {
+            Some("has a no-break space where a space belongs")
+        }
+        () if line.starts_with('\t') && !line.trim().is_empty() => Some("is indented with a tab"),
+        () if line.starts_with("```") => Some("is a code fence, which does not belong in the file"),
+        () => None,
+    };
+    (1..).zip(text.lines()).find_map(|(number, line)| Some((number, cause_in(line)?)))
 }
 
 /// The keys under `key` that `last` no longer sets. Another value is a choice, except where it drops blocklist rules.

@@ -2,12 +2,16 @@
 
 use std::{borrow::Cow, sync::LazyLock};
 
+use hermes_proto::text::squash;
 use regex::{Captures, Match, Regex};
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
 
 /// Shorter values are not masked, because they would match ordinary words.
 const MIN_SECRET_BYTES: usize = 8;
+
+/// The keys of a result that hold a page's own data.
+const PAGE_DATA: &[&str] = &["result", "request_headers", "response_headers"];
 
 /// Keys that services issue, by their prefixes.
 const KEY_PATTERNS: &str = r"
@@ -84,31 +88,55 @@ impl Redactor {
 
     /// Masks every string in a result.
     pub fn json(&self, value: &mut Value) {
+        self.mask_json(value, false);
+    }
+
+    /// In data that a page made, numbers and keys are masked too. Our own must keep their types and names.
+    fn mask_json(&self, value: &mut Value, is_from_page: bool) {
         match value {
+            Value::Number(number) if is_from_page => {
+                if let Cow::Owned(masked) = self.text(&number.to_string()) {
+                    *value = masked.into();
+                }
+            }
+            Value::Object(entries) if is_from_page => {
+                for (key, mut item) in std::mem::take(entries) {
+                    self.mask_json(&mut item, true);
+                    let mut key = self.text(&key).into_owned();
+                    while entries.contains_key(&key) {
+                        key.push('*');
+                    }
+                    entries.insert(key, item);
+                }
+            }
             Value::String(text) if !is_encoded_blob(text) => {
                 if let Cow::Owned(masked) = self.text(text) {
                     *text = masked;
                 }
             }
-            Value::Array(items) => items.iter_mut().for_each(|item| self.json(item)),
-            Value::Object(entries) => entries.values_mut().for_each(|item| self.json(item)),
+            Value::Array(items) => items.iter_mut().for_each(|item| self.mask_json(item, is_from_page)),
+            Value::Object(entries) => {
+                entries.iter_mut().for_each(|(key, item)| self.mask_json(item, PAGE_DATA.contains(&key.as_str())))
+            }
             _ => {}
         }
     }
 }
 
 /// A pattern that matches the secret in any letter case, whether plain or escaped as in a URL, JSON, HTML or Markdown.
+/// A page may collapse or trim its spaces, and a file's name may have `_` in place of its punctuation.
 fn any_spelling(secret: &str) -> Option<Regex> {
     let spellings = |character: char| {
         let (plain, code) = (regex::escape(&character.to_string()), character as u32);
         let percent: String = character.to_string().bytes().map(|byte| format!("%(?:25)?{byte:02x}")).collect();
         match character {
             _ if character.is_ascii_alphanumeric() => plain,
-            ' ' => format!(r"(?:\s|\+|{percent}|&nbsp;)"),
-            _ => format!(r"(?:{percent}|&(?:amp|lt|gt|quot|apos|#0*{code}|#x0*{code:x});|\\+u{code:04x}|\\*{plain})"),
+            ' ' => format!(r"(?:\s|\+|_|\\+[nt]|{percent}|%09|%c2%a0|&nbsp;)+"),
+            _ => format!(r"(?:_|{percent}|&(?:amp|lt|gt|quot|apos|#0*{code}|#x0*{code:x});|\\+u{code:04x}|\\*{plain})"),
         }
     };
-    let pattern = format!("(?i){}", secret.chars().map(spellings).collect::<String>());
+    let squashed = Some(squash(secret)).filter(|squashed| !squashed.is_empty())?;
+    let pattern = format!("(?i){}", squashed.chars().map(spellings).collect::<String>());
     Regex::new(&pattern).or_else(|_| Regex::new(&regex::escape(secret))).ok()
 }
 
@@ -185,6 +213,14 @@ mod tests {
         for text in ["a b&\"é_", "A+B%26%22%C3%A9_", r#"a b&\"\u00e9\_"#, "a b&amp;&quot;&#233;_", "TINY"] {
             assert_eq!(redactor.text(&format!("<{text}>")), "<***>");
         }
+    }
+
+    #[test]
+    fn a_typed_secret_is_masked_as_a_number_a_key_and_with_its_spaces_collapsed() {
+        let redactor = Redactor::new([].into_iter()).with_typed(["4711", " two  words "].into_iter());
+        let mut result = serde_json::json!({"bytes": 4711, "result": [4711, {"two words": 1, "TWO\nWORDS": 2}]});
+        redactor.json(&mut result);
+        assert_eq!(result, serde_json::json!({"bytes": 4711, "result": ["***", {"***": 1, "****": 2}]}));
     }
 
     #[test]

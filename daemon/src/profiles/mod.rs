@@ -96,6 +96,7 @@ impl Profile {
             file.write_all(text.as_bytes())
                 .and_then(|()| file.sync_all())
                 .and_then(|()| fs::rename(temp_path, self.path()))
+                .and_then(|()| File::open(&self.folder)?.sync_all())
         };
         write().map_err(|error| self.io_failure("written", error))
     }

@@ -55,6 +55,7 @@ pub async fn serve(client: Stream, daemon: &Arc<Daemon>) -> anyhow::Result<()> {
     // Each call runs in its own task, so that no call holds a shared resource while this client is slow to read.
     let (mut in_flight, byte_budget) = (JoinSet::new(), Arc::new(Semaphore::new(MAX_BYTES_IN_FLIGHT)));
     let mut cancellers: HashMap<u64, AbortHandle> = HashMap::new();
+    // This is declared after `in_flight`, so that it is dropped first.
     let mut owned = OwnedSessions::new(daemon.clone());
     loop {
         tokio::select! {

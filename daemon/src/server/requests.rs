@@ -55,6 +55,8 @@ pub struct Daemon {
 pub struct OwnedSessions {
     daemon: Arc<Daemon>,
     names: HashSet<String>,
+    /// Cancelled when the connection ends.
+    client_left: CancellationToken,
 }
 
 /// Logs and counts a call when it is dropped, so that a call whose client has left is recorded too.
@@ -168,7 +170,10 @@ impl Daemon {
                     None => tools::prepare(&tool, &payload, &self.config, &scope, deadline.into())?,
                 };
                 match work {
-                    Work::Session(work) => self.ask(|reply| Message::Run { session, work, reply, span }),
+                    Work::Session(work) => {
+                        let client_left = owned.client_left.clone();
+                        self.ask(|reply| Message::Run { session, work, reply, span, client_left })
+                    }
                     Work::Sessionless(work) => {
                         async move { daemon.stop.run_until_cancelled(work).await.unwrap_or_else(|| Err(stopping())) }
                             .boxed()
@@ -235,12 +240,13 @@ impl Drop for CallLog {
 
 impl OwnedSessions {
     pub fn new(daemon: Arc<Daemon>) -> Self {
-        Self { daemon, names: HashSet::new() }
+        Self { daemon, names: HashSet::new(), client_left: CancellationToken::new() }
     }
 }
 
 impl Drop for OwnedSessions {
     fn drop(&mut self) {
+        self.client_left.cancel();
         self.names.drain().for_each(|name| drop(self.daemon.close(CloseScope::Own(name))));
     }
 }

@@ -70,6 +70,14 @@ impl SessionBrowsers {
         self.contexts().any(|context| context.has_pending_dialog())
     }
 
+    pub fn has_download_progress_within(&self, period: std::time::Duration) -> bool {
+        self.contexts().any(|context| context.last_download_progress().is_some_and(|at| at.elapsed() < period))
+    }
+
+    pub fn running_downloads(&self) -> Option<String> {
+        self.contexts().find_map(|context| context.running_downloads())
+    }
+
     /// Whether a person may be using one of its windows, so that it must stay open after the agent's turn.
     pub fn outlasts_turn(&self) -> bool {
         self.contexts().any(|context| context.capabilities().outlasts_turn && context.has_tabs())

@@ -132,7 +132,7 @@ async fn run_on_page(
         outcome = page.fail_if_navigation_was_blocked(outcome);
     }
     let mut answer = outcome.unwrap_or_else(|failure| context.explain_loss(failure).into());
-    recovery::checkpoint(persisted);
+    recovery::checkpoint(persisted).await;
     if let Some(why) = session.recording.as_ref().and_then(|recording| recording.stopped_because()) {
         session.recording = None;
         page.note(format!("Warning: the recording has stopped. {why}"));

@@ -164,6 +164,14 @@ impl Context {
         self.read(|state| state.dialogs.has_pending())
     }
 
+    pub fn last_download_progress(&self) -> Option<tokio::time::Instant> {
+        self.read(|state| state.downloads.last_progress())
+    }
+
+    pub fn running_downloads(&self) -> Option<String> {
+        self.read(|state| state.downloads.running_names())
+    }
+
     pub fn url(&self) -> Option<String> {
         self.read(|state| Some(state.document()?.shown_url()))
     }

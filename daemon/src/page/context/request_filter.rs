@@ -51,6 +51,14 @@ impl RequestFilter {
         }
     }
 
+    /// Puts a tab's filter back, after its requests were intercepted for another purpose.
+    pub fn restore(&self, session: &SessionId) {
+        match self.capabilities.intercepts_browser_wide {
+            true => self.send(session, None),
+            false => self.watch(session),
+        }
+    }
+
     pub(super) fn forget(&self, session: &SessionId) {
         self.watched.with(|watched| watched.remove(session));
     }

@@ -66,7 +66,8 @@ impl BrowserContexts {
                 Some(_) => SetDownloadBehaviorBehavior::AllowAndName,
                 None => SetDownloadBehaviorBehavior::Deny,
             };
-            let events_enabled = Some(download_path.is_some());
+            // This flag is for the whole browser, so a page that is only rendered must not turn it off.
+            let events_enabled = Some(download_path.is_some() || network_mode == NetworkMode::Relayed);
             let downloads =
                 SetDownloadBehaviorParams { behavior, browser_context_id: id, download_path, events_enabled };
             self.browser.cdp.post(&BROWSER, downloads);

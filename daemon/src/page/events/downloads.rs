@@ -16,7 +16,9 @@ lenient! {
     Progress { guid: String, total_bytes: f64, received_bytes: f64, state: String }
 }
 
-pub fn began(context: &Context, Begun { guid, suggested_filename: name, frame_id }: Begun) {
+pub fn began(context: &Context, Begun { guid, suggested_filename, frame_id }: Begun) {
+    // The name is masked first, since the secret could not be recognised once it has been made safe for a file.
+    let name = context.browser().config.settings().redactor.text(&suggested_filename).into_owned();
     if context.capabilities().downloads == DownloadHandling::LeftToUser {
         let note =
             format!("The download {} is left to the user's browser, which saves it in its own folder.", quoted(&name));
@@ -57,7 +59,7 @@ pub fn progressed(
         }
         "canceled" => Failure::new(Code::FetchFailed, "The site refused it or broke off, or the disk is full."),
         "completed" => return move_into_home(context.clone(), guid, partial),
-        _ => return None,
+        _ => return context.update_if(|state| state.downloads.progressed(&guid, received_bytes)),
     };
     context.update(|state| state.downloads.finish(&guid, Err(failure)));
     Some(())

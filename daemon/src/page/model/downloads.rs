@@ -32,6 +32,8 @@ struct Running {
     name: String,
     since: Instant,
     is_being_moved: bool,
+    bytes: f64,
+    last_grew: Instant,
 }
 
 #[derive(Clone)]
@@ -59,7 +61,8 @@ impl Downloads {
         let has_room = self.begun < MAX_PER_SESSION;
         if has_room {
             self.count_begun();
-            self.running.insert(id, Running { name, since: Instant::now(), is_being_moved: false });
+            let since = Instant::now();
+            self.running.insert(id, Running { name, since, is_being_moved: false, bytes: 0.0, last_grew: since });
         } else {
             let error = format!("A session may download {MAX_PER_SESSION} files. Use a new one.");
             self.refuse(&name, Failure::new(Code::LimitExceeded, error));
@@ -88,6 +91,23 @@ impl Downloads {
     /// Whether the browser is still writing this download.
     pub fn is_receiving(&self, id: &str) -> bool {
         self.running.get(id).is_some_and(|running| !running.is_being_moved)
+    }
+
+    pub fn progressed(&mut self, id: &str, bytes: f64) -> Option<()> {
+        let running = self.running.get_mut(id).filter(|running| bytes > running.bytes)?;
+        (running.bytes, running.last_grew) = (bytes, Instant::now());
+        Some(())
+    }
+
+    /// When a running download last began or grew.
+    pub fn last_progress(&self) -> Option<Instant> {
+        self.running.values().map(|running| running.last_grew).max()
+    }
+
+    /// The names of the running downloads, quoted, with commas between them.
+    pub fn running_names(&self) -> Option<String> {
+        let names: Vec<String> = self.running.values().map(|running| quoted(&running.name)).collect();
+        (!names.is_empty()).then(|| names.join(", "))
     }
 
     /// Records that the file is whole and is being moved into the Hermes home. Returns the name to give it.
@@ -147,9 +167,7 @@ impl Downloads {
 
     /// Takes the saved files for a result. Failures, and downloads that are still running, become notes.
     pub(super) fn report(&mut self, notices: &mut Notices) -> Vec<Download> {
-        let running: Vec<String> = self.running.values().map(|running| quoted(&running.name)).collect();
-        if !running.is_empty() {
-            let names = running.join(", ");
+        if let Some(names) = self.running_names() {
             notices.add(format!("Still downloading: {names}. browser_wait with no arguments waits for it."));
         }
         self.failed.drain(..).for_each(|(_, failure)| notices.add(failure.error));

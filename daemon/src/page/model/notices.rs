@@ -3,6 +3,7 @@
 use hermes_proto::Failure;
 
 const MAX_NOTES: usize = 10;
+const KEPT_FIRST_NOTES: usize = 3;
 
 #[derive(Default)]
 pub struct Notices {
@@ -12,10 +13,15 @@ pub struct Notices {
 }
 
 impl Notices {
+    /// Of too many notes, the first and the last are kept. The first say what happened before the call, such as a
+    /// crash, and the last are about the call itself.
     pub fn add(&mut self, note: impl Into<String>) {
         let note = note.into();
-        if self.notes.len() < MAX_NOTES && !self.notes.contains(&note) {
+        if !self.notes.contains(&note) {
             self.notes.push(note);
+        }
+        if self.notes.len() > MAX_NOTES {
+            self.notes.remove(KEPT_FIRST_NOTES);
         }
     }
 
@@ -50,4 +56,11 @@ impl Notices {
             self.add(format!("The page tried to leave, and was kept from it. {why}"));
         }
     }
+}
+
+#[test]
+fn the_first_and_the_last_notes_are_kept() {
+    let mut notices = Notices::default();
+    (1..=20).for_each(|number| notices.add(number.to_string()));
+    assert_eq!(notices.take_notes().join(" "), "1 2 3 14 15 16 17 18 19 20");
 }

@@ -41,6 +41,8 @@ pub struct Inheritance {
     /// The origins whose local storage was not copied, for lack of room.
     pub left_out: BTreeSet<String>,
     pub had_other_tabs: bool,
+    /// The names of the downloads that were under way.
+    pub downloads: Option<String>,
     pub(super) bookmark: Option<Bookmark>,
     pub(super) forms: Forms,
 }

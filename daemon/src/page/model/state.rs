@@ -222,6 +222,7 @@ impl State {
             stored: self.storage.stored().clone(),
             left_out: self.storage.left_out().clone(),
             had_other_tabs: self.tabs.all().len() > 1,
+            downloads: self.downloads.running_names(),
             bookmark: self.recovery.bookmark().cloned(),
             forms: self.forms.clone(),
         }

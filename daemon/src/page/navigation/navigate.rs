@@ -23,6 +23,8 @@ const STALL_TIMEOUT: Duration = Duration::from_secs(5);
 /// After our navigation was aborted, how long we wait to see whether the old page started one of its own.
 const COMPETING_NAVIGATION_TIMEOUT: Duration = Duration::from_millis(200);
 const ABORTED: &str = "net::ERR_ABORTED";
+/// The key of a failure that holds the browser's own name for it.
+const NET_ERROR: &str = "net_error";
 /// Signs that a host does not serve HTTPS at all. A bad certificate is not one of them.
 const NO_HTTPS: &[&str] =
     &["ERR_CONNECTION_REFUSED", "ERR_CONNECTION_RESET", "ERR_CONNECTION_CLOSED", "ERR_SSL_PROTOCOL_ERROR"];
@@ -50,7 +52,8 @@ lenient! {
 
 pub async fn open(page: &Page, url: &PageUrl) -> Result<LoadedPage, Failure> {
     let outcome = go(page, url).await;
-    let has_no_https = outcome.as_ref().is_err_and(|failure| NO_HTTPS.iter().any(|sign| failure.error.contains(sign)));
+    let net_error = outcome.as_ref().err().and_then(|failure| failure.details.get(NET_ERROR)?.as_str());
+    let has_no_https = net_error.is_some_and(|error| NO_HTTPS.contains(&error));
     match url.http_fallback().filter(|_| has_no_https) {
         Some(plain) => {
             go(page, &plain).await.inspect(|_| page.note("The site does not serve HTTPS, so it was opened over HTTP."))
@@ -227,4 +230,5 @@ fn load_failure(url: &str, error: &str) -> Failure {
         _ => "Check the address and the network, then try again.",
     };
     Failure::new(Code::NavigationFailed, format!("Could not load {} ({error}). {explanation}", clip(url, 200)))
+        .with(NET_ERROR, error.trim_start_matches("net::"))
 }

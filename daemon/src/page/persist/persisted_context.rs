@@ -142,10 +142,14 @@ impl PersistedContext {
             };
             while persisted.progress.with(goes_on) {
                 if let Err(failure) = persisted.save().await {
-                    persisted.context.note(format!("Warning: logins are not being saved. {failure}"));
+                    persisted.warn_of_failed_save(&failure);
                 }
             }
         });
+    }
+
+    pub(super) fn warn_of_failed_save(&self, failure: &Failure) {
+        self.context.note(format!("Warning: logins are not being saved. {failure}"));
     }
 
     async fn read_cookies(&self) {

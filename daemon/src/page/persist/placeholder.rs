@@ -47,6 +47,6 @@ struct StopsAnswering<'a> {
 impl Drop for StopsAnswering<'_> {
     fn drop(&mut self) {
         self.page.context.subscriptions(|subscriptions| subscriptions.placeholder = None);
-        self.page.post(self.session, fetch::DisableParams {});
+        self.page.context.browser().request_filter.restore(self.session);
     }
 }

@@ -1,8 +1,9 @@
 //! Bringing a session back after its browser or its tab has crashed. Nothing that the agent did is done again.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use hermes_proto::{Code, Failure, text::quoted};
+use tokio::time::timeout;
 
 use super::{PersistedContext, placeholder, seeding};
 use crate::{
@@ -15,27 +16,37 @@ use crate::{
     policy::{PageUrl, web_url},
 };
 
+const SAVE_TIMEOUT: Duration = Duration::from_secs(3);
 const NOT_SENT_AGAIN: &str = "<title>Not sent again</title><h1>This page was the answer to a form. It was lost in a crash, \
     and the form has not been sent again.</h1>";
 const NOT_OPENED_AGAIN: &str =
     "<title>Not opened again</title><h1>This page keeps crashing, so it has not been opened again.</h1>";
 
-/// Records where the session is, and starts to copy its cookies and storage. It does not wait for the copy.
-pub fn checkpoint(persisted: &Arc<PersistedContext>) {
+/// Records where the session is, and starts to copy its cookies and storage. It waits for the copy only if there is a
+/// profile, so that a login that the reply acknowledges is on disk.
+pub async fn checkpoint(persisted: &Arc<PersistedContext>) {
     persisted.context().update(State::bookmark_current_page);
+    if persisted.profile().is_some() {
+        match timeout(SAVE_TIMEOUT, persisted.save()).await {
+            Ok(Ok(())) => {}
+            Ok(Err(failure)) => persisted.warn_of_failed_save(&failure),
+            Err(_) => persisted.context().note("Warning: the browser is slow, so the profile has not been saved yet."),
+        }
+    }
     persisted.save_soon();
 }
 
 /// Gives the page's fresh context, `persisted`, what the `lost` one had. Its page is opened later, by `reopen`.
 pub async fn inherit(page: &Page, persisted: &PersistedContext, lost: &PersistedContext) -> Result<(), Interrupt> {
     let mut inheritance = lost.context().read(State::inheritance);
-    let Inheritance { stored, left_out, had_other_tabs, .. } = &mut inheritance;
+    let Inheritance { stored, left_out, had_other_tabs, downloads, .. } = &mut inheritance;
     let mut missing = seeding::seed(page, std::mem::take(stored)).await?;
     if let Some(origin) = left_out.first() {
         let others = if left_out.len() > 1 { format!(" and {} more", left_out.len() - 1) } else { String::new() };
         missing.push(format!("the local storage of {origin}{others}, for which there was no room"));
     }
     missing.extend(had_other_tabs.then(|| "the other tabs".into()));
+    missing.extend(downloads.as_ref().map(|names| format!("the unfinished download {names}")));
     let missing = if missing.is_empty() { String::new() } else { format!(" Also lost: {}.", missing.join("; ")) };
     page.note(format!(
         "The browser {}, and the session was recovered with its cookies and local storage. Earlier refs are void, and \
