@@ -101,3 +101,21 @@ fn forward_and_reload_move_but_never_send_a_form_again() {
     assert_fails(&agent.call("reload", json!({})), "no_history");
     assert_eq!(site.requests("/paid").len(), 1);
 }
+
+#[test]
+fn a_batch_that_runs_out_of_time_or_is_closed_keeps_the_results_so_far() {
+    let (agent, site) = open("<button>Go</button>");
+    let steps = json!({"steps": [
+        {"tool": "click", "ref": "e1"},
+        {"tool": "console", "expression": "report(1); new Promise(() => {})"},
+    ]});
+    let late =
+        agent.daemon.home().json(&["--session", "one", "--deadline", "4", "call", "browser_batch", &steps.to_string()]);
+    let running = agent.begin("browser_batch", steps);
+    eventually("the second batch is stuck", || site.reports().len() == 2);
+    agent.says(&["close"]);
+    for (result, code) in [(late, "timeout"), (running.result(), "cancelled")] {
+        assert_has(assert_fails(&result, code), "Step 2 of 2");
+        assert_eq!(result["results"][0]["clicked"], "@e1");
+    }
+}

@@ -45,6 +45,7 @@ mod proxies;
 mod reading;
 mod recording;
 mod recovery;
+mod released_formats;
 mod rendering;
 mod requests;
 mod reuse;

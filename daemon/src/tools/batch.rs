@@ -1,5 +1,7 @@
 //! Several calls as one. All are checked before the first runs, and no other call of the session comes between them.
 
+use std::time::Duration;
+
 use hermes_proto::{
     Code, Failure, Operation,
     tools::{Batch, Batched, CATALOGUE, Remarks, Snapshot, Tool, ToolArguments},
@@ -7,16 +9,19 @@ use hermes_proto::{
 };
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
+use tokio::time::Instant;
 
 use super::{Answer, Call, Steps, call::PageTask, snapshots::Baseline};
 use crate::config::Config;
 
 const MAX_STEPS: usize = 100;
+const RESERVE: Duration = Duration::from_millis(250);
 
 /// `prepare` checks one step, given its tool and its arguments as JSON.
 pub fn steps(
     Batch { steps, snapshot }: Batch,
     config: &Config,
+    deadline: Instant,
     prepare: impl Fn(&Tool, &str) -> Result<Call, Failure>,
 ) -> Result<Steps, Failure> {
     if !(1..=MAX_STEPS).contains(&steps.len()) {
@@ -40,7 +45,8 @@ pub fn steps(
         let arguments = ToolArguments::Snapshot(Snapshot { diff: true, ..Default::default() });
         Box::new(Call { tool: &Snapshot::TOOL, arguments, task })
     });
-    Ok(Steps { calls, diff })
+    let reserve = RESERVE.min(deadline.saturating_duration_since(Instant::now()) / 10);
+    Ok(Steps { calls, diff, stop_at: deadline - reserve })
 }
 
 fn read_step(mut step: Map<String, Value>) -> Result<(&'static Tool, String), Failure> {
@@ -63,15 +69,27 @@ fn read_step(mut step: Map<String, Value>) -> Result<(&'static Tool, String), Fa
 /// Collects the answers of a batch's steps into one.
 #[derive(Default)]
 pub struct BatchResults {
-    total: usize,
+    /// The tool of each step.
+    tools: Vec<&'static Tool>,
     batch: Batched,
     attachments: Vec<Attachment>,
     remarks: Remarks,
 }
 
 impl BatchResults {
-    pub fn new(total: usize) -> Self {
-        Self { total, ..Self::default() }
+    pub fn new(calls: &[Call]) -> Self {
+        Self { tools: calls.iter().map(|call| call.tool).collect(), ..Self::default() }
+    }
+
+    /// The answer for a batch that was stopped from outside. It has the results of the steps that were done.
+    pub fn interrupted(mut self, why: Failure) -> Answer {
+        match self.tools.get(self.batch.results.len()) {
+            Some(tool) => self.add(tool, why.into()).expect_err("a failure ends the batch"),
+            None => {
+                self.add_diff(why.into());
+                self.finish()
+            }
+        }
     }
 
     /// If the step failed, the batch is over, and the error is the answer for all of it.
@@ -83,7 +101,8 @@ impl BatchResults {
             self.batch.results.push(answer.result);
             return Ok(());
         }
-        let Self { total, batch, attachments, remarks } = std::mem::take(self);
+        let Self { tools, batch, attachments, remarks } = std::mem::take(self);
+        let total = tools.len();
         let (step, error) = (batch.results.len() + 1, answer.result["error"].as_str().unwrap_or_default());
         let error = format!(
             "Step {step} of {total} ({}) failed; those before it were done, and none after it. {error}",

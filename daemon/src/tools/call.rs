@@ -7,6 +7,7 @@ use hermes_proto::{
     Failure,
     tools::{Tool, ToolArguments},
 };
+use tokio::time::Instant;
 
 use super::{Answer, Pending};
 use crate::{
@@ -27,6 +28,8 @@ pub struct Steps {
     pub calls: Vec<Call>,
     /// Reports what the whole batch changed, if that was asked for.
     pub diff: Option<Box<Call>>,
+    /// When to stop, a little before the caller's deadline, so that the results so far still reach it.
+    pub stop_at: Instant,
 }
 
 pub struct Call {

@@ -38,7 +38,7 @@ pub fn prepare(name: &str, payload: &str, config: &Config, scope: &Scope, deadli
                 Work::Session(SessionWork::One(call)) => Ok(*call),
                 _ => unreachable!("a batch takes only single browser tools"),
             };
-            return Ok(Work::Session(SessionWork::Batch(batch::steps(given, config, prepare_step)?)));
+            return Ok(Work::Session(SessionWork::Batch(batch::steps(given, config, deadline, prepare_step)?)));
         }
         Is::Navigate(given) => navigating::navigate(given, config)?,
         Is::Back(given) => navigating::back(given, config),

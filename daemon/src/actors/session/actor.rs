@@ -117,11 +117,16 @@ impl State {
 fn start(Job { work, mut reply, span, busy, .. }: Job, mut session: SessionState, actor: ActorRef<Message>) -> Running {
     let (interrupt, interrupted) = oneshot::channel::<Failure>();
     let task = async move {
+        let stopped = async {
+            match interrupted.await {
+                Ok(why) => why,
+                Err(_) => std::future::pending().await,
+            }
+        };
         let answer = tokio::select! {
-            outcome = AssertUnwindSafe(run(&mut session, work)).catch_unwind() => {
+            outcome = AssertUnwindSafe(run(&mut session, work, stopped)).catch_unwind() => {
                 Some(outcome.unwrap_or_else(|_| tools::hit_a_bug().into()))
             }
-            Ok(failure) = interrupted => Some(failure.into()),
             () = reply.closed() => None,
         };
         // The job stops counting first, so that whoever gets the answer finds the session idle.

@@ -23,21 +23,38 @@ use crate::{
     tools::{Answer, BatchResults, Call, SessionWork, Steps, camofox},
 };
 
-pub async fn run(session: &mut SessionState, work: SessionWork) -> Answer {
+/// `stopped` resolves if the session is closed meanwhile.
+pub async fn run(session: &mut SessionState, work: SessionWork, stopped: impl Future<Output = Failure>) -> Answer {
     match work {
-        SessionWork::One(call) => run_call(session, *call).await,
-        SessionWork::Batch(Steps { calls, diff }) => {
-            let mut results = BatchResults::new(calls.len());
-            for call in calls {
-                if let Err(failed) = results.add(call.tool, run_call(session, call).await) {
-                    return failed;
-                }
-            }
-            if let Some(call) = diff {
-                results.add_diff(run_call(session, *call).await);
-            }
-            results.finish()
+        SessionWork::One(call) => tokio::select! {
+            answer = run_call(session, *call) => answer,
+            why = stopped => why.into(),
+        },
+        SessionWork::Batch(steps) => run_batch(session, steps, stopped).await,
+    }
+}
+
+async fn run_batch(session: &mut SessionState, steps: Steps, stopped: impl Future<Output = Failure>) -> Answer {
+    let (mut results, Steps { calls, diff, stop_at }) = (BatchResults::new(&steps.calls), steps);
+    let all_steps = async {
+        for call in calls {
+            results.add(call.tool, run_call(session, call).await)?;
         }
+        if let Some(call) = diff {
+            results.add_diff(run_call(session, *call).await);
+        }
+        Ok(())
+    };
+    let late = "The batch missed its deadline, and this step may have been carried out in part. Take a browser_snapshot \
+                to check, or allow more time.";
+    let outcome = tokio::select! {
+        outcome = timeout_at(stop_at, all_steps) => outcome.map_err(|_| Failure::new(Code::Timeout, late)),
+        why = stopped => Err(why),
+    };
+    match outcome {
+        Ok(Ok(())) => results.finish(),
+        Ok(Err(failed)) => failed,
+        Err(why) => results.interrupted(why),
     }
 }
 
