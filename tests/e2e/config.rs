@@ -23,6 +23,15 @@ fn a_hermes_config_full_of_other_keys_loads() {
 }
 
 #[test]
+fn blocks_that_are_appended_to_a_stock_config_drop_nothing() {
+    let home = Home::new("");
+    let appended = "\nbrowser: {inactivity_timeout: 600}\nweb: {search_backend: ddgs}\nterminal: {timeout: 60}\n\
+                    security: {website_blocklist: {enabled: true, domains: [example.com]}}\n";
+    home.write("config.yaml", &[include_str!("../fixtures/hermes-config.yaml"), appended].concat());
+    assert_eq!(home.start().status()["config_problems"], json!([]));
+}
+
+#[test]
 fn a_broken_file_keeps_the_last_good_settings_and_status_names_the_line() {
     let daemon = Daemon::start("");
     daemon.reloading(|home| home.configure("", &with_model("${NAME}")));

@@ -97,7 +97,7 @@ fn a_whole_match_in_the_row_beats_a_partial_one_in_the_scope() {
 fn text_outside_a_row_does_not_pick_that_row_unless_it_is_its_heading() {
     let (agent, site) = open_with(
         "command_timeout: 2",
-        "<section><h2>Users</h2><p>Results for <b>Ann</b></p><table><tr><td>Bob<td><button onclick=report(1)>Delete</button></table>\
+        "<section><h2>Users</h2><p>Results for <b>Ann</b></p><table><tr><td>Bob<td><ul><li>Admin <button onclick=report(1)>Delete</button></ul></table>\
          </section><div><div class=odd>Cy</div><div class=even>Di <button>Remove</button></div><div class=odd>Ed</div></div>",
     );
     assert_fails(&try_click(&agent, "text=Ann >> button \"Delete\""), "not_found");

@@ -85,8 +85,23 @@ fn every_kind_of_row_is_stale_once_it_shows_another_item() {
 #[test]
 fn rows_of_fields_keep_their_refs_while_they_are_filled_in() {
     let (agent, _site) = open("<p><input value=a><p><input value=b><p><input value=c>");
-    for (field, text) in [("e1", "one"), ("e2", "two"), ("e3", "three"), ("e1", "four")] {
+    for (field, text) in [("e1", "b"), ("e2", "c"), ("e3", "d"), ("e1", "four")] {
         agent.type_in(field, text);
     }
     assert_eq!(agent.eval("document.querySelector('input').value"), "four");
+}
+
+#[test]
+fn a_lone_rows_status_or_a_tickers_prices_may_change_but_a_links_address_may_not() {
+    let (agent, site) = open(
+        "<ul><li><span id=job>Status: pending</span> <button onclick=report(1)>Refresh</button></ul>\
+         <ul><li><span id=a>Tin 189</span> <button onclick=report(2)>Buy</button><li><span id=b>Zinc 204</span></ul>\
+         <ul><li><a href=#/1>Open</a> <a href=#/1>Untitled</a></ul>",
+    );
+    agent.eval("job.textContent = 'Status: done'; a.textContent = 'Tin 190'; b.textContent = 'Zinc 203'");
+    agent.eval("for (const link of document.links) link.href = '#/9'");
+    agent.click_on("e1");
+    agent.click_on("e2");
+    assert_eq!(site.reports(), ["1", "2"]);
+    assert_fails(&agent.call("click", json!({"ref": "e3"})), "stale_ref");
 }

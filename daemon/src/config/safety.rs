@@ -2,6 +2,7 @@
 //! setting, so while one is broken, the calls that it governs fail.
 
 use hermes_proto::{Code, Failure, tools::Tool};
+use serde_json::Value;
 
 use super::{CONFIG_FILE, Fault};
 
@@ -41,6 +42,15 @@ impl BrokenSettings {
 
 pub(super) fn is_safety_setting(key: &str) -> bool {
     governed_by(key).next().is_some()
+}
+
+/// Hermes writes every key into a new file, with its default or a blank.
+pub(super) fn is_default(key: &str, value: &Value) -> bool {
+    match value {
+        Value::Bool(is_on) => *is_on == ["network.resolve_others", "x_search.enabled"].contains(&key),
+        Value::String(text) => text.trim().is_empty() || key == "terminal.backend" && text == "local",
+        other => other.is_null(),
+    }
 }
 
 /// `key` may be a section around such a setting, a key inside one, or empty for the whole file.

@@ -9,7 +9,10 @@ use serde::{
 use serde_json::Value;
 use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy, Spanned, UserMessageFormatter};
 
-use super::{Fault, is_safety_setting};
+use super::{
+    Fault,
+    safety::{is_default, is_safety_setting},
+};
 
 #[derive(Default)]
 pub struct Document(pub(super) Map);
@@ -42,9 +45,10 @@ impl Document {
             Ok(_) => Err(Fault { key: String::new(), line: Some(1), message: "expected `key: value` lines".into() }),
             Err(error) => {
                 let words = error.render_with_formatter(&UserMessageFormatter);
-                let (line, hint) = match likely_cause(text) {
+                let reported = error.location().map(|at| at.line());
+                let (line, hint) = match likely_cause(text, reported) {
                     Some((line, cause)) => (Some(line), format!("; line {line} {cause}")),
-                    None => (error.location().map(|at| at.line()), String::new()),
+                    None => (reported, String::new()),
                 };
                 Err(Fault { key: String::new(), line, message: format!("not valid YAML: {words}{hint}") })
             }
@@ -76,8 +80,8 @@ impl Document {
     }
 }
 
-/// Mistakes that are hard to see, and that the parser reports on another line.
-fn likely_cause(text: &str) -> Option<(u64, &'static str)> {
+/// Mistakes that are hard to see, and that the parser reports on a line near them.
+fn likely_cause(text: &str, reported: Option<u64>) -> Option<(u64, &'static str)> {
     let cause_in = |line: &str| match () {
         () if line.contains(":\u{a0}") || line.starts_with('\u{a0}') => {
             Some("has a no-break space where a space belongs")
@@ -86,18 +90,24 @@ fn likely_cause(text: &str) -> Option<(u64, &'static str)> {
         () if line.starts_with("```") => Some("is a code fence, which does not belong in the file"),
         () => None,
     };
-    (1..).zip(text.lines()).find_map(|(number, line)| Some((number, cause_in(line)?)))
+    let is_near = |(number, _): &(u64, &str)| reported.is_none_or(|reported| reported.abs_diff(*number) <= 3);
+    (1..).zip(text.lines()).filter(is_near).find_map(|(number, line)| Some((number, cause_in(line)?)))
 }
 
-/// The keys under `key` that `last` no longer sets. Another value is a choice, except where it drops blocklist rules.
+/// The keys under `key` whose earlier value kept something out, and which `last` no longer sets. Another value is a
+/// choice, except where it drops blocklist rules.
 fn lost_keys(key: &str, earlier: &Value, last: &Value) -> Vec<String> {
-    match earlier {
+    let is_blocklist = key.starts_with("security.");
+    let is_lost = match earlier {
+        Value::Object(entries) if is_blocklist && entries.get("enabled") == Some(&false.into()) => false,
         Value::Object(entries) => {
-            entries.iter().flat_map(|(name, value)| lost_keys(&format!("{key}.{name}"), value, &last[name])).collect()
+            let inside = |(name, value): (&String, _)| lost_keys(&format!("{key}.{name}"), value, &last[name]);
+            return entries.iter().flat_map(inside).collect();
         }
-        _ if earlier.is_null() || earlier == last || !last.is_null() && !key.starts_with("security.") => Vec::new(),
-        _ => vec![key.into()],
-    }
+        Value::Array(items) => items.iter().any(|item| last.as_array().is_none_or(|kept| !kept.contains(item))),
+        _ => !is_default(key, earlier) && earlier != last && (last.is_null() || is_blocklist),
+    };
+    is_lost.then(|| key.into()).into_iter().collect()
 }
 
 impl Node {

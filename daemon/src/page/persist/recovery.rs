@@ -26,6 +26,8 @@ const NOT_OPENED_AGAIN: &str =
 /// profile, so that a login that the reply acknowledges is on disk.
 pub async fn checkpoint(persisted: &Arc<PersistedContext>) {
     persisted.context().update(State::bookmark_current_page);
+    // This goes on even if the call is cancelled while it waits below.
+    persisted.save_soon();
     if persisted.profile().is_some() {
         match timeout(SAVE_TIMEOUT, persisted.save()).await {
             Ok(Ok(())) => {}
@@ -33,7 +35,6 @@ pub async fn checkpoint(persisted: &Arc<PersistedContext>) {
             Err(_) => persisted.context().note("Warning: the browser is slow, so the profile has not been saved yet."),
         }
     }
-    persisted.save_soon();
 }
 
 /// Gives the page's fresh context, `persisted`, what the `lost` one had. Its page is opened later, by `reopen`.

@@ -223,27 +223,29 @@ const fields2=isTooLong(item)?[]:queryIn(item,"input:not([type=password]), texta
 ...fields2.map(field=>Reflect.get(field,"value"))].join()}});function idAttributesOf(item){return attributesOf(item,ID_ATTRIBUTES)}function attributesOf(element,names){
 return names.map(name2=>attribute(element,name2)??"").join("")}var remembered=new WeakMap;var linksRememberedWith=oncePerTask(()=>[]);var isPlaceInPage=oncePerTask(href=>{const place=document.getElementById(href.slice(1));return place!==
 null&&isRendered(place)});function rememberItem(element){const href=destinationOf(element);if(!href)return rememberWithItems(element);remembered.set(element,{href,
-ownText:ownTextOf(element)});if(href.startsWith("#")&&!isPlaceInPage(href)&&closest(element,ITEMS)){const same=linksRememberedWith(href);if(same.push(element)>1)
-same.slice(same.length===2?0:-1).forEach(rememberWithItems)}}function rememberWithItems(element){remembered.set(element,{items:itemsAround(element).map(itemNow),
-ownText:ownTextOf(element)})}function isReused(element){const was=remembered.get(element);if(!was)return false;if("items"in was)return was.items.some(item=>showsAnotherItem(
-item,element,was.ownText));if(destinationOf(element)===was.href)return false;const hasNewText=ownTextOf(element)!==was.ownText;return itemsAround(element).some(
-item=>hasNewText||matches(item,ITEMS)&&hasOtherText(item,element))}function showsAnotherItem(was,element,ownText2){const hasNewId=was.id!==""&&idAttributesOf(was.
-element)!==was.id;if(!hasNewId&&textOf(was.element).content===was.content||!contains(was.element,element))return false;const now=itemNow(was.element);const change=changeOf(
-was.list)(now.list);return hasNewId||now.index!==was.index||hasMovedWithScroll(was,now)||hasShifted(was,now,change)||hasLostItsName(was,now,change,element,ownText2)}
-function hasMovedWithScroll(was,now){const[scrolled,moved]=[Math.abs(now.list.scrolled-was.list.scrolled),Math.abs(now.offset-was.offset)];return scrolled>0&&moved>=
-Math.max(2*boxOf(was.element).height,1)&&scrolled>=moved/2-innerHeight}function hasShifted(was,now,{left,came,contents}){const isShared=[was,now].some(({content})=>Number(
-contents.get(content))>1);return(left.has(now.content)||came.has(was.content))&&!(isShared&&was.isButtonText)}function hasLostItsName(was,now,{words,size,rewritten},element,ownText2){
-const kept=new Set(wordsIn(now.text));const distinct=wordsIn(was.text).filter(word=>words.get(word)===1);const names=[distinct.find(hasLetter)??distinct.at(0)??
-[]].flat();if(rewritten===size)names.push(...titleWordsIn(was.text).filter(word=>hasLetter(word)||word.length>2));const lost=names.filter(word=>!kept.has(word));
-if(lost.length===0)return false;const isOwnLabel=was.isButtonText||matches(element,"[role=combobox]")||lost.every(word=>wordsIn(ownText2).includes(word));return!isOwnLabel||
-matches(element,NAMED_BY_OWN_TEXT)||size>=3&&rewritten===size}var changeOf=oncePerTask(before=>oncePerTask(after=>{const change={left:new Set,came:new Set,contents:new Map,
-words:new Map,size:0,rewritten:0};const count=(counts,key)=>counts.set(key,(counts.get(key)??0)+1);for(const[item,{text,content}]of before.items){change.size++;
-count(change.contents,content);for(const word of new Set(wordsIn(text)))count(change.words,word);if(after.items.get(item)?.content!==content)change.left.add(content);
-if(after.items.get(item)?.text!==text)change.rewritten++}for(const[item,{content}]of after.items){if(before.items.get(item)?.content!==content)change.came.add(content)}
-return change}));function titleWordsIn(text){const nodes=text.split(NODE_BREAK);const[title="",next=""]=nodes.slice(Math.max(nodes.findIndex(hasLetter),0));return wordsIn(
-/^\d+$/.test(next)&&/[ #]$/.test(title)?title+next:title).slice(0,2)}function hasLetter(text){return/\p{L}/u.test(text)}function wordsIn(text){return[...text.match(
-/[\p{L}\p{N}]+/gu)??[]]}function ownTextOf(element){return unclobbered(element).textContent.slice(0,MAX_ITEM_TEXT)}function destinationOf(element){const href=element instanceof
-HTMLAnchorElement?element.getAttribute("href")??"":"";return/^(?:#!?$|javascript:)/.test(href)?"":href}var idsByElement=new WeakMap;var elementsById=new Map;var collected=new FinalizationRegistry(id=>elementsById.delete(id));var lastId=0;var STALE_REF=obstacle("s\
+ownText:ownTextOf(element),items:[]});if(href.startsWith("#")&&!isPlaceInPage(href)&&closest(element,ITEMS)){const same=linksRememberedWith(href);if(same.push(element)>
+1)same.slice(same.length===2?0:-1).forEach(rememberWithItems)}}function rememberWithItems(element){const items=itemsAround(element).map(itemNow);remembered.set(
+element,{href:destinationOf(element),ownText:ownTextOf(element),items})}function isReused(element){const was=remembered.get(element);if(!was)return false;if(was.
+items.some(item=>showsAnotherItem(item,element,was.ownText)))return true;if(!was.href||destinationOf(element)===was.href)return false;const hasNewText=ownTextOf(
+element)!==was.ownText;return itemsAround(element).some(item=>hasNewText||matches(item,ITEMS)&&hasOtherText(item,element))}function showsAnotherItem(was,element,ownText2){
+const hasNewId=was.id!==""&&idAttributesOf(was.element)!==was.id;if(!hasNewId&&textOf(was.element).content===was.content||!contains(was.element,element))return false;
+const now=itemNow(was.element);const change=changeOf(was.list)(now.list);return hasNewId||now.index!==was.index||hasMovedWithScroll(was,now)||hasShifted(was,now,
+change)||hasLostItsName(was,now,change,element,ownText2)}function hasMovedWithScroll(was,now){const[scrolled,moved]=[Math.abs(now.list.scrolled-was.list.scrolled),
+Math.abs(now.offset-was.offset)];return scrolled>0&&moved>=Math.max(2*boxOf(was.element).height,1)&&scrolled>=moved/2-innerHeight}function hasShifted(was,now,{left,
+came,contents,size}){const isSwap=[...left].every(content=>came.has(content));if(was.text===now.text&&size===now.list.items.size&&!isSwap)return false;const isShared=[
+was,now].some(({content})=>Number(contents.get(content))>1);return(left.has(now.content)||came.has(was.content))&&!(isShared&&was.isButtonText)}function hasLostItsName(was,now,{
+words,size,rewritten},element,ownText2){const kept=new Set(wordsIn(now.text));const distinct=wordsIn(was.text).filter(word=>words.get(word)===1);const names=[distinct.
+find(hasLetter)??distinct.at(0)??[]].flat();const isName=word=>hasLetter(word)||size===1&&word.length>3;if(rewritten===size)names.push(...titleWordsIn(was.text).
+filter(isName));const lost=names.filter(word=>!kept.has(word));if(lost.length===0)return false;const isOwnLabel=was.isButtonText||matches(element,"[role=combobo\
+x]")||lost.every(word=>wordsIn(ownText2).includes(word));return!isOwnLabel||matches(element,NAMED_BY_OWN_TEXT)||size>=3&&rewritten===size}var changeOf=oncePerTask(
+before=>oncePerTask(after=>{const change={left:new Set,came:new Set,contents:new Map,words:new Map,size:0,rewritten:0};const count=(counts,key)=>counts.set(key,
+(counts.get(key)??0)+1);for(const[item,{text,content}]of before.items){change.size++;count(change.contents,content);for(const word of new Set(wordsIn(text)))count(
+change.words,word);if(after.items.get(item)?.content!==content)change.left.add(content);if(after.items.get(item)?.text!==text)change.rewritten++}for(const[item,
+{content}]of after.items){if(before.items.get(item)?.content!==content)change.came.add(content)}return change}));function titleWordsIn(text){const nodes=text.split(
+NODE_BREAK);const[title="",next=""]=nodes.slice(Math.max(nodes.findIndex(hasLetter),0));const whole=/^\d+$/.test(next)&&/[ #]$/.test(title)?title+next:title;return wordsIn(
+whole.split(":")[0]).slice(0,2)}function hasLetter(text){return/\p{L}/u.test(text)}function wordsIn(text){return[...text.match(/[\p{L}\p{N}]+/gu)??[]]}function ownTextOf(element){
+return unclobbered(element).textContent.slice(0,MAX_ITEM_TEXT)}function destinationOf(element){const href=element instanceof HTMLAnchorElement?element.getAttribute(
+"href")??"":"";return/^(?:#!?$|javascript:)/.test(href)?"":href}var idsByElement=new WeakMap;var elementsById=new Map;var collected=new FinalizationRegistry(id=>elementsById.delete(id));var lastId=0;var STALE_REF=obstacle("s\
 tale_ref","has been removed from the page, or now stands for another item");function idOf(element){let id=idsByElement.get(element);if(id===void 0||isReused(element)){
 elementsById.delete(id??0);id=++lastId;idsByElement.set(element,id);elementsById.set(id,new WeakRef(element));collected.register(element,id)}rememberItem(element);
 return id}function elementOf(id){const element=elementsById.get(id)?.deref();return element&&isConnected(element)&&!isReused(element)?element:null}function obstacle(code,detail){
@@ -264,43 +266,43 @@ includes(option)).map(({label})=>collapseWhitespace(label)).join(", ")}function 
 toLowerCase())}function listChoices(labels){const listed=labels.slice(0,MAX_LISTED_CHOICES).map(label=>JSON.stringify(clip(collapseWhitespace(label),60)));const more=labels.
 length>MAX_LISTED_CHOICES?`, and ${labels.length-MAX_LISTED_CHOICES} more`:"";return(listed.join(", ")||"none")+more}function applyPick(){if(!pick)return;const{
 field,set}=pick;pick=null;scrollIntoView(field,{block:"nearest",inline:"nearest",behavior:"instant"});field.focus();set();field.dispatchEvent(new Event("input",
-{bubbles:true,composed:true}));field.dispatchEvent(new Event("change",{bubbles:true}))}var COMBOBOX="[role=combobox], [aria-haspopup=listbox]";var OPTION="[role=option]";var MAX_GAP_PX=24;var MAX_SCROLL_STEPS=100;var widget=[];var chosen=null;var isMultiple=false;
+{bubbles:true,composed:true}));field.dispatchEvent(new Event("change",{bubbles:true}))}var COMBOBOX="[role=combobox], [aria-haspopup=listbox]";var OPTION="[role=option]";var MAX_GAP_PX=60;var MAX_SCROLL_STEPS=100;var widget=[];var chosen=null;var isMultiple=false;
 function isClosedCombobox(target,field){const isBox=matches(target,`${COMBOBOX}, [role=combobox] > [role=textbox]`);return isBox&&(!field||field instanceof HTMLInputElement&&
 isReadOnly(field))}function offersChoices(field){const box=ancestorsOf(field).slice(0,5).find(outer=>matches(outer,COMBOBOX))??(matches(field,"[aria-autocomplet\
 e=list]")?field:void 0);const isSearch=closest(field,"search, [role=search]")!==null||box===field&&matches(field,"[type=search]:not([role=combobox]), [name=q], \
 [enterkeyhint=search]");return box!==void 0&&!isSearch&&!matches(field,"[list], [contenteditable]")}function beginChoice(id){[widget,chosen]=[ancestorsOf(elementOf(
-id)).slice(0,5),null];return widget.length>0&&attribute(widget[0],"aria-expanded")==="true"}function searchFieldOfList(){const field=focusedElement();const isField=field instanceof
-HTMLInputElement||field instanceof HTMLTextAreaElement;if(isField&&!isReadOnly(field)&&matches(field,"[aria-controls], [aria-autocomplete], [type=search]")){return idOf(
-field)}const lists=ownLists();const search=queryAll("input[aria-controls]").find(input=>input!==widget[0]&&isVisible(input)&&referencedBy(input,"aria-controls").
-some(list=>lists.includes(list)));return search?idOf(search):0}function ownLists(){const owners=[focusedElement(),...widget].flatMap(each=>each??[]);return owners.
-flatMap(owner=>["aria-controls","aria-owns"].flatMap(name2=>referencedBy(owner,name2)))}function shownOptions(){const hasArea=element=>boxOf(element).width>1&&boxOf(
-element).height>1;const isShown2=element=>isVisible(element)&&hasArea(element);const lists=ownLists().filter(list=>!list.contains(widget[0]));if(lists.length===
-0)return queryAll(OPTION).filter(isShown2).filter(isByTheBox);const options=lists.flatMap(list=>queryIn(list,`${OPTION}, [role=treeitem], [role=menuitem]`));if(options.
-some(isShown2))return options.filter(isShown2);const standIn=lists.find(list=>isVisible(list)&&!hasArea(list)&&queryIn(list,OPTION).length>0);const popup=standIn?.
-parentElement;const texts=popup&&!popup.contains(widget[0])?textNodesIn(popup):[];const holders=texts.flatMap(({data,parentElement})=>data.trim()&&parentElement||
-[]);return[...new Set(holders)].filter(row=>isShown2(row)&&!standIn?.contains(row))}function isByTheBox(option){const own=ancestorsOf(option).filter(outer=>!contains(
-outer,widget[0]));const[list,box]=[boxOf(own.at(-1)??option),boxOf(widget[0])];const isAdjacent=Math.max(list.top-box.bottom,box.top-list.bottom)<MAX_GAP_PX&&list.
-left<box.right&&box.left<list.right;return isAdjacent||own.some(outer=>/absolute|fixed/.test(getComputedStyle(outer).position))}async function findOptionByScrolling(label){
-const first=findOption(label);const drawn=shownOptions();const pane=ancestorsOf(drawn[0]??null).slice(1,8).find(outer=>!contains(outer,widget[0])&&outer.scrollHeight>
-outer.clientHeight+20&&getComputedStyle(outer).overflowY!=="visible");if("id"in first||!pane)return first;const height=boxOf(drawn[drawn.length-1]).bottom-boxOf(
-drawn[0]).top;for(let step=0;step<MAX_SCROLL_STEPS&&height<pane.scrollHeight-40;step++){const top2=step*pane.clientHeight*.9;if(top2>pane.scrollHeight)break;pane.
-scrollTo({top:top2,behavior:"instant"});await nextFrame();await nextFrame();const found=findOption(label);if("id"in found)return found}return first}function findOption(label){
-const elements=shownOptions().filter(each=>!isDisabled(each));const options=elements.flatMap(element=>{const firstLine=element instanceof HTMLElement?element.innerText.
-trim().split("\n")[0]:"";const labels=new Set([shownText(element),nameOf(element,"option"),collapseWhitespace(firstLine)]);return[...labels].map(each=>({element,
-label:each}))});const found=optionNamed(options,label);const same=new Set(options.filter(option=>option.label===found?.label).map(({element})=>element));const distinct=new Set(
-[...same].map(shownText)).size;if(!found||distinct>1){const isOpen=widget.some(outer=>attribute(outer,"aria-expanded")==="true");return{offered:listChoices(elements.
-map(shownText)),count:elements.length,isOpen}}chosen=found.element;isMultiple=closest(chosen,"[aria-multiselectable=true]")!==null;const isSelected=isMultiple&&
-matches(chosen,"[aria-selected=true]")&&(isMarkedAsChosen(chosen)||showsLabel(found.label));return{id:idOf(chosen),label:found.label,isSelected}}function choiceOutcome(label){
-const option=listedChoice();if(showsLabel(label)||option&&isMarkedAsChosen(option))return"taken";return option&&!matches(option,"[aria-selected=true]")?"ignored":
-"unclear"}function listedChoice(){return chosen&&isConnected(chosen)&&isVisible(chosen)?chosen:null}function keptOnlyLastChoice(labels){const shown=labels.filter(
-showsLabel);return!isMultiple&&labels.length>1&&shown.length===1&&shown[0]===labels.at(-1)&&!widget.slice(0,3).some(outer=>isConnected(outer)&&/\+ ?\d/.test(shownText(
-outer)))}function showsLabel(label){const isOwn=other=>!isConnected(widget[0])||other.contains(widget[0])||widget[0].contains(other);const box=widget.findLast(outer=>isConnected(
-outer)&&!isRootOrBody(outer)&&queryIn(outer,"[role=combobox]").every(isOwn));if(!box)return false;const option=listedChoice();const list=option&&(closest(option,
-"[role=listbox]")??option);const nodes=textNodesIn(box).filter(({parentElement:parent})=>parent&&isVisible(parent)&&!list?.contains(parent)&&!closest(parent,"[a\
-ria-live], option"));const inputs=isMultiple?[]:[box,...queryIn(box,"input")].filter(each=>each instanceof HTMLInputElement);const texts=[collapseWhitespace(nodes.
-map(({data})=>data).join("")),...inputs.map(valueOf)];return texts.some(text=>text.includes(label))}function isMarkedAsChosen(option){const owners=[focusedElement(),
-...widget].flatMap(each=>each??[]);const isHighlighted=owners.some(owner=>attribute(owner,"aria-activedescendant")===option.id);return closest(option,`[aria-che\
-cked=true]${isHighlighted?"":", [aria-selected=true]"}`)!==null}var SAMPLE_POINTS=[.5,.2,.8,.04,.96].flatMap(x=>[.5,.2,.8].map(y=>({x,y})));var MAX_FRAGMENTS=8;function renderedBoxes(element){const hasArea=box=>box.width>0&&
+id)??focusedElement()).slice(0,5),null];return widget.length>0&&attribute(widget[0],"aria-expanded")==="true"}function searchFieldOfList(){const field=focusedElement();
+const isField=field instanceof HTMLInputElement||field instanceof HTMLTextAreaElement;if(isField&&!isReadOnly(field)&&matches(field,"[aria-controls], [aria-auto\
+complete], [type=search]")){return idOf(field)}const lists=ownLists();const search=queryAll("input[aria-controls]").find(input=>input!==widget[0]&&isVisible(input)&&
+referencedBy(input,"aria-controls").some(list=>lists.includes(list)));return search?idOf(search):0}function ownLists(){const owners=[focusedElement(),...widget].
+flatMap(each=>each??[]);return owners.flatMap(owner=>["aria-controls","aria-owns"].flatMap(name2=>referencedBy(owner,name2)))}function shownOptions(){const hasArea=element=>boxOf(
+element).width>1&&boxOf(element).height>1;const isShown2=element=>isVisible(element)&&hasArea(element);const lists=ownLists().filter(list=>!list.contains(widget[0]));
+if(lists.length===0)return queryAll(OPTION).filter(isShown2).filter(isByTheBox);const options=lists.flatMap(list=>queryIn(list,`${OPTION}, [role=treeitem], [rol\
+e=menuitem]`));if(options.some(isShown2))return options.filter(isShown2);const standIn=lists.find(list=>isVisible(list)&&!hasArea(list)&&queryIn(list,OPTION).length>
+0);const popup=standIn?.parentElement;const texts=popup&&!popup.contains(widget[0])?textNodesIn(popup):[];const holders=texts.flatMap(({data,parentElement})=>data.
+trim()&&parentElement||[]);return[...new Set(holders)].filter(row=>isShown2(row)&&!standIn?.contains(row))}function isByTheBox(option){if(widget.length===0)return false;
+const input=isConnected(widget[0])?widget[0]:focusedElement()??widget[0];const own=ancestorsOf(option).filter(outer=>!contains(outer,input));const[list,box]=[boxOf(
+own.at(-1)??option),boxOf(input)];const isAdjacent=Math.max(list.top-box.bottom,box.top-list.bottom)<MAX_GAP_PX&&list.left<box.right&&box.left<list.right;return isAdjacent||
+own.some(outer=>/absolute|fixed/.test(getComputedStyle(outer).position))}async function findOptionByScrolling(label){const first=findOption(label);const drawn=shownOptions();
+const pane=ancestorsOf(drawn[0]??null).slice(1,8).find(outer=>!contains(outer,widget[0])&&outer.scrollHeight>outer.clientHeight+20&&getComputedStyle(outer).overflowY!==
+"visible");if("id"in first||!pane)return first;const height=boxOf(drawn[drawn.length-1]).bottom-boxOf(drawn[0]).top;for(let step=0;step<MAX_SCROLL_STEPS&&height<
+pane.scrollHeight-40;step++){const top2=step*pane.clientHeight*.9;if(top2>pane.scrollHeight)break;pane.scrollTo({top:top2,behavior:"instant"});await nextFrame();
+await nextFrame();const found=findOption(label);if("id"in found)return found}return first}function findOption(label){const elements=shownOptions().filter(each=>!isDisabled(
+each));const options=elements.flatMap(element=>{const firstLine=element instanceof HTMLElement?element.innerText.trim().split("\n")[0]:"";const labels=new Set([
+shownText(element),nameOf(element,"option"),collapseWhitespace(firstLine)]);return[...labels].map(each=>({element,label:each}))});const found=optionNamed(options,
+label);const same=new Set(options.filter(option=>option.label===found?.label).map(({element})=>element));const distinct=new Set([...same].map(shownText)).size;if(!found||
+distinct>1){const isOpen=widget.some(outer=>attribute(outer,"aria-expanded")==="true");return{offered:listChoices(elements.map(shownText)),count:elements.length,
+isOpen}}chosen=found.element;isMultiple=closest(chosen,"[aria-multiselectable=true]")!==null;const isSelected=isMultiple&&matches(chosen,"[aria-selected=true]")&&
+(isMarkedAsChosen(chosen)||showsLabel(found.label));return{id:idOf(chosen),label:found.label,isSelected}}function choiceOutcome(label){const option=listedChoice();
+if(showsLabel(label)||option&&isMarkedAsChosen(option))return"taken";return option&&!matches(option,"[aria-selected=true]")?"ignored":"unclear"}function listedChoice(){
+return chosen&&isConnected(chosen)&&isVisible(chosen)?chosen:null}function keptOnlyLastChoice(labels){const shown=labels.filter(showsLabel);return!isMultiple&&labels.
+length>1&&shown.length===1&&shown[0]===labels.at(-1)&&!widget.slice(0,3).some(outer=>isConnected(outer)&&/\+ ?\d/.test(shownText(outer)))}function showsLabel(label){
+const isOwn=other=>!isConnected(widget[0])||other.contains(widget[0])||widget[0].contains(other);const box=widget.findLast(outer=>isConnected(outer)&&!isRootOrBody(
+outer)&&queryIn(outer,"[role=combobox]").every(isOwn));if(!box)return false;const option=listedChoice();const list=option&&(closest(option,"[role=listbox]")??option);
+const nodes=textNodesIn(box).filter(({parentElement:parent})=>parent&&isVisible(parent)&&!list?.contains(parent)&&!closest(parent,"[aria-live], option"));const inputs=isMultiple?
+[]:[box,...queryIn(box,"input")].filter(each=>each instanceof HTMLInputElement);const texts=[collapseWhitespace(nodes.map(({data})=>data).join("")),...inputs.map(
+valueOf)];return texts.some(text=>text.includes(label))}function isMarkedAsChosen(option){const owners=[focusedElement(),...widget].flatMap(each=>each??[]);const isHighlighted=owners.
+some(owner=>attribute(owner,"aria-activedescendant")===option.id);return closest(option,`[aria-checked=true]${isHighlighted?"":", [aria-selected=true]"}`)!==null}var SAMPLE_POINTS=[.5,.2,.8,.04,.96].flatMap(x=>[.5,.2,.8].map(y=>({x,y})));var MAX_FRAGMENTS=8;function renderedBoxes(element){const hasArea=box=>box.width>0&&
 box.height>0;const own=[...unclobbered(element).getClientRects()].filter(hasArea);if(own.length>0)return own;const isStretched=["::before","::after"].some(pseudo=>getComputedStyle(
 element,pseudo).position==="absolute");if(isStretched&&element instanceof HTMLElement&&element.offsetParent)return[boxOf(element.offsetParent)];const boxesOf=child=>{
 if(child instanceof Element)return renderedBoxes(child);const range=new Range;range.selectNode(child);return[...range.getClientRects()].filter(hasArea)};return childrenOf(
@@ -659,37 +661,38 @@ outer)?.push(element)??under.set(outer,[element])}const found=new Map;for(const[
 outer,ROWS_AND_CARDS)||frameIds.has(outer));const levelOf=rank2=>path.findIndex((outer,index)=>(edge<0||index<=edge)&&under.get(outer)?.some(element=>Number(candidates.
 get(element))<=rank2));const level=edge>=0&&levelOf(RESPELLED)>=0?levelOf(RESPELLED):levelOf(LOOSE);if(level<0)continue;const title=closest(scope,TITLES);const isTitle=rank!==
 LOOSE&&title!==null&&shownText(title)===shownText(scope);for(const element of under.get(path[level])??[]){const outers=paths.get(element)??[];const branch=outers.
-slice(0,outers.indexOf(path[level]));const isInOtherItem=()=>areSeparateItems(path[level-1],branch[branch.length-1])||!isTitle&&branch.slice(1).some(outer=>matches(
-outer,ROWS_AND_CARDS)&&hasOtherText(outer,element));if(level===0||branch.length===0||!isInOtherItem())found.set(element,candidates.get(element)??LOOSE)}}return found}
-function areSeparateItems(own,other){if(tagOf(own)!==tagOf(other)||matches(own,CELLS))return false;const classOf=element=>unclobbered(element).classList[0];if(classOf(
-own)!==classOf(other)&&!isStriped(parentOf(own)??own))return false;const[a,b]=[knownBoxOf(own),knownBoxOf(other)];const areColumns=a.top<b.bottom&&b.top<a.bottom&&
-Math.max(a.height,b.height)<80;const hasOwnText=hasTextOutsideControls(other);const hasSameShape=unclobbered(own).firstElementChild!==null&&unclobbered(own).firstElementChild?.
-tagName===unclobbered(other).firstElementChild?.tagName;return hasSameShape?!areColumns||hasOwnText:hasOwnText&&!areColumns}var knownBoxOf=oncePerTask(boxOf);var hasTextOutsideControls=oncePerTask(
-element=>textNodesIn(element).some(({data,parentElement})=>/[\p{L}\p{N}]/u.test(data)&&!(parentElement&&closest(parentElement,"button, a, select, [role=button]"))));
-var isStriped=oncePerTask(list=>{const classes=[...unclobbered(list).children].map(child=>unclobbered(child).classList[0]);return classes.length>2&&classes.every(
-(name2,index)=>name2===classes[index%2])});function isSelector(selector){try{return!document.createDocumentFragment().querySelector(selector)}catch{return false}}
-function byCss(selector){const elements=allRoots().flatMap(root=>[...root.querySelectorAll(selector)]);return new Map(elements.map(element=>[element,isShown(element)?
-EXACT:LOOSE]))}function byRole({role,name:name2},nodes){const rankOf=node=>{if(name2===null)return EXACT;const spelled=spelledName(node);const rank=rankOfWhole(
-spelled,name2);if(rank!==null)return rank;if(CLIPPED_AT.some(limit=>clip(spelled,limit)===name2))return EXACT;if(CONTROL_ROLES.has(role))return!node.name&&rankOfWhole(
-labelBeside(node),name2)!==null?LOOSE:null;return!node.name&&hasPhrase(textOf2(node,()=>false,2e3),name2)?LOOSE:null};return new Map(nodes.flatMap(node=>{const rank=node.
-role===role?rankOf(node):null;return rank===null?[]:[[node.element,rank]]}))}function spelledName(node){if(node.name||node.role==="combobox")return node.name;return textOf2(
-node,node.role==="heading"?()=>false:hasOwnRow,2e3)}function byText({text,exact},nodes){const found=new Map;const add=(element,rank)=>rank!==null&&found.set(element,
-Math.min(rank,found.get(element)??LOOSE));const controls=new Set(nodes.flatMap(node=>node.actionable&&CONTROL_ROLES.has(node.role)?node.element:[]));const wanted=text.
-toLowerCase();const search=element=>{if(NEVER_RENDERED.has(tagOf(element))||element instanceof HTMLTextAreaElement)return"";const{display}=getComputedStyle(element);
-if(display==="none"||attribute(element,"inert")!==null)return"";let[own,hasMatch]=["",false];for(const child of childrenOf(element)){const inner=child instanceof
-Element?search(child):child instanceof Text?child.data:"";hasMatch||=inner===null;own+=inner??" "}const shown=collapseWhitespace(own);if(shown.toLowerCase().includes(
-wanted)&&isShown(element)){const rank=rankOfWhole(shown,text)??(!exact&&hasPhrase(shown,text)?LOOSE:null);add(controlFor(element,controls),rank);hasMatch||=rank!==
-null}if(hasMatch)return null;return display==="inline"&&tagOf(element)!=="br"?own:` ${own} `};search(topModal()??document.documentElement);const rankOfShownText=Math.
-min(...new Set(found.values()),LOOSE);for(const{element,name:name2}of nodes){const rank=controls.has(element)?rankOfWhole(name2,text):null;if(rank!==null&&(rank<
-rankOfShownText||matches(element,"input[type=submit], input[type=button]"))){add(element,rank)}}return found}function controlFor(element,controls){for(const outer of ancestorsOf(
-element)){const control=outer instanceof HTMLLabelElement?outer.control:outer;if(control&&controls.has(control))return/^(?:listbox|textbox)$/.test(roleOf(outer))?
-element:control}return element}function rankOfWhole(shown,wanted){if(shown===wanted)return EXACT;const spellings=[shown,shown.replace(/^\* ?/,"").replace(/[*: ]{1,4}$/,
-"")];return spellings.some(spelling=>spelling.toLowerCase()===wanted.toLowerCase())?RESPELLED:null}function hasPhrase(text,phrase){const[whole,part]=[text.toLowerCase(),
-phrase.toLowerCase()];const isJoined=pair=>/^[\p{L}\p{N}]{2}$/u.test(pair)&&!/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u.test(pair);for(let at=whole.
-indexOf(part);at>=0;at=whole.indexOf(part,at+1)){const end=at+part.length;if(!isJoined(whole.slice(Math.max(at-1,0),at+1))&&!isJoined(whole.slice(end-1,end+1)))
-return true}return false}function isShown(element){if(element instanceof HTMLOptionElement)return isRendered(element.closest("select")??element);const isThere=isVisible(
-element)||getComputedStyle(element).display==="contents";const isLarge=box=>box.width>1&&box.height>1&&box.right+scrollX>-999;return isThere&&renderedBoxes(element).
-some(isLarge)}function byDocumentOrder(a,b){return unclobbered(a).compareDocumentPosition(b)&Node.DOCUMENT_POSITION_FOLLOWING?-1:1}var MARKUP_ATTRIBUTES=["id","class","role","href","src","data-src","alt","width","height","colspan","rowspan","start","type","name","property","content","itempr\
+slice(0,outers.indexOf(path[level]));const isOtherItem=outer=>matches(outer,ROWS_AND_CARDS)&&(edge<0||tagOf(outer)===tagOf(path[edge]))&&hasOtherText(outer,element);
+const isInOtherItem=()=>areSeparateItems(path[level-1],branch[branch.length-1])||!isTitle&&branch.slice(1).some(isOtherItem);if(level===0||branch.length===0||!isInOtherItem())
+found.set(element,candidates.get(element)??LOOSE)}}return found}function areSeparateItems(own,other){if(tagOf(own)!==tagOf(other)||matches(own,CELLS))return false;
+const classOf=element=>unclobbered(element).classList[0];if(classOf(own)!==classOf(other)&&!isStriped(parentOf(own)??own))return false;const[a,b]=[knownBoxOf(own),
+knownBoxOf(other)];const areColumns=a.top<b.bottom&&b.top<a.bottom&&Math.max(a.height,b.height)<80;const hasOwnText=hasTextOutsideControls(other);const hasSameShape=unclobbered(
+own).firstElementChild!==null&&unclobbered(own).firstElementChild?.tagName===unclobbered(other).firstElementChild?.tagName;return hasSameShape?!areColumns||hasOwnText:
+hasOwnText&&!areColumns}var knownBoxOf=oncePerTask(boxOf);var hasTextOutsideControls=oncePerTask(element=>textNodesIn(element).some(({data,parentElement})=>/[\p{L}\p{N}]/u.
+test(data)&&!(parentElement&&closest(parentElement,"button, a, select, [role=button]"))));var isStriped=oncePerTask(list=>{const classes=[...unclobbered(list).children].
+map(child=>unclobbered(child).classList[0]);return classes.length>2&&classes.every((name2,index)=>name2===classes[index%2])});function isSelector(selector){try{
+return!document.createDocumentFragment().querySelector(selector)}catch{return false}}function byCss(selector){const elements=allRoots().flatMap(root=>[...root.querySelectorAll(
+selector)]);return new Map(elements.map(element=>[element,isShown(element)?EXACT:LOOSE]))}function byRole({role,name:name2},nodes){const rankOf=node=>{if(name2===
+null)return EXACT;const spelled=spelledName(node);const rank=rankOfWhole(spelled,name2);if(rank!==null)return rank;if(CLIPPED_AT.some(limit=>clip(spelled,limit)===
+name2))return EXACT;if(CONTROL_ROLES.has(role))return!node.name&&rankOfWhole(labelBeside(node),name2)!==null?LOOSE:null;return!node.name&&hasPhrase(textOf2(node,
+()=>false,2e3),name2)?LOOSE:null};return new Map(nodes.flatMap(node=>{const rank=node.role===role?rankOf(node):null;return rank===null?[]:[[node.element,rank]]}))}
+function spelledName(node){if(node.name||node.role==="combobox")return node.name;return textOf2(node,node.role==="heading"?()=>false:hasOwnRow,2e3)}function byText({
+text,exact},nodes){const found=new Map;const add=(element,rank)=>rank!==null&&found.set(element,Math.min(rank,found.get(element)??LOOSE));const controls=new Set(
+nodes.flatMap(node=>node.actionable&&CONTROL_ROLES.has(node.role)?node.element:[]));const wanted=text.toLowerCase();const search=element=>{if(NEVER_RENDERED.has(
+tagOf(element))||element instanceof HTMLTextAreaElement)return"";const{display}=getComputedStyle(element);if(display==="none"||attribute(element,"inert")!==null)
+return"";let[own,hasMatch]=["",false];for(const child of childrenOf(element)){const inner=child instanceof Element?search(child):child instanceof Text?child.data:
+"";hasMatch||=inner===null;own+=inner??" "}const shown=collapseWhitespace(own);if(shown.toLowerCase().includes(wanted)&&isShown(element)){const rank=rankOfWhole(
+shown,text)??(!exact&&hasPhrase(shown,text)?LOOSE:null);add(controlFor(element,controls),rank);hasMatch||=rank!==null}if(hasMatch)return null;return display==="\
+inline"&&tagOf(element)!=="br"?own:` ${own} `};search(topModal()??document.documentElement);const rankOfShownText=Math.min(...new Set(found.values()),LOOSE);for(const{
+element,name:name2}of nodes){const rank=controls.has(element)?rankOfWhole(name2,text):null;if(rank!==null&&(rank<rankOfShownText||matches(element,"input[type=su\
+bmit], input[type=button]"))){add(element,rank)}}return found}function controlFor(element,controls){for(const outer of ancestorsOf(element)){const control=outer instanceof
+HTMLLabelElement?outer.control:outer;if(control&&controls.has(control))return/^(?:listbox|textbox)$/.test(roleOf(outer))?element:control}return element}function rankOfWhole(shown,wanted){
+if(shown===wanted)return EXACT;const spellings=[shown,shown.replace(/^\* ?/,"").replace(/[*: ]{1,4}$/,"")];return spellings.some(spelling=>spelling.toLowerCase()===
+wanted.toLowerCase())?RESPELLED:null}function hasPhrase(text,phrase){const[whole,part]=[text.toLowerCase(),phrase.toLowerCase()];const isJoined=pair=>/^[\p{L}\p{N}]{2}$/u.
+test(pair)&&!/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u.test(pair);for(let at=whole.indexOf(part);at>=0;at=whole.indexOf(part,at+1)){const end=at+
+part.length;if(!isJoined(whole.slice(Math.max(at-1,0),at+1))&&!isJoined(whole.slice(end-1,end+1)))return true}return false}function isShown(element){if(element instanceof
+HTMLOptionElement)return isRendered(element.closest("select")??element);const isThere=isVisible(element)||getComputedStyle(element).display==="contents";const isLarge=box=>box.
+width>1&&box.height>1&&box.right+scrollX>-999;return isThere&&renderedBoxes(element).some(isLarge)}function byDocumentOrder(a,b){return unclobbered(a).compareDocumentPosition(
+b)&Node.DOCUMENT_POSITION_FOLLOWING?-1:1}var MARKUP_ATTRIBUTES=["id","class","role","href","src","data-src","alt","width","height","colspan","rowspan","start","type","name","property","content","itempr\
 op","itemtype","encoding","alttext","aria-hidden","aria-label","aria-expanded","aria-haspopup"];var CONTENT_TAGS=new Map([["form","div"],["fieldset","div"],["le\
 gend","p"],["label","span"]]);var VOID_ELEMENTS=new Set(["area","base","br","col","embed","hr","img","input","link","meta","source","wbr"]);function escapeMarkup(text){
 return text.replaceAll("&","&amp;").replaceAll("<","&lt;").replaceAll('"',"&quot;")}function belongsInMarkup(element,asShown){const tag=tagOf(element);if(["head",
@@ -709,8 +712,8 @@ HTMLScriptElement?next.parentNode:null;if(!script)html+=escapeMarkup(next.data);
 shown??"";if(shown!==null)continue;const tag=asShown&&CONTENT_TAGS.get(tagOf(element))||tagOf(element);const given=MARKUP_ATTRIBUTES.map(name2=>[name2,attribute(
 element,name2)?.slice(0,4096)]);html+=`<${tag}${given.map(([name2,value])=>value?` ${name2}="${escapeMarkup(value)}"`:"").join("")}>`;if(!VOID_ELEMENTS.has(tag))
 pending.push(`</${tag}>`);for(const child of childrenOf(element).reverse())pending.push(child)}}return{html:html.slice(0,limit),isCut:html.length>limit}}var ALERTS="[role=alert], [role=status], [role=alertdialog]";var LIVE_REGIONS=`${ALERTS}, output, [aria-live=polite], [aria-live=assertive]`;var INVALID_FIELDS="\
-[aria-invalid=true]";var MESSAGE_NAME=/error|invalid|flash|toast|snackbar|alert|success|warning/i;var NOT_A_MESSAGE=`a, button, [role=button], label:not(.error)\
-, pre, code, [contenteditable], [role=code],
+[aria-invalid=true]";var MESSAGE_NAME=/error|invalid|flash|toast|snackbar|alert|success|warning/i;var HIDING_CLASS=/hid(?:e|den)|d-none|invisible|opacity-0/i;var SHOWING_CLASS=/\b(?:show|shown|visible|open)\b/i;
+var NOT_A_MESSAGE=`a, button, [role=button], label:not(.error), pre, code, [contenteditable], [role=code],
   [role=grid], nav`;var FIELD_PARTS="input, textarea, select, label:not(.error), [role=combobox], [role=slider], [role=switch]";var MAX_MESSAGES=5;var MAX_MESSAGE_CHARS=300;
 var MAX_CHANGED_ELEMENTS=300;var MAX_SCANNED_ELEMENTS=1e3;var watch=null;var observer=new MutationObserver(noteChanges);function watchMessages(target=focusedElement()){
 const form=ancestorsOf(target).find(outer=>matches(outer,"form, dialog, [role=dialog]"))??null;const before=messagesOf([...queryAll(`${LIVE_REGIONS}, ${INVALID_FIELDS}`),
@@ -721,29 +724,30 @@ Element))return;if(event.type==="invalid")watch.invalid??=target;else if(event i
 "input");else watch.isSubmission||=closest(target,"button:not([type=button], [type=reset]), [type=submit]")!==null}function noteChanges(records){for(const{target,
 addedNodes,type}of records.filter(each=>!each.attributeName||mayReveal(each))){for(const node of type==="childList"?addedNodes:[target]){const element=node instanceof
 Element?node:node.parentElement;if(!watch||watch.changed.size>=MAX_CHANGED_ELEMENTS)return observer.disconnect();if(element)watch.changed.add(element)}}}function mayReveal({
-target,attributeName,oldValue}){if(!(target instanceof Element)||attribute(target,String(attributeName))===oldValue)return false;if(attributeName==="class")return isNamedAsMessage(
-target);return oldValue!==null&&(attributeName==="hidden"||/display: ?none|visibility: ?hidden/.test(oldValue))}function takeMessages(){noteChanges(observer.takeRecords());
-observer.disconnect();if(!watch)return{messages:[],refusal:""};const{before,form,isSubmission,invalid}=watch;const changed=[...watch.changed].filter(isConnected);
-watch=null;const now=messagesOf([...queryAll(`${LIVE_REGIONS}, ${INVALID_FIELDS}`),...unmarkedMessagesIn(form),...changed.flatMap(element=>isShort(element)?unmarkedMessagesIn(
-element):[])]);const isCaused=([element,text])=>before.get(element)!==text||isSubmission&&changed.some(inner=>unclobbered(element).contains(inner))||isSubmission&&
-form!==null&&unclobbered(form).contains(element)&&isComplaint(element);const isOld=text=>!isSubmission&&[...before].some(([element,old])=>old===text&&!isConnected(
-element));const messages=shortList([...now].filter(isCaused).map(([,text])=>text).filter(text=>!isOld(text)));const isRefused=isSubmission&&invalid!==null&&invalid===
-focusedElement();return{messages,refusal:isRefused?`${describe(invalid)}: ${Reflect.get(invalid,"validationMessage")}`:""}}function messagesOfNewPage(answersForm){
-const named=answersForm?queryAll("[class]").filter(isNamedAsMessage).filter(isPlainText):[];return{messages:shortList([...messagesOf([...queryAll(`${ALERTS}, ${INVALID_FIELDS}`),
-...named]).values()])}}function messagesOf(elements){const messages=new Map;for(const element of elements.slice(0,MAX_SCANNED_ELEMENTS).filter(isVisible)){if(attribute(
-element,"aria-live")==="off")continue;const text=matches(element,INVALID_FIELDS)?complaintAbout(element):shownText(element);if(/[\p{L}\p{N}]/u.test(text))messages.
-set(element,text)}return messages}function complaintAbout(field){const reasons=["aria-errormessage","aria-describedby"].map(name2=>referencedBy(field,name2).filter(
-isVisible).map(shownText).join(" "));const reason=reasons.find(Boolean);return reason?`${describe(field)}: ${reason}`:`${describe(field)} is marked as invalid`}
-function unmarkedMessagesIn(root){const elements=root?[root,...queryIn(root,":not(option, svg *)")]:[];if(elements.length>MAX_SCANNED_ELEMENTS)return[];return elements.
-filter(element=>(isNamedAsMessage(element)||isRedText(element))&&isPlainText(element))}function isComplaint(element){return matches(element,`[role=alert], ${INVALID_FIELDS}\
-, [class*=error i], [class*=invalid i]`)||isRedText(element)}function isNamedAsMessage(element){return MESSAGE_NAME.test(unclobbered(element).getAttribute("clas\
-s")??"")}function isRedText(element){const hasWords=[...unclobbered(element).childNodes].some(node=>node instanceof Text&&/\p{L}/u.test(node.data));if(!hasWords)
-return false;const{color,fontFamily}=getComputedStyle(element);return isRed(color)&&!fontFamily.includes("mono")}var isRed=oncePerTask(color=>{const canvas=new OffscreenCanvas(
-1,1).getContext("2d",{willReadFrequently:true});if(!canvas)return false;canvas.fillStyle=color;canvas.fillRect(0,0,1,1);const[red,green,blue]=canvas.getImageData(
-0,0,1,1).data;return red>150&&green<red*.45&&blue<red*.55});function isPlainText(element){return isShort(element)&&!closest(element,NOT_A_MESSAGE)&&!matches(element,
-FIELD_PARTS)&&queryIn(element,FIELD_PARTS).length===0}function isShort(element){return unclobbered(element).textContent.replace(/\s+/g," ").length<=2*MAX_MESSAGE_CHARS}
-function shortList(texts){const distinct=[...new Set(texts)].slice(0,10*MAX_MESSAGES);const whole=distinct.filter(text=>!distinct.some(other=>other!==text&&other.
-includes(text)));return whole.slice(0,MAX_MESSAGES).map(text=>clip(text,10*MAX_MESSAGE_CHARS))}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"];var HOVERED=":hover:not(:root)";var PRESSED=":act\
+target,attributeName,oldValue}){if(!(target instanceof Element)||attribute(target,String(attributeName))===oldValue)return false;const old=oldValue??"";if(attributeName===
+"class"){const isShownNow=SHOWING_CLASS.test(attribute(target,"class")??"")&&!SHOWING_CLASS.test(old);return isNamedAsMessage(target)&&(isShownNow||HIDING_CLASS.
+test(old)||!MESSAGE_NAME.test(old))}const wasHidden=attributeName==="hidden"?oldValue!==null:/display: ?none|visibility: ?hidden/.test(old);return wasHidden&&(watch?.
+isSubmission||isNamedAsMessage(target)||isRedText(target))}function takeMessages(){noteChanges(observer.takeRecords());observer.disconnect();if(!watch)return{messages:[],
+refusal:""};const{before,form,isSubmission,invalid}=watch;const changed=[...watch.changed].filter(isConnected);watch=null;const now=messagesOf([...queryAll(`${LIVE_REGIONS}\
+, ${INVALID_FIELDS}`),...unmarkedMessagesIn(form),...changed.flatMap(element=>isShort(element)?unmarkedMessagesIn(element):[])]);const isCaused=([element,text])=>before.
+get(element)!==text||isSubmission&&changed.some(inner=>unclobbered(element).contains(inner))||isSubmission&&form!==null&&unclobbered(form).contains(element)&&isComplaint(
+element);const isOld=text=>!isSubmission&&[...before].some(([element,old])=>old===text&&!isConnected(element));const messages=shortList([...now].filter(isCaused).
+map(([,text])=>text).filter(text=>!isOld(text)));const isRefused=isSubmission&&invalid!==null&&invalid===focusedElement();return{messages,refusal:isRefused?`${describe(
+invalid)}: ${Reflect.get(invalid,"validationMessage")}`:""}}function messagesOfNewPage(answersForm){const named=answersForm?queryAll("[class]").filter(isNamedAsMessage).
+filter(isPlainText):[];return{messages:shortList([...messagesOf([...queryAll(`${ALERTS}, ${INVALID_FIELDS}`),...named]).values()])}}function messagesOf(elements){
+const messages=new Map;for(const element of elements.slice(0,MAX_SCANNED_ELEMENTS).filter(isVisible)){if(attribute(element,"aria-live")==="off")continue;const text=matches(
+element,INVALID_FIELDS)?complaintAbout(element):shownText(element);if(/[\p{L}\p{N}]/u.test(text))messages.set(element,text)}return messages}function complaintAbout(field){
+const reasons=["aria-errormessage","aria-describedby"].map(name2=>referencedBy(field,name2).filter(isVisible).map(shownText).join(" "));const reason=reasons.find(
+Boolean);return reason?`${describe(field)}: ${reason}`:`${describe(field)} is marked as invalid`}function unmarkedMessagesIn(root){const elements=root?[root,...queryIn(
+root,":not(option, svg *)")]:[];if(elements.length>MAX_SCANNED_ELEMENTS)return[];return elements.filter(element=>(isNamedAsMessage(element)||isRedText(element))&&
+isPlainText(element))}function isComplaint(element){return matches(element,`[role=alert], ${INVALID_FIELDS}, [class*=error i], [class*=invalid i]`)||isRedText(element)}
+function isNamedAsMessage(element){return MESSAGE_NAME.test(unclobbered(element).getAttribute("class")??"")}function isRedText(element){const hasWords=[...unclobbered(
+element).childNodes].some(node=>node instanceof Text&&/\p{L}/u.test(node.data));if(!hasWords)return false;const{color,fontFamily}=getComputedStyle(element);return isRed(
+color)&&!fontFamily.includes("mono")}var isRed=oncePerTask(color=>{const canvas=new OffscreenCanvas(1,1).getContext("2d",{willReadFrequently:true});if(!canvas)return false;
+canvas.fillStyle=color;canvas.fillRect(0,0,1,1);const[red,green,blue]=canvas.getImageData(0,0,1,1).data;return red>150&&green<red*.45&&blue<red*.55});function isPlainText(element){
+return isShort(element)&&!closest(element,NOT_A_MESSAGE)&&!matches(element,FIELD_PARTS)&&queryIn(element,FIELD_PARTS).length===0}function isShort(element){return unclobbered(
+element).textContent.replace(/\s+/g," ").length<=2*MAX_MESSAGE_CHARS}function shortList(texts){const distinct=[...new Set(texts)].slice(0,10*MAX_MESSAGES);const whole=distinct.
+filter(text=>!distinct.some(other=>other!==text&&other.includes(text)));return whole.slice(0,MAX_MESSAGES).map(text=>clip(text,10*MAX_MESSAGE_CHARS))}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"];var HOVERED=":hover:not(:root)";var PRESSED=":act\
 ive:not(:root)";var GUARD_LIFETIME_MS=3e3;var guard=null;var holding=null;function prepareClick(id,align,willPress,offset){stopHolding();const target=elementOf(
 id);if(!target)return STALE_REF;if(willPress&&isDisabled(target))return obstacle("disabled","is disabled");if(target instanceof HTMLOptionElement&&target.closest(
 "select"))return{isOption:true};const areas=clickAreasOf(target);if(areas.length===0)return obstacle("not_visible","is hidden");const modal=topModal();if(modal&&
@@ -910,21 +914,21 @@ return isRedundant?null:rowOf(node,depth,clip(textOf2(node,()=>false,MAX_LABEL2)
 node,inner=>hasOwnRow(inner)||isMessage(inner)||inner.role==="heading",MAX_MESSAGE);return text||node.role!=="alert"?rowOf(node,depth,name2,clip(text,MAX_MESSAGE)):
 null}case"row":return controlsIn(node).some(({role})=>role==="gridcell")?rowOf(node,depth,"",""):null;case"group":case"radiogroup":return name2&&controlsIn(node).
 length>0?rowOf(node,depth,name2,""):null;default:return null}}function textInBox({element,name:name2}){const hasBorder=outer=>getComputedStyle(outer).borderBottomWidth!==
-"0px";const box=element instanceof HTMLInputElement?ancestorsOf(element).slice(0,5).find(hasBorder):void 0;const text=box&&boxOf(box).height<=MAX_BOX_HEIGHT?shownText(
-box):"";return containsText(name2,text)?"":text}function isMessage({role}){return role==="alert"||role.endsWith("dialog")}function isInsideControl(node){for(let outer=node.
-parent;outer;outer=outer.parent){if(outer.actionable&&!outer.states.includes("scrollable"))return true}return false}function duplicateContexts(root){const groups=new Map;
-for(const pending=controlsIn(root);pending.length>0;){const node=pending.pop();if(node.role==="option"||node.role==="iframe")continue;controlsIn(node,pending);if(node.
-role==="gridcell")continue;const key=`${node.role} ${node.name||textOf2(node,hasOwnRow,MAX_LABEL2)||labelBeside(node)}`;const group=groups.get(key)??[];groups.set(
-key,group);group.push(node)}const contexts=new Map;for(const duplicates of groups.values()){if(new Set(duplicates.map(destinationOf2)).size>1)addContexts(duplicates,
-contexts)}return contexts}function destinationOf2({element}){const href=element instanceof HTMLAnchorElement?element.getAttribute("href")??"":"";return element instanceof
-HTMLAnchorElement&&!/^(?:#$|javascript:)/.test(href)?element.href:element}function addContexts(duplicates,contexts){const duplicatesUnder=new Map;for(const duplicate of duplicates){
-for(let outer=duplicate.parent;outer;outer=outer.parent){duplicatesUnder.set(outer,(duplicatesUnder.get(outer)??0)+1)}}for(const duplicate of duplicates){let[row,
-context]=[duplicate,""];let isDistinguished=false;for(let outer=duplicate.parent;outer&&duplicatesUnder.get(outer)===1;outer=outer.parent){isDistinguished||=outer.
-actionable||contexts.has(outer)||outer.name!==""&&outer.role.endsWith("group");const isSection=outer.role==="list"||outer.role==="navigation";if(isSection||outer.
-role!=="row"&&controlsIn(outer).length>MAX_ROW_CONTROLS)break;const text=textOf2(outer,inner=>hasOwnRow(inner)||inner.role==="heading",MAX_ROW_TEXT);if(text.length>
-MAX_ROW_TEXT&&context)break;if(text!==context)[row,context]=[outer,text]}if(duplicate.role!=="link")context||=textBefore(duplicate);if(!isDistinguished&&/[\p{L}\p{N}]/u.
-test(context)&&!containsText(duplicate.name,context)){contexts.set(row,clip(context,80))}}}function textBefore(node){const siblings=node.parent?.children??[];const before=siblings[siblings.
-indexOf(node)-1];return typeof before==="string"?before.trim().slice(-80):""}var FOLDER_TIMEOUT_MS=5e3;var upload=null;function pickFileField(id,chooser){const element=chooser===null?elementOf(id):registeredEvenIfDetached(chooser);const field=element instanceof
+"0px";const box=element instanceof HTMLInputElement?ancestorsOf(element).slice(0,5).find(hasBorder):void 0;const text=box&&boxOf(box).height<=MAX_BOX_HEIGHT&&!matches(
+box,":has(a[href])")?shownText(box):"";return containsText(name2,text)?"":text}function isMessage({role}){return role==="alert"||role.endsWith("dialog")}function isInsideControl(node){
+for(let outer=node.parent;outer;outer=outer.parent){if(outer.actionable&&!outer.states.includes("scrollable"))return true}return false}function duplicateContexts(root){
+const groups=new Map;for(const pending=controlsIn(root);pending.length>0;){const node=pending.pop();if(node.role==="option"||node.role==="iframe")continue;controlsIn(
+node,pending);if(node.role==="gridcell")continue;const key=`${node.role} ${node.name||textOf2(node,hasOwnRow,MAX_LABEL2)||labelBeside(node)}`;const group=groups.
+get(key)??[];groups.set(key,group);group.push(node)}const contexts=new Map;for(const duplicates of groups.values()){if(new Set(duplicates.map(destinationOf2)).size>
+1)addContexts(duplicates,contexts)}return contexts}function destinationOf2({element}){const href=element instanceof HTMLAnchorElement?element.getAttribute("href")??
+"":"";return element instanceof HTMLAnchorElement&&!/^(?:#$|javascript:)/.test(href)?element.href:element}function addContexts(duplicates,contexts){const duplicatesUnder=new Map;
+for(const duplicate of duplicates){for(let outer=duplicate.parent;outer;outer=outer.parent){duplicatesUnder.set(outer,(duplicatesUnder.get(outer)??0)+1)}}for(const duplicate of duplicates){
+let[row,context]=[duplicate,""];let isDistinguished=false;for(let outer=duplicate.parent;outer&&duplicatesUnder.get(outer)===1;outer=outer.parent){isDistinguished||=
+outer.actionable||contexts.has(outer)||outer.name!==""&&outer.role.endsWith("group");const isSection=outer.role==="list"||outer.role==="navigation";if(isSection||
+outer.role!=="row"&&controlsIn(outer).length>MAX_ROW_CONTROLS)break;const text=textOf2(outer,inner=>hasOwnRow(inner)||inner.role==="heading",MAX_ROW_TEXT);if(text.
+length>MAX_ROW_TEXT&&context)break;if(text!==context)[row,context]=[outer,text]}if(duplicate.role!=="link")context||=textBefore(duplicate);if(!isDistinguished&&
+/[\p{L}\p{N}]/u.test(context)&&!containsText(duplicate.name,context)){contexts.set(row,clip(context,80))}}}function textBefore(node){const siblings=node.parent?.
+children??[];const before=siblings[siblings.indexOf(node)-1];return typeof before==="string"?before.trim().slice(-80):""}var FOLDER_TIMEOUT_MS=5e3;var upload=null;function pickFileField(id,chooser){const element=chooser===null?elementOf(id):registeredEvenIfDetached(chooser);const field=element instanceof
 HTMLLabelElement?element.control:element;if(!(field instanceof HTMLInputElement)||field.type!=="file"||isDisabled(field))return null;const current={field,taken:null};
 for(const listener of[window,field]){listener.addEventListener("input",()=>current.taken??=field.files?.length?[...field.files]:null,{capture:true,once:true})}upload=
 current;return{takesSeveral:field.multiple,takesFolder:field.webkitdirectory}}function fileField(){return upload?.field}async function awaitFolder(){if(upload&&

@@ -11,7 +11,7 @@ import { nextFrame } from './timing.js';
 
 const COMBOBOX = '[role=combobox], [aria-haspopup=listbox]';
 const OPTION = '[role=option]';
-const MAX_GAP_PX = 24;
+const MAX_GAP_PX = 60;
 const MAX_SCROLL_STEPS = 100;
 
 /**
@@ -51,7 +51,7 @@ export function offersChoices(field) {
  * @param {number} id
  */
 export function beginChoice(id) {
-  [widget, chosen] = [ancestorsOf(elementOf(id)).slice(0, 5), null];
+  [widget, chosen] = [ancestorsOf(elementOf(id) ?? focusedElement()).slice(0, 5), null];
   return widget.length > 0 && attribute(widget[0], 'aria-expanded') === 'true';
 }
 
@@ -95,8 +95,10 @@ function shownOptions() {
  * @param {Element} option
  */
 function isByTheBox(option) {
-  const own = ancestorsOf(option).filter((outer) => !contains(outer, widget[0]));
-  const [list, box] = [boxOf(own.at(-1) ?? option), boxOf(widget[0])];
+  if (widget.length === 0) return false;
+  const input = isConnected(widget[0]) ? widget[0] : (focusedElement() ?? widget[0]);
+  const own = ancestorsOf(option).filter((outer) => !contains(outer, input));
+  const [list, box] = [boxOf(own.at(-1) ?? option), boxOf(input)];
   const isAdjacent = Math.max(list.top - box.bottom, box.top - list.bottom) < MAX_GAP_PX &&
     list.left < box.right && box.left < list.right;
   return isAdjacent || own.some((outer) => /absolute|fixed/.test(getComputedStyle(outer).position));

@@ -142,8 +142,11 @@ function near(scopes, candidates) {
     for (const element of under.get(path[level]) ?? []) {
       const outers = paths.get(element) ?? [];
       const branch = outers.slice(0, outers.indexOf(path[level]));
-      const isInOtherItem = () => areSeparateItems(path[level - 1], branch[branch.length - 1]) ||
-        (!isTitle && branch.slice(1).some((outer) => matches(outer, ROWS_AND_CARDS) && hasOtherText(outer, element)));
+      // The scope's own row may hold a list of its parts, but an item like that row is a reply or a branch.
+      const isOtherItem = (/** @type {Element} */ outer) => matches(outer, ROWS_AND_CARDS) &&
+        (edge < 0 || tagOf(outer) === tagOf(path[edge])) && hasOtherText(outer, element);
+      const isInOtherItem = () =>
+        areSeparateItems(path[level - 1], branch[branch.length - 1]) || (!isTitle && branch.slice(1).some(isOtherItem));
       if (level === 0 || branch.length === 0 || !isInOtherItem()) found.set(element, candidates.get(element) ?? LOOSE);
     }
   }

@@ -11,6 +11,8 @@ const LIVE_REGIONS = `${ALERTS}, output, [aria-live=polite], [aria-live=assertiv
 const INVALID_FIELDS = '[aria-invalid=true]';
 /** Many pages use no ARIA for their messages, but nearly all of those name them in one of these ways. */
 const MESSAGE_NAME = /error|invalid|flash|toast|snackbar|alert|success|warning/i;
+const HIDING_CLASS = /hid(?:e|den)|d-none|invisible|opacity-0/i;
+const SHOWING_CLASS = /\b(?:show|shown|visible|open)\b/i;
 const NOT_A_MESSAGE = `a, button, [role=button], label:not(.error), pre, code, [contenteditable], [role=code],
   [role=grid], nav`;
 /** Forms also give a class such as `has-error` to the wrapper of a field and its label. */
@@ -70,8 +72,14 @@ function noteChanges(records) {
  */
 function mayReveal({ target, attributeName, oldValue }) {
   if (!(target instanceof Element) || attribute(target, String(attributeName)) === oldValue) return false;
-  if (attributeName === 'class') return isNamedAsMessage(target);
-  return oldValue !== null && (attributeName === 'hidden' || /display: ?none|visibility: ?hidden/.test(oldValue));
+  const old = oldValue ?? '';
+  if (attributeName === 'class') {
+    const isShownNow = SHOWING_CLASS.test(attribute(target, 'class') ?? '') && !SHOWING_CLASS.test(old);
+    return isNamedAsMessage(target) && (isShownNow || HIDING_CLASS.test(old) || !MESSAGE_NAME.test(old));
+  }
+  const wasHidden = attributeName === 'hidden' ? oldValue !== null : /display: ?none|visibility: ?hidden/.test(old);
+  // A panel that is opened may hold red text that is only content.
+  return wasHidden && (watch?.isSubmission || isNamedAsMessage(target) || isRedText(target));
 }
 
 /**

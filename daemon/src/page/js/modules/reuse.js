@@ -18,7 +18,7 @@ import { oncePerTask } from './timing.js';
  * @property {number} rewritten How many of them have another text now, or are gone.
  */
 
-/** @type {WeakMap<Element, {items: Item[], ownText: string} | {href: string, ownText: string}>} */
+/** @type {WeakMap<Element, {href: string, ownText: string, items: Item[]}>} */
 const remembered = new WeakMap();
 
 /** @type {(href: string) => Element[]} */
@@ -34,7 +34,7 @@ export function rememberItem(element) {
   const href = destinationOf(element);
   if (!href) return rememberWithItems(element);
   // A link's address says what it stands for, which saves looking at its list on pages with thousands of links.
-  remembered.set(element, { href, ownText: ownTextOf(element) });
+  remembered.set(element, { href, ownText: ownTextOf(element), items: [] });
   // That is not so if each row links to the same hidden dialog, as with `#confirm`.
   if (href.startsWith('#') && !isPlaceInPage(href) && closest(element, ITEMS)) {
     const same = linksRememberedWith(href);
@@ -44,15 +44,16 @@ export function rememberItem(element) {
 
 /** @param {Element} element */
 function rememberWithItems(element) {
-  remembered.set(element, { items: itemsAround(element).map(itemNow), ownText: ownTextOf(element) });
+  const items = itemsAround(element).map(itemNow);
+  remembered.set(element, { href: destinationOf(element), ownText: ownTextOf(element), items });
 }
 
 /** @param {Element} element */
 export function isReused(element) {
   const was = remembered.get(element);
   if (!was) return false;
-  if ('items' in was) return was.items.some((item) => showsAnotherItem(item, element, was.ownText));
-  if (destinationOf(element) === was.href) return false;
+  if (was.items.some((item) => showsAnotherItem(item, element, was.ownText))) return true;
+  if (!was.href || destinationOf(element) === was.href) return false;
   // A link such as Next gets a new address without being reused. It keeps its text, and has no row of other text.
   const hasNewText = ownTextOf(element) !== was.ownText;
   return itemsAround(element).some((item) => hasNewText || (matches(item, ITEMS) && hasOtherText(item, element)));
@@ -90,7 +91,10 @@ function hasMovedWithScroll(was, now) {
  * @param {Item} now
  * @param {ListChange} change
  */
-function hasShifted(was, now, { left, came, contents }) {
+function hasShifted(was, now, { left, came, contents, size }) {
+  // Typing can give a field the value that another had, so values count only if a row came or went, or they swapped.
+  const isSwap = [...left].every((content) => came.has(content));
+  if (was.text === now.text && size === now.list.items.size && !isSwap) return false;
   const isShared = [was, now].some(({ content }) => Number(contents.get(content)) > 1);
   return (left.has(now.content) || came.has(was.content)) && !(isShared && was.isButtonText);
 }
@@ -107,9 +111,10 @@ function hasLostItsName(was, now, { words, size, rewritten }, element, ownText) 
   const kept = new Set(wordsIn(now.text));
   const distinct = wordsIn(was.text).filter((word) => words.get(word) === 1);
   const names = [distinct.find(hasLetter) ?? distinct.at(0) ?? []].flat();
-  // If no row has stayed, the whole title counts, so that "Invoice 1001" differs from "Invoice 2002". A short number
-  // is more likely a count.
-  if (rewritten === size) names.push(...titleWordsIn(was.text).filter((word) => hasLetter(word) || word.length > 2));
+  // If no row has stayed, the whole title counts, so that "Ann Lee" differs from "Ann Kim". In a list of one, so does a
+  // long number, as in "Invoice 1001". Other numbers are more likely counts or prices.
+  const isName = (/** @type {string} */ word) => hasLetter(word) || (size === 1 && word.length > 3);
+  if (rewritten === size) names.push(...titleWordsIn(was.text).filter(isName));
   const lost = names.filter((word) => !kept.has(word));
   if (lost.length === 0) return false;
   // A control may change its own label, and the text around a combobox is often its own value.
@@ -138,14 +143,15 @@ const changeOf = oncePerTask((before) => oncePerTask((after) => {
 }));
 
 /**
- * The first two words of the item's title. A word in a later text node is more likely a status, but frameworks give a
- * number its own node.
+ * The first two words of the item's title. A word after a colon or in a later text node is more likely a status, but
+ * frameworks give a number its own node.
  * @param {string} text
  */
 function titleWordsIn(text) {
   const nodes = text.split(NODE_BREAK);
   const [title = '', next = ''] = nodes.slice(Math.max(nodes.findIndex(hasLetter), 0));
-  return wordsIn(/^\d+$/.test(next) && /[ #]$/.test(title) ? title + next : title).slice(0, 2);
+  const whole = /^\d+$/.test(next) && /[ #]$/.test(title) ? title + next : title;
+  return wordsIn(whole.split(':')[0]).slice(0, 2);
 }
 
 /** @param {string} text */

@@ -1,5 +1,5 @@
 // The short snapshot: the controls, and just enough context to use them.
-import { ancestorsOf, boxOf, clip, shownText } from './dom.js';
+import { ancestorsOf, boxOf, clip, matches, shownText } from './dom.js';
 import { labelBeside } from './hints.js';
 import { addTextRows, containsText, controlsIn, hasOwnRow, rowOf, textOf } from './rows.js';
 
@@ -88,7 +88,7 @@ function shortRow(node, depth) {
 function textInBox({ element, name }) {
   const hasBorder = (/** @type {Element} */ outer) => getComputedStyle(outer).borderBottomWidth !== '0px';
   const box = element instanceof HTMLInputElement ? ancestorsOf(element).slice(0, 5).find(hasBorder) : undefined;
-  const text = box && boxOf(box).height <= MAX_BOX_HEIGHT ? shownText(box) : '';
+  const text = box && boxOf(box).height <= MAX_BOX_HEIGHT && !matches(box, ':has(a[href])') ? shownText(box) : '';
   return containsText(name, text) ? '' : text;
 }
 
