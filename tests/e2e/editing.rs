@@ -108,7 +108,7 @@ fn a_code_editor_with_no_model_keeps_its_text_through_two_inserts() {
 fn a_combobox_never_picks_from_another_list() {
     let (agent, site) = open(
         "<input role=combobox aria-label=Named aria-controls=own><ul id=own role=listbox></ul>\
-         <input role=combobox aria-label=Bare><h1>Trips</h1><ul role=listbox><li role=option onclick=report(1)>Paris</ul>",
+         <input role=combobox aria-label=Bare><div role=combobox><p role=option onclick=report(2)>Paris</div><h1>Trips</h1><ul role=listbox><li role=option onclick=report(1)>Paris</ul>",
     );
     agent.fill("Named", "Paris");
     agent.fill("Bare", "Paris");

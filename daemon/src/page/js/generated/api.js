@@ -277,32 +277,34 @@ complete], [type=search]")){return idOf(field)}const lists=ownLists();const sear
 referencedBy(input,"aria-controls").some(list=>lists.includes(list)));return search?idOf(search):0}function ownLists(){const owners=[focusedElement(),...widget].
 flatMap(each=>each??[]);return owners.flatMap(owner=>["aria-controls","aria-owns"].flatMap(name2=>referencedBy(owner,name2)))}function shownOptions(){const hasArea=element=>boxOf(
 element).width>1&&boxOf(element).height>1;const isShown2=element=>isVisible(element)&&hasArea(element);const lists=ownLists().filter(list=>!list.contains(widget[0]));
-if(lists.length===0)return queryAll(OPTION).filter(isShown2).filter(isByTheBox);const options=lists.flatMap(list=>queryIn(list,`${OPTION}, [role=treeitem], [rol\
-e=menuitem]`));if(options.some(isShown2))return options.filter(isShown2);const standIn=lists.find(list=>isVisible(list)&&!hasArea(list)&&queryIn(list,OPTION).length>
+if(lists.length===0)return optionsByTheBox(queryAll(OPTION).filter(isShown2));const options=lists.flatMap(list=>queryIn(list,`${OPTION}, [role=treeitem], [role=\
+menuitem]`));if(options.some(isShown2))return options.filter(isShown2);const standIn=lists.find(list=>isVisible(list)&&!hasArea(list)&&queryIn(list,OPTION).length>
 0);const popup=standIn?.parentElement;const texts=popup&&!popup.contains(widget[0])?textNodesIn(popup):[];const holders=texts.flatMap(({data,parentElement})=>data.
-trim()&&parentElement||[]);return[...new Set(holders)].filter(row=>isShown2(row)&&!standIn?.contains(row))}function isByTheBox(option){if(widget.length===0)return false;
-const input=isConnected(widget[0])?widget[0]:focusedElement()??widget[0];const own=ancestorsOf(option).filter(outer=>!contains(outer,input));const[list,box]=[boxOf(
-own.at(-1)??option),boxOf(input)];const isAdjacent=Math.max(list.top-box.bottom,box.top-list.bottom)<MAX_GAP_PX&&list.left<box.right&&box.left<list.right;return isAdjacent||
-own.some(outer=>/absolute|fixed/.test(getComputedStyle(outer).position))}async function findOptionByScrolling(label){const first=findOption(label);const drawn=shownOptions();
-const pane=ancestorsOf(drawn[0]??null).slice(1,8).find(outer=>!contains(outer,widget[0])&&outer.scrollHeight>outer.clientHeight+20&&getComputedStyle(outer).overflowY!==
-"visible");if("id"in first||!pane)return first;const height=boxOf(drawn[drawn.length-1]).bottom-boxOf(drawn[0]).top;for(let step=0;step<MAX_SCROLL_STEPS&&height<
-pane.scrollHeight-40;step++){const top2=step*pane.clientHeight*.9;if(top2>pane.scrollHeight)break;pane.scrollTo({top:top2,behavior:"instant"});await nextFrame();
-await nextFrame();const found=findOption(label);if("id"in found)return found}return first}function findOption(label){const elements=shownOptions().filter(each=>!isDisabled(
-each));const options=elements.flatMap(element=>{const firstLine=element instanceof HTMLElement?element.innerText.trim().split("\n")[0]:"";const labels=new Set([
-shownText(element),nameOf(element,"option"),collapseWhitespace(firstLine)]);return[...labels].map(each=>({element,label:each}))});const found=optionNamed(options,
-label);const same=new Set(options.filter(option=>option.label===found?.label).map(({element})=>element));const distinct=new Set([...same].map(shownText)).size;if(!found||
-distinct>1){const isOpen=widget.some(outer=>attribute(outer,"aria-expanded")==="true");return{offered:listChoices(elements.map(shownText)),count:elements.length,
-isOpen}}chosen=found.element;isMultiple=closest(chosen,"[aria-multiselectable=true]")!==null;const isSelected=isMultiple&&matches(chosen,"[aria-selected=true]")&&
-(isMarkedAsChosen(chosen)||showsLabel(found.label));return{id:idOf(chosen),label:found.label,isSelected}}function choiceOutcome(label){const option=listedChoice();
-if(showsLabel(label)||option&&isMarkedAsChosen(option))return"taken";return option&&!matches(option,"[aria-selected=true]")?"ignored":"unclear"}function listedChoice(){
-return chosen&&isConnected(chosen)&&isVisible(chosen)?chosen:null}function keptOnlyLastChoice(labels){const shown=labels.filter(showsLabel);return!isMultiple&&labels.
-length>1&&shown.length===1&&shown[0]===labels.at(-1)&&!widget.slice(0,3).some(outer=>isConnected(outer)&&/\+ ?\d/.test(shownText(outer)))}function showsLabel(label){
-const isOwn=other=>!isConnected(widget[0])||other.contains(widget[0])||widget[0].contains(other);const box=widget.findLast(outer=>isConnected(outer)&&!isRootOrBody(
-outer)&&queryIn(outer,"[role=combobox]").every(isOwn));if(!box)return false;const option=listedChoice();const list=option&&(closest(option,"[role=listbox]")??option);
-const nodes=textNodesIn(box).filter(({parentElement:parent})=>parent&&isVisible(parent)&&!list?.contains(parent)&&!closest(parent,"[aria-live], option"));const inputs=isMultiple?
-[]:[box,...queryIn(box,"input")].filter(each=>each instanceof HTMLInputElement);const texts=[collapseWhitespace(nodes.map(({data})=>data).join("")),...inputs.map(
-valueOf)];return texts.some(text=>text.includes(label))}function isMarkedAsChosen(option){const owners=[focusedElement(),...widget].flatMap(each=>each??[]);const isHighlighted=owners.
-some(owner=>attribute(owner,"aria-activedescendant")===option.id);return closest(option,`[aria-checked=true]${isHighlighted?"":", [aria-selected=true]"}`)!==null}var SAMPLE_POINTS=[.5,.2,.8,.04,.96].flatMap(x=>[.5,.2,.8].map(y=>({x,y})));var MAX_FRAGMENTS=8;function renderedBoxes(element){const hasArea=box=>box.width>0&&
+trim()&&parentElement||[]);return[...new Set(holders)].filter(row=>isShown2(row)&&!standIn?.contains(row))}function optionsByTheBox(options){const box=widget[0]&&
+isConnected(widget[0])?widget[0]:focusedElement();if(!box)return[];const outside=option=>ancestorsOf(option).filter(outer=>!contains(outer,box));const free=options.
+filter(option=>!outside(option).some(outer=>matches(outer,"[role=combobox]")));const floats=outer=>/absolute|fixed/.test(getComputedStyle(outer).position);const sure=free.
+filter(option=>contains(box,option)||outside(option).some(floats));const isAdjacent=option=>{const[list,own]=[boxOf(outside(option).at(-1)??option),boxOf(box)];
+return Math.max(list.top-own.bottom,own.top-list.bottom)<MAX_GAP_PX&&list.left<own.right&&own.left<list.right};return sure.length>0?sure:free.filter(isAdjacent)}
+async function findOptionByScrolling(label){const first=findOption(label);const drawn=shownOptions();const pane=ancestorsOf(drawn[0]??null).slice(1,8).find(outer=>!contains(
+outer,widget[0])&&outer.scrollHeight>outer.clientHeight+20&&getComputedStyle(outer).overflowY!=="visible");if("id"in first||!pane)return first;const height=boxOf(
+drawn[drawn.length-1]).bottom-boxOf(drawn[0]).top;for(let step=0;step<MAX_SCROLL_STEPS&&height<pane.scrollHeight-40;step++){const top2=step*pane.clientHeight*.9;
+if(top2>pane.scrollHeight)break;pane.scrollTo({top:top2,behavior:"instant"});await nextFrame();await nextFrame();const found=findOption(label);if("id"in found)return found}
+return first}function findOption(label){const elements=shownOptions().filter(each=>!isDisabled(each));const options=elements.flatMap(element=>{const firstLine=element instanceof
+HTMLElement?element.innerText.trim().split("\n")[0]:"";const labels=new Set([shownText(element),nameOf(element,"option"),collapseWhitespace(firstLine)]);return[
+...labels].map(each=>({element,label:each}))});const found=optionNamed(options,label);const same=new Set(options.filter(option=>option.label===found?.label).map(
+({element})=>element));const distinct=new Set([...same].map(shownText)).size;if(!found||distinct>1){const isOpen=widget.some(outer=>attribute(outer,"aria-expand\
+ed")==="true");return{offered:listChoices(elements.map(shownText)),count:elements.length,isOpen}}chosen=found.element;isMultiple=closest(chosen,"[aria-multisele\
+ctable=true]")!==null;const isSelected=isMultiple&&matches(chosen,"[aria-selected=true]")&&(isMarkedAsChosen(chosen)||showsLabel(found.label));return{id:idOf(chosen),
+label:found.label,isSelected}}function choiceOutcome(label){const option=listedChoice();if(showsLabel(label)||option&&isMarkedAsChosen(option))return"taken";return option&&
+!matches(option,"[aria-selected=true]")?"ignored":"unclear"}function listedChoice(){return chosen&&isConnected(chosen)&&isVisible(chosen)?chosen:null}function keptOnlyLastChoice(labels){
+const shown=labels.filter(showsLabel);return!isMultiple&&labels.length>1&&shown.length===1&&shown[0]===labels.at(-1)&&!widget.slice(0,3).some(outer=>isConnected(
+outer)&&/\+ ?\d/.test(shownText(outer)))}function showsLabel(label){const isOwn=other=>!isConnected(widget[0])||other.contains(widget[0])||widget[0].contains(other);
+const box=widget.findLast(outer=>isConnected(outer)&&!isRootOrBody(outer)&&queryIn(outer,"[role=combobox]").every(isOwn));if(!box)return false;const option=listedChoice();
+const list=option&&(closest(option,"[role=listbox]")??option);const nodes=textNodesIn(box).filter(({parentElement:parent})=>parent&&isVisible(parent)&&!list?.contains(
+parent)&&!closest(parent,"[aria-live], option"));const inputs=isMultiple?[]:[box,...queryIn(box,"input")].filter(each=>each instanceof HTMLInputElement);const texts=[
+collapseWhitespace(nodes.map(({data})=>data).join("")),...inputs.map(valueOf)];return texts.some(text=>text.includes(label))}function isMarkedAsChosen(option){const owners=[
+focusedElement(),...widget].flatMap(each=>each??[]);const isHighlighted=owners.some(owner=>attribute(owner,"aria-activedescendant")===option.id||owner instanceof
+HTMLInputElement&&owner.value!=="");return closest(option,`[aria-checked=true]${isHighlighted?"":", [aria-selected=true]"}`)!==null}var SAMPLE_POINTS=[.5,.2,.8,.04,.96].flatMap(x=>[.5,.2,.8].map(y=>({x,y})));var MAX_FRAGMENTS=8;function renderedBoxes(element){const hasArea=box=>box.width>0&&
 box.height>0;const own=[...unclobbered(element).getClientRects()].filter(hasArea);if(own.length>0)return own;const isStretched=["::before","::after"].some(pseudo=>getComputedStyle(
 element,pseudo).position==="absolute");if(isStretched&&element instanceof HTMLElement&&element.offsetParent)return[boxOf(element.offsetParent)];const boxesOf=child=>{
 if(child instanceof Element)return renderedBoxes(child);const range=new Range;range.selectNode(child);return[...range.getClientRects()].filter(hasArea)};return childrenOf(

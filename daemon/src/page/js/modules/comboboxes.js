@@ -79,7 +79,7 @@ function shownOptions() {
   const hasArea = (/** @type {Element} */ element) => boxOf(element).width > 1 && boxOf(element).height > 1;
   const isShown = (/** @type {Element} */ element) => isVisible(element) && hasArea(element);
   const lists = ownLists().filter((list) => !list.contains(widget[0]));
-  if (lists.length === 0) return queryAll(OPTION).filter(isShown).filter(isByTheBox);
+  if (lists.length === 0) return optionsByTheBox(queryAll(OPTION).filter(isShown));
   const options = lists.flatMap((list) => queryIn(list, `${OPTION}, [role=treeitem], [role=menuitem]`));
   if (options.some(isShown)) return options.filter(isShown);
   // Some boxes name a list that is only for screen readers, and draw rows with no role beside it.
@@ -91,17 +91,23 @@ function shownOptions() {
 }
 
 /**
- * For a box that names no list: whether an option is in a popup, or in a list just above or below the box.
- * @param {Element} option
+ * For a box that names no list: the options inside it or in a popup or, if there are none, those in a list just below
+ * or above it. Another combobox may list its own choices as options, and those never count.
+ * @param {Element[]} options
  */
-function isByTheBox(option) {
-  if (widget.length === 0) return false;
-  const input = isConnected(widget[0]) ? widget[0] : (focusedElement() ?? widget[0]);
-  const own = ancestorsOf(option).filter((outer) => !contains(outer, input));
-  const [list, box] = [boxOf(own.at(-1) ?? option), boxOf(input)];
-  const isAdjacent = Math.max(list.top - box.bottom, box.top - list.bottom) < MAX_GAP_PX &&
-    list.left < box.right && box.left < list.right;
-  return isAdjacent || own.some((outer) => /absolute|fixed/.test(getComputedStyle(outer).position));
+function optionsByTheBox(options) {
+  const box = widget[0] && isConnected(widget[0]) ? widget[0] : focusedElement();
+  if (!box) return [];
+  const outside = (/** @type {Element} */ option) => ancestorsOf(option).filter((outer) => !contains(outer, box));
+  const free = options.filter((option) => !outside(option).some((outer) => matches(outer, '[role=combobox]')));
+  const floats = (/** @type {Element} */ outer) => /absolute|fixed/.test(getComputedStyle(outer).position);
+  const sure = free.filter((option) => contains(box, option) || outside(option).some(floats));
+  const isAdjacent = (/** @type {Element} */ option) => {
+    const [list, own] = [boxOf(outside(option).at(-1) ?? option), boxOf(box)];
+    return Math.max(list.top - own.bottom, own.top - list.bottom) < MAX_GAP_PX &&
+      list.left < own.right && own.left < list.right;
+  };
+  return sure.length > 0 ? sure : free.filter(isAdjacent);
 }
 
 /**
@@ -203,11 +209,13 @@ function showsLabel(label) {
 }
 
 /**
- * Some lists mark the highlighted option as selected, so that mark counts only on the others.
+ * Some lists mark the highlighted option as selected, so that mark counts only on the others. A search highlights its
+ * best match, and may say so only later.
  * @param {Element} option
  */
 function isMarkedAsChosen(option) {
   const owners = [focusedElement(), ...widget].flatMap((each) => each ?? []);
-  const isHighlighted = owners.some((owner) => attribute(owner, 'aria-activedescendant') === option.id);
+  const isHighlighted = owners.some((owner) => attribute(owner, 'aria-activedescendant') === option.id ||
+    (owner instanceof HTMLInputElement && owner.value !== ''));
   return closest(option, `[aria-checked=true]${isHighlighted ? '' : ', [aria-selected=true]'}`) !== null;
 }
