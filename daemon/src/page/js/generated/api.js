@@ -9,25 +9,26 @@ return node instanceof HTMLFormElement?new Proxy(node,THROUGH_PROTOTYPE):node}va
 element).getAttribute(name2);var matches=(element,selector)=>unclobbered(element).matches(selector);var boxOf=element=>unclobbered(element).getBoundingClientRect();
 var isRendered=(element,options)=>unclobbered(element).checkVisibility(options);var isVisible=element=>isRendered(element,{visibilityProperty:true});var closest=(element,selector)=>unclobbered(
 element).closest(selector);var queryIn=(element,selector)=>[...unclobbered(element).querySelectorAll(selector)];var scrollIntoView=(element,options)=>unclobbered(
-element).scrollIntoView(options);var animationsOf=element=>unclobbered(element).getAnimations();var isConnected=node=>unclobbered(node).isConnected;var rootOf=node=>unclobbered(
-node).getRootNode();var isRootOrBody=element=>element instanceof HTMLBodyElement?element===document.body:element instanceof HTMLHtmlElement&&element===document.
-documentElement;var closedRoots=new WeakMap;function shadowOf(element){return unclobbered(element).shadowRoot??closedRoots.get(element)??null}function childrenOf(element){
-const children=element instanceof HTMLSlotElement?element.assignedNodes():[];if(children.length>0)return children;const first=unclobbered(shadowOf(element)??element).
-firstChild;for(let child=first;child;child=unclobbered(child).nextSibling)children.push(child);return children}function contentsOf(element){const hasElements=unclobbered(
-element).firstElementChild||shadowOf(element)||element instanceof HTMLSlotElement;if(hasElements)return childrenOf(element);const text=unclobbered(element).textContent;
-return text?[text]:[]}function parentOf(element){const parent=unclobbered(element).parentNode;if(parent instanceof ShadowRoot)return parent.host;if(!(parent instanceof
-Element))return null;const closedSlots=[...closedRoots.get(parent)?.querySelectorAll("slot")??[]];return unclobbered(element).assignedSlot??closedSlots.find(slot=>slot.
-assignedNodes().includes(element))??parent}function ancestorsOf(element){const ancestors=[];for(let step=element;step;step=parentOf(step))ancestors.push(step);return ancestors}
-function focusedElement(){let focused=document.activeElement;for(let inner;focused&&(inner=shadowOf(focused)?.activeElement);)focused=inner;return focused}function elementAt({
-x,y}){let hit=document.elementFromPoint(x,y);for(let root;hit&&(root=shadowOf(hit));){const scope=root;let inner=scope.elementFromPoint(x,y);if(inner===hit)inner=
-scope.elementsFromPoint(x,y).find(element=>rootOf(element)===scope)??null;if(!inner||rootOf(inner)!==scope)break;hit=inner}return hit}function allRoots(visit2){
-const roots=[document];for(const root of roots){const elements=root.querySelectorAll("*");for(let index=0,count=elements.length;index<count;index++){const shadow=shadowOf(
-elements[index]);if(shadow)roots.push(shadow);visit2?.(elements[index])}}hadShadowRoots=roots.length>1;return roots}var hadShadowRoots=true;function queryAll(selector){
-return(hadShadowRoots?allRoots():[document]).flatMap(root=>[...root.querySelectorAll(selector)])}function contains(outer,inner){return ancestorsOf(inner).includes(
-outer)}function referencedBy(element,name2){const ids=attribute(element,name2)?.split(/\s+/)??[];return ids.flatMap(id=>rootOf(element).getElementById(id)??[])}
-function textNodesIn(root){const walker=document.createTreeWalker(root,NodeFilter.SHOW_TEXT);const nodes=[];while(walker.nextNode())nodes.push(walker.currentNode);
-return nodes}function shownText(element){return collapseWhitespace(element instanceof HTMLElement?unclobbered(element).innerText:element.textContent)}function collapseWhitespace(text){
-return text.replace(/\s+/g," ").trim()}function clip(text,limit){return text.length>limit?`${text.slice(0,limit).replace(/[\ud800-\udbff]$/,"")}\u2026`:text}var SHADOW_HOST=/-|^(?:article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$/;var MAX_CUSTOM_ELEMENTS=300;var frameIds=new WeakMap;var internals=new WeakMap;
+element).scrollIntoView(options);var animationsOf=element=>unclobbered(element).getAnimations();var isOutOfFlow=element=>/absolute|fixed/.test(getComputedStyle(
+element).position);var isConnected=node=>unclobbered(node).isConnected;var rootOf=node=>unclobbered(node).getRootNode();var isRootOrBody=element=>element instanceof
+HTMLBodyElement?element===document.body:element instanceof HTMLHtmlElement&&element===document.documentElement;var closedRoots=new WeakMap;function shadowOf(element){
+return unclobbered(element).shadowRoot??closedRoots.get(element)??null}function childrenOf(element){const children=element instanceof HTMLSlotElement?element.assignedNodes():
+[];if(children.length>0)return children;const first=unclobbered(shadowOf(element)??element).firstChild;for(let child=first;child;child=unclobbered(child).nextSibling)
+children.push(child);return children}function contentsOf(element){const hasElements=unclobbered(element).firstElementChild||shadowOf(element)||element instanceof
+HTMLSlotElement;if(hasElements)return childrenOf(element);const text=unclobbered(element).textContent;return text?[text]:[]}function parentOf(element){const parent=unclobbered(
+element).parentNode;if(parent instanceof ShadowRoot)return parent.host;if(!(parent instanceof Element))return null;const closedSlots=[...closedRoots.get(parent)?.
+querySelectorAll("slot")??[]];return unclobbered(element).assignedSlot??closedSlots.find(slot=>slot.assignedNodes().includes(element))??parent}function ancestorsOf(element){
+const ancestors=[];for(let step=element;step;step=parentOf(step))ancestors.push(step);return ancestors}function focusedElement(){let focused=document.activeElement;
+for(let inner;focused&&(inner=shadowOf(focused)?.activeElement);)focused=inner;return focused}function elementAt({x,y}){let hit=document.elementFromPoint(x,y);for(let root;hit&&
+(root=shadowOf(hit));){const scope=root;let inner=scope.elementFromPoint(x,y);if(inner===hit)inner=scope.elementsFromPoint(x,y).find(element=>rootOf(element)===
+scope)??null;if(!inner||rootOf(inner)!==scope)break;hit=inner}return hit}function allRoots(visit2){const roots=[document];for(const root of roots){const elements=root.
+querySelectorAll("*");for(let index=0,count=elements.length;index<count;index++){const shadow=shadowOf(elements[index]);if(shadow)roots.push(shadow);visit2?.(elements[index])}}
+hadShadowRoots=roots.length>1;return roots}var hadShadowRoots=true;function queryAll(selector){return(hadShadowRoots?allRoots():[document]).flatMap(root=>[...root.
+querySelectorAll(selector)])}function contains(outer,inner){return ancestorsOf(inner).includes(outer)}function referencedBy(element,name2){const ids=attribute(element,
+name2)?.split(/\s+/)??[];return ids.flatMap(id=>rootOf(element).getElementById(id)??[])}function textNodesIn(root){const walker=document.createTreeWalker(root,NodeFilter.
+SHOW_TEXT);const nodes=[];while(walker.nextNode())nodes.push(walker.currentNode);return nodes}function shownText(element){return collapseWhitespace(element instanceof
+HTMLElement?unclobbered(element).innerText:element.textContent)}function collapseWhitespace(text){return text.replace(/\s+/g," ").trim()}function clip(text,limit){
+return text.length>limit?`${text.slice(0,limit).replace(/[\ud800-\udbff]$/,"")}\u2026`:text}var SHADOW_HOST=/-|^(?:article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$/;var MAX_CUSTOM_ELEMENTS=300;var frameIds=new WeakMap;var internals=new WeakMap;
 var elementsByDevToolsKey=new Map;var documentKey=0;function registerNodes(keys,...nodes){nodes.forEach((node,index)=>{const key=keys[index];if(node instanceof ShadowRoot)
 closedRoots.set(node.host,node);if(node===document)documentKey=key;if(!(node instanceof Element))return;elementsByDevToolsKey.set(key,new WeakRef(node));if(typeof key===
 "string")frameIds.set(node,key)})}function registeredElement(key){const element=registeredEvenIfDetached(key);return element&&isConnected(element)?element:null}
@@ -282,29 +283,29 @@ menuitem]`));if(options.some(isShown2))return options.filter(isShown2);const sta
 0);const popup=standIn?.parentElement;const texts=popup&&!popup.contains(widget[0])?textNodesIn(popup):[];const holders=texts.flatMap(({data,parentElement})=>data.
 trim()&&parentElement||[]);return[...new Set(holders)].filter(row=>isShown2(row)&&!standIn?.contains(row))}function optionsByTheBox(options){const box=widget[0]&&
 isConnected(widget[0])?widget[0]:focusedElement();if(!box)return[];const outside=option=>ancestorsOf(option).filter(outer=>!contains(outer,box));const free=options.
-filter(option=>!outside(option).some(outer=>matches(outer,"[role=combobox]")));const floats=outer=>/absolute|fixed/.test(getComputedStyle(outer).position);const sure=free.
-filter(option=>contains(box,option)||outside(option).some(floats));const isAdjacent=option=>{const[list,own]=[boxOf(outside(option).at(-1)??option),boxOf(box)];
-return Math.max(list.top-own.bottom,own.top-list.bottom)<MAX_GAP_PX&&list.left<own.right&&own.left<list.right};return sure.length>0?sure:free.filter(isAdjacent)}
-async function findOptionByScrolling(label){const first=findOption(label);const drawn=shownOptions();const pane=ancestorsOf(drawn[0]??null).slice(1,8).find(outer=>!contains(
-outer,widget[0])&&outer.scrollHeight>outer.clientHeight+20&&getComputedStyle(outer).overflowY!=="visible");if("id"in first||!pane)return first;const height=boxOf(
-drawn[drawn.length-1]).bottom-boxOf(drawn[0]).top;for(let step=0;step<MAX_SCROLL_STEPS&&height<pane.scrollHeight-40;step++){const top2=step*pane.clientHeight*.9;
-if(top2>pane.scrollHeight)break;pane.scrollTo({top:top2,behavior:"instant"});await nextFrame();await nextFrame();const found=findOption(label);if("id"in found)return found}
-return first}function findOption(label){const elements=shownOptions().filter(each=>!isDisabled(each));const options=elements.flatMap(element=>{const firstLine=element instanceof
-HTMLElement?element.innerText.trim().split("\n")[0]:"";const labels=new Set([shownText(element),nameOf(element,"option"),collapseWhitespace(firstLine)]);return[
-...labels].map(each=>({element,label:each}))});const found=optionNamed(options,label);const same=new Set(options.filter(option=>option.label===found?.label).map(
-({element})=>element));const distinct=new Set([...same].map(shownText)).size;if(!found||distinct>1){const isOpen=widget.some(outer=>attribute(outer,"aria-expand\
-ed")==="true");return{offered:listChoices(elements.map(shownText)),count:elements.length,isOpen}}chosen=found.element;isMultiple=closest(chosen,"[aria-multisele\
-ctable=true]")!==null;const isSelected=isMultiple&&matches(chosen,"[aria-selected=true]")&&(isMarkedAsChosen(chosen)||showsLabel(found.label));return{id:idOf(chosen),
-label:found.label,isSelected}}function choiceOutcome(label){const option=listedChoice();if(showsLabel(label)||option&&isMarkedAsChosen(option))return"taken";return option&&
-!matches(option,"[aria-selected=true]")?"ignored":"unclear"}function listedChoice(){return chosen&&isConnected(chosen)&&isVisible(chosen)?chosen:null}function keptOnlyLastChoice(labels){
-const shown=labels.filter(showsLabel);return!isMultiple&&labels.length>1&&shown.length===1&&shown[0]===labels.at(-1)&&!widget.slice(0,3).some(outer=>isConnected(
-outer)&&/\+ ?\d/.test(shownText(outer)))}function showsLabel(label){const isOwn=other=>!isConnected(widget[0])||other.contains(widget[0])||widget[0].contains(other);
-const box=widget.findLast(outer=>isConnected(outer)&&!isRootOrBody(outer)&&queryIn(outer,"[role=combobox]").every(isOwn));if(!box)return false;const option=listedChoice();
-const list=option&&(closest(option,"[role=listbox]")??option);const nodes=textNodesIn(box).filter(({parentElement:parent})=>parent&&isVisible(parent)&&!list?.contains(
-parent)&&!closest(parent,"[aria-live], option"));const inputs=isMultiple?[]:[box,...queryIn(box,"input")].filter(each=>each instanceof HTMLInputElement);const texts=[
-collapseWhitespace(nodes.map(({data})=>data).join("")),...inputs.map(valueOf)];return texts.some(text=>text.includes(label))}function isMarkedAsChosen(option){const owners=[
-focusedElement(),...widget].flatMap(each=>each??[]);const isHighlighted=owners.some(owner=>attribute(owner,"aria-activedescendant")===option.id||owner instanceof
-HTMLInputElement&&owner.value!=="");return closest(option,`[aria-checked=true]${isHighlighted?"":", [aria-selected=true]"}`)!==null}var SAMPLE_POINTS=[.5,.2,.8,.04,.96].flatMap(x=>[.5,.2,.8].map(y=>({x,y})));var MAX_FRAGMENTS=8;function renderedBoxes(element){const hasArea=box=>box.width>0&&
+filter(option=>!outside(option).some(outer=>matches(outer,"[role=combobox]")));const sure=free.filter(option=>contains(box,option)||outside(option).some(isOutOfFlow));
+const isAdjacent=option=>{const[list,own]=[boxOf(outside(option).at(-1)??option),boxOf(box)];return Math.max(list.top-own.bottom,own.top-list.bottom)<MAX_GAP_PX&&
+list.left<own.right&&own.left<list.right};return sure.length>0?sure:free.filter(isAdjacent)}async function findOptionByScrolling(label){const first=findOption(label);
+const drawn=shownOptions();const pane=ancestorsOf(drawn[0]??null).slice(1,8).find(outer=>!contains(outer,widget[0])&&outer.scrollHeight>outer.clientHeight+20&&getComputedStyle(
+outer).overflowY!=="visible");if("id"in first||!pane)return first;const height=boxOf(drawn[drawn.length-1]).bottom-boxOf(drawn[0]).top;for(let step=0;step<MAX_SCROLL_STEPS&&
+height<pane.scrollHeight-40;step++){const top2=step*pane.clientHeight*.9;if(top2>pane.scrollHeight)break;pane.scrollTo({top:top2,behavior:"instant"});await nextFrame();
+await nextFrame();const found=findOption(label);if("id"in found)return found}return first}function findOption(label){const elements=shownOptions().filter(each=>!isDisabled(
+each));const options=elements.flatMap(element=>{const firstLine=element instanceof HTMLElement?element.innerText.trim().split("\n")[0]:"";const labels=new Set([
+shownText(element),nameOf(element,"option"),collapseWhitespace(firstLine)]);return[...labels].map(each=>({element,label:each}))});const found=optionNamed(options,
+label);const same=new Set(options.filter(option=>option.label===found?.label).map(({element})=>element));const distinct=new Set([...same].map(shownText)).size;if(!found||
+distinct>1){const isOpen=widget.some(outer=>attribute(outer,"aria-expanded")==="true");return{offered:listChoices(elements.map(shownText)),count:elements.length,
+isOpen}}chosen=found.element;isMultiple=closest(chosen,"[aria-multiselectable=true]")!==null;const isSelected=isMultiple&&matches(chosen,"[aria-selected=true]")&&
+(isMarkedAsChosen(chosen)||showsLabel(found.label));return{id:idOf(chosen),label:found.label,isSelected}}function choiceOutcome(label){const option=listedChoice();
+if(showsLabel(label)||option&&isMarkedAsChosen(option))return"taken";return option&&!matches(option,"[aria-selected=true]")?"ignored":"unclear"}function listedChoice(){
+return chosen&&isConnected(chosen)&&isVisible(chosen)?chosen:null}function keptOnlyLastChoice(labels){const shown=labels.filter(showsLabel);return!isMultiple&&labels.
+length>1&&shown.length===1&&shown[0]===labels.at(-1)&&!widget.slice(0,3).some(outer=>isConnected(outer)&&/\+ ?\d/.test(shownText(outer)))}function showsLabel(label){
+const isOwn=other=>!isConnected(widget[0])||other.contains(widget[0])||widget[0].contains(other);const box=widget.findLast(outer=>isConnected(outer)&&!isRootOrBody(
+outer)&&queryIn(outer,"[role=combobox]").every(isOwn));if(!box)return false;const option=listedChoice();const list=option&&(closest(option,"[role=listbox]")??option);
+const nodes=textNodesIn(box).filter(({parentElement:parent})=>parent&&isVisible(parent)&&!list?.contains(parent)&&!closest(parent,"[aria-live], option"));const inputs=isMultiple?
+[]:[box,...queryIn(box,"input")].filter(each=>each instanceof HTMLInputElement);const texts=[collapseWhitespace(nodes.map(({data})=>data).join("")),...inputs.map(
+valueOf)];return texts.some(text=>text.includes(label))}function isMarkedAsChosen(option){const owners=[focusedElement(),...widget].flatMap(each=>each??[]);const isHighlighted=owners.
+some(owner=>attribute(owner,"aria-activedescendant")===option.id||owner instanceof HTMLInputElement&&owner.value!=="");return closest(option,`[aria-checked=true\
+]${isHighlighted?"":", [aria-selected=true]"}`)!==null}var SAMPLE_POINTS=[.5,.2,.8,.04,.96].flatMap(x=>[.5,.2,.8].map(y=>({x,y})));var MAX_FRAGMENTS=8;function renderedBoxes(element){const hasArea=box=>box.width>0&&
 box.height>0;const own=[...unclobbered(element).getClientRects()].filter(hasArea);if(own.length>0)return own;const isStretched=["::before","::after"].some(pseudo=>getComputedStyle(
 element,pseudo).position==="absolute");if(isStretched&&element instanceof HTMLElement&&element.offsetParent)return[boxOf(element.offsetParent)];const boxesOf=child=>{
 if(child instanceof Element)return renderedBoxes(child);const range=new Range;range.selectNode(child);return[...range.getClientRects()].filter(hasArea)};return childrenOf(
@@ -374,13 +375,12 @@ abs(a.top-b.top)<2||getComputedStyle(own).position!=="absolute";const held=boxOf
 !/[\p{L}\p{N}]/u.test(shownText(sourcePath[0]));const inside=sourcePath.slice(0,sourcePath.indexOf(own));const isWholeItem=(isHandle||a.height<Math.max(4*held.height,
 100))&&!inside.some(inner=>matches(inner,"[draggable=true], li, [role=listitem]"));if(!areLinedUp||!isWholeItem||childrenOf(list).length>2e3)return null;const items=itemsOf(
 list);if(!items.includes(own)||!items.includes(other))return null;return{list,texts:items.map(shownText),from:items.indexOf(own),to:items.indexOf(other)}}function isSorted(){
-const item=sorting&&itemsOf(sorting.list)[sorting.to];const isInFlow=item&&!/absolute|fixed/.test(getComputedStyle(item).position);return Boolean(isInFlow&&shownText(
-item)===sorting?.texts[sorting.from])}function itemsOf(list){const children=childrenOf(list).filter(child=>child instanceof Element).filter(child=>isRendered(child));
-const withText=children.filter(shownText);return withText.length>1?withText:children}function sortingOutcome(){if(!sorting)return null;const{list,texts,from,to}=sorting;
-sorting=null;const now=itemsOf(list).map(shownText);const isSameList=now.length===texts.length&&new Set([...texts,...now]).size===texts.length;return isSameList?
-{from:from+1,wanted:to+1,now:now.indexOf(texts[from])+1}:null}function pointsAtOffsets(id,offsets){const element=elementOf(id);if(!element)return STALE_REF;const{
-left,top:top2}=boxOf(clickAreasOf(element).at(0)??element);return{points:offsets.map(({x,y})=>({x:left+x,y:top2+y}))}}function viewportSize(){return{x:innerWidth,
-y:innerHeight}}async function placeCaret(field,edit){if(typeof edit==="object")return selectPhraseIn(field,edit.phrase);return edit==="append"?[valueOf(field),""]:aroundSelection(
+const item=sorting&&itemsOf(sorting.list)[sorting.to];const isInFlow=item&&!isOutOfFlow(item);return Boolean(isInFlow&&shownText(item)===sorting?.texts[sorting.
+from])}function itemsOf(list){const children=childrenOf(list).filter(child=>child instanceof Element).filter(child=>isRendered(child));const withText=children.filter(
+shownText);return withText.length>1?withText:children}function sortingOutcome(){if(!sorting)return null;const{list,texts,from,to}=sorting;sorting=null;const now=itemsOf(
+list).map(shownText);const isSameList=now.length===texts.length&&new Set([...texts,...now]).size===texts.length;return isSameList?{from:from+1,wanted:to+1,now:now.
+indexOf(texts[from])+1}:null}function pointsAtOffsets(id,offsets){const element=elementOf(id);if(!element)return STALE_REF;const{left,top:top2}=boxOf(clickAreasOf(
+element).at(0)??element);return{points:offsets.map(({x,y})=>({x:left+x,y:top2+y}))}}function viewportSize(){return{x:innerWidth,y:innerHeight}}async function placeCaret(field,edit){if(typeof edit==="object")return selectPhraseIn(field,edit.phrase);return edit==="append"?[valueOf(field),""]:aroundSelection(
 field)}async function selectPhraseIn(element,phrase){const isField=element instanceof HTMLInputElement||element instanceof HTMLTextAreaElement;const nodes=isField?
 []:textNodesIn(element).filter(({parentElement})=>parentElement?.checkVisibility());const text=isField?element.value:nodes.map(({data})=>data).join("");const words=phrase.
 split(/(\s+)/).map((part,index)=>index%2&&!isField?part.includes("\n")?"\\s*":"\\s+":part.replace(/[\\^$.*+?()[\]{}|]/g,"\\$&"));const found=[...text.matchAll(new RegExp(
@@ -544,10 +544,9 @@ unclobbered(owner):document;for(const selector of new Set(JSON.parse(selectors))
 for(const item of suggestions())if(listens||ancestorsOf(item).some(hasClickListener))targets.add(item);return targets}function select(scope,selector){try{return[
 ...scope.querySelectorAll(selector.replace(/^\s*>/,":scope >"))]}catch{return[]}}function suggestions(){const field=focusedElement();if(!(field instanceof HTMLInputElement)||
 !/^(?:text|search|email|url|tel)$/.test(field.type))return[];const{left,width,bottom}=boxOf(field);for(const gap of[8,24]){const path=ancestorsOf(elementAt({x:left+
-Math.min(width/2,60),y:bottom+gap}));const below=path.filter(outer=>!contains(outer,field));const floats=outer=>/absolute|fixed/.test(getComputedStyle(outer).position);
-const isList2=outer=>{const items=[...unclobbered(outer).children];const areAlike=items.length>1&&items.every(item=>tagOf(item)===tagOf(items[0]));const isPopup=below.
-slice(below.indexOf(outer)).some(floats);return items.length<=MAX_SUGGESTIONS&&(matches(outer,"ul, ol")||isPopup&&areAlike)};const list=below.findLast(isList2);
-if(list)return[...unclobbered(list).children]}return[]}function addFallbackContent(element,node){if(element.childElementCount<=1&&/\bbrowser\b/i.test(element.textContent)&&tagOf(element)==="canvas")return;for(const child of childrenOf(
+Math.min(width/2,60),y:bottom+gap}));const below=path.filter(outer=>!contains(outer,field));const isList2=outer=>{const items=[...unclobbered(outer).children];const areAlike=items.
+length>1&&items.every(item=>tagOf(item)===tagOf(items[0]));const isPopup=below.slice(below.indexOf(outer)).some(isOutOfFlow);return items.length<=MAX_SUGGESTIONS&&
+(matches(outer,"ul, ol")||isPopup&&areAlike)};const list=below.findLast(isList2);if(list)return[...unclobbered(list).children]}return[]}function addFallbackContent(element,node){if(element.childElementCount<=1&&/\bbrowser\b/i.test(element.textContent)&&tagOf(element)==="canvas")return;for(const child of childrenOf(
 element)){if(child instanceof Text)node.children.push(child.data.replace(/\s+/g," "));if(!(child instanceof Element)||NEVER_RENDERED.has(tagOf(child)))continue;
 if(attribute(child,"hidden")!==null||attribute(child,"aria-hidden")==="true")continue;const name2=attribute(child,"aria-label")??attribute(child,"alt")??"";const inner={
 role:roleOf(child),name:name2,element:child,parent:node,children:[],actionable:false,states:[],value:""};node.children.push(inner);addFallbackContent(child,inner)}}var indexIn=(element,name2)=>Number(attribute(element,name2))||0;function nodesWithRole(node,roles){return node.children.flatMap(child=>typeof child==="string"?

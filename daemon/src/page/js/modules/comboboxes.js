@@ -1,7 +1,7 @@
 // Scripted comboboxes, whose options are elements that the page shows once the box is opened or typed into.
 import {
-  ancestorsOf, attribute, boxOf, closest, collapseWhitespace, contains, focusedElement, isConnected, isRootOrBody,
-  isVisible, matches, queryAll, queryIn, referencedBy, shownText, textNodesIn,
+  ancestorsOf, attribute, boxOf, closest, collapseWhitespace, contains, focusedElement, isConnected, isOutOfFlow,
+  isRootOrBody, isVisible, matches, queryAll, queryIn, referencedBy, shownText, textNodesIn,
 } from './dom.js';
 import { nameOf } from './names.js';
 import { listChoices, optionNamed } from './pickers.js';
@@ -100,8 +100,7 @@ function optionsByTheBox(options) {
   if (!box) return [];
   const outside = (/** @type {Element} */ option) => ancestorsOf(option).filter((outer) => !contains(outer, box));
   const free = options.filter((option) => !outside(option).some((outer) => matches(outer, '[role=combobox]')));
-  const floats = (/** @type {Element} */ outer) => /absolute|fixed/.test(getComputedStyle(outer).position);
-  const sure = free.filter((option) => contains(box, option) || outside(option).some(floats));
+  const sure = free.filter((option) => contains(box, option) || outside(option).some(isOutOfFlow));
   const isAdjacent = (/** @type {Element} */ option) => {
     const [list, own] = [boxOf(outside(option).at(-1) ?? option), boxOf(box)];
     return Math.max(list.top - own.bottom, own.top - list.bottom) < MAX_GAP_PX &&

@@ -1,7 +1,9 @@
 // Finds the elements that are clicked through a listener on the document, or on another element around them.
 import { askHooks } from './channel.js';
 import { hasClickListener } from './devtools.js';
-import { ancestorsOf, boxOf, contains, elementAt, focusedElement, matches, tagOf, unclobbered } from './dom.js';
+import {
+  ancestorsOf, boxOf, contains, elementAt, focusedElement, isOutOfFlow, matches, tagOf, unclobbered,
+} from './dom.js';
 
 /** A listener that tests for one of these is looking for something else, such as a click outside a menu. */
 const TOO_GENERAL = /^(?:\*|html|body|div|span|p|a|form|label|svg|img|main|section|nav|ul|table|input|button)$/i;
@@ -51,11 +53,10 @@ function suggestions() {
   for (const gap of [8, 24]) {
     const path = ancestorsOf(elementAt({ x: left + Math.min(width / 2, 60), y: bottom + gap }));
     const below = path.filter((outer) => !contains(outer, field));
-    const floats = (/** @type {Element} */ outer) => /absolute|fixed/.test(getComputedStyle(outer).position);
     const isList = (/** @type {Element} */ outer) => {
       const items = [...unclobbered(outer).children];
       const areAlike = items.length > 1 && items.every((item) => tagOf(item) === tagOf(items[0]));
-      const isPopup = below.slice(below.indexOf(outer)).some(floats);
+      const isPopup = below.slice(below.indexOf(outer)).some(isOutOfFlow);
       return items.length <= MAX_SUGGESTIONS && (matches(outer, 'ul, ol') || (isPopup && areAlike));
     };
     const list = below.findLast(isList);

@@ -39,6 +39,8 @@ export const queryIn = (element, selector) => [...unclobbered(element).querySele
 export const scrollIntoView = (element, options) => unclobbered(element).scrollIntoView(options);
 /** @type {(element: Element) => Animation[]} */
 export const animationsOf = (element) => unclobbered(element).getAnimations();
+/** @type {(element: Element) => boolean} */
+export const isOutOfFlow = (element) => /absolute|fixed/.test(getComputedStyle(element).position);
 /** @type {(node: Node) => boolean} */
 export const isConnected = (node) => unclobbered(node).isConnected;
 /** @type {(node: Node) => Document | ShadowRoot} */

@@ -1,8 +1,8 @@
 // Finds where a drag must end, and detects what became of it.
 import { clickAreasOf } from './click-points.js';
 import {
-  allRoots, ancestorsOf, boxOf, childrenOf, collapseWhitespace, contains, elementAt, isRendered, matches, parentOf,
-  scrollIntoView, shownText, tagOf,
+  allRoots, ancestorsOf, boxOf, childrenOf, collapseWhitespace, contains, elementAt, isOutOfFlow, isRendered, matches,
+  parentOf, scrollIntoView, shownText, tagOf,
 } from './dom.js';
 import { hitTestObstacle, pointsOn } from './geometry.js';
 import { STALE_REF, elementOf, idOf, obstacle } from './registry.js';
@@ -153,7 +153,7 @@ function sortingOf(source, target) {
 /** Whether the dragged item is in the wanted place already, in a list that moves its items during the drag. */
 export function isSorted() {
   const item = sorting && itemsOf(sorting.list)[sorting.to];
-  const isInFlow = item && !/absolute|fixed/.test(getComputedStyle(item).position);
+  const isInFlow = item && !isOutOfFlow(item);
   return Boolean(isInFlow && shownText(item) === sorting?.texts[sorting.from]);
 }
 
