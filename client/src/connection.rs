@@ -163,8 +163,8 @@ fn unreadable(error: serde_json::Error) -> Failure {
 fn connection_lost() -> Failure {
     Failure::new(
         Code::NoDaemon,
-        "hermesd went away during the call, so its sessions are gone and the action may or may not have happened. \
-         Start again with browser_navigate.",
+        "hermesd went away during the call, so an action may or may not have happened. Take a browser_snapshot: a \
+         session in the local browser comes back after a crash or a restart.",
     )
 }
 

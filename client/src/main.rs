@@ -3,6 +3,7 @@
 //! It holds no tool logic and knows nothing of Chromium or HTTP.
 
 mod autostart;
+mod checkpoints;
 mod cli;
 mod connect;
 mod connection;
@@ -49,6 +50,9 @@ async fn main() -> ExitCode {
                 connection.call(session_or_default, &name, &arguments, deadline).await
             };
             let reply = spinner::during(matches!(output, Output::Text(_)), "Waiting", reply).await;
+            if reply.as_ref().is_err_and(|failure| failure.code == Code::NoDaemon) {
+                let _ = checkpoints::close(session_or_default, &name, &arguments);
+            }
             (reply.map_or_else(Failure::into_json, |reply| reply.result), true)
         }
         Ok(Action::Print(result)) => (result, true),

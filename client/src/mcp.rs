@@ -2,7 +2,10 @@
 
 use std::{
     error::Error,
-    sync::Arc,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
     time::{Duration, SystemTime},
 };
 
@@ -56,6 +59,7 @@ pub async fn serve(
         core_only,
         deadline,
         connection: Mutex::default(),
+        has_reconnected: false.into(),
         listed: watch::Sender::default(),
     };
     let bridge = Arc::new(bridge);
@@ -99,6 +103,8 @@ struct Bridge {
     core_only: bool,
     deadline: Duration,
     connection: Mutex<Option<Arc<Connection>>>,
+    /// The daemon has restarted, and no browser call has shown yet whether the session came back.
+    has_reconnected: AtomicBool,
     /// The tool names that the host was last given. Each new connection also marks this as changed, which wakes
     /// `announce_changes`.
     listed: watch::Sender<Vec<String>>,
@@ -109,11 +115,11 @@ impl Bridge {
         Tool::named(name).filter(|tool| tool.is_core() || !self.core_only)
     }
 
-    /// Connects on first use, and again after the daemon has restarted. The returned flag is true for a reconnection.
-    async fn connection(&self) -> Result<(Arc<Connection>, bool), Failure> {
+    /// Connects on first use, and again after the daemon has restarted.
+    async fn connection(&self) -> Result<Arc<Connection>, Failure> {
         let mut slot = self.connection.lock().await;
         if let Some(connection) = slot.as_ref().filter(|connection| connection.is_open()) {
-            return Ok((connection.clone(), false));
+            return Ok(connection.clone());
         }
         let connection = autostart::connect().await?;
         if self.owns_session {
@@ -121,7 +127,8 @@ impl Bridge {
         }
         let connection = Arc::new(connection);
         self.listed.send_modify(|_| {});
-        Ok((connection.clone(), slot.replace(connection).is_some()))
+        self.has_reconnected.fetch_or(slot.replace(connection.clone()).is_some(), Ordering::Relaxed);
+        Ok(connection)
     }
 
     /// Notifies the host when the tool list changes. This never starts a daemon, which would undo `hermesctl stop`.
@@ -146,13 +153,16 @@ impl Bridge {
 
     async fn forward(&self, name: &str, arguments: &Value) -> Result<Reply, Failure> {
         // Forward only tool calls, so that a model cannot reach `stop` or `close` by guessing their names.
-        if self.tool(name).is_none() {
+        let Some(tool) = self.tool(name) else {
             let error = format!("There is no tool {}. Use one from tools/list.", quoted(name));
             return Err(Failure::new(Code::UnknownTool, error));
-        }
-        let (connection, restarted) = self.connection().await?;
-        let mut reply = connection.call(&self.session, name, arguments, self.deadline).await?;
-        if restarted {
+        };
+        let mut reply = self.connection().await?.call(&self.session, name, arguments, self.deadline).await?;
+        let is_recovered = reply.result["recovered"] == true;
+        let is_conclusive =
+            is_recovered || reply.result["success"] == true || reply.result["code"] == Code::NoSession.to_string();
+        if tool.needs_session() && is_conclusive && self.has_reconnected.swap(false, Ordering::Relaxed) && !is_recovered
+        {
             let earlier = reply.result["notes"].as_array().into_iter().flatten().cloned();
             let note = "hermesd has restarted, so the earlier pages, cookies and refs are gone.";
             reply.result["notes"] = earlier.chain([note.into()]).collect();

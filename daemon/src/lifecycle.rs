@@ -1,7 +1,7 @@
 //! Starting up, running until told to stop, and shutting down.
 
 use std::{
-    sync::Arc,
+    sync::{Arc, atomic::Ordering},
     time::{Duration, Instant},
 };
 
@@ -79,6 +79,7 @@ pub async fn run(detach: bool) -> anyhow::Result<()> {
         started: Instant::now(),
         clients: Default::default(),
         stop,
+        ends_sessions: false.into(),
         stopped: CancellationToken::new(),
     };
     let (daemon, connections) = (Arc::new(daemon), TaskTracker::new());
@@ -96,7 +97,9 @@ pub async fn run(detach: bool) -> anyhow::Result<()> {
     let began = tokio::time::Instant::now();
     let closing = async {
         if !supervisor_failed {
-            let _ = daemon.supervisor.cast(Message::Shutdown);
+            let _ = daemon
+                .supervisor
+                .cast(Message::Shutdown { ends_sessions: daemon.ends_sessions.load(Ordering::SeqCst) });
             let _ = supervised.await;
         }
         ledger.wait_idle().await;

@@ -1,6 +1,9 @@
 //! Where the home and the socket are. The daemon and the client must agree on both.
 
-use std::{env, io, path::PathBuf};
+use std::{
+    env, io,
+    path::{Path, PathBuf},
+};
 
 /// `HERMES_HOME`, or `~/.hermes`.
 pub fn home() -> io::Result<PathBuf> {
@@ -10,6 +13,11 @@ pub fn home() -> io::Result<PathBuf> {
 /// `HERMESD_SOCKET`, or `<home>/hermesd/hermesd.sock`.
 pub fn socket() -> io::Result<PathBuf> {
     from_variable("HERMESD_SOCKET").unwrap_or_else(|| Ok(home()?.join("hermesd/hermesd.sock")))
+}
+
+/// The folder from which sessions come back after the daemon has restarted.
+pub fn checkpoints(home: &Path) -> PathBuf {
+    home.join("hermesd/sessions")
 }
 
 /// Expands a leading `~`, since no shell does that for a config file or an MCP host's `env` block.

@@ -20,7 +20,7 @@ BROWSER_FLAGS = [
     "--disable-gpu",
     "--disable-quic",
     "--disable-sync",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE *.localhost, EXCLUDE 127.0.0.1",
     *(["--no-sandbox"] if os.geteuid() == 0 else []),
 ]
 GUESTBOOK = """<!doctype html><meta charset=utf-8><title>Guestbook</title>
@@ -111,6 +111,7 @@ def website() -> Iterator[str]:
         (root / "library").mkdir()
         (root / "_static").symlink_to(manual.parents[1] / "_static")
         (root / "guestbook.html").write_text(GUESTBOOK)
+        (root / "script.html").write_text("<body><script>eval(decodeURIComponent(location.search.slice(1)))</script>")
         (root / "dot.gif").write_bytes(ONE_PIXEL_GIF)
         (root / "gallery.html").write_text(GALLERY)
         for times in (1, 2, 5, 10):

@@ -100,7 +100,7 @@ fn a_version_1_file_opens_and_one_that_cannot_be_read_is_left_alone() {
     let (daemon, site) = (Daemon::start(""), Site::start());
     let home = daemon.home();
     fs::create_dir(home.path("hermesd/profiles")).unwrap();
-    for text in [r#"{"version": 2, "cookies": []}"#, "{\"vers"] {
+    for text in [r#"{"version": 3, "cookies": []}"#, "{\"vers"] {
         home.write("hermesd/profiles/work.json", text);
         assert_fails(
             &daemon.agent("one").call("navigate", json!({"url": site.url("/"), "profile": "work"})),

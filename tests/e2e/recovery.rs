@@ -2,14 +2,7 @@
 
 use crate::support::{processes::Signal, *};
 
-/// Waits until the cookies are saved for recovery. The browser answers commands in order, so the save that an earlier
-/// call started has finished once these commands return.
-fn await_saving(agent: &Agent) {
-    (0..2).for_each(|_| drop(agent.cdp("Storage.getCookies", json!({}))));
-}
-
 fn crash(agent: &Agent) {
-    await_saving(agent);
     agent.daemon.kill_browser(agent.browser());
 }
 
@@ -132,6 +125,40 @@ fn a_tab_that_crashed_in_the_background_comes_back_at_its_own_page() {
 }
 
 #[test]
+fn every_tab_comes_back_under_its_number_with_its_own_session_storage() {
+    let (agent, site) = open(
+        "<title>First</title><script>sessionStorage.tab ??= 'first'</script><a href=/popup target=_blank rel=opener>More</a>",
+    );
+    site.page("/popup", "<title>Popup</title><form method=post action=/paid><button>Pay</button></form>");
+    site.page("/paid", "<title>Paid</title>");
+    let tabs = |arguments: Value| agent.ok("tabs", arguments);
+    tabs(json!({"action": "open"}));
+    tabs(json!({"action": "close"}));
+    agent.click("More");
+    agent.click("Pay");
+    tabs(json!({"action": "open", "url": format!("http://localhost:{}/", site.port)}));
+    agent.eval("sessionStorage.tab = 'on the other site'");
+    agent.open(&site.url("/"));
+    agent.eval("sessionStorage.tab = 'fourth'");
+    tabs(json!({"action": "switch", "tab": 1}));
+    agent.eval("sessionStorage.tab = 'changed'");
+    let before = tabs(json!({"action": "list"}))["tabs"].take();
+    // The second crash comes before the other tabs have been opened again.
+    for _ in 0..2 {
+        crash(&agent);
+        assert_eq!(tabs(json!({"action": "list"}))["tabs"], before);
+    }
+    assert_eq!(agent.eval("sessionStorage.tab"), "changed");
+    assert_has(&tabs(json!({"action": "switch", "tab": 3}))["snapshot"], "not been sent again");
+    assert_eq!(agent.eval("sessionStorage.tab"), "first");
+    tabs(json!({"action": "switch", "tab": 4}));
+    assert_eq!(agent.eval("sessionStorage.tab"), "fourth");
+    agent.open(&format!("http://localhost:{}/", site.port));
+    assert_eq!((agent.eval("sessionStorage.tab"), site.requests("/paid").len()), (json!("on the other site"), 1));
+    assert_eq!(tabs(json!({"action": "open"}))["tabs"][3]["tab"], 5);
+}
+
+#[test]
 fn a_navigation_gets_the_cookies_back_and_not_the_old_page() {
     let (agent, site) = open("<script>document.cookie = 'kept=1'; localStorage.packed = '\\ud800'</script>");
     crash(&agent);
@@ -154,13 +181,13 @@ fn a_logout_is_not_undone() {
 #[test]
 fn a_crashed_tab_is_reported_once_and_replaced() {
     let (agent, _site) = open("<button>Go</button>");
-    agent.eval("document.cookie = 'kept=1'; localStorage.kept = 2");
+    agent.eval("document.cookie = 'kept=1'; localStorage.kept = 2; sessionStorage.kept = 3");
     let old = agent.find("Go");
     crash_tabs(&agent);
     let seen = agent.ok("snapshot", json!({}));
     assert_eq!((&seen["recovered"], &seen["snapshot"]), (&json!(true), &json!("- button \"Go\" [ref=e2]")));
     assert_fails(&agent.call("click", json!({"ref": old})), "stale_ref");
-    assert_eq!(agent.eval("[document.cookie, localStorage.kept]"), json!(["kept=1", "2"]));
+    assert_eq!(agent.eval("[document.cookie, localStorage.kept, sessionStorage.kept]"), json!(["kept=1", "2", "3"]));
 }
 
 #[test]
@@ -197,7 +224,6 @@ fn a_hung_browser_is_killed_and_costs_the_other_browser_nothing() {
     other.open(&site.url("/"));
     agent.eval("document.cookie = 'kept=1'");
     other.eval("untouched = 1");
-    await_saving(&agent);
     let hung = agent.browser();
     processes::signal_browser(hung, Signal::STOP);
     let stuck = agent.begin("browser_snapshot", json!({}));

@@ -1,5 +1,7 @@
 //! Counting the calls that are running or queued, or a browser's contexts that are in use.
 
+use std::time::Duration;
+
 use tokio::{sync::watch, time::Instant};
 
 #[derive(Clone)]
@@ -19,11 +21,16 @@ pub struct Busy(Activity);
 
 impl Default for Activity {
     fn default() -> Self {
-        Self(watch::Sender::new(Level { count: 0, since: Instant::now(), last_call: Instant::now() }))
+        Self::already_idle(Duration::ZERO)
     }
 }
 
 impl Activity {
+    pub fn already_idle(idle: Duration) -> Self {
+        let since = Instant::now() - idle;
+        Self(watch::Sender::new(Level { count: 0, since, last_call: since }))
+    }
+
     pub fn level(&self) -> Level {
         *self.0.borrow()
     }
@@ -39,7 +46,7 @@ impl Activity {
     }
 
     /// Resolves once there has been no call for `pause`.
-    pub async fn idle_for(&self, pause: std::time::Duration) {
+    pub async fn idle_for(&self, pause: Duration) {
         let mut levels = self.0.subscribe();
         loop {
             let _ = levels.wait_for(|level| level.count == 0).await;

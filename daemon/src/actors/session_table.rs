@@ -3,6 +3,7 @@
 use std::{
     collections::{BTreeMap, VecDeque},
     sync::Arc,
+    time::Duration,
 };
 
 use hermes_proto::{
@@ -16,7 +17,15 @@ use super::{
     activity::Activity,
     session::{self, Ending, Session, SessionBrowsers, SessionState},
 };
-use crate::{browsers::SessionDeps, config::Settings, page::Context};
+use crate::{
+    browsers::{SessionDeps, backends::local},
+    config::Settings,
+    page::{
+        Context,
+        model::shown_url,
+        persist::checkpoint::{self, Checkpoint, CheckpointFile},
+    },
+};
 
 const MAX_REMEMBERED_ENDINGS: usize = 4096;
 
@@ -31,6 +40,7 @@ pub struct Entry {
     pub actor: ActorRef<session::Message>,
     pub activity: Activity,
     browsers: watch::Receiver<SessionBrowsers>,
+    checkpoint: Arc<CheckpointFile>,
 }
 
 /// Resolves when a session's cleanup is done.
@@ -42,8 +52,14 @@ impl Entry {
         self.browsers.borrow().clone()
     }
 
+    fn end(self, failure: Failure) -> Closing {
+        let (done, closing) = oneshot::channel();
+        let _ = self.actor.cast(session::Message::Close { failure, done });
+        closing
+    }
+
     fn is_empty(&self) -> bool {
-        self.activity.level().count == 0 && self.browsers().current().is_err()
+        self.activity.level().count == 0 && self.browsers().is_empty()
     }
 }
 
@@ -75,13 +91,37 @@ impl SessionTable {
                 );
                 return Err(Failure::new(Code::LimitExceeded, error));
             }
-            let (state, browsers) = SessionState::new(name, deps.clone(), self.take_ending(name));
-            let (actor, _) = Actor::spawn_linked(None, Session, state, supervisor).await.map_err(|error| {
-                Failure::new(Code::Internal, format!("The session did not start: {error}. Try again."))
-            })?;
-            self.open.insert(name.into(), Entry { actor, activity: Activity::default(), browsers });
+            self.start(name, None, deps, supervisor).await?;
         }
         self.get(name)
+    }
+
+    /// Takes up the sessions that an earlier daemon left. Each opens its browser on its next call, and until then it is
+    /// listed, closed and reaped like any other.
+    pub async fn restore(&mut self, deps: &SessionDeps, supervisor: ActorCell) -> Result<(), Failure> {
+        let settings = deps.config.settings();
+        for (checkpoint, idle) in checkpoint::load_all(deps.config.home(), settings.inactivity_timeout) {
+            self.start(&checkpoint.session.clone(), Some((checkpoint, idle)), deps, supervisor.clone()).await?;
+        }
+        self.reap(&settings);
+        Ok(())
+    }
+
+    async fn start(
+        &mut self,
+        name: &str,
+        suspended: Option<(Checkpoint, Duration)>,
+        deps: &SessionDeps,
+        supervisor: ActorCell,
+    ) -> Result<(), Failure> {
+        let (suspended, idle) = suspended.unzip();
+        let (state, browsers) = SessionState::new(name, deps.clone(), self.take_ending(name), suspended);
+        let (activity, checkpoint) = (Activity::already_idle(idle.unwrap_or_default()), state.checkpoint.clone());
+        let (actor, _) = Actor::spawn_linked(None, Session, state, supervisor)
+            .await
+            .map_err(|error| Failure::new(Code::Internal, format!("The session did not start: {error}. Try again.")))?;
+        self.open.insert(name.into(), Entry { actor, activity, browsers, checkpoint });
+        Ok(())
     }
 
     pub fn names(&self) -> Vec<String> {
@@ -94,10 +134,11 @@ impl SessionTable {
             let (level, browsers) = (entry.activity.level(), entry.browsers());
             let current = browsers.current().ok();
             let context = current.and_then(|browser| browser.context().cloned());
+            let suspended_at = browsers.suspended().map(|checkpoint| checkpoint.state.places.current_url());
             let info = SessionInfo {
                 name: name.clone(),
-                backend: current.map(|browser| browser.backend.into()),
-                url: current.and_then(|browser| browser.url()),
+                backend: current.map(|browser| browser.backend).or(suspended_at.map(|_| local::NAME)).map(Into::into),
+                url: current.and_then(|browser| browser.url()).or(suspended_at.flatten().map(shown_url)),
                 calls: level.count,
                 idle_s: if level.count > 0 { 0 } else { level.since.elapsed().as_secs() },
                 dialog_pending: browsers.has_pending_dialog(),
@@ -115,10 +156,23 @@ impl SessionTable {
         let entry = self.open.remove(name)?;
         self.endings.push_back((name.into(), entry.browsers().ending(why)));
         self.endings.drain(..self.endings.len().saturating_sub(MAX_REMEMBERED_ENDINGS));
-        let (why, (done, closing)) = (why.unwrap_or("on request"), oneshot::channel());
+        entry.checkpoint.close();
+        let why = why.unwrap_or("on request");
         tracing::info!(session = name, "closed {why}");
-        let _ = entry.actor.cast(session::Message::Close { why: why.into(), done });
-        Some(closing)
+        let error =
+            format!("The session was closed {why} before this call finished. Start again with browser_navigate.");
+        Some(entry.end(Failure::new(Code::Cancelled, error)))
+    }
+
+    /// Closes the session's browsers as the daemon stops, but keeps its checkpoint for the next daemon.
+    pub fn suspend(&mut self, name: &str) -> Option<Closing> {
+        let entry = self.open.remove(name)?;
+        if entry.activity.level().count > 0 {
+            entry.checkpoint.touch();
+        }
+        let error = "hermesd is stopping, so this call was cancelled, and an action may have been carried out in part. \
+                     Take a browser_snapshot: a session in the local browser comes back when hermesd does.";
+        Some(entry.end(Failure::new(Code::Cancelled, error)))
     }
 
     /// Closes the sessions that have been idle for too long. The supervisor counts each call as it passes it on, so no
@@ -126,14 +180,20 @@ impl SessionTable {
     pub fn reap(&mut self, settings: &Settings) {
         let limit = settings.inactivity_timeout;
         for name in self.names() {
-            let entry @ Entry { activity, .. } = &self.open[&name];
+            let entry @ Entry { activity, checkpoint, .. } = &self.open[&name];
             let (browsers, level) = (entry.browsers(), activity.level());
             // A page may raise one dialog after another, so only the time for one is allowed.
             let awaits_answer =
                 browsers.has_pending_dialog() && level.last_call.elapsed() < limit + settings.dialog_timeout;
-            if awaits_answer || browsers.has_download_progress_within(limit) {
+            if !settings.restore_sessions {
+                checkpoint.clear();
+            }
+            if !settings.restore_sessions && browsers.suspended().is_some() {
+                self.close(&name, Some("when hermesd restarted (browser.restore_sessions)"));
+            } else if level.count > 0 || awaits_answer || browsers.has_download_progress_within(limit) {
                 activity.touch();
-            } else if level.count == 0 && level.since.elapsed() >= limit {
+                checkpoint.touch();
+            } else if level.since.elapsed() >= limit {
                 let lost =
                     browsers.running_downloads().map(|names| format!(", and the stalled download {names} was lost"));
                 let why = format!(

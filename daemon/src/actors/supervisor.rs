@@ -50,7 +50,10 @@ pub enum Message {
     },
     BrowserStarted(ActorId, BrowserInfo),
     Reap,
-    Shutdown,
+    Shutdown {
+        /// Otherwise their checkpoints are kept.
+        ends_sessions: bool,
+    },
     #[cfg(feature = "sabotage")]
     Sabotage(String),
 }
@@ -90,7 +93,7 @@ impl Actor for Supervisor {
         (config, ledger): Self::Arguments,
     ) -> Result<State, ActorProcessingErr> {
         let activity = Activity::default();
-        let state = State {
+        let mut state = State {
             deps: SessionDeps {
                 config: config.clone(),
                 ledger,
@@ -112,6 +115,7 @@ impl Actor for Supervisor {
         for name in [router::NAME, dialog_policy::NAME, recorder::NAME] {
             state.start_child(name, myself.get_cell()).await?;
         }
+        state.sessions.restore(&state.deps, myself.get_cell()).await.map_err(|failure| failure.error)?;
         Ok(state)
     }
 
@@ -157,10 +161,12 @@ impl Actor for Supervisor {
                 }
             }
             Message::Reap => state.sessions.reap(&state.deps.config.settings()),
-            Message::Shutdown => {
-                let names = state.sessions.names();
-                let closing =
-                    names.iter().filter_map(|name| state.sessions.close(name, Some("because hermesd is stopping")));
+            Message::Shutdown { ends_sessions } => {
+                let (names, keeps_any) = (state.sessions.names(), state.deps.config.settings().restore_sessions);
+                let closing = names.iter().filter_map(|name| match ends_sessions || !keeps_any {
+                    true => state.sessions.close(name, Some("because hermesd is stopping")),
+                    false => state.sessions.suspend(name),
+                });
                 let _ = timeout(SESSION_SHUTDOWN, join_all(closing)).await;
                 myself.stop(None);
             }

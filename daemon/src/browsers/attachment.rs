@@ -76,9 +76,9 @@ impl BrowserAttachment {
             // Releasing a cloud session ends its whole browser, so there are no tabs to close.
             (_, Some(lease)) => lease.release().await.err(),
             (Driver::Cdp(persisted), None) => {
-                let saved = match persisted.profile() {
-                    Some(_) => timeout(DISPOSE_TIMEOUT, persisted.save()).await.unwrap_or(Ok(())),
-                    None => Ok(()),
+                let saved = match persisted.is_saved() {
+                    true => timeout(DISPOSE_TIMEOUT, persisted.save()).await.unwrap_or(Ok(())),
+                    false => Ok(()),
                 };
                 let _ = timeout(DISPOSE_TIMEOUT, persisted.context().dispose()).await;
                 saved.err().map(|failure| format!("The latest logins were not saved. {failure}"))

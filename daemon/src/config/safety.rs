@@ -15,6 +15,7 @@ const GOVERNED: &[(&str, &[&str])] = &[
     ("browser.cdp_url", &["browser_"]),
     ("browser.cloud_provider", &["browser_"]),
     ("browser.proxy", &["browser_"]),
+    ("browser.restore_sessions", &["browser_"]),
     ("browser.secrets", &["browser_"]),
     ("browser.restrict_evaluate", &["browser_console", "browser_cdp"]),
     ("web.backend", &["web_"]),
@@ -47,7 +48,9 @@ pub(super) fn is_safety_setting(key: &str) -> bool {
 /// Hermes writes every key into a new file, with its default or a blank.
 pub(super) fn is_default(key: &str, value: &Value) -> bool {
     match value {
-        Value::Bool(is_on) => *is_on == ["network.resolve_others", "x_search.enabled"].contains(&key),
+        Value::Bool(is_on) => {
+            *is_on == ["network.resolve_others", "browser.restore_sessions", "x_search.enabled"].contains(&key)
+        }
         Value::String(text) => text.trim().is_empty() || key == "terminal.backend" && text == "local",
         other => other.is_null(),
     }

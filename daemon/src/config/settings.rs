@@ -37,6 +37,7 @@ pub struct Settings {
     pub pool: PoolSettings,
     pub limits: Limits,
     pub backends: BackendSettings,
+    pub restore_sessions: bool,
     pub record_sessions: bool,
     pub ffmpeg: String,
     pub restrict_evaluate: bool,
@@ -128,6 +129,11 @@ impl Settings {
             pool: PoolSettings::read(&file),
             limits: Limits::read(&file),
             backends: BackendSettings::read(&file),
+            restore_sessions: file.flag("browser.restore_sessions").or(
+                true,
+                "Keeps each local session's cookies, storage and tabs in a private file, so that it \
+                 [outlives the daemon](operations.md#restarts).",
+            ),
             record_sessions: file.flag("browser.record_sessions").or(false, "Records each session as a video."),
             ffmpeg: file
                 .text("browser.ffmpeg_path")

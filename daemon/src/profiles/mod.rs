@@ -1,6 +1,8 @@
 //! Saved logins. Each profile is one file that is replaced atomically under a lock, so sessions and
 //! daemons can share it.
 
+mod database;
+mod merge;
 mod state;
 
 use std::{
@@ -14,11 +16,13 @@ use std::{
 
 use hermes_proto::{Code, Failure, profiles::ProfileInfo, text::quoted};
 
-pub use state::{Cookie, CookieKey, Items, StorageState, Stored};
+pub use database::Database;
+pub use state::{Cookie, CookieKey, Databases, Items, StorageState, Stored};
 
 use crate::files::create_private_folder;
 
-const FORMAT_VERSION: u32 = 1;
+/// Version 1 lacks only IndexedDB, so it is read in the same way.
+const FORMAT_VERSION: u32 = 2;
 const MAX_NAME_CHARS: usize = 64;
 /// Small enough that a profile can always be exported in one protocol frame.
 const MAX_FILE_BYTES: usize = 24 << 20;
@@ -69,7 +73,7 @@ impl Profile {
             self.io_failure("read", format!("{why}. Restore it, or run `hermesctl profile remove {}`", self.name))
         };
         let file: serde_json::Value = serde_json::from_slice(&bytes).map_err(|_| unreadable("it is damaged"))?;
-        if file["version"] != FORMAT_VERSION {
+        if !(1..=FORMAT_VERSION).any(|version| file["version"] == version) {
             return Err(unreadable("it is from another version of hermesd"));
         }
         let state: StorageState = serde_json::from_value(file).map_err(|_| unreadable("it is damaged"))?;
@@ -80,15 +84,23 @@ impl Profile {
         self.load()?.ok_or_else(|| self.missing())
     }
 
-    /// Applies the difference between `before` and `after` to the saved profile.
-    pub fn update(&self, before: &Stored, after: &Stored) -> Result<(), Failure> {
+    /// Applies the difference between `before` and `after` to the saved profile. Returns a note for each database that
+    /// was dropped to make room: those often hold caches, which must not keep logins from being saved.
+    pub fn update(&self, before: &Stored, after: &Stored) -> Result<Vec<String>, Failure> {
         let _writing = self.lock_folder().map_err(|error| self.io_failure("written", error))?;
         let mut stored = self.load()?.unwrap_or_default();
         stored.apply(before, after);
-        let text = serde_json::json!(stored.into_file(Some(FORMAT_VERSION))).to_string();
-        if text.len() > MAX_FILE_BYTES {
-            return Err(self.io_failure("written", "it would be over 24 MiB. Use another profile for this site"));
-        }
+        let mut notes = Vec::new();
+        let text = loop {
+            let text =
+                serde_json::to_string(&stored.clone().into_file(Some(FORMAT_VERSION))).expect("it is plain data");
+            if text.len() <= MAX_FILE_BYTES {
+                break text;
+            }
+            let too_large = || self.io_failure("written", "it would be over 24 MiB. Use another profile for this site");
+            let (origin, name) = stored.remove_largest_database().ok_or_else(too_large)?;
+            notes.push(format!("The profile has no room for the database {} of {origin}.", quoted(&name)));
+        };
         let write = || {
             // A fixed temporary name is safe under the lock, and means that crashes leave at most one such file.
             let temp_path = self.folder.join("draft");
@@ -98,7 +110,7 @@ impl Profile {
                 .and_then(|()| fs::rename(temp_path, self.path()))
                 .and_then(|()| File::open(&self.folder)?.sync_all())
         };
-        write().map_err(|error| self.io_failure("written", error))
+        write().map(|()| notes).map_err(|error| self.io_failure("written", error))
     }
 
     /// Takes a shared lock. The profile cannot be removed while the returned file is open.
@@ -126,9 +138,10 @@ impl Profile {
     pub fn info(&self) -> ProfileInfo {
         let name = self.name.clone();
         match self.load().map(Option::unwrap_or_default) {
-            Ok(Stored { cookies, local }) => {
+            Ok(stored) => {
+                let (cookies, origins) = (&stored.cookies, stored.origins());
                 let hosts =
-                    local.keys().filter_map(|origin| crate::policy::web_url(origin)?.host_str().map(String::from));
+                    origins.iter().filter_map(|origin| crate::policy::web_url(origin)?.host_str().map(String::from));
                 let sites: BTreeSet<String> =
                     cookies.iter().map(|cookie| cookie.domain.trim_start_matches('.').into()).chain(hosts).collect();
                 ProfileInfo { name, cookies: cookies.len(), sites: sites.into_iter().collect(), problem: None }

@@ -1,18 +1,28 @@
-//! Cookies and local storage, and their form in a file: Playwright's storage state.
+//! Cookies, local storage and IndexedDB, and their form in a file: Playwright's storage state.
 
-use std::collections::BTreeMap;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::{Database, merge::merge};
 use crate::policy::web_url;
 
-#[derive(Debug, Clone, Default, PartialEq)]
+/// Its own JSON is part of a session's checkpoint. A profile holds it as a [`StorageState`].
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Stored {
     pub cookies: Vec<Cookie>,
     /// Local storage by origin. The storage of cross-site frames is partitioned, and is left out.
     pub local: BTreeMap<String, Items>,
+    /// IndexedDB by origin.
+    pub databases: BTreeMap<String, Databases>,
 }
+
+/// An origin's databases by name.
+pub type Databases = BTreeMap<String, Arc<Database>>;
 
 pub type Items = BTreeMap<String, String>;
 
@@ -57,6 +67,8 @@ struct Origin {
     origin: String,
     #[serde(default)]
     local_storage: Vec<Item>,
+    #[serde(default, rename = "indexedDB", skip_serializing_if = "Vec::is_empty")]
+    databases: Vec<Arc<Database>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -101,20 +113,53 @@ impl Stored {
             merge(self.local.entry(origin.clone()).or_default(), before, after, String::eq);
         }
         self.local.retain(|_, items| !items.is_empty());
+        let none = Databases::new();
+        for origin in before.databases.keys().chain(after.databases.keys()).collect::<BTreeSet<_>>() {
+            let [before, after] = [before, after].map(|stored| stored.databases.get(origin).unwrap_or(&none));
+            let shared = self.databases.entry(origin.clone()).or_default();
+            shared.retain(|name, database| after.contains_key(name) || before.get(name) != Some(database));
+            for (name, changed) in after.iter().filter(|(name, database)| before.get(*name) != Some(database)) {
+                let database = shared.entry(name.clone()).or_insert_with(|| changed.clone());
+                Arc::make_mut(database).apply(before.get(name).map(Arc::as_ref), changed);
+            }
+        }
+        self.databases.retain(|_, databases| !databases.is_empty());
     }
 
-    pub fn into_file(self, version: Option<u32>) -> StorageState {
-        let origin = |(origin, items): (String, Items)| Origin {
+    /// The origins that have local storage or a database.
+    pub fn origins(&self) -> BTreeSet<String> {
+        self.local.keys().chain(self.databases.keys()).cloned().collect()
+    }
+
+    /// Returns the origin and name of the database that it removed.
+    pub(super) fn remove_largest_database(&mut self) -> Option<(String, String)> {
+        let all = self.databases.iter().flat_map(|(origin, databases)| databases.values().map(move |it| (origin, it)));
+        let (origin, largest) = all.max_by_key(|(_, database)| database.bytes())?;
+        let (origin, name) = (origin.clone(), largest.name.clone());
+        self.databases.get_mut(&origin)?.remove(&name);
+        Some((origin, name))
+    }
+
+    pub fn into_file(mut self, version: Option<u32>) -> StorageState {
+        let origins = self.origins().into_iter().map(|origin| Origin {
+            local_storage: self.local.remove(&origin).into_iter().flatten().map(Item::from).collect(),
+            databases: self.databases.remove(&origin).unwrap_or_default().into_values().collect(),
             origin,
-            local_storage: items.into_iter().map(|(name, value)| Item { name, value }).collect(),
-        };
+        });
+        let origins = origins.collect();
         let mut cookies = self.cookies;
         // Playwright requires `sameSite` on every cookie, and takes a partition key as only its top-level site.
         for cookie in cookies.iter_mut().filter(|_| version.is_none()) {
             cookie.same_site.get_or_insert("Lax".into());
             cookie.partition_key = cookie.partition_key.take().map(|mut key| key["topLevelSite"].take());
         }
-        StorageState { version, cookies, origins: self.local.into_iter().map(origin).collect() }
+        StorageState { version, cookies, origins }
+    }
+}
+
+impl From<(String, String)> for Item {
+    fn from((name, value): (String, String)) -> Self {
+        Self { name, value }
     }
 }
 
@@ -126,32 +171,18 @@ impl TryFrom<StorageState> for Stored {
         {
             *key = serde_json::json!({"topLevelSite": key, "hasCrossSiteAncestor": true});
         }
-        let origin = |Origin { origin, local_storage }| {
+        let mut stored = Self { cookies, ..Self::default() };
+        for Origin { origin, local_storage, databases } in origins {
             let origin =
                 web_url(&origin).ok_or("an origin is not an http or https one")?.origin().ascii_serialization();
-            Ok::<_, Self::Error>((
-                origin,
-                local_storage.into_iter().map(|Item { name, value }| (name, value)).collect(),
-            ))
-        };
-        Ok(Self { cookies, local: origins.into_iter().map(origin).collect::<Result<_, _>>()? })
-    }
-}
-
-/// A three-way merge into `shared`. A removal, or a new expiry for an old value, is skipped if another session has
-/// changed the key, so that neither our logout nor a refresh of our guest cookie undoes that session's later login.
-fn merge<K: Ord + Clone, V: Clone + PartialEq>(
-    shared: &mut BTreeMap<K, V>,
-    before: &BTreeMap<K, V>,
-    after: &BTreeMap<K, V>,
-    is_same: impl Fn(&V, &V) -> bool,
-) {
-    shared.retain(|key, value| after.contains_key(key) || before.get(key).is_none_or(|old| !is_same(old, value)));
-    for (key, value) in after.iter().filter(|(key, value)| before.get(key) != Some(value)) {
-        let is_refresh = before.get(key).is_some_and(|old| is_same(old, value));
-        if !is_refresh || shared.get(key).is_some_and(|theirs| is_same(theirs, value)) {
-            shared.insert(key.clone(), value.clone());
+            for Item { name, value } in local_storage {
+                stored.local.entry(origin.clone()).or_default().insert(name, value);
+            }
+            for database in databases {
+                stored.databases.entry(origin.clone()).or_default().insert(database.name.clone(), database);
+            }
         }
+        Ok(stored)
     }
 }
 
@@ -163,8 +194,8 @@ mod tests {
 
     fn stored(items: &Items) -> Stored {
         Stored {
-            cookies: Vec::new(),
             local: [("https://a.example".into(), items.clone())].into_iter().filter(|_| !items.is_empty()).collect(),
+            ..Stored::default()
         }
     }
 

@@ -3,7 +3,10 @@
 use std::{
     collections::HashSet,
     path::PathBuf,
-    sync::Arc,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
     time::{Duration, Instant},
 };
 
@@ -47,6 +50,8 @@ pub struct Daemon {
     pub clients: Clients,
     /// Cancelled to ask for a shutdown.
     pub stop: CancellationToken,
+    /// The shutdown is for `hermesctl stop`, which ends the sessions. After a signal they come back.
+    pub ends_sessions: AtomicBool,
     /// Cancelled once the browsers are gone and the socket is free.
     pub stopped: CancellationToken,
 }
@@ -134,6 +139,7 @@ impl Daemon {
             }
             browser::Doctor::NAME => async move { Ok(Answer::success(daemon.doctor(&session).await)) }.boxed(),
             admin::Stop::NAME => {
+                self.ends_sessions.store(true, Ordering::SeqCst);
                 self.stop.cancel();
                 self.stopped.clone().cancelled_owned().then(move |()| done()).boxed()
             }

@@ -102,12 +102,12 @@ pub fn tabs(Tabs { action, tab, url }: Tabs, config: &Config) -> Result<PageTask
         match action {
             TabAction::List => {}
             TabAction::Open => tabs::open(&page, url).await?,
-            TabAction::Switch => {
-                tabs::switch(&page, tab)?;
-                // The tab may have crashed while it was in the background.
-                recovery::reopen(&page, false).await?;
-            }
+            TabAction::Switch => tabs::switch(&page, tab)?,
             TabAction::Close => tabs::close(&page, tab)?,
+        }
+        if matches!(action, TabAction::Switch | TabAction::Close) {
+            // A crash may have taken this tab's page away while it was in the background.
+            recovery::reopen(&page, false).await?;
         }
         let snapshot = match action {
             TabAction::Open | TabAction::Switch => snapshots::beside_result(&page, Snapshot::default(), &shared).await,

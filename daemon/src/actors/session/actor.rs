@@ -23,9 +23,9 @@ pub struct Session;
 pub enum Message {
     Run(Box<Job>),
     Finished,
-    /// `why` completes "The session was closed". `done` is answered once cleanup is over.
+    /// The unfinished calls get `failure`. `done` is answered once cleanup is over.
     Close {
-        why: String,
+        failure: Failure,
         done: oneshot::Sender<Closed>,
     },
     #[cfg(feature = "sabotage")]
@@ -83,8 +83,8 @@ impl Actor for Session {
             Message::Run(job) if job.client_left.is_cancelled() => {}
             Message::Run(job) => state.queue.push_back(*job),
             Message::Finished => state.idle = Some(state.running.take().ok_or("no call was running")?.task.await?),
-            Message::Close { why, done } => {
-                let _ = done.send(state.cancel_calls(&why).await?.close().await);
+            Message::Close { failure, done } => {
+                let _ = done.send(state.cancel_calls(failure).await?.close().await);
                 myself.stop(None);
             }
             #[cfg(feature = "sabotage")]
@@ -99,10 +99,7 @@ impl Actor for Session {
 
 impl State {
     /// Fails the queued calls and the running one, and takes the session's state back.
-    async fn cancel_calls(&mut self, why: &str) -> Result<SessionState, ActorProcessingErr> {
-        let error =
-            format!("The session was closed {why} before this call finished. Start again with browser_navigate.");
-        let failure = Failure::new(Code::Cancelled, error);
+    async fn cancel_calls(&mut self, failure: Failure) -> Result<SessionState, ActorProcessingErr> {
         self.queue.drain(..).for_each(|job| drop(job.reply.send(failure.clone().into())));
         match self.running.take() {
             Some(Running { interrupt, task }) => {

@@ -1,22 +1,19 @@
-//! Finding or opening the browser for a call, and recovering a session whose browser has crashed.
+//! Finding or opening the browser for a call.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use hermes_proto::{Code, Failure};
 use tokio::time::Instant;
 
-use super::SessionState;
+use super::{SessionState, recovery, state::ATTACH_TIMEOUT};
 use crate::{
     actors::router::{self, Route},
-    browsers::{Backend, BrowserAttachment, backends::local::Local},
+    browsers::BrowserAttachment,
     config::Settings,
-    page::{Page, navigation::policy, persist::recovery},
+    page::{Page, navigation::policy},
     policy::PageUrl,
     profiles::Profile,
 };
-
-/// The time for getting a browser and, on a session's first navigation, for loading the page too.
-pub const ATTACH_TIMEOUT: Duration = Duration::from_secs(120);
 
 pub struct Attached {
     pub browser: Arc<BrowserAttachment>,
@@ -30,6 +27,7 @@ pub async fn for_navigation(
     profile: Option<&Profile>,
     settings: &Arc<Settings>,
 ) -> Result<Attached, Failure> {
+    recovery::resume(session, settings).await?;
     let route = router::route(&session.name, session.backend.clone(), url.url()).await?;
     let capabilities = route.for_url.capabilities(settings);
     policy::check_url(settings, capabilities, url).await?;
@@ -56,8 +54,9 @@ pub async fn for_navigation(
 
 /// The browser of the last navigation, recovered first if it has crashed.
 pub async fn current(session: &mut SessionState, settings: &Arc<Settings>) -> Result<Arc<BrowserAttachment>, Failure> {
+    recovery::resume(session, settings).await?;
     let browser = session.browsers().current()?.clone();
-    recover_if_lost(session, browser, settings).await
+    recovery::replace_if_lost(session, browser, settings).await
 }
 
 /// Reuses the session's browser on this route if it is alive and has the right profile, and opens one otherwise.
@@ -74,7 +73,7 @@ async fn reuse_or_open(
         None => session.browsers().why_predecessor_closed().map(String::from),
     };
     if let Some(known) = known {
-        let browser = recover_if_lost(session, known, settings).await?;
+        let browser = recovery::replace_if_lost(session, known, settings).await?;
         if !browser.is_lost() {
             session.backend = Some(route.for_session.clone());
             browser.context().inspect(|context| context.continue_numbering(session.browsers().numbering()));
@@ -84,15 +83,15 @@ async fn reuse_or_open(
         browser.close().await;
         why_new = Some("because its browser exited or expired".into());
     }
-    let browser = open(session, &*route.for_url, settings).await?;
+    let browser = session.open_browser(&*route.for_url, settings).await?;
     load_profile(session, &browser, profile, settings).await?;
     if let Some((context, why)) = browser.context().zip(why_new) {
         let cookies = if browser.profile().is_some() { "with the profile's" } else { "without the earlier" };
         context.note(format!("This is a new session, {cookies} cookies: the last one was closed {why}."));
     }
     session.backend = Some(route.for_session.clone());
+    session.add_browser(browser.clone());
     session.change_browsers(|browsers| {
-        browsers.insert(browser.clone());
         if !browsers.current().is_ok_and(|current| !current.is_lost()) {
             browsers.make_current(browser.backend);
         }
@@ -101,45 +100,6 @@ async fn reuse_or_open(
         replaced.close().await;
     }
     Ok(Attached { browser, is_new: true })
-}
-
-/// Opens a browser whose refs count on from those that the session has given out.
-async fn open(
-    session: &SessionState,
-    backend: &dyn Backend,
-    settings: &Arc<Settings>,
-) -> Result<Arc<BrowserAttachment>, Failure> {
-    let browser = backend.open(&session.deps, settings, &session.name).await?;
-    browser.context().inspect(|context| context.continue_numbering(session.browsers().numbering()));
-    Ok(Arc::new(browser))
-}
-
-/// If this browser has crashed and can be restarted, returns its replacement. The lost one is kept until the
-/// replacement is complete, so a recovery that fails or is cancelled loses nothing.
-async fn recover_if_lost(
-    session: &mut SessionState,
-    browser: Arc<BrowserAttachment>,
-    settings: &Arc<Settings>,
-) -> Result<Arc<BrowserAttachment>, Failure> {
-    let can_recover = browser.context().is_some_and(|context| context.is_lost() && context.capabilities().can_restart);
-    let Some(lost) = browser.persisted().filter(|_| can_recover) else { return Ok(browser) };
-    let recovery_failed = |failure: Failure| {
-        let why = if failure.code == Code::Crashed { "It crashed again. Try once more." } else { &failure.error };
-        let cause = lost.context().cause_of_loss();
-        let error = format!("The browser {cause}, and the session is not back yet; its cookies are kept. {why}");
-        Failure { error, ..failure }
-    };
-    // A browser that is not of the session's own backend is the local one beside a cloud browser.
-    let own = session.backend.clone().filter(|backend| backend.name() == browser.backend);
-    let successor = open(session, &*own.unwrap_or(Arc::new(Local)), settings).await.map_err(recovery_failed)?;
-    let persisted = successor.persisted().expect("the lost browser of this backend had a context");
-    let page = Page::new(persisted.context().clone(), settings.clone(), Instant::now() + ATTACH_TIMEOUT);
-    recovery::inherit(&page, persisted, lost).await.map_err(|interrupt| recovery_failed(interrupt.into()))?;
-    if session.browsers().is_current(successor.backend) {
-        session.recording.iter().for_each(|recording| recording.show(persisted.context()));
-    }
-    session.change_browsers(|browsers| browsers.insert(successor.clone()));
-    Ok(successor)
 }
 
 /// Loads the profile that the call named, or else the one in `browser.profile`, if this browser can have one.

@@ -7,7 +7,7 @@ use hermes_proto::{Code, Failure};
 
 use crate::{
     browsers::BrowserAttachment,
-    page::{Context, model::Numbering},
+    page::{Context, model::Numbering, persist::checkpoint::Checkpoint},
 };
 
 /// A session has at most two: its backend's browser and, beside a cloud browser, a local one for private addresses.
@@ -16,6 +16,8 @@ pub struct SessionBrowsers {
     attachments: Vec<Arc<BrowserAttachment>>,
     /// The backend that tools act on: that of the last successful navigation, or else that of the first live browser.
     current: Option<&'static str>,
+    /// What an earlier daemon left of this session, until its next call opens a browser for it.
+    suspended: Option<Arc<Checkpoint>>,
     /// How the last session of this name ended.
     predecessor: Ending,
 }
@@ -49,8 +51,19 @@ impl Ending {
 }
 
 impl SessionBrowsers {
-    pub(super) fn after(predecessor: Ending) -> Self {
-        Self { predecessor, ..Self::default() }
+    /// `numbering` is what earlier daemons gave out under the session's name.
+    pub(super) fn after(mut predecessor: Ending, numbering: Numbering, suspended: Option<Checkpoint>) -> Self {
+        predecessor.numbering = predecessor.numbering.furthest(numbering);
+        Self { predecessor, suspended: suspended.map(Arc::new), ..Self::default() }
+    }
+
+    pub fn suspended(&self) -> Option<&Arc<Checkpoint>> {
+        self.suspended.as_ref()
+    }
+
+    /// Whether it has no page, and none to come back to.
+    pub fn is_empty(&self) -> bool {
+        self.current.is_none() && self.suspended.is_none()
     }
 
     /// The browser that tools act on.
@@ -85,11 +98,12 @@ impl SessionBrowsers {
 
     /// What would be remembered if the session were closed now.
     pub fn ending(&self, why: Option<&str>) -> Ending {
-        let profile = self.attachments.iter().find_map(|attachment| attachment.profile());
+        let profile = self.attachments.iter().find_map(|attachment| attachment.profile()).map(|it| &it.name);
+        let profile = profile.or(self.suspended().and_then(|checkpoint| Some(&checkpoint.profile.as_ref()?.name)));
         Ending {
             // A session that never opened a page has lost nothing, so we keep the reason why the one before it closed.
-            why: if self.current.is_some() { why.map(String::from) } else { why.and(self.predecessor.why.clone()) },
-            profile: profile.map(|profile| profile.name.clone()),
+            why: if self.is_empty() { why.and(self.predecessor.why.clone()) } else { why.map(String::from) },
+            profile: profile.cloned(),
             numbering: self.numbering(),
         }
     }
@@ -111,7 +125,7 @@ impl SessionBrowsers {
     }
 
     pub(super) fn make_current(&mut self, backend: &'static str) {
-        self.current = Some(backend);
+        (self.current, self.suspended) = (Some(backend), None);
     }
 
     pub(super) fn take_all(&mut self) -> Vec<Arc<BrowserAttachment>> {

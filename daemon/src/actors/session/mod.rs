@@ -3,6 +3,7 @@
 mod actor;
 mod attach;
 mod browsers;
+mod recovery;
 mod run;
 mod state;
 

@@ -7,7 +7,8 @@ use tokio::time::{Instant, timeout, timeout_at};
 
 use super::{
     SessionState,
-    attach::{self, ATTACH_TIMEOUT, Attached},
+    attach::{self, Attached},
+    state::ATTACH_TIMEOUT,
 };
 use crate::{
     actors::recorder,
@@ -149,14 +150,16 @@ async fn run_on_page(
         outcome = page.fail_if_navigation_was_blocked(outcome);
     }
     let mut answer = outcome.unwrap_or_else(|failure| context.explain_loss(failure).into());
-    recovery::checkpoint(persisted).await;
+    session.checkpoint.touch();
+    persisted.save_after_call().await;
+    session.save_numbering();
     if let Some(why) = session.recording.as_ref().and_then(|recording| recording.stopped_because()) {
         session.recording = None;
         page.note(format!("Warning: the recording has stopped. {why}"));
     }
     let remarks = page.take_remarks();
     if remarks.recovered {
-        tracing::info!("recovered from a crash");
+        tracing::info!("recovered");
         metrics::count_recovery();
     }
     answer.extend(remarks);

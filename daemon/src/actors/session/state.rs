@@ -3,15 +3,22 @@
 use std::{sync::Arc, time::Duration};
 
 use futures::future::{OptionFuture, join_all};
-use hermes_proto::admin::Closed;
+use hermes_proto::{Failure, admin::Closed};
 use tokio::{sync::watch, time::timeout};
 
 use super::{Ending, SessionBrowsers};
 use crate::{
-    browsers::{Backend, SessionDeps},
+    browsers::{Backend, BrowserAttachment, SessionDeps},
+    config::Settings,
+    page::persist::{
+        NumberingFile,
+        checkpoint::{Checkpoint, CheckpointFile},
+    },
     recording::Recording,
 };
 
+/// The time for getting a browser and, on a session's first navigation, for loading the page too.
+pub(super) const ATTACH_TIMEOUT: Duration = Duration::from_secs(120);
 /// How long closing a session waits for ffmpeg to finish the file.
 const RECORDING_TIMEOUT: Duration = Duration::from_secs(8);
 
@@ -22,17 +29,67 @@ pub struct SessionState {
     pub(super) backend: Option<Arc<dyn Backend>>,
     pub(super) recording: Option<Recording>,
     pub(super) has_tried_recording: bool,
+    pub checkpoint: Arc<CheckpointFile>,
+    numbering: NumberingFile,
     browsers: SessionBrowsers,
     published: watch::Sender<SessionBrowsers>,
 }
 
 impl SessionState {
     /// Also returns where the session's browsers are published.
-    pub fn new(name: &str, deps: SessionDeps, predecessor: Ending) -> (Self, watch::Receiver<SessionBrowsers>) {
-        let browsers = SessionBrowsers::after(predecessor);
+    pub fn new(
+        name: &str,
+        deps: SessionDeps,
+        predecessor: Ending,
+        suspended: Option<Checkpoint>,
+    ) -> (Self, watch::Receiver<SessionBrowsers>) {
+        let home = deps.config.home();
+        let (checkpoint, numbering) = (CheckpointFile::new(home, name), NumberingFile::open(home, name));
+        let browsers = SessionBrowsers::after(predecessor, numbering.saved(), suspended);
         let (published, view) = watch::channel(browsers.clone());
-        let name = name.into();
-        (Self { name, deps, backend: None, recording: None, has_tried_recording: false, browsers, published }, view)
+        let (name, backend, recording) = (name.into(), None, None);
+        (
+            Self {
+                name,
+                deps,
+                backend,
+                recording,
+                has_tried_recording: false,
+                checkpoint,
+                numbering,
+                browsers,
+                published,
+            },
+            view,
+        )
+    }
+
+    /// Opens a browser whose refs count on from those that the session has given out.
+    pub(super) async fn open_browser(
+        &self,
+        backend: &dyn Backend,
+        settings: &Arc<Settings>,
+    ) -> Result<Arc<BrowserAttachment>, Failure> {
+        let browser = backend.open(&self.deps, settings, &self.name).await?;
+        browser.context().inspect(|context| context.continue_numbering(self.browsers.numbering()));
+        Ok(Arc::new(browser))
+    }
+
+    /// Adds a browser, in place of any earlier one of its backend. It gets the checkpoint if it is the session's own
+    /// browser, and not the local one beside a cloud browser.
+    pub(super) fn add_browser(&mut self, browser: Arc<BrowserAttachment>) {
+        let is_own = self.backend.as_ref().is_some_and(|backend| backend.name() == browser.backend);
+        if let Some(persisted) = browser.persisted().filter(|it| is_own && it.context().capabilities().can_restart) {
+            persisted.keep_checkpoint(self.checkpoint.writer());
+        }
+        self.change_browsers(|browsers| browsers.insert(browser));
+    }
+
+    /// Call this before a result leaves that may show new refs.
+    pub(super) fn save_numbering(&mut self) {
+        if let Err(error) = self.numbering.save(self.browsers.numbering()) {
+            tracing::warn!("cannot save the session's last ref, so refs may repeat after a restart: {error}");
+        }
     }
 
     pub(super) fn browsers(&self) -> &SessionBrowsers {

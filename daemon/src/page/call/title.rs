@@ -19,9 +19,17 @@ lenient! {
 
 /// The current tab's title. The page is asked only if the title is not `known`.
 pub async fn title(page: &Page, known: Option<String>) -> String {
-    if let Some(title) = known {
-        return clip(&title, MAX_CHARS).into();
-    }
+    let title = match known {
+        Some(title) => clip(&title, MAX_CHARS).into(),
+        None => ask_for_title(page).await,
+    };
+    page.update(|state| {
+        state.frames.document_mut(state.tabs.current()?.main_frame()).map(|it| it.set_known_title(title.clone()))
+    });
+    title
+}
+
+async fn ask_for_title(page: &Page) -> String {
     let Ok(tab) = page.tab() else { return String::new() };
     let asked = async { FrameScript::of(page, tab.main_frame()).await?.call::<String>("title", json!([])).await };
     match timeout(FRAME_TIMEOUT, asked).await {

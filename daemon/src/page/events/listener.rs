@@ -58,7 +58,12 @@ pub fn apply(context: &Arc<Context>, event: &Event) -> Option<()> {
         "Runtime.consoleAPICalled" => console::page_logged(context, event.params()?),
         "Runtime.exceptionThrown" => console::exception_thrown(context, event.params()?)?,
         "Log.entryAdded" => console::browser_logged(context, event.params()?),
-        method if method.starts_with("DOMStorage.") => storage::changed(context, method, event.params()?)?,
+        "Storage.indexedDBContentUpdated" | "Storage.indexedDBListUpdated" => {
+            storage::database_changed(context, event.params()?)?
+        }
+        method if method.starts_with("DOMStorage.") => {
+            storage::item_changed(context, session, method, event.params()?)?
+        }
         _ => {}
     }
     Some(())

@@ -18,3 +18,4 @@ mod storage;
 mod targets;
 
 pub use contexts::BrowserContexts;
+pub(super) use paused_requests::answer_with_placeholder;

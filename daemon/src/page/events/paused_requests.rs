@@ -127,7 +127,7 @@ fn pass_to_relay(context: &Context, event: &Event) -> Option<()> {
     Some(())
 }
 
-fn answer_with_placeholder(context: &Context, event: &Event, html: &str) -> Option<()> {
+pub fn answer_with_placeholder(context: &Context, event: &Event, html: &str) -> Option<()> {
     let headers = [("content-type", "text/html; charset=utf-8"), ("cache-control", "no-store")];
     // Naming an icon keeps the browser from asking the site for one.
     let body = BASE64_STANDARD.encode(format!("<!doctype html><link rel=icon href='data:,'>{html}"));

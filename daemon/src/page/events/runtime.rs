@@ -2,7 +2,7 @@
 
 use tokio::time::Instant;
 
-use super::network::OTHER_APPLICATION_NOTE;
+use super::{network::OTHER_APPLICATION_NOTE, storage};
 use crate::{
     cdp::{
         SessionId,
@@ -33,6 +33,9 @@ pub fn context_created(context: &Context, session: &SessionId, created: ContextC
 /// The payloads are those that `hooks.js` and the modules that it imports send.
 pub fn tracker_reported(context: &Context, session: &SessionId, call: BindingCalled) -> Option<()> {
     (call.name == *CHANNEL).then_some(())?;
+    if call.payload == "database" {
+        return storage::watch_databases(context, session);
+    }
     context.update_if(|state| {
         let document = state.frames.document_running(session, call.execution_context_id)?;
         match call.payload.as_str() {

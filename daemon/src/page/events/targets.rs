@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::storage;
 use crate::{
     cdp::{
         BROWSER, Connection, FrameId, Ignored, SessionId,
@@ -61,7 +62,10 @@ pub fn attached(context: &Arc<Context>, parent: &SessionId, attachment: Attachme
             context.browser().request_filter.watch(&session);
             cdp.post(&session, RunIfWaitingForDebuggerParams {});
         }
-        _ => release(cdp, parent, &session),
+        _ => {
+            storage::watch_databases(context, parent);
+            release(cdp, parent, &session);
+        }
     }
 }
 

@@ -108,12 +108,9 @@ pub async fn send(page: &Page, call: Cdp, scope: Scope, limit: Duration) -> Resu
     }
     if method.starts_with("Storage.clearDataFor") {
         let text = |name: &str| params.get(name).and_then(Value::as_str);
-        let is_cleared =
-            text("storageTypes").is_some_and(|kinds| kinds.contains("all") || kinds.contains("local_storage"));
-        text("origin")
-            .or(text("storageKey"))
-            .filter(|_| is_cleared)
-            .inspect(|origin| page.update(|state| state.storage.forget_origin(origin)));
+        if let Some((origin, kinds)) = text("origin").or(text("storageKey")).zip(text("storageTypes")) {
+            page.update(|state| state.storage.cleared(origin, kinds));
+        }
     }
     if method == "Target.activateTarget" {
         page.update(|state| {

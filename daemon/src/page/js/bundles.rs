@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 
 const API: &str = include_str!("generated/api.js");
 const HOOKS: &str = include_str!("generated/hooks.js");
+const DATABASES: &str = include_str!("generated/databases.js");
 
 /// The name of the isolated world, and of the work tracker's binding and events. It is random, so that no page can
 /// listen for it.
@@ -29,6 +30,10 @@ pub static PRELOAD: LazyLock<String> = LazyLock::new(|| {
 
 /// Runs `hooks.js` in a page's own world, which installs the work tracker of `work.js` there.
 pub static TRACKER: LazyLock<String> = LazyLock::new(|| format!("{}('{}')", entry_of(HOOKS), *CHANNEL));
+
+/// Calls a function of `databases.js` by name.
+pub static CALL_DATABASES: LazyLock<String> =
+    LazyLock::new(|| format!("(name, ...args) => {}[name](...args)", entry_of(DATABASES)));
 
 /// An expression for the bundle's `entry` export. The function around it keeps the variable `bundle` from being global.
 fn entry_of(bundle: &str) -> String {

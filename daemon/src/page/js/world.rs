@@ -38,6 +38,25 @@ pub enum WorldAddress {
     Object(String),
 }
 
+impl WorldAddress {
+    /// Calls `function` with `name` and then an array of arguments, and returns its result by value.
+    pub fn call_command(&self, function: &str, name: &str, arguments: Value) -> CallFunctionOnParams {
+        let values = [name.into()].into_iter().chain(arguments.as_array().cloned().unwrap_or_default());
+        let (unique_context_id, object_id) = match self {
+            Self::UniqueId(id) => (Some(id.clone()), None),
+            Self::Object(id) => (None, Some(id.clone().into())),
+        };
+        CallFunctionOnParams {
+            unique_context_id,
+            object_id,
+            arguments: Some(values.map(|value| CallArgument { value: Some(value), ..Default::default() }).collect()),
+            return_by_value: Some(true),
+            await_promise: Some(true),
+            ..CallFunctionOnParams::new(function)
+        }
+    }
+}
+
 impl World {
     pub fn new(execution_context: ExecutionContextId, address: WorldAddress) -> Self {
         let (page_document, holds_handles, registered) = Default::default();
@@ -51,20 +70,8 @@ impl World {
 
     /// Calls a function of `api.js` with an array of arguments, and returns its result by value.
     pub fn call_command(&self, name: &str, arguments: Value) -> CallFunctionOnParams {
-        let values = [name.into()].into_iter().chain(arguments.as_array().cloned().unwrap_or_default());
-        let (unique_context_id, object_id) = match &self.address {
-            WorldAddress::UniqueId(id) => (Some(id.clone()), None),
-            WorldAddress::Object(id) => (None, Some(id.clone().into())),
-        };
-        CallFunctionOnParams {
-            unique_context_id,
-            object_id,
-            arguments: Some(values.map(|value| CallArgument { value: Some(value), ..Default::default() }).collect()),
-            return_by_value: Some(true),
-            await_promise: Some(true),
-            object_group: Some(HANDLE_GROUP.into()),
-            ..CallFunctionOnParams::new(bundles::DISPATCH)
-        }
+        let command = self.address.call_command(bundles::DISPATCH, name, arguments);
+        CallFunctionOnParams { object_group: Some(HANDLE_GROUP.into()), ..command }
     }
 
     /// Calls a function of `api.js` that returns a DOM object, and returns a handle on that.

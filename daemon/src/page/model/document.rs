@@ -5,7 +5,7 @@ use std::{collections::HashSet, sync::Arc, time::Duration};
 use hermes_proto::text::clip;
 use tokio::time::Instant;
 
-use crate::{cdp::ExecutionContextId, page::js::World};
+use crate::{cdp::ExecutionContextId, page::js::World, policy::web_url};
 
 const MAX_TRACKED_REQUESTS: usize = 1000;
 /// How long we let images and other resources delay the `load` event of a parsed document.
@@ -24,6 +24,8 @@ pub struct Document {
     pub(super) status: Option<u16>,
     pub(super) load_error: Option<String>,
     pub(super) posted_to: Option<String>,
+    /// The title when a call last asked for it.
+    known_title: String,
     load: Load,
     main_context: Option<ExecutionContextId>,
     isolated_context: Option<(ExecutionContextId, String)>,
@@ -52,6 +54,11 @@ pub enum PageActivity {
     QuietAfter(Option<Instant>),
 }
 
+/// The URL for a result. A `data:` URL holds the whole page, so it is cut short.
+pub fn shown_url(url: &str) -> String {
+    clip(url, if url.starts_with("data:") { 100 } else { 8192 }).into_owned()
+}
+
 impl DocumentId {
     /// Advances this counter and returns the new value.
     pub(super) fn next(&mut self) -> Self {
@@ -70,6 +77,7 @@ impl Document {
             status: None,
             load_error: None,
             posted_to: None,
+            known_title: String::new(),
             load: Load::Loaded,
             main_context: None,
             isolated_context: None,
@@ -96,9 +104,16 @@ impl Document {
         &self.url
     }
 
-    /// The URL for a result. A `data:` URL holds the whole page, so it is cut short.
     pub fn shown_url(&self) -> String {
-        clip(&self.url, if self.url.starts_with("data:") { 100 } else { 8192 }).into_owned()
+        shown_url(&self.url)
+    }
+
+    pub(super) fn known_title(&self) -> &str {
+        &self.known_title
+    }
+
+    pub fn set_known_title(&mut self, title: String) {
+        self.known_title = title;
     }
 
     pub fn is_blank(&self) -> bool {
@@ -107,6 +122,11 @@ impl Document {
 
     pub fn origin(&self) -> &str {
         &self.origin
+    }
+
+    /// `None` unless it is an http or https origin.
+    pub fn web_origin(&self) -> Option<String> {
+        Some(web_url(&self.origin)?.origin().ascii_serialization())
     }
 
     pub fn status(&self) -> Option<u16> {

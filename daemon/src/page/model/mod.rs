@@ -3,6 +3,7 @@
 
 mod clipboard;
 mod console;
+mod databases;
 mod dialogs;
 mod document;
 mod downloads;
@@ -16,18 +17,21 @@ mod refs;
 mod shown;
 mod state;
 mod storage;
+mod storage_areas;
 mod tabs;
 mod targets;
 mod traffic;
 
 pub use clipboard::{MAX_CLIPBOARD_CHARS, plain_text};
-pub use document::{Document, DocumentId, PageActivity};
+pub use databases::DatabaseReading;
+pub use document::{Document, DocumentId, PageActivity, shown_url};
 pub use downloads::{ANNOUNCEMENT_TIMEOUT, LINK_TIMEOUT, OpenedPdf};
 pub use frame::{Commit, Frame};
 pub use input::OpenedChooser;
-pub use recovery::{Bookmark, Inheritance};
+pub use recovery::{Bookmark, Inheritance, Places};
 pub use refs::{ElementId, stale};
 pub use shown::{Point, ScreenshotView};
 pub use state::{Numbering, State, browser_lost};
+pub use storage_areas::{ItemChange, StorageAreas};
 pub use tabs::{Tab, TabId};
 pub use traffic::{MAX_KEPT_REQUESTS, MAX_SENT_BYTES, RequestRecord};

@@ -1,54 +1,75 @@
-//! The page to go back to after a crash.
+//! The pages to go back to after a crash.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
 
 use super::{
-    Document, TabId,
+    Document,
     forms::{Forms, without_fragment},
 };
-use crate::profiles::Stored;
+use crate::profiles::{Items, Stored};
 
 /// A page that crashes this often while it is being reopened is probably the cause of the crashes.
 const MAX_CRASHES: u32 = 2;
 
 #[derive(Default)]
 pub struct Recovery {
-    /// Where the session was when its last call ended.
-    bookmark: Option<Bookmark>,
-    /// A crash took the session off the bookmarked page, and it has not gone back yet.
-    must_reopen: bool,
+    places: Places,
     /// The session has come back from a crash since the last result.
     is_unreported: bool,
 }
 
-#[derive(Clone)]
-pub struct Bookmark {
-    tab: Option<TabId>,
-    url: String,
-    submission: Option<Submission>,
-    crashes: u32,
+/// Where the session was when its last call ended.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Places {
+    /// By the tab's number.
+    pub tabs: BTreeMap<u64, Bookmark>,
+    pub current_tab: u64,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Bookmark {
+    url: String,
+    title: String,
+    submission: Option<Submission>,
+    crashes: u32,
+    /// A crash took the tab off this page, and it has not gone back yet.
+    #[serde(skip)]
+    must_reopen: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 enum Submission {
     Get,
     Post,
 }
 
-/// What a context that was lost with its browser passes on to its replacement.
+/// What a context that was lost passes on to its replacement. Its JSON is part of a session's checkpoint, so a change
+/// to it needs a new version of that.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Inheritance {
     pub stored: Stored,
+    /// By the tab's number and the origin.
+    pub(super) session_storage: Vec<((u64, String), Items)>,
     /// The origins whose local storage was not copied, for lack of room.
-    pub left_out: BTreeSet<String>,
-    pub had_other_tabs: bool,
-    /// The names of the downloads that were under way.
-    pub downloads: Option<String>,
-    pub(super) bookmark: Option<Bookmark>,
+    pub(super) left_out: BTreeSet<String>,
+    /// A description of each thing that is not passed on.
+    pub missing: Vec<String>,
+    pub places: Places,
+    #[serde(skip)]
     pub(super) forms: Forms,
 }
 
+impl Places {
+    pub fn current_url(&self) -> Option<&str> {
+        self.tabs.get(&self.current_tab).map(Bookmark::url)
+    }
+}
+
 impl Bookmark {
-    pub(super) fn of(tab: &TabId, document: &Document, forms: &Forms) -> Self {
+    pub(super) fn of(document: &Document, forms: &Forms) -> Self {
         let url = document.url().to_owned();
         // After a POST, a script may have changed the URL to one that is safe to load.
         let submission = if document.posted_to() == Some(without_fragment(&url)) {
@@ -56,11 +77,15 @@ impl Bookmark {
         } else {
             forms.was_sent_to(&url).then_some(Submission::Get)
         };
-        Self { tab: Some(tab.clone()), url, submission, crashes: 0 }
+        Self { url, title: document.known_title().into(), submission, crashes: 0, must_reopen: false }
     }
 
     pub fn url(&self) -> &str {
         &self.url
+    }
+
+    pub fn title(&self) -> &str {
+        &self.title
     }
 
     /// Whether loading the URL would send a form again.
@@ -84,34 +109,40 @@ impl Bookmark {
 }
 
 impl Recovery {
-    /// A bookmark that is still waiting to be reopened is kept instead.
-    pub(super) fn remember(&mut self, bookmark: Bookmark) {
-        if !self.must_reopen {
-            self.bookmark = Some(bookmark);
-        }
+    pub fn places(&self) -> &Places {
+        &self.places
     }
 
-    pub(super) fn bookmark(&self) -> Option<&Bookmark> {
-        self.bookmark.as_ref()
+    /// `tabs` has the number of each open tab, and its page unless it has crashed. A crashed tab keeps its earlier
+    /// bookmark, and so does one that has not gone back to its page yet.
+    pub(super) fn remember(&mut self, tabs: Vec<(u64, Option<Bookmark>)>, current_tab: u64) {
+        let mut earlier = std::mem::take(&mut self.places.tabs);
+        let chosen = tabs.into_iter().filter_map(|(tab, now)| {
+            let kept = earlier.remove(&tab).filter(|bookmark| bookmark.must_reopen || now.is_none());
+            Some((tab, kept.or(now)?))
+        });
+        self.places = Places { tabs: chosen.collect(), current_tab };
     }
 
-    pub(super) fn bookmark_in(&self, tab: &TabId) -> Option<&Bookmark> {
-        self.bookmark().filter(|bookmark| bookmark.tab.as_ref() == Some(tab))
+    /// `shown` is the page that crashed, which is used if no call has ended since the tab opened.
+    pub(super) fn begin_in_tab(&mut self, tab: u64, shown: Bookmark) {
+        self.places.tabs.entry(tab).or_insert(shown).must_reopen = true;
+        self.is_unreported = true;
     }
 
-    pub(super) fn begin(&mut self, bookmark: Option<Bookmark>) {
-        *self = Self { must_reopen: bookmark.is_some(), bookmark, is_unreported: true };
+    pub(super) fn begin_in_all_tabs(&mut self, mut places: Places) {
+        places.tabs.values_mut().for_each(|bookmark| bookmark.must_reopen = true);
+        *self = Self { places, is_unreported: true };
     }
 
-    pub fn page_to_reopen(&self) -> Option<&Bookmark> {
-        self.bookmark().filter(|_| self.must_reopen)
+    pub fn page_to_reopen(&self, tab: u64) -> Option<&Bookmark> {
+        self.places.tabs.get(&tab).filter(|bookmark| bookmark.must_reopen)
     }
 
-    /// Records an attempt to reopen the page in `tab`. After another crash it is tried again.
-    pub fn reopened(&mut self, tab: Option<TabId>, has_crashed: bool) {
-        self.must_reopen = has_crashed;
-        if let Some(bookmark) = &mut self.bookmark {
-            (bookmark.tab, bookmark.crashes) = (tab, bookmark.crashes + u32::from(has_crashed));
+    /// Records an attempt to reopen the tab's page. After another crash it is tried again.
+    pub fn reopened(&mut self, tab: u64, has_crashed: bool) {
+        if let Some(bookmark) = self.places.tabs.get_mut(&tab) {
+            (bookmark.must_reopen, bookmark.crashes) = (has_crashed, bookmark.crashes + u32::from(has_crashed));
         }
     }
 

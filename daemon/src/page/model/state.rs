@@ -1,6 +1,7 @@
 //! All the parts of the model together, and the rules that involve more than one part.
 
 use hermes_proto::{Code, Failure, tools::Remarks};
+use serde::{Deserialize, Serialize};
 
 use super::{
     Bookmark, Commit, Document, Frame, Inheritance, Tab, TabId, clipboard::Clipboard, console::Console,
@@ -9,6 +10,8 @@ use super::{
     traffic::Traffic,
 };
 use crate::cdp::{ExecutionContextId, FrameId, SessionId};
+
+const MAX_LISTED_GAPS: usize = 5;
 
 #[derive(Default)]
 pub struct State {
@@ -32,7 +35,7 @@ pub struct State {
 
 /// The last ref and dialog id that were given out. A session's next context counts on from them, so that an old ref can
 /// never hit a new element.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Numbering {
     refs: u64,
     dialogs: u64,
@@ -96,6 +99,11 @@ impl State {
 
     pub fn tab_holding(&self, frame: &FrameId) -> Option<&Tab> {
         self.tabs.with_main_frame(self.frames.ancestry(frame).last()?.id())
+    }
+
+    /// The tab that holds the target of this CDP session.
+    pub fn tab_running(&self, session: &SessionId) -> Option<&Tab> {
+        self.tab_holding(self.targets.root_frame(session)?)
     }
 
     /// The tab with this main frame, if it has an opener, it is still blank, and the agent has not been told of it.
@@ -163,6 +171,9 @@ impl State {
 
     pub fn commit_navigation(&mut self, frame: &FrameId, parent: Option<FrameId>, session: &SessionId, commit: Commit) {
         self.frames.commit(frame, parent, session, commit);
+        if let Some(origin) = self.tabs.with_main_frame(frame).and_then(|_| self.frames.document(frame)?.web_origin()) {
+            self.storage.databases.may_have_been_cleared(&origin);
+        }
         self.free_stale_refs();
     }
 
@@ -201,38 +212,52 @@ impl State {
         }
     }
 
-    pub fn bookmark_current_page(&mut self) {
-        if let Some(bookmark) = self.live_tab().ok().and_then(|tab| self.bookmark_of(tab.id())) {
-            self.recovery.remember(bookmark);
+    pub fn bookmark_pages(&mut self) {
+        if self.is_lost {
+            return;
         }
+        let page_of = |tab: &Tab| self.bookmark_of(tab.id()).filter(|_| !self.targets.has_crashed(tab.session()));
+        let tabs = self.tabs.all().iter().map(|tab| (tab.number(), page_of(tab))).collect();
+        self.recovery.remember(tabs, self.tabs.current().map_or(0, Tab::number));
+        self.storage.session.retain(|(tab, _)| self.tabs.numbered(*tab).is_ok());
     }
 
     /// If the current tab has crashed while the browser lives, marks its page for reopening and returns the tab.
     pub fn begin_tab_recovery(&mut self) -> Option<TabId> {
-        let crashed = self.tabs.current().filter(|tab| !self.is_lost && self.targets.has_crashed(tab.session()));
-        let tab = crashed?.id().clone();
-        // A tab that crashed in the background has no bookmark, since the last call ended in another tab.
-        let bookmark = self.recovery.bookmark_in(&tab).cloned().or_else(|| self.bookmark_of(&tab));
-        self.recovery.begin(bookmark);
-        Some(tab)
+        let tab = self.tabs.current().filter(|tab| !self.is_lost && self.targets.has_crashed(tab.session()))?;
+        self.recovery.begin_in_tab(tab.number(), self.bookmark_of(tab.id())?);
+        Some(tab.id().clone())
     }
 
     pub fn inheritance(&self) -> Inheritance {
+        let StorageMirror { local, session, databases, .. } = &self.storage;
+        let no_room = |kind: &str, origins: Vec<&String>| {
+            let others = if origins.len() > 1 { format!(" and {} more", origins.len() - 1) } else { String::new() };
+            Some(format!("the {kind} storage of {}{others}, for which there was no room", origins.first()?))
+        };
+        let missing = [
+            no_room("local", local.left_out().iter().collect()),
+            no_room("session", session.left_out().iter().map(|(_, origin)| origin).collect()),
+            self.downloads.running_names().map(|names| format!("the unfinished download {names}")),
+        ];
         Inheritance {
-            stored: self.storage.stored().clone(),
-            left_out: self.storage.left_out().clone(),
-            had_other_tabs: self.tabs.all().len() > 1,
-            downloads: self.downloads.running_names(),
-            bookmark: self.recovery.bookmark().cloned(),
+            stored: self.storage.stored(),
+            session_storage: session.all().clone().into_iter().collect(),
+            left_out: local.left_out().clone(),
+            missing: missing.into_iter().flatten().chain(databases.describe_gaps().take(MAX_LISTED_GAPS)).collect(),
+            places: self.recovery.places().clone(),
             forms: self.forms.clone(),
         }
     }
 
-    /// Takes over from a lost context, and marks its page for reopening. The caller has restored `stored` already.
-    pub fn inherit(&mut self, Inheritance { left_out, bookmark, forms, .. }: Inheritance) {
-        self.storage.set_left_out(left_out);
+    /// Takes over from a lost context, and marks its pages for reopening. The caller has restored `stored` already, and
+    /// has opened as many tabs.
+    pub fn inherit(&mut self, Inheritance { session_storage, left_out, places, forms, .. }: Inheritance) {
+        self.storage.local.set_left_out(left_out);
+        self.storage.session.set_all(session_storage.into_iter().collect());
         self.forms = forms;
-        self.recovery.begin(bookmark);
+        self.tabs.renumber(places.tabs.keys().copied(), places.current_tab);
+        self.recovery.begin_in_all_tabs(places);
     }
 
     /// For a tab that now shows a notice in place of the bookmarked page.
@@ -243,7 +268,7 @@ impl State {
     }
 
     fn bookmark_of(&self, tab: &TabId) -> Option<Bookmark> {
-        Some(Bookmark::of(tab, self.frames.document(tab.main_frame())?, &self.forms))
+        Some(Bookmark::of(self.frames.document(tab.main_frame())?, &self.forms))
     }
 }
 

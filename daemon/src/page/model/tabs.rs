@@ -1,6 +1,6 @@
 //! A context's tabs, which of them the session is in, and whether the agent knows that.
 
-use std::time::Duration;
+use std::{collections::BTreeSet, time::Duration};
 
 use hermes_proto::{Code, Failure};
 use tokio::time::Instant;
@@ -9,6 +9,7 @@ use crate::cdp::{FrameId, SessionId, TargetId};
 
 /// How long we wait for a popup that a page has asked for. A blocked popup never appears, and no event says so.
 const POPUP_TIMEOUT: Duration = Duration::from_secs(1);
+const MAX_WATCHED_ORIGINS: usize = 200;
 
 /// Chromium gives a tab's target and its main frame the same id.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -34,6 +35,8 @@ pub struct Tab {
     number: u64,
     opener: Option<TabId>,
     ignores_input: bool,
+    /// The origins whose changes to IndexedDB this tab reports.
+    watched_origins: BTreeSet<String>,
 }
 
 impl TabId {
@@ -115,7 +118,14 @@ impl Tabs {
         self.last_number += 1;
         let previous = self.current.replace(id.clone());
         let opener = opener.or(previous);
-        self.open.push(Tab { id, session, number: self.last_number, opener, ignores_input: false });
+        self.open.push(Tab {
+            id,
+            session,
+            number: self.last_number,
+            opener,
+            ignores_input: false,
+            watched_origins: BTreeSet::new(),
+        });
         self.popup_expected_until = None;
     }
 
@@ -132,6 +142,16 @@ impl Tabs {
     pub fn let_newest_replace(&mut self, old: &Tab) {
         if let Some(newest) = self.open.last_mut() {
             (newest.number, newest.opener) = (old.number, old.opener.clone());
+        }
+    }
+
+    /// Gives the tabs of a new context the numbers that those of a lost one had, and moves to the tab `current`.
+    pub(super) fn renumber(&mut self, numbers: impl Iterator<Item = u64>, current: u64) {
+        for (tab, number) in self.open.iter_mut().zip(numbers) {
+            (tab.number, self.last_number) = (number, self.last_number.max(number));
+        }
+        if let Ok(id) = self.numbered(current).map(|tab| tab.id.clone()) {
+            self.switch_to(id);
         }
     }
 
@@ -163,6 +183,15 @@ impl Tabs {
 
     pub fn mark_ignoring_input(&mut self, id: &TabId) {
         self.open.iter_mut().filter(|tab| tab.id == *id).for_each(|tab| tab.ignores_input = true);
+    }
+
+    /// Returns false if the tab is known to watch this origin already.
+    pub fn watch_origin(&mut self, id: &TabId, origin: &str) -> bool {
+        let Some(tab) = self.open.iter_mut().find(|tab| tab.id == *id) else { return false };
+        if tab.watched_origins.len() >= MAX_WATCHED_ORIGINS {
+            tab.watched_origins.clear();
+        }
+        tab.watched_origins.insert(origin.into())
     }
 
     pub fn expect_popup(&mut self, is_expected: bool) {

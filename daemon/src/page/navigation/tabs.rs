@@ -9,23 +9,25 @@ use crate::{
     page::{
         call::{Page, cached_title},
         context::{Interrupt, tabs},
-        model::{Document, Tab, TabId},
+        model::{Document, Tab, shown_url},
     },
     policy::PageUrl,
 };
 
 pub async fn list(page: &Page) -> Vec<TabInfo> {
-    let tabs: Vec<(TabId, TabInfo)> = page.read(|state| {
-        let info = |tab: &Tab| TabInfo {
-            tab: tab.number(),
-            url: state.frames.document(tab.main_frame()).map(Document::shown_url).unwrap_or_default(),
-            title: String::new(),
-            current: state.tabs.is_current(tab.id()),
+    let describe = async |tab: Tab| {
+        let (number, id) = (tab.number(), tab.id());
+        let (waiting, shown, current) = page.read(|state| {
+            let shown = state.frames.document(tab.main_frame()).map(Document::shown_url);
+            (state.recovery.page_to_reopen(number).cloned(), shown, state.tabs.is_current(id))
+        });
+        let (url, title) = match waiting {
+            Some(bookmark) => (shown_url(bookmark.url()), bookmark.title().into()),
+            None => (shown.unwrap_or_default(), cached_title(page, id).await),
         };
-        state.tabs.all().iter().map(|tab| (tab.id().clone(), info(tab))).collect()
-    });
-    let titled = async |(id, info): (TabId, TabInfo)| TabInfo { title: cached_title(page, &id).await, ..info };
-    join_all(tabs.into_iter().map(titled)).await
+        TabInfo { tab: number, url, title, current }
+    };
+    join_all(page.read(|state| state.tabs.all().to_vec()).into_iter().map(describe)).await
 }
 
 /// If the URL cannot be loaded, or is a file to download, the new tab is closed again.

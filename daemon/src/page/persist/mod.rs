@@ -1,9 +1,16 @@
-//! What outlives a browser: the copy of a context's cookies and local storage, profiles, and recovery from a crash.
+//! What outlives a browser or the daemon: the copy of a context's cookies and storage, profiles, checkpoints, and
+//! recovery from those.
 
+pub mod checkpoint;
+mod databases;
+mod hidden_tab;
+mod numbering;
 mod persisted_context;
 mod placeholder;
 mod profile_link;
+mod reading;
 pub mod recovery;
 mod seeding;
 
+pub use numbering::NumberingFile;
 pub use persisted_context::PersistedContext;

@@ -1,35 +1,41 @@
-//! Keeps the model's copy of a context's cookies and local storage up to date, and its profile if it has one.
-//!
-//! Changes to local storage mostly arrive as events. Cookies have no events, so they are read after each call.
+//! Keeps the model's copy of a context's cookies and storage up to date, and from that its profile and its checkpoint.
 
 use std::{
     sync::{Arc, OnceLock},
     time::Duration,
 };
 
-use hermes_proto::Failure;
-use serde_json::json;
-use tokio::task::block_in_place;
+use hermes_proto::{Code, Failure};
+use tokio::{
+    sync::oneshot,
+    task::block_in_place,
+    time::{sleep, timeout},
+};
 use tokio_util::task::AbortOnDropHandle;
 
-use super::{profile_link::ProfileLink, seeding};
+use super::{
+    checkpoint::{CheckpointWriter, LinkedProfile},
+    databases,
+    profile_link::ProfileLink,
+    reading, seeding,
+};
 use crate::{
-    cdp::{BROWSER, events::lenient, protocol::storage::GetCookiesParams},
     lock::LeafMutex,
-    page::{call::Page, context::Context},
-    policy::web_url,
-    profiles::{Cookie, Profile},
+    page::{call::Page, context::Context, model::State},
+    profiles::Profile,
 };
 
-const STORAGE_READ_TIMEOUT: Duration = Duration::from_millis(500);
-/// A cookie that a script has set may reach the browser process after the call has ended, so cookies are read again
-/// this much later.
+/// How long a reply waits for the saving.
+const SAVE_TIMEOUT: Duration = Duration::from_secs(3);
+/// A cookie that a script has set may reach the browser process after the call has ended, so we save again this much
+/// later.
 const RECHECK_DELAY: Duration = Duration::from_millis(300);
 
-/// A context, together with the saving of its cookies and local storage.
+/// A context, together with the saving of its cookies and storage.
 pub struct PersistedContext {
     context: Arc<Context>,
     link: OnceLock<Arc<ProfileLink>>,
+    checkpoint: OnceLock<CheckpointWriter>,
     progress: LeafMutex<Progress>,
     recheck: LeafMutex<Option<AbortOnDropHandle<()>>>,
 }
@@ -37,19 +43,16 @@ pub struct PersistedContext {
 #[derive(Default)]
 struct Progress {
     is_saving: bool,
-    /// A call has ended since the running save began.
-    is_stale: bool,
-}
-
-lenient! {
-    Cookies { cookies: Vec<Cookie> }
-    Entries { entries: Vec<(String, String)> }
+    /// Those who have asked since the running save began. They share one further save.
+    waiting: Vec<oneshot::Sender<Result<(), Failure>>>,
+    /// That save must also read the databases of the origins that no tab shows, which takes a tab for each.
+    is_thorough: bool,
 }
 
 impl PersistedContext {
     pub fn new(context: Arc<Context>) -> Arc<Self> {
-        let (link, progress, recheck) = Default::default();
-        Arc::new(Self { context, link, progress, recheck })
+        let (link, checkpoint, progress, recheck) = Default::default();
+        Arc::new(Self { context, link, checkpoint, progress, recheck })
     }
 
     pub fn context(&self) -> &Arc<Context> {
@@ -58,6 +61,15 @@ impl PersistedContext {
 
     pub fn profile(&self) -> Option<&Profile> {
         self.link.get().map(|link| link.profile())
+    }
+
+    /// Whether anything is written to disk.
+    pub fn is_saved(&self) -> bool {
+        self.link.get().is_some() || self.checkpoint_writer().is_some()
+    }
+
+    pub fn keep_checkpoint(&self, writer: CheckpointWriter) {
+        let _ = self.checkpoint.set(writer);
     }
 
     /// Fills a fresh context from the profile, and saves to that profile from now on.
@@ -71,11 +83,20 @@ impl PersistedContext {
         if !missing.is_empty() {
             page.note(format!("The profile was loaded without {}.", missing.join("; ")));
         }
-        // We start from what the browser now holds, so that a cookie that it refused or rounded does not count as a
-        // change made by this session.
-        self.save().await?;
-        let saved = page.read(|state| state.storage.stored().clone());
-        let _ = self.link.set(Arc::new(ProfileLink::new(profile, in_use, read_at, saved)));
+        let link = ProfileLink::new(profile, in_use, read_at, &self.context, Default::default()).await;
+        let _ = self.link.set(Arc::new(link));
+        Ok(())
+    }
+
+    /// For a context that has been filled from a checkpoint. The profile is saved before the checkpoint, so it has all
+    /// of that already.
+    pub(super) async fn rejoin_profile(
+        &self,
+        LinkedProfile { name, own_cookies }: LinkedProfile,
+    ) -> Result<(), Failure> {
+        let profile = Profile::named(self.context.browser().config.home(), &name)?;
+        let in_use = block_in_place(|| profile.lock_shared())?;
+        let _ = self.link.set(Arc::new(ProfileLink::new(profile, in_use, None, &self.context, own_cookies).await));
         Ok(())
     }
 
@@ -87,7 +108,7 @@ impl PersistedContext {
 
     /// Brings in the cookies that other sessions have saved to the profile. Without this, visiting a site where another
     /// session has since logged in would replace that login with a guest's cookie.
-    pub async fn pull_profile(&self) {
+    pub async fn pull_profile(self: &Arc<Self>) {
         let Some(link) = self.link.get() else { return };
         // Saving first marks this session's latest cookies as its own, so that they are not overwritten.
         if let Some(version) = link.newer_version().await
@@ -97,81 +118,93 @@ impl PersistedContext {
         }
     }
 
-    /// Brings the copy up to date, and the profile if there is one.
-    pub async fn save(&self) -> Result<(), Failure> {
-        tokio::join!(self.read_cookies(), self.read_page_storage());
-        match self.link.get() {
-            Some(link) => link.push(&self.context).await,
-            None => Ok(()),
-        }
-    }
-
-    /// Saves in the background, if this browser's storage is mirrored.
-    pub(super) fn save_soon(self: &Arc<Self>) {
+    /// Records where the session is, and saves it. If that goes to disk, this waits, so that whatever the call's reply
+    /// acknowledges is there.
+    pub async fn save_after_call(self: &Arc<Self>) {
+        self.context.update(State::bookmark_pages);
         if !self.context.mirrors_storage() {
             return;
         }
-        self.save_in_background();
         let persisted = Arc::downgrade(self);
         let recheck = AbortOnDropHandle::new(tokio::spawn(async move {
-            tokio::time::sleep(RECHECK_DELAY).await;
-            let Some(persisted) = persisted.upgrade() else { return };
-            let before = persisted.context.read(|state| state.storage.stored().cookies.clone());
-            persisted.read_cookies().await;
-            if persisted.context.read(|state| state.storage.stored().cookies != before) {
-                persisted.save_in_background();
-            }
+            sleep(RECHECK_DELAY).await;
+            persisted.upgrade().inspect(|persisted| drop(persisted.begin_save(true)));
         }));
         drop(self.recheck.with(|earlier| earlier.replace(recheck)));
+        let saving = self.begin_save(self.link.get().is_some());
+        if self.is_saved() && timeout(SAVE_TIMEOUT, saving).await.is_err() && self.link.get().is_some() {
+            self.context.note("Warning: the browser is slow, so the profile has not been saved yet.");
+        }
     }
 
-    /// All the calls that end while a save is running share one further save.
-    fn save_in_background(self: &Arc<Self>) {
+    pub async fn save(self: &Arc<Self>) -> Result<(), Failure> {
+        let failed = |_| Err(Failure::new(Code::Internal, "Saving failed, which is a bug in hermesd."));
+        self.begin_save(true).await.unwrap_or_else(failed)
+    }
+
+    /// Saves run one at a time in a task of their own, so a call that is cancelled leaves none half done.
+    fn begin_save(self: &Arc<Self>, is_thorough: bool) -> oneshot::Receiver<Result<(), Failure>> {
+        let (done, outcome) = oneshot::channel();
         let was_saving = self.progress.with(|progress| {
-            progress.is_stale = true;
+            progress.waiting.retain(|waiter| !waiter.is_closed());
+            progress.waiting.push(done);
+            progress.is_thorough |= is_thorough;
             std::mem::replace(&mut progress.is_saving, true)
         });
-        if was_saving {
+        if !was_saving {
+            tokio::spawn(self.clone().save_until_current());
+        }
+        outcome
+    }
+
+    async fn save_until_current(self: Arc<Self>) {
+        let take_requests = |progress: &mut Progress| {
+            let is_saving = !progress.waiting.is_empty();
+            is_saving.then_some(std::mem::replace(progress, Progress { is_saving, ..Progress::default() }))
+        };
+        while let Some(Progress { waiting, is_thorough, .. }) = self.progress.with(take_requests) {
+            let context = &self.context;
+            let ((), (), missing) = tokio::join!(
+                reading::read_cookies(context),
+                reading::read_page_storage(context),
+                databases::refresh(context, is_thorough)
+            );
+            let outcome = self.write_profile(&missing).await;
+            self.write_checkpoint().await;
+            waiting.into_iter().for_each(|done| drop(done.send(outcome.clone())));
+        }
+    }
+
+    async fn write_profile(&self, missing: &[String]) -> Result<(), Failure> {
+        let Some(link) = self.link.get() else { return Ok(()) };
+        if !missing.is_empty() && !self.context.is_lost() {
+            self.context.note(format!("The profile is saved without {}.", missing.join("; ")));
+        }
+        let warn = |failure: &Failure| self.context.note(format!("Warning: logins are not being saved. {failure}"));
+        link.push(&self.context).await.inspect_err(warn)
+    }
+
+    async fn write_checkpoint(&self) {
+        let Some(writer) = self.checkpoint_writer() else { return };
+        let revision = self
+            .context
+            .read(|state| (state.storage.version(), state.recovery.places().clone(), state.downloads.running_names()));
+        if writer.has_written(&revision) {
             return;
         }
-        let persisted = self.clone();
-        tokio::spawn(async move {
-            let goes_on = |progress: &mut Progress| {
-                progress.is_saving = std::mem::take(&mut progress.is_stale);
-                progress.is_saving
-            };
-            while persisted.progress.with(goes_on) {
-                if let Err(failure) = persisted.save().await {
-                    persisted.warn_of_failed_save(&failure);
-                }
-            }
-        });
-    }
-
-    pub(super) fn warn_of_failed_save(&self, failure: &Failure) {
-        self.context.note(format!("Warning: logins are not being saved. {failure}"));
-    }
-
-    async fn read_cookies(&self) {
-        let command = GetCookiesParams { browser_context_id: self.context.id().cloned() };
-        if let Ok(Cookies { cookies }) = self.context.cdp().send(&BROWSER, command).await {
-            self.context.update(|state| state.storage.set_cookies(cookies));
+        let profile = match self.link.get() {
+            Some(link) => Some(link.for_checkpoint().await),
+            None => None,
+        };
+        if let Err(error) = block_in_place(|| writer.write(revision, profile, self.context.read(State::inheritance))) {
+            let cause = error.kind();
+            self.context.note(format!("Warning: this session cannot be saved ({cause}), so a restart would end it."));
         }
     }
 
-    /// Reads each new document's local storage whole. No event reports what a page stored while it was being left, or
-    /// what a `Clear-Site-Data` header removed.
-    async fn read_page_storage(&self) -> Option<()> {
-        let (session, origin, document, version) = self.context.read(|state| {
-            let (frame, document) = (state.main_frame()?, state.document()?);
-            let origin = web_url(document.origin())?.origin().ascii_serialization();
-            let version = state.storage.needs_reading(document.id(), &origin)?;
-            Some((frame.session().clone(), origin, document.id(), version))
-        })?;
-        let params = json!({"storageId": seeding::storage_id(&origin)});
-        let reply = self.context.cdp().send_raw::<Entries>(&session, "DOMStorage.getDOMStorageItems", &params);
-        let items = reply.within(STORAGE_READ_TIMEOUT).await.ok()?.entries.into_iter().collect();
-        self.context.update(|state| state.storage.replace_items(document, origin, items, version));
-        Some(())
+    fn checkpoint_writer(&self) -> Option<&CheckpointWriter> {
+        self.checkpoint
+            .get()
+            .filter(|writer| self.context.browser().config.settings().restore_sessions && writer.is_valid())
     }
 }

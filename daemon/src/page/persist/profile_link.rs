@@ -6,7 +6,7 @@ use std::{collections::BTreeSet, fs::File};
 use hermes_proto::Failure;
 use tokio::{sync::Mutex, task::block_in_place};
 
-use super::seeding;
+use super::{checkpoint::LinkedProfile, reading, seeding};
 use crate::{
     page::context::Context,
     profiles::{Cookie, CookieKey, FileVersion, Profile, Stored},
@@ -29,9 +29,23 @@ struct Synced {
 }
 
 impl ProfileLink {
-    /// `saved` is what the context holds now, after it was filled from the profile as that stood at `read_at`.
-    pub fn new(profile: Profile, in_use: File, read_at: FileVersion, saved: Stored) -> Self {
-        Self { profile, synced: Mutex::new(Synced { saved, own: BTreeSet::new(), read_at }), _in_use: in_use }
+    /// For a context that has just been filled, from the profile as that stood at `read_at` or from a checkpoint.
+    pub async fn new(
+        profile: Profile,
+        in_use: File,
+        read_at: FileVersion,
+        context: &Context,
+        own: BTreeSet<CookieKey>,
+    ) -> Self {
+        // We start from what the browser now holds, so that a cookie that it refused or rounded does not count as a
+        // change made by this session.
+        reading::read_cookies(context).await;
+        let saved = context.read(|state| state.storage.stored());
+        Self { profile, synced: Mutex::new(Synced { saved, own, read_at }), _in_use: in_use }
+    }
+
+    pub async fn for_checkpoint(&self) -> LinkedProfile {
+        LinkedProfile { name: self.profile.name.clone(), own_cookies: self.synced.lock().await.own.clone() }
     }
 
     pub fn profile(&self) -> &Profile {
@@ -42,14 +56,18 @@ impl ProfileLink {
     pub async fn push(&self, context: &Context) -> Result<(), Failure> {
         let mut synced = self.synced.lock().await;
         let changed = context.read(|state| {
-            let mut now = Some(state.storage.stored()).filter(|stored| **stored != synced.saved)?.clone();
+            let mut now = state.storage.differs_from(&synced.saved).then(|| state.storage.stored())?;
             // A site that the copy left out for lack of room has not been cleared, so the profile keeps its storage.
-            let kept = synced.saved.local.iter().filter(|(origin, _)| state.storage.left_out().contains(*origin));
+            let kept = synced.saved.local.iter().filter(|(origin, _)| state.storage.local.left_out().contains(*origin));
             now.local.extend(kept.map(|(origin, items)| (origin.clone(), items.clone())));
             Some(now)
         });
         let Some(now) = changed else { return Ok(()) };
-        block_in_place(|| self.profile.update(&synced.saved, &now))?;
+        if now != synced.saved {
+            block_in_place(|| self.profile.update(&synced.saved, &now))?
+                .into_iter()
+                .for_each(|note| context.note(note));
+        }
         let (before, after) = (synced.saved.cookies_by_key(), now.cookies_by_key());
         let value = |cookie: Option<&Cookie>| cookie.map(|cookie| cookie.value.clone());
         let has_changed = |key: &&CookieKey| value(before.get(key)) != value(after.get(key));

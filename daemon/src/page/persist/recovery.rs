@@ -1,12 +1,10 @@
-//! Bringing a session back after its browser or its tab has crashed. Nothing that the agent did is done again.
-
-use std::{sync::Arc, time::Duration};
+//! Bringing a session back after its tab, its browser or the daemon has ended. Nothing that the agent did is done again.
 
 use hermes_proto::{Code, Failure, text::quoted};
-use tokio::time::timeout;
 
-use super::{PersistedContext, placeholder, seeding};
+use super::{PersistedContext, checkpoint::Checkpoint, placeholder, seeding};
 use crate::{
+    cdp::protocol::page::BringToFrontParams,
     page::{
         call::Page,
         context::{Interrupt, tabs},
@@ -16,57 +14,70 @@ use crate::{
     policy::{PageUrl, web_url},
 };
 
-const SAVE_TIMEOUT: Duration = Duration::from_secs(3);
-const NOT_SENT_AGAIN: &str = "<title>Not sent again</title><h1>This page was the answer to a form. It was lost in a crash, \
+const NOT_SENT_AGAIN: &str = "<title>Not sent again</title><h1>This page was the answer to a form. It was lost in a crash or a restart, \
     and the form has not been sent again.</h1>";
 const NOT_OPENED_AGAIN: &str =
     "<title>Not opened again</title><h1>This page keeps crashing, so it has not been opened again.</h1>";
 
-/// Records where the session is, and starts to copy its cookies and storage. It waits for the copy only if there is a
-/// profile, so that a login that the reply acknowledges is on disk.
-pub async fn checkpoint(persisted: &Arc<PersistedContext>) {
-    persisted.context().update(State::bookmark_current_page);
-    // This goes on even if the call is cancelled while it waits below.
-    persisted.save_soon();
-    if persisted.profile().is_some() {
-        match timeout(SAVE_TIMEOUT, persisted.save()).await {
-            Ok(Ok(())) => {}
-            Ok(Err(failure)) => persisted.warn_of_failed_save(&failure),
-            Err(_) => persisted.context().note("Warning: the browser is slow, so the profile has not been saved yet."),
-        }
-    }
-}
-
-/// Gives the page's fresh context, `persisted`, what the `lost` one had. Its page is opened later, by `reopen`.
-pub async fn inherit(page: &Page, persisted: &PersistedContext, lost: &PersistedContext) -> Result<(), Interrupt> {
-    let mut inheritance = lost.context().read(State::inheritance);
-    let Inheritance { stored, left_out, had_other_tabs, downloads, .. } = &mut inheritance;
-    let mut missing = seeding::seed(page, std::mem::take(stored)).await?;
-    if let Some(origin) = left_out.first() {
-        let others = if left_out.len() > 1 { format!(" and {} more", left_out.len() - 1) } else { String::new() };
-        missing.push(format!("the local storage of {origin}{others}, for which there was no room"));
-    }
-    missing.extend(had_other_tabs.then(|| "the other tabs".into()));
-    missing.extend(downloads.as_ref().map(|names| format!("the unfinished download {names}")));
-    let missing = if missing.is_empty() { String::new() } else { format!(" Also lost: {}.", missing.join("; ")) };
-    page.note(format!(
-        "The browser {}, and the session was recovered with its cookies and local storage. Earlier refs are void, and \
-         the history and anything typed but not sent are gone.{missing}",
-        lost.context().cause_of_loss()
-    ));
+/// Gives the page's fresh context, `persisted`, what the `lost` one had. `cause` is a sentence about the loss, without
+/// its full stop. Each tab's page is opened later, by `reopen`.
+pub async fn take_over(
+    page: &Page,
+    persisted: &PersistedContext,
+    lost: &PersistedContext,
+    cause: &str,
+) -> Result<(), Failure> {
+    inherit(page, lost.context().read(State::inheritance), cause).await?;
     persisted.take_over_profile(lost);
-    page.update(|state| state.inherit(inheritance));
     Ok(())
 }
 
-/// Replaces a crashed tab, and goes back to the page that a crash took away. A call that `is_leaving` for another URL
-/// anyway does not go back.
+/// As `take_over`, from a context of an earlier daemon.
+pub async fn restore(
+    page: &Page,
+    persisted: &PersistedContext,
+    checkpoint: &Checkpoint,
+    cause: &str,
+) -> Result<(), Failure> {
+    inherit(page, checkpoint.state.clone(), cause).await?;
+    match checkpoint.profile.clone() {
+        Some(profile) => persisted.rejoin_profile(profile).await,
+        None => Ok(()),
+    }
+}
+
+async fn inherit(page: &Page, mut inheritance: Inheritance, cause: &str) -> Result<(), Interrupt> {
+    let mut missing = seeding::seed(page, std::mem::take(&mut inheritance.stored)).await?;
+    missing.append(&mut inheritance.missing);
+    for _ in 1..inheritance.places.tabs.len() {
+        tabs::open(&page.context).await?;
+    }
+    let missing = if missing.is_empty() { String::new() } else { format!(" Also lost: {}.", missing.join("; ")) };
+    page.note(format!(
+        "{cause}, and the session was recovered with its cookies, storage and tabs. Earlier refs are void, and the \
+         history and anything typed but not sent are gone.{missing}"
+    ));
+    page.update(|state| state.inherit(inheritance));
+    page.post(page.tab()?.session(), BringToFrontParams {});
+    Ok(())
+}
+
+/// Replaces the current tab if it has crashed, and goes back to the page that a crash took from it. A call that
+/// `is_leaving` for another URL anyway does not go back.
 pub async fn reopen(page: &Page, is_leaving: bool) -> Result<(), Failure> {
     replace_crashed_tab(page).await?;
-    let Some(bookmark) = page.read(|state| state.recovery.page_to_reopen().cloned()) else { return Ok(()) };
+    let waiting = page.read(|state| {
+        let tab = state.tabs.current()?.number();
+        Some((tab, state.recovery.page_to_reopen(tab)?.clone()))
+    });
+    let Some((tab, bookmark)) = waiting else { return Ok(()) };
+    let missing = seeding::seed_tab(page).await?;
+    if !missing.is_empty() {
+        page.note(format!("The tab was recovered without {}.", missing.join("; ")));
+    }
     let outcome = if is_leaving { Ok(()) } else { visit(page, &bookmark).await };
     let has_crashed = outcome.as_ref().is_err_and(|failure| failure.code == Code::Crashed);
-    page.update(|state| state.recovery.reopened(state.tabs.current().map(|tab| tab.id().clone()), has_crashed));
+    page.update(|state| state.recovery.reopened(tab, has_crashed));
     let url = quoted(bookmark.url());
     match outcome {
         Err(failure) if !has_crashed => Err(Failure {
@@ -80,7 +91,7 @@ pub async fn reopen(page: &Page, is_leaving: bool) -> Result<(), Failure> {
 async fn replace_crashed_tab(page: &Page) -> Result<(), Interrupt> {
     let Some(tab) = page.context.update_if(State::begin_tab_recovery) else { return Ok(()) };
     page.note(
-        "The page crashed, and the session was recovered in a new tab, with its cookies and local storage. The page's \
+        "The page crashed, and the session was recovered in a new tab, with its cookies and storage. The page's \
          refs are void, and its history and anything typed but not sent are gone.",
     );
     tabs::replace(&page.context, &tab).await
@@ -88,6 +99,9 @@ async fn replace_crashed_tab(page: &Page) -> Result<(), Interrupt> {
 
 async fn visit(page: &Page, bookmark: &Bookmark) -> Result<(), Failure> {
     let url = bookmark.url();
+    if url == "about:blank" {
+        return Ok(());
+    }
     let Ok(parsed) = PageUrl::parse(url, page.settings.allow_file_urls) else {
         page.note(format!("The page {} cannot be opened again, so the tab is blank.", quoted(url)));
         return Ok(());

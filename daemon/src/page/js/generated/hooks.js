@@ -81,8 +81,9 @@ const report=Reflect.get(globalThis,name);if(!Reflect.deleteProperty(globalThis,
 report),new Channel(name)];channel.on("ignore-work",()=>tracker.ignorePending());hookRendering(tracker);hookRequests(tracker);hookTimers(tracker);hookSockets(tracker);
 hookClipboard(tracker,channel);hookFiles(tracker,channel);hookDelegation(channel);addEventListener("formdata",()=>report("form"),true);navigation.addEventListener(
 "navigate",event=>{if(event.downloadRequest!==null)report("download");if(WEB_SCHEME.test(event.destination.url))return;event.preventDefault();report("external")});
-hook(HTMLElement.prototype,"attachInternals",call=>(report("internals"),call()))}function callSite(){const{stackTraceLimit}=Error;Reflect.set(Error,"stackTraceL\
-imit",16);const stack=String(new Error().stack);Reflect.set(Error,"stackTraceLimit",stackTraceLimit);return stack.split("\n").slice(1).filter(frame=>!/<anonymous>[:)]|at async /.
+let usesDatabases=false;for(const name2 of["open","deleteDatabase"]){hook(IDBFactory.prototype,name2,call=>{if(!usesDatabases)report("database");usesDatabases=true;
+return call()})}hook(HTMLElement.prototype,"attachInternals",call=>(report("internals"),call()))}function callSite(){const{stackTraceLimit}=Error;Reflect.set(Error,
+"stackTraceLimit",16);const stack=String(new Error().stack);Reflect.set(Error,"stackTraceLimit",stackTraceLimit);return stack.split("\n").slice(1).filter(frame=>!/<anonymous>[:)]|at async /.
 test(frame)).map(frame=>`${/[^ (]*:\d+:\d+/.exec(frame)}
 `).join("")}function hookTimers(tracker){const timers=withOwnMethods(new Map);for(const name of["setTimeout","setInterval"]){hook(window,name,(call,[callback,delay,
 ...rest])=>{if(typeof callback!=="function")return call();const id=call(function(...args){const work=timers.get(id)??BACKGROUND;timers.delete(id);return tracker.

@@ -36,6 +36,14 @@ export function entry(name) {
     event.preventDefault();
     report('external');
   });
+  let usesDatabases = false;
+  for (const name of ['open', 'deleteDatabase']) {
+    hook(IDBFactory.prototype, name, (call) => {
+      if (!usesDatabases) report('database');
+      usesDatabases = true;
+      return call();
+    });
+  }
   hook(HTMLElement.prototype, 'attachInternals', (call) => (report('internals'), call()));
 }
 

@@ -1,0 +1,75 @@
+//! Giving a session a new browser with the state of its last one. What is left of the old one is kept until the new one
+//! is complete, so a recovery that fails or is cancelled loses nothing.
+
+use std::sync::Arc;
+
+use hermes_proto::{Code, Failure};
+use tokio::time::Instant;
+
+use super::{SessionState, state::ATTACH_TIMEOUT};
+use crate::{
+    browsers::{Backend, BrowserAttachment, backends::local::Local},
+    config::Settings,
+    page::{
+        Page,
+        persist::{PersistedContext, checkpoint::Checkpoint, recovery},
+    },
+};
+
+enum Source<'a> {
+    Context(&'a PersistedContext),
+    Checkpoint(&'a Checkpoint),
+}
+
+/// Opens the browser of a session that an earlier daemon left.
+pub async fn resume(session: &mut SessionState, settings: &Arc<Settings>) -> Result<(), Failure> {
+    let Some(checkpoint) = session.browsers().suspended().cloned() else { return Ok(()) };
+    let browser = recover(session, &Local, Source::Checkpoint(&checkpoint), "hermesd has restarted", settings).await?;
+    session.backend = Some(Arc::new(Local));
+    session.add_browser(browser.clone());
+    session.change_browsers(|browsers| browsers.make_current(browser.backend));
+    Ok(())
+}
+
+/// If this browser has crashed and can be restarted, returns its replacement.
+pub async fn replace_if_lost(
+    session: &mut SessionState,
+    browser: Arc<BrowserAttachment>,
+    settings: &Arc<Settings>,
+) -> Result<Arc<BrowserAttachment>, Failure> {
+    let can_recover = browser.context().is_some_and(|context| context.is_lost() && context.capabilities().can_restart);
+    let Some(lost) = browser.persisted().filter(|_| can_recover) else { return Ok(browser) };
+    let cause = format!("The browser {}", lost.context().cause_of_loss());
+    // A browser that is not of the session's own backend is the local one beside a cloud browser.
+    let own = session.backend.clone().filter(|backend| backend.name() == browser.backend);
+    let successor = recover(session, &*own.unwrap_or(Arc::new(Local)), Source::Context(lost), &cause, settings).await?;
+    if let Some(context) = successor.context().filter(|_| session.browsers().is_current(successor.backend)) {
+        session.recording.iter().for_each(|recording| recording.show(context));
+    }
+    session.add_browser(successor.clone());
+    Ok(successor)
+}
+
+async fn recover(
+    session: &SessionState,
+    backend: &dyn Backend,
+    source: Source<'_>,
+    cause: &str,
+    settings: &Arc<Settings>,
+) -> Result<Arc<BrowserAttachment>, Failure> {
+    let recovering = async {
+        let browser = session.open_browser(backend, settings).await?;
+        let persisted = browser.persisted().expect("a backend that can restart has a context");
+        let page = Page::new(persisted.context().clone(), settings.clone(), Instant::now() + ATTACH_TIMEOUT);
+        match source {
+            Source::Context(lost) => recovery::take_over(&page, persisted, lost, cause).await?,
+            Source::Checkpoint(checkpoint) => recovery::restore(&page, persisted, checkpoint, cause).await?,
+        }
+        Ok(browser)
+    };
+    recovering.await.map_err(|failure: Failure| {
+        let why =
+            if failure.code == Code::Crashed { "The new browser crashed. Try once more." } else { &failure.error };
+        Failure { error: format!("{cause}, and the session is not back yet; its cookies are kept. {why}"), ..failure }
+    })
+}
