@@ -16,6 +16,7 @@ mod clipboard;
 mod cloud;
 mod config;
 mod connect;
+mod connection_filter;
 mod console;
 mod databases;
 mod dialogs;

@@ -199,6 +199,7 @@ impl State {
 
     fn launched(&mut self, myself: &ActorRef<Message>, version: String) {
         let downloads = self.chromium.as_ref().map(Chromium::download_folder);
+        let dial_failures = self.chromium.as_ref().map(Chromium::dial_failures).unwrap_or_default();
         let Some(Chromium { connection, info, .. }) = &mut self.chromium else { return };
         info.version = version;
         tracing::info!(pid = info.pid, sandboxed = info.sandboxed, "started {}", info.version);
@@ -209,6 +210,8 @@ impl State {
             proxies: self.settings.proxies.clone(),
             resolver_blocks_metadata: blocks_metadata_hosts(&self.settings),
             download_folder: downloads,
+            filter: self.settings.filter,
+            dial_failures,
         };
         let capabilities = local::capabilities(&self.settings.window);
         let browser = BrowserHandle::new(connection.clone(), self.config.clone(), capabilities, launch);

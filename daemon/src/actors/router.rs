@@ -234,7 +234,7 @@ impl State {
             Placement::Join(process) => process.admit(request, &now.pool),
             Placement::Wait(pause) => drop(myself.send_after(pause, || Message::OpenLocal(request))),
             Placement::Refuse(failure) => drop(request.reply.send(Err(failure))),
-            Placement::Launch => match Chromium::spawn(config.home(), &settings) {
+            Placement::Launch => match Chromium::spawn(&config, &settings) {
                 Err(failure) => drop(request.reply.send(Err(failure))),
                 Ok(chromium) => {
                     let arguments =

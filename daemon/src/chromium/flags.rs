@@ -1,14 +1,22 @@
 //! Chromium's command line and environment.
 
-use std::{ffi::OsString, net::IpAddr};
+use std::{
+    ffi::OsString,
+    net::{IpAddr, SocketAddr},
+};
 
 use crate::{
-    config::{LaunchSettings, Window},
+    config::{ConnectionFilter, LaunchSettings, Window},
     net::NetworkSettings,
     policy::METADATA_HOSTS,
 };
 
 const HEADLESS: &[&str] = &["--headless", "--mute-audio", "--hide-scrollbars"];
+/// UDP would pass by the filtering proxy. The full browser knows the first flag, and the headless shell the second.
+const NO_WEBRTC_OVER_UDP: &[&str] = &[
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+];
 const ALWAYS: &[&str] = &[
     "--remote-debugging-pipe",
     // The headless shell would otherwise put every site of a page in one process.
@@ -82,7 +90,8 @@ const INHERITED_VARIABLES: &[&str] = &[
 ];
 const INHERITED_PREFIXES: &[&str] = &["LC_", "XDG_", "FONTCONFIG_"];
 
-pub fn arguments(settings: &LaunchSettings) -> Vec<String> {
+/// `filter` is the address of our filtering proxy, if the browser has one.
+pub fn arguments(settings: &LaunchSettings, filter: Option<SocketAddr>) -> Vec<String> {
     let mut arguments: Vec<String> = ALWAYS.iter().map(|flag| flag.to_string()).collect();
     arguments.push(format!("--disable-features={}", DISABLED_FEATURES.join(",")));
     match &settings.window {
@@ -92,7 +101,10 @@ pub fn arguments(settings: &LaunchSettings) -> Vec<String> {
         Window::On(_) => {}
         _ => arguments.extend(HEADLESS.iter().map(|flag| flag.to_string())),
     }
-    arguments.extend(settings.proxies.chromium_flags());
+    arguments.extend(settings.proxies.chromium_flags(filter));
+    if settings.filter == ConnectionFilter::PrivateAddresses {
+        arguments.extend(NO_WEBRTC_OVER_UDP.iter().map(|flag| flag.to_string()));
+    }
     arguments.extend(security_flags(settings, METADATA_HOSTS));
     arguments.extend(settings.extra_args.iter().cloned());
     arguments
@@ -106,8 +118,7 @@ pub fn required_arguments(settings: &LaunchSettings) -> Vec<String> {
 /// Whether our resolver rules are enough to block the metadata hosts. They are not if a proxy resolves names instead,
 /// or if a later flag in `extra_args` overrides them.
 pub fn blocks_metadata_hosts(settings: &LaunchSettings) -> bool {
-    let changes_routing = |flag: &String| flag.starts_with("--host-resolver-rules") || flag.starts_with("--proxy");
-    settings.proxies.all().next().is_none() && !settings.extra_args.iter().any(changes_routing)
+    settings.proxies.all().next().is_none() && settings.filter == ConnectionFilter::Off && !settings.is_routed_by_user()
 }
 
 fn security_flags(settings: &LaunchSettings, blocked: &[&str]) -> Vec<String> {

@@ -20,10 +20,15 @@ use tokio::{
     time::timeout,
 };
 
-use super::{flags, locate::locate, profile::Profile};
+use super::{
+    flags,
+    locate::locate,
+    profile::Profile,
+    proxy::{DialFailures, FilteringProxy, ProxyPort},
+};
 use crate::{
     cdp::{self, BROWSER, Connection, events::lenient, protocol::browser::GetVersionParams},
-    config::{LaunchSettings, Window},
+    config::{Config, ConnectionFilter, LaunchSettings, Window},
     lifeline::Lifeline,
 };
 
@@ -40,13 +45,14 @@ pub struct Chromium {
     output: JoinHandle<String>,
     lifeline: Lifeline,
     profile: Profile,
+    proxy: Option<FilteringProxy>,
 }
 
 lenient! { Version { product: String } }
 
 impl Chromium {
     /// Starts the process. Await `ready` to learn whether the launch succeeded.
-    pub fn spawn(home: &Path, settings: &LaunchSettings) -> Result<Self, Failure> {
+    pub fn spawn(config: &Config, settings: &LaunchSettings) -> Result<Self, Failure> {
         // Fail rather than connect directly, which would show sites the IP address that the user meant to hide.
         if let Some(name) = &settings.proxies.unusable {
             let form = "http://name:password@host:3128, with special characters percent-encoded, or socks5://host:1080";
@@ -56,8 +62,8 @@ impl Chromium {
             ));
         }
         let executable = locate(settings)?;
-        Self::spawn_at(&executable, home, settings).map_err(|error| {
-            let (executable, home) = (executable.display(), home.display());
+        Self::spawn_at(&executable, config, settings).map_err(|error| {
+            let (executable, home) = (executable.display(), config.home().display());
             let (code, advice) = match error.kind() {
                 io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
                     (Code::IoError, format!("Free some space for {home} and the temporary folder"))
@@ -68,8 +74,9 @@ impl Chromium {
         })
     }
 
-    fn spawn_at(executable: &Path, home: &Path, settings: &LaunchSettings) -> io::Result<Self> {
-        let profile = Profile::create(home, executable)?;
+    fn spawn_at(executable: &Path, config: &Config, settings: &LaunchSettings) -> io::Result<Self> {
+        let profile = Profile::create(config.home(), executable)?;
+        let proxy = (settings.filter != ConnectionFilter::Off).then(ProxyPort::bind).transpose()?;
         let (their_input, commands) = io::pipe()?;
         let (messages, their_output) = io::pipe()?;
         let pipes = vec![
@@ -84,7 +91,7 @@ impl Chromium {
         search_path.extend([":".into(), std::env::var_os("PATH").unwrap_or("/usr/bin:/bin".into())]);
         let mut child = Command::new(executable)
             .arg(profile_flag)
-            .args(flags::arguments(settings))
+            .args(flags::arguments(settings, proxy.as_ref().map(|proxy| proxy.address)))
             .env_clear()
             .envs(flags::environment())
             .envs(if let Window::On(variables) = &settings.window { variables.clone() } else { Vec::new() })
@@ -99,11 +106,13 @@ impl Chromium {
             .fd_mappings(pipes)
             .map_err(io::Error::other)?
             .spawn()?;
+        let pid = child.id().unwrap_or_default();
         Ok(Self {
+            proxy: proxy.map(|port| port.serve(pid, config.clone(), settings.proxies.clone())),
             lifeline: Lifeline::attach(&child, Some(profile.path()))?,
             connection: Connection::over_pipe(commands, messages),
             info: BrowserInfo {
-                pid: child.id().unwrap_or_default(),
+                pid,
                 executable: executable.display().to_string(),
                 version: "starting".into(),
                 sandboxed: flags::is_sandboxed(settings),
@@ -118,6 +127,10 @@ impl Chromium {
     /// The folder for downloads in progress. It is deleted with the profile.
     pub fn download_folder(&self) -> PathBuf {
         self.profile.path().join("downloads")
+    }
+
+    pub fn dial_failures(&self) -> DialFailures {
+        self.proxy.as_ref().map(|proxy| proxy.failures.clone()).unwrap_or_default()
     }
 
     /// Resolves to the browser's version once it answers.

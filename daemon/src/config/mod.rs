@@ -34,7 +34,7 @@ pub use browsers::CLOUD_PROVIDERS;
 pub use browsers::Window;
 pub use limits::{Limits, PoolSettings};
 pub use models::ModelSettings;
-pub use settings::{DialogPolicy, LaunchSettings, Settings};
+pub use settings::{ConnectionFilter, DialogPolicy, LaunchSettings, Settings};
 pub use watch::watch;
 #[cfg(test)]
 pub use web::WEB_BACKENDS;

@@ -24,7 +24,7 @@ use super::{
 };
 use crate::{
     net::{Http, NetworkSettings, Proxies},
-    policy::{Redactor, UploadPolicy, secrets::Secrets},
+    policy::{AddressPolicy, Redactor, UploadPolicy, secrets::Secrets},
 };
 
 static READINGS: AtomicU64 = AtomicU64::new(0);
@@ -73,6 +73,17 @@ pub struct LaunchSettings {
     pub network: NetworkSettings,
     pub proxies: Proxies,
     pub window: Window,
+    pub filter: ConnectionFilter,
+}
+
+/// What the address policy needs the browser's connections to be checked for, by a proxy of ours. Each level includes
+/// the one before.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ConnectionFilter {
+    #[default]
+    Off,
+    Blocklist,
+    PrivateAddresses,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -89,7 +100,8 @@ impl Settings {
         let secs = Duration::from_secs;
         let [vision, summarizer] = [VISION, SUMMARY].map(|task| ModelSettings::choose(&file, &task));
         let model_keys = vision.iter().chain(&summarizer).filter_map(|model| model.api_key.as_ref());
-        let (launch, security) = (LaunchSettings::read(home, &file), Security::read(home, &file));
+        let security = Security::read(home, &file);
+        let launch = LaunchSettings::read(home, &file, &security.browsing);
         let policies = "must_respond, auto_dismiss or auto_accept";
         let secrets = super::secrets::read(&file);
         let allowed = file
@@ -174,7 +186,12 @@ impl Settings {
 }
 
 impl LaunchSettings {
-    fn read(home: &Path, file: &Reader) -> Self {
+    /// Whether the user's own flags tell Chromium where to connect, in place of ours.
+    pub fn is_routed_by_user(&self) -> bool {
+        self.extra_args.iter().any(|flag| flag.starts_with("--host-resolver-rules") || flag.starts_with("--proxy"))
+    }
+
+    fn read(home: &Path, file: &Reader, policy: &AddressPolicy) -> Self {
         let variable = |name| file.variables.get(name).map(String::from);
         let executable = file
             .text("browser.executable_path")
@@ -183,7 +200,12 @@ impl LaunchSettings {
         let playwright_cache = variable("PLAYWRIGHT_BROWSERS_PATH").unwrap_or("~/.cache/ms-playwright".into());
         let path = |text: String| expand_tilde(text.into()).ok().map(|path| home.join(path));
         let hosts = "a map from host names to IP addresses";
-        Self {
+        let mut launch = Self {
+            filter: match (policy.allows_private, policy.blocklist.is_configured()) {
+                (false, _) => ConnectionFilter::PrivateAddresses,
+                (true, true) => ConnectionFilter::Blocklist,
+                (true, false) => ConnectionFilter::Off,
+            },
             // A bare name is looked up on PATH.
             executable: executable.and_then(|text| if text.contains('/') { path(text) } else { Some(text.into()) }),
             playwright_cache: path(playwright_cache),
@@ -201,7 +223,14 @@ impl LaunchSettings {
                     .flag("network.resolve_others")
                     .or(true, "If false, only loopback and the names in `network.hosts` can be reached."),
             },
+        };
+        if launch.filter != ConnectionFilter::Off && launch.is_routed_by_user() {
+            launch.filter = ConnectionFilter::Off;
+            let message = "cannot be enforced for WebSockets, since AGENT_BROWSER_ARGS has a proxy or resolver flag; \
+                           use browser.proxy or network.hosts instead";
+            file.warn("security", message);
         }
+        launch
     }
 }
 

@@ -1,10 +1,16 @@
 //! Proxies, for our own requests to services and for the local browser.
 
-use std::fmt;
+use std::{fmt, net::SocketAddr};
 
+use hyper_util::client::proxy::matcher::Matcher;
 use percent_encoding::percent_decode_str;
 use reqwest::{ClientBuilder, NoProxy};
 use url::{Position, Url};
+
+use crate::policy::is_loopback;
+
+/// What Chromium reaches directly by default, whatever its proxy.
+const LOOPBACK: &[&str] = &["localhost", "*.localhost", "127.0.0.0/8", "[::1]"];
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Proxies {
@@ -31,6 +37,16 @@ impl Proxy {
         self.0.scheme().starts_with("http") || self.login().is_none()
     }
 
+    /// Whether it is sent host names, so that a browser behind it looks none up. That is how people keep their DNS
+    /// server from learning which sites they visit.
+    pub fn resolves_names(&self) -> bool {
+        self.0.scheme().starts_with("socks5")
+    }
+
+    pub fn url(&self) -> &Url {
+        &self.0
+    }
+
     /// The proxy's address without its user name and password.
     pub fn server(&self) -> String {
         format!("{}://{}", self.0.scheme().trim_end_matches('h'), &self.0[Position::BeforeHost..Position::AfterPort])
@@ -54,20 +70,47 @@ impl Proxies {
         self.http.iter().chain(&self.https)
     }
 
-    /// Chromium's proxy flags. Loopback needs no entry, because Chromium bypasses proxies for it by default.
-    pub fn chromium_flags(&self) -> Vec<String> {
-        let rules = [("http", &self.http), ("https", &self.https)];
-        let rules: Vec<String> =
-            rules.iter().filter_map(|(scheme, proxy)| Some(format!("{scheme}={}", proxy.as_ref()?.server()))).collect();
-        if rules.is_empty() {
-            return rules;
-        }
+    /// The proxy through which Chromium sends a request or a WebSocket for this URL, if any.
+    pub fn for_url(&self, url: &Url) -> Option<&Proxy> {
+        let proxy = match url.scheme() {
+            "http" => self.http.as_ref(),
+            "https" => self.https.as_ref(),
+            _ => self.https.as_ref().or(self.http.as_ref()),
+        };
+        proxy.filter(|_| {
+            // We ask only whether the host is bypassed, so any proxy will do here.
+            let matcher = Matcher::builder().all("http://proxy").no(self.bypass.join(",").replace("*.", ".")).build();
+            let host = format!("http://{}", url.host_str().unwrap_or_default()).parse();
+            let is_local = is_loopback(url) || url.domain().is_some_and(|name| name.ends_with(".localhost"));
+            !is_local && host.ok().is_none_or(|host| matcher.intercept(&host).is_some())
+        })
+    }
+
+    /// Chromium's proxy flags. If these proxies are set too, `filter` gets only the WebSockets, and passes them on.
+    pub fn chromium_flags(&self, filter: Option<SocketAddr>) -> Vec<String> {
+        // A scheme with no rule would be sent to the filter, so beside that it needs a rule for going direct.
+        let rule = |(scheme, proxy): (&str, &Option<Proxy>)| {
+            Some(format!("{scheme}={}", proxy.as_ref().map(Proxy::server).or(filter.map(|_| "direct://".into()))?))
+        };
+        let rules: Vec<String> = [("http", &self.http), ("https", &self.https)].into_iter().filter_map(rule).collect();
         // In `NO_PROXY`, as curl reads it, a name covers its subdomains. Chromium needs a separate wildcard for them.
         let with_subdomains = |host: &String| {
             [host.trim_start_matches('.').to_owned(), format!("*.{}", host.trim_start_matches(['*', '.']))]
         };
-        let bypass: Vec<String> = self.bypass.iter().flat_map(with_subdomains).collect();
-        vec![format!("--proxy-server={}", rules.join(";")), format!("--proxy-bypass-list={}", bypass.join(";"))]
+        let bypass = self.bypass.iter().flat_map(with_subdomains);
+        // `<-loopback>` stops Chromium from reaching loopback directly, as it does by default.
+        let (rules, bypass): (String, Vec<String>) = match (self.all().next(), filter) {
+            (None, None) => return Vec::new(),
+            (Some(_), None) => (rules.join(";"), bypass.collect()),
+            (None, Some(filter)) => (format!("socks5://{filter}"), vec!["<-loopback>".into()]),
+            (Some(_), Some(filter)) => {
+                let hosts = bypass.chain(LOOPBACK.iter().map(|host| host.to_string()));
+                let hosts = hosts.flat_map(|host| ["http", "https"].map(|scheme| format!("{scheme}://{host}")));
+                let rules = format!("{};socks=socks5://{filter}", rules.join(";"));
+                (rules, ["<-loopback>".into()].into_iter().chain(hosts).collect())
+            }
+        };
+        vec![format!("--proxy-server={rules}"), format!("--proxy-bypass-list={}", bypass.join(";"))]
     }
 
     pub(super) fn apply(&self, builder: ClientBuilder) -> ClientBuilder {

@@ -12,7 +12,7 @@ use reqwest::dns::{Name, Resolve, Resolving};
 use tokio::{net::lookup_host, time::timeout};
 use url::Url;
 
-use super::Http;
+use super::{Http, Proxies, Proxy};
 use crate::policy::{AddressPolicy, web_url};
 
 const DNS_CACHE_TTL: Duration = Duration::from_secs(30);
@@ -31,8 +31,16 @@ pub(super) type DnsCache = Mutex<HashMap<String, (Instant, Vec<IpAddr>)>>;
 impl Http {
     /// Checks a URL that a browser or a service is about to open, or has opened, against the address policy.
     pub async fn check_url(&self, url: &Url, policy: &AddressPolicy) -> Result<(), Failure> {
+        self.check_url_behind(&self.proxies, url, policy).await
+    }
+
+    /// As `check_url`, for a browser that has these proxies.
+    pub async fn check_url_behind(&self, proxies: &Proxies, url: &Url, policy: &AddressPolicy) -> Result<(), Failure> {
         policy.check_url(url)?;
         let Some(name) = url.domain() else { return Ok(()) };
+        if proxies.for_url(url).is_some_and(Proxy::resolves_names) {
+            return policy.check_resolved(name, self.network.hosts.get(name).copied().as_slice());
+        }
         let known = self.dns_cache.lock().unwrap().get(name).filter(|(at, _)| at.elapsed() < DNS_CACHE_TTL).cloned();
         if let Some((_, addresses)) = known {
             return policy.check_resolved(name, &addresses);
@@ -55,6 +63,16 @@ impl Http {
 }
 
 impl NetworkSettings {
+    /// The addresses of the URL's host, which may be an address itself.
+    pub async fn addresses_of(&self, url: &Url) -> Result<Vec<IpAddr>, Failure> {
+        let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
+        match host.parse::<IpAddr>() {
+            Ok(address) if self.resolve_others || address.is_loopback() => Ok(vec![address]),
+            Ok(_) => Err(unlisted(host)),
+            Err(_) => self.look_up(host).await,
+        }
+    }
+
     async fn look_up(&self, name: &str) -> Result<Vec<IpAddr>, Failure> {
         let bare = name.trim_end_matches('.');
         let why = match self.hosts.get(bare) {
@@ -97,4 +115,24 @@ impl Resolve for Resolver {
             Ok(Box::new(addresses.into_iter().map(|address| SocketAddr::new(address, 0))) as _)
         })
     }
+}
+
+#[tokio::test]
+async fn a_name_that_goes_to_a_socks_proxy_is_not_looked_up() {
+    let policy = AddressPolicy { allows_private: false, allowed_ranges: Vec::new(), blocklist: Arc::default() };
+    let network = NetworkSettings { hosts: BTreeMap::new(), resolve_others: false };
+    let http = Http::new(network, policy.clone(), Proxies::default());
+    let socks = Proxies {
+        https: Proxy::parse("socks5://127.0.0.1:1"),
+        bypass: vec![".near.test".into()],
+        ..Proxies::default()
+    };
+    let check = async |url: &str| http.check_url_behind(&socks, &url.parse().unwrap(), &policy).await.is_ok();
+    for url in ["https://hidden.test", "wss://hidden.test", "https://www.near.test", "http://plain.test"] {
+        assert!(check(url).await);
+    }
+    assert!(!check("https://wiki.internal").await);
+    let mut looked_up: Vec<String> = http.dns_cache.lock().unwrap().keys().cloned().collect();
+    looked_up.sort();
+    assert_eq!(looked_up, ["plain.test", "www.near.test"]);
 }

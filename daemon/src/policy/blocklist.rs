@@ -34,6 +34,10 @@ impl Blocklist {
         Self { domains, files, loaded: Mutex::default() }
     }
 
+    pub fn is_configured(&self) -> bool {
+        !self.domains.is_empty() || !self.files.is_empty()
+    }
+
     /// The sorted rules, or `None` if there are too many for a browser to match against every request.
     pub fn rules_if_few(&self) -> Option<Vec<String>> {
         let rules = Some(self.rules()).filter(|rules| rules.len() <= MAX_BROWSER_RULES)?;

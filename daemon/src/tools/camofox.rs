@@ -175,7 +175,7 @@ async fn act(tab: &Tab, settings: &Settings, action: &str, fields: Value) -> Res
 async fn check_address(tab: &Tab, settings: &Settings, answer: &Value) -> Result<(), Failure> {
     let Some(url) = answer["url"].as_str().and_then(web_url) else { return Ok(()) };
     tab.state().url = Some(url.to_string());
-    let Err(refusal) = settings.http.check_url(&url, &settings.security.browsing).await else { return Ok(()) };
+    let Err(refusal) = CAPABILITIES.check_url(settings, &url).await else { return Ok(()) };
     let _ = tab.close_tab().await;
     Err(Failure { error: format!("{refusal} The page led there, so its tab was closed."), ..refusal })
 }

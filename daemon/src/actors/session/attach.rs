@@ -74,6 +74,8 @@ async fn reuse_or_open(
     };
     if let Some(known) = known {
         let browser = recovery::replace_if_lost(session, known, settings).await?;
+        // This waits for a navigation, which would drop the page's refs and unsent input anyway.
+        let browser = recovery::replace_if_unfiltered(session, browser, settings).await?;
         if !browser.is_lost() {
             session.backend = Some(route.for_session.clone());
             browser.context().inspect(|context| context.continue_numbering(session.browsers().numbering()));

@@ -40,9 +40,31 @@ pub async fn replace_if_lost(
     let can_recover = browser.context().is_some_and(|context| context.is_lost() && context.capabilities().can_restart);
     let Some(lost) = browser.persisted().filter(|_| can_recover) else { return Ok(browser) };
     let cause = format!("The browser {}", lost.context().cause_of_loss());
+    replace(session, &browser, lost, &cause, settings).await
+}
+
+/// Moves the session to a new browser, if this one lacks the connection filter that a new rule needs.
+pub async fn replace_if_unfiltered(
+    session: &mut SessionState,
+    browser: Arc<BrowserAttachment>,
+    settings: &Arc<Settings>,
+) -> Result<Arc<BrowserAttachment>, Failure> {
+    let Some(old) = browser.persisted().filter(|old| old.context().lacks_filter(settings)) else { return Ok(browser) };
+    // A profile that cannot be saved has its own warning, and is no reason to stay.
+    let _ = old.save().await;
+    replace(session, &browser, old, "A new address rule needed another browser", settings).await
+}
+
+async fn replace(
+    session: &mut SessionState,
+    browser: &BrowserAttachment,
+    old: &PersistedContext,
+    cause: &str,
+    settings: &Arc<Settings>,
+) -> Result<Arc<BrowserAttachment>, Failure> {
     // A browser that is not of the session's own backend is the local one beside a cloud browser.
     let own = session.backend.clone().filter(|backend| backend.name() == browser.backend);
-    let successor = recover(session, &*own.unwrap_or(Arc::new(Local)), Source::Context(lost), &cause, settings).await?;
+    let successor = recover(session, &*own.unwrap_or(Arc::new(Local)), Source::Context(old), cause, settings).await?;
     if let Some(context) = successor.context().filter(|_| session.browsers().is_current(successor.backend)) {
         session.recording.iter().for_each(|recording| recording.show(context));
     }

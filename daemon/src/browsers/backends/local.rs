@@ -23,6 +23,7 @@ pub fn capabilities(window: &Window) -> Capabilities {
         reads_local_files: true,
         mirrors_storage: true,
         can_restart: true,
+        uses_launch_settings: true,
         intercepts_browser_wide: true,
         is_remote: false,
         has_local_sidecar: false,

@@ -5,7 +5,8 @@ use std::{collections::VecDeque, path::PathBuf};
 use super::{Capabilities, request_filter::RequestFilter};
 use crate::{
     cdp::{Connection, SessionId},
-    config::Config,
+    chromium::DialFailures,
+    config::{Config, ConnectionFilter},
     lock::LeafMutex,
     net::Proxies,
 };
@@ -30,6 +31,8 @@ pub struct LaunchInfo {
     /// Its own resolver refuses the hosts of cloud metadata services.
     pub resolver_blocks_metadata: bool,
     pub download_folder: Option<PathBuf>,
+    pub filter: ConnectionFilter,
+    pub dial_failures: DialFailures,
 }
 
 impl BrowserHandle {

@@ -16,7 +16,7 @@ use crate::{
         BROWSER, BrowserContextId, Connection, FrameId, Ignored, Reply,
         protocol::target::{CloseTargetParams, DisposeBrowserContextParams},
     },
-    config::Limits,
+    config::{Limits, Settings},
     lock::LeafMutex,
     page::model::{Numbering, State},
 };
@@ -149,6 +149,11 @@ impl Context {
     /// Whether the connection to its browser has closed.
     pub fn is_lost(&self) -> bool {
         self.read(State::is_lost)
+    }
+
+    /// Whether the settings have gained a rule that its browser was not started to enforce.
+    pub fn lacks_filter(&self, settings: &Settings) -> bool {
+        self.capabilities().uses_launch_settings && self.browser.launch.filter < settings.launch.filter
     }
 
     /// Whether it has a current tab that has not crashed.

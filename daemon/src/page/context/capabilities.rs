@@ -1,6 +1,9 @@
 //! What a browser can do. Each backend states its capabilities, and `page` checks those, never the backend's name.
 
-use crate::{config::Settings, policy::AddressPolicy};
+use hermes_proto::Failure;
+use url::Url;
+
+use crate::{config::Settings, net::Proxies, policy::AddressPolicy};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Capabilities {
@@ -12,6 +15,8 @@ pub struct Capabilities {
     pub mirrors_storage: bool,
     /// After it has crashed, its backend can open another, and we recover its sessions there.
     pub can_restart: bool,
+    /// We start it with the proxies and the connection filter of the settings.
+    pub uses_launch_settings: bool,
     /// All of its tabs are ours, so requests are intercepted browser-wide. Otherwise that is done tab by tab.
     pub intercepts_browser_wide: bool,
     /// It runs on someone else's machine, whose owner sees every URL that we send.
@@ -57,6 +62,7 @@ impl Capabilities {
         reads_local_files: false,
         mirrors_storage: false,
         can_restart: false,
+        uses_launch_settings: false,
         intercepts_browser_wide: false,
         is_remote: true,
         has_local_sidecar: false,
@@ -73,6 +79,16 @@ impl Capabilities {
             &settings.security.remote_browsing
         } else {
             &settings.security.browsing
+        }
+    }
+
+    /// Checks a URL against that policy.
+    pub async fn check_url(self, settings: &Settings, url: &Url) -> Result<(), Failure> {
+        let (http, policy) = (&settings.http, self.address_policy(settings));
+        match (self.is_remote, self.uses_launch_settings) {
+            (true, _) => http.check_url(url, policy).await,
+            (false, true) => http.check_url_behind(&settings.launch.proxies, url, policy).await,
+            (false, false) => http.check_url_behind(&Proxies::default(), url, policy).await,
         }
     }
 

@@ -52,6 +52,7 @@ pub fn apply(context: &Arc<Context>, event: &Event) -> Option<()> {
         | "Network.responseReceived"
         | "Network.loadingFinished"
         | "Network.loadingFailed" => network::request_changed(context, event, event.params()?)?,
+        "Network.webSocketCreated" => network::web_socket_created(context, event.params()?)?,
         "Fetch.requestPaused" | "Fetch.authRequired" => paused_requests::in_context(context, event)?,
         "Runtime.executionContextCreated" => runtime::context_created(context, session, event.params()?)?,
         "Runtime.bindingCalled" => runtime::tracker_reported(context, session, event.params()?)?,

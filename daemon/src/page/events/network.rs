@@ -1,7 +1,16 @@
 //! The `Network` events: the request log, each frame's navigation, and the scripts that a document is waiting for.
 
+use std::sync::Arc;
+
+use url::Url;
+
 use crate::{
-    cdp::{Event, events::Request},
+    cdp::{
+        Event,
+        events::{Request, lenient},
+    },
+    chromium::DialError,
+    config::ConnectionFilter,
     page::{
         context::Context,
         model::{ANNOUNCEMENT_TIMEOUT, State},
@@ -10,7 +19,14 @@ use crate::{
 
 pub const OTHER_APPLICATION_NOTE: &str = "The page asked for another application, as mailto: does. None was opened.";
 
-pub fn request_changed(context: &Context, event: &Event, request: Request) -> Option<()> {
+const SOCKS_FAILURE: &str = "net::ERR_SOCKS_CONNECTION_FAILED";
+
+lenient! { WebSocket { url: String } }
+
+pub fn request_changed(context: &Context, event: &Event, mut request: Request) -> Option<()> {
+    if request.error_text == SOCKS_FAILURE {
+        explain_failed_dial(context, &mut request);
+    }
     context.update_if(|state| {
         if event.method == "Network.requestWillBeSent" {
             state.traffic.add(event.session, &request);
@@ -20,6 +36,35 @@ pub fn request_changed(context: &Context, event: &Event, request: Request) -> Op
             request_progressed(state, event.method, request)
         }
     })
+}
+
+/// The filtering proxy refuses the connection, but cannot tell whose it was. So we check again, to tell the agent.
+pub fn web_socket_created(context: &Arc<Context>, WebSocket { url }: WebSocket) -> Option<()> {
+    let url = Url::parse(&url).ok().filter(|_| context.browser().launch.filter != ConnectionFilter::Off)?;
+    let (settings, capabilities, context) =
+        (context.browser().config.settings(), context.capabilities(), Arc::downgrade(context));
+    tokio::spawn(async move {
+        let why = capabilities.check_url(&settings, &url).await.err()?;
+        context.upgrade().map(|context| context.note(format!("A WebSocket of the page's was refused. {why}")))
+    });
+    Some(())
+}
+
+/// Gives a navigation that failed in the filtering proxy the error that it would have had without one.
+fn explain_failed_dial(context: &Context, request: &mut Request) -> Option<()> {
+    let (url, is_tab) = context.update_if(|state| {
+        let frame = state.frames.navigating_by(&request.request_id)?;
+        Some((Url::parse(frame.requested_url()).ok()?, frame.parent().is_none()))
+    })?;
+    let name = match context.browser().launch.dial_failures.latest_for(&url)? {
+        DialError::Network(name) => name,
+        DialError::Refused(why) => {
+            is_tab.then(|| context.update(|state| state.notices.navigation_blocked(why)));
+            "ERR_BLOCKED_BY_CLIENT"
+        }
+    };
+    request.error_text = format!("net::{name}");
+    Some(())
 }
 
 fn request_sent(state: &mut State, request: Request) -> Option<()> {

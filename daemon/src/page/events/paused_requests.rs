@@ -59,7 +59,7 @@ pub fn in_browser(
     tokio::spawn(async move {
         let settings = browser.config.settings();
         let verdict = match web_url(&paused.request.url) {
-            Some(url) => settings.http.check_url(&url, browser.capabilities.address_policy(&settings)).await,
+            Some(url) => browser.capabilities.check_url(&settings, &url).await,
             None => Ok(()),
         };
         match verdict {

@@ -33,7 +33,7 @@ const NO_WEBRTC: &str = "delete globalThis.RTCPeerConnection; delete globalThis.
 
 /// The target is set up before it enters the model, so that no call's command can overtake the set-up commands.
 pub fn attached(context: &Arc<Context>, parent: &SessionId, attachment: Attachment) {
-    let Attachment { session_id: session, target_info: info } = attachment;
+    let Attachment { session_id: session, target_info: info, .. } = attachment;
     let (cdp, frame) = (context.cdp(), FrameId::new(info.target_id.as_ref()));
     match info.r#type.as_str() {
         "page" if refuse_popup(context, &info) => {

@@ -33,7 +33,7 @@ pub async fn check_url(settings: &Settings, capabilities: Capabilities, url: &Pa
 /// For a URL that a site chose. Any token in it is the site's own, so only its address is checked.
 pub async fn check_address(settings: &Settings, capabilities: Capabilities, url: &PageUrl) -> Result<(), Failure> {
     let Some(url) = web_url(url.as_str()) else { return Ok(()) };
-    settings.http.check_url(&url, capabilities.address_policy(settings)).await
+    capabilities.check_url(settings, &url).await
 }
 
 /// Closes the page if any of its frames shows a refused address. That can happen when a prefetched page bypasses the
@@ -47,8 +47,8 @@ pub async fn check_open_page(page: &Page) -> Result<(), Failure> {
     });
     urls.sort_by(|one, other| one.host_str().cmp(&other.host_str()));
     urls.dedup_by(|one, other| one.host() == other.host());
-    let policy = page.capabilities().address_policy(&page.settings);
-    let Err(refusal) = try_join_all(urls.iter().map(|url| page.settings.http.check_url(url, policy))).await else {
+    let Err(refusal) = try_join_all(urls.iter().map(|url| page.capabilities().check_url(&page.settings, url))).await
+    else {
         return Ok(());
     };
     tabs::replace(&page.context, page.tab()?.id()).await?;
