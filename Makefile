@@ -11,7 +11,7 @@ SHELL_SCRIPTS := $(PAGE_JS)/bundle client/package-deb docs/several-agents.sh .ci
 # The script reads these from the environment, so that no shell parses them.
 export URL QUERY
 
-# Playwright needs a newer Node.js than Debian 12 has, so its test has a target of its own.
+# Playwright needs a newer Node.js than Debian 12 has, so its tests have a target of their own.
 PEER_TESTS := of_playwrights
 # Few releases package searx, so the same goes for this one.
 SEARX_TESTS := metasearch::
@@ -56,7 +56,7 @@ metasearch:
 	@.ci/provide compiler searx
 	cargo test --workspace --locked -- $(SEARX_TESTS)
 
-soak: export SOAK_SECONDS ?= 600
+soak: export SOAK_CALLS ?= 101000
 soak: export SOAK_AGENTS ?= 32
 soak: export SOAK_SESSIONS ?= 100
 soak:
@@ -68,7 +68,8 @@ bench: $(BENCH)/node_modules
 	@.ci/provide compiler browser shell manual python
 	cargo build --release --locked
 	HERMES_TEST_BIN="$$(realpath "$(RELEASE)")"; export HERMES_TEST_BIN; \
-	cd $(BENCH) && python3 compare.py && python3 compare.py --browser chromium-headless-shell && python3 alone.py && python3 floor.py
+	cd $(BENCH) && python3 compare.py && python3 compare.py --browser chromium-headless-shell && python3 alone.py && \
+	python3 neighbours.py && python3 neighbours.py --in-call && python3 floor.py
 
 lint: $(WEB)/node_modules $(VENV)
 	@.ci/provide compiler shellcheck

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+pub const MAX_QUOTED_CHARS: usize = 200;
+
 /// The first `limit` characters, with an ellipsis if there were more.
 pub fn clip(text: &str, limit: usize) -> Cow<'_, str> {
     match text.char_indices().nth(limit) {
@@ -17,7 +19,7 @@ pub fn squash(text: &str) -> String {
 
 /// A short, quoted and escaped excerpt for a message.
 pub fn quoted(text: &str) -> String {
-    format!("\"{}\"", inert(&clip(text, 200).replace('\\', "\\\\").replace('"', "\\\"")))
+    format!("\"{}\"", inert(&clip(text, MAX_QUOTED_CHARS).replace('\\', "\\\\").replace('"', "\\\"")))
 }
 
 /// Escapes text so that it stays on one line, and cannot be mistaken for a snapshot line or contain a ref.

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import argparse
 import subprocess
-import sys
+import threading
 import time
+from contextlib import suppress
 from statistics import median
 from urllib.parse import quote
 
@@ -21,8 +23,8 @@ FLOODS = {
     "Local storage": "times(500, (i) => localStorage[i] = n++)",
     "Local storage, 1 MB values": "localStorage.big = String(n++).repeat(2e5).slice(0, 1e6)",
     "Session storage": "times(500, (i) => sessionStorage.setItem(i, n++))",
-    "IndexedDB": "indexedDB.open('d' + n++ % 5).onupgradeneeded = (e) => {"
-    "const s = (window.db = e.target.result).createObjectStore('s') };"
+    "IndexedDB": "Object.assign(window.o ??= indexedDB.open('d'), {onupgradeneeded: () => o.result.createObjectStore('s'),"
+    "onsuccess: () => window.db = o.result});"
     "window.db && times(500, (i) => db.transaction('s', 'readwrite').objectStore('s').put(n++, i))",
     "Console": "times(500, () => console.log(n++, {n}))",
     "Console, 1 MB lines": "console.log('x'.repeat(1e6) + n++)",
@@ -35,6 +37,8 @@ FLOODS = {
     "Frames": "document.body.innerHTML = '<iframe srcdoc=x></iframe>'.repeat(50)",
     "Frames of other sites": "document.body.innerHTML = ''; times(5, () => document.body.insertAdjacentHTML("
     "'beforeend', `<iframe src=//s${n++}.localhost:${location.port}/dot.gif></iframe>`))",
+    "Console, in an endless loop": "for (;;) console.log(n++)",
+    "Cookies, in an endless loop": "for (;;) document.cookie = `c${n % 500}=${n++}`",
     "History": "times(500, () => history.pushState(0, '', '#' + n++))",
     "Dialogs": "times(500, alert)",
 }
@@ -50,7 +54,12 @@ def sign_for_a_while(session: Session, site: str, seconds: float) -> list[float]
     return samples["task"]
 
 
-def measure(site: str, script: str) -> list[str]:
+def call_quietly(session: Session, *words: str) -> None:
+    with suppress(subprocess.SubprocessError):
+        session(*words)
+
+
+def measure(site: str, script: str, is_in_call: bool) -> list[str]:
     with Arena("chromium") as arena:
         hermesd = Hermesd(arena, dialog_policy="auto_dismiss")
         neighbour, offender = hermesd.session("neighbour"), hermesd.session("offender")
@@ -59,6 +68,9 @@ def measure(site: str, script: str) -> list[str]:
         offender("open", f"{site}/script.html?{quote(flood)}")
         time.sleep(1)
         usual = median(sign_for_a_while(neighbour, site, 2.8))
+        if is_in_call:
+            wait = f"new Promise((done) => setTimeout(done, {SECONDS + 1}000))"
+            threading.Thread(target=lambda: call_quietly(offender, "console", wait), daemon=True).start()
         try:
             times = sign_for_a_while(neighbour, site, SECONDS)
         except subprocess.SubprocessError:
@@ -67,7 +79,10 @@ def measure(site: str, script: str) -> list[str]:
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("floods", nargs="*", default=list(FLOODS))
+    parser.add_argument("--in-call", action="store_true", help="keep a call running in the flooding session")
+    options = parser.parse_args()
     with website() as address:
-        chosen = {name: script for name, script in FLOODS.items() if name in sys.argv[1:] or not sys.argv[1:]}
-        rows = [[name, *measure(address, script)] for name, script in chosen.items()]
+        rows = [[name, *measure(address, FLOODS[name], options.in_call)] for name in options.floods]
     print_table([["The other page floods", "Usual task, ms", "Median, ms", "Ratio", "Longest, ms"], *rows])

@@ -1,6 +1,6 @@
 //! `browser_batch`, `browser_wait`, `browser_tabs`, forward and reload.
 
-use crate::support::*;
+use crate::{socket, support::*};
 
 const FORM: &str = "<input aria-label=Name id=n><select aria-label=Size id=s><option>S<option>M</select><button disabled>Off</button>\
     <button onclick='report(n.value + s.value); this.textContent = `Sent`'>Send</button>";
@@ -103,7 +103,7 @@ fn forward_and_reload_move_but_never_send_a_form_again() {
 }
 
 #[test]
-fn a_batch_that_runs_out_of_time_or_is_closed_keeps_the_results_so_far() {
+fn a_batch_that_runs_out_of_time_or_is_cancelled_or_closed_keeps_the_results_so_far() {
     let (agent, site) = open("<button>Go</button>");
     let steps = json!({"steps": [
         {"tool": "click", "ref": "e1"},
@@ -111,10 +111,15 @@ fn a_batch_that_runs_out_of_time_or_is_closed_keeps_the_results_so_far() {
     ]});
     let late =
         agent.daemon.home().json(&["--session", "one", "--deadline", "4", "call", "browser_batch", &steps.to_string()]);
-    let running = agent.begin("browser_batch", steps);
+    let stream = socket::connect(agent.daemon.home());
+    socket::send(&stream, 1, "browser_batch", &steps.to_string());
     eventually("the second batch is stuck", || site.reports().len() == 2);
+    socket::send(&stream, 2, "cancel", r#"{"id": 1}"#);
+    let (_, cancelled) = std::iter::repeat_with(|| socket::receive(&stream)).find(|(id, _)| *id == 1).unwrap();
+    let running = agent.begin("browser_batch", steps);
+    eventually("the third batch is stuck", || site.reports().len() == 3);
     agent.says(&["close"]);
-    for (result, code) in [(late, "timeout"), (running.result(), "cancelled")] {
+    for (result, code) in [(late, "timeout"), (cancelled, "cancelled"), (running.result(), "cancelled")] {
         assert_has(assert_fails(&result, code), "Step 2 of 2");
         assert_eq!(result["results"][0]["clicked"], "@e1");
     }

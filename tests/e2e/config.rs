@@ -157,3 +157,19 @@ fn a_misspelt_backend_sends_nothing_to_another_and_stops_only_its_own_tool() {
     assert_eq!(site.connections(), 0);
     agent.open(&site.page("/", "<h1>Open</h1>"));
 }
+
+#[test]
+fn nor_does_a_misspelt_cloud_provider_or_an_unreadable_env_file_let_a_browser_out() {
+    let site = Site::start();
+    for (daemon, cause) in [
+        (Daemon::start("cloud_provider: browserbsae"), "browser.cloud_provider"),
+        (Daemon::with("", "TERMINAL_ENV=docker\nA_KEY=\"unclosed"), ".env, line 2"),
+    ] {
+        assert_has(
+            assert_fails(&daemon.agent("one").call("navigate", json!({"url": site.url("/")})), "misconfigured"),
+            cause,
+        );
+    }
+    assert_eq!(site.connections(), 0);
+    Daemon::with("", "# TERMINAL_ENV=docker\nA_KEY=\"unclosed").agent("one").open(&site.url("/"));
+}

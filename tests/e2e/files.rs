@@ -237,13 +237,8 @@ fn rendering_a_page_for_extraction_leaves_other_sessions_their_downloads() {
     site.route("/file", [attachment("report.csv", "a,b")]);
     let shell = site.page("/app", "<div id=app></div><script src=/app.js></script>");
     site.route("/app.js", [Reply::new(200, "app.innerHTML = '<h1>Tides</h1><p>High water is at noon.'")]);
-    // A new context would hide the fault, and no spare one is made while a call is running.
-    let other = agent.daemon.agent("two");
-    other.open(&site.url("/"));
-    let stuck = other.begin("browser_console", json!({"expression": "report(1); new Promise(() => {})"}));
-    site.wait_for("/report");
+    // A context that is made later would hide the fault, so we wait for the spare one.
+    eventually("there is a spare", || processes::renderers(agent.daemon.home().root()).len() >= 2);
     assert_has(agent.daemon.extract(&shell), "High water");
     assert_eq!(downloaded(&agent.click("Link")).1, "a,b");
-    other.says(&["close"]);
-    assert_fails(&stuck.result(), "cancelled");
 }

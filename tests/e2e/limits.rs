@@ -157,6 +157,25 @@ fn a_full_disk_fails_only_the_call_that_needs_it() {
 }
 
 #[test]
+fn a_download_that_fills_the_disk_is_an_io_error() {
+    let (home, site) = (Home::new(""), Site::start());
+    let mut command = home.other_command("unshare");
+    let script = "mkdir -p hermesd/browsers && mount -t tmpfs -o size=40m small hermesd/browsers && exec \"$0\"";
+    command.args(["--user", "--map-root-user", "--mount", "sh", "-c", script]).arg(binary("hermesd"));
+    let agent = home.start_with(command).agent("one");
+    let file = |bytes: usize| Reply::new(200, vec![0; bytes]).header("content-disposition: attachment");
+    agent.open(&site.page("/", "<a href=/file>File</a>"));
+    let fail = |reply: Reply| {
+        site.route("/file", [reply]);
+        let clicked = agent.try_click("File");
+        if clicked["success"] == true { agent.call("wait", json!({})) } else { clicked }
+    };
+    for reply in [file(50 << 20), file(0).endless(vec![0; 1 << 20], std::time::Duration::ZERO)] {
+        assert_has(assert_fails(&fail(reply), "io_error"), "The disk is full");
+    }
+}
+
+#[test]
 fn another_user_is_turned_away_even_if_the_socket_lets_them_in() {
     let home = Home::unprivileged();
     let _daemon = home.start();

@@ -26,6 +26,7 @@ mod excerpts;
 mod extraction;
 mod failover;
 mod files;
+mod floods;
 mod headed;
 mod hermes;
 mod hostile_pages;

@@ -71,6 +71,26 @@ fn the_policy_holds_in_the_users_own_browser_for_our_tabs_alone() {
 }
 
 #[test]
+fn the_policy_still_holds_there_after_a_crashed_tab_has_shown_a_notice() {
+    let (agent, site) = (Daemon::with(BLOCKED, "").agent("one"), Site::start());
+    let (browser, denied) = (OtherBrowser::start("about:blank"), Site::start_at("127.0.0.2"));
+    agent.says(&["browser", "connect", &format!("localhost:{}", browser.port)]);
+    site.page("/paid", "Paid");
+    agent.open(&site.page("/", "<form method=post action=/paid><button>Pay</button></form>"));
+    agent.click("Pay");
+    let stuck = agent.begin("browser_console", json!({"expression": "report(1); new Promise(() => {})"}));
+    site.wait_for("/report");
+    browser.kill_renderers();
+    assert_fails(&stuck.result(), "crashed");
+    assert_has(agent.see(), "not been sent again");
+    assert_fails(
+        &agent.call("navigate", json!({"url": site.route("/bounce", [Reply::redirect(&denied.url("/"))])})),
+        "blocked",
+    );
+    assert!(denied.requests("/").is_empty());
+}
+
+#[test]
 fn a_refused_page_is_not_read_even_if_it_was_prefetched_or_open_already() {
     // Use a full browser, because the headless shell has no setting that turns prefetching off.
     let full = format!("executable_path: {}", full_browser());

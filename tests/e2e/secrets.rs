@@ -99,6 +99,34 @@ fn a_long_value_is_masked_and_searched_before_it_is_clipped() {
 }
 
 #[test]
+fn no_text_is_clipped_in_the_middle_of_a_secret() {
+    let (agent, site) = login();
+    // The secret begins just before each of the lengths at which something is clipped.
+    for length in [30, 60, 80, 100, 120, 200, 300, 2000] {
+        let script = format!(
+            "const text = 'x'.repeat({length} - 6) + {} + ' and so on'.repeat(30);
+            for (const element of document.querySelectorAll('.text')) element.textContent = text;
+            document.title = document.querySelector('nav').ariaLabel = field.value = text;
+            const fail = () => {{ console.log(text, {{text: text.slice(44)}}); setTimeout(() => alert(text)); throw text }}",
+            json!(SECRET)
+        );
+        let html = "<h1 class=text></h1><nav><button id=long class=text onclick=fail()></button></nav><p role=alert class=text></p>\
+            <input id=field oninput='value = text'><ul><li><span class=text></span> <button>Edit</button><li>Other <button>Edit</button></ul>";
+        let results = [
+            agent.open(&site.page("/echo", &format!("{html}<script>{script}</script>"))),
+            agent.ok("snapshot", json!({"full": true})),
+            agent.call("type", json!({"ref": "css=#field", "text": "a"})),
+            agent.click_on("css=#long"),
+            agent.ok("dialog", json!({"action": "accept"})),
+            agent.ok("console", json!({})),
+            agent.ok("tabs", json!({"action": "list"})),
+        ];
+        assert_has(&results[0]["snapshot"], "xxxx");
+        results.iter().for_each(|result| assert_lacks(result, "c0r"));
+    }
+}
+
+#[test]
 fn a_secret_cannot_be_probed_with_a_selector_or_pasted() {
     let (agent, _site) = login();
     agent.says(&["clipboard", SECRET]);

@@ -136,3 +136,15 @@ fn a_page_that_keeps_raising_alerts_is_reaped() {
     let (agent, _site) = open_with(&settings, "<script>setInterval(() => alert(1))</script>");
     eventually("the session is closed", || agent.daemon.sessions().is_empty());
 }
+
+#[test]
+fn a_spare_context_is_made_even_if_calls_never_pause() {
+    let (daemon, site) = (Daemon::start(""), Site::start());
+    let endless = daemon.agent("one").begin("browser_navigate", json!({"url": site.url("/never")}));
+    site.wait_for("/never");
+    let renderers = || processes::renderers(daemon.home().root()).len();
+    let before = renderers();
+    eventually("the spare's renderer starts", || renderers() > before);
+    daemon.agent("one").says(&["close"]);
+    assert_fails(&endless.result(), "cancelled");
+}

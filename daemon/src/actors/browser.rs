@@ -7,6 +7,7 @@ use ractor::{Actor, ActorId, ActorProcessingErr, ActorRef};
 use tokio::{
     sync::{Semaphore, oneshot},
     task::JoinSet,
+    time::timeout,
 };
 
 use super::{
@@ -28,6 +29,8 @@ use crate::{
 
 /// Making a context takes most of a core, so the spare waits for a pause between calls.
 const SPARE_DELAY: Duration = Duration::from_millis(150);
+/// A busy daemon has no such pause, and needs its spare most.
+const MAX_SPARE_DELAY: Duration = Duration::from_secs(2);
 
 /// Limits how many contexts are being made at once, in all browsers together. Without it, a burst of new sessions would
 /// all miss their deadlines.
@@ -262,7 +265,7 @@ impl State {
             self.spare = Spare::Coming;
             let (myself, activity) = (myself.clone(), self.activity.clone());
             self.tasks.spawn(async move {
-                activity.idle_for(SPARE_DELAY).await;
+                let _ = timeout(MAX_SPARE_DELAY, activity.idle_for(SPARE_DELAY)).await;
                 let _ = myself.cast(Message::Spare(contexts.open(NetworkMode::Direct).await.ok()));
             });
         }

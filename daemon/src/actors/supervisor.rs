@@ -40,7 +40,7 @@ pub enum Message {
         work: SessionWork,
         reply: oneshot::Sender<Answer>,
         span: tracing::Span,
-        client_left: CancellationToken,
+        cancelled: CancellationToken,
     },
     Overview(oneshot::Sender<Overview>),
     /// It is answered once the sessions' cleanup is done.
@@ -126,7 +126,7 @@ impl Actor for Supervisor {
         state: &mut State,
     ) -> Result<(), ActorProcessingErr> {
         match message {
-            Message::Run { session, work, reply, span, client_left } => {
+            Message::Run { session, work, reply, span, cancelled } => {
                 let sessions = &mut state.sessions;
                 let entry = if work.opens_session() {
                     sessions.get_or_open(&session, &state.deps, myself.get_cell()).await
@@ -140,7 +140,7 @@ impl Actor for Supervisor {
                             work,
                             reply,
                             span,
-                            client_left,
+                            cancelled,
                             busy,
                         })));
                     }

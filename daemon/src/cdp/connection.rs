@@ -255,6 +255,11 @@ impl Connection {
 }
 
 impl Event<'_> {
+    /// In bytes.
+    pub fn size(&self) -> usize {
+        self.params.len()
+    }
+
     pub fn params<T: DeserializeOwned>(&self) -> Option<T> {
         // The error is left out of the log because it may quote the page.
         serde_json::from_str(self.params).inspect_err(|_| tracing::warn!("cannot decode {}", self.method)).ok()

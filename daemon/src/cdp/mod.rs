@@ -9,7 +9,10 @@ mod ids;
 mod pipe;
 mod socket;
 
-pub use chromiumoxide::cdp::{browser_protocol as protocol, js_protocol::runtime};
+pub use chromiumoxide::cdp::{
+    browser_protocol as protocol,
+    js_protocol::{debugger, runtime},
+};
 pub use connection::{Connection, Error, Event, Listener, Reply};
 pub use ids::{BROWSER, BrowserContextId, ExecutionContextId, FrameId, SessionId, TargetId};
 pub use pipe::CloseOnDrop;

@@ -121,7 +121,14 @@ impl Config {
     pub fn reload(&self) {
         let mut last_good = self.last_good.lock().unwrap();
         let (variables, env_fault) = self.read_variables(&mut last_good.variables);
-        let (settings, faults) = self.read_settings(&mut last_good.document, &variables);
+        let (mut settings, faults) = self.read_settings(&mut last_good.document, &variables);
+        let env_fault = env_fault.map(|fault| match last_good.variables {
+            Some(_) => fault.with_outcome(KEPT),
+            None if settings.broken.add_ignored_env(&self.read(ENV_FILE).unwrap_or_default(), &fault) => {
+                fault.with_outcome(REFUSED)
+            }
+            None => fault.with_outcome(IGNORED),
+        });
         drop(self.current.with(|current| std::mem::replace(current, Arc::new(settings))));
         let faults = env_fault
             .map(|fault| (ENV_FILE, fault))
@@ -140,8 +147,7 @@ impl Config {
     fn read_variables(&self, last_good: &mut Option<Variables>) -> (Variables, Option<Fault>) {
         match (self.read(ENV_FILE).and_then(|text| dotenv::parse(&text, Variables::of_process())), &*last_good) {
             (Ok(variables), _) => (last_good.insert(variables).clone(), None),
-            (Err(fault), Some(variables)) => (variables.clone(), Some(fault.with_outcome(KEPT))),
-            (Err(fault), None) => (Variables::of_process(), Some(fault.with_outcome(IGNORED))),
+            (Err(fault), earlier) => (earlier.clone().unwrap_or_else(Variables::of_process), Some(fault)),
         }
     }
 
@@ -157,7 +163,7 @@ impl Config {
             },
             // The unreadable file may name a model of the user's choice, so we send nothing to the default model.
             Err(fault) => {
-                let broken = BrokenSettings(vec![fault.clone()]);
+                let broken = BrokenSettings::in_config(std::slice::from_ref(&fault));
                 (Settings { vision: None, summarizer: None, broken, ..read(&Document::default()).0 }, vec![fault])
             }
         };

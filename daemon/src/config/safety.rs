@@ -4,7 +4,7 @@
 use hermes_proto::{Code, Failure, tools::Tool};
 use serde_json::Value;
 
-use super::{CONFIG_FILE, Fault};
+use super::{CONFIG_FILE, ENV_FILE, Fault};
 
 /// Each key or section, with the beginnings of the names of the tools that it governs.
 const GOVERNED: &[(&str, &[&str])] = &[
@@ -24,17 +24,40 @@ const GOVERNED: &[(&str, &[&str])] = &[
     ("x_search.enabled", &["x_search"]),
 ];
 
-/// The faults in the settings that are in use.
+/// The ends of the names of the variables that do the job of such a key.
+const VARIABLES: &[(&str, &str)] = &[
+    ("TERMINAL_ENV", "terminal.backend"),
+    ("BROWSER_CDP_URL", "browser.cdp_url"),
+    ("SEARXNG_URL", "web.search_backend"),
+    ("FIRECRAWL_API_URL", "web.backend"),
+    ("_PROXY", "network"),
+];
+
+/// The faults in the settings that are in use, each with the name of its file.
 #[derive(Default)]
-pub struct BrokenSettings(pub(super) Vec<Fault>);
+pub struct BrokenSettings(Vec<(&'static str, Fault)>);
 
 impl BrokenSettings {
+    pub(super) fn in_config(faults: &[Fault]) -> Self {
+        Self(faults.iter().map(|fault| (CONFIG_FILE, fault.clone())).collect())
+    }
+
+    /// For a `.env` with this text, which is ignored because of `fault`. Returns whether any call now fails.
+    pub(super) fn add_ignored_env(&mut self, text: &str, fault: &Fault) -> bool {
+        let lines = text.lines().filter(|line| !line.trim_start().starts_with('#'));
+        let names: Vec<String> = lines.filter_map(|line| Some(line.split_once('=')?.0.trim().to_uppercase())).collect();
+        let (before, lost) =
+            (self.0.len(), VARIABLES.iter().filter(|(end, _)| names.iter().any(|it| it.ends_with(end))));
+        self.0.extend(lost.map(|(_, key)| (ENV_FILE, Fault { key: key.to_string(), ..fault.clone() })));
+        self.0.len() > before
+    }
+
     pub fn check(&self, tool: &Tool) -> Result<(), Failure> {
-        let governs = |fault: &&Fault| governed_by(&fault.key).any(|start| tool.name.starts_with(start));
-        let Some(Fault { line, message, .. }) = self.0.iter().find(governs) else { return Ok(()) };
+        let governs = |(_, fault): &&(&str, Fault)| governed_by(&fault.key).any(|start| tool.name.starts_with(start));
+        let Some((file, Fault { line, message, .. })) = self.0.iter().find(governs) else { return Ok(()) };
         let place = line.map(|line| format!(", line {line}")).unwrap_or_default();
         let error = format!(
-            "{CONFIG_FILE}{place}: {message}. This call depends on that setting, so nothing was done. Ask the user to \
+            "{file}{place}: {message}. This call depends on that setting, so nothing was done. Ask the user to \
              fix the file; it is read again when it changes."
         );
         Err(Failure::new(Code::Misconfigured, error))

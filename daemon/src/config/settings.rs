@@ -181,7 +181,7 @@ impl Settings {
             summarizer,
         };
         let findings = file.into_findings();
-        (Self { broken: BrokenSettings(findings.faults.clone()), ..settings }, findings)
+        (Self { broken: BrokenSettings::in_config(&findings.faults), ..settings }, findings)
     }
 }
 

@@ -13,7 +13,7 @@ mod service_error;
 use std::{sync::OnceLock, time::Duration};
 
 use hermes_proto::{Code, Failure};
-use reqwest::{Client, ClientBuilder, Method, RequestBuilder, Upgraded, redirect};
+use reqwest::{Client, ClientBuilder, Method, RequestBuilder, redirect};
 use url::Url;
 
 pub use proxy::{Proxies, Proxy};
@@ -68,14 +68,6 @@ impl Http {
     pub fn upgrade(&self, url: Url) -> Result<RequestBuilder, Failure> {
         let builder = Client::builder().dns_resolver(Resolver::new(&self.network, None)).http1_only();
         Ok(build(if is_loopback(&url) { builder.no_proxy() } else { self.proxies.apply(builder) })?.get(url))
-    }
-
-    /// Asks an HTTP proxy for a connection to the target's host and port.
-    pub async fn tunnel(&self, proxy: &Proxy, target: &Url) -> Option<Upgraded> {
-        let builder = Client::builder().dns_resolver(Resolver::new(&self.network, None)).http1_only();
-        let client = build(builder.no_proxy().proxy(reqwest::Proxy::all(proxy.url().clone()).ok()?)).ok()?;
-        let authority = format!("http://{}:{}", target.host_str()?, target.port_or_known_default()?);
-        client.request(Method::CONNECT, authority).send().await.ok()?.upgrade().await.ok()
     }
 
     /// The client for pages. It uses no proxy, because a proxy would connect to addresses that we cannot check.

@@ -2,6 +2,7 @@
 
 mod address;
 mod blocklist;
+mod clipping;
 pub mod credentials;
 mod hosts;
 pub mod raw_cdp;

@@ -33,6 +33,7 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
 
 static URL_PASSWORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?-u)(://[\w.%+-]*:)[\w.%+~!$&*=-]+@").unwrap());
 
+#[derive(Default)]
 pub struct Redactor {
     own_secrets: Vec<SecretString>,
     /// Patterns for the secrets that are typed into pages, since a page may echo them escaped or in another case.
@@ -58,6 +59,10 @@ impl Redactor {
         Self { typed: secrets.into_iter().filter_map(any_spelling).collect(), ..self }
     }
 
+    pub fn has_typed_secrets(&self) -> bool {
+        !self.typed.is_empty()
+    }
+
     pub fn text<'a>(&self, text: &'a str) -> Cow<'a, str> {
         let mut text = Cow::Borrowed(text);
         for secret in self.own_secrets.iter().map(ExposeSecret::expose_secret) {
@@ -77,6 +82,15 @@ impl Redactor {
             text = masked.into();
         }
         text
+    }
+
+    /// Where the first secret or token begins that has a part on each side of the byte offset `cut`.
+    pub(super) fn start_of_secret_across(&self, text: &str, cut: usize) -> Option<usize> {
+        let own = self.own_secrets.iter().flat_map(|secret| text.match_indices(secret.expose_secret()));
+        let typed = self.typed.iter().flat_map(|secret| secret.find_iter(text));
+        let tokens = TOKEN.find_iter(text).filter(|found| !is_false_positive(text, *found));
+        let ranges = typed.chain(tokens).map(|found| found.range()).chain(own.map(|(at, found)| at..at + found.len()));
+        ranges.filter(|range| range.start < cut && cut < range.end).map(|range| range.start).min()
     }
 
     /// Whether the text contains a service's key or one of our own secrets. JWTs do not count, since

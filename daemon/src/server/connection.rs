@@ -3,11 +3,7 @@
 use std::{collections::HashMap, panic::AssertUnwindSafe, sync::Arc, time::Duration};
 
 use anyhow::ensure;
-use futures::{
-    FutureExt, StreamExt,
-    future::{AbortHandle, abortable},
-    stream,
-};
+use futures::{FutureExt, StreamExt, stream};
 use hermes_proto::{
     Code, Failure, Operation, admin,
     wire::{self, Request, Response},
@@ -19,6 +15,7 @@ use tokio::{
     task::JoinSet,
     time::timeout,
 };
+use tokio_util::sync::CancellationToken;
 
 use super::requests::{Daemon, OwnedSessions};
 use crate::tools::{self, Answer};
@@ -54,7 +51,7 @@ pub async fn serve(client: Stream, daemon: &Arc<Daemon>) -> anyhow::Result<()> {
     let mut requests = std::pin::pin!(stream::unfold(&client, next));
     // Each call runs in its own task, so that no call holds a shared resource while this client is slow to read.
     let (mut in_flight, byte_budget) = (JoinSet::new(), Arc::new(Semaphore::new(MAX_BYTES_IN_FLIGHT)));
-    let mut cancellers: HashMap<u64, AbortHandle> = HashMap::new();
+    let mut cancellers: HashMap<u64, CancellationToken> = HashMap::new();
     // This is declared after `in_flight`, so that it is dropped first.
     let mut owned = OwnedSessions::new(daemon.clone());
     loop {
@@ -72,21 +69,19 @@ pub async fn serve(client: Stream, daemon: &Arc<Daemon>) -> anyhow::Result<()> {
                 Incoming::Refused(id, failure) => respond(&client, daemon, id, failure.into()).await?,
                 Incoming::Request(request) => {
                     if request.tool == admin::Cancel::NAME && let Ok(admin::Cancel { id }) = tools::arguments(&request.payload) {
-                        cancellers.get(&id).into_iter().for_each(AbortHandle::abort);
+                        cancellers.get(&id).into_iter().for_each(CancellationToken::cancel);
                     }
                     let (id, bytes) = (request.id, byte_budget.clone().try_acquire_many_owned(request.payload.len() as u32));
                     if bytes.is_err() || in_flight.len() >= MAX_CALLS_IN_FLIGHT {
                         respond(&client, daemon, id, too_many_calls().into()).await?;
                         continue;
                     }
-                    let (answer, canceller) = abortable(AssertUnwindSafe(daemon.answer(request, &mut owned)).catch_unwind());
-                    cancellers.insert(id, canceller);
+                    let canceller = owned.token_for_call();
+                    cancellers.insert(id, canceller.clone());
+                    let answer = AssertUnwindSafe(daemon.answer(request, &mut owned, canceller)).catch_unwind();
                     in_flight.spawn(async move {
                         let _bytes = bytes;
-                        match answer.await {
-                            Ok(outcome) => (id, outcome.unwrap_or_else(|_| tools::hit_a_bug().into())),
-                            Err(_) => (id, Failure::new(Code::Cancelled, "The call was cancelled.").into()),
-                        }
+                        (id, answer.await.unwrap_or_else(|_| tools::hit_a_bug().into()))
                     });
                 }
             },
@@ -110,9 +105,10 @@ async fn serve_over_limit(client: &Stream, daemon: &Arc<Daemon>, limit: usize) -
          quarters. Close some, or try again."
     );
     let (id, answer) = match read(client, SMALL_FRAME).await? {
-        Incoming::Request(request) if ALWAYS_SERVED.contains(&request.tool.as_str()) => {
-            (request.id, daemon.answer(request, &mut OwnedSessions::new(daemon.clone())).await)
-        }
+        Incoming::Request(request) if ALWAYS_SERVED.contains(&request.tool.as_str()) => (
+            request.id,
+            daemon.answer(request, &mut OwnedSessions::new(daemon.clone()), CancellationToken::new()).await,
+        ),
         Incoming::Request(Request { id, .. }) | Incoming::Refused(id, _) => {
             (id, Failure::new(Code::LimitExceeded, error).into())
         }

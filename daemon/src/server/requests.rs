@@ -16,11 +16,14 @@ use hermes_proto::{
     admin::{self, Done},
     browser,
     text::{is_steering, quoted},
-    tools::Tool,
+    tools::{Batch, Tool},
     wire::Request,
 };
 use ractor::ActorRef;
-use tokio::{sync::oneshot, time::timeout};
+use tokio::{
+    sync::oneshot,
+    time::{sleep, timeout},
+};
 use tokio_util::sync::CancellationToken;
 use tracing::Span;
 
@@ -39,6 +42,7 @@ use crate::{
 const MAX_SESSION_NAME_CHARS: usize = 200;
 const MAX_OWNED_SESSIONS: usize = 1024;
 const MAX_DEADLINE: Duration = Duration::from_secs(86_400);
+const CANCELLED_BATCH_TIMEOUT: Duration = Duration::from_millis(500);
 
 /// What a connection needs of the daemon.
 pub struct Daemon {
@@ -74,11 +78,13 @@ struct CallLog {
 }
 
 impl Daemon {
-    /// Queues the call before it returns the future, so that a connection's calls keep their order.
+    /// Queues the call before it returns the future, so that a connection's calls keep their order. `cancel` must
+    /// come from [`OwnedSessions::token_for_call`].
     pub(super) fn answer(
         self: &Arc<Self>,
         request: Request,
         owned: &mut OwnedSessions,
+        cancel: CancellationToken,
     ) -> impl Future<Output = Answer> + use<> {
         let span = tracing::info_span!("call", session = %quoted(&request.session), tool = %quoted(&request.tool), duration_ms = tracing::field::Empty);
         let (began, deadline) = (Instant::now(), Duration::from_millis(request.deadline_ms).min(MAX_DEADLINE));
@@ -90,13 +96,19 @@ impl Daemon {
             false => "Allow more time.",
         };
         let mut log = CallLog { span: span.clone(), tool, began, outcome: Code::Cancelled.to_string() };
-        let pending = self.begin(request, owned, span, began + deadline);
+        // A batch that is cancelled still answers, with the results of the steps that ran.
+        let grace = if request.tool == Batch::NAME { CANCELLED_BATCH_TIMEOUT } else { Duration::ZERO };
+        let pending = self.begin(request, owned, span, began + deadline, cancel.clone());
         async move {
             let late = |_| {
                 Err(Failure::new(Code::Timeout, format!("The call missed its deadline and was cancelled. {advice}")))
             };
-            let answer =
-                timeout(deadline, async { pending?.await }).await.unwrap_or_else(late).unwrap_or_else(Answer::from);
+            let outcome = tokio::select! {
+                outcome = timeout(deadline, async { pending?.await }) => outcome.unwrap_or_else(late),
+                () = cancel.cancelled().then(|()| sleep(grace)) => Err(tools::cancelled()),
+            };
+            let explain = |failure| if cancel.is_cancelled() { tools::cancelled() } else { failure };
+            let answer = outcome.map_err(explain).unwrap_or_else(Answer::from);
             log.note(&answer);
             answer
         }
@@ -108,6 +120,7 @@ impl Daemon {
         owned: &mut OwnedSessions,
         span: Span,
         deadline: Instant,
+        cancelled: CancellationToken,
     ) -> Result<Pending, Failure> {
         let Request { session, tool, payload, .. } = request;
         check_session_name(&session)?;
@@ -176,10 +189,7 @@ impl Daemon {
                     None => tools::prepare(&tool, &payload, &self.config, &scope, deadline.into())?,
                 };
                 match work {
-                    Work::Session(work) => {
-                        let client_left = owned.client_left.clone();
-                        self.ask(|reply| Message::Run { session, work, reply, span, client_left })
-                    }
+                    Work::Session(work) => self.ask(|reply| Message::Run { session, work, reply, span, cancelled }),
                     Work::Sessionless(work) => {
                         async move { daemon.stop.run_until_cancelled(work).await.unwrap_or_else(|| Err(stopping())) }
                             .boxed()
@@ -247,6 +257,11 @@ impl Drop for CallLog {
 impl OwnedSessions {
     pub fn new(daemon: Arc<Daemon>) -> Self {
         Self { daemon, names: HashSet::new(), client_left: CancellationToken::new() }
+    }
+
+    /// Cancels one call. It is also cancelled when the connection ends.
+    pub fn token_for_call(&self) -> CancellationToken {
+        self.client_left.child_token()
     }
 }
 

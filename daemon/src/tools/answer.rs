@@ -47,3 +47,7 @@ impl From<Failure> for Answer {
 pub fn hit_a_bug() -> Failure {
     Failure::new(Code::Internal, "The call hit a bug in hermesd; its log has the details. Try again.")
 }
+
+pub fn cancelled() -> Failure {
+    Failure::new(Code::Cancelled, "The call was cancelled.")
+}

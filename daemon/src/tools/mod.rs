@@ -19,7 +19,7 @@ mod snapshots;
 mod vision;
 pub mod web;
 
-pub use answer::{Answer, Pending, hit_a_bug};
+pub use answer::{Answer, Pending, cancelled, hit_a_bug};
 pub use arguments::arguments;
 pub use batch::BatchResults;
 pub use call::{Call, SessionWork, Steps};

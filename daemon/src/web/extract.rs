@@ -6,7 +6,7 @@ use std::{
 };
 
 use futures::{FutureExt, future::join_all};
-use hermes_proto::{Code, Failure, text::clip};
+use hermes_proto::{Code, Failure};
 use regex::{Captures, Regex};
 use tokio::time::{Instant, timeout_at};
 use url::Url;
@@ -120,7 +120,7 @@ async fn accept(scope: &Scope, backend: &Backend, url: &Url, page: Fetched) -> O
         let text = without_inline_images(page.text.trim_start_matches(['\r', '\n']).trim_end()).replace("\r\n", "\n");
         scope.settings.redactor.text(&text).into()
     });
-    let title = clip(page.title.trim(), MAX_TITLE_CHARS).into_owned();
+    let title = scope.settings.redactor.clip(page.title.trim(), MAX_TITLE_CHARS);
     Ok(Document { title, text, final_url, backend: backend.name, notes: page.notes, cached: false })
 }
 

@@ -20,7 +20,7 @@ pub struct OtherBrowser {
     pub port: u16,
     pub socket_path: String,
     process: Child,
-    _profile: tempfile::TempDir,
+    profile: tempfile::TempDir,
 }
 
 pub struct Display {
@@ -61,7 +61,12 @@ impl OtherBrowser {
         eventually("the browser listens", || announced().contains("/devtools/browser/"));
         let (port, socket_path) =
             announced().split_once('\n').map(|(port, path)| (port.parse().unwrap(), path.into())).unwrap();
-        Self { port, socket_path, process, _profile: profile }
+        Self { port, socket_path, process, profile }
+    }
+
+    pub fn kill_renderers(&self) {
+        let renderers = super::processes::renderers(self.profile.path());
+        renderers.into_iter().for_each(|pid| super::processes::signal(pid, super::processes::Signal::KILL));
     }
 
     /// The URLs of the browser's tabs.

@@ -37,9 +37,9 @@ pub struct Job {
     /// The caller cancels the job by dropping the other end.
     pub reply: oneshot::Sender<Answer>,
     pub span: Span,
-    /// A connection's calls are dropped one by one when it ends, but this is set before any of them is. So the end of
-    /// one call cannot start the next.
-    pub client_left: CancellationToken,
+    /// Set when the client cancels the call, or leaves. A connection's calls are dropped one by one when it ends, but
+    /// this is set before any of them is, so the end of one call cannot start the next.
+    pub cancelled: CancellationToken,
     /// Counts the job as activity, of its session and of the daemon.
     pub busy: [Busy; 2],
 }
@@ -71,7 +71,7 @@ impl Actor for Session {
         message: Message,
         state: &mut State,
     ) -> Result<(), ActorProcessingErr> {
-        state.queue.retain(|job| !job.reply.is_closed() && !job.client_left.is_cancelled());
+        state.queue.retain(|job| !job.reply.is_closed() && !job.cancelled.is_cancelled());
         match message {
             Message::Run(job) if state.queue.len() >= job.work.first().task.settings.limits.queued_calls => {
                 let waiting = state.queue.len();
@@ -80,7 +80,7 @@ impl Actor for Session {
                 );
                 let _ = job.reply.send(Failure::new(Code::LimitExceeded, error).into());
             }
-            Message::Run(job) if job.client_left.is_cancelled() => {}
+            Message::Run(job) if job.cancelled.is_cancelled() => {}
             Message::Run(job) => state.queue.push_back(*job),
             Message::Finished => state.idle = Some(state.running.take().ok_or("no call was running")?.task.await?),
             Message::Close { failure, done } => {
@@ -111,13 +111,17 @@ impl State {
     }
 }
 
-fn start(Job { work, mut reply, span, busy, .. }: Job, mut session: SessionState, actor: ActorRef<Message>) -> Running {
+fn start(
+    Job { work, mut reply, span, busy, cancelled }: Job,
+    mut session: SessionState,
+    actor: ActorRef<Message>,
+) -> Running {
     let (interrupt, interrupted) = oneshot::channel::<Failure>();
     let task = async move {
         let stopped = async {
-            match interrupted.await {
-                Ok(why) => why,
-                Err(_) => std::future::pending().await,
+            tokio::select! {
+                Ok(why) = interrupted => why,
+                () = cancelled.cancelled() => tools::cancelled(),
             }
         };
         let answer = tokio::select! {

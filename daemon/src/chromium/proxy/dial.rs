@@ -14,7 +14,10 @@ use tokio::{
 };
 use url::Url;
 
-use super::socks::{self, Stream};
+use super::{
+    socks::{self, Stream},
+    tunnel,
+};
 use crate::{
     config::Settings,
     net::{Proxies, Proxy},
@@ -52,10 +55,10 @@ pub async fn dial(settings: &Settings, upstream: &Proxies, target: &Url) -> Resu
 
 async fn dial_through(settings: &Settings, proxy: &Proxy, target: &Url) -> Result<Box<dyn Stream>, DialError> {
     let failed = DialError::Network("ERR_TUNNEL_CONNECTION_FAILED");
-    if !proxy.url().scheme().starts_with("socks") {
-        return Ok(Box::new(settings.http.tunnel(proxy, target).await.ok_or(failed)?));
-    }
     let mut stream = connect(resolve(settings, proxy.url()).await?).await?;
+    if !proxy.url().scheme().starts_with("socks") {
+        return tunnel::open(stream, proxy, target).await.ok_or(failed);
+    }
     let (host, port) = (target.host_str().unwrap_or_default().trim_matches(['[', ']']), port_of(target));
     if proxy.resolves_names() {
         socks::request(&mut stream, host, port).await.map_err(|_| failed)?;

@@ -4,6 +4,7 @@
 mod dial;
 mod owner;
 mod socks;
+mod tunnel;
 
 use std::{
     collections::VecDeque,

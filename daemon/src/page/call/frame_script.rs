@@ -10,7 +10,7 @@ use super::Page;
 use crate::{
     cdp::{
         self, ExecutionContextId, FrameId, Reply, SessionId,
-        events::{RemoteObject, lenient},
+        events::{Evaluation, RemoteObject, lenient},
         protocol::{dom::GetFrameOwnerParams, page::CreateIsolatedWorldParams},
     },
     page::{
@@ -73,14 +73,14 @@ impl<'a> FrameScript<'a> {
 
     /// Calls a function of `api.js` with an array of arguments.
     pub async fn call<T: DeserializeOwned>(&self, name: &str, arguments: Value) -> Result<T, Interrupt> {
-        Ok(decoded(self.page.ask(&self.session, self.world.call_command(name, arguments)).await?)?)
+        self.decode(self.page.ask(&self.session, self.world.call_command(name, arguments)).await?)
     }
 
     /// As `call`, but the page counts it as the user's own action, which writing to the clipboard requires.
     pub async fn call_as_gesture<T: DeserializeOwned>(&self, name: &str, arguments: Value) -> Result<T, Interrupt> {
         let mut command = self.world.call_command(name, arguments);
         command.user_gesture = Some(true);
-        Ok(decoded(self.page.ask(&self.session, command).await?)?)
+        self.decode(self.page.ask(&self.session, command).await?)
     }
 
     /// Calls a function without waiting for it. It still runs before any later call to this frame.
@@ -92,7 +92,7 @@ impl<'a> FrameScript<'a> {
     pub async fn call_slow<T: DeserializeOwned>(&self, name: &str, arguments: Value) -> Result<T, Interrupt> {
         self.page.check_usable(&self.session)?;
         let reply = self.page.send(&self.session, self.world.call_command(name, arguments));
-        Ok(decoded(self.page.guard_slow(&self.session, reply).await?)?)
+        self.decode(self.page.guard_slow(&self.session, reply).await?)
     }
 
     /// Calls a function that returns a DOM object, and returns a handle on it that lasts until `release_handles`.
@@ -141,6 +141,11 @@ impl<'a> FrameScript<'a> {
     ) -> Result<Vec<Option<T>>, Interrupt> {
         let all = async { Ok::<_, cdp::Error>(join_all(replies.into_iter().map(IntoFuture::into_future)).await) };
         Ok(self.page.guard(&self.session, all).await?.into_iter().map(Result::ok).collect())
+    }
+
+    fn decode<T: DeserializeOwned>(&self, mut reply: Evaluation) -> Result<T, Interrupt> {
+        self.page.settings.redactor.remove_remainders(&mut reply.result.value, &bundles::CHANNEL);
+        Ok(decoded(reply)?)
     }
 
     async fn register(&self, nodes: Vec<(Value, i64)>) -> Result<(), Interrupt> {

@@ -11,7 +11,6 @@ use std::{
 use chromiumoxide::types::Command;
 use hermes_proto::{
     Code, Failure,
-    text::quoted,
     tools::{ClosedDialog, FrameTree, Remarks},
 };
 use serde::de::DeserializeOwned;
@@ -25,7 +24,7 @@ use crate::{
     },
     config::Settings,
     page::{
-        context::{Capabilities, Context, Interrupt, interruption},
+        context::{Capabilities, Context, Interrupt, interruption, throttle::InUse},
         model::{State, Tab},
     },
 };
@@ -42,13 +41,22 @@ pub struct Page {
     pub(in crate::page) started: Instant,
     pub(in crate::page) deadline: Instant,
     still_loading: AtomicBool,
+    _in_use: InUse,
 }
 
 impl Page {
     pub fn new(context: Arc<Context>, settings: Arc<Settings>, deadline: Instant) -> Self {
         context.update(|state| state.notices.turn_blocked_navigation_into_note());
         context.browser().request_filter.refresh();
-        Self { context, settings, started: Instant::now(), deadline, still_loading: false.into() }
+        context.id().inspect(|id| context.browser().record_call(id));
+        Self {
+            _in_use: InUse::new(&context),
+            context,
+            settings,
+            started: Instant::now(),
+            deadline,
+            still_loading: false.into(),
+        }
     }
 
     /// A call that sent the tab to an address that the policy refuses has failed, whatever else it did.
@@ -88,7 +96,7 @@ impl Page {
     pub fn stop_navigation(&self) -> Option<Failure> {
         let (session, url) = self.read(|state| {
             let frame = state.main_frame().filter(|frame| frame.is_navigating() && !state.dialogs.has_pending())?;
-            Some((frame.session().clone(), quoted(frame.requested_url())))
+            Some((frame.session().clone(), self.settings.redactor.quoted(frame.requested_url())))
         })?;
         self.post(&session, StopLoadingParams {});
         let advice = "The earlier page is still open. Try again, or open another URL.";

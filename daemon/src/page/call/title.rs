@@ -1,6 +1,5 @@
 //! A tab's title.
 
-use hermes_proto::text::clip;
 use serde_json::json;
 use tokio::time::timeout;
 
@@ -20,7 +19,7 @@ lenient! {
 /// The current tab's title. The page is asked only if the title is not `known`.
 pub async fn title(page: &Page, known: Option<String>) -> String {
     let title = match known {
-        Some(title) => clip(&title, MAX_CHARS).into(),
+        Some(title) => page.settings.redactor.clip(&title, MAX_CHARS),
         None => ask_for_title(page).await,
     };
     page.update(|state| {
@@ -33,7 +32,7 @@ async fn ask_for_title(page: &Page) -> String {
     let Ok(tab) = page.tab() else { return String::new() };
     let asked = async { FrameScript::of(page, tab.main_frame()).await?.call::<String>("title", json!([])).await };
     match timeout(FRAME_TIMEOUT, asked).await {
-        Ok(Ok(title)) => clip(&title, MAX_CHARS).into(),
+        Ok(Ok(title)) => page.settings.redactor.clip(&title, MAX_CHARS),
         _ => cached_title(page, tab.id()).await,
     }
 }
@@ -41,5 +40,5 @@ async fn ask_for_title(page: &Page) -> String {
 /// The title as the browser process last heard it, which is available even if the page cannot answer.
 pub async fn cached_title(page: &Page, tab: &TabId) -> String {
     let reply = page.send::<TargetReply>(&BROWSER, GetTargetInfoParams { target_id: Some(tab.target()) }).await;
-    reply.map(|reply| clip(&reply.target_info.title, MAX_CHARS).into()).unwrap_or_default()
+    reply.map(|reply| page.settings.redactor.clip(&reply.target_info.title, MAX_CHARS)).unwrap_or_default()
 }

@@ -1,10 +1,14 @@
 //! What all the contexts of one browser share.
 
-use std::{collections::VecDeque, path::PathBuf};
+use std::{
+    collections::VecDeque,
+    path::PathBuf,
+    time::{Duration, Instant},
+};
 
 use super::{Capabilities, request_filter::RequestFilter};
 use crate::{
-    cdp::{Connection, SessionId},
+    cdp::{BrowserContextId, Connection, SessionId},
     chromium::DialFailures,
     config::{Config, ConnectionFilter},
     lock::LeafMutex,
@@ -12,6 +16,8 @@ use crate::{
 };
 
 const MAX_REMEMBERED_CHALLENGES: usize = 1024;
+/// For this long after a call, we expect its agent to make another.
+const RECENT: Duration = Duration::from_secs(120);
 
 pub struct BrowserHandle {
     pub cdp: Connection,
@@ -21,6 +27,8 @@ pub struct BrowserHandle {
     pub request_filter: RequestFilter,
     /// The latest requests for which a login was demanded.
     challenged_requests: LeafMutex<VecDeque<String>>,
+    /// The last two contexts in which a call began, and when.
+    latest_calls: LeafMutex<VecDeque<(BrowserContextId, Instant)>>,
 }
 
 /// How we started the browser. It is empty for a browser that someone else started.
@@ -45,7 +53,21 @@ impl BrowserHandle {
             launch.resolver_blocks_metadata,
             has_proxy_login,
         );
-        Self { cdp, config, capabilities, launch, request_filter, challenged_requests: LeafMutex::default() }
+        let (challenged_requests, latest_calls) = Default::default();
+        Self { cdp, config, capabilities, launch, request_filter, challenged_requests, latest_calls }
+    }
+
+    pub fn record_call(&self, context: &BrowserContextId) {
+        self.latest_calls.with(|calls| {
+            calls.retain(|(other, _)| other != context);
+            calls.push_front((context.clone(), Instant::now()));
+            calls.truncate(2);
+        });
+    }
+
+    /// Whether any context but this one has had a call lately.
+    pub fn is_used_by_another(&self, context: &BrowserContextId) -> bool {
+        self.latest_calls.with(|calls| calls.iter().any(|(other, at)| other != context && at.elapsed() < RECENT))
     }
 
     /// Stops following CDP sessions that have ended, and fails the commands that they will never answer.

@@ -115,8 +115,12 @@ impl Context {
         self.read(|state| state.frames.get(id).is_some())
     }
 
+    pub(in crate::page) fn settings(&self) -> Arc<Settings> {
+        self.browser.config.settings()
+    }
+
     pub(in crate::page) fn limits(&self) -> Limits {
-        self.browser.config.settings().limits
+        self.settings().limits
     }
 
     pub(in crate::page) fn report_dialog(self: &Arc<Self>, id: String) {
@@ -234,7 +238,7 @@ impl Context {
 
 impl Drop for Context {
     fn drop(&mut self) {
-        self.browser.forget(&self.read(|state| state.targets.sessions()));
+        self.browser.forget(&self.read(|state| state.targets.sessions_and_workers()));
         self.begin_disposal();
     }
 }

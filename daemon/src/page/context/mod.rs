@@ -8,6 +8,7 @@ mod interrupt;
 mod request_filter;
 mod subscriptions;
 pub mod tabs;
+pub mod throttle;
 
 pub use browser::{BrowserHandle, LaunchInfo};
 pub use browser_context::{Context, DialogSink, NetworkMode, OpenContext};

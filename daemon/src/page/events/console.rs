@@ -8,13 +8,16 @@ use crate::{
     },
 };
 
+const MAX_MESSAGE_CHARS: usize = 2000;
+
 pub fn page_logged(context: &Context, call: ConsoleCalled) {
-    let (text, limit) = (console_text(&call.args), context.limits().console_entries);
-    context.update(|state| state.console.add_message(call.r#type, &text, "console", limit));
+    add_message(context, call.r#type, &console_text(&call.args, &context.settings().redactor), "console");
 }
 
 pub fn exception_thrown(context: &Context, thrown: Evaluation) -> Option<()> {
-    let (text, limit) = (exception_text(&thrown.exception_details?), context.limits().console_entries);
+    let settings = context.settings();
+    let (text, limit) =
+        (exception_text(&thrown.exception_details?, &settings.redactor), settings.limits.console_entries);
     context.update(|state| state.console.add_exception(text, limit));
     Some(())
 }
@@ -22,7 +25,12 @@ pub fn exception_thrown(context: &Context, thrown: Evaluation) -> Option<()> {
 /// Failed requests, policy violations and the like. A missing `/favicon.ico` is left out, since no page asked for it.
 pub fn browser_logged(context: &Context, LogEntryAdded { entry: LogEntry { level, text, url } }: LogEntryAdded) {
     if level == "error" && !url.ends_with("/favicon.ico") {
-        let (text, limit) = (format!("{text} {url}"), context.limits().console_entries);
-        context.update(|state| state.console.add_message(level, text.trim_end(), "browser", limit));
+        add_message(context, level, format!("{text} {url}").trim_end(), "browser");
     }
+}
+
+fn add_message(context: &Context, r#type: String, text: &str, source: &str) {
+    let settings = context.settings();
+    let text = settings.redactor.clip(text, MAX_MESSAGE_CHARS);
+    context.update(|state| state.console.add_message(r#type, text, source, settings.limits.console_entries));
 }

@@ -10,7 +10,12 @@ use crate::{
     page::context::Context,
 };
 
-pub fn opened(context: &Arc<Context>, session: &SessionId, opening: DialogOpening) -> Option<()> {
+const MAX_MESSAGE_CHARS: usize = 2000;
+
+pub fn opened(context: &Arc<Context>, session: &SessionId, mut opening: DialogOpening) -> Option<()> {
+    for text in [&mut opening.message, &mut opening.default_prompt] {
+        *text = context.settings().redactor.clip(text, MAX_MESSAGE_CHARS);
+    }
     let max_recent = context.limits().dialog_history;
     let id = context.update_if(|state| {
         Some(state.dialogs.open(session, state.targets.root_frame(session)?, opening, max_recent))

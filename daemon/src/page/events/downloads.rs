@@ -11,6 +11,9 @@ use crate::{
     page::context::{Context, DownloadHandling, tabs},
 };
 
+/// The browser reports its progress late, and writes in large blocks.
+const FULL_DISK_MARGIN: f64 = 4e6;
+
 lenient! {
     Begun { frame_id: FrameId, guid: String, suggested_filename: String }
     Progress { guid: String, total_bytes: f64, received_bytes: f64, state: String }
@@ -18,7 +21,7 @@ lenient! {
 
 pub fn began(context: &Context, Begun { guid, suggested_filename, frame_id }: Begun) {
     // The name is masked first, since the secret could not be recognised once it has been made safe for a file.
-    let name = context.browser().config.settings().redactor.text(&suggested_filename).into_owned();
+    let name = context.settings().redactor.text(&suggested_filename).into_owned();
     if context.capabilities().downloads == DownloadHandling::LeftToUser {
         let note =
             format!("The download {} is left to the user's browser, which saves it in its own folder.", quoted(&name));
@@ -57,12 +60,22 @@ pub fn progressed(
             let _ = std::fs::remove_file(partial);
             Failure::new(Code::TooLarge, format!("It is over {limit} bytes (limits.download_bytes)."))
         }
-        "canceled" => Failure::new(Code::FetchFailed, "The site refused it or broke off, or the disk is full."),
+        "canceled" if lacks_room(context, total_bytes.max(received_bytes)) => {
+            Failure::new(Code::IoError, "The disk is full. Ask the user to free some space, then try again.")
+        }
+        "canceled" => Failure::new(Code::FetchFailed, "The site refused it or broke off."),
         "completed" => return move_into_home(context.clone(), guid, partial),
         _ => return context.update_if(|state| state.downloads.progressed(&guid, received_bytes)),
     };
     context.update(|state| state.downloads.finish(&guid, Err(failure)));
     Some(())
+}
+
+/// The browser does not say why a download ended, and it may have deleted the part that filled the disk. So we ask
+/// whether there would be room for that much.
+fn lacks_room(context: &Context, bytes: f64) -> bool {
+    let disk = context.download_folder().and_then(|folder| rustix::fs::statvfs(folder.parent()?).ok());
+    disk.is_some_and(|disk| ((disk.f_bavail * disk.f_frsize) as f64) < bytes + FULL_DISK_MARGIN)
 }
 
 fn move_into_home(context: Arc<Context>, guid: String, partial: PathBuf) -> Option<()> {

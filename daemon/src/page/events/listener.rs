@@ -3,16 +3,23 @@
 use std::sync::Arc;
 
 use super::{
-    console, dialogs, downloads, frames, input, network, paused_requests, runtime, screencast, storage, targets,
+    console, cost, dialogs, downloads, frames, input, network, paused_requests, runtime, screencast, storage, targets,
 };
 use crate::{
     cdp::{Event, Listener},
-    page::{context::Context, model::State},
+    page::{
+        context::{Context, throttle},
+        model::State,
+    },
 };
 
 impl Listener for Context {
     fn on_event(self: Arc<Self>, event: &Event) {
-        apply(&self, event);
+        throttle::charge(&self, cost::of(event));
+        // We follow a worker only to count its requests.
+        if !self.read(|state| state.targets.is_worker(event.session)) {
+            apply(&self, event);
+        }
     }
 
     fn on_lost(&self) {

@@ -5,6 +5,7 @@
 
 mod console;
 mod contexts;
+mod cost;
 mod dialogs;
 mod downloads;
 mod frames;

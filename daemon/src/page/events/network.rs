@@ -41,8 +41,7 @@ pub fn request_changed(context: &Context, event: &Event, mut request: Request) -
 /// The filtering proxy refuses the connection, but cannot tell whose it was. So we check again, to tell the agent.
 pub fn web_socket_created(context: &Arc<Context>, WebSocket { url }: WebSocket) -> Option<()> {
     let url = Url::parse(&url).ok().filter(|_| context.browser().launch.filter != ConnectionFilter::Off)?;
-    let (settings, capabilities, context) =
-        (context.browser().config.settings(), context.capabilities(), Arc::downgrade(context));
+    let (settings, capabilities, context) = (context.settings(), context.capabilities(), Arc::downgrade(context));
     tokio::spawn(async move {
         let why = capabilities.check_url(&settings, &url).await.err()?;
         context.upgrade().map(|context| context.note(format!("A WebSocket of the page's was refused. {why}")))

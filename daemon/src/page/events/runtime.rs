@@ -1,15 +1,17 @@
 //! New JavaScript contexts, and the reports of our hooks in the page.
 
+use std::sync::Arc;
+
 use tokio::time::Instant;
 
-use super::{network::OTHER_APPLICATION_NOTE, storage};
+use super::{cost, network::OTHER_APPLICATION_NOTE, storage};
 use crate::{
     cdp::{
         SessionId,
         events::{BindingCalled, ContextCreated},
     },
     page::{
-        context::Context,
+        context::{Context, throttle},
         js::bundles::CHANNEL,
         model::{LINK_TIMEOUT, MAX_CLIPBOARD_CHARS, State},
     },
@@ -31,10 +33,12 @@ pub fn context_created(context: &Context, session: &SessionId, created: ContextC
 }
 
 /// The payloads are those that `hooks.js` and the modules that it imports send.
-pub fn tracker_reported(context: &Context, session: &SessionId, call: BindingCalled) -> Option<()> {
+pub fn tracker_reported(context: &Arc<Context>, session: &SessionId, call: BindingCalled) -> Option<()> {
     (call.name == *CHANNEL).then_some(())?;
-    if call.payload == "database" {
-        return storage::watch_databases(context, session);
+    match call.payload.as_str() {
+        "database" => return storage::watch_databases(context, session),
+        "cookies" => return throttle::charge(context, cost::PER_COOKIE_REPORT),
+        _ => {}
     }
     context.update_if(|state| {
         let document = state.frames.document_running(session, call.execution_context_id)?;

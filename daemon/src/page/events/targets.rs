@@ -62,6 +62,19 @@ pub fn attached(context: &Arc<Context>, parent: &SessionId, attachment: Attachme
             context.browser().request_filter.watch(&session);
             cdp.post(&session, RunIfWaitingForDebuggerParams {});
         }
+        // In a browser that sessions share, a worker's requests count towards its context's load.
+        "worker" if context.capabilities().intercepts_browser_wide && context.network_mode() == NetworkMode::Direct => {
+            storage::watch_databases(context, parent);
+            cdp.listen(&session, Arc::downgrade(context) as _);
+            let no_bodies = network::EnableParams {
+                max_total_buffer_size: Some(0),
+                max_post_data_size: Some(1),
+                ..Default::default()
+            };
+            cdp.post(&session, no_bodies);
+            cdp.post(&session, RunIfWaitingForDebuggerParams {});
+            context.update(|state| state.targets.add_worker(session, parent.clone()));
+        }
         _ => {
             storage::watch_databases(context, parent);
             release(cdp, parent, &session);

@@ -3,7 +3,7 @@
 //! They indent and close brackets as one types, but take a paste as it is. And they answer a copy event from their
 //! model. So we write by pasting, and read by selecting with keys and copying. Neither touches any clipboard.
 
-use hermes_proto::{Code, Failure, text::quoted};
+use hermes_proto::{Code, Failure};
 use serde_json::json;
 
 use super::{
@@ -92,7 +92,8 @@ impl Editor<'_> {
         match self.copy().await? {
             Some(selected) if selected == phrase => Ok(()),
             other => {
-                let detail = format!("has selected {} instead", quoted(&other.unwrap_or_default()));
+                let detail =
+                    format!("has selected {} instead", self.page.settings.redactor.quoted(&other.unwrap_or_default()));
                 Err(self.target.refusal(Obstacle { code: Code::Rejected, detail }, "Its text is unchanged."))
             }
         }
@@ -152,7 +153,7 @@ impl Editor<'_> {
             return Ok(());
         }
         let shown = self.page.settings.redactor.text(&held.text);
-        let detail = format!("did not keep that text, and now holds {}", quoted(&shown));
+        let detail = format!("did not keep that text, and now holds {}", self.page.settings.redactor.quoted(&shown));
         Err(self.target.refusal(Obstacle { code: Code::Rejected, detail }, "It may be read-only, or format its text."))
     }
 

@@ -1,6 +1,6 @@
 //! Choosing an option of a scripted combobox, as a person would: open it or type into it, then click the option.
 
-use hermes_proto::{Code, Failure, text::quoted};
+use hermes_proto::{Code, Failure};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -113,12 +113,13 @@ async fn pick(page: &Page, target: &Element<'_>, search: Search) -> Result<Strin
     click_as_step(page, &target.part(id), "Its option could not be clicked.").await?;
     match after_input(target.script.call("choiceOutcome", json!([label])).await)? {
         Some(Outcome::Ignored) => {
-            let detail = format!("did not take its option {}", quoted(&label));
+            let detail = format!("did not take its option {}", page.settings.redactor.quoted(&label));
             return Err(target.refusal(Obstacle { code: Code::Rejected, detail }, "The option was clicked."));
         }
-        Some(Outcome::Unclear) => {
-            page.note(format!("{} was clicked, but the box does not show it. Check what that did.", quoted(&label)))
-        }
+        Some(Outcome::Unclear) => page.note(format!(
+            "{} was clicked, but the box does not show it. Check what that did.",
+            page.settings.redactor.quoted(&label)
+        )),
         Some(Outcome::Taken) | None => {}
     }
     Ok(label)

@@ -51,9 +51,9 @@ async fn value_of(page: &Page, session: &SessionId, expression: &str) -> Result<
         object_group: Some(GROUP.into()),
         ..EvaluateParams::new(expression)
     };
-    let mut object = unless_thrown(page.ask(session, command).await?)?;
+    let mut object = unless_thrown(page, page.ask(session, command).await?)?;
     if let Some(promise) = object.object_id.clone().filter(|_| object.subtype == "promise") {
-        object = unless_thrown(page.ask(session, AwaitPromiseParams::new(promise)).await?)?;
+        object = unless_thrown(page, page.ask(session, AwaitPromiseParams::new(promise)).await?)?;
     }
     let described = object.description.clone().map_or(Value::Null, Value::from);
     let is_data =
@@ -70,11 +70,14 @@ async fn value_of(page: &Page, session: &SessionId, expression: &str) -> Result<
     }
 }
 
-fn unless_thrown(evaluation: Evaluation) -> Result<RemoteObject, Failure> {
+fn unless_thrown(page: &Page, evaluation: Evaluation) -> Result<RemoteObject, Failure> {
     match evaluation.exception_details {
         Some(details) => Err(Failure::new(
             Code::ScriptError,
-            format!("The expression threw {}. Correct it and try again.", inert(&exception_text(&details))),
+            format!(
+                "The expression threw {}. Correct it and try again.",
+                inert(&exception_text(&details, &page.settings.redactor))
+            ),
         )),
         None => Ok(evaluation.result),
     }

@@ -53,7 +53,9 @@ pub async fn until(page: &Page, conditions: &[Condition], limit: Duration) -> Re
     let what = match unmet {
         Some(Condition::Text(text)) => format!("the page does not show {}", quoted(text)),
         Some(Condition::Gone(text)) => format!("the page still shows {}", quoted(text)),
-        Some(Condition::Url(part)) => format!("the URL is {}, without {}", quoted(&page.url()), quoted(part)),
+        Some(Condition::Url(part)) => {
+            format!("the URL is {}, without {}", page.settings.redactor.quoted(&page.url()), quoted(part))
+        }
         _ if page.read(|state| state.downloads.is_running_since(None)) => "a download is still running".into(),
         _ => "no new download has begun, and neither text, gone nor url was given".into(),
     };

@@ -4,7 +4,10 @@ use hermes_proto::{Code, Failure};
 use serde::{Deserialize, de::DeserializeOwned};
 
 use super::exception_text;
-use crate::cdp::events::{Evaluation, RemoteObject};
+use crate::{
+    cdp::events::{Evaluation, RemoteObject},
+    policy::Redactor,
+};
 
 /// The script's answer to one step of an action: the step's result, or what is in its way.
 #[derive(Deserialize)]
@@ -24,7 +27,7 @@ pub struct Obstacle {
 /// The page script is not expected to throw, so an exception is reported as our bug.
 pub fn returned(evaluation: Evaluation) -> Result<RemoteObject, Failure> {
     match evaluation.exception_details {
-        Some(details) => Err(script_bug(&exception_text(&details))),
+        Some(details) => Err(script_bug(&exception_text(&details, &Redactor::default()))),
         None => Ok(evaluation.result),
     }
 }

@@ -2,12 +2,7 @@
 
 use std::collections::VecDeque;
 
-use hermes_proto::{
-    text::clip,
-    tools::{ConsoleLog, ConsoleMessage, JsError},
-};
-
-const MAX_MESSAGE_CHARS: usize = 2000;
+use hermes_proto::tools::{ConsoleLog, ConsoleMessage, JsError};
 
 #[derive(Default)]
 pub struct Console {
@@ -17,8 +12,8 @@ pub struct Console {
 }
 
 impl Console {
-    pub fn add_message(&mut self, r#type: String, text: &str, source: &str, limit: usize) {
-        let message = ConsoleMessage { r#type, text: clip(text, MAX_MESSAGE_CHARS).into(), source: source.into() };
+    pub fn add_message(&mut self, r#type: String, text: String, source: &str, limit: usize) {
+        let message = ConsoleMessage { r#type, text, source: source.into() };
         self.dropped += push(&mut self.messages, message, limit);
     }
 

@@ -2,14 +2,9 @@
 
 use std::{collections::VecDeque, time::SystemTime};
 
-use hermes_proto::{
-    text::clip,
-    tools::{ClosedBy, ClosedDialog, PendingDialog},
-};
+use hermes_proto::tools::{ClosedBy, ClosedDialog, PendingDialog};
 
 use crate::cdp::{FrameId, SessionId, events::DialogOpening};
-
-const MAX_MESSAGE_CHARS: usize = 2000;
 
 #[derive(Default)]
 pub struct Dialogs {
@@ -60,8 +55,8 @@ impl Dialogs {
         let shown = PendingDialog {
             id: id.clone(),
             r#type: opening.r#type,
-            message: clip(&opening.message, MAX_MESSAGE_CHARS).into(),
-            default_prompt: clip(&opening.default_prompt, MAX_MESSAGE_CHARS).into(),
+            message: opening.message,
+            default_prompt: opening.default_prompt,
             opened_at: now(),
             frame_id: opening.frame_id.unwrap_or(root_frame.clone()).into(),
         };

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Bookmark, Commit, Document, Frame, Inheritance, Tab, TabId, clipboard::Clipboard, console::Console,
-    dialogs::Dialogs, downloads::Downloads, forms::Forms, frames::Frames, input::Input, notices::Notices,
+    dialogs::Dialogs, downloads::Downloads, forms::Forms, frames::Frames, input::Input, load::Load, notices::Notices,
     recovery::Recovery, refs::Refs, shown::Shown, storage::StorageMirror, tabs::Tabs, targets::Targets,
     traffic::Traffic,
 };
@@ -29,6 +29,7 @@ pub struct State {
     pub forms: Forms,
     pub storage: StorageMirror,
     pub recovery: Recovery,
+    pub load: Load,
     pub notices: Notices,
     is_lost: bool,
 }
@@ -152,6 +153,7 @@ impl State {
 
     pub fn remove_target_silently(&mut self, session: &SessionId) -> Vec<SessionId> {
         let mut ended = vec![session.clone()];
+        ended.extend(self.targets.remove_workers(session));
         let Some(root) = self.targets.remove(session) else { return ended };
         self.dialogs.close_all_in(session);
         if let Some(tab) = self.tabs.with_main_frame(&root).map(|tab| tab.id().clone()) {

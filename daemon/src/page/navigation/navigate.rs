@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use futures::FutureExt;
-use hermes_proto::{Code, Failure, text::clip};
+use hermes_proto::{Code, Failure};
 use tokio::time::timeout;
 
 use crate::{
@@ -74,7 +74,7 @@ async fn go(page: &Page, url: &PageUrl) -> Result<LoadedPage, Failure> {
         attempt = load(page, url).await?;
     }
     match attempt {
-        Loaded::BlockedByOldPage => Err(load_failure(url.as_str(), ABORTED)),
+        Loaded::BlockedByOldPage => Err(load_failure(page, url.as_str(), ABORTED)),
         Loaded::Download => receive_download(page, url).await,
         Loaded::Committed => wait_for_page(page).await,
     }
@@ -100,7 +100,7 @@ async fn load(page: &Page, url: &PageUrl) -> Result<Loaded, Failure> {
             // Only an aborted navigation commits nothing. After other errors the browser commits its error page.
             Some(error @ ABORTED) => {
                 let competing = timeout(COMPETING_NAVIGATION_TIMEOUT, page.guard_slow(session, winner.map(Ok))).await;
-                competing.unwrap_or_else(|_| Err(load_failure(url.as_str(), error).into()))
+                competing.unwrap_or_else(|_| Err(load_failure(page, url.as_str(), error).into()))
             }
             // There is no loader for a move within the document, such as to a fragment.
             None if loader_id.is_none() => Ok(Loaded::Committed),
@@ -122,7 +122,9 @@ async fn load(page: &Page, url: &PageUrl) -> Result<Loaded, Failure> {
 
 async fn receive_download(page: &Page, url: &PageUrl) -> Result<LoadedPage, Failure> {
     let is_announced = |state: &State| state.downloads.has_begun_since(page.started).then_some(());
-    timeout(LINK_TIMEOUT, page.context.until(is_announced)).await.map_err(|_| load_failure(url.as_str(), ABORTED))?;
+    timeout(LINK_TIMEOUT, page.context.until(is_announced))
+        .await
+        .map_err(|_| load_failure(page, url.as_str(), ABORTED))?;
     // This waits for the download. A dialog or a navigation of the old page does not concern this call.
     if let Err(Interrupt::Failed(failure)) = settle(page).await {
         return Err(failure);
@@ -206,13 +208,13 @@ pub(super) async fn wait_for_page(page: &Page) -> Result<LoadedPage, Failure> {
         state.tabs.mark_current_reported();
         let document = state.frames.document(state.live_tab()?.main_frame()).ok_or(Interrupt::Gone)?;
         match document.load_error() {
-            Some(error) => Err(load_failure(document.url(), error)),
+            Some(error) => Err(load_failure(page, document.url(), error)),
             None => Ok(LoadedPage { url: document.shown_url(), title, status: document.status() }),
         }
     })
 }
 
-fn load_failure(url: &str, error: &str) -> Failure {
+fn load_failure(page: &Page, url: &str, error: &str) -> Failure {
     let explanation = match error.trim_start_matches("net::ERR_") {
         "NAME_NOT_RESOLVED" => "The host name was not found. Check its spelling.",
         "CONNECTION_REFUSED" => "Nothing is listening there. Check the port and that the server is running.",
@@ -229,6 +231,9 @@ fn load_failure(url: &str, error: &str) -> Failure {
         }
         _ => "Check the address and the network, then try again.",
     };
-    Failure::new(Code::NavigationFailed, format!("Could not load {} ({error}). {explanation}", clip(url, 200)))
-        .with(NET_ERROR, error.trim_start_matches("net::"))
+    Failure::new(
+        Code::NavigationFailed,
+        format!("Could not load {} ({error}). {explanation}", page.settings.redactor.clip(url, 200)),
+    )
+    .with(NET_ERROR, error.trim_start_matches("net::"))
 }

@@ -69,6 +69,10 @@ pub struct CheckpointWriter {
 /// another daemon's, is removed once it is older than `max_idle`.
 pub fn load_all(home: &Path, max_idle: Duration) -> Vec<(Checkpoint, Duration)> {
     let load = |path: PathBuf| {
+        if path.file_name()?.to_str()?.starts_with(&draft_prefix()) {
+            let _ = fs::remove_file(path);
+            return None;
+        }
         let idle = path.metadata().ok()?.modified().ok()?.elapsed().unwrap_or_default();
         let checkpoint = serde_json::from_slice::<Checkpoint>(&fs::read(&path).ok()?).ok();
         let checkpoint = checkpoint.filter(|checkpoint| checkpoint.version == FORMAT_VERSION);
@@ -91,6 +95,11 @@ pub(super) fn file_name(session: &str) -> String {
 
 fn path_for(home: &Path, session: &str) -> PathBuf {
     paths::checkpoints(home).join(file_name(session))
+}
+
+/// Tells the drafts that a crash of this daemon left from those that another daemon is writing.
+fn draft_prefix() -> String {
+    format!("draft-{}-", digest(&socket()))
 }
 
 fn socket() -> String {
@@ -182,7 +191,7 @@ impl CheckpointWriter {
 /// A temporary file has mode 0600.
 fn write_draft(folder: &Path, checkpoint: &Checkpoint) -> io::Result<NamedTempFile> {
     create_private_folder(folder)?;
-    let mut draft = NamedTempFile::new_in(folder)?;
+    let mut draft = NamedTempFile::with_prefix_in(draft_prefix(), folder)?;
     draft.write_all(&serde_json::to_vec(checkpoint)?)?;
     Ok(draft)
 }

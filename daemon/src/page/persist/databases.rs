@@ -10,7 +10,7 @@ use crate::{
     cdp::{SessionId, runtime::EvaluateParams},
     page::{
         call::Page,
-        context::{Context, Interrupt, interruption},
+        context::{Context, Interrupt, interruption, throttle::InUse},
         js::{WorldAddress, bundles::CALL_DATABASES, decoded, returned},
         model::{DatabaseReading, State},
     },
@@ -28,6 +28,8 @@ pub async fn refresh(context: &Arc<Context>, opens_tabs: bool) -> Vec<String> {
         if context.is_lost() || shown.is_none() && !opens_tabs {
             continue;
         }
+        // A paused page would not finish its transactions, and our reading would wait for them.
+        let _in_use = InUse::new(context);
         let (stale, arguments) = context.update(|state| state.storage.databases.begin_reading(&origin));
         let reading = async {
             if let Some((session, world)) = shown

@@ -203,8 +203,6 @@ impl PersistedContext {
     }
 
     fn checkpoint_writer(&self) -> Option<&CheckpointWriter> {
-        self.checkpoint
-            .get()
-            .filter(|writer| self.context.browser().config.settings().restore_sessions && writer.is_valid())
+        self.checkpoint.get().filter(|writer| self.context.settings().restore_sessions && writer.is_valid())
     }
 }

@@ -1,6 +1,6 @@
 //! Bringing a session back after its tab, its browser or the daemon has ended. Nothing that the agent did is done again.
 
-use hermes_proto::{Code, Failure, text::quoted};
+use hermes_proto::{Code, Failure};
 
 use super::{PersistedContext, checkpoint::Checkpoint, placeholder, seeding};
 use crate::{
@@ -78,7 +78,7 @@ pub async fn reopen(page: &Page, is_leaving: bool) -> Result<(), Failure> {
     let outcome = if is_leaving { Ok(()) } else { visit(page, &bookmark).await };
     let has_crashed = outcome.as_ref().is_err_and(|failure| failure.code == Code::Crashed);
     page.update(|state| state.recovery.reopened(tab, has_crashed));
-    let url = quoted(bookmark.url());
+    let url = page.settings.redactor.quoted(bookmark.url());
     match outcome {
         Err(failure) if !has_crashed => Err(Failure {
             error: format!("The session's page, {url}, could not be opened again after a crash. {failure}"),
@@ -103,7 +103,10 @@ async fn visit(page: &Page, bookmark: &Bookmark) -> Result<(), Failure> {
         return Ok(());
     }
     let Ok(parsed) = PageUrl::parse(url, page.settings.allow_file_urls) else {
-        page.note(format!("The page {} cannot be opened again, so the tab is blank.", quoted(url)));
+        page.note(format!(
+            "The page {} cannot be opened again, so the tab is blank.",
+            page.settings.redactor.quoted(url)
+        ));
         return Ok(());
     };
     policy::check_address(&page.settings, page.capabilities(), &parsed).await?;

@@ -87,10 +87,6 @@ async fn attempt(page: &Page, full: bool) -> Result<Vec<Line>, Interrupt> {
     }
     let mut lines = Vec::new();
     page.update(|state| join(state, &mut readings, tab.main_frame(), 0, &mut lines)).ok_or(Interrupt::Gone)?;
-    lines
-        .iter_mut()
-        .filter(|line| !line.unclipped.is_empty())
-        .for_each(|line| line.mask_before_clipping(&page.settings.redactor));
     Ok(lines)
 }
 

@@ -2,13 +2,13 @@
 "object"||typeof from==="function"){for(let key of __getOwnPropNames(from))if(!__hasOwnProp.call(to,key)&&key!==except)__defProp(to,key,{get:()=>from[key],enumerable:!(desc=
 __getOwnPropDesc(from,key))||desc.enumerable})}return to};var __toCommonJS=mod=>__copyProps(__defProp({},"__esModule",{value:true}),mod);var api_exports={};__export(api_exports,{entry:()=>entry});var{getComputedStyle,Element,NodeList,ShadowRoot,SVGElement,Text,HTMLAnchorElement,HTMLAreaElement,HTMLBodyElement,HTMLButtonElement,HTMLDetailsElement,HTMLElement,
 HTMLFormElement,HTMLHtmlElement,HTMLImageElement,HTMLInputElement,HTMLMeterElement,HTMLOListElement,HTMLOptGroupElement,HTMLOptionElement,HTMLProgressElement,HTMLSelectElement,
-HTMLSlotElement,HTMLTableCellElement,HTMLTextAreaElement}=window;var name="";function setChannel(channel){name=channel}function tellHooks(topic,detail=""){return!dispatchEvent(new CustomEvent(`${name}:${topic}`,{detail,cancelable:true}))}
-function askHooks(topic,receive){const type=`${name}:${topic}-answer`;const listener=event=>{if(event instanceof CustomEvent)receive(event.composedPath()[0],event.
-detail)};addEventListener(type,listener,true);tellHooks(topic);removeEventListener(type,listener,true)}var THROUGH_PROTOTYPE={get(form,key){const member=Reflect.get(HTMLFormElement.prototype,key,form);return typeof member==="function"?member.bind(form):member}};function unclobbered(node){
-return node instanceof HTMLFormElement?new Proxy(node,THROUGH_PROTOTYPE):node}var tagOf=element=>unclobbered(element).localName;var attribute=(element,name2)=>unclobbered(
-element).getAttribute(name2);var matches=(element,selector)=>unclobbered(element).matches(selector);var boxOf=element=>unclobbered(element).getBoundingClientRect();
-var isRendered=(element,options)=>unclobbered(element).checkVisibility(options);var isVisible=element=>isRendered(element,{visibilityProperty:true});var closest=(element,selector)=>unclobbered(
-element).closest(selector);var queryIn=(element,selector)=>[...unclobbered(element).querySelectorAll(selector)];var scrollIntoView=(element,options)=>unclobbered(
+HTMLSlotElement,HTMLTableCellElement,HTMLTextAreaElement}=window;var name="";function setChannel(channel){name=channel}function asRemainder(text){return`${name}${text}${name}`}function tellHooks(topic,detail=""){return!dispatchEvent(
+new CustomEvent(`${name}:${topic}`,{detail,cancelable:true}))}function askHooks(topic,receive){const type=`${name}:${topic}-answer`;const listener=event=>{if(event instanceof
+CustomEvent)receive(event.composedPath()[0],event.detail)};addEventListener(type,listener,true);tellHooks(topic);removeEventListener(type,listener,true)}var MAX_REMAINDER=1024;var THROUGH_PROTOTYPE={get(form,key){const member=Reflect.get(HTMLFormElement.prototype,key,form);return typeof member==="function"?member.
+bind(form):member}};function unclobbered(node){return node instanceof HTMLFormElement?new Proxy(node,THROUGH_PROTOTYPE):node}var tagOf=element=>unclobbered(element).
+localName;var attribute=(element,name2)=>unclobbered(element).getAttribute(name2);var matches=(element,selector)=>unclobbered(element).matches(selector);var boxOf=element=>unclobbered(
+element).getBoundingClientRect();var isRendered=(element,options)=>unclobbered(element).checkVisibility(options);var isVisible=element=>isRendered(element,{visibilityProperty:true});
+var closest=(element,selector)=>unclobbered(element).closest(selector);var queryIn=(element,selector)=>[...unclobbered(element).querySelectorAll(selector)];var scrollIntoView=(element,options)=>unclobbered(
 element).scrollIntoView(options);var animationsOf=element=>unclobbered(element).getAnimations();var isOutOfFlow=element=>/absolute|fixed/.test(getComputedStyle(
 element).position);var isConnected=node=>unclobbered(node).isConnected;var rootOf=node=>unclobbered(node).getRootNode();var isRootOrBody=element=>element instanceof
 HTMLBodyElement?element===document.body:element instanceof HTMLHtmlElement&&element===document.documentElement;var closedRoots=new WeakMap;function shadowOf(element){
@@ -28,7 +28,8 @@ querySelectorAll(selector)])}function contains(outer,inner){return ancestorsOf(i
 name2)?.split(/\s+/)??[];return ids.flatMap(id=>rootOf(element).getElementById(id)??[])}function textNodesIn(root){const walker=document.createTreeWalker(root,NodeFilter.
 SHOW_TEXT);const nodes=[];while(walker.nextNode())nodes.push(walker.currentNode);return nodes}function shownText(element){return collapseWhitespace(element instanceof
 HTMLElement?unclobbered(element).innerText:element.textContent)}function collapseWhitespace(text){return text.replace(/\s+/g," ").trim()}function clip(text,limit){
-return text.length>limit?`${text.slice(0,limit).replace(/[\ud800-\udbff]$/,"")}\u2026`:text}var SHADOW_HOST=/-|^(?:article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$/;var MAX_CUSTOM_ELEMENTS=300;var frameIds=new WeakMap;var internals=new WeakMap;
+if(text.length<=limit)return text;const kept=clipPlainly(text,limit).slice(0,-1);return`${kept}${asRemainder(text.slice(kept.length,kept.length+MAX_REMAINDER))}`}
+function clipPlainly(text,limit){return text.length>limit?`${text.slice(0,limit).replace(/[\ud800-\udbff]$/,"")}\u2026`:text}var SHADOW_HOST=/-|^(?:article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$/;var MAX_CUSTOM_ELEMENTS=300;var frameIds=new WeakMap;var internals=new WeakMap;
 var elementsByDevToolsKey=new Map;var documentKey=0;function registerNodes(keys,...nodes){nodes.forEach((node,index)=>{const key=keys[index];if(node instanceof ShadowRoot)
 closedRoots.set(node.host,node);if(node===document)documentKey=key;if(!(node instanceof Element))return;elementsByDevToolsKey.set(key,new WeakRef(node));if(typeof key===
 "string")frameIds.set(node,key)})}function registeredElement(key){const element=registeredEvenIfDetached(key);return element&&isConnected(element)?element:null}
@@ -673,9 +674,9 @@ test(data)&&!(parentElement&&closest(parentElement,"button, a, select, [role=but
 map(child=>unclobbered(child).classList[0]);return classes.length>2&&classes.every((name2,index)=>name2===classes[index%2])});function isSelector(selector){try{
 return!document.createDocumentFragment().querySelector(selector)}catch{return false}}function byCss(selector){const elements=allRoots().flatMap(root=>[...root.querySelectorAll(
 selector)]);return new Map(elements.map(element=>[element,isShown(element)?EXACT:LOOSE]))}function byRole({role,name:name2},nodes){const rankOf=node=>{if(name2===
-null)return EXACT;const spelled=spelledName(node);const rank=rankOfWhole(spelled,name2);if(rank!==null)return rank;if(CLIPPED_AT.some(limit=>clip(spelled,limit)===
-name2))return EXACT;if(CONTROL_ROLES.has(role))return!node.name&&rankOfWhole(labelBeside(node),name2)!==null?LOOSE:null;return!node.name&&hasPhrase(textOf2(node,
-()=>false,2e3),name2)?LOOSE:null};return new Map(nodes.flatMap(node=>{const rank=node.role===role?rankOf(node):null;return rank===null?[]:[[node.element,rank]]}))}
+null)return EXACT;const spelled=spelledName(node);const rank=rankOfWhole(spelled,name2);if(rank!==null)return rank;if(CLIPPED_AT.some(limit=>clipPlainly(spelled,
+limit)===name2))return EXACT;if(CONTROL_ROLES.has(role))return!node.name&&rankOfWhole(labelBeside(node),name2)!==null?LOOSE:null;return!node.name&&hasPhrase(textOf2(
+node,()=>false,2e3),name2)?LOOSE:null};return new Map(nodes.flatMap(node=>{const rank=node.role===role?rankOf(node):null;return rank===null?[]:[[node.element,rank]]}))}
 function spelledName(node){if(node.name||node.role==="combobox")return node.name;return textOf2(node,node.role==="heading"?()=>false:hasOwnRow,2e3)}function byText({
 text,exact},nodes){const found=new Map;const add=(element,rank)=>rank!==null&&found.set(element,Math.min(rank,found.get(element)??LOOSE));const controls=new Set(
 nodes.flatMap(node=>node.actionable&&CONTROL_ROLES.has(node.role)?node.element:[]));const wanted=text.toLowerCase();const search=element=>{if(NEVER_RENDERED.has(
@@ -908,28 +909,29 @@ node,depth);if(row)rows.push(row);const inner=row&&node.role!=="heading"?depth+1
 element instanceof HTMLSelectElement?children.slice(0,MAX_OPTIONS):children;for(const child of shown)add(child,inner);if(shown.length<children.length){addTextRows(
 rows,inner,`${children.length-shown.length} more options; type a label to choose it`)}};add(root,0);return rows}function shortRow(node,depth){const name2=clip(node.
 name,MAX_LABEL2);if(hasOwnRow(node)){const shown=node.role==="combobox"&&!node.value?textInBox(node):"";if(shown)node.states.push(`shows=${JSON.stringify(clip(shown,
-MAX_LABEL2))}`);const isLargePane=node.states.includes("scrollable")&&controlsIn(node).length>MAX_ROW_CONTROLS;const text=node.role==="canvas"||isLargePane?"":clip(
-textOf2(node,hasOwnRow,MAX_LABEL2),MAX_LABEL2);if(!name2&&node.role!=="combobox")return rowOf(node,depth,text,node.value);return rowOf(node,depth,name2,node.value||
-(containsText(node.name,text.replace(/…$/,""))?"":text))}switch(node.role){case"heading":{const isRedundant=!textOf2(node,hasOwnRow,1)||isInsideControl(node);
-return isRedundant?null:rowOf(node,depth,clip(textOf2(node,()=>false,MAX_LABEL2),MAX_LABEL2),"")}case"alert":case"alertdialog":case"dialog":{const text=textOf2(
-node,inner=>hasOwnRow(inner)||isMessage(inner)||inner.role==="heading",MAX_MESSAGE);return text||node.role!=="alert"?rowOf(node,depth,name2,clip(text,MAX_MESSAGE)):
-null}case"row":return controlsIn(node).some(({role})=>role==="gridcell")?rowOf(node,depth,"",""):null;case"group":case"radiogroup":return name2&&controlsIn(node).
-length>0?rowOf(node,depth,name2,""):null;default:return null}}function textInBox({element,name:name2}){const hasBorder=outer=>getComputedStyle(outer).borderBottomWidth!==
-"0px";const box=element instanceof HTMLInputElement?ancestorsOf(element).slice(0,5).find(hasBorder):void 0;const text=box&&boxOf(box).height<=MAX_BOX_HEIGHT&&!matches(
-box,":has(a[href])")?shownText(box):"";return containsText(name2,text)?"":text}function isMessage({role}){return role==="alert"||role.endsWith("dialog")}function isInsideControl(node){
-for(let outer=node.parent;outer;outer=outer.parent){if(outer.actionable&&!outer.states.includes("scrollable"))return true}return false}function duplicateContexts(root){
-const groups=new Map;for(const pending=controlsIn(root);pending.length>0;){const node=pending.pop();if(node.role==="option"||node.role==="iframe")continue;controlsIn(
-node,pending);if(node.role==="gridcell")continue;const key=`${node.role} ${node.name||textOf2(node,hasOwnRow,MAX_LABEL2)||labelBeside(node)}`;const group=groups.
-get(key)??[];groups.set(key,group);group.push(node)}const contexts=new Map;for(const duplicates of groups.values()){if(new Set(duplicates.map(destinationOf2)).size>
-1)addContexts(duplicates,contexts)}return contexts}function destinationOf2({element}){const href=element instanceof HTMLAnchorElement?element.getAttribute("href")??
-"":"";return element instanceof HTMLAnchorElement&&!/^(?:#$|javascript:)/.test(href)?element.href:element}function addContexts(duplicates,contexts){const duplicatesUnder=new Map;
-for(const duplicate of duplicates){for(let outer=duplicate.parent;outer;outer=outer.parent){duplicatesUnder.set(outer,(duplicatesUnder.get(outer)??0)+1)}}for(const duplicate of duplicates){
-let[row,context]=[duplicate,""];let isDistinguished=false;for(let outer=duplicate.parent;outer&&duplicatesUnder.get(outer)===1;outer=outer.parent){isDistinguished||=
-outer.actionable||contexts.has(outer)||outer.name!==""&&outer.role.endsWith("group");const isSection=outer.role==="list"||outer.role==="navigation";if(isSection||
-outer.role!=="row"&&controlsIn(outer).length>MAX_ROW_CONTROLS)break;const text=textOf2(outer,inner=>hasOwnRow(inner)||inner.role==="heading",MAX_ROW_TEXT);if(text.
-length>MAX_ROW_TEXT&&context)break;if(text!==context)[row,context]=[outer,text]}if(duplicate.role!=="link")context||=textBefore(duplicate);if(!isDistinguished&&
-/[\p{L}\p{N}]/u.test(context)&&!containsText(duplicate.name,context)){contexts.set(row,clip(context,80))}}}function textBefore(node){const siblings=node.parent?.
-children??[];const before=siblings[siblings.indexOf(node)-1];return typeof before==="string"?before.trim().slice(-80):""}var FOLDER_TIMEOUT_MS=5e3;var upload=null;function pickFileField(id,chooser){const element=chooser===null?elementOf(id):registeredEvenIfDetached(chooser);const field=element instanceof
+MAX_LABEL2))}`);const isLargePane=node.states.includes("scrollable")&&controlsIn(node).length>MAX_ROW_CONTROLS;const whole=node.role==="canvas"||isLargePane?"":
+textOf2(node,hasOwnRow,MAX_LABEL2);const text=clip(whole,MAX_LABEL2);if(!name2&&node.role!=="combobox")return rowOf(node,depth,text,node.value);return rowOf(node,
+depth,name2,node.value||(containsText(node.name,whole.slice(0,MAX_LABEL2))?"":text))}switch(node.role){case"heading":{const isRedundant=!textOf2(node,hasOwnRow,
+1)||isInsideControl(node);return isRedundant?null:rowOf(node,depth,clip(textOf2(node,()=>false,MAX_LABEL2),MAX_LABEL2),"")}case"alert":case"alertdialog":case"di\
+alog":{const text=textOf2(node,inner=>hasOwnRow(inner)||isMessage(inner)||inner.role==="heading",MAX_MESSAGE);return text||node.role!=="alert"?rowOf(node,depth,
+name2,clip(text,MAX_MESSAGE)):null}case"row":return controlsIn(node).some(({role})=>role==="gridcell")?rowOf(node,depth,"",""):null;case"group":case"radiogroup":
+return name2&&controlsIn(node).length>0?rowOf(node,depth,name2,""):null;default:return null}}function textInBox({element,name:name2}){const hasBorder=outer=>getComputedStyle(
+outer).borderBottomWidth!=="0px";const box=element instanceof HTMLInputElement?ancestorsOf(element).slice(0,5).find(hasBorder):void 0;const text=box&&boxOf(box).
+height<=MAX_BOX_HEIGHT&&!matches(box,":has(a[href])")?shownText(box):"";return containsText(name2,text)?"":text}function isMessage({role}){return role==="alert"||
+role.endsWith("dialog")}function isInsideControl(node){for(let outer=node.parent;outer;outer=outer.parent){if(outer.actionable&&!outer.states.includes("scrollab\
+le"))return true}return false}function duplicateContexts(root){const groups=new Map;for(const pending=controlsIn(root);pending.length>0;){const node=pending.pop();
+if(node.role==="option"||node.role==="iframe")continue;controlsIn(node,pending);if(node.role==="gridcell")continue;const key=`${node.role} ${node.name||textOf2(
+node,hasOwnRow,MAX_LABEL2)||labelBeside(node)}`;const group=groups.get(key)??[];groups.set(key,group);group.push(node)}const contexts=new Map;for(const duplicates of groups.
+values()){if(new Set(duplicates.map(destinationOf2)).size>1)addContexts(duplicates,contexts)}return contexts}function destinationOf2({element}){const href=element instanceof
+HTMLAnchorElement?element.getAttribute("href")??"":"";return element instanceof HTMLAnchorElement&&!/^(?:#$|javascript:)/.test(href)?element.href:element}function addContexts(duplicates,contexts){
+const duplicatesUnder=new Map;for(const duplicate of duplicates){for(let outer=duplicate.parent;outer;outer=outer.parent){duplicatesUnder.set(outer,(duplicatesUnder.
+get(outer)??0)+1)}}for(const duplicate of duplicates){let[row,context]=[duplicate,""];let isDistinguished=false;for(let outer=duplicate.parent;outer&&duplicatesUnder.
+get(outer)===1;outer=outer.parent){isDistinguished||=outer.actionable||contexts.has(outer)||outer.name!==""&&outer.role.endsWith("group");const isSection=outer.
+role==="list"||outer.role==="navigation";if(isSection||outer.role!=="row"&&controlsIn(outer).length>MAX_ROW_CONTROLS)break;const text=textOf2(outer,inner=>hasOwnRow(
+inner)||inner.role==="heading",MAX_ROW_TEXT);if(text.length>MAX_ROW_TEXT&&context)break;if(text!==context)[row,context]=[outer,text]}if(duplicate.role!=="link")
+context||=textBefore(duplicate);if(!isDistinguished&&/[\p{L}\p{N}]/u.test(context)&&!containsText(duplicate.name,context)){contexts.set(row,clip(context,80))}}}
+function textBefore(node){const siblings=node.parent?.children??[];const before=siblings[siblings.indexOf(node)-1];return typeof before==="string"?before.trim().
+slice(-80):""}var FOLDER_TIMEOUT_MS=5e3;var upload=null;function pickFileField(id,chooser){const element=chooser===null?elementOf(id):registeredEvenIfDetached(chooser);const field=element instanceof
 HTMLLabelElement?element.control:element;if(!(field instanceof HTMLInputElement)||field.type!=="file"||isDisabled(field))return null;const current={field,taken:null};
 for(const listener of[window,field]){listener.addEventListener("input",()=>current.taken??=field.files?.length?[...field.files]:null,{capture:true,once:true})}upload=
 current;return{takesSeveral:field.multiple,takesFolder:field.webkitdirectory}}function fileField(){return upload?.field}async function awaitFolder(){if(upload&&

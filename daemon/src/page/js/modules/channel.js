@@ -8,6 +8,14 @@ export function setChannel(channel) {
 }
 
 /**
+ * Marks the part of a text that was cut off, in a way that a page cannot imitate.
+ * @param {string} text
+ */
+export function asRemainder(text) {
+  return `${name}${text}${name}`;
+}
+
+/**
  * Returns whether the hooks heard it. They are missing where scripts are off, or after `document.open`.
  * @param {string} topic
  * @param {string} detail

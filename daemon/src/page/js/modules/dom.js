@@ -1,5 +1,8 @@
 // DOM accessors that are safe from DOM clobbering, and traversal of the flat tree (shadow roots and slots resolved).
+import { asRemainder } from './channel.js';
 
+/** As `MAX_SECRET_BYTES` in `clipping.rs`. */
+const MAX_REMAINDER = 1024;
 /** @type {ProxyHandler<any>} */
 const THROUGH_PROTOTYPE = {
   get(form, key) {
@@ -213,9 +216,21 @@ export function collapseWhitespace(text) {
 }
 
 /**
+ * For a text that the daemon will show. What follows the cut goes along, and the daemon removes it once it has checked
+ * that no secret was cut in half.
  * @param {string} text
  * @param {number} limit
  */
 export function clip(text, limit) {
+  if (text.length <= limit) return text;
+  const kept = clipPlainly(text, limit).slice(0, -1);
+  return `${kept}${asRemainder(text.slice(kept.length, kept.length + MAX_REMAINDER))}`;
+}
+
+/**
+ * @param {string} text
+ * @param {number} limit
+ */
+export function clipPlainly(text, limit) {
   return text.length > limit ? `${text.slice(0, limit).replace(/[\ud800-\udbff]$/, '')}…` : text;
 }

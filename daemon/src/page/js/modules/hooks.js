@@ -1,6 +1,7 @@
 // Hooks the page's timer and request APIs to report to the work tracker. Runs in the page's own world before the page's
 // scripts, and leaves no global behind.
 import { hookClipboard } from './hook-clipboard.js';
+import { hookCookies } from './hook-cookies.js';
 import { hookDelegation } from './hook-delegation.js';
 import { hookFiles } from './hook-files.js';
 import { hookSockets } from './hook-sockets.js';
@@ -28,6 +29,7 @@ export function entry(name) {
   hookClipboard(tracker, channel);
   hookFiles(tracker, channel);
   hookDelegation(channel);
+  hookCookies(report);
   addEventListener('formdata', () => report('form'), true);
   navigation.addEventListener('navigate', (event) => {
     if (event.downloadRequest !== null) report('download');

@@ -1,7 +1,7 @@
 // Finds the elements that a locator such as `text=Ann >> button "Delete"` names in this frame.
 import { frameIds } from './devtools.js';
 import {
-  allRoots, ancestorsOf, attribute, boxOf, childrenOf, clip, closest, collapseWhitespace, contains, isRendered,
+  allRoots, ancestorsOf, attribute, boxOf, childrenOf, clipPlainly, closest, collapseWhitespace, contains, isRendered,
   isVisible, matches, parentOf, shownText, tagOf, textNodesIn, unclobbered,
 } from './dom.js';
 import { renderedBoxes } from './geometry.js';
@@ -17,7 +17,7 @@ import { buildTree } from './tree.js';
 
 const ROWS_AND_CARDS = `${ITEMS}, article, [role=article]`;
 const TITLES = 'h1, h2, h3, h4, h5, h6, [role=heading], legend, caption, summary';
-/** The lengths at which snapshots clip a name. */
+/** The lengths at which snapshots clipPlainly a name. */
 const CLIPPED_AT = [60, 120, 300];
 const MAX_LISTED = 10;
 /** How well an element fits. Only the best of the elements that are found count as matches. */
@@ -212,7 +212,7 @@ function byRole({ role, name }, nodes) {
     const spelled = spelledName(node);
     const rank = rankOfWhole(spelled, name);
     if (rank !== null) return rank;
-    if (CLIPPED_AT.some((limit) => clip(spelled, limit) === name)) return EXACT;
+    if (CLIPPED_AT.some((limit) => clipPlainly(spelled, limit) === name)) return EXACT;
     // A field with no name is known by its hint, and a row or dialog by the text in it.
     if (CONTROL_ROLES.has(role)) return !node.name && rankOfWhole(labelBeside(node), name) !== null ? LOOSE : null;
     return !node.name && hasPhrase(textOf(node, () => false, 2000), name) ? LOOSE : null;

@@ -50,9 +50,10 @@ function shortRow(node, depth) {
     if (shown) node.states.push(`shows=${JSON.stringify(clip(shown, MAX_LABEL))}`);
     // The start of a pane's text is no use as a name if the pane holds much of the page.
     const isLargePane = node.states.includes('scrollable') && controlsIn(node).length > MAX_ROW_CONTROLS;
-    const text = node.role === 'canvas' || isLargePane ? '' : clip(textOf(node, hasOwnRow, MAX_LABEL), MAX_LABEL);
+    const whole = node.role === 'canvas' || isLargePane ? '' : textOf(node, hasOwnRow, MAX_LABEL);
+    const text = clip(whole, MAX_LABEL);
     if (!name && node.role !== 'combobox') return rowOf(node, depth, text, node.value);
-    return rowOf(node, depth, name, node.value || (containsText(node.name, text.replace(/…$/, '')) ? '' : text));
+    return rowOf(node, depth, name, node.value || (containsText(node.name, whole.slice(0, MAX_LABEL)) ? '' : text));
   }
   switch (node.role) {
     case 'heading': {

@@ -1,0 +1,23 @@
+//! What each event says of the work that its page has made for the browser and for us. The figures are rough: they
+//! need only tell a flood from a busy page.
+
+use std::time::Duration;
+
+use crate::cdp::Event;
+
+const PER_EVENT: Duration = Duration::from_micros(50);
+const PER_BYTE: Duration = Duration::from_nanos(10);
+/// For a `cookies` report of our hooks. No event reports a cookie.
+pub const PER_COOKIE_REPORT: Duration = Duration::from_millis(10);
+
+pub fn of(event: &Event) -> Duration {
+    let extra_ms = match event.method {
+        // We asked for these ourselves.
+        method if method == "Page.screencastFrame" || method.starts_with("Debugger.") => return Duration::ZERO,
+        "Target.attachedToTarget" => 20,
+        "Page.frameAttached" => 5,
+        "Page.javascriptDialogOpening" | "Network.webSocketCreated" => 1,
+        _ => 0,
+    };
+    PER_EVENT + PER_BYTE * event.size() as u32 + Duration::from_millis(extra_ms)
+}

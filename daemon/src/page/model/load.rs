@@ -1,0 +1,107 @@
+//! How much of the shared browser's time a context's pages have been using, and what to do about too much.
+//!
+//! It is a leaky bucket: each event adds its estimated cost, and the total drains at the share that a context may use.
+
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+/// A context may use one part in this many of the browser's time.
+const SHARE: u32 = 20;
+/// The backlog at which pages are paused, if no call is using them. It is about a thousand requests at once.
+const IDLE_LIMIT: Duration = Duration::from_millis(250);
+/// The backlog at which pages are slowed during a call. Loading a heavy application stays well under it.
+const CALL_LIMIT: Duration = Duration::from_secs(2);
+/// A pause lasts until the backlog is this far under the limit, which lets the pages run again for a moment.
+const MARGIN: Duration = Duration::from_millis(50);
+/// The backlog stops this far over the limit, which bounds a pause at 20 s.
+const MAX_EXCESS: Duration = Duration::from_millis(950);
+
+pub struct Load {
+    backlog: Duration,
+    drained_at: Instant,
+    /// How many calls, or saves, are using the pages.
+    users: usize,
+    restraint: Option<Restraint>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Restraint {
+    /// A paused page drops input, so this is only for the time between calls.
+    Paused {
+        since: Instant,
+    },
+    Slowed,
+}
+
+impl Default for Load {
+    fn default() -> Self {
+        Self { backlog: Duration::ZERO, drained_at: Instant::now(), users: 0, restraint: None }
+    }
+}
+
+impl Load {
+    /// Adds an event's cost. Returns the restraint that is now called for, if it is not in force yet.
+    pub fn add(&mut self, cost: Duration, has_busy_neighbour: bool) -> Option<Restraint> {
+        let now = Instant::now();
+        let drained = (now - std::mem::replace(&mut self.drained_at, now)) / SHARE;
+        let limit = if self.users > 0 { CALL_LIMIT } else { IDLE_LIMIT };
+        self.backlog = (self.backlog.saturating_sub(drained) + cost).min(limit + MAX_EXCESS);
+        if self.backlog <= limit || self.restraint.is_some() || !has_busy_neighbour {
+            return None;
+        }
+        self.restraint = Some(if self.users > 0 { Restraint::Slowed } else { Restraint::Paused { since: now } });
+        self.restraint
+    }
+
+    /// When a pause may end, unless more events come.
+    pub fn repaid_at(&self) -> Instant {
+        self.drained_at + self.backlog.saturating_sub(IDLE_LIMIT - MARGIN) * SHARE
+    }
+
+    pub fn last_event(&self) -> Instant {
+        self.drained_at
+    }
+
+    pub fn restraint(&self) -> Option<Restraint> {
+        self.restraint
+    }
+
+    /// Returns the restraint to lift, if any. So does `end_use`.
+    pub fn begin_use(&mut self) -> Option<Restraint> {
+        self.users += 1;
+        self.restraint.take_if(|restraint| *restraint != Restraint::Slowed)
+    }
+
+    pub fn end_use(&mut self) -> Option<Restraint> {
+        self.users -= 1;
+        if self.users > 0 {
+            return None;
+        }
+        // What a call has caused is no reason for a pause, unless it goes on.
+        self.backlog = self.backlog.min(IDLE_LIMIT - MARGIN);
+        self.restraint.take()
+    }
+
+    /// Returns it if it was still in force.
+    pub fn end_pause(&mut self, pause: Restraint) -> Option<Restraint> {
+        self.restraint.take_if(|restraint| *restraint == pause)
+    }
+}
+
+#[cfg(test)]
+#[tokio::test(start_paused = true)]
+async fn only_a_flood_beside_a_busy_neighbour_is_restrained_and_a_call_is_never_paused() {
+    let (mut load, cost) = (Load::default(), Duration::from_millis(1));
+    for _ in 0..10_000 {
+        tokio::time::advance(cost * SHARE).await;
+        assert_eq!(load.add(cost, true), None);
+    }
+    let flood = |load: &mut Load, has_neighbour| (0..10_000).filter_map(|_| load.add(cost, has_neighbour)).collect();
+    assert_eq!(flood(&mut load, false), Vec::new());
+    let restraints: Vec<Restraint> = flood(&mut load, true);
+    assert!(matches!(restraints[..], [Restraint::Paused { .. }]));
+    assert_eq!(load.begin_use(), Some(restraints[0]));
+    assert_eq!(flood(&mut load, true), [Restraint::Slowed]);
+    assert_eq!((load.end_pause(restraints[0]), load.end_use()), (None, Some(Restraint::Slowed)));
+}

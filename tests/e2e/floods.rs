@@ -1,0 +1,63 @@
+//! Pages that flood a browser that other sessions share. `tests/bench/neighbours.py` measures what that costs them.
+
+use crate::support::*;
+
+const NOTE: &str = "paused between calls";
+
+/// The flood begins when the site answers `/go`, which is after the call that opened the page.
+fn flood_beside_a_neighbour(script: &str) -> (Agent, Agent, Site) {
+    let (neighbour, site) = open_with("dialog_policy: auto_dismiss", "<button>Calm</button>");
+    let offender = neighbour.daemon.agent("two");
+    let page = "<button onclick='report(`clicked`)'>Go</button><script>let n = 0;
+        const flood = () => { SCRIPT }, poll = async () => (await fetch('/go')).ok ? setInterval(flood) : setTimeout(poll, 50);
+        poll()</script>";
+    offender.open(&site.page("/flood", &page.replace("SCRIPT", script)));
+    site.route("/go", [Reply::new(200, "")]);
+    (neighbour, offender, site)
+}
+
+/// Calls of the offender would let its page run, so this watches its processes instead.
+fn wait_until_quiet(agent: &Agent) {
+    let ticks = || -> u64 {
+        let of = |pid: u32| processes::read(pid, "stat").rsplit_once(") ")?.1.split(' ').nth(11)?.parse::<u64>().ok();
+        processes::renderers(agent.daemon.home().root()).into_iter().filter_map(of).sum()
+    };
+    let start = ticks();
+    eventually("the flood begins", || ticks() > start);
+    eventually("the renderers rest", || {
+        let before = ticks();
+        std::thread::sleep(std::time::Duration::from_millis(500));
+        ticks() == before
+    });
+}
+
+#[test]
+fn a_flooding_page_is_paused_between_its_calls_and_still_takes_input() {
+    for step in ["document.cookie = `c${i}=${n++}`", "localStorage[i] = n++", "console.log(n++)", "alert(n++)"] {
+        let (neighbour, offender, site) = flood_beside_a_neighbour(&format!("for (let i = 0; i < 50; i++) {step}"));
+        wait_until_quiet(&neighbour);
+        assert_has(neighbour.see(), "Calm");
+        assert_has(&offender.ok("console", json!({"expression": "n > 0"}))["notes"], NOTE);
+        if !step.contains("alert") {
+            offender.click("Go");
+            eventually("the click arrives", || site.reports() == ["clicked"]);
+        }
+    }
+}
+
+#[test]
+fn a_flood_that_never_returns_is_stopped() {
+    let (neighbour, offender, _site) = flood_beside_a_neighbour("if (!n) for (;;) document.cookie = `c=${++n}`");
+    wait_until_quiet(&neighbour);
+    assert_has(&offender.ok("snapshot", json!({}))["notes"], "so it was stopped");
+}
+
+#[test]
+fn a_page_with_no_neighbour_is_left_alone() {
+    let (agent, site) = open(
+        "<script>let ticks = 0; setInterval(() => {
+            if (++ticks < 60) for (let i = 0; i < 200; i++) console.log(i); else if (ticks === 60) report('done') })</script>",
+    );
+    site.wait_for("/report");
+    assert_lacks(agent.ok("snapshot", json!({})), NOTE);
+}
