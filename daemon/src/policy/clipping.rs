@@ -1,4 +1,4 @@
-//! Shortening a text without leaving the start of a secret at its end, where masking could not recognise it.
+//! Shortening or wrapping a text without cutting a secret in half, since masking would recognise neither part.
 
 use hermes_proto::text;
 use serde_json::Value;
@@ -35,6 +35,16 @@ impl Redactor {
             Value::Array(items) => items.iter_mut().for_each(|item| self.remove_remainders(item, mark)),
             Value::Object(entries) => entries.values_mut().for_each(|item| self.remove_remainders(item, mark)),
             _ => {}
+        }
+    }
+
+    /// For a text that was wrapped, at a space or inside a word. Moves the start of a secret down to its other part.
+    pub fn mend_line_break(&self, line: &mut String, next: &mut String) {
+        for gap in [" ", ""] {
+            let kept = self.without_cut_secret(line, &[gap, next].concat()).len();
+            if kept < line.len() {
+                *next = [&line.split_off(kept), gap, next].concat();
+            }
         }
     }
 

@@ -22,6 +22,8 @@ use crate::{
 
 /// A page that replaces its document faster than it can be read gets this many tries.
 const ATTEMPTS: usize = 3;
+/// `MAX_LINE` in `rows.js`, less the space at which it wraps a longer text.
+const MAX_LINE_CHARS: usize = 1999;
 
 /// `Row` in the page script's `types.d.ts`.
 #[derive(Deserialize)]
@@ -87,6 +89,13 @@ async fn attempt(page: &Page, full: bool) -> Result<Vec<Line>, Interrupt> {
     }
     let mut lines = Vec::new();
     page.update(|state| join(state, &mut readings, tab.main_frame(), 0, &mut lines)).ok_or(Interrupt::Gone)?;
+    for at in 1..lines.len() {
+        if let [line, next] = &mut lines[at - 1..=at]
+            && line.text.len() + next.text.len() >= MAX_LINE_CHARS
+        {
+            page.settings.redactor.mend_line_break(&mut line.text, &mut next.text);
+        }
+    }
     Ok(lines)
 }
 
