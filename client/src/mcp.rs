@@ -33,7 +33,7 @@ use tokio::{
 };
 
 use crate::{
-    autostart,
+    autostart, checkpoints,
     connection::{Connection, Reply},
 };
 
@@ -45,6 +45,7 @@ const INSTRUCTIONS: &str = "Look things up with web_search and web_extract. To a
 /// list the tools that are always offered and announce the rest later as a change.
 const LISTING_TIMEOUT: Duration = Duration::from_secs(1);
 const WATCH_TIMEOUT: Duration = Duration::from_secs(3600);
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 
 pub async fn serve(
     session: Option<String>,
@@ -66,8 +67,9 @@ pub async fn serve(
     let (requests, repaired) = tokio::io::duplex(1 << 16);
     tokio::spawn(repair_stdin(repaired));
     let service = bridge.clone().serve((requests, tokio::io::stdout())).await?;
-    tokio::spawn(bridge.announce_changes(service.peer().clone()));
+    tokio::spawn(bridge.clone().announce_changes(service.peer().clone()));
     service.waiting().await?;
+    bridge.close_orphaned_session().await;
     Ok(())
 }
 
@@ -129,6 +131,17 @@ impl Bridge {
         self.listed.send_modify(|_| {});
         self.has_reconnected.fetch_or(slot.replace(connection.clone()).is_some(), Ordering::Relaxed);
         Ok(connection)
+    }
+
+    /// Our own session closes with our connection, unless that was to a daemon that has since ended.
+    async fn close_orphaned_session(&self) {
+        if self.owns_session && self.connection.lock().await.as_ref().is_some_and(|connection| !connection.is_open()) {
+            let (name, arguments) = (admin::Close::NAME, json!({}));
+            match Connection::open().await {
+                Ok(connection) => drop(connection.call(&self.session, name, &arguments, CLOSE_TIMEOUT).await),
+                Err(_) => drop(checkpoints::close(&self.session, name, &arguments)),
+            }
+        }
     }
 
     /// Notifies the host when the tool list changes. This never starts a daemon, which would undo `hermesctl stop`.

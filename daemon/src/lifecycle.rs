@@ -24,7 +24,7 @@ use crate::{
     chromium,
     config::{self, Config},
     files, logging, memory,
-    page::NetworkMode,
+    page::{NetworkMode, persist::checkpoint},
     retention,
     server::{self, Daemon, Socket},
     systemd,
@@ -43,6 +43,7 @@ const REAPINGS_PER_HOUSEKEEPING: u32 = 10;
 pub async fn run(detach: bool) -> anyhow::Result<()> {
     let signals = Signals::new([SIGHUP, SIGINT, SIGTERM])?;
     let (home, socket_path) = (paths::home()?, paths::socket()?);
+    checkpoint::set_socket(&socket_path);
     let unusable = || format!("cannot use the home {}; set HERMES_HOME to a writable folder", home.display());
     files::create_private_folder(&home).with_context(unusable)?;
     let socket = systemd::activated_socket()?.map_or_else(|| Socket::claim(&socket_path), Socket::adopt)?;

@@ -163,7 +163,15 @@ fn no_files_of_the_browser_core_import_each_other_in_a_circle() {
 
 #[test]
 fn the_model_does_no_input_or_output() {
-    let allowed = ["page::model", "page::js", "cdp::ids", "cdp::events", "profiles::state", "policy::hosts"];
+    let allowed = [
+        "page::model",
+        "page::js",
+        "cdp::ids",
+        "cdp::events",
+        "profiles::state",
+        "profiles::database",
+        "policy::hosts",
+    ];
     assert_no_import(|from, to| is_in(from, "page::model") && !allowed.iter().any(|module| is_in(to, module)));
     for (module, mentions) in Crate::read().0.iter().filter(|(module, _)| is_in(module, "page::model")) {
         for path in mentions.paths.iter().filter(|path| !is_in(path, "tokio::time::Instant")) {

@@ -1,4 +1,4 @@
-//! Saved logins: named sets of cookies and local storage.
+//! Saved logins: named sets of cookies and storage.
 
 use std::{collections::BTreeMap, fmt};
 

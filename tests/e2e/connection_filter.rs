@@ -69,12 +69,18 @@ fn a_confined_agent_reaches_nothing_private_by_a_web_socket_or_webrtc() {
 #[test]
 fn a_name_is_dialled_at_the_address_that_was_checked() {
     let rest = |address: &str| format!("  hosts: {{moving.test: {address}}}\n{CONFINED}");
-    let (agent, site, private) = (configured("", &rest("127.0.0.2")), Site::start(), Site::start_at("127.0.0.2"));
-    agent.open(&site.page("/", "Hello"));
-    agent.daemon.reloading(|home| home.configure("", &rest("127.0.0.1")));
-    let result = agent.call("navigate", json!({"url": format!("http://moving.test:{}/", private.port)}));
-    assert_has(assert_fails(&result, "navigation_failed"), "ERR_CONNECTION_REFUSED");
-    assert_eq!(private.connections(), 0);
+    // A proxy for HTTPS alone must not let HTTP past the filter.
+    for env in ["", "HTTPS_PROXY=http://127.0.0.1:1"] {
+        let (home, site, private) = (Home::new(""), Site::start(), Site::start_at("127.0.0.2"));
+        home.write(".env", env);
+        home.configure("", &rest("127.0.0.2"));
+        let agent = home.start().agent("one");
+        agent.open(&site.page("/", "Hello"));
+        agent.daemon.reloading(|home| home.configure("", &rest("127.0.0.1")));
+        let result = agent.call("navigate", json!({"url": format!("http://moving.test:{}/", private.port)}));
+        assert_has(assert_fails(&result, "navigation_failed"), "ERR_CONNECTION_REFUSED");
+        assert_eq!(private.connections(), 0);
+    }
 }
 
 #[test]

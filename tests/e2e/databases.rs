@@ -79,6 +79,19 @@ fn sessions_merge_their_records_and_a_logout_is_kept() {
 }
 
 #[test]
+fn a_deleted_database_takes_its_own_records_and_a_clash_in_an_index_costs_one() {
+    let (daemon, site) = (Daemon::start(""), Site::start());
+    let url = site.page("/", APP);
+    let [one, two, three] = ["one", "two", "three"].map(|session| enter(&daemon, session, &url));
+    one.eval("put('token', 'ann')");
+    two.eval("use((users) => users.put({id: 2, mail: 'same'}), 'users')");
+    three.eval("use((users) => users.put({id: 3, mail: 'same'}), 'users')");
+    one.eval("done(indexedDB.deleteDatabase('auth'))");
+    let held = enter(&daemon, "four", &url).eval("Promise.all([get('token'), use((users) => users.count(), 'users')])");
+    assert_eq!(held, json!([null, 1]));
+}
+
+#[test]
 fn what_a_worker_stored_or_a_site_that_was_only_passed_through_is_kept() {
     let (daemon, site) = (Daemon::start(""), Site::start());
     let script = APP.trim_start_matches("<script>").trim_end_matches("</script>");
@@ -108,15 +121,18 @@ fn what_a_worker_stored_or_a_site_that_was_only_passed_through_is_kept() {
 }
 
 #[test]
-fn a_database_outlives_a_crash_and_one_that_is_too_large_is_reported() {
+fn a_database_outlives_a_crash_and_a_store_that_is_too_large_is_reported() {
     let (agent, _site) = open(APP);
-    agent.eval("put('token', 'ann').then(() => put('film', new Blob([new Uint8Array(5e6)]), 'cache'))");
+    agent.eval("put('token', 'ann').then(() => use((users) => users.put({film: new Blob([new Uint8Array(5e6)])}), 'users', 'cache'))");
+    agent.eval("put('token', 'bob', 'cache')");
     // Only one store changes here, and the other must stay in the copy.
     agent.eval("use((users) => users.put({}), 'users')");
     agent.daemon.kill_browser(agent.browser());
-    let result =
-        agent.ok("console", json!({"expression": "Promise.all([get('token'), use((it) => it.count(), 'users')])"}));
-    assert_eq!(result["result"], json!(["ann", 1]));
+    let result = agent.ok(
+        "console",
+        json!({"expression": "Promise.all([get('token'), get('token', 'cache'), use((it) => it.count(), 'users')])"}),
+    );
+    assert_eq!(result["result"], json!(["ann", "bob", 1]));
     assert_has(&result["notes"], "cache");
     assert_has(&result["notes"], "too large");
 }

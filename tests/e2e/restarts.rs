@@ -139,6 +139,7 @@ fn a_restored_session_goes_on_saving_to_its_profile_and_keeps_its_own_login() {
     enter(&other);
     other.eval("document.cookie = 'sid=bob'; document.cookie = 'theme=dark'");
     let agent = restart(&agent, Signal::KILL);
+    assert_fails(&agent.daemon.home().json(&["profile", "remove", "work"]), "blocked");
     assert_eq!(
         agent.eval("localStorage.later = 3; document.cookie.split('; ').sort()"),
         json!(["sid=ann", "theme=dark"])
@@ -161,6 +162,7 @@ fn an_mcp_client_reconnects_to_its_own_session() {
         assert_eq!((&result["recovered"], &result["result"]), (&json!(true), &json!(["sid=ann", "1", "2"])), "{text}");
         assert_lacks(text, "cookies and refs are gone");
     }
+    daemon = restart(&daemon.agent("unused"), Signal::KILL).daemon;
     client.hang_up();
     eventually("its session closes with it", || checkpoints(&daemon.agent("unused")).is_empty());
 }

@@ -104,14 +104,14 @@ fn no_text_is_clipped_in_the_middle_of_a_secret() {
     // The secret begins just before each of the lengths at which something is clipped.
     for length in [30, 60, 80, 100, 120, 200, 300, 2000] {
         let script = format!(
-            "const text = 'x'.repeat({length} - 6) + {} + ' and so on'.repeat(30);
+            "const text = 'x'.repeat({length} - 6) + {} + ' and so on'.repeat(150);
             for (const element of document.querySelectorAll('.text')) element.textContent = text;
             document.title = document.querySelector('nav').ariaLabel = field.value = text;
             const fail = () => {{ console.log(text, {{text: text.slice(44)}}); setTimeout(() => alert(text)); throw text }}",
             json!(SECRET)
         );
         let html = "<h1 class=text></h1><nav><button id=long class=text onclick=fail()></button></nav><p role=alert class=text></p>\
-            <input id=field oninput='value = text'><ul><li><span class=text></span> <button>Edit</button><li>Other <button>Edit</button></ul>";
+            <label><input type=radio>Other: <input id=field oninput='value = text'></label><ul><li><span class=text></span> <button>Edit</button><li>Other <button>Edit</button></ul>";
         let results = [
             agent.open(&site.page("/echo", &format!("{html}<script>{script}</script>"))),
             agent.ok("snapshot", json!({"full": true})),

@@ -1,13 +1,10 @@
 //! Chromium's command line and environment.
 
-use std::{
-    ffi::OsString,
-    net::{IpAddr, SocketAddr},
-};
+use std::{ffi::OsString, net::IpAddr};
 
 use crate::{
     config::{ConnectionFilter, LaunchSettings, Window},
-    net::NetworkSettings,
+    net::{FilterAddresses, NetworkSettings},
     policy::METADATA_HOSTS,
 };
 
@@ -90,8 +87,7 @@ const INHERITED_VARIABLES: &[&str] = &[
 ];
 const INHERITED_PREFIXES: &[&str] = &["LC_", "XDG_", "FONTCONFIG_"];
 
-/// `filter` is the address of our filtering proxy, if the browser has one.
-pub fn arguments(settings: &LaunchSettings, filter: Option<SocketAddr>) -> Vec<String> {
+pub fn arguments(settings: &LaunchSettings, filter: Option<FilterAddresses>) -> Vec<String> {
     let mut arguments: Vec<String> = ALWAYS.iter().map(|flag| flag.to_string()).collect();
     arguments.push(format!("--disable-features={}", DISABLED_FEATURES.join(",")));
     match &settings.window {

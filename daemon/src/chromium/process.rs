@@ -24,7 +24,7 @@ use super::{
     flags,
     locate::locate,
     profile::Profile,
-    proxy::{DialFailures, FilteringProxy, ProxyPort},
+    proxy::{DialFailures, FilteringProxy, ProxyPorts},
 };
 use crate::{
     cdp::{self, BROWSER, Connection, events::lenient, protocol::browser::GetVersionParams},
@@ -76,7 +76,8 @@ impl Chromium {
 
     fn spawn_at(executable: &Path, config: &Config, settings: &LaunchSettings) -> io::Result<Self> {
         let profile = Profile::create(config.home(), executable)?;
-        let proxy = (settings.filter != ConnectionFilter::Off).then(ProxyPort::bind).transpose()?;
+        let proxy =
+            (settings.filter != ConnectionFilter::Off).then(|| ProxyPorts::bind(&settings.proxies)).transpose()?;
         let (their_input, commands) = io::pipe()?;
         let (messages, their_output) = io::pipe()?;
         let pipes = vec![
@@ -91,7 +92,7 @@ impl Chromium {
         search_path.extend([":".into(), std::env::var_os("PATH").unwrap_or("/usr/bin:/bin".into())]);
         let mut child = Command::new(executable)
             .arg(profile_flag)
-            .args(flags::arguments(settings, proxy.as_ref().map(|proxy| proxy.address)))
+            .args(flags::arguments(settings, proxy.as_ref().map(ProxyPorts::addresses)))
             .env_clear()
             .envs(flags::environment())
             .envs(if let Window::On(variables) = &settings.window { variables.clone() } else { Vec::new() })
@@ -108,7 +109,7 @@ impl Chromium {
             .spawn()?;
         let pid = child.id().unwrap_or_default();
         Ok(Self {
-            proxy: proxy.map(|port| port.serve(pid, config.clone(), settings.proxies.clone())),
+            proxy: proxy.map(|ports| ports.serve(pid, config, &settings.proxies)),
             lifeline: Lifeline::attach(&child, Some(profile.path()))?,
             connection: Connection::over_pipe(commands, messages),
             info: BrowserInfo {

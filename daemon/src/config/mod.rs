@@ -124,7 +124,7 @@ impl Config {
         let (mut settings, faults) = self.read_settings(&mut last_good.document, &variables);
         let env_fault = env_fault.map(|fault| match last_good.variables {
             Some(_) => fault.with_outcome(KEPT),
-            None if settings.broken.add_ignored_env(&self.read(ENV_FILE).unwrap_or_default(), &fault) => {
+            None if settings.broken.add_ignored_env(self.read(ENV_FILE).ok().as_deref(), &fault) => {
                 fault.with_outcome(REFUSED)
             }
             None => fault.with_outcome(IGNORED),

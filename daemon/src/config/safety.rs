@@ -24,13 +24,16 @@ const GOVERNED: &[(&str, &[&str])] = &[
     ("x_search.enabled", &["x_search"]),
 ];
 
-/// The ends of the names of the variables that do the job of such a key.
+/// The variables that do the job of such a key.
 const VARIABLES: &[(&str, &str)] = &[
     ("TERMINAL_ENV", "terminal.backend"),
     ("BROWSER_CDP_URL", "browser.cdp_url"),
     ("SEARXNG_URL", "web.search_backend"),
     ("FIRECRAWL_API_URL", "web.backend"),
-    ("_PROXY", "network"),
+    ("AGENT_BROWSER_ARGS", "browser.proxy"),
+    ("HTTP_PROXY", "network"),
+    ("HTTPS_PROXY", "network"),
+    ("ALL_PROXY", "network"),
 ];
 
 /// The faults in the settings that are in use, each with the name of its file.
@@ -42,12 +45,16 @@ impl BrokenSettings {
         Self(faults.iter().map(|fault| (CONFIG_FILE, fault.clone())).collect())
     }
 
-    /// For a `.env` with this text, which is ignored because of `fault`. Returns whether any call now fails.
-    pub(super) fn add_ignored_env(&mut self, text: &str, fault: &Fault) -> bool {
-        let lines = text.lines().filter(|line| !line.trim_start().starts_with('#'));
-        let names: Vec<String> = lines.filter_map(|line| Some(line.split_once('=')?.0.trim().to_uppercase())).collect();
-        let (before, lost) =
-            (self.0.len(), VARIABLES.iter().filter(|(end, _)| names.iter().any(|it| it.ends_with(end))));
+    /// For a `.env` that is ignored because of `fault`. If even its `text` is unknown, it may set any variable. Returns
+    /// whether any call now fails.
+    pub(super) fn add_ignored_env(&mut self, text: Option<&str>, fault: &Fault) -> bool {
+        let sets = |line: &str, name: &str| {
+            let assigned = line.split_once('=').and_then(|(left, _)| left.split_whitespace().last());
+            !line.trim_start().starts_with('#') && assigned.is_some_and(|assigned| assigned.eq_ignore_ascii_case(name))
+        };
+        let lost =
+            VARIABLES.iter().filter(|(name, _)| text.is_none_or(|text| text.lines().any(|line| sets(line, name))));
+        let before = self.0.len();
         self.0.extend(lost.map(|(_, key)| (ENV_FILE, Fault { key: key.to_string(), ..fault.clone() })));
         self.0.len() > before
     }

@@ -188,7 +188,8 @@ impl Settings {
 impl LaunchSettings {
     /// Whether the user's own flags tell Chromium where to connect, in place of ours.
     pub fn is_routed_by_user(&self) -> bool {
-        self.extra_args.iter().any(|flag| flag.starts_with("--host-resolver-rules") || flag.starts_with("--proxy"))
+        let starts = ["--host-resolver-rules", "--proxy", "--no-proxy-server"];
+        self.extra_args.iter().any(|flag| starts.iter().any(|start| flag.starts_with(start)))
     }
 
     fn read(home: &Path, file: &Reader, policy: &AddressPolicy) -> Self {

@@ -16,7 +16,7 @@ use hermes_proto::{Code, Failure};
 use reqwest::{Client, ClientBuilder, Method, RequestBuilder, redirect};
 use url::Url;
 
-pub use proxy::{Proxies, Proxy};
+pub use proxy::{FilterAddresses, Proxies, Proxy};
 pub use reply::Reply;
 pub use resolve::NetworkSettings;
 pub use retry::Retry;

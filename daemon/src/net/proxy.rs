@@ -22,6 +22,14 @@ pub struct Proxies {
     pub unusable: Option<String>,
 }
 
+/// Where our filtering proxy listens.
+#[derive(Clone, Copy)]
+pub struct FilterAddresses {
+    pub direct: SocketAddr,
+    /// This one passes its connections on to the user's proxy.
+    pub chained: SocketAddr,
+}
+
 #[derive(Clone, PartialEq, Eq)]
 pub struct Proxy(Url);
 
@@ -86,11 +94,11 @@ impl Proxies {
         })
     }
 
-    /// Chromium's proxy flags. If these proxies are set too, `filter` gets only the WebSockets, and passes them on.
-    pub fn chromium_flags(&self, filter: Option<SocketAddr>) -> Vec<String> {
-        // A scheme with no rule would be sent to the filter, so beside that it needs a rule for going direct.
+    /// Chromium's proxy flags. Beside these proxies, `filter` gets the WebSockets and any scheme that has no proxy.
+    pub fn chromium_flags(&self, filter: Option<FilterAddresses>) -> Vec<String> {
+        let direct = filter.map(|filter| format!("socks5://{}", filter.direct));
         let rule = |(scheme, proxy): (&str, &Option<Proxy>)| {
-            Some(format!("{scheme}={}", proxy.as_ref().map(Proxy::server).or(filter.map(|_| "direct://".into()))?))
+            Some(format!("{scheme}={}", proxy.as_ref().map(Proxy::server).or(direct.clone())?))
         };
         let rules: Vec<String> = [("http", &self.http), ("https", &self.https)].into_iter().filter_map(rule).collect();
         // In `NO_PROXY`, as curl reads it, a name covers its subdomains. Chromium needs a separate wildcard for them.
@@ -102,11 +110,12 @@ impl Proxies {
         let (rules, bypass): (String, Vec<String>) = match (self.all().next(), filter) {
             (None, None) => return Vec::new(),
             (Some(_), None) => (rules.join(";"), bypass.collect()),
-            (None, Some(filter)) => (format!("socks5://{filter}"), vec!["<-loopback>".into()]),
+            (None, Some(filter)) => (format!("socks5://{}", filter.direct), vec!["<-loopback>".into()]),
             (Some(_), Some(filter)) => {
                 let hosts = bypass.chain(LOOPBACK.iter().map(|host| host.to_string()));
                 let hosts = hosts.flat_map(|host| ["http", "https"].map(|scheme| format!("{scheme}://{host}")));
-                let rules = format!("{};socks=socks5://{filter}", rules.join(";"));
+                // Chromium prefers the `socks` rule for WebSockets.
+                let rules = format!("{};socks=socks5://{}", rules.join(";"), filter.chained);
                 (rules, ["<-loopback>".into()].into_iter().chain(hosts).collect())
             }
         };

@@ -31,7 +31,7 @@ pub(super) type DnsCache = Mutex<HashMap<String, (Instant, Vec<IpAddr>)>>;
 impl Http {
     /// Checks a URL that a browser or a service is about to open, or has opened, against the address policy.
     pub async fn check_url(&self, url: &Url, policy: &AddressPolicy) -> Result<(), Failure> {
-        self.check_url_behind(&self.proxies, url, policy).await
+        self.check_url_behind(&Proxies::default(), url, policy).await
     }
 
     /// As `check_url`, for a browser that has these proxies.

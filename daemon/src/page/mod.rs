@@ -9,7 +9,7 @@
 //! 4. [`events`]: the only code that applies CDP events
 //! 5. [`call`]: one call's deadline, its guard against stuck pages, and waiting for the page to settle
 //! 6. [`navigation`]: URLs, history and tabs
-//! 7. [`persist`]: cookies, local storage, profiles and crash recovery
+//! 7. [`persist`]: cookies, storage, profiles, checkpoints and recovery
 //! 8. [`input`]: the pointer, the keyboard, files and dialogs
 //! 9. [`inspect`]: snapshots, text, screenshots, the console and requests
 //! 10. [`secrets`]: typing a stored password, and keeping it from the agent's scripts

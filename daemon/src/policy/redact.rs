@@ -89,7 +89,11 @@ impl Redactor {
         let own = self.own_secrets.iter().flat_map(|secret| text.match_indices(secret.expose_secret()));
         let typed = self.typed.iter().flat_map(|secret| secret.find_iter(text));
         let tokens = TOKEN.find_iter(text).filter(|found| !is_false_positive(text, *found));
-        let ranges = typed.chain(tokens).map(|found| found.range()).chain(own.map(|(at, found)| at..at + found.len()));
+        let ranges = typed
+            .chain(tokens)
+            .chain(URL_PASSWORD.find_iter(text))
+            .map(|found| found.range())
+            .chain(own.map(|(at, found)| at..at + found.len()));
         ranges.filter(|range| range.start < cut && cut < range.end).map(|range| range.start).min()
     }
 

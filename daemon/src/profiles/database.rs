@@ -44,7 +44,30 @@ struct Schema {
 impl Database {
     /// About the size of its JSON.
     pub fn bytes(&self) -> usize {
-        self.stores.iter().flat_map(|store| store.records.values()).map(String::len).sum()
+        self.stores.iter().map(Store::bytes).sum()
+    }
+
+    /// Empties the largest stores until it fits, and returns their names.
+    pub fn shrink_to(&mut self, max_bytes: usize) -> Vec<String> {
+        let mut emptied = Vec::new();
+        while self.bytes() > max_bytes
+            && let Some(largest) = self.stores.iter_mut().max_by_key(|store| store.bytes())
+        {
+            largest.records.clear();
+            emptied.push(largest.name().into());
+        }
+        emptied
+    }
+
+    /// For a database that a session has deleted: removes the records that it knew. Returns whether any that other
+    /// sessions wrote are left.
+    pub(super) fn remove_records_of(&mut self, deleted: &Self) -> bool {
+        for store in &mut self.stores {
+            deleted
+                .store(store.name())
+                .inspect(|known| merge(&mut store.records, &known.records, &Items::new(), String::eq));
+        }
+        self.bytes() > 0
     }
 
     pub fn store(&self, name: &str) -> Option<&Store> {
@@ -71,6 +94,10 @@ impl Database {
 impl Store {
     pub fn name(&self) -> &str {
         &self.schema.name
+    }
+
+    fn bytes(&self) -> usize {
+        self.records.values().map(String::len).sum()
     }
 }
 

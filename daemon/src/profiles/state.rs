@@ -117,7 +117,10 @@ impl Stored {
         for origin in before.databases.keys().chain(after.databases.keys()).collect::<BTreeSet<_>>() {
             let [before, after] = [before, after].map(|stored| stored.databases.get(origin).unwrap_or(&none));
             let shared = self.databases.entry(origin.clone()).or_default();
-            shared.retain(|name, database| after.contains_key(name) || before.get(name) != Some(database));
+            shared.retain(|name, database| {
+                let deleted = before.get(name).filter(|_| !after.contains_key(name));
+                deleted.is_none_or(|deleted| Arc::make_mut(database).remove_records_of(deleted))
+            });
             for (name, changed) in after.iter().filter(|(name, database)| before.get(*name) != Some(database)) {
                 let database = shared.entry(name.clone()).or_insert_with(|| changed.clone());
                 Arc::make_mut(database).apply(before.get(name).map(Arc::as_ref), changed);

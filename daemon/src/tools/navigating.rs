@@ -105,9 +105,12 @@ pub fn tabs(Tabs { action, tab, url }: Tabs, config: &Config) -> Result<PageTask
             TabAction::Switch => tabs::switch(&page, tab)?,
             TabAction::Close => tabs::close(&page, tab)?,
         }
-        if matches!(action, TabAction::Switch | TabAction::Close) {
-            // A crash may have taken this tab's page away while it was in the background.
-            recovery::reopen(&page, false).await?;
+        // A crash may have taken this tab's page away while it was in the background.
+        match action {
+            TabAction::Switch => recovery::reopen(&page, false).await?,
+            // The other tab is closed whatever becomes of this one.
+            TabAction::Close => recovery::reopen(&page, false).await.unwrap_or_else(|failure| page.note(failure.error)),
+            _ => {}
         }
         let snapshot = match action {
             TabAction::Open | TabAction::Switch => snapshots::beside_result(&page, Snapshot::default(), &shared).await,

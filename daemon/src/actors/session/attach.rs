@@ -99,6 +99,7 @@ async fn reuse_or_open(
         }
     });
     if let Some(replaced) = other_profile {
+        session.checkpoint.clear();
         replaced.close().await;
     }
     Ok(Attached { browser, is_new: true })

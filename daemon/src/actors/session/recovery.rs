@@ -26,6 +26,7 @@ pub async fn resume(session: &mut SessionState, settings: &Arc<Settings>) -> Res
     let Some(checkpoint) = session.browsers().suspended().cloned() else { return Ok(()) };
     let browser = recover(session, &Local, Source::Checkpoint(&checkpoint), "hermesd has restarted", settings).await?;
     session.backend = Some(Arc::new(Local));
+    session.profile_lock = None;
     session.add_browser(browser.clone());
     session.change_browsers(|browsers| browsers.make_current(browser.backend));
     Ok(())

@@ -133,7 +133,7 @@ async fn run_on_page(
     let (Call { tool, task, .. }, context) = (call, persisted.context());
     let (limit, is_navigation) = (task.timeout, task.destination.is_some());
     let page = Arc::new(Page::new(context.clone(), task.settings.clone(), deadline));
-    let mut if_cancelled = StopsNavigation { page: Some(&page), is_navigation };
+    let mut if_cancelled = IfCancelled { page: Some(&page), persisted, is_navigation };
     let checked = async {
         persisted.pull_profile().await;
         recovery::reopen(&page, is_navigation).await?;
@@ -166,21 +166,22 @@ async fn run_on_page(
     answer
 }
 
-/// Keeps a call that is cancelled from leaving the tab waiting for a server, which would block the next call.
-struct StopsNavigation<'a> {
+/// Keeps a call that is cancelled from leaving the tab waiting for a server, which would block the next call. It also
+/// saves what the call did before that.
+struct IfCancelled<'a> {
+    persisted: &'a Arc<PersistedContext>,
     page: Option<&'a Page>,
     /// The call asked for a navigation, which may be under way although no event has said so yet.
     is_navigation: bool,
 }
 
-impl Drop for StopsNavigation<'_> {
+impl Drop for IfCancelled<'_> {
     fn drop(&mut self) {
-        if let Some(page) = self.page
-            && page.stop_navigation().is_none()
-            && self.is_navigation
-        {
+        let Some(page) = self.page else { return };
+        if page.stop_navigation().is_none() && self.is_navigation {
             page.stop_loading();
         }
+        self.persisted.save_soon();
     }
 }
 

@@ -1,6 +1,6 @@
 //! Everything that a session owns, and closing it.
 
-use std::{sync::Arc, time::Duration};
+use std::{fs::File, sync::Arc, time::Duration};
 
 use futures::future::{OptionFuture, join_all};
 use hermes_proto::{Failure, admin::Closed};
@@ -14,6 +14,7 @@ use crate::{
         NumberingFile,
         checkpoint::{Checkpoint, CheckpointFile},
     },
+    profiles::Profile,
     recording::Recording,
 };
 
@@ -31,6 +32,8 @@ pub struct SessionState {
     pub(super) has_tried_recording: bool,
     pub checkpoint: Arc<CheckpointFile>,
     numbering: NumberingFile,
+    /// Keeps the profile of a suspended session from being removed.
+    pub(super) profile_lock: Option<File>,
     browsers: SessionBrowsers,
     published: watch::Sender<SessionBrowsers>,
 }
@@ -45,6 +48,9 @@ impl SessionState {
     ) -> (Self, watch::Receiver<SessionBrowsers>) {
         let home = deps.config.home();
         let (checkpoint, numbering) = (CheckpointFile::new(home, name), NumberingFile::open(home, name));
+        let profile =
+            suspended.as_ref().and_then(|checkpoint| Profile::named(home, &checkpoint.profile.as_ref()?.name).ok());
+        let profile_lock = profile.and_then(|profile| profile.lock_shared().ok());
         let browsers = SessionBrowsers::after(predecessor, numbering.saved(), suspended);
         let (published, view) = watch::channel(browsers.clone());
         let (name, backend, recording) = (name.into(), None, None);
@@ -57,6 +63,7 @@ impl SessionState {
                 has_tried_recording: false,
                 checkpoint,
                 numbering,
+                profile_lock,
                 browsers,
                 published,
             },
@@ -104,6 +111,7 @@ impl SessionState {
 
     /// Finishes the recording, closes the tabs and releases any cloud session. The caller adds the session's name.
     pub(super) async fn close(mut self) -> Closed {
+        self.profile_lock = None;
         let attachments = self.change_browsers(SessionBrowsers::take_all);
         let finishing = self.recording.take().map(|recording| {
             let path = recording.path.display().to_string();

@@ -16,17 +16,20 @@ use std::{
 
 use futures::FutureExt;
 use tokio::{
-    io::{AsyncWriteExt, copy_bidirectional},
+    io::{AsyncReadExt, AsyncWriteExt, copy, split},
     net::{TcpListener, TcpStream},
     task::{JoinSet, spawn_blocking},
     time::{sleep, timeout},
 };
-use tokio_util::task::AbortOnDropHandle;
 use url::Url;
 
 pub use dial::DialError;
 
-use crate::{config::Config, lock::LeafMutex, net::Proxies};
+use crate::{
+    config::Config,
+    lock::LeafMutex,
+    net::{FilterAddresses, Proxies},
+};
 
 const MAX_CONNECTIONS: usize = 2048;
 const MAX_REMEMBERED_FAILURES: usize = 256;
@@ -34,16 +37,22 @@ const GREETING_TIMEOUT: Duration = Duration::from_secs(10);
 /// The pause after `accept` has failed, as it does when the daemon has no descriptor left.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 
-/// A port that is bound, so that the browser can be told of it, but not yet served.
-pub struct ProxyPort {
-    listener: TcpListener,
-    pub address: SocketAddr,
+/// Ports that are bound, so that the browser can be told of them, but not yet served.
+pub struct ProxyPorts {
+    direct: Port,
+    /// For WebSockets, if the user has a proxy of their own to pass them on to.
+    chained: Option<Port>,
 }
 
-/// Dropping it closes the port and every connection.
+struct Port {
+    listener: TcpListener,
+    address: SocketAddr,
+}
+
+/// Dropping it closes the ports and every connection.
 pub struct FilteringProxy {
     pub failures: DialFailures,
-    _serving: AbortOnDropHandle<()>,
+    _serving: JoinSet<()>,
 }
 
 /// Why the latest connections failed, newest first. The browser reports every failure of a SOCKS proxy alike.
@@ -58,18 +67,31 @@ struct Route {
     failures: DialFailures,
 }
 
-impl ProxyPort {
-    pub fn bind() -> io::Result<Self> {
-        let listener = std::net::TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
-        listener.set_nonblocking(true)?;
-        Ok(Self { address: listener.local_addr()?, listener: TcpListener::from_std(listener)? })
+impl ProxyPorts {
+    pub fn bind(upstream: &Proxies) -> io::Result<Self> {
+        Ok(Self { direct: Port::bind()?, chained: upstream.all().next().map(|_| Port::bind()).transpose()? })
+    }
+
+    pub fn addresses(&self) -> FilterAddresses {
+        FilterAddresses { direct: self.direct.address, chained: self.chained.as_ref().unwrap_or(&self.direct).address }
     }
 
     /// Serves the processes in the group of `browser_pid`, and nobody else.
-    pub fn serve(self, browser_pid: u32, config: Config, upstream: Proxies) -> FilteringProxy {
+    pub fn serve(self, browser_pid: u32, config: &Config, upstream: &Proxies) -> FilteringProxy {
         let failures = DialFailures::default();
-        let serving = self.accept_forever(browser_pid, Route { config, upstream, failures: failures.clone() });
-        FilteringProxy { failures, _serving: AbortOnDropHandle::new(tokio::spawn(serving)) }
+        let ports = [(self.direct, Proxies::default())].into_iter().chain(self.chained.zip(Some(upstream.clone())));
+        let serving = ports.map(|(port, upstream)| {
+            port.accept_forever(browser_pid, Route { config: config.clone(), upstream, failures: failures.clone() })
+        });
+        FilteringProxy { _serving: serving.collect(), failures }
+    }
+}
+
+impl Port {
+    fn bind() -> io::Result<Self> {
+        let listener = std::net::TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
+        listener.set_nonblocking(true)?;
+        Ok(Self { address: listener.local_addr()?, listener: TcpListener::from_std(listener)? })
     }
 
     async fn accept_forever(self, browser_pid: u32, route: Route) {
@@ -96,18 +118,34 @@ impl Route {
     async fn carry(self, mut client: TcpStream) -> io::Result<()> {
         client.set_nodelay(true)?;
         let target = timeout(GREETING_TIMEOUT, socks::read_request(&mut client)).await??;
-        let dialled = dial::dial(&self.config.settings(), &self.upstream, &target).await;
+        let (settings, (mut from_browser, mut to_browser)) = (self.config.settings(), client.split());
+        let dialled = tokio::select! {
+            dialled = dial::dial(&settings, &self.upstream, &target) => dialled,
+            // The browser sends nothing until it is answered, so this means that it has given up.
+            _ = from_browser.read_u8() => return Ok(()),
+        };
+        drop(settings);
         match dialled {
-            Ok(mut server) => {
-                client.write_all(&socks::CONNECTED).await?;
-                copy_bidirectional(&mut client, &mut server).await.map(drop)
+            Ok(server) => {
+                to_browser.write_all(&socks::CONNECTED).await?;
+                let (mut from_server, mut to_server) = split(server);
+                let download = async {
+                    copy(&mut from_server, &mut to_browser).await?;
+                    to_browser.shutdown().await?;
+                    std::future::pending().await
+                };
+                // The browser's end of it ends the connection, even if the server would keep its own end open.
+                tokio::select! {
+                    outcome = copy(&mut from_browser, &mut to_server) => outcome.map(drop),
+                    outcome = download => outcome,
+                }
             }
             Err(error) => {
                 self.failures.0.with(|failures| {
                     failures.push_front((target, error));
                     failures.truncate(MAX_REMEMBERED_FAILURES);
                 });
-                client.write_all(&socks::FAILED).await
+                to_browser.write_all(&socks::FAILED).await
             }
         }
     }

@@ -3,7 +3,7 @@
 use hermes_proto::Failure;
 use url::Url;
 
-use crate::{config::Settings, net::Proxies, policy::AddressPolicy};
+use crate::{config::Settings, policy::AddressPolicy};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Capabilities {
@@ -11,7 +11,7 @@ pub struct Capabilities {
     pub downloads: DownloadHandling,
     /// It can read this machine's files, which an upload needs.
     pub reads_local_files: bool,
-    /// Its cookies and local storage are copied to the daemon, which profiles and crash recovery need.
+    /// Its cookies and storage are copied to the daemon, which profiles and crash recovery need.
     pub mirrors_storage: bool,
     /// After it has crashed, its backend can open another, and we recover its sessions there.
     pub can_restart: bool,
@@ -85,10 +85,9 @@ impl Capabilities {
     /// Checks a URL against that policy.
     pub async fn check_url(self, settings: &Settings, url: &Url) -> Result<(), Failure> {
         let (http, policy) = (&settings.http, self.address_policy(settings));
-        match (self.is_remote, self.uses_launch_settings) {
-            (true, _) => http.check_url(url, policy).await,
-            (false, true) => http.check_url_behind(&settings.launch.proxies, url, policy).await,
-            (false, false) => http.check_url_behind(&Proxies::default(), url, policy).await,
+        match self.uses_launch_settings {
+            true => http.check_url_behind(&settings.launch.proxies, url, policy).await,
+            false => http.check_url(url, policy).await,
         }
     }
 

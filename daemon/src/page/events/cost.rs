@@ -7,16 +7,16 @@ use crate::cdp::Event;
 
 const PER_EVENT: Duration = Duration::from_micros(50);
 const PER_BYTE: Duration = Duration::from_nanos(10);
-/// For a `cookies` report of our hooks. No event reports a cookie.
-pub const PER_COOKIE_REPORT: Duration = Duration::from_millis(10);
+/// For a report of `hook-load.js`.
+pub const PER_LOAD_REPORT: Duration = Duration::from_millis(10);
 
 pub fn of(event: &Event) -> Duration {
     let extra_ms = match event.method {
         // We asked for these ourselves.
         method if method == "Page.screencastFrame" || method.starts_with("Debugger.") => return Duration::ZERO,
         "Target.attachedToTarget" => 20,
-        "Page.frameAttached" => 5,
-        "Page.javascriptDialogOpening" | "Network.webSocketCreated" => 1,
+        "Page.frameAttached" | "Page.javascriptDialogOpening" => 5,
+        "Network.webSocketCreated" => 1,
         _ => 0,
     };
     PER_EVENT + PER_BYTE * event.size() as u32 + Duration::from_millis(extra_ms)

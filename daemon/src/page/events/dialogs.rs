@@ -1,16 +1,20 @@
 //! Dialogs as they open and close.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
+
+use futures::FutureExt;
 
 use crate::{
     cdp::{
         SessionId,
         events::{DialogClosed, DialogOpening},
     },
-    page::context::Context,
+    page::{context::Context, model::Restraint},
 };
 
 const MAX_MESSAGE_CHARS: usize = 2000;
+/// Slowing its script does little to a page that floods the browser with dialogs, but answering them late does.
+const FLOOD_DELAY: Duration = Duration::from_millis(50);
 
 pub fn opened(context: &Arc<Context>, session: &SessionId, mut opening: DialogOpening) -> Option<()> {
     for text in [&mut opening.message, &mut opening.default_prompt] {
@@ -20,7 +24,12 @@ pub fn opened(context: &Arc<Context>, session: &SessionId, mut opening: DialogOp
     let id = context.update_if(|state| {
         Some(state.dialogs.open(session, state.targets.root_frame(session)?, opening, max_recent))
     })?;
-    context.report_dialog(id);
+    if context.read(|state| state.load.restraint()) == Some(Restraint::Slowed) {
+        let context = context.clone();
+        tokio::spawn(tokio::time::sleep(FLOOD_DELAY).map(move |()| context.report_dialog(id)));
+    } else {
+        context.report_dialog(id);
+    }
     Some(())
 }
 

@@ -15,7 +15,7 @@ use crate::{
 
 impl Listener for Context {
     fn on_event(self: Arc<Self>, event: &Event) {
-        throttle::charge(&self, cost::of(event));
+        throttle::charge(&self, event.session, cost::of(event));
         // We follow a worker only to count its requests.
         if !self.read(|state| state.targets.is_worker(event.session)) {
             apply(&self, event);

@@ -9,6 +9,7 @@ mod cost;
 mod dialogs;
 mod downloads;
 mod frames;
+mod hidden_tab;
 mod input;
 mod listener;
 mod network;
@@ -19,4 +20,4 @@ mod storage;
 mod targets;
 
 pub use contexts::BrowserContexts;
-pub(super) use paused_requests::answer_with_placeholder;
+pub(super) use hidden_tab::HiddenTab;

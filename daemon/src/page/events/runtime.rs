@@ -37,7 +37,7 @@ pub fn tracker_reported(context: &Arc<Context>, session: &SessionId, call: Bindi
     (call.name == *CHANNEL).then_some(())?;
     match call.payload.as_str() {
         "database" => return storage::watch_databases(context, session),
-        "cookies" => return throttle::charge(context, cost::PER_COOKIE_REPORT),
+        "load" => return throttle::charge(context, session, cost::PER_LOAD_REPORT),
         _ => {}
     }
     context.update_if(|state| {

@@ -13,12 +13,12 @@ use tokio::time::Instant;
 
 use crate::profiles::{Database, Databases};
 
-const MAX_DATABASE_BYTES: usize = 4 << 20;
+const MAX_STORE_BYTES: usize = 4 << 20;
 const MAX_BYTES: usize = 8 << 20;
 const MAX_ORIGINS: usize = 200;
 /// Past this number of changed stores, the whole origin is read again.
 const MAX_CHANGED_STORES: usize = 200;
-/// An origin that could not be read is left alone for this long, so that it does not delay every call.
+/// An origin that could not be read is left alone for this long unless it changes, so that it does not delay every call.
 const RETRY_DELAY: Duration = Duration::from_secs(10);
 
 #[derive(Default)]
@@ -28,7 +28,7 @@ pub struct DatabaseMirror {
     version: u64,
     stale: BTreeMap<String, Staleness>,
     /// What the copy lacks, by origin and database.
-    gaps: BTreeMap<(String, String), Gap>,
+    gaps: BTreeMap<(String, String), Gaps>,
 }
 
 /// What has changed in an origin since it was last read. By default, only which databases it has.
@@ -40,11 +40,12 @@ pub struct Staleness {
     retry_at: Option<Instant>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Gap {
-    /// The database is too large in this version. An earlier copy of it is kept.
-    TooLarge(u64),
-    Records,
+#[derive(Clone, Default, PartialEq)]
+struct Gaps {
+    /// The stores that are copied without their records. Such a store is most often a cache, beside a small one with
+    /// the login.
+    oversized: BTreeSet<String>,
+    omits_records: bool,
 }
 
 /// What `read` in `databases.js` says of one database.
@@ -52,10 +53,9 @@ enum Gap {
 #[serde(rename_all = "camelCase")]
 pub struct DatabaseReading {
     name: String,
-    version: u64,
     database: Option<Database>,
-    is_too_large: bool,
-    omitted: usize,
+    oversized: BTreeSet<String>,
+    omits_records: bool,
 }
 
 impl DatabaseMirror {
@@ -75,6 +75,7 @@ impl DatabaseMirror {
     pub fn changed(&mut self, origin: &str, store: Option<(String, String)>) {
         if self.origins.contains_key(origin) || self.origins.len().max(self.stale.len()) < MAX_ORIGINS {
             let stale = self.stale.entry(origin.into()).or_default();
+            stale.retry_at = None;
             match store.filter(|_| stale.stores.len() < MAX_CHANGED_STORES) {
                 Some(store) => drop(stale.stores.insert(store)),
                 None => stale.everything = true,
@@ -96,12 +97,10 @@ impl DatabaseMirror {
 
     /// Returns what has changed, and the arguments for `read` in `databases.js`. From now on the origin counts as fresh.
     pub fn begin_reading(&mut self, origin: &str) -> (Staleness, Value) {
-        let stale = self.stale.remove(origin).unwrap_or_default();
-        let too_large = self.gaps.iter().filter_map(|((of, name), gap)| match gap {
-            Gap::TooLarge(version) if of == origin && !stale.everything => {
-                Some(json!({"name": name, "version": version, "stores": [], "isWhole": true}))
-            }
-            _ => None,
+        let mut stale = self.stale.remove(origin).unwrap_or_default();
+        // An oversized store is not tried again at each change.
+        stale.stores.retain(|(database, store)| {
+            self.gaps.get(&(origin.into(), database.clone())).is_none_or(|gaps| !gaps.oversized.contains(store))
         });
         let copied = self.origins.get(origin).into_iter().flat_map(Databases::values).map(|database| {
             let names = database.stores.iter().map(|store| store.name());
@@ -109,8 +108,8 @@ impl DatabaseMirror {
             let is_whole = !stale.everything && fresh.len() == database.stores.len();
             json!({"name": database.name, "version": database.version, "stores": fresh, "isWhole": is_whole})
         });
-        let known: Vec<Value> = too_large.chain(copied).collect();
-        (stale, json!([known, MAX_BYTES, MAX_DATABASE_BYTES]))
+        let known: Vec<Value> = copied.collect();
+        (stale, json!([known, MAX_STORE_BYTES, MAX_BYTES]))
     }
 
     /// Returns a description of each gap that is new.
@@ -119,25 +118,24 @@ impl DatabaseMirror {
         let mut bytes: usize = self.origins.values().flat_map(Databases::values).map(|it| it.bytes()).sum();
         let old_gaps: BTreeMap<_, _> = self.gaps.extract_if(.., |(of, _), _| of == origin).collect();
         let (mut after, mut new_gaps) = (Databases::new(), Vec::new());
-        for DatabaseReading { name, version, mut database, is_too_large, omitted } in readings {
+        for DatabaseReading { name, database, oversized, omits_records } in readings {
             let (key, old) = ((origin.to_owned(), name.clone()), before.get(&name));
-            for store in database.iter_mut().flat_map(|database| &mut database.stores) {
-                let fresh = old.filter(|old| old.version == version && !stale.includes(&name, store.name()));
-                if let Some(known) = fresh.and_then(|old| old.store(store.name())) {
-                    store.records = known.records.clone();
+            let mut gaps = old_gaps.get(&key).filter(|_| !stale.everything).cloned().unwrap_or_default();
+            gaps.oversized.extend(oversized);
+            gaps.omits_records |= omits_records;
+            let updated = database.map(|mut database| {
+                let old = old.filter(|old| old.version == database.version);
+                for store in database.stores.iter_mut().filter(|store| !stale.includes(&name, store.name())) {
+                    old.and_then(|old| old.store(store.name())).inspect(|known| store.records = known.records.clone());
                 }
+                gaps.oversized.extend(database.shrink_to(MAX_BYTES.saturating_sub(bytes)));
+                Arc::new(database)
+            });
+            if gaps != Gaps::default() {
+                new_gaps.extend((old_gaps.get(&key) != Some(&gaps)).then(|| gaps.describe(&key)));
+                self.gaps.insert(key, gaps);
             }
-            let room = MAX_BYTES.saturating_sub(bytes).min(MAX_DATABASE_BYTES);
-            let gap = if database.take_if(|database| database.bytes() > room).is_some() || is_too_large {
-                Some(Gap::TooLarge(version))
-            } else {
-                (omitted > 0).then_some(Gap::Records).or(old_gaps.get(&key).copied().filter(|_| !stale.everything))
-            };
-            if let Some(gap) = gap {
-                new_gaps.extend((old_gaps.get(&key) != Some(&gap)).then(|| gap.describe(&key)));
-                self.gaps.insert(key, gap);
-            }
-            if let Some(kept) = database.map(Arc::new).or(old.cloned()) {
+            if let Some(kept) = updated.or(old.cloned()) {
                 bytes += kept.bytes();
                 after.insert(name, kept);
             }
@@ -156,7 +154,7 @@ impl DatabaseMirror {
 
     pub(super) fn describe_gaps(&self) -> impl Iterator<Item = String> {
         let unread = self.stale.iter().filter(|(_, stale)| stale.everything || !stale.stores.is_empty());
-        self.gaps.iter().map(|(key, gap)| gap.describe(key)).chain(unread.map(|(origin, _)| describe_unread(origin)))
+        self.gaps.iter().map(|(key, gaps)| gaps.describe(key)).chain(unread.map(|(origin, _)| describe_unread(origin)))
     }
 }
 
@@ -170,12 +168,12 @@ impl Staleness {
     }
 }
 
-impl Gap {
-    fn describe(self, (origin, name): &(String, String)) -> String {
-        let database = format!("the IndexedDB database {} of {origin}", quoted(name));
-        match self {
-            Self::TooLarge(_) => format!("the latest contents of {database}, which is too large"),
-            Self::Records => format!("the records in {database} that cannot be copied, such as unexportable keys"),
-        }
+impl Gaps {
+    fn describe(&self, (origin, name): &(String, String)) -> String {
+        let stores =
+            self.oversized.iter().take(3).map(|store| format!("the store {}, which is too large,", quoted(store)));
+        let records = self.omits_records.then(|| "records that cannot be copied, such as unexportable keys,".into());
+        let parts: Vec<String> = stores.chain(records).collect();
+        format!("{} in the IndexedDB database {} of {origin}", parts.join(" and "), quoted(name))
     }
 }

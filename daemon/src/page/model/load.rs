@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
+use crate::cdp::SessionId;
+
 /// A context may use one part in this many of the browser's time.
 const SHARE: u32 = 20;
 /// The backlog at which pages are paused, if no call is using them. It is about a thousand requests at once.
@@ -16,6 +18,8 @@ const CALL_LIMIT: Duration = Duration::from_secs(2);
 const MARGIN: Duration = Duration::from_millis(50);
 /// The backlog stops this far over the limit, which bounds a pause at 20 s.
 const MAX_EXCESS: Duration = Duration::from_millis(950);
+/// A source with an event this recent is still flooding.
+const FLOOD_GAP: Duration = Duration::from_millis(200);
 
 pub struct Load {
     backlog: Duration,
@@ -23,6 +27,10 @@ pub struct Load {
     /// How many calls, or saves, are using the pages.
     users: usize,
     restraint: Option<Restraint>,
+    /// The page has needed a restraint before, so it gets no allowance for a call.
+    has_flooded: bool,
+    /// Where the last event came from, while a restraint is in force.
+    last_source: SessionId,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -36,20 +44,31 @@ pub enum Restraint {
 
 impl Default for Load {
     fn default() -> Self {
-        Self { backlog: Duration::ZERO, drained_at: Instant::now(), users: 0, restraint: None }
+        Self {
+            backlog: Duration::ZERO,
+            drained_at: Instant::now(),
+            users: 0,
+            restraint: None,
+            has_flooded: false,
+            last_source: SessionId::default(),
+        }
     }
 }
 
 impl Load {
     /// Adds an event's cost. Returns the restraint that is now called for, if it is not in force yet.
-    pub fn add(&mut self, cost: Duration, has_busy_neighbour: bool) -> Option<Restraint> {
+    pub fn add(&mut self, source: &SessionId, cost: Duration, has_busy_neighbour: bool) -> Option<Restraint> {
         let now = Instant::now();
         let drained = (now - std::mem::replace(&mut self.drained_at, now)) / SHARE;
-        let limit = if self.users > 0 { CALL_LIMIT } else { IDLE_LIMIT };
+        if self.restraint.is_some() {
+            self.last_source.clone_from(source);
+        }
+        let limit = if self.users > 0 && !self.has_flooded { CALL_LIMIT } else { IDLE_LIMIT };
         self.backlog = (self.backlog.saturating_sub(drained) + cost).min(limit + MAX_EXCESS);
         if self.backlog <= limit || self.restraint.is_some() || !has_busy_neighbour {
             return None;
         }
+        self.has_flooded = true;
         self.restraint = Some(if self.users > 0 { Restraint::Slowed } else { Restraint::Paused { since: now } });
         self.restraint
     }
@@ -59,8 +78,13 @@ impl Load {
         self.drained_at + self.backlog.saturating_sub(IDLE_LIMIT - MARGIN) * SHARE
     }
 
-    pub fn last_event(&self) -> Instant {
-        self.drained_at
+    pub fn is_flooded_by(&self, source: &SessionId) -> bool {
+        self.last_source == *source && self.drained_at.elapsed() < FLOOD_GAP
+    }
+
+    /// The next page is not held to account for the last one.
+    pub(super) fn page_changed(&mut self) {
+        self.has_flooded = false;
     }
 
     pub fn restraint(&self) -> Option<Restraint> {
@@ -79,7 +103,7 @@ impl Load {
             return None;
         }
         // What a call has caused is no reason for a pause, unless it goes on.
-        self.backlog = self.backlog.min(IDLE_LIMIT - MARGIN);
+        self.backlog = if self.has_flooded { self.backlog.min(IDLE_LIMIT - MARGIN) } else { Duration::ZERO };
         self.restraint.take()
     }
 
@@ -95,9 +119,11 @@ async fn only_a_flood_beside_a_busy_neighbour_is_restrained_and_a_call_is_never_
     let (mut load, cost) = (Load::default(), Duration::from_millis(1));
     for _ in 0..10_000 {
         tokio::time::advance(cost * SHARE).await;
-        assert_eq!(load.add(cost, true), None);
+        assert_eq!(load.add(&SessionId::default(), cost, true), None);
     }
-    let flood = |load: &mut Load, has_neighbour| (0..10_000).filter_map(|_| load.add(cost, has_neighbour)).collect();
+    let flood = |load: &mut Load, has_neighbour| {
+        (0..10_000).filter_map(|_| load.add(&SessionId::default(), cost, has_neighbour)).collect()
+    };
     assert_eq!(flood(&mut load, false), Vec::new());
     let restraints: Vec<Restraint> = flood(&mut load, true);
     assert!(matches!(restraints[..], [Restraint::Paused { .. }]));

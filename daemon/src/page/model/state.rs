@@ -175,6 +175,7 @@ impl State {
         self.frames.commit(frame, parent, session, commit);
         if let Some(origin) = self.tabs.with_main_frame(frame).and_then(|_| self.frames.document(frame)?.web_origin()) {
             self.storage.databases.may_have_been_cleared(&origin);
+            self.load.page_changed();
         }
         self.free_stale_refs();
     }

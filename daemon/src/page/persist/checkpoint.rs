@@ -5,7 +5,7 @@ use std::{
     fs::{self, File},
     io::{self, Write},
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::{Arc, OnceLock},
     time::{Duration, SystemTime},
 };
 
@@ -22,6 +22,8 @@ use crate::{
 
 const FORMAT_VERSION: u32 = 1;
 
+static SOCKET: OnceLock<String> = OnceLock::new();
+
 /// `hermesctl` also reads `socket` and `session`, to close a session while no daemon runs.
 #[derive(Serialize, Deserialize)]
 pub struct Checkpoint {
@@ -37,6 +39,8 @@ pub struct Checkpoint {
 pub struct LinkedProfile {
     pub name: String,
     pub(super) own_cookies: BTreeSet<CookieKey>,
+    /// Whether the profile had been given all of the session's changes.
+    pub(super) is_current: bool,
 }
 
 /// Where one session's checkpoint is kept. The file's modification time is when the session was last active.
@@ -63,6 +67,11 @@ pub(super) type Revision = (u64, Places, Option<String>);
 pub struct CheckpointWriter {
     file: Arc<CheckpointFile>,
     number: u64,
+}
+
+/// Says which socket this daemon's sessions belong to. It is called once, at the start.
+pub fn set_socket(path: &Path) {
+    let _ = SOCKET.set(path.display().to_string());
 }
 
 /// This daemon's checkpoints, each with how long its session has been idle. Any other file, such as a damaged one or
@@ -103,7 +112,7 @@ fn draft_prefix() -> String {
 }
 
 fn socket() -> String {
-    paths::socket().unwrap_or_default().display().to_string()
+    SOCKET.get().cloned().unwrap_or_default()
 }
 
 impl CheckpointFile {

@@ -5,12 +5,12 @@ use std::{sync::Arc, time::Duration};
 use serde_json::{Value, json};
 use tokio::time::timeout;
 
-use super::hidden_tab::HiddenTab;
 use crate::{
     cdp::{SessionId, runtime::EvaluateParams},
     page::{
         call::Page,
         context::{Context, Interrupt, interruption, throttle::InUse},
+        events::HiddenTab,
         js::{WorldAddress, bundles::CALL_DATABASES, decoded, returned},
         model::{DatabaseReading, State},
     },

@@ -3,7 +3,6 @@
 
 pub mod checkpoint;
 mod databases;
-mod hidden_tab;
 mod numbering;
 mod persisted_context;
 mod placeholder;

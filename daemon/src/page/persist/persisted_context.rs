@@ -1,6 +1,7 @@
 //! Keeps the model's copy of a context's cookies and storage up to date, and from that its profile and its checkpoint.
 
 use std::{
+    pin::pin,
     sync::{Arc, OnceLock},
     time::Duration,
 };
@@ -27,6 +28,8 @@ use crate::{
 
 /// How long a reply waits for the saving.
 const SAVE_TIMEOUT: Duration = Duration::from_secs(3);
+/// If reading the databases takes longer, everything else is written first.
+const SLOW_DATABASE_READ: Duration = Duration::from_millis(200);
 /// A cookie that a script has set may reach the browser process after the call has ended, so we save again this much
 /// later.
 const RECHECK_DELAY: Duration = Duration::from_millis(300);
@@ -88,15 +91,15 @@ impl PersistedContext {
         Ok(())
     }
 
-    /// For a context that has been filled from a checkpoint. The profile is saved before the checkpoint, so it has all
-    /// of that already.
+    /// For a context that has been filled from a checkpoint.
     pub(super) async fn rejoin_profile(
         &self,
-        LinkedProfile { name, own_cookies }: LinkedProfile,
+        LinkedProfile { name, own_cookies, is_current }: LinkedProfile,
     ) -> Result<(), Failure> {
         let profile = Profile::named(self.context.browser().config.home(), &name)?;
         let in_use = block_in_place(|| profile.lock_shared())?;
-        let _ = self.link.set(Arc::new(ProfileLink::new(profile, in_use, None, &self.context, own_cookies).await));
+        let link = ProfileLink::new(profile, in_use, None, &self.context, own_cookies).await;
+        let _ = self.link.set(Arc::new(if is_current { link } else { link.with_nothing_saved() }));
         Ok(())
     }
 
@@ -122,19 +125,22 @@ impl PersistedContext {
     /// acknowledges is there.
     pub async fn save_after_call(self: &Arc<Self>) {
         self.context.update(State::bookmark_pages);
-        if !self.context.mirrors_storage() {
-            return;
+        let Some(saving) = self.save_soon().filter(|_| self.is_saved()) else { return };
+        if timeout(SAVE_TIMEOUT, saving).await.is_err() {
+            self.context.note("Warning: the browser is slow, so its cookies and storage have not been saved yet.");
         }
+    }
+
+    /// Saves in the background, if this browser's storage is mirrored.
+    pub fn save_soon(self: &Arc<Self>) -> Option<oneshot::Receiver<Result<(), Failure>>> {
+        self.context.mirrors_storage().then_some(())?;
         let persisted = Arc::downgrade(self);
         let recheck = AbortOnDropHandle::new(tokio::spawn(async move {
             sleep(RECHECK_DELAY).await;
             persisted.upgrade().inspect(|persisted| drop(persisted.begin_save(true)));
         }));
         drop(self.recheck.with(|earlier| earlier.replace(recheck)));
-        let saving = self.begin_save(self.link.get().is_some());
-        if self.is_saved() && timeout(SAVE_TIMEOUT, saving).await.is_err() && self.link.get().is_some() {
-            self.context.note("Warning: the browser is slow, so the profile has not been saved yet.");
-        }
+        Some(self.begin_save(self.link.get().is_some()))
     }
 
     pub async fn save(self: &Arc<Self>) -> Result<(), Failure> {
@@ -164,15 +170,25 @@ impl PersistedContext {
         };
         while let Some(Progress { waiting, is_thorough, .. }) = self.progress.with(take_requests) {
             let context = &self.context;
+            let mut reading_databases = pin!(databases::refresh(context, is_thorough));
             let ((), (), missing) = tokio::join!(
                 reading::read_cookies(context),
                 reading::read_page_storage(context),
-                databases::refresh(context, is_thorough)
+                timeout(SLOW_DATABASE_READ, &mut reading_databases)
             );
-            let outcome = self.write_profile(&missing).await;
-            self.write_checkpoint().await;
+            let missing = match missing {
+                Ok(missing) => missing,
+                Err(_) => tokio::join!(reading_databases, self.write(&[])).0,
+            };
+            let outcome = self.write(&missing).await;
             waiting.into_iter().for_each(|done| drop(done.send(outcome.clone())));
         }
+    }
+
+    async fn write(&self, missing: &[String]) -> Result<(), Failure> {
+        let outcome = self.write_profile(missing).await;
+        self.write_checkpoint(outcome.is_ok()).await;
+        outcome
     }
 
     async fn write_profile(&self, missing: &[String]) -> Result<(), Failure> {
@@ -184,7 +200,7 @@ impl PersistedContext {
         link.push(&self.context).await.inspect_err(warn)
     }
 
-    async fn write_checkpoint(&self) {
+    async fn write_checkpoint(&self, is_profile_current: bool) {
         let Some(writer) = self.checkpoint_writer() else { return };
         let revision = self
             .context
@@ -193,7 +209,7 @@ impl PersistedContext {
             return;
         }
         let profile = match self.link.get() {
-            Some(link) => Some(link.for_checkpoint().await),
+            Some(link) => Some(link.for_checkpoint(is_profile_current).await),
             None => None,
         };
         if let Err(error) = block_in_place(|| writer.write(revision, profile, self.context.read(State::inheritance))) {

@@ -44,8 +44,14 @@ impl ProfileLink {
         Self { profile, synced: Mutex::new(Synced { saved, own, read_at }), _in_use: in_use }
     }
 
-    pub async fn for_checkpoint(&self) -> LinkedProfile {
-        LinkedProfile { name: self.profile.name.clone(), own_cookies: self.synced.lock().await.own.clone() }
+    /// Makes the next push write all that the context holds.
+    pub fn with_nothing_saved(mut self) -> Self {
+        self.synced.get_mut().saved = Stored::default();
+        self
+    }
+
+    pub async fn for_checkpoint(&self, is_current: bool) -> LinkedProfile {
+        LinkedProfile { name: self.profile.name.clone(), own_cookies: self.synced.lock().await.own.clone(), is_current }
     }
 
     pub fn profile(&self) -> &Profile {

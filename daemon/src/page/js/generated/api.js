@@ -95,12 +95,12 @@ h":return cellRole(element,tag);case"li":if(attribute(element,"aria-haspopup")!=
 element,"[aria-label], :has(> title)")?"img":""}return isEditingHost(element)?"textbox":ROLES_BY_TAG.get(tag)??""}function cellRole(cell,tag){const row=parentOf(
 cell);if(!row||roleOf(row)!=="row")return"";if(tag==="td")return"cell";return matches(cell,"[scope=row], :not([scope=col]):has(~ td)")?"rowheader":"columnheader"}
 function isEditingHost(element){if(attribute(element,"contenteditable")===null)return tagOf(element)==="body"&&document.designMode==="on";const parent=parentOf(
-element);return matches(element,":read-write")&&!(parent&&matches(parent,":read-write")&&document.designMode!=="on")}var MAX_VALUE=200;var MAX_SEARCHED_VALUE=1e5;var MASK="\u2022\u2022\u2022\u2022\u2022\u2022";var CHECKABLE=setOf("checkbox radio switch menuitemcheckbox menuite\
-mradio option treeitem");var SPECIAL_TYPES=setOf("color date datetime-local file month password time week");var VALUELESS_TYPES=setOf("button checkbox image rad\
-io reset submit");function statesOf(element,role){const aria=name2=>attribute(element,`aria-${name2}`)?.toLowerCase();const checked=CHECKABLE.has(role)?checkedState(
-element):null;const expanded=tagOf(element)==="summary"?String(matches(element,"[open] > *")):aria("expanded");const states=[];if(element instanceof HTMLInputElement&&
-SPECIAL_TYPES.has(element.type))states.push(`type=${element.type}`);if(role==="textbox"&&isMultiline(element)){states.push(editorKind(element)==="terminal"?"ter\
-minal":"multiline")}if(checked)states.push(checked==="mixed"?"checked=mixed":"checked");if(aria("pressed")==="true")states.push("pressed");if(element instanceof
+element);return matches(element,":read-write")&&!(parent&&matches(parent,":read-write")&&document.designMode!=="on")}var MAX_VALUE=200;var MAX_VALUE_IN_NAME=1500;var MAX_SEARCHED_VALUE=1e5;var MASK="\u2022\u2022\u2022\u2022\u2022\u2022";var CHECKABLE=setOf("checkbox radio swit\
+ch menuitemcheckbox menuitemradio option treeitem");var SPECIAL_TYPES=setOf("color date datetime-local file month password time week");var VALUELESS_TYPES=setOf(
+"button checkbox image radio reset submit");function statesOf(element,role){const aria=name2=>attribute(element,`aria-${name2}`)?.toLowerCase();const checked=CHECKABLE.
+has(role)?checkedState(element):null;const expanded=tagOf(element)==="summary"?String(matches(element,"[open] > *")):aria("expanded");const states=[];if(element instanceof
+HTMLInputElement&&SPECIAL_TYPES.has(element.type))states.push(`type=${element.type}`);if(role==="textbox"&&isMultiline(element)){states.push(editorKind(element)===
+"terminal"?"terminal":"multiline")}if(checked)states.push(checked==="mixed"?"checked=mixed":"checked");if(aria("pressed")==="true")states.push("pressed");if(element instanceof
 HTMLOptionElement?element.selected:aria("selected")==="true")states.push("selected");if(expanded==="true"||expanded==="false")states.push(expanded==="true"?"exp\
 anded":"collapsed");if(isDisabled(element))states.push("disabled");if(role!=="link"){if(isReadOnly(element))states.push("readonly");if(matches(element,":require\
 d")||aria("required")==="true")states.push("required");if(matches(element,":user-invalid")||(aria("invalid")??"false")!=="false")states.push("invalid")}if(matches(
@@ -118,15 +118,16 @@ some(outer=>attribute(outer,"inert")!==null)||modal!==null&&!ancestors.includes(
 has(element))return true;const isPassword=element.type==="password"||/-password\b/.test(element.autocomplete)&&element.role!=="combobox";return isPassword||/^(?:disc|circle|square)$/.
 test(getComputedStyle(element).getPropertyValue("-webkit-text-security"))}function displayValue(element){const value=valueOf(element);if(value&&isSecret(element))
 return MASK;if(value.length>MAX_VALUE&&editorKind(element)==="terminal")return`\u2026${lastLines(value)}`;return value.length>MAX_VALUE?`${clip(value,MAX_VALUE)}\
- (${[...value].length} characters)`:value}function lastLines(text){const tail=text.slice(-MAX_VALUE-1);return tail.includes("\n")?tail.slice(tail.indexOf("\n")):
-` (${[...text].length} characters)`}function unclippedValue({value,element}){return value.length>MAX_VALUE?valueOf(element).slice(0,MAX_SEARCHED_VALUE):""}function valueOf(element){
-if(element instanceof HTMLInputElement){if(element.type==="file")return[...element.files??[]].map(file=>file.name).join(", ");if(element.type==="range")return attribute(
-element,"aria-valuetext")??element.value;return VALUELESS_TYPES.has(element.type)?"":element.value}if(element instanceof HTMLAnchorElement||element instanceof HTMLButtonElement)
-return ariaValueOf(element);const drawn=drawnText(element);if(drawn!==null)return drawn;if(element instanceof HTMLTextAreaElement)return element.value;if(element instanceof
-HTMLSelectElement){return[...element.selectedOptions].map(({label})=>collapseWhitespace(label)).join(", ")}if(element instanceof HTMLProgressElement){return element.
-position<0?"":`${Math.round(element.position*100)}%`}if(element instanceof HTMLMeterElement)return String(element.value);if(element instanceof HTMLElement&&isEditingHost(
-element))return element.innerText.trim();return ariaValueOf(element)}function ariaValueOf(element){return attribute(element,"aria-valuetext")??attribute(element,
-"aria-valuenow")??""}var pasteEvent=null;var hasInserted=false;function keyTarget(){const focused=focusedElement();return document.hasFocus()&&focused&&!matches(focused,"iframe, fra\
+ (${[...value].length} characters)`:value}function valueInName(element){return isSecret(element)?displayValue(element):valueOf(element).slice(0,MAX_VALUE_IN_NAME)}
+function lastLines(text){const tail=text.slice(-MAX_VALUE-1);return tail.includes("\n")?tail.slice(tail.indexOf("\n")):` (${[...text].length} characters)`}function unclippedValue({
+value,element}){return value.length>MAX_VALUE?valueOf(element).slice(0,MAX_SEARCHED_VALUE):""}function valueOf(element){if(element instanceof HTMLInputElement){
+if(element.type==="file")return[...element.files??[]].map(file=>file.name).join(", ");if(element.type==="range")return attribute(element,"aria-valuetext")??element.
+value;return VALUELESS_TYPES.has(element.type)?"":element.value}if(element instanceof HTMLAnchorElement||element instanceof HTMLButtonElement)return ariaValueOf(
+element);const drawn=drawnText(element);if(drawn!==null)return drawn;if(element instanceof HTMLTextAreaElement)return element.value;if(element instanceof HTMLSelectElement){
+return[...element.selectedOptions].map(({label})=>collapseWhitespace(label)).join(", ")}if(element instanceof HTMLProgressElement){return element.position<0?"":
+`${Math.round(element.position*100)}%`}if(element instanceof HTMLMeterElement)return String(element.value);if(element instanceof HTMLElement&&isEditingHost(element))
+return element.innerText.trim();return ariaValueOf(element)}function ariaValueOf(element){return attribute(element,"aria-valuetext")??attribute(element,"aria-va\
+luenow")??""}var pasteEvent=null;var hasInserted=false;function keyTarget(){const focused=focusedElement();return document.hasFocus()&&focused&&!matches(focused,"iframe, fra\
 me, object, embed")?focused:null}function sendClipboardEvent(type,target,formats={}){const clipboardData=new DataTransfer;for(const[format,data]of Object.entries(
 formats))clipboardData.setData(format,data);const event=new ClipboardEvent(type,{clipboardData,bubbles:true,cancelable:true,composed:true});return target.dispatchEvent(
 event)?null:clipboardData}function selectedText(){const target=keyTarget();return target&&!isSecret(target)?getSelection()?.toString()??"":""}function copyFromEditor(){
@@ -175,7 +176,7 @@ child=>child instanceof Element&&tagOf(child)===captionTag);if(!(caption instanc
 caption,context)}function textAlternative(element,context){if(context.seen.has(element)||NEVER_RENDERED.has(tagOf(element)))return"";context.seen.add(element);const style=getComputedStyle(
 element);const{display}=style;if(!context.includeHidden&&(display==="none"||attribute(element,"aria-hidden")==="true"))return"";if(tagOf(element)==="br")return"\
  ";const role=roleOf(element);if(!context.includeHidden&&style.visibility!=="visible")return contentText(element,style,context);const given=NAMED_BY_VALUE.has(role)&&
-displayValue(element)||authorName(element,context);if(given)return` ${given} `;const isOpaque=element instanceof HTMLTextAreaElement||NOT_PART_OF_A_NAME.has(role)&&
+valueInName(element)||authorName(element,context);if(given)return` ${given} `;const isOpaque=element instanceof HTMLTextAreaElement||NOT_PART_OF_A_NAME.has(role)&&
 !context.referenced;const content=isOpaque?"":contentText(element,style,context);const title=role&&!content.trim()&&attribute(element,"alt")!==""?attribute(element,
 "title"):null;const isInline=display==="contents"||display==="inline"&&(!context.includeHidden||isRendered(element));const needsSpaces=title||!isInline||CONTROL_ROLES.
 has(role)&&role!=="link";return needsSpaces?` ${title??content} `:content}function contentText(element,style,context){const showsText=context.includeHidden||style.
@@ -510,8 +511,8 @@ text:""}function nearestText(items,start,step){for(let index=start;index>=0&&ind
 item.actionable&&item.role!=="heading")return null;const text=typeof item==="string"?/[\p{L}\p{N}]/u.test(item)?collapseWhitespace(item):"":nearestText(item.children,
 step>0?0:item.children.length-1,step);if(text!=="")return text}return""}function clueInMarkup(element){const parts=[element,...unclobbered(element).querySelectorAll(
 "*")].slice(0,4);const clues=["href","data-testid","data-icon","id","src"].map(name2=>parts.map(part=>attribute(part,name2)));const classes=parts.map(part=>attribute(
-part,"class")).reverse();const clue=[...clues.flat(),...classes].find(each=>each&&each.length>2&&!/^(?:data|javascript):/.test(each));return collapseWhitespace(
-clue??"").slice(-40)}var MAX_LINE=2e3;function itemsOf2(node,items=[]){for(const child of node.children){if(typeof child==="string"){if(/\S/.test(child))items.push(child.trim())}else if(isWrapper(
+part,"class")).reverse();const clue=[...clues.flat(),...classes].find(each=>each&&each.length>2&&!/^(?:data|javascript):/.test(each));const text=collapseWhitespace(
+clue??"");return text.replace(/[?#].{40,}/,"").slice(-40)}var MAX_LINE=2e3;function itemsOf2(node,items=[]){for(const child of node.children){if(typeof child==="string"){if(/\S/.test(child))items.push(child.trim())}else if(isWrapper(
 child)){itemsOf2(child,items)}else if(!isEmpty(child)){items.push(child)}}return items}function isWrapper({role,name:name2,actionable}){return!actionable&&(role===
 ""||!name2&&(role==="form"||role==="region"||role==="group"||role==="img"))}function isEmpty(node){if(node.actionable||node.value||/^(?:iframe|canvas|video|progressbar)$|cell$|header$/.
 test(node.role)){return false}if(node.role==="img"&&node.name)return false;return node.children.every(child=>typeof child==="string"?!/\S/.test(child):isEmpty(child))}
@@ -930,8 +931,8 @@ get(outer)===1;outer=outer.parent){isDistinguished||=outer.actionable||contexts.
 role==="list"||outer.role==="navigation";if(isSection||outer.role!=="row"&&controlsIn(outer).length>MAX_ROW_CONTROLS)break;const text=textOf2(outer,inner=>hasOwnRow(
 inner)||inner.role==="heading",MAX_ROW_TEXT);if(text.length>MAX_ROW_TEXT&&context)break;if(text!==context)[row,context]=[outer,text]}if(duplicate.role!=="link")
 context||=textBefore(duplicate);if(!isDistinguished&&/[\p{L}\p{N}]/u.test(context)&&!containsText(duplicate.name,context)){contexts.set(row,clip(context,80))}}}
-function textBefore(node){const siblings=node.parent?.children??[];const before=siblings[siblings.indexOf(node)-1];return typeof before==="string"?before.trim().
-slice(-80):""}var FOLDER_TIMEOUT_MS=5e3;var upload=null;function pickFileField(id,chooser){const element=chooser===null?elementOf(id):registeredEvenIfDetached(chooser);const field=element instanceof
+function textBefore(node){const siblings=node.parent?.children??[];const before=siblings[siblings.indexOf(node)-1];const text=typeof before==="string"?before.trim():
+"";return text.length>80?text.slice(-81).replace(/^[!-~]+|^./s,"").trim():text}var FOLDER_TIMEOUT_MS=5e3;var upload=null;function pickFileField(id,chooser){const element=chooser===null?elementOf(id):registeredEvenIfDetached(chooser);const field=element instanceof
 HTMLLabelElement?element.control:element;if(!(field instanceof HTMLInputElement)||field.type!=="file"||isDisabled(field))return null;const current={field,taken:null};
 for(const listener of[window,field]){listener.addEventListener("input",()=>current.taken??=field.files?.length?[...field.files]:null,{capture:true,once:true})}upload=
 current;return{takesSeveral:field.multiple,takesFolder:field.webkitdirectory}}function fileField(){return upload?.field}async function awaitFolder(){if(upload&&

@@ -2,8 +2,9 @@
 "object"||typeof from==="function"){for(let key of __getOwnPropNames(from))if(!__hasOwnProp.call(to,key)&&key!==except)__defProp(to,key,{get:()=>from[key],enumerable:!(desc=
 __getOwnPropDesc(from,key))||desc.enumerable})}return to};var __toCommonJS=mod=>__copyProps(__defProp({},"__esModule",{value:true}),mod);var databases_exports={};__export(databases_exports,{entry:()=>entry});var MAX_DEPTH=36;var BASE64_CHUNK=8192;var CONSTANTS=new Map([void 0,null,NaN,Infinity,-Infinity].map(value=>[String(value),value]));var VIEWS={i8:"Int8Array",ui8:"\
 Uint8Array",ui8c:"Uint8ClampedArray",i16:"Int16Array",ui16:"Uint16Array",i32:"Int32Array",ui32:"Uint32Array",f16:"Float16Array",f32:"Float32Array",f64:"Float64A\
-rray",bi64:"BigInt64Array",bui64:"BigUint64Array",view:"DataView"};var CannotEncode=class extends Error{};var Encoder=class{isPlain=true;size=0;pending=[];ids=new Map;encode(value,depth=0){
-if(depth>MAX_DEPTH)throw new CannotEncode;this.size+=8+(typeof value==="string"?value.length:value?.byteLength??0);if(value===null)return{v:"null"};const isNumber=Number.
+rray",bi64:"BigInt64Array",bui64:"BigUint64Array",view:"DataView"};var CannotEncode=class extends Error{};var Encoder=class{isPlain=true;size=0;pending=[];ids=new Map;field(name,value){
+this.isPlain=true;this.ids.clear();const encoded=this.encode(value);return this.isPlain?{[name]:value}:{[`${name}Encoded`]:encoded}}encode(value,depth=0){if(depth>
+MAX_DEPTH)throw new CannotEncode;this.size+=8+(typeof value==="string"?value.length:value?.byteLength??0);if(value===null)return{v:"null"};const isNumber=Number.
 isFinite(value)&&!Object.is(value,-0);if(isNumber||typeof value==="boolean"||typeof value==="string"&&isText(value))return value;const inner=item=>this.encode(item,
 depth+1);if(!this.ids.has(value)){if(Array.isArray(value))return{id:this.number(value),a:Array.from(value,inner)};if(value&&Object.getPrototypeOf(value)===Object.
 prototype){return{id:this.number(value),o:Object.keys(value).map(k=>({k:inner(k),v:inner(value[k])}))}}}this.isPlain=false;return this.encodeSpecial(value,inner)}encodeSpecial(value,inner){
@@ -27,23 +28,24 @@ json)return new Date(json.d);if("r"in json)return new RegExp(await inner(json.r.
 json.ta.b));if("blob"in json){const{b,name,...options}=json.blob;return name===void 0?new Blob([fromBase64(b)],options):new File([fromBase64(b)],await inner(name),
 options)}const{jwk,algorithm,usages}=json.cryptoKey;return crypto.subtle.importKey("jwk",jwk,algorithm,true,usages)}function isText(string){return!/\p{Surrogate}/u.
 test(string)}function toBase64(bytes){let binary="";for(let at=0;at<bytes.length;at+=BASE64_CHUNK){binary+=String.fromCharCode(...bytes.subarray(at,at+BASE64_CHUNK))}
-return btoa(binary)}function fromBase64(text){return Uint8Array.from(atob(text),character=>character.charCodeAt(0)).buffer}var MAX_DATABASES=100;async function read(known,room,maxSize){const readings=[];for(const{name="",version}of(await indexedDB.databases()).slice(0,MAX_DATABASES)){
-const same=known.find(database2=>database2.name===name&&database2.version===version);const copy=new Copy(Math.min(room,maxSize));const database=same?.isWhole?void 0:
-await copy.database(name,same?.stores??[]);room-=database?copy.size:0;readings.push({name,version,database,isTooLarge:copy.isTooLarge(),omitted:copy.omitted})}return JSON.
-stringify(readings)}var Copy=class{size=0;omitted=0;pending=[];constructor(maxSize){this.maxSize=maxSize}isTooLarge(){return this.size>this.maxSize}async database(name,knownStores){
+return btoa(binary)}function fromBase64(text){return Uint8Array.from(atob(text),character=>character.charCodeAt(0)).buffer}var MAX_DATABASES=100;var MAX_RECORDS=1e4;async function read(known,maxStoreSize,room){const readings=[];for(const{name="",version}of(await indexedDB.databases()).
+slice(0,MAX_DATABASES)){const same=known.find(database2=>database2.name===name&&database2.version===version);const copy=new Copy(maxStoreSize,room);const database=same?.
+isWhole?void 0:await copy.database(name,same?.stores??[]);readings.push({name,database,oversized:copy.oversized,omitsRecords:copy.omitsRecords});({room}=copy)}return JSON.
+stringify(readings)}var Copy=class{oversized=[];omitsRecords=false;constructor(maxStoreSize,room){this.maxStoreSize=maxStoreSize;this.room=room}async database(name,knownStores){
 const opening=indexedDB.open(name);opening.onupgradeneeded=()=>opening.transaction?.abort();const database=await outcomeOf(opening);const names=[...database.objectStoreNames];
 const transaction=names.length>0?database.transaction(names):void 0;database.close();const copying=names.map(store=>transaction&&this.store(transaction.objectStore(
-store),knownStores));const stores=await Promise.all(copying);if(this.isTooLarge())return void 0;await Promise.all(this.pending.map(fill=>fill()));return{name,version:database.
-version,stores}}async store(store,knownStores){const indexes=Array.from(store.indexNames,name2=>{const{unique,multiEntry,keyPath:keyPath2}=store.index(name2);return{
-name:name2,unique,multiEntry,...describeKeyPath(keyPath2)}});const{name,autoIncrement,keyPath}=store;const[records,request]=[[],!knownStores.includes(name)&&store.
-openCursor()];for(let cursor;request&&(cursor=await outcomeOf(request))&&!this.isTooLarge();cursor.continue()){try{records.push({...keyPath===null&&this.field("\
-key",cursor.key),...this.field("value",cursor.value)})}catch(error){if(!(error instanceof CannotEncode))throw error;this.omitted+=1}}return{name,autoIncrement,...describeKeyPath(
-keyPath),indexes,records}}field(name,value){const encoder=new Encoder;const encoded=encoder.encode(value);this.size+=encoder.size;this.pending.push(...encoder.pending);
-return encoder.isPlain?{[name]:value}:{[`${name}Encoded`]:encoded}}};async function write(json){const{name,version,stores}=JSON.parse(json);const field=(record,part)=>`${part}\
-Encoded`in record?decode(record[`${part}Encoded`]):record[part];const entriesOf=({records})=>Promise.all(records.map(async record=>[await field(record,"value"),
-await field(record,"key")]));try{const entries=await Promise.all(stores.map(entriesOf));const opening=indexedDB.open(name,version);opening.onupgradeneeded=()=>{
-try{stores.forEach((store,at)=>fillStore(opening.result,store,entries[at]))}catch{opening.transaction?.abort()}};(await outcomeOf(opening)).close();return true}catch{
-return false}}function fillStore(database,{name,autoIncrement,keyPath,keyPathArray,indexes},entries){const store=database.createObjectStore(name,{autoIncrement,
-keyPath:keyPathArray??keyPath});for(const index of indexes)store.createIndex(index.name,index.keyPathArray??index.keyPath??"",index);for(const[value,key]of entries)
-store.put(value,key)}function describeKeyPath(keyPath){return Array.isArray(keyPath)?{keyPathArray:keyPath}:{keyPath:keyPath??void 0}}function outcomeOf(request){
-return new Promise((resolve,reject)=>{request.onsuccess=()=>resolve(request.result);request.onerror=()=>reject(request.error)})}var entry={read,write};return __toCommonJS(databases_exports);})();
+store),knownStores));const stores=await Promise.all(copying);return{name,version:database.version,stores}}async store(store,knownStores){const indexes=Array.from(
+store.indexNames,name2=>{const{unique,multiEntry,keyPath:keyPath2}=store.index(name2);return{name:name2,unique,multiEntry,...describeKeyPath(keyPath2)}});const{
+name,autoIncrement,keyPath}=store;const records=knownStores.includes(name)?[]:await this.records(store);if(!records)this.oversized.push(name);return{name,autoIncrement,
+...describeKeyPath(keyPath),indexes,records:records??[]}}async records(store){if(await outcomeOf(store.count())>MAX_RECORDS)return void 0;const[records,request,
+encoder]=[[],store.openCursor(),new Encoder];for(let cursor;cursor=await outcomeOf(request);cursor.continue()){try{const key=store.keyPath===null&&encoder.field(
+"key",cursor.key);records.push({...key,...encoder.field("value",cursor.value)})}catch(error){if(!(error instanceof CannotEncode))throw error;this.omitsRecords=true}
+if(encoder.size>Math.min(this.maxStoreSize,this.room))return void 0}this.room-=encoder.size;await Promise.all(encoder.pending.map(fill=>fill()));return records}};
+async function write(json){const{name,version,stores}=JSON.parse(json);const field=(record,part)=>`${part}Encoded`in record?decode(record[`${part}Encoded`]):record[part];
+const entriesOf=({records})=>Promise.all(records.map(async record=>[await field(record,"value"),await field(record,"key")]));try{const entries=await Promise.all(
+stores.map(entriesOf));const opening=indexedDB.open(name,version);opening.onupgradeneeded=()=>{try{stores.forEach((store,at)=>fillStore(opening.result,store,entries[at]))}catch{
+opening.transaction?.abort()}};(await outcomeOf(opening)).close();return true}catch{return false}}function fillStore(database,{name,autoIncrement,keyPath,keyPathArray,
+indexes},entries){const store=database.createObjectStore(name,{autoIncrement,keyPath:keyPathArray??keyPath});for(const index of indexes)store.createIndex(index.
+name,index.keyPathArray??index.keyPath??"",index);for(const[value,key]of entries)store.put(value,key).onerror=event=>event.preventDefault()}function describeKeyPath(keyPath){
+return Array.isArray(keyPath)?{keyPathArray:keyPath}:{keyPath:keyPath??void 0}}function outcomeOf(request){return new Promise((resolve,reject)=>{request.onsuccess=
+()=>resolve(request.result);request.onerror=()=>reject(request.error)})}var entry={read,write};return __toCommonJS(databases_exports);})();

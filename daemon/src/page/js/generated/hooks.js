@@ -22,9 +22,7 @@ field).getPropertyValue("-webkit-text-security")!=="none");const text=isSecret?"
 "text/plain":text,"text/html":body.innerHTML}:{"text/plain":text}}function hookAsyncClipboard(tracker,copied){const write=(call,read)=>{if(!navigator.userActivation.
 isActive)return call();const work=tracker.start(()=>"copy",null);apply(then,call(),[null,()=>{}]);return tracker.follow(apply(then,read(),[copied]),work)};hook(
 Clipboard.prototype,"writeText",(call,[text])=>write(call,async()=>({"text/plain":String(text)})));hook(Clipboard.prototype,"write",(call,[items])=>write(call,async()=>{
-const formats={};for(const type of items[0].types){if(type.startsWith("text/"))formats[type]=await(await items[0].getType(type)).text()}return formats}))}var BATCH=25;function hookCookies(report){const cookie=Object.getOwnPropertyDescriptor(Document.prototype,"cookie")??{};let count=0;const paced=call=>{const result=call();
-if(++count%BATCH>0)return result;report("cookies");try{if(cookie.get)apply(cookie.get,document,[])}catch{}return result};hook(cookie,"set",paced);Object.defineProperty(
-Document.prototype,"cookie",cookie);for(const name of["set","delete"])hook(Reflect.get(window,"CookieStore")?.prototype??{},name,paced)}var CLICK_EVENT=/^(?:(?:dbl)?click|(?:mouse|pointer)(?:down|up))$/;var MAX_TARGETS=500;var MAX_SELECTORS=500;var MAX_SOURCE_CHARS=2e4;var{toString}=Function.prototype;
+const formats={};for(const type of items[0].types){if(type.startsWith("text/"))formats[type]=await(await items[0].getType(type)).text()}return formats}))}var CLICK_EVENT=/^(?:(?:dbl)?click|(?:mouse|pointer)(?:down|up))$/;var MAX_TARGETS=500;var MAX_SELECTORS=500;var MAX_SOURCE_CHARS=2e4;var{toString}=Function.prototype;
 var TESTS=[[/\.(?:closest|matches|is)(?:\?\.)?\(\s*(?:'([^'\\]+)'|"([^"\\]+)"|`([^`$\\]+)`)/g,selector=>selector],[/\.(?:tagName|nodeName|localName)(?:\.to\w+Case\(\))?\s*[=!]==?\s*['"`](\w+)/g,
 tag=>tag.toLowerCase()],[/\.(?:classList\.contains|hasClass)\(\s*['"`]([\w-]+)/g,name=>`.${name}`],[/target\.id\s*[=!]==?\s*['"`]([\w-]+)/g,id=>`#${id}`],[/target\??\.dataset\??\.(\w+)/g,
 key=>`[data-${key.replace(/[A-Z]/g,"-$&").toLowerCase()}]`],[/target\.(?:get|has)Attribute\(\s*['"`](data-[\w-]+)/g,name=>`[${name}]`],[/\.(cell|row)Index\b/g,kind=>kind===
@@ -49,7 +47,11 @@ hook(FileReader.prototype,name,(call,_,reader)=>{const[result,work]=[call(),trac
 resolve=>reader.addEventListener("loadend",resolve,{once:true}));apply(then,ended,[()=>tracker.run(work,()=>{})]);return result})}}function readOnlyHandle(file){
 const permission=async({mode}={})=>mode==="readwrite"?"denied":"granted";const handle={kind:"file",name:file.name,getFile:async()=>file,queryPermission:permission,
 requestPermission:permission,isSameEntry:async other=>other===handle,createWritable:()=>Promise.reject(new DOMException("The file is read-only.","NotAllowedErro\
-r"))};return Object.setPrototypeOf(handle,FileSystemFileHandle.prototype)}var MAX_TIMER_MS=500;var FAST_TIMER_MS=50;var LOOP_GRACE_MS={afterInput:500,otherwise:100};var MAX_DEPTH=64;var MICROTASK_HOPS=32;var INPUT_EVENT=/^(?:pointer|mouse|key|focus|composition)|^(?:click|beforeinput|input|change|submit|blur)$/;
+r"))};return Object.setPrototypeOf(handle,FileSystemFileHandle.prototype)}var COOKIES_PER_REPORT=25;var TRANSACTIONS_PER_REPORT=200;function hookLoad(report){let transactions=0;hook(IDBDatabase.prototype,"transaction",call=>{if(++transactions%
+TRANSACTIONS_PER_REPORT===0)report("load");return call()});paceCookies(report)}function paceCookies(report){const cookie=Object.getOwnPropertyDescriptor(Document.
+prototype,"cookie")??{};let count=0;const paced=call=>{const result=call();if(++count%COOKIES_PER_REPORT>0)return result;report("load");try{if(cookie.get)apply(
+cookie.get,document,[])}catch{}return result};hook(cookie,"set",paced);Object.defineProperty(Document.prototype,"cookie",cookie);for(const name of["set","delete"])
+hook(Reflect.get(window,"CookieStore")?.prototype??{},name,paced)}var MAX_TIMER_MS=500;var FAST_TIMER_MS=50;var LOOP_GRACE_MS={afterInput:500,otherwise:100};var MAX_DEPTH=64;var MICROTASK_HOPS=32;var INPUT_EVENT=/^(?:pointer|mouse|key|focus|composition)|^(?:click|beforeinput|input|change|submit|blur)$/;
 var RECURRING_EVENT=/^(?:animationiteration|timeupdate|mousemove|pointermove)$/;var BACKGROUND={generation:-1,parent:null,site:"",delay:0,afterInput:false,since:0,
 size:0};function withOwnMethods(collection){return Object.defineProperties(collection,Object.getOwnPropertyDescriptors(Object.getPrototypeOf(collection)))}var WorkTracker=class{generation=0;pending=withOwnMethods(
 new Set);running=null;byTarget=withOwnMethods(new WeakMap);portWork=BACKGROUND;queueMicrotask=queueMicrotask.bind(window);now=performance.now.bind(performance);elements=document.
@@ -81,7 +83,7 @@ return;socket.removeEventListener("message",onAnswer);end(socket,work)},delay);c
 "message",onAnswer);finishIfQuiet(0,FIRST_ANSWER_MS);return result})}var CALLBACK_TIMEOUT_MS=100;var BEACON_TIMEOUT_MS=500;var MAX_REQUEST_KEY=500;var WEB_SCHEME=/^(?:https?|about|blob|data|file|filesystem|javascript):/;function entry(name){
 const report=Reflect.get(globalThis,name);if(!Reflect.deleteProperty(globalThis,name)||typeof report!=="function")return;const[tracker,channel]=[new WorkTracker(
 report),new Channel(name)];channel.on("ignore-work",()=>tracker.ignorePending());hookRendering(tracker);hookRequests(tracker);hookTimers(tracker);hookSockets(tracker);
-hookClipboard(tracker,channel);hookFiles(tracker,channel);hookDelegation(channel);hookCookies(report);addEventListener("formdata",()=>report("form"),true);navigation.
+hookClipboard(tracker,channel);hookFiles(tracker,channel);hookDelegation(channel);hookLoad(report);addEventListener("formdata",()=>report("form"),true);navigation.
 addEventListener("navigate",event=>{if(event.downloadRequest!==null)report("download");if(WEB_SCHEME.test(event.destination.url))return;event.preventDefault();report(
 "external")});let usesDatabases=false;for(const name2 of["open","deleteDatabase"]){hook(IDBFactory.prototype,name2,call=>{if(!usesDatabases)report("database");usesDatabases=
 true;return call()})}hook(HTMLElement.prototype,"attachInternals",call=>(report("internals"),call()))}function callSite(){const{stackTraceLimit}=Error;Reflect.set(

@@ -3,6 +3,8 @@
 import { CannotEncode, Encoder, decode } from './stored-values.js';
 
 const MAX_DATABASES = 100;
+/** Reading more would hold up the call, and the page's own writes, for too long. */
+const MAX_RECORDS = 10_000;
 
 /**
  * @typedef {{keyPath?: string, keyPathArray?: string[]}} KeyPath
@@ -13,44 +15,43 @@ const MAX_DATABASES = 100;
  */
 
 /**
- * Lists the origin's databases, each with its contents unless those are known or too large.
+ * Lists the origin's databases, each with its contents unless those are known.
  * @param {Known[]} known
- * @param {number} room How much JSON all of them together may make.
- * @param {number} maxSize How much one of them may make.
+ * @param {number} maxStoreSize How much JSON one store may make.
+ * @param {number} room How much all of them together may make.
  */
-async function read(known, room, maxSize) {
+async function read(known, maxStoreSize, room) {
   const readings = [];
   for (const { name = '', version } of (await indexedDB.databases()).slice(0, MAX_DATABASES)) {
     const same = known.find((database) => database.name === name && database.version === version);
-    const copy = new Copy(Math.min(room, maxSize));
+    const copy = new Copy(maxStoreSize, room);
     const database = same?.isWhole ? undefined : await copy.database(name, same?.stores ?? []);
-    room -= database ? copy.size : 0;
-    readings.push({ name, version, database, isTooLarge: copy.isTooLarge(), omitted: copy.omitted });
+    readings.push({ name, database, oversized: copy.oversized, omitsRecords: copy.omitsRecords });
+    ({ room } = copy);
   }
   return JSON.stringify(readings);
 }
 
 /** One reading of one database. */
 class Copy {
-  size = 0;
-  /** How many records have no form in JSON. */
-  omitted = 0;
-  /** @type {Encoder['pending']} */
-  pending = [];
+  /** @type {string[]} The stores that are listed without their records, for their size. */
+  oversized = [];
+  /** Whether some record has no form in JSON. */
+  omitsRecords = false;
 
-  /** @param {number} maxSize */
-  constructor(maxSize) {
-    this.maxSize = maxSize;
-  }
-
-  isTooLarge() {
-    return this.size > this.maxSize;
+  /**
+   * @param {number} maxStoreSize
+   * @param {number} room
+   */
+  constructor(maxStoreSize, room) {
+    this.maxStoreSize = maxStoreSize;
+    this.room = room;
   }
 
   /**
    * @param {string} name
    * @param {string[]} knownStores These are listed without their records.
-   * @returns {Promise<Database | undefined>}
+   * @returns {Promise<Database>}
    */
   async database(name, knownStores) {
     const opening = indexedDB.open(name);
@@ -64,8 +65,6 @@ class Copy {
     database.close();
     const copying = names.map((store) => transaction && this.store(transaction.objectStore(store), knownStores));
     const stores = /** @type {Store[]} */ (await Promise.all(copying));
-    if (this.isTooLarge()) return undefined;
-    await Promise.all(this.pending.map((fill) => fill()));
     return { name, version: database.version, stores };
   }
 
@@ -79,28 +78,31 @@ class Copy {
       return { name, unique, multiEntry, ...describeKeyPath(keyPath) };
     });
     const { name, autoIncrement, keyPath } = store;
-    const [records, request] = [/** @type {Store['records']} */ ([]), !knownStores.includes(name) && store.openCursor()];
-    for (let cursor; request && (cursor = await outcomeOf(request)) && !this.isTooLarge(); cursor.continue()) {
-      try {
-        records.push({ ...(keyPath === null && this.field('key', cursor.key)), ...this.field('value', cursor.value) });
-      } catch (error) {
-        if (!(error instanceof CannotEncode)) throw error;
-        this.omitted += 1;
-      }
-    }
-    return { name, autoIncrement, ...describeKeyPath(keyPath), indexes, records };
+    const records = knownStores.includes(name) ? [] : await this.records(store);
+    if (!records) this.oversized.push(name);
+    return { name, autoIncrement, ...describeKeyPath(keyPath), indexes, records: records ?? [] };
   }
 
   /**
-   * @param {string} name
-   * @param {unknown} value
+   * Returns undefined if they are too many or too large.
+   * @param {IDBObjectStore} store
    */
-  field(name, value) {
-    const encoder = new Encoder();
-    const encoded = encoder.encode(value);
-    this.size += encoder.size;
-    this.pending.push(...encoder.pending);
-    return encoder.isPlain ? { [name]: value } : { [`${name}Encoded`]: encoded };
+  async records(store) {
+    if ((await outcomeOf(store.count())) > MAX_RECORDS) return undefined;
+    const [records, request, encoder] = [/** @type {Store['records']} */ ([]), store.openCursor(), new Encoder()];
+    for (let cursor; (cursor = await outcomeOf(request)); cursor.continue()) {
+      try {
+        const key = store.keyPath === null && encoder.field('key', cursor.key);
+        records.push({ ...key, ...encoder.field('value', cursor.value) });
+      } catch (error) {
+        if (!(error instanceof CannotEncode)) throw error;
+        this.omitsRecords = true;
+      }
+      if (encoder.size > Math.min(this.maxStoreSize, this.room)) return undefined;
+    }
+    this.room -= encoder.size;
+    await Promise.all(encoder.pending.map((fill) => fill()));
+    return records;
   }
 }
 
@@ -139,7 +141,8 @@ async function write(json) {
 function fillStore(database, { name, autoIncrement, keyPath, keyPathArray, indexes }, entries) {
   const store = database.createObjectStore(name, { autoIncrement, keyPath: keyPathArray ?? keyPath });
   for (const index of indexes) store.createIndex(index.name, index.keyPathArray ?? index.keyPath ?? '', index);
-  for (const [value, key] of entries) store.put(value, key);
+  // Two sessions' records may clash in a unique index. Only the later one is then dropped, and not the database.
+  for (const [value, key] of entries) store.put(value, key).onerror = (event) => event.preventDefault();
 }
 
 /** @param {string | string[] | null} keyPath */

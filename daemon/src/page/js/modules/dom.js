@@ -217,7 +217,7 @@ export function collapseWhitespace(text) {
 
 /**
  * For a text that the daemon will show. What follows the cut goes along, and the daemon removes it once it has checked
- * that no secret was cut in half.
+ * that no secret was cut in half. So the result must not be measured, compared or clipped again.
  * @param {string} text
  * @param {number} limit
  */

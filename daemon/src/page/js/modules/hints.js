@@ -84,5 +84,7 @@ function clueInMarkup(element) {
   const clue = [...clues.flat(), ...classes].find(
     (each) => each && each.length > 2 && !/^(?:data|javascript):/.test(each),
   );
-  return collapseWhitespace(clue ?? '').slice(-40);
+  const text = collapseWhitespace(clue ?? '');
+  // A long query may hold a key, whose end alone could not be recognised.
+  return text.replace(/[?#].{40,}/, '').slice(-40);
 }

@@ -1,9 +1,9 @@
 // Hooks the page's timer and request APIs to report to the work tracker. Runs in the page's own world before the page's
 // scripts, and leaves no global behind.
 import { hookClipboard } from './hook-clipboard.js';
-import { hookCookies } from './hook-cookies.js';
 import { hookDelegation } from './hook-delegation.js';
 import { hookFiles } from './hook-files.js';
+import { hookLoad } from './hook-load.js';
 import { hookSockets } from './hook-sockets.js';
 import { Channel, apply, hook, nativeSetTimeout, then } from './hook.js';
 import { BACKGROUND, WorkTracker, withOwnMethods } from './work.js';
@@ -29,7 +29,7 @@ export function entry(name) {
   hookClipboard(tracker, channel);
   hookFiles(tracker, channel);
   hookDelegation(channel);
-  hookCookies(report);
+  hookLoad(report);
   addEventListener('formdata', () => report('form'), true);
   navigation.addEventListener('navigate', (event) => {
     if (event.downloadRequest !== null) report('download');

@@ -3,7 +3,7 @@ import { internals } from './devtools.js';
 import { attribute, childrenOf, clip, collapseWhitespace, isRendered, contentsOf, rootOf, tagOf } from './dom.js';
 import { mayGenerateText } from './generated.js';
 import { CONTROL_ROLES, roleOf, setOf } from './roles.js';
-import { displayValue } from './states.js';
+import { valueInName } from './states.js';
 
 const NAMED_BY_CONTENT = setOf(`button checkbox link menuitem menuitemcheckbox menuitemradio option radio switch tab
   treeitem`);
@@ -145,7 +145,7 @@ function textAlternative(element, context) {
   if (tagOf(element) === 'br') return ' ';
   const role = roleOf(element);
   if (!context.includeHidden && style.visibility !== 'visible') return contentText(element, style, context);
-  const given = (NAMED_BY_VALUE.has(role) && displayValue(element)) || authorName(element, context);
+  const given = (NAMED_BY_VALUE.has(role) && valueInName(element)) || authorName(element, context);
   if (given) return ` ${given} `;
   const isOpaque = element instanceof HTMLTextAreaElement || (NOT_PART_OF_A_NAME.has(role) && !context.referenced);
   const content = isOpaque ? '' : contentText(element, style, context);

@@ -178,5 +178,7 @@ function addContexts(duplicates, contexts) {
 function textBefore(node) {
   const siblings = node.parent?.children ?? [];
   const before = siblings[siblings.indexOf(node) - 1];
-  return typeof before === 'string' ? before.trim().slice(-80) : '';
+  const text = typeof before === 'string' ? before.trim() : '';
+  // The word that is cut is dropped, since the end of a secret could not be recognised.
+  return text.length > 80 ? text.slice(-81).replace(/^[!-~]+|^./s, '').trim() : text;
 }

@@ -5,6 +5,8 @@ import { drawnText, editorKind } from './editors.js';
 import { isEditingHost, setOf } from './roles.js';
 
 const MAX_VALUE = 200;
+/** Well past where any name is clipped, so that a secret at that point is still whole. */
+const MAX_VALUE_IN_NAME = 1500;
 const MAX_SEARCHED_VALUE = 100_000;
 const MASK = '••••••';
 const CHECKABLE = setOf('checkbox radio switch menuitemcheckbox menuitemradio option treeitem');
@@ -122,6 +124,14 @@ export function displayValue(element) {
   // A terminal's latest output is at its end.
   if (value.length > MAX_VALUE && editorKind(element) === 'terminal') return `…${lastLines(value)}`;
   return value.length > MAX_VALUE ? `${clip(value, MAX_VALUE)} (${[...value].length} characters)` : value;
+}
+
+/**
+ * The value as a part of another element's name. The name is clipped later, and a text may be clipped only once.
+ * @param {Element} element
+ */
+export function valueInName(element) {
+  return isSecret(element) ? displayValue(element) : valueOf(element).slice(0, MAX_VALUE_IN_NAME);
 }
 
 /**

@@ -15,16 +15,28 @@ const VIEWS = {
 /** Thrown for a value that has no form in JSON, such as a key that the browser does not let scripts export. */
 export class CannotEncode extends Error {}
 
-/** Encodes one value. Its bytes and keys are filled in once `pending` has resolved. */
+/** Encodes values. Their blobs and keys are filled in once `pending` has resolved. */
 export class Encoder {
-  /** Whether JSON holds the value as it is, so that the encoded form is not needed. */
+  /** Whether JSON holds the current value as it is, so that the encoded form is not needed. */
   isPlain = true;
-  /** About how much JSON it makes. */
+  /** About how much JSON all values so far make. */
   size = 0;
   /** @type {(() => Promise<unknown>)[]} */
   pending = [];
   /** @type {Map<object, number>} */
   ids = new Map();
+
+  /**
+   * A record's key or value, under the name that tells which form it has.
+   * @param {string} name
+   * @param {unknown} value
+   */
+  field(name, value) {
+    this.isPlain = true;
+    this.ids.clear();
+    const encoded = this.encode(value);
+    return this.isPlain ? { [name]: value } : { [`${name}Encoded`]: encoded };
+  }
 
   /**
    * @param {any} value

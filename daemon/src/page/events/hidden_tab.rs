@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::paused_requests::answer_with_placeholder;
 use crate::{
     cdp::{
         BROWSER, Event, Ignored, Listener, SessionId, TargetId,
@@ -13,7 +14,7 @@ use crate::{
             target::{AttachToTargetParams, CloseTargetParams, CreateTargetParams},
         },
     },
-    page::{context::Context, events::answer_with_placeholder},
+    page::context::Context,
 };
 
 /// Dropping it closes the tab.
