@@ -68,7 +68,12 @@ fn run(detach: bool) -> anyhow::Result<()> {
         unsafe { close_fds::close_open_fds(3, &[]) };
     }
     allow_many_files();
-    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
+    // Each thread's cache in the allocator keeps scattered pages from being returned, so spare threads end soon.
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .worker_threads(2)
+        .thread_keep_alive(Duration::from_secs(1))
+        .enable_all()
+        .build()?;
     let outcome = runtime.block_on(lifecycle::run(detach));
     // This drops every task, and with them the guards that kill the browsers after a panic.
     runtime.shutdown_timeout(Duration::from_millis(200));

@@ -116,6 +116,19 @@ fn the_filter_serves_only_its_browser_and_exists_only_while_a_rule_needs_it() {
 }
 
 #[test]
+fn the_filter_knows_an_unprivileged_browser_that_a_wrapper_script_started() {
+    let (home, site) = (Home::unprivileged(), Site::start());
+    let wrapper = home.script("wrapper", &format!("{} \"$@\"", browsers::full_browser()));
+    home.write(
+        "config.yaml",
+        &format!("browser: {{executable_path: {wrapper}}}\nnetwork: {{resolve_others: false}}\n{BLOCKLIST}"),
+    );
+    let agent = home.start().agent("one");
+    agent.open(&site.page("/", "Hello"));
+    assert!(proxy_port(&agent).is_some());
+}
+
+#[test]
 fn an_allowed_web_socket_still_goes_through_the_users_own_proxy() {
     let site = Site::start();
     site.page("/", "Hello");

@@ -17,7 +17,7 @@ pub(crate) use lenient;
 
 lenient! {
     /// `Target.attachedToTarget` and `Target.detachedFromTarget`.
-    Attachment { session_id: SessionId, target_info: TargetInfo, waiting_for_debugger: bool }
+    Attachment { session_id: SessionId, target_info: TargetInfo }
     TargetInfo {
         target_id: TargetId,
         r#type: String,

@@ -53,8 +53,8 @@ impl Redactor {
     fn without_cut_secret<'a>(&self, kept: &'a str, remainder: &str) -> &'a str {
         let before = &kept[kept.ceil_char_boundary(kept.len().saturating_sub(MAX_SECRET_BYTES))..];
         let around = [before, &remainder[..remainder.floor_char_boundary(MAX_SECRET_BYTES)]].concat();
-        // The text may be inside JSON. There `\n` would hide where a token begins, and a backslash at the end would escape
-        // the ellipsis.
+        // The text may be inside JSON. There `\n` would hide where a token begins, and a backslash at the end would
+        // escape the ellipsis.
         let spaced = around.replace("\\n", "  ").replace("\\t", "  ");
         match [around, spaced].iter().find_map(|text| self.start_of_secret_across(text, before.len())) {
             Some(start) => kept[..kept.len() - before.len() + start].trim_end_matches('\\'),

@@ -74,8 +74,8 @@ impl Database {
         self.stores.iter().find(|store| store.name() == name)
     }
 
-    /// Applies the difference between `before` and `after` record by record. If the stores differ from ours, that cannot
-    /// be done, and `after` replaces this database unless another session has upgraded it further.
+    /// Applies the difference between `before` and `after` record by record. If their stores are not ours, `after`
+    /// replaces this database instead, unless another session has upgraded it further.
     pub(super) fn apply(&mut self, before: Option<&Self>, after: &Self) {
         let has_schema_of = |store: &Store| self.store(store.name()).is_some_and(|own| own.schema == store.schema);
         if self.version == after.version && after.stores.iter().all(has_schema_of) {

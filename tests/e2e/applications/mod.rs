@@ -2,6 +2,7 @@
 //! `eval` only asks the application for its own state afterwards.
 
 mod editors;
+mod logins;
 mod servers;
 mod widgets;
 

@@ -1,5 +1,5 @@
 //! A SOCKS5 proxy on loopback, through which one of our browsers makes its connections while the address policy has
-//! rules that intercepting requests cannot enforce. It sees WebSockets too, and dials the very addresses that it checked.
+//! rules that intercepting requests cannot enforce. It sees WebSockets too, and dials only addresses that it checked.
 
 mod dial;
 mod owner;

@@ -1,6 +1,9 @@
 //! Opening, replacing and closing a context's tabs.
 
+use std::time::Duration;
+
 use hermes_proto::{Code, Failure};
+use tokio::time::timeout;
 
 use super::{Context, Interrupt, Isolation};
 use crate::{
@@ -15,6 +18,7 @@ use crate::{
 
 /// How many new tabs may crash before answering, before we give up.
 const ATTEMPTS: usize = 3;
+const HELD_TAB_TIMEOUT: Duration = Duration::from_secs(2);
 
 lenient! { Created { target_id: TargetId } }
 
@@ -68,6 +72,8 @@ pub async fn create(context: &Context) -> Result<TabId, Interrupt> {
         let attach = AttachToTargetParams { flatten: Some(true), ..AttachToTargetParams::new(id.target()) };
         context.cdp().send::<Ignored>(&BROWSER, attach).await?;
     }
+    // It is in the model already, unless it was held back while a hidden tab was being created.
+    let _ = timeout(HELD_TAB_TIMEOUT, context.until(|state| state.tabs.get(&id).map(drop))).await;
     Ok(id)
 }
 

@@ -111,11 +111,7 @@ impl BrowserContexts {
     fn apply(self: Arc<Self>, event: &Event) -> Option<()> {
         let owner = match event.method {
             "Target.attachedToTarget" => {
-                let Attachment { session_id, target_info, waiting_for_debugger } = event.params()?;
-                // This is a hidden tab of ours, which has its own listener.
-                if target_info.r#type == "other" && !waiting_for_debugger {
-                    return None;
-                }
+                let Attachment { session_id, target_info } = event.params()?;
                 // A target with a subtype, such as a prerendered page, is not a tab that the agent can be in.
                 let owner = self.owner_of_tab(&target_info).filter(|_| target_info.subtype.is_none());
                 if owner.is_none() {

@@ -33,7 +33,16 @@ const NO_WEBRTC: &str = "delete globalThis.RTCPeerConnection; delete globalThis.
 
 /// The target is set up before it enters the model, so that no call's command can overtake the set-up commands.
 pub fn attached(context: &Arc<Context>, parent: &SessionId, attachment: Attachment) {
-    let Attachment { session_id: session, target_info: info, .. } = attachment;
+    let unheld = context.subscriptions(|subscriptions| match &mut subscriptions.held_tabs {
+        // A hidden tab has a listener of its own.
+        _ if subscriptions.hidden_tab.as_ref() == Some(&attachment.target_info.target_id) => None,
+        Some(held) if attachment.target_info.r#type == "page" => {
+            held.push(attachment);
+            None
+        }
+        _ => Some(attachment),
+    });
+    let Some(Attachment { session_id: session, target_info: info }) = unheld else { return };
     let (cdp, frame) = (context.cdp(), FrameId::new(info.target_id.as_ref()));
     match info.r#type.as_str() {
         "page" if refuse_popup(context, &info) => {

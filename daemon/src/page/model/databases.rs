@@ -18,7 +18,7 @@ const MAX_BYTES: usize = 8 << 20;
 const MAX_ORIGINS: usize = 200;
 /// Past this number of changed stores, the whole origin is read again.
 const MAX_CHANGED_STORES: usize = 200;
-/// An origin that could not be read is left alone for this long unless it changes, so that it does not delay every call.
+/// An origin that could not be read waits this long, unless it changes, so that it does not delay every call.
 const RETRY_DELAY: Duration = Duration::from_secs(10);
 
 #[derive(Default)]
@@ -95,7 +95,7 @@ impl DatabaseMirror {
         due.map(|(origin, _)| origin.clone()).collect()
     }
 
-    /// Returns what has changed, and the arguments for `read` in `databases.js`. From now on the origin counts as fresh.
+    /// Returns what has changed, and the arguments for `read` in `databases.js`. The origin now counts as fresh.
     pub fn begin_reading(&mut self, origin: &str) -> (Staleness, Value) {
         let mut stale = self.stale.remove(origin).unwrap_or_default();
         // An oversized store is not tried again at each change.

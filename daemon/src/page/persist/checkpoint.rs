@@ -163,8 +163,8 @@ impl CheckpointWriter {
         self.file.status.with(|status| status.written.as_ref() == Some(revision))
     }
 
-    /// Replaces the file atomically. It is not flushed to the disk: that would slow every call, and only a power failure
-    /// needs it. Of several failures in a row, only the first is returned.
+    /// Replaces the file atomically. It is not flushed to the disk: that would slow every call, and only a power
+    /// failure needs it. Of several failures in a row, only the first is returned.
     pub(super) fn write(
         &self,
         revision: Revision,

@@ -1,4 +1,4 @@
-//! Bringing a session back after its tab, its browser or the daemon has ended. Nothing that the agent did is done again.
+//! Bringing a session back after its tab, browser or daemon has ended. Nothing that the agent did is done again.
 
 use hermes_proto::{Code, Failure};
 
@@ -14,8 +14,8 @@ use crate::{
     policy::{PageUrl, web_url},
 };
 
-const NOT_SENT_AGAIN: &str = "<title>Not sent again</title><h1>This page was the answer to a form. It was lost in a crash or a restart, \
-    and the form has not been sent again.</h1>";
+const NOT_SENT_AGAIN: &str = "<title>Not sent again</title><h1>This page was the answer to a form. It was lost in a \
+    crash or a restart, and the form has not been sent again.</h1>";
 const NOT_OPENED_AGAIN: &str =
     "<title>Not opened again</title><h1>This page keeps crashing, so it has not been opened again.</h1>";
 

@@ -55,8 +55,8 @@ pub async fn seed(page: &Page, mut stored: Stored) -> Result<Vec<String>, Interr
     Ok(missing)
 }
 
-/// Gives the current tab, which is new, the session storage of the lost tab whose number it has. Returns a description of
-/// each thing that could not be put in.
+/// Gives the current tab, which is new, the session storage of the lost tab whose number it has. Returns a
+/// description of each thing that could not be put in.
 pub async fn seed_tab(page: &Page) -> Result<Vec<String>, Interrupt> {
     let (tab, mut missing) = (page.tab()?.number(), Vec::new());
     let areas: Vec<(String, Items)> = page.read(|state| {

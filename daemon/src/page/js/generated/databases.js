@@ -23,10 +23,10 @@ id,list);for(const item of json.a??json.s){if(list instanceof Set)list.add(await
 json){const table="o"in json?{}:new Map;seen.set(json.id,table);for(const{k,v}of json.o??json.m){const[key,value]=[await inner(k),await inner(v)];if(table instanceof
 Map)table.set(key,value);else Object.defineProperty(table,key,{value,enumerable:true})}return table}if("ref"in json)return seen.get(json.ref);if("v"in json)return json.
 v==="-0"?-0:CONSTANTS.get(json.v);if("utf16"in json)return json.utf16.map(unit=>String.fromCharCode(unit)).join("");if("bi"in json)return BigInt(json.bi);if("d"in
-json)return new Date(json.d);if("r"in json)return new RegExp(await inner(json.r.p),json.r.f);if("e"in json)return Object.assign(new Error(await inner(json.e.m)),
-{name:json.e.n,stack:await inner(json.e.s)});if("ab"in json)return fromBase64(json.ab.b);if("ta"in json)return new(Reflect.get(globalThis,VIEWS[json.ta.k]))(fromBase64(
-json.ta.b));if("blob"in json){const{b,name,...options}=json.blob;return name===void 0?new Blob([fromBase64(b)],options):new File([fromBase64(b)],await inner(name),
-options)}const{jwk,algorithm,usages}=json.cryptoKey;return crypto.subtle.importKey("jwk",jwk,algorithm,true,usages)}function isText(string){return!/\p{Surrogate}/u.
+json)return new Date(json.d);if("r"in json)return new RegExp(await inner(json.r.p),json.r.f);if("e"in json){return Object.assign(new Error(await inner(json.e.m)),
+{name:json.e.n,stack:await inner(json.e.s)})}if("ab"in json)return fromBase64(json.ab.b);if("ta"in json)return new(Reflect.get(globalThis,VIEWS[json.ta.k]))(fromBase64(
+json.ta.b));if("blob"in json){const{b,name,...options}=json.blob;const parts=[fromBase64(b)];return name===void 0?new Blob(parts,options):new File(parts,await inner(
+name),options)}const{jwk,algorithm,usages}=json.cryptoKey;return crypto.subtle.importKey("jwk",jwk,algorithm,true,usages)}function isText(string){return!/\p{Surrogate}/u.
 test(string)}function toBase64(bytes){let binary="";for(let at=0;at<bytes.length;at+=BASE64_CHUNK){binary+=String.fromCharCode(...bytes.subarray(at,at+BASE64_CHUNK))}
 return btoa(binary)}function fromBase64(text){return Uint8Array.from(atob(text),character=>character.charCodeAt(0)).buffer}var MAX_DATABASES=100;var MAX_RECORDS=1e4;async function read(known,maxStoreSize,room){const readings=[];for(const{name="",version}of(await indexedDB.databases()).
 slice(0,MAX_DATABASES)){const same=known.find(database2=>database2.name===name&&database2.version===version);const copy=new Copy(maxStoreSize,room);const database=same?.

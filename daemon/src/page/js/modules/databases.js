@@ -9,9 +9,10 @@ const MAX_RECORDS = 10_000;
 /**
  * @typedef {{keyPath?: string, keyPathArray?: string[]}} KeyPath
  * @typedef {KeyPath & {name: string, unique: boolean, multiEntry: boolean}} Index
- * @typedef {KeyPath & {name: string, autoIncrement: boolean, indexes: Index[], records: Record<string, unknown>[]}} Store
+ * @typedef {Record<string, unknown>} Entry
+ * @typedef {KeyPath & {name: string, autoIncrement: boolean, indexes: Index[], records: Entry[]}} Store
  * @typedef {{name: string, version: number, stores: Store[]}} Database
- * @typedef {{name: string, version: number, stores: string[], isWhole: boolean}} Known What the daemon need not be sent.
+ * @typedef {{name: string, version: number, stores: string[], isWhole: boolean}} Known What the daemon has already.
  */
 
 /**
@@ -89,7 +90,7 @@ class Copy {
    */
   async records(store) {
     if ((await outcomeOf(store.count())) > MAX_RECORDS) return undefined;
-    const [records, request, encoder] = [/** @type {Store['records']} */ ([]), store.openCursor(), new Encoder()];
+    const [records, request, encoder] = [/** @type {Entry[]} */ ([]), store.openCursor(), new Encoder()];
     for (let cursor; (cursor = await outcomeOf(request)); cursor.continue()) {
       try {
         const key = store.keyPath === null && encoder.field('key', cursor.key);
@@ -112,7 +113,7 @@ class Copy {
  */
 async function write(json) {
   const { name, version, stores } = /** @type {Database} */ (JSON.parse(json));
-  const field = (/** @type {Store['records'][0]} */ record, /** @type {string} */ part) =>
+  const field = (/** @type {Entry} */ record, /** @type {string} */ part) =>
     `${part}Encoded` in record ? decode(record[`${part}Encoded`]) : record[part];
   const entriesOf = (/** @type {Store} */ { records }) =>
     Promise.all(records.map(async (record) => [await field(record, 'value'), await field(record, 'key')]));

@@ -137,12 +137,15 @@ export async function decode(json, seen = new Map()) {
   if ('bi' in json) return BigInt(json.bi);
   if ('d' in json) return new Date(json.d);
   if ('r' in json) return new RegExp(await inner(json.r.p), json.r.f);
-  if ('e' in json) return Object.assign(new Error(await inner(json.e.m)), { name: json.e.n, stack: await inner(json.e.s) });
+  if ('e' in json) {
+    return Object.assign(new Error(await inner(json.e.m)), { name: json.e.n, stack: await inner(json.e.s) });
+  }
   if ('ab' in json) return fromBase64(json.ab.b);
   if ('ta' in json) return new (Reflect.get(globalThis, VIEWS[json.ta.k]))(fromBase64(json.ta.b));
   if ('blob' in json) {
     const { b, name, ...options } = json.blob;
-    return name === undefined ? new Blob([fromBase64(b)], options) : new File([fromBase64(b)], await inner(name), options);
+    const parts = [fromBase64(b)];
+    return name === undefined ? new Blob(parts, options) : new File(parts, await inner(name), options);
   }
   const { jwk, algorithm, usages } = json.cryptoKey;
   return crypto.subtle.importKey('jwk', jwk, algorithm, true, usages);
