@@ -31,7 +31,7 @@ GUESTBOOK = """<!doctype html><meta charset=utf-8><title>Guestbook</title>
 }</script>"""
 
 ONE_PIXEL_GIF = bytes.fromhex("47494638396101000100800000000000ffffff2c00000000010001000002024401003b")
-GALLERY = """<!doctype html><body><script>
+GALLERY = """<!doctype html><body><h1>Gallery</h1><script>
 for (let count = 0; count < 60; count++) document.write(`<img src="dot.gif?${Math.random()}">`);
 </script>"""
 

@@ -20,6 +20,31 @@ fn a_version_1_profile_opens_whole() {
 }
 
 #[test]
+fn a_version_1_checkpoint_opens_whole() {
+    let (agent, site) = open("Hello");
+    let home = agent.daemon.home().clone();
+    drop(agent);
+    let checkpoint = include_str!("../fixtures/released/checkpoint-1.json")
+        .replace("SOCKET", home.socket().to_str().unwrap())
+        .replace("ORIGIN", &site.url(""));
+    for (folder, text) in [("sessions", checkpoint.as_str()), ("refs", r#"{"version":1,"refs":70,"dialogs":0}"#)] {
+        let name = home.path("hermesd/sessions").read_dir().unwrap().next().unwrap().unwrap().file_name();
+        std::fs::create_dir_all(home.path("hermesd").join(folder)).unwrap();
+        std::fs::write(home.path("hermesd").join(folder).join(name), text).unwrap();
+    }
+    site.page("/", "<button>Go</button>");
+    let agent = home.start().agent("one");
+    let seen = agent.ok("snapshot", json!({}));
+    assert_has(&seen["snapshot"], "e71");
+    assert_has(&seen["notes"], "report.csv");
+    let token = "await new Promise((done) => indexedDB.open('auth').onsuccess = ({target}) => \
+        target.result.transaction('s').objectStore('s').get('token').onsuccess = ({target}) => done(String(target.result)))";
+    let held = agent.eval(&format!("[document.cookie, localStorage.draft, sessionStorage.step, {token}]"));
+    assert_eq!(held, json!(["login=ann", "Grüße", "2", "7"]));
+    assert_has(&agent.ok("tabs", json!({"action": "switch", "tab": 1}))["snapshot"], "not been sent again");
+}
+
+#[test]
 fn a_session_in_a_version_1_cloud_ledger_is_released() {
     let (home, api) = (Home::new(""), Site::start());
     api.route("/v1/sessions/left-over", [Reply::json(200, json!({}))]);
