@@ -23,8 +23,8 @@ FLOODS = {
     "Local storage": "times(500, (i) => localStorage[i] = n++)",
     "Local storage, 1 MB values": "localStorage.big = String(n++).repeat(2e5).slice(0, 1e6)",
     "Session storage": "times(500, (i) => sessionStorage.setItem(i, n++))",
-    "IndexedDB": "Object.assign(window.o ??= indexedDB.open('d'), {onupgradeneeded: () => o.result.createObjectStore('s'),"
-    "onsuccess: () => window.db = o.result});"
+    "IndexedDB": "Object.assign(window.o ??= indexedDB.open('d'), {"
+    "onupgradeneeded: () => o.result.createObjectStore('s'), onsuccess: () => window.db = o.result});"
     "window.db && times(500, (i) => db.transaction('s', 'readwrite').objectStore('s').put(n++, i))",
     "Console": "times(500, () => console.log(n++, {n}))",
     "Console, 1 MB lines": "console.log('x'.repeat(1e6) + n++)",
