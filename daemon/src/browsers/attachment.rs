@@ -77,7 +77,7 @@ impl BrowserAttachment {
             (_, Some(lease)) => lease.release().await.err(),
             (Driver::Cdp(persisted), None) => {
                 let saved = match persisted.is_saved() {
-                    true => timeout(DISPOSE_TIMEOUT, persisted.save()).await.unwrap_or(Ok(())),
+                    true => timeout(DISPOSE_TIMEOUT, persisted.save_at_close()).await.unwrap_or(Ok(())),
                     false => Ok(()),
                 };
                 let _ = timeout(DISPOSE_TIMEOUT, persisted.context().dispose()).await;

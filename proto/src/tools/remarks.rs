@@ -9,7 +9,7 @@ use crate::text::{inert, quoted};
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Remarks {
-    /// The session has come back from a crash of its browser or tab, and its earlier refs are void.
+    /// The session has come back in a new tab or browser, as after a crash or a restart, and its earlier refs are void.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub recovered: bool,
     /// The page is usable, but work was still under way when the wait ended.

@@ -33,6 +33,8 @@ use crate::{
 const PING_AFTER: Duration = Duration::from_secs(1);
 /// A renderer that does not answer the ping within this time counts as frozen.
 const FREEZE_TIMEOUT: Duration = Duration::from_secs(5);
+/// A browser that takes longer than this to answer may be what holds the ping up.
+const BROWSER_TIMEOUT: Duration = Duration::from_secs(2);
 
 pub struct Page {
     pub(in crate::page) context: Arc<Context>,
@@ -209,6 +211,10 @@ impl Page {
         self.post(session, TerminateExecutionParams {});
     }
 
+    async fn is_browser_prompt(&self) -> bool {
+        self.context.cdp().send::<Ignored>(&BROWSER, GetVersionParams {}).within(BROWSER_TIMEOUT).await.is_ok()
+    }
+
     /// Resolves if the renderer stops answering pings.
     async fn frozen(&self, session: &SessionId) {
         let is_navigating =
@@ -219,10 +225,9 @@ impl Page {
             tokio::select! {
                 biased;
                 () = self.context.until(is_navigating) => {}
-                answer = async { self.ping(session, FREEZE_TIMEOUT).await } => {
-                    if matches!(answer, Err(cdp::Error::Timeout)) {
-                        // If the whole browser hangs, this waits until it is killed, and the page is not blamed.
-                        let _ = self.send::<Ignored>(&BROWSER, GetVersionParams {}).await;
+                (answer, is_browser_prompt) = async { tokio::join!(self.ping(session, FREEZE_TIMEOUT).into_future(), self.is_browser_prompt()) } => {
+                    // If the whole browser is slow or hangs, the page is not blamed.
+                    if matches!(answer, Err(cdp::Error::Timeout)) && is_browser_prompt && self.is_browser_prompt().await {
                         return;
                     }
                 }

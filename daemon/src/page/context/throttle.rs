@@ -47,10 +47,14 @@ impl Drop for InUse {
     }
 }
 
+pub fn page_changed(context: &Context) {
+    lift(context, context.update_if(|state| state.load.page_changed()));
+}
+
 /// Counts `cost` of the browser's time against the context.
 pub fn charge(context: &Arc<Context>, source: &SessionId, cost: Duration) -> Option<()> {
     // A person who is using the window makes no calls.
-    (!context.capabilities().is_visible_to_user).then_some(())?;
+    (!context.capabilities().is_visible_to_user && !cost.is_zero()).then_some(())?;
     let has_busy_neighbour = context.browser().is_used_by_another(context.id()?);
     let restraint = context.update_if(|state| state.load.add(source, cost, has_busy_neighbour))?;
     context.note(NOTE);

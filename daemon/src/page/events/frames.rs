@@ -6,7 +6,7 @@ use crate::{
         events::{FrameChange, FrameNavigated},
     },
     page::{
-        context::Context,
+        context::{Context, throttle},
         model::{Commit, State},
     },
 };
@@ -23,6 +23,9 @@ pub fn committed(context: &Context, session: &SessionId, FrameNavigated { frame,
         frame_name: frame.name.unwrap_or_default(),
         is_from_back_forward_cache: r#type == "BackForwardCacheRestore",
     };
+    if frame.parent_id.is_none() {
+        throttle::page_changed(context);
+    }
     context.update(|state| state.commit_navigation(&frame.id, frame.parent_id, session, commit));
 }
 

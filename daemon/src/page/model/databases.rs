@@ -15,10 +15,13 @@ use crate::profiles::{Database, Databases};
 
 const MAX_STORE_BYTES: usize = 4 << 20;
 const MAX_BYTES: usize = 8 << 20;
+/// This much of each database is kept even past that limit, up to twice the limit, since a login is small.
+const SMALL_BYTES: usize = 64 << 10;
 const MAX_ORIGINS: usize = 200;
 /// Past this number of changed stores, the whole origin is read again.
 const MAX_CHANGED_STORES: usize = 200;
-/// An origin that could not be read waits this long, unless it changes, so that it does not delay every call.
+/// An origin that could not be read waits this long, so that it does not delay every call. After a first
+/// failure, a change ends the wait.
 const RETRY_DELAY: Duration = Duration::from_secs(10);
 
 #[derive(Default)]
@@ -38,6 +41,7 @@ pub struct Staleness {
     /// By the names of the database and the store.
     stores: BTreeSet<(String, String)>,
     retry_at: Option<Instant>,
+    failures: u32,
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -75,7 +79,7 @@ impl DatabaseMirror {
     pub fn changed(&mut self, origin: &str, store: Option<(String, String)>) {
         if self.origins.contains_key(origin) || self.origins.len().max(self.stale.len()) < MAX_ORIGINS {
             let stale = self.stale.entry(origin.into()).or_default();
-            stale.retry_at = None;
+            stale.retry_at.take_if(|_| stale.failures < 2);
             match store.filter(|_| stale.stores.len() < MAX_CHANGED_STORES) {
                 Some(store) => drop(stale.stores.insert(store)),
                 None => stale.everything = true,
@@ -88,6 +92,10 @@ impl DatabaseMirror {
         if self.origins.contains_key(origin) {
             self.stale.entry(origin.into()).or_default();
         }
+    }
+
+    pub fn retry_now(&mut self) {
+        self.stale.values_mut().for_each(|stale| stale.retry_at = None);
     }
 
     pub fn origins_to_read(&self) -> Vec<String> {
@@ -109,7 +117,7 @@ impl DatabaseMirror {
             json!({"name": database.name, "version": database.version, "stores": fresh, "isWhole": is_whole})
         });
         let known: Vec<Value> = copied.collect();
-        (stale, json!([known, MAX_STORE_BYTES, MAX_BYTES]))
+        (stale, json!([known, MAX_STORE_BYTES, SMALL_BYTES, MAX_BYTES]))
     }
 
     /// Returns a description of each gap that is new.
@@ -128,7 +136,8 @@ impl DatabaseMirror {
                 for store in database.stores.iter_mut().filter(|store| !stale.includes(&name, store.name())) {
                     old.and_then(|old| old.store(store.name())).inspect(|known| store.records = known.records.clone());
                 }
-                gaps.oversized.extend(database.shrink_to(MAX_BYTES.saturating_sub(bytes)));
+                let room = if bytes < 2 * MAX_BYTES { MAX_BYTES.saturating_sub(bytes).max(SMALL_BYTES) } else { 0 };
+                gaps.oversized.extend(database.shrink_to(room));
                 Arc::new(database)
             });
             if gaps != Gaps::default() {
@@ -146,9 +155,10 @@ impl DatabaseMirror {
     }
 
     /// Returns a description of what the copy may now lack.
-    pub fn fail_reading(&mut self, origin: &str) -> String {
-        let retry_at = Some(Instant::now() + RETRY_DELAY);
-        self.stale.insert(origin.into(), Staleness { everything: true, retry_at, ..Staleness::default() });
+    pub fn fail_reading(&mut self, origin: &str, Staleness { failures, .. }: Staleness) -> String {
+        let retry_at = (failures > 0 || !self.stale.contains_key(origin)).then(|| Instant::now() + RETRY_DELAY);
+        let stale = Staleness { everything: true, retry_at, failures: failures + 1, stores: BTreeSet::new() };
+        self.stale.insert(origin.into(), stale);
         describe_unread(origin)
     }
 
@@ -176,4 +186,19 @@ impl Gaps {
         let parts: Vec<String> = stores.chain(records).collect();
         format!("{} in the IndexedDB database {} of {origin}", parts.join(" and "), quoted(name))
     }
+}
+
+#[test]
+fn a_login_is_kept_when_caches_have_used_all_the_room() {
+    let mut mirror = DatabaseMirror::default();
+    let mut gaps_after_storing = |origin: &str, bytes: usize| {
+        let records = [json!({"key": 1, "value": "x".repeat(bytes)})];
+        let stores = [json!({"name": "s", "autoIncrement": false, "indexes": [], "records": records})];
+        let database = json!({"name": "d", "version": 1, "stores": stores});
+        let readings = json!([{"name": "d", "database": database, "oversized": [], "omitsRecords": false}]);
+        mirror.finish_reading(origin, &Staleness::default(), serde_json::from_value(readings).unwrap()).len()
+    };
+    assert_eq!(gaps_after_storing("https://cache.test", MAX_BYTES - 100), 0);
+    assert_eq!(gaps_after_storing("https://login.test", 2000), 0);
+    assert_eq!(gaps_after_storing("https://more.test", 2 * SMALL_BYTES), 1);
 }

@@ -78,13 +78,18 @@ impl Load {
         self.drained_at + self.backlog.saturating_sub(IDLE_LIMIT - MARGIN) * SHARE
     }
 
+    /// Whether a flood has gone on, far past the limit and until now.
     pub fn is_flooded_by(&self, source: &SessionId) -> bool {
-        self.last_source == *source && self.drained_at.elapsed() < FLOOD_GAP
+        self.backlog >= IDLE_LIMIT + MAX_EXCESS - MARGIN
+            && self.last_source == *source
+            && self.drained_at.elapsed() < FLOOD_GAP
     }
 
-    /// The next page is not held to account for the last one.
-    pub(super) fn page_changed(&mut self) {
-        self.has_flooded = false;
+    /// A page that a call opens is not held to account for the last one. Returns the restraint to lift, if any.
+    pub fn page_changed(&mut self) -> Option<Restraint> {
+        (self.users > 0).then_some(())?;
+        (self.has_flooded, self.backlog) = (false, Duration::ZERO);
+        self.restraint.take()
     }
 
     pub fn restraint(&self) -> Option<Restraint> {
@@ -114,20 +119,29 @@ impl Load {
 }
 
 #[cfg(test)]
-#[tokio::test(start_paused = true)]
-async fn only_a_flood_beside_a_busy_neighbour_is_restrained_and_a_call_is_never_paused() {
-    let (mut load, cost) = (Load::default(), Duration::from_millis(1));
-    for _ in 0..10_000 {
-        tokio::time::advance(cost * SHARE).await;
-        assert_eq!(load.add(&SessionId::default(), cost, true), None);
+mod tests {
+    use super::*;
+
+    #[tokio::test(start_paused = true)]
+    async fn only_a_flood_beside_a_busy_neighbour_is_restrained_and_a_call_is_never_paused() {
+        let (mut load, cost) = (Load::default(), Duration::from_millis(1));
+        for _ in 0..10_000 {
+            tokio::time::advance(cost * SHARE).await;
+            assert_eq!(load.add(&SessionId::default(), cost, true), None);
+        }
+        let flood = |load: &mut Load, has_neighbour| {
+            (0..10_000).filter_map(|_| load.add(&SessionId::default(), cost, has_neighbour)).collect()
+        };
+        assert_eq!(flood(&mut load, false), Vec::new());
+        let restraints: Vec<Restraint> = flood(&mut load, true);
+        assert!(matches!(restraints[..], [Restraint::Paused { .. }]));
+        assert_eq!(load.begin_use(), Some(restraints[0]));
+        assert_eq!(flood(&mut load, true), [Restraint::Slowed]);
+        assert_eq!((load.end_pause(restraints[0]), load.end_use()), (None, Some(Restraint::Slowed)));
+        assert_eq!((load.begin_use(), flood(&mut load, true)), (None, vec![Restraint::Slowed]));
+        assert_eq!(
+            (load.page_changed(), load.add(&SessionId::default(), IDLE_LIMIT * 2, true)),
+            (Some(Restraint::Slowed), None)
+        );
     }
-    let flood = |load: &mut Load, has_neighbour| {
-        (0..10_000).filter_map(|_| load.add(&SessionId::default(), cost, has_neighbour)).collect()
-    };
-    assert_eq!(flood(&mut load, false), Vec::new());
-    let restraints: Vec<Restraint> = flood(&mut load, true);
-    assert!(matches!(restraints[..], [Restraint::Paused { .. }]));
-    assert_eq!(load.begin_use(), Some(restraints[0]));
-    assert_eq!(flood(&mut load, true), [Restraint::Slowed]);
-    assert_eq!((load.end_pause(restraints[0]), load.end_use()), (None, Some(Restraint::Slowed)));
 }

@@ -175,7 +175,6 @@ impl State {
         self.frames.commit(frame, parent, session, commit);
         if let Some(origin) = self.tabs.with_main_frame(frame).and_then(|_| self.frames.document(frame)?.web_origin()) {
             self.storage.databases.may_have_been_cleared(&origin);
-            self.load.page_changed();
         }
         self.free_stale_refs();
     }
@@ -232,7 +231,8 @@ impl State {
         Some(tab.id().clone())
     }
 
-    pub fn inheritance(&self) -> Inheritance {
+    /// What a recovery would lose, beside what every recovery does.
+    pub fn describe_unsaved(&self) -> Vec<String> {
         let StorageMirror { local, session, databases, .. } = &self.storage;
         let no_room = |kind: &str, origins: Vec<&String>| {
             let others = if origins.len() > 1 { format!(" and {} more", origins.len() - 1) } else { String::new() };
@@ -243,11 +243,16 @@ impl State {
             no_room("session", session.left_out().iter().map(|(_, origin)| origin).collect()),
             self.downloads.running_names().map(|names| format!("the unfinished download {names}")),
         ];
+        missing.into_iter().flatten().chain(databases.describe_gaps().take(MAX_LISTED_GAPS)).collect()
+    }
+
+    pub fn inheritance(&self) -> Inheritance {
+        let StorageMirror { local, session, .. } = &self.storage;
         Inheritance {
             stored: self.storage.stored(),
             session_storage: session.all().clone().into_iter().collect(),
             left_out: local.left_out().clone(),
-            missing: missing.into_iter().flatten().chain(databases.describe_gaps().take(MAX_LISTED_GAPS)).collect(),
+            missing: self.describe_unsaved(),
             places: self.recovery.places().clone(),
             forms: self.forms.clone(),
         }

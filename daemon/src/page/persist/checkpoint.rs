@@ -59,9 +59,14 @@ struct Status {
     has_failed: bool,
 }
 
-/// Differs whenever the checkpoint would, and is cheap to compare: the version of the storage, the tabs' pages and the
-/// names of the running downloads.
-pub(super) type Revision = (u64, Places, Option<String>);
+/// Differs whenever the checkpoint would, and is cheap to compare.
+#[derive(PartialEq)]
+pub(super) struct Revision {
+    pub storage: u64,
+    pub places: Places,
+    pub missing: Vec<String>,
+    pub is_profile_current: bool,
+}
 
 /// One context's right to write the session's checkpoint.
 pub struct CheckpointWriter {

@@ -44,7 +44,7 @@ pub async fn refresh(context: &Arc<Context>, opens_tabs: bool) -> Vec<String> {
         let readings = timeout(READ_TIMEOUT, reading).await.ok().flatten();
         missing.extend(context.update(|state| match readings {
             Some(readings) => state.storage.databases.finish_reading(&origin, &stale, readings),
-            None => vec![state.storage.databases.fail_reading(&origin)],
+            None => vec![state.storage.databases.fail_reading(&origin, stale)],
         }));
     }
     missing

@@ -15,7 +15,7 @@ use tokio::{
 use tokio_util::task::AbortOnDropHandle;
 
 use super::{
-    checkpoint::{CheckpointWriter, LinkedProfile},
+    checkpoint::{CheckpointWriter, LinkedProfile, Revision},
     databases,
     profile_link::ProfileLink,
     reading, seeding,
@@ -148,6 +148,12 @@ impl PersistedContext {
         self.begin_save(true).await.unwrap_or_else(failed)
     }
 
+    /// As `save`, with one more try for any database that could not be read.
+    pub async fn save_at_close(self: &Arc<Self>) -> Result<(), Failure> {
+        self.context.update(|state| state.storage.databases.retry_now());
+        self.save().await
+    }
+
     /// Saves run one at a time in a task of their own, so a call that is cancelled leaves none half done.
     fn begin_save(self: &Arc<Self>, is_thorough: bool) -> oneshot::Receiver<Result<(), Failure>> {
         let (done, outcome) = oneshot::channel();
@@ -202,9 +208,12 @@ impl PersistedContext {
 
     async fn write_checkpoint(&self, is_profile_current: bool) {
         let Some(writer) = self.checkpoint_writer() else { return };
-        let revision = self
-            .context
-            .read(|state| (state.storage.version(), state.recovery.places().clone(), state.downloads.running_names()));
+        let revision = self.context.read(|state| Revision {
+            storage: state.storage.version(),
+            places: state.recovery.places().clone(),
+            missing: state.describe_unsaved(),
+            is_profile_current,
+        });
         if writer.has_written(&revision) {
             return;
         }

@@ -69,15 +69,15 @@ impl ProfileLink {
             Some(now)
         });
         let Some(now) = changed else { return Ok(()) };
+        let (before, after) = (synced.saved.cookies_by_key(), now.cookies_by_key());
+        let value = |cookie: Option<&Cookie>| cookie.map(|cookie| cookie.value.clone());
+        let has_changed = |key: &&CookieKey| value(before.get(key)) != value(after.get(key));
+        synced.own.extend(before.keys().chain(after.keys()).filter(has_changed).cloned());
         if now != synced.saved {
             block_in_place(|| self.profile.update(&synced.saved, &now))?
                 .into_iter()
                 .for_each(|note| context.note(note));
         }
-        let (before, after) = (synced.saved.cookies_by_key(), now.cookies_by_key());
-        let value = |cookie: Option<&Cookie>| cookie.map(|cookie| cookie.value.clone());
-        let has_changed = |key: &&CookieKey| value(before.get(key)) != value(after.get(key));
-        synced.own.extend(before.keys().chain(after.keys()).filter(has_changed).cloned());
         synced.saved = now;
         Ok(())
     }

@@ -28,24 +28,25 @@ json)return new Date(json.d);if("r"in json)return new RegExp(await inner(json.r.
 json.ta.b));if("blob"in json){const{b,name,...options}=json.blob;const parts=[fromBase64(b)];return name===void 0?new Blob(parts,options):new File(parts,await inner(
 name),options)}const{jwk,algorithm,usages}=json.cryptoKey;return crypto.subtle.importKey("jwk",jwk,algorithm,true,usages)}function isText(string){return!/\p{Surrogate}/u.
 test(string)}function toBase64(bytes){let binary="";for(let at=0;at<bytes.length;at+=BASE64_CHUNK){binary+=String.fromCharCode(...bytes.subarray(at,at+BASE64_CHUNK))}
-return btoa(binary)}function fromBase64(text){return Uint8Array.from(atob(text),character=>character.charCodeAt(0)).buffer}var MAX_DATABASES=100;var MAX_RECORDS=1e4;async function read(known,maxStoreSize,room){const readings=[];for(const{name="",version}of(await indexedDB.databases()).
-slice(0,MAX_DATABASES)){const same=known.find(database2=>database2.name===name&&database2.version===version);const copy=new Copy(maxStoreSize,room);const database=same?.
-isWhole?void 0:await copy.database(name,same?.stores??[]);readings.push({name,database,oversized:copy.oversized,omitsRecords:copy.omitsRecords});({room}=copy)}return JSON.
-stringify(readings)}var Copy=class{oversized=[];omitsRecords=false;constructor(maxStoreSize,room){this.maxStoreSize=maxStoreSize;this.room=room}async database(name,knownStores){
-const opening=indexedDB.open(name);opening.onupgradeneeded=()=>opening.transaction?.abort();const database=await outcomeOf(opening);const names=[...database.objectStoreNames];
-const transaction=names.length>0?database.transaction(names):void 0;database.close();const copying=names.map(store=>transaction&&this.store(transaction.objectStore(
-store),knownStores));const stores=await Promise.all(copying);return{name,version:database.version,stores}}async store(store,knownStores){const indexes=Array.from(
-store.indexNames,name2=>{const{unique,multiEntry,keyPath:keyPath2}=store.index(name2);return{name:name2,unique,multiEntry,...describeKeyPath(keyPath2)}});const{
-name,autoIncrement,keyPath}=store;const records=knownStores.includes(name)?[]:await this.records(store);if(!records)this.oversized.push(name);return{name,autoIncrement,
-...describeKeyPath(keyPath),indexes,records:records??[]}}async records(store){if(await outcomeOf(store.count())>MAX_RECORDS)return void 0;const[records,request,
-encoder]=[[],store.openCursor(),new Encoder];for(let cursor;cursor=await outcomeOf(request);cursor.continue()){try{const key=store.keyPath===null&&encoder.field(
-"key",cursor.key);records.push({...key,...encoder.field("value",cursor.value)})}catch(error){if(!(error instanceof CannotEncode))throw error;this.omitsRecords=true}
-if(encoder.size>Math.min(this.maxStoreSize,this.room))return void 0}this.room-=encoder.size;await Promise.all(encoder.pending.map(fill=>fill()));return records}};
-async function write(json){const{name,version,stores}=JSON.parse(json);const field=(record,part)=>`${part}Encoded`in record?decode(record[`${part}Encoded`]):record[part];
-const entriesOf=({records})=>Promise.all(records.map(async record=>[await field(record,"value"),await field(record,"key")]));try{const entries=await Promise.all(
-stores.map(entriesOf));const opening=indexedDB.open(name,version);opening.onupgradeneeded=()=>{try{stores.forEach((store,at)=>fillStore(opening.result,store,entries[at]))}catch{
-opening.transaction?.abort()}};(await outcomeOf(opening)).close();return true}catch{return false}}function fillStore(database,{name,autoIncrement,keyPath,keyPathArray,
-indexes},entries){const store=database.createObjectStore(name,{autoIncrement,keyPath:keyPathArray??keyPath});for(const index of indexes)store.createIndex(index.
-name,index.keyPathArray??index.keyPath??"",index);for(const[value,key]of entries)store.put(value,key).onerror=event=>event.preventDefault()}function describeKeyPath(keyPath){
-return Array.isArray(keyPath)?{keyPathArray:keyPath}:{keyPath:keyPath??void 0}}function outcomeOf(request){return new Promise((resolve,reject)=>{request.onsuccess=
-()=>resolve(request.result);request.onerror=()=>reject(request.error)})}var entry={read,write};return __toCommonJS(databases_exports);})();
+return btoa(binary)}function fromBase64(text){return Uint8Array.from(atob(text),character=>character.charCodeAt(0)).buffer}var MAX_DATABASES=100;var MAX_RECORDS=1e4;async function read(known,maxStoreSize,smallSize,room){const readings=[];for(const{name="",version}of(await indexedDB.
+databases()).slice(0,MAX_DATABASES)){const same=known.find(database2=>database2.name===name&&database2.version===version);const copy=new Copy(maxStoreSize,smallSize,
+room);const database=same?.isWhole?void 0:await copy.database(name,same?.stores??[]);readings.push({name,database,oversized:copy.oversized,omitsRecords:copy.omitsRecords});
+({room}=copy)}return JSON.stringify(readings)}var Copy=class{oversized=[];omitsRecords=false;constructor(maxStoreSize,smallSize,room){this.smallSize=smallSize;this.
+maxStoreSize=maxStoreSize;this.room=room}async database(name,knownStores){const opening=indexedDB.open(name);opening.onupgradeneeded=()=>opening.transaction?.abort();
+const database=await outcomeOf(opening);const names=[...database.objectStoreNames];const transaction=names.length>0?database.transaction(names):void 0;database.
+close();const copying=names.map(store=>transaction&&this.store(transaction.objectStore(store),knownStores));const stores=await Promise.all(copying);return{name,
+version:database.version,stores}}async store(store,knownStores){const indexes=Array.from(store.indexNames,name2=>{const{unique,multiEntry,keyPath:keyPath2}=store.
+index(name2);return{name:name2,unique,multiEntry,...describeKeyPath(keyPath2)}});const{name,autoIncrement,keyPath}=store;const records=knownStores.includes(name)?
+[]:await this.records(store);if(!records)this.oversized.push(name);return{name,autoIncrement,...describeKeyPath(keyPath),indexes,records:records??[]}}async records(store){
+if(await outcomeOf(store.count())>MAX_RECORDS)return void 0;const[records,request,encoder]=[[],store.openCursor(),new Encoder];for(let cursor;cursor=await outcomeOf(
+request);cursor.continue()){try{const key=store.keyPath===null&&encoder.field("key",cursor.key);records.push({...key,...encoder.field("value",cursor.value)})}catch(error){
+if(!(error instanceof CannotEncode))throw error;this.omitsRecords=true}if(encoder.size>Math.min(this.maxStoreSize,Math.max(this.room,this.smallSize)))return void 0}
+this.room-=encoder.size;await Promise.all(encoder.pending.map(fill=>fill()));return records}};async function write(json){const{name,version,stores}=JSON.parse(json);
+const field=(record,part)=>`${part}Encoded`in record?decode(record[`${part}Encoded`]):record[part];const entriesOf=({records})=>Promise.all(records.map(async record=>[
+await field(record,"value"),await field(record,"key")]));try{const entries=await Promise.all(stores.map(entriesOf));const opening=indexedDB.open(name,version);opening.
+onupgradeneeded=()=>{try{stores.forEach((store,at)=>fillStore(opening.result,store,entries[at]))}catch{opening.transaction?.abort()}};(await outcomeOf(opening)).
+close();return true}catch{return false}}function fillStore(database,{name,autoIncrement,keyPath,keyPathArray,indexes},entries){const store=database.createObjectStore(
+name,{autoIncrement,keyPath:keyPathArray??keyPath});for(const index of indexes)store.createIndex(index.name,index.keyPathArray??index.keyPath??"",index);for(const[
+value,key]of entries)store.put(value,key).onerror=event=>event.preventDefault()}function describeKeyPath(keyPath){return Array.isArray(keyPath)?{keyPathArray:keyPath}:
+{keyPath:keyPath??void 0}}function outcomeOf(request){return new Promise((resolve,reject)=>{request.onsuccess=()=>resolve(request.result);request.onerror=()=>reject(
+request.error)})}var entry={read,write};return __toCommonJS(databases_exports);})();

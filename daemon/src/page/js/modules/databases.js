@@ -19,13 +19,14 @@ const MAX_RECORDS = 10_000;
  * Lists the origin's databases, each with its contents unless those are known.
  * @param {Known[]} known
  * @param {number} maxStoreSize How much JSON one store may make.
+ * @param {number} smallSize How much one store may make when there is no room left.
  * @param {number} room How much all of them together may make.
  */
-async function read(known, maxStoreSize, room) {
+async function read(known, maxStoreSize, smallSize, room) {
   const readings = [];
   for (const { name = '', version } of (await indexedDB.databases()).slice(0, MAX_DATABASES)) {
     const same = known.find((database) => database.name === name && database.version === version);
-    const copy = new Copy(maxStoreSize, room);
+    const copy = new Copy(maxStoreSize, smallSize, room);
     const database = same?.isWhole ? undefined : await copy.database(name, same?.stores ?? []);
     readings.push({ name, database, oversized: copy.oversized, omitsRecords: copy.omitsRecords });
     ({ room } = copy);
@@ -42,9 +43,11 @@ class Copy {
 
   /**
    * @param {number} maxStoreSize
+   * @param {number} smallSize
    * @param {number} room
    */
-  constructor(maxStoreSize, room) {
+  constructor(maxStoreSize, smallSize, room) {
+    this.smallSize = smallSize;
     this.maxStoreSize = maxStoreSize;
     this.room = room;
   }
@@ -99,7 +102,7 @@ class Copy {
         if (!(error instanceof CannotEncode)) throw error;
         this.omitsRecords = true;
       }
-      if (encoder.size > Math.min(this.maxStoreSize, this.room)) return undefined;
+      if (encoder.size > Math.min(this.maxStoreSize, Math.max(this.room, this.smallSize))) return undefined;
     }
     this.room -= encoder.size;
     await Promise.all(encoder.pending.map((fill) => fill()));
