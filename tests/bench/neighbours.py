@@ -30,6 +30,8 @@ FLOODS = {
     "Console, 1 MB lines": "console.log('x'.repeat(1e6) + n++)",
     "Uncaught errors": "times(500, () => Promise.reject(new Error(n++)))",
     "Requests": "times(500, () => fetch('dot.gif?' + n++).catch(() => {}))",
+    "Requests with 180 cookies": "n || times(180, (i) => document.cookie = `c${i}=${Math.random()}`);"
+    "times(100, () => fetch('dot.gif?' + n++).catch(() => {}))",
     "Images": "times(500, () => new Image().src = 'dot.gif?' + n++)",
     "Requests of a worker": "window.w ??= new Worker(URL.createObjectURL(new Blob([`let n = 0; setInterval(() => {"
     "for (let i = 0; i < 500; i++) fetch('${location.origin}/dot.gif?' + n++).catch(() => {}) })`])))",

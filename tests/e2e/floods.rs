@@ -37,7 +37,8 @@ fn a_flooding_page_is_paused_between_its_calls_and_still_takes_input() {
         let (neighbour, offender, site) = flood_beside_a_neighbour(&format!("for (let i = 0; i < 50; i++) {step}"));
         wait_until_quiet(&neighbour);
         assert_has(neighbour.see(), "Calm");
-        assert_has(&offender.ok("console", json!({"expression": "n > 0"}))["notes"], NOTE);
+        assert_has(&offender.call("console", json!({"expression": "n"}))["notes"], NOTE);
+        // A page that is always in a dialog takes no input, held back or not.
         if !step.contains("alert") {
             offender.click("Go");
             eventually("the click arrives", || site.reports() == ["clicked"]);

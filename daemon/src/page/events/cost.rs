@@ -9,6 +9,9 @@ const PER_EVENT: Duration = Duration::from_micros(50);
 const PER_BYTE: Duration = Duration::from_nanos(10);
 /// For a report of `hook-load.js`.
 pub const PER_LOAD_REPORT: Duration = Duration::from_millis(10);
+/// For a script's request. Scripts start them faster than the browser sends them, and every session's cookies wait
+/// behind that queue, so such a flood must be caught while the queue is short.
+pub const PER_SCRIPT_REQUEST: Duration = Duration::from_millis(2);
 
 pub fn of(event: &Event) -> Duration {
     let extra_ms = match event.method {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use url::Url;
 
+use super::cost;
 use crate::{
     cdp::{
         Event,
@@ -12,7 +13,7 @@ use crate::{
     chromium::DialError,
     config::ConnectionFilter,
     page::{
-        context::Context,
+        context::{Context, throttle},
         model::{ANNOUNCEMENT_TIMEOUT, State},
     },
 };
@@ -23,7 +24,10 @@ const SOCKS_FAILURE: &str = "net::ERR_SOCKS_CONNECTION_FAILED";
 
 lenient! { WebSocket { url: String } }
 
-pub fn request_changed(context: &Context, event: &Event, mut request: Request) -> Option<()> {
+pub fn request_changed(context: &Arc<Context>, event: &Event, mut request: Request) -> Option<()> {
+    if event.method == "Network.requestWillBeSent" && ["Fetch", "XHR", "Ping"].contains(&request.r#type.as_str()) {
+        throttle::charge(context, event.session, cost::PER_SCRIPT_REQUEST);
+    }
     if request.error_text == SOCKS_FAILURE {
         explain_failed_dial(context, &mut request);
     }

@@ -10,7 +10,7 @@ use crate::cdp::SessionId;
 
 /// A context may use one part in this many of the browser's time.
 const SHARE: u32 = 20;
-/// The backlog at which pages are paused, if no call is using them. It is about a thousand requests at once.
+/// The backlog at which pages are paused, if no call is using them. It is about a hundred of a script's requests.
 const IDLE_LIMIT: Duration = Duration::from_millis(250);
 /// The backlog at which pages are slowed during a call. Loading a heavy application stays well under it.
 const CALL_LIMIT: Duration = Duration::from_secs(2);
