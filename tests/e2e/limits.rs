@@ -137,13 +137,21 @@ fn a_log_that_nobody_reads_holds_nobody_up() {
     assert!(daemon.wait().unwrap().success());
 }
 
+/// Starts a daemon for which this folder of the home is a file system of its own, of this size.
+fn start_with_small_disk(home: &std::sync::Arc<Home>, folder: &str, size: &str) -> Daemon {
+    let mut command = home.other_command("unshare");
+    let script = r#"mkdir -p "$1" && mount -t tmpfs -o size="$2" small "$1" && exec "$0""#;
+    command
+        .args(["--user", "--map-root-user", "--mount", "sh", "-c", script])
+        .arg(binary("hermesd"))
+        .args([folder, size]);
+    home.start_with(command)
+}
+
 #[test]
 fn a_full_disk_fails_only_the_call_that_needs_it() {
     let (home, site) = (Home::new(""), Site::start());
-    let mut command = home.other_command("unshare");
-    let script = "mkdir cache && mount -t tmpfs -o size=256k small cache && exec \"$0\"";
-    command.args(["--user", "--map-root-user", "--mount", "sh", "-c", script]).arg(binary("hermesd"));
-    let agent = home.start_with(command).agent("one");
+    let agent = start_with_small_disk(&home, "cache", "256k").agent("one");
     let filler = format!("/proc/{}/root{}", agent.daemon.pid(), home.path("cache/filler").display());
     assert!(std::fs::write(&filler, vec![0; 1 << 20]).is_err());
 
@@ -159,10 +167,7 @@ fn a_full_disk_fails_only_the_call_that_needs_it() {
 #[test]
 fn a_download_that_fills_the_disk_is_an_io_error() {
     let (home, site) = (Home::new(""), Site::start());
-    let mut command = home.other_command("unshare");
-    let script = "mkdir -p hermesd/browsers && mount -t tmpfs -o size=40m small hermesd/browsers && exec \"$0\"";
-    command.args(["--user", "--map-root-user", "--mount", "sh", "-c", script]).arg(binary("hermesd"));
-    let agent = home.start_with(command).agent("one");
+    let agent = start_with_small_disk(&home, "hermesd/browsers", "40m").agent("one");
     let file = |bytes: usize| Reply::new(200, vec![0; bytes]).header("content-disposition: attachment");
     agent.open(&site.page("/", "<a href=/file>File</a>"));
     let fail = |reply: Reply| {
