@@ -62,3 +62,18 @@ fn a_page_with_no_neighbour_is_left_alone() {
     site.wait_for("/report");
     assert_lacks(agent.ok("snapshot", json!({})), NOTE);
 }
+
+#[test]
+fn requests_that_queue_in_the_page_all_arrive_as_they_were_made() {
+    let (agent, site) = open("<p>Calm");
+    site.handle("/echo", |request| Reply::new(200, request.body.clone()));
+    let expression = "(async () => {
+        const options = {method: 'POST'}, stop = new AbortController();
+        const send = (_, i) => (options.body = i, fetch('/echo', options).then((reply) => reply.text()));
+        const answers = Promise.all(Array.from({length: 400}, send));
+        const failures = [fetch('/echo', {signal: stop.signal}), fetch('http://[')].map((it) => it.catch((e) => e.name));
+        stop.abort();
+        return [(await answers).every((text, i) => text == i), ...await Promise.all(failures)] })()";
+    let result = agent.ok("console", json!({"expression": expression}));
+    assert_eq!(result["result"], json!([true, "AbortError", "TypeError"]));
+}

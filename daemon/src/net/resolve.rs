@@ -13,7 +13,7 @@ use tokio::{net::lookup_host, time::timeout};
 use url::Url;
 
 use super::{Http, Proxies, Proxy};
-use crate::policy::{AddressPolicy, web_url};
+use crate::policy::{AddressPolicy, bare_host, web_url};
 
 const DNS_CACHE_TTL: Duration = Duration::from_secs(30);
 const MAX_DNS_CACHE_ENTRIES: usize = 1024;
@@ -38,7 +38,7 @@ impl Http {
     pub async fn check_url_behind(&self, proxies: &Proxies, url: &Url, policy: &AddressPolicy) -> Result<(), Failure> {
         policy.check_url(url)?;
         let Some(name) = url.domain() else { return Ok(()) };
-        if proxies.for_url(url).is_some_and(Proxy::resolves_names) {
+        if proxies.all().any(Proxy::resolves_names) && proxies.for_url(url).is_some_and(Proxy::resolves_names) {
             return policy.check_resolved(name, self.network.hosts.get(name).copied().as_slice());
         }
         let known = self.dns_cache.lock().unwrap().get(name).filter(|(at, _)| at.elapsed() < DNS_CACHE_TTL).cloned();
@@ -65,7 +65,7 @@ impl Http {
 impl NetworkSettings {
     /// The addresses of the URL's host, which may be an address itself.
     pub async fn addresses_of(&self, url: &Url) -> Result<Vec<IpAddr>, Failure> {
-        let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
+        let host = bare_host(url);
         match host.parse::<IpAddr>() {
             Ok(address) if self.resolve_others || address.is_loopback() => Ok(vec![address]),
             Ok(_) => Err(unlisted(host)),

@@ -15,7 +15,7 @@ mod url_secrets;
 
 pub use address::{AddressPolicy, METADATA_HOSTS};
 pub use blocklist::Blocklist;
-pub use hosts::{is_loopback, web_url};
+pub use hosts::{bare_host, is_loopback, web_url};
 pub use redact::Redactor;
 pub use script::refuse_sensitive_script;
 pub use uploads::UploadPolicy;

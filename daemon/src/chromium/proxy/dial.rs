@@ -21,6 +21,7 @@ use super::{
 use crate::{
     config::Settings,
     net::{Proxies, Proxy},
+    policy::bare_host,
 };
 
 /// A little under the 30 s that Chromium gives a SOCKS proxy, so that we can still say why it failed.
@@ -59,7 +60,7 @@ async fn dial_through(settings: &Settings, proxy: &Proxy, target: &Url) -> Resul
     if !proxy.url().scheme().starts_with("socks") {
         return tunnel::open(stream, proxy, target).await.ok_or(failed);
     }
-    let (host, port) = (target.host_str().unwrap_or_default().trim_matches(['[', ']']), port_of(target));
+    let (host, port) = (bare_host(target), port_of(target));
     if proxy.resolves_names() {
         socks::request(&mut stream, host, port).await.map_err(|_| failed)?;
     } else {

@@ -12,7 +12,7 @@ use tokio_rustls::{TlsConnector, rustls::ClientConfig};
 use url::Url;
 
 use super::socks::Stream;
-use crate::net::Proxy;
+use crate::{net::Proxy, policy::bare_host};
 
 const MAX_HEAD_BYTES: usize = 16 << 10;
 
@@ -20,7 +20,7 @@ const MAX_HEAD_BYTES: usize = 16 << 10;
 pub async fn open(stream: TcpStream, proxy: &Proxy, target: &Url) -> Option<Box<dyn Stream>> {
     let mut stream: Box<dyn Stream> = match proxy.url().scheme() {
         "https" => {
-            let name = proxy.url().host_str()?.trim_matches(['[', ']']).to_owned().try_into().ok()?;
+            let name = bare_host(proxy.url()).to_owned().try_into().ok()?;
             let connector = TlsConnector::from(Arc::new(ClientConfig::with_platform_verifier().ok()?));
             Box::new(connector.connect(name, stream).await.ok()?)
         }

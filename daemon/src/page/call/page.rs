@@ -18,8 +18,8 @@ use tokio::time::{Instant, sleep};
 
 use crate::{
     cdp::{
-        self, BROWSER, Ignored, Reply, SessionId,
-        protocol::{browser::GetVersionParams, page::StopLoadingParams},
+        self, Ignored, Reply, SessionId,
+        protocol::{network::GetCookiesParams, page::StopLoadingParams},
         runtime::{EvaluateParams, TerminateExecutionParams},
     },
     config::Settings,
@@ -211,8 +211,12 @@ impl Page {
         self.post(session, TerminateExecutionParams {});
     }
 
-    async fn is_browser_prompt(&self) -> bool {
-        self.context.cdp().send::<Ignored>(&BROWSER, GetVersionParams {}).within(BROWSER_TIMEOUT).await.is_ok()
+    /// It reads cookies, because a script that reads them waits for the browser's network thread, which can be slow
+    /// while the rest is prompt. The renderer has no part in the answer.
+    async fn is_browser_prompt(&self, session: &SessionId) -> bool {
+        let command = GetCookiesParams { urls: Some(vec!["http://none.invalid/".into()]) };
+        let answer = self.context.cdp().send::<Ignored>(session, command).within(BROWSER_TIMEOUT).await;
+        !matches!(answer, Err(cdp::Error::Timeout | cdp::Error::Backlog))
     }
 
     /// Resolves if the renderer stops answering pings.
@@ -221,13 +225,17 @@ impl Page {
             |state: &State| state.frames.get(state.targets.root_frame(session)?)?.is_navigating().then_some(());
         loop {
             sleep(PING_AFTER).await;
+            let probes = async {
+                tokio::join!(self.ping(session, FREEZE_TIMEOUT).into_future(), self.is_browser_prompt(session))
+            };
             // During a navigation the browser holds commands back, so an unanswered ping means nothing.
             tokio::select! {
                 biased;
                 () = self.context.until(is_navigating) => {}
-                (answer, is_browser_prompt) = async { tokio::join!(self.ping(session, FREEZE_TIMEOUT).into_future(), self.is_browser_prompt()) } => {
+                (answer, was_prompt) = probes => {
                     // If the whole browser is slow or hangs, the page is not blamed.
-                    if matches!(answer, Err(cdp::Error::Timeout)) && is_browser_prompt && self.is_browser_prompt().await {
+                    let is_unanswered = matches!(answer, Err(cdp::Error::Timeout));
+                    if is_unanswered && was_prompt && self.is_browser_prompt(session).await {
                         return;
                     }
                 }

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use url::Url;
 
-use super::cost;
 use crate::{
     cdp::{
         Event,
@@ -13,7 +12,7 @@ use crate::{
     chromium::DialError,
     config::ConnectionFilter,
     page::{
-        context::{Context, throttle},
+        context::Context,
         model::{ANNOUNCEMENT_TIMEOUT, State},
     },
 };
@@ -25,9 +24,6 @@ const SOCKS_FAILURE: &str = "net::ERR_SOCKS_CONNECTION_FAILED";
 lenient! { WebSocket { url: String } }
 
 pub fn request_changed(context: &Arc<Context>, event: &Event, mut request: Request) -> Option<()> {
-    if event.method == "Network.requestWillBeSent" && ["Fetch", "XHR", "Ping"].contains(&request.r#type.as_str()) {
-        throttle::charge(context, event.session, cost::PER_SCRIPT_REQUEST);
-    }
     if request.error_text == SOCKS_FAILURE {
         explain_failed_dial(context, &mut request);
     }

@@ -20,6 +20,8 @@ const MARGIN: Duration = Duration::from_millis(50);
 const MAX_EXCESS: Duration = Duration::from_millis(950);
 /// A source with an event this recent is still flooding.
 const FLOOD_GAP: Duration = Duration::from_millis(200);
+/// A page that keeps reloading itself gets a fresh start only this often in one call.
+const MAX_FRESH_STARTS: u32 = 10;
 
 pub struct Load {
     backlog: Duration,
@@ -29,6 +31,7 @@ pub struct Load {
     restraint: Option<Restraint>,
     /// The page has needed a restraint before, so it gets no allowance for a call.
     has_flooded: bool,
+    fresh_starts: u32,
     /// Where the last event came from, while a restraint is in force.
     last_source: SessionId,
 }
@@ -50,6 +53,7 @@ impl Default for Load {
             users: 0,
             restraint: None,
             has_flooded: false,
+            fresh_starts: 0,
             last_source: SessionId::default(),
         }
     }
@@ -87,7 +91,8 @@ impl Load {
 
     /// A page that a call opens is not held to account for the last one. Returns the restraint to lift, if any.
     pub fn page_changed(&mut self) -> Option<Restraint> {
-        (self.users > 0).then_some(())?;
+        (self.users > 0 && self.fresh_starts < MAX_FRESH_STARTS).then_some(())?;
+        self.fresh_starts += 1;
         (self.has_flooded, self.backlog) = (false, Duration::ZERO);
         self.restraint.take()
     }
@@ -107,6 +112,7 @@ impl Load {
         if self.users > 0 {
             return None;
         }
+        self.fresh_starts = 0;
         // What a call has caused is no reason for a pause, unless it goes on.
         self.backlog = if self.has_flooded { self.backlog.min(IDLE_LIMIT - MARGIN) } else { Duration::ZERO };
         self.restraint.take()
@@ -143,5 +149,7 @@ mod tests {
             (load.page_changed(), load.add(&SessionId::default(), IDLE_LIMIT * 2, true)),
             (Some(Restraint::Slowed), None)
         );
+        (1..MAX_FRESH_STARTS).for_each(|_| assert_eq!(load.page_changed(), None));
+        assert_eq!((flood(&mut load, true), load.page_changed()), (vec![Restraint::Slowed], None));
     }
 }

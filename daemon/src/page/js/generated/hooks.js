@@ -47,11 +47,17 @@ hook(FileReader.prototype,name,(call,_,reader)=>{const[result,work]=[call(),trac
 resolve=>reader.addEventListener("loadend",resolve,{once:true}));apply(then,ended,[()=>tracker.run(work,()=>{})]);return result})}}function readOnlyHandle(file){
 const permission=async({mode}={})=>mode==="readwrite"?"denied":"granted";const handle={kind:"file",name:file.name,getFile:async()=>file,queryPermission:permission,
 requestPermission:permission,isSameEntry:async other=>other===handle,createWritable:()=>Promise.reject(new DOMException("The file is read-only.","NotAllowedErro\
-r"))};return Object.setPrototypeOf(handle,FileSystemFileHandle.prototype)}var COOKIES_PER_REPORT=25;var TRANSACTIONS_PER_REPORT=200;function hookLoad(report){let transactions=0;hook(IDBDatabase.prototype,"transaction",call=>{if(++transactions%
-TRANSACTIONS_PER_REPORT===0)report("load");return call()});paceCookies(report)}function paceCookies(report){const cookie=Object.getOwnPropertyDescriptor(Document.
-prototype,"cookie")??{};let count=0;const paced=call=>{const result=call();if(++count%COOKIES_PER_REPORT>0)return result;report("load");try{if(cookie.get)apply(
-cookie.get,document,[])}catch{}return result};hook(cookie,"set",paced);Object.defineProperty(Document.prototype,"cookie",cookie);for(const name of["set","delete"])
-hook(Reflect.get(window,"CookieStore")?.prototype??{},name,paced)}var MAX_TIMER_MS=500;var FAST_TIMER_MS=50;var LOOP_GRACE_MS={afterInput:500,otherwise:100};var MAX_DEPTH=64;var MICROTASK_HOPS=32;var INPUT_EVENT=/^(?:pointer|mouse|key|focus|composition)|^(?:click|beforeinput|input|change|submit|blur)$/;
+r"))};return Object.setPrototypeOf(handle,FileSystemFileHandle.prototype)}var COOKIES_PER_REPORT=25;var TRANSACTIONS_PER_REPORT=200;var MAX_UNANSWERED_FETCHES=128;var MAX_QUEUED_FETCHES=4096;var RELEASE_INTERVAL_MS=50;function hookLoad(report){
+let transactions=0;hook(IDBDatabase.prototype,"transaction",call=>{if(++transactions%TRANSACTIONS_PER_REPORT===0)report("load");return call()});paceCookies(report);
+paceFetches()}function paceFetches(){const[NativePromise,NativeRequest]=[Promise,Request];const queue=[];let[unanswered,hasTimer]=[0,false];const answered=()=>{
+if(--unanswered<MAX_UNANSWERED_FETCHES)queue.shift()?.()};const count=response=>{unanswered++;const rethrow=error=>{answered();throw error};return apply(then,response,
+[value=>(answered(),value),rethrow])};const releaseOnTime=()=>{if(hasTimer||queue.length===0)return;hasTimer=true;nativeSetTimeout(()=>{hasTimer=false;queue.shift()?.();
+releaseOnTime()},RELEASE_INTERVAL_MS)};hook(window,"fetch",(call,args)=>{if(unanswered<MAX_UNANSWERED_FETCHES||args[1]?.keepalive)return count(call());return new NativePromise(
+resolve=>{if(queue.length>=MAX_QUEUED_FETCHES)throw new TypeError("Failed to fetch");const request=construct(NativeRequest,args);queue.push(()=>resolve(count(call(
+request))));releaseOnTime()})})}function paceCookies(report){const cookie=Object.getOwnPropertyDescriptor(Document.prototype,"cookie")??{};let count=0;const paced=call=>{
+const result=call();if(++count%COOKIES_PER_REPORT>0)return result;report("load");try{if(cookie.get)apply(cookie.get,document,[])}catch{}return result};hook(cookie,
+"set",paced);Object.defineProperty(Document.prototype,"cookie",cookie);for(const name of["set","delete"])hook(Reflect.get(window,"CookieStore")?.prototype??{},name,
+paced)}var MAX_TIMER_MS=500;var FAST_TIMER_MS=50;var LOOP_GRACE_MS={afterInput:500,otherwise:100};var MAX_DEPTH=64;var MICROTASK_HOPS=32;var INPUT_EVENT=/^(?:pointer|mouse|key|focus|composition)|^(?:click|beforeinput|input|change|submit|blur)$/;
 var RECURRING_EVENT=/^(?:animationiteration|timeupdate|mousemove|pointermove)$/;var BACKGROUND={generation:-1,parent:null,site:"",delay:0,afterInput:false,since:0,
 size:0};function withOwnMethods(collection){return Object.defineProperties(collection,Object.getOwnPropertyDescriptors(Object.getPrototypeOf(collection)))}var WorkTracker=class{generation=0;pending=withOwnMethods(
 new Set);running=null;byTarget=withOwnMethods(new WeakMap);portWork=BACKGROUND;queueMicrotask=queueMicrotask.bind(window);now=performance.now.bind(performance);elements=document.
@@ -82,8 +88,8 @@ socket,work);const began=tracker.now();let answers=0;const finishIfQuiet=(seen,d
 return;socket.removeEventListener("message",onAnswer);end(socket,work)},delay);const onAnswer=()=>finishIfQuiet(++answers,NEXT_ANSWER_MS);socket.addEventListener(
 "message",onAnswer);finishIfQuiet(0,FIRST_ANSWER_MS);return result})}var CALLBACK_TIMEOUT_MS=100;var BEACON_TIMEOUT_MS=500;var MAX_REQUEST_KEY=500;var WEB_SCHEME=/^(?:https?|about|blob|data|file|filesystem|javascript):/;function entry(name){
 const report=Reflect.get(globalThis,name);if(!Reflect.deleteProperty(globalThis,name)||typeof report!=="function")return;const[tracker,channel]=[new WorkTracker(
-report),new Channel(name)];channel.on("ignore-work",()=>tracker.ignorePending());hookRendering(tracker);hookRequests(tracker);hookTimers(tracker);hookSockets(tracker);
-hookClipboard(tracker,channel);hookFiles(tracker,channel);hookDelegation(channel);hookLoad(report);addEventListener("formdata",()=>report("form"),true);navigation.
+report),new Channel(name)];channel.on("ignore-work",()=>tracker.ignorePending());hookLoad(report);hookRendering(tracker);hookRequests(tracker);hookTimers(tracker);
+hookSockets(tracker);hookClipboard(tracker,channel);hookFiles(tracker,channel);hookDelegation(channel);addEventListener("formdata",()=>report("form"),true);navigation.
 addEventListener("navigate",event=>{if(event.downloadRequest!==null)report("download");if(WEB_SCHEME.test(event.destination.url))return;event.preventDefault();report(
 "external")});let usesDatabases=false;for(const name2 of["open","deleteDatabase"]){hook(IDBFactory.prototype,name2,call=>{if(!usesDatabases)report("database");usesDatabases=
 true;return call()})}hook(HTMLElement.prototype,"attachInternals",call=>(report("internals"),call()))}function callSite(){const{stackTraceLimit}=Error;Reflect.set(

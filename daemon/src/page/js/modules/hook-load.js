@@ -1,9 +1,15 @@
-// Reports the work that a page makes for the browser and that no event shows. Runs in the page's own world.
-import { apply, hook } from './hook.js';
+// Paces the work that a page can queue up in the browser, and reports what no event shows. Runs in the page's own world.
+import { apply, construct, hook, nativeSetTimeout, then } from './hook.js';
 
 /** Each of these costs the browser about as much as `PER_LOAD_REPORT` in `cost.rs`. */
 const COOKIES_PER_REPORT = 25;
 const TRANSACTIONS_PER_REPORT = 200;
+/** It is about as many as a server accepts on one HTTP/2 connection. */
+const MAX_UNANSWERED_FETCHES = 128;
+/** Chromium itself refuses a process more than 2,700 requests. */
+const MAX_QUEUED_FETCHES = 4096;
+/** A queued request starts this often even if none is answered, since a server may hold requests open for ever. */
+const RELEASE_INTERVAL_MS = 50;
 
 /** @param {(message: string) => void} report */
 export function hookLoad(report) {
@@ -13,6 +19,46 @@ export function hookLoad(report) {
     return call();
   });
   paceCookies(report);
+  paceFetches();
+}
+
+/** Every session's cookies wait behind the requests that the browser has been given, so the excess waits here. */
+function paceFetches() {
+  const [NativePromise, NativeRequest] = [Promise, Request];
+  /** @type {(() => void)[]} */
+  const queue = [];
+  let [unanswered, hasTimer] = [0, false];
+  const answered = () => {
+    if (--unanswered < MAX_UNANSWERED_FETCHES) queue.shift()?.();
+  };
+  const count = (/** @type {Promise<Response>} */ response) => {
+    unanswered++;
+    const rethrow = (/** @type {unknown} */ error) => {
+      answered();
+      throw error;
+    };
+    return apply(then, response, [(/** @type {Response} */ value) => (answered(), value), rethrow]);
+  };
+  const releaseOnTime = () => {
+    if (hasTimer || queue.length === 0) return;
+    hasTimer = true;
+    nativeSetTimeout(() => {
+      hasTimer = false;
+      queue.shift()?.();
+      releaseOnTime();
+    }, RELEASE_INTERVAL_MS);
+  };
+  hook(window, 'fetch', (call, args) => {
+    // A `keepalive` request must leave before the page does.
+    if (unanswered < MAX_UNANSWERED_FETCHES || args[1]?.keepalive) return count(call());
+    return new NativePromise((resolve) => {
+      if (queue.length >= MAX_QUEUED_FETCHES) throw new TypeError('Failed to fetch');
+      // The page may change its arguments once the call has returned, so they are read now.
+      const request = construct(NativeRequest, args);
+      queue.push(() => resolve(count(call(request))));
+      releaseOnTime();
+    });
+  });
 }
 
 /**

@@ -22,6 +22,8 @@ export function entry(name) {
   if (!Reflect.deleteProperty(globalThis, name) || typeof report !== 'function') return;
   const [tracker, channel] = [new WorkTracker(report), new Channel(name)];
   channel.on('ignore-work', () => tracker.ignorePending());
+  // This comes first, so that the tracker counts a queued request as work.
+  hookLoad(report);
   hookRendering(tracker);
   hookRequests(tracker);
   hookTimers(tracker);
@@ -29,7 +31,6 @@ export function entry(name) {
   hookClipboard(tracker, channel);
   hookFiles(tracker, channel);
   hookDelegation(channel);
-  hookLoad(report);
   addEventListener('formdata', () => report('form'), true);
   navigation.addEventListener('navigate', (event) => {
     if (event.downloadRequest !== null) report('download');
