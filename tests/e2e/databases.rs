@@ -159,3 +159,18 @@ fn each_opens_the_storage_state_of_playwrights_and_of_ours() {
     assert!(home.ctl(&["profile", "import", "work", "theirs.json"]).status.success());
     assert_eq!(enter(&daemon, "two", &url).eval(&format!("get('theirs').then({SHOWN})")), EXPECTED);
 }
+
+#[test]
+fn a_reply_waits_for_a_database_that_is_slow_to_read() {
+    let (home, site) = (Home::new(""), Site::start());
+    let agent = enter(&home.start(), "one", &site.page("/", APP));
+    let expression = "(async () => {
+        await put('login', 'ann');
+        const store = (await open('auth')).transaction('s', 'readwrite').objectStore('s'), end = Date.now() + 4000;
+        const hold = () => Date.now() < end && (store.get(1).onsuccess = hold);
+        hold() })()";
+    assert_lacks(agent.ok("console", json!({"expression": expression})), "saved");
+    agent.daemon.signal(Signal::KILL);
+    agent.daemon.exit_status();
+    assert_eq!(home.start().agent("one").eval("get('login')"), "ann");
+}

@@ -85,6 +85,8 @@ struct Memory {
     /// The last login that a reply has acknowledged, unless it went with a closed session.
     acknowledged: u64,
     last_ref: u64,
+    /// What the latest calls have said beside their results, which explains a lost login.
+    remarks: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -215,6 +217,12 @@ impl Soak {
 
     fn check(&self, session: &str, tool: &str, result: &Value, memory: &mut Memory) {
         (result["recovered"] == true).then(|| self.count("recoveries"));
+        let remark = format!("{tool} {} {} {}", result["code"], result["result"], result["notes"]);
+        // A reply that warns that it is not saved acknowledges nothing.
+        let is_unsaved = remark.contains("been saved");
+        is_unsaved.then(|| self.count("replies that warned of no saving"));
+        memory.remarks.push(remark);
+        memory.remarks.drain(..memory.remarks.len().saturating_sub(60));
         if let Some(snapshot) = result["snapshot"].as_str() {
             let refs = snapshot.split("[ref=e").skip(1).map(|rest| rest.split(']').next().unwrap().parse().unwrap());
             if tool == "browser_navigate" && refs.clone().any(|number: u64| number <= memory.last_ref) {
@@ -228,9 +236,9 @@ impl Soak {
             self.count("logins checked");
             let lowest = held.into_iter().min().unwrap();
             if lowest < memory.acknowledged {
-                self.fault(format!("{session} lost its login {}: {result}", memory.acknowledged));
+                self.fault(format!("{session} lost its login {}: {:#?}", memory.acknowledged, memory.remarks));
             }
-            memory.acknowledged = lowest;
+            memory.acknowledged = if is_unsaved { memory.acknowledged.min(lowest) } else { lowest };
         }
         for path in result["downloads"].as_array().into_iter().flatten().map(|file| file["path"].as_str().unwrap()) {
             self.count("downloads");
@@ -281,6 +289,9 @@ impl Soak {
             let (daemon, progress) = (self.daemon(), self.progress());
             if progress >= 1.0 && turn > 2 {
                 break;
+            }
+            if turn % 100 == 99 {
+                println!("At {:.0}%: {:?}", progress * 100.0, self.counts.lock().unwrap());
             }
             if progress > 0.7 + 0.05 * samples.len() as f64 {
                 samples.push(self.footprint());

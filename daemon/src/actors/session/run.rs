@@ -151,7 +151,7 @@ async fn run_on_page(
     }
     let mut answer = outcome.unwrap_or_else(|failure| context.explain_loss(failure).into());
     session.checkpoint.touch();
-    persisted.save_after_call().await;
+    persisted.save_after_call(answer.is_success()).await;
     session.save_numbering();
     if let Some(why) = session.recording.as_ref().and_then(|recording| recording.stopped_because()) {
         session.recording = None;

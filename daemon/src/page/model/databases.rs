@@ -20,8 +20,7 @@ const SMALL_BYTES: usize = 64 << 10;
 const MAX_ORIGINS: usize = 200;
 /// Past this number of changed stores, the whole origin is read again.
 const MAX_CHANGED_STORES: usize = 200;
-/// An origin that could not be read waits this long, so that it does not delay every call. After a first
-/// failure, a change ends the wait.
+/// An origin that could not be read twice in a row waits this long, so that it does not delay every call.
 const RETRY_DELAY: Duration = Duration::from_secs(10);
 
 #[derive(Default)]
@@ -41,7 +40,7 @@ pub struct Staleness {
     /// By the names of the database and the store.
     stores: BTreeSet<(String, String)>,
     retry_at: Option<Instant>,
-    failures: u32,
+    pub has_failed: bool,
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -71,7 +70,9 @@ impl DatabaseMirror {
         self.version
     }
 
+    /// For a context that has just been given these. Our own writing is no reason to read them back.
     pub(super) fn set_all(&mut self, origins: BTreeMap<String, Databases>) {
+        self.stale.clear();
         (self.origins, self.version) = (origins, self.version + 1);
     }
 
@@ -79,7 +80,6 @@ impl DatabaseMirror {
     pub fn changed(&mut self, origin: &str, store: Option<(String, String)>) {
         if self.origins.contains_key(origin) || self.origins.len().max(self.stale.len()) < MAX_ORIGINS {
             let stale = self.stale.entry(origin.into()).or_default();
-            stale.retry_at.take_if(|_| stale.failures < 2);
             match store.filter(|_| stale.stores.len() < MAX_CHANGED_STORES) {
                 Some(store) => drop(stale.stores.insert(store)),
                 None => stale.everything = true,
@@ -155,9 +155,9 @@ impl DatabaseMirror {
     }
 
     /// Returns a description of what the copy may now lack.
-    pub fn fail_reading(&mut self, origin: &str, Staleness { failures, .. }: Staleness) -> String {
-        let retry_at = (failures > 0 || !self.stale.contains_key(origin)).then(|| Instant::now() + RETRY_DELAY);
-        let stale = Staleness { everything: true, retry_at, failures: failures + 1, stores: BTreeSet::new() };
+    pub fn fail_reading(&mut self, origin: &str, Staleness { has_failed, .. }: Staleness) -> String {
+        let retry_at = has_failed.then(|| Instant::now() + RETRY_DELAY);
+        let stale = Staleness { everything: true, retry_at, has_failed: true, stores: BTreeSet::new() };
         self.stale.insert(origin.into(), stale);
         describe_unread(origin)
     }

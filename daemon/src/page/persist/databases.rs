@@ -17,7 +17,10 @@ use crate::{
     profiles::Database,
 };
 
-const READ_TIMEOUT: Duration = Duration::from_secs(2);
+/// A reading takes milliseconds, but seconds on a machine that is overloaded.
+const READ_TIMEOUT: Duration = Duration::from_secs(10);
+/// After a failure, the likelier cause is a transaction that the page keeps open.
+const RETRY_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// Brings the copy up to date for the origins that a tab shows, and if `opens_tabs`, for the others too. Returns a
 /// description of each thing that it has newly failed to copy.
@@ -41,7 +44,8 @@ pub async fn refresh(context: &Arc<Context>, opens_tabs: bool) -> Vec<String> {
             let window = returned(context.cdp().send(&tab.session, window_command()).await.ok()?).ok()?;
             read(context, &tab.session, &WorldAddress::Object(window.object_id?), arguments).await
         };
-        let readings = timeout(READ_TIMEOUT, reading).await.ok().flatten();
+        let limit = if stale.has_failed { RETRY_TIMEOUT } else { READ_TIMEOUT };
+        let readings = timeout(limit, reading).await.ok().flatten();
         missing.extend(context.update(|state| match readings {
             Some(readings) => state.storage.databases.finish_reading(&origin, &stale, readings),
             None => vec![state.storage.databases.fail_reading(&origin, stale)],

@@ -27,7 +27,7 @@ use crate::{
 };
 
 /// How long a reply waits for the saving.
-const SAVE_TIMEOUT: Duration = Duration::from_secs(3);
+const SAVE_TIMEOUT: Duration = Duration::from_secs(10);
 /// If reading the databases takes longer, everything else is written first.
 const SLOW_DATABASE_READ: Duration = Duration::from_millis(200);
 /// A cookie that a script has set may reach the browser process after the call has ended, so we save again this much
@@ -123,11 +123,13 @@ impl PersistedContext {
 
     /// Records where the session is, and saves it. If that goes to disk, this waits, so that whatever the call's reply
     /// acknowledges is there.
-    pub async fn save_after_call(self: &Arc<Self>) {
+    pub async fn save_after_call(self: &Arc<Self>, has_succeeded: bool) {
         self.context.update(State::bookmark_pages);
         let Some(saving) = self.save_soon().filter(|_| self.is_saved()) else { return };
         if timeout(SAVE_TIMEOUT, saving).await.is_err() {
             self.context.note("Warning: the browser is slow, so its cookies and storage have not been saved yet.");
+        } else if self.context.is_lost() && has_succeeded {
+            self.context.note("Warning: the browser has just ended, so this call's changes may not have been saved.");
         }
     }
 
