@@ -35,6 +35,8 @@ const PING_AFTER: Duration = Duration::from_secs(1);
 const FREEZE_TIMEOUT: Duration = Duration::from_secs(5);
 /// A browser that takes longer than this to answer may be what holds the ping up.
 const BROWSER_TIMEOUT: Duration = Duration::from_secs(2);
+/// Chromium refuses input for a dead renderer as an "Internal error", and may report the crash this much later.
+const CRASH_REPORT_DELAY: Duration = Duration::from_millis(500);
 
 pub struct Page {
     pub(in crate::page) context: Arc<Context>,
@@ -196,9 +198,16 @@ impl Page {
         session: &SessionId,
         reply: impl IntoFuture<Output = Result<T, cdp::Error>>,
     ) -> Result<T, Interrupt> {
+        let answer = async {
+            let outcome = reply.into_future().await;
+            if matches!(&outcome, Err(cdp::Error::Refused(words)) if words == "Internal error") {
+                sleep(CRASH_REPORT_DELAY).await;
+            }
+            outcome
+        };
         tokio::select! {
             biased;
-            outcome = reply.into_future() => Ok(outcome?),
+            outcome = answer => Ok(outcome?),
             interrupt = self.context.until(|state| interruption(state, Some(session))) => Err(interrupt),
         }
     }
