@@ -2,6 +2,7 @@ WEB := tests/web
 WEB_BIN := $(WEB)/node_modules/.bin
 BENCH := tests/bench
 APPS := tests/applications
+EXTRACTION := tests/extraction
 VENV := tests/python/.venv
 TARGET := $${CARGO_TARGET_DIR:-target}
 RELEASE := $(TARGET)/release
@@ -21,7 +22,7 @@ PYTHON_TESTS := hermes:: django::
 # These install about 1 GB of editors, grids and servers.
 APPLICATION_TESTS := applications::
 
-.PHONY: try package script test integrations applications compare metasearch soak bench lint
+.PHONY: try package script test integrations applications compare metasearch soak bench model scores lint
 
 try:
 	@.ci/provide compiler browser
@@ -70,6 +71,16 @@ bench: $(BENCH)/node_modules
 	HERMES_TEST_BIN="$$(realpath "$(RELEASE)")"; export HERMES_TEST_BIN; \
 	cd $(BENCH) && python3 compare.py && python3 compare.py --browser chromium-headless-shell && python3 alone.py && \
 	python3 neighbours.py && python3 neighbours.py --in-call && python3 floor.py
+
+# CORPORA names the folders of labelled pages. docs/extraction.md says how they are laid out.
+model: $(EXTRACTION)/.venv
+	cargo build --release --locked --example training_examples
+	$(EXTRACTION)/.venv/bin/python $(EXTRACTION)/train.py "$(RELEASE)/examples/training_examples" $(CORPORA)
+
+scores: $(EXTRACTION)/.venv
+	@.ci/provide compiler browser
+	cargo build --release --locked
+	HERMES_TEST_BIN="$$(realpath "$(RELEASE)")" $(EXTRACTION)/.venv/bin/python $(EXTRACTION)/score.py --peers $(CORPORA)
 
 lint: $(WEB)/node_modules $(VENV)
 	@.ci/provide compiler shellcheck

@@ -25,10 +25,11 @@ pub fn save_snapshot(home: &Path, text: &str) -> io::Result<PathBuf> {
 }
 
 /// Saves a page under its host and a hash of its URL, which is how Hermes names these files.
-pub fn save_page(home: &Path, url: &Url, text: &str) -> io::Result<PathBuf> {
+/// `variant` keeps different parts of one page in different files.
+pub fn save_page(home: &Path, url: &Url, variant: &str, text: &str) -> io::Result<PathBuf> {
     let safe = |character: char| if character.is_ascii_alphanumeric() || character == '.' { character } else { '-' };
     let host: String = url.host_str().unwrap_or_default().chars().map(safe).take(60).collect();
-    let name = format!("{}-{}.md", host.trim_matches(['.', '-']), &digest(url.as_str())[..10]);
+    let name = format!("{}-{}.md", host.trim_matches(['.', '-']), &digest(&format!("{url}{variant}"))[..10]);
     save(&home.join("cache/web"), &name, text.as_bytes())
 }
 

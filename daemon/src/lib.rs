@@ -31,3 +31,5 @@ mod web;
 mod xai;
 
 pub use cli::main;
+#[doc(hidden)]
+pub use parse::training_examples;

@@ -53,8 +53,12 @@ fn the_python_manual_keeps_every_code_block_and_table() {
             |start: &str| text.lines().filter(|line| line.trim_start_matches([' ', '>']).starts_with(start)).count();
         assert_eq!(lines_starting("```"), 2 * html.matches("<pre").count(), "{page}");
         assert_eq!(lines_starting("| --- |"), html.matches("<table").count(), "{page}");
+        let signatures = html.split("<dt class=\"sig sig-object py\" id=\"").skip(1);
+        let names = signatures.filter_map(|rest| rest.split('"').next()?.rsplit('.').next());
+        names.for_each(|name| assert!(text.lines().any(|line| line.contains('`') && line.contains(name)), "{name}"));
         ["¶", "Previous topic", "Quick search"].iter().for_each(|furniture| assert_lacks(text, furniture));
         if page.contains("stdtypes") {
+            assert_has(text, "### `printf`-style String Formatting");
             assert_has(text, "| Operation | Result | Notes |\n| --- | --- | --- |\n| `x or y` |");
             assert_has(text, "\ndef bit_length(self):\n    s = bin(self) ");
         }
@@ -85,6 +89,11 @@ fn text_json_compressed_bodies_and_legacy_encodings_are_read() {
             Reply::new(200, *b"<meta http-equiv=Content-Type content='text/html; charset=Shift_JIS'>\x93\xfa\x96\x7b"),
             "日本",
         ),
+        (Reply::new(200, [&b"<style>"[..], &[b' '; 9000], b"</style><meta charset=koi8-r>\xc4\xc1"].concat()), "да"),
+        (
+            Reply::new(200, *b"<p>\xcd\xe8\xe7\xea\xe0\xff \xe2\xee\xe4\xe0 \xe2 \xef\xee\xf0\xf2\xf3"),
+            "Низкая вода в порту",
+        ),
         (Reply::new(200, *b"caf\xe9 \x80").typed("text/plain;charset=ISO-8859-1"), "café €"),
     ]
     .into_iter()
@@ -92,7 +101,24 @@ fn text_json_compressed_bodies_and_legacy_encodings_are_read() {
     {
         assert_eq!(text_of(&daemon.extract(&site.route(&format!("/{index}"), [reply]))), expected);
     }
-    assert_has(&daemon.extract(&site.route("/lost", [Reply::new(200, *b"<p>\xb3\xb1\xcf\xff")]))["notes"], "garbled");
+    assert_has(
+        &daemon.extract(&site.route("/lost", [Reply::new(200, *b"<meta charset=utf-8>\xb3\xb1\xcf\xff")]))["notes"],
+        "garbled",
+    );
+}
+
+#[test]
+fn markdown_is_asked_for_first_and_its_links_are_made_absolute() {
+    let (daemon, site) = start();
+    let url = site.handle("/guide/tides", |request| match request.header("accept") {
+        Some(types) if types.starts_with("text/markdown,") => {
+            Reply::new(200, "# Tides\n\nSee [the moon](moon.md) and `a[0](x)`.").typed("text/markdown")
+        }
+        _ => Reply::new(200, "<p>HTML"),
+    });
+    let (entry, moon) = (daemon.extract(&url), site.url("/guide/moon.md"));
+    assert_eq!(text_of(&entry), format!("# Tides\n\nSee [the moon]({moon}) and `a[0](x)`."));
+    assert_eq!(entry["title"], "Tides");
 }
 
 #[test]
@@ -103,9 +129,21 @@ fn a_pdf_that_chromium_printed_is_read_whatever_its_label() {
     let pdf = BASE64_STANDARD.decode(agent.cdp("Page.printToPDF", json!({}))["data"].as_str().unwrap()).unwrap();
     for (path, label) in [("/a", "application/pdf"), ("/b", "binary/octet-stream")] {
         let entry = daemon.extract(&site.route(path, [Reply::new(200, pdf.clone()).typed(label)]));
-        assert_eq!(text_of(&entry).split_whitespace().collect::<Vec<_>>().join(" "), "Tide tables Низкая вода at noon");
+        assert_eq!(
+            text_of(&entry).split_whitespace().collect::<Vec<_>>().join(" "),
+            "[Page 1] Tide tables [Page 2] Низкая вода at noon"
+        );
         assert_eq!(entry["title"], "Test");
     }
+    let pages = |pages| daemon.tool("web_extract", json!({"urls": [site.url("/a")], "pages": pages}));
+    let second = &pages("2-")["results"][0];
+    assert!(text_of(second).starts_with("[Page 2]\n\nНизкая"), "{second}");
+    assert_has(&second["notes"], "has 2 pages");
+    assert_ne!(second["path"], daemon.extract(&site.url("/a"))["path"]);
+    entry_fails(&pages("3")["results"][0], "invalid_arguments");
+    assert_fails(&pages("last"), "invalid_arguments");
+    agent.open(&site.url("/a"));
+    assert_eq!(agent.ok("read", json!({"pages": "2"}))["content"], second["content"]);
     entry_fails(
         &daemon.extract(&site.route("/cut", [Reply::new(200, &pdf[..200]).typed("application/pdf")])),
         "parse_failed",

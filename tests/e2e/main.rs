@@ -42,6 +42,7 @@ mod metasearch;
 mod navigation;
 mod operations;
 mod oracle;
+mod page_content;
 mod pointer;
 mod profiles;
 mod proxies;

@@ -13,14 +13,23 @@ use crate::policy::is_loopback;
 
 const MAX_REDIRECTS: usize = 10;
 const WANTED_TYPES: &str = "text/html,application/xhtml+xml,application/pdf;q=0.9,*/*;q=0.8";
+/// Many documentation sites serve Markdown to those who ask, which is exact and short.
+const MARKDOWN_FIRST: &str =
+    "text/markdown,text/html;q=0.9,application/xhtml+xml;q=0.9,application/pdf;q=0.9,*/*;q=0.8";
 
 impl Http {
     /// Fetches a page, following redirects. The caller must apply a timeout.
-    pub async fn get_page(&self, url: &Url, wants_body: impl Fn(&Reply) -> bool) -> Result<Reply, Failure> {
+    pub async fn get_page(
+        &self,
+        url: &Url,
+        prefers_markdown: bool,
+        wants_body: impl Fn(&Reply) -> bool,
+    ) -> Result<Reply, Failure> {
+        let types = if prefers_markdown { MARKDOWN_FIRST } else { WANTED_TYPES };
         // Some sites redirect until a cookie is sent back, so keep cookies for the duration of this fetch.
         let (cookies, mut url) = (Jar::default(), url.clone());
         for _ in 0..=MAX_REDIRECTS {
-            let usual = [(ACCEPT, WANTED_TYPES), (ACCEPT_LANGUAGE, LANGUAGES)];
+            let usual = [(ACCEPT, types), (ACCEPT_LANGUAGE, LANGUAGES)];
             let usual = usual.map(|(name, value)| (name, HeaderValue::from_static(value)));
             let headers = usual.into_iter().chain(cookies.cookies(&url).map(|value| (COOKIE, value))).collect();
             let wants_body = |reply: &Reply| location(reply).is_none() && wants_body(reply);

@@ -1,22 +1,27 @@
 //! Turning fetched bytes into text. The parsers do no I/O and run in worker processes, since their input is hostile.
 
+mod decode;
 pub mod duckduckgo;
 mod html;
+mod markdown;
+mod part;
 mod pdf;
 mod pool;
 pub mod worker;
 
-use fhp_encoding::Encoding;
 use hermes_proto::{Code, Failure};
-use mime::Mime;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-pub use pool::Parsers;
+pub use html::training_examples;
+pub use part::Part;
+pub use pdf::PAGE_MARK;
+pub use pool::{Parsers, Reader};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Format {
     Html,
+    Markdown,
     Text,
     Pdf,
     /// The server gives no specific content type, as is common for downloads.
@@ -41,7 +46,7 @@ pub struct Parsed {
 
 #[derive(Serialize, Deserialize)]
 enum Job {
-    Document { url: String, content_type: String },
+    Document { url: String, content_type: String, part: Part },
     DuckDuckGo,
 }
 
@@ -52,6 +57,7 @@ impl Format {
         let (kind, subtype) = essence.split_once('/').unwrap_or_default();
         match (kind, subtype.trim_start_matches("x-").rsplit('+').next().unwrap_or_default()) {
             _ if subtype == "html" || subtype == "xhtml+xml" => Some(Self::Html),
+            ("text", "markdown") => Some(Self::Markdown),
             (_, "pdf") => Some(Self::Pdf),
             ("", _) | (_, "octet-stream" | "download" | "force-download" | "unknown") => Some(Self::Unlabelled),
             ("text", _)
@@ -63,27 +69,28 @@ impl Format {
     }
 }
 
-fn document(url: &Url, content_type: &str, body: &[u8]) -> Result<Parsed, Failure> {
+fn document(url: &Url, content_type: &str, body: &[u8], part: &Part) -> Result<Parsed, Failure> {
     let format = Format::of(content_type);
     if format == Some(Format::Pdf) && !body.trim_ascii_start().starts_with(b"<") || body.starts_with(b"%PDF-") {
-        return pdf::read(body);
+        return pdf::read(body, part);
     }
-    let labelled = content_type
-        .parse::<Mime>()
-        .ok()
-        .and_then(|mime| Encoding::for_label(mime.get_param("charset")?.as_str().as_bytes()));
-    // Do not detect the encoding from plain text, where a `<meta>` tag is only quoted and declares nothing.
-    let markup = if format == Some(Format::Text) { &[] } else { body };
-    let (text, ..) = labelled.unwrap_or_else(|| fhp_encoding::detect(markup)).decode(body);
-    let is_garbled = text.matches('\u{fffd}').count() * 20 > text.chars().count();
+    let text = decode::text(body, content_type, url, matches!(format, Some(Format::Text | Format::Markdown)));
+    let is_garbled = || {
+        let is_no_text =
+            |character: char| character == '\u{fffd}' || character.is_control() && !character.is_whitespace();
+        text.matches(is_no_text).count() * 20 > text.chars().count()
+    };
     let mut parsed = match format {
-        Some(Format::Html) => html::read(&text, url),
+        Some(Format::Html) => html::read(&text, url, part.is_whole_page),
         Some(Format::Text) => Parsed { text: text.into(), ..Parsed::default() },
-        _ if is_garbled || text.contains('\0') => {
+        Some(Format::Markdown) => markdown::read(&text, url),
+        _ if is_garbled() || text.contains('\0') => {
             let error = "The file is binary. Only HTML, text, JSON and PDF can be extracted.";
             return Err(Failure::new(Code::Unsupported, error));
         }
-        _ if text.trim_start().starts_with('<') && !url.path().ends_with(".md") => html::read(&text, url),
+        _ if text.trim_start().starts_with('<') && !url.path().ends_with(".md") => {
+            html::read(&text, url, part.is_whole_page)
+        }
         _ => Parsed { text: text.into(), ..Parsed::default() },
     };
     if parsed.text.matches('\u{fffd}').count() * 500 > parsed.text.chars().count() {
@@ -91,6 +98,9 @@ fn document(url: &Url, content_type: &str, body: &[u8]) -> Result<Parsed, Failur
             "Some of the text is garbled, since the page does not declare its true encoding. Try browser_navigate."
                 .into(),
         );
+    }
+    if !part.pages.is_empty() {
+        parsed.notes.push("This is no PDF, so pages was ignored.".into());
     }
     Ok(parsed)
 }

@@ -20,7 +20,7 @@ use tokio::{
 use tokio_util::task::AbortOnDropHandle;
 use url::Url;
 
-use super::{Job, Parsed, duckduckgo::ResultsPage, worker};
+use super::{Job, Parsed, Part, duckduckgo::ResultsPage, worker};
 
 /// More than the number of URLs allowed in one call, so that a single call cannot occupy every worker.
 const MAX_WORKERS: usize = 8;
@@ -31,6 +31,13 @@ const MAX_JOB_BYTES_FOR_REUSE: usize = 2 << 20;
 pub struct Parsers {
     permits: Semaphore,
     idle: Arc<Mutex<Vec<Idle>>>,
+}
+
+/// Parses documents for one call.
+#[derive(Clone)]
+pub struct Reader {
+    pub parsers: Arc<Parsers>,
+    pub part: Part,
 }
 
 struct Idle {
@@ -45,7 +52,7 @@ impl Default for Parsers {
     }
 }
 
-impl Parsers {
+impl Reader {
     pub async fn document(
         &self,
         url: &Url,
@@ -53,10 +60,12 @@ impl Parsers {
         body: &[u8],
         time_limit: Duration,
     ) -> Result<Parsed, Failure> {
-        self.run(Job::Document { url: url.to_string(), content_type: content_type.into() }, body.into(), time_limit)
-            .await
+        let job = Job::Document { url: url.to_string(), content_type: content_type.into(), part: self.part.clone() };
+        self.parsers.run(job, body.into(), time_limit).await
     }
+}
 
+impl Parsers {
     pub async fn duckduckgo(&self, body: Vec<u8>, time_limit: Duration) -> Result<ResultsPage, Failure> {
         self.run(Job::DuckDuckGo, body, time_limit).await
     }

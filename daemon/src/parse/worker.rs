@@ -44,7 +44,7 @@ pub fn run() -> anyhow::Result<()> {
 fn answer(request: &Request, mut answers: &File) -> anyhow::Result<()> {
     let body = request.attachments.first().map_or(&[][..], |attachment| &attachment.bytes);
     let outcome = match serde_json::from_str(&request.payload)? {
-        Job::Document { url, content_type } => json!(document(&url.parse()?, &content_type, body)),
+        Job::Document { url, content_type, part } => json!(document(&url.parse()?, &content_type, body, &part)),
         Job::DuckDuckGo => json!({"Ok": duckduckgo::read(&String::from_utf8_lossy(body))}),
     };
     Ok(answers.write_all(&wire::encode(&Response { payload: outcome.to_string(), ..Response::default() })?)?)

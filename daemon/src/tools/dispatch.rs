@@ -56,7 +56,7 @@ pub fn prepare(name: &str, payload: &str, config: &Config, scope: &Scope, deadli
         Is::Snapshot(given) => snapshots::snapshot(given, config)?,
         Is::GetImages(given) => reading::images(given, config),
         Is::Wait(given) => reading::wait(given, config),
-        Is::Read(given) => reading::read(given, config, scope.parsers())?,
+        Is::Read(given) => reading::read(given, config, scope.reader())?,
         Is::Clipboard(given) => acting::clipboard(given, config)?,
         Is::Vision(given) => vision::look(given, config),
         Is::Console(given) => inspecting::console(given, config),

@@ -1,13 +1,13 @@
 //! Reading the page as it is, or waiting for it to change.
 
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
 use hermes_proto::{
     Code, Failure,
     tools::{GetImages, Images, PageText, Read, Wait},
 };
 
-use super::{Answer, call::PageTask, snapshots::Baseline};
+use super::{Answer, call::PageTask, snapshots::Baseline, web::passage_query};
 use crate::{
     config::Config,
     page::inspect::{
@@ -16,8 +16,8 @@ use crate::{
         read,
         wait::{self, Condition},
     },
-    parse::{Parsed, Parsers},
-    web::sizing,
+    parse::{Parsed, Part, Reader},
+    web::excerpt::Excerpt,
 };
 
 pub fn wait(Wait { text, gone, url, timeout, snapshot }: Wait, config: &Config) -> PageTask {
@@ -33,29 +33,31 @@ pub fn wait(Wait { text, gone, url, timeout, snapshot }: Wait, config: &Config) 
     if snapshot { task.comparing_with(Baseline::default()) } else { task }
 }
 
-pub fn read(Read { r#ref, offset }: Read, config: &Config, parsers: Arc<Parsers>) -> Result<PageTask, Failure> {
+pub fn read(given: Read, config: &Config, reader: Reader) -> Result<PageTask, Failure> {
+    let Read { r#ref, offset, query, whole_page, pages } = given;
+    let (query, reader) = (passage_query(query)?, Reader { part: Part::new(whole_page, pages.as_deref())?, ..reader });
     let target = r#ref.filter(|text| !text.is_empty()).map(|text| text.parse::<Target>()).transpose()?;
     Ok(PageTask::new(config, async move |page| {
-        let read_element = |name| read::read_element(&page, &parsers, name, offset > Some(0));
+        let read_element = |name| read::read_element(&page, &reader, name, offset > Some(0));
         let (url, Parsed { title, text, notes, .. }) = match &target {
             Some(target) => locator::act_on(&page, target, read_element).await?,
-            None => read::read(&page, &parsers).await?,
+            None => read::read(&page, &reader).await?,
         };
         notes.into_iter().for_each(|note| page.note(note));
         // Only `[ref=` is escaped, and not every `ref=` as in a snapshot, since links must keep a query like
         // `?ref=email`.
         let text = page.settings.redactor.text(&text).replace("[ref=", "[ref\\=");
-        let (total_chars, offset) = (text.chars().count(), offset.unwrap_or_default() as usize);
+        let total_chars = text.chars().count();
         // An empty field is an answer, but an empty page is not.
-        let if_empty = (target.is_some() && offset == 0).then_some(0);
-        let Some(start) = text.char_indices().nth(offset).map(|(start, _)| start).or(if_empty) else {
+        let if_empty = (target.is_some() && offset.unwrap_or_default() == 0).then(Excerpt::default);
+        let Some(excerpt) = Excerpt::of(&page.settings, &text, query.as_deref(), offset, None).or(if_empty) else {
             let error = format!(
                 "The page's content has {total_chars} characters. Pass a smaller offset, or take a full browser_snapshot."
             );
             return Err(Failure::new(Code::NoContent, error));
         };
-        let content = sizing::start_of(&text[start..], page.settings.web.chars_per_page(None)).to_owned();
-        let next_offset = Some(offset + content.chars().count()).filter(|next| *next < total_chars);
+        let Excerpt { text: content, next_offset, note } = excerpt;
+        note.into_iter().for_each(|note| page.note(note));
         Ok(Answer::success(PageText { url, title, content, total_chars, next_offset }))
     }))
 }

@@ -14,6 +14,7 @@ use url::Url;
 
 use super::{Answer, Pending};
 use crate::{
+    parse::Part,
     policy::{self, PageUrl},
     web::{Scope, extract, search, sizing, x_search},
 };
@@ -70,14 +71,20 @@ fn checked_query(query: &str) -> Result<String, Failure> {
     Err(Failure::new(Code::InvalidArguments, error))
 }
 
+/// Models often pass an empty string for an argument that they do not want.
+pub(super) fn passage_query(query: Option<String>) -> Result<Option<String>, Failure> {
+    query.filter(|query| !query.trim().is_empty()).map(|query| checked_query(&query)).transpose()
+}
+
 pub(super) async fn extract(
     scope: Scope,
-    WebExtract { urls: items, char_limit }: WebExtract,
+    WebExtract { urls: items, char_limit, query, offset, whole_page, pages }: WebExtract,
     deadline: Instant,
 ) -> Result<Answer, Failure> {
     if items.is_empty() {
         return Err(Failure::new(Code::InvalidArguments, format!("urls is empty. Pass 1 to {MAX_URLS} URLs.")));
     }
+    let (query, scope) = (passage_query(query)?, scope.with_part(Part::new(whole_page, pages.as_deref())?));
     let targets: Vec<(String, Result<Url, Failure>)> = items.iter().take(MAX_URLS).map(target).collect();
     // A secret in any URL fails the whole call, since the call was then probably prompted by a malicious page.
     for (given, url) in &targets {
@@ -87,7 +94,7 @@ pub(super) async fn extract(
     let urls: Vec<Url> = targets.iter().filter_map(|(_, url)| url.clone().ok()).collect();
     let deadline = deadline - RESERVE.min(deadline.saturating_duration_since(Instant::now()) / 5);
     let outcomes = extract::extract(&scope, &urls, deadline).await?;
-    let request = sizing::Request { char_limit, summary_deadline: deadline };
+    let request = sizing::Request { char_limit, query, offset, summary_deadline: deadline };
     let entry = async |(given, url): (String, Result<Url, Failure>)| {
         let entry = match url.and_then(|url| Ok((outcomes[&url].clone()?, url))) {
             Ok((document, url)) => sizing::fit(&scope, &url, document, &request).await,

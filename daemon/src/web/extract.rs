@@ -17,7 +17,7 @@ use super::{
     memo::Memo,
     router::{BackendFailures, Capability, Route},
 };
-use crate::policy::web_url;
+use crate::{parse::Part, policy::web_url};
 
 const MAX_TITLE_CHARS: usize = 300;
 
@@ -83,8 +83,10 @@ async fn follow_route(scope: &Scope, route: &Route, urls: &[Url]) -> Vec<Outcome
                     progress[index] = Ok(document);
                 }
                 Err(failure) => {
-                    // A URL that the policy blocked must not be passed to a fallback backend.
-                    open.extend((failure.code != Code::Blocked).then_some(index));
+                    // A URL that the policy blocked must not be passed to a fallback backend. Nor would one
+                    // have the pages that a PDF lacks.
+                    let lacks_pages = failure.code == Code::InvalidArguments && !scope.part.pages.is_empty();
+                    open.extend((failure.code != Code::Blocked && !lacks_pages).then_some(index));
                     failures.push(backend, failure);
                 }
             }
@@ -121,7 +123,11 @@ async fn accept(scope: &Scope, backend: &Backend, url: &Url, page: Fetched) -> O
         scope.settings.redactor.text(&text).into()
     });
     let title = scope.settings.redactor.clip(page.title.trim(), MAX_TITLE_CHARS);
-    Ok(Document { title, text, final_url, backend: backend.name, notes: page.notes, cached: false })
+    let mut notes = page.notes;
+    if scope.part != Part::default() && !backend.extract.is_some_and(|extractor| extractor.reads_parts()) {
+        notes.push(format!("{} chooses the content itself, so whole_page and pages were ignored.", backend.title));
+    }
+    Ok(Document { title, text, final_url, backend: backend.name, notes, cached: false })
 }
 
 /// Replaces base64 images with placeholders, because they cost many tokens and mean nothing to a model.

@@ -1,8 +1,10 @@
 //! Search and extraction over plain HTTP, without a browser session.
 
 mod backends;
+pub mod excerpt;
 pub mod extract;
 mod memo;
+mod passages;
 pub mod router;
 pub mod search;
 pub mod sizing;
@@ -17,7 +19,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use crate::{
     config::{Config, Settings},
     page::context::OpenContext,
-    parse::Parsers,
+    parse::{Parsers, Part, Reader},
     xai::Logins,
 };
 use memo::Memo;
@@ -47,6 +49,8 @@ pub struct Web {
 pub struct Scope {
     web: Arc<Web>,
     pub settings: Arc<Settings>,
+    /// What the call wants of each document.
+    pub part: Part,
 }
 
 impl Web {
@@ -68,7 +72,7 @@ impl Web {
     }
 
     pub fn scope(self: &Arc<Self>) -> Scope {
-        Scope { web: self.clone(), settings: self.config.settings() }
+        Scope { web: self.clone(), settings: self.config.settings(), part: Part::default() }
     }
 }
 
@@ -80,8 +84,13 @@ impl Scope {
         })
     }
 
-    pub fn parsers(&self) -> Arc<Parsers> {
-        self.web.parsers.clone()
+    pub fn with_part(mut self, part: Part) -> Self {
+        self.part = part;
+        self
+    }
+
+    pub fn reader(&self) -> Reader {
+        Reader { parsers: self.web.parsers.clone(), part: self.part.clone() }
     }
 
     fn home(&self) -> &Path {
@@ -90,6 +99,6 @@ impl Scope {
 
     /// The cache key for a request. It includes the settings' serial number, so a reload invalidates earlier entries.
     fn key(&self, request: impl serde::Serialize) -> String {
-        crate::files::digest(&serde_json::json!([self.settings.serial, request]).to_string())
+        crate::files::digest(&serde_json::json!([self.settings.serial, self.part, request]).to_string())
     }
 }

@@ -1,11 +1,11 @@
-//! Fitting a page into a result: whole, summarised, cut or refused. Its full text is saved.
+//! Fitting a page into a result: whole, summarised, cut, excerpted or refused. Its full text is saved.
 
 use hermes_proto::{Code, text::inert, tools::Entry};
 use tokio::time::{Instant, timeout_at};
 use url::Url;
 
-use super::{Scope, extract::Document, summary};
-use crate::files;
+use super::{Scope, excerpt::Excerpt, extract::Document, summary};
+use crate::{files, parse::Part};
 
 const MIN_SUMMARISED_CHARS: usize = 5000;
 const MAX_PAGE_CHARS: usize = 2_000_000;
@@ -14,13 +14,16 @@ pub struct Request {
     /// The caller's size limit. Setting it also turns off summarising, since the caller then wants the
     /// page's own words.
     pub char_limit: Option<i64>,
+    pub query: Option<String>,
+    pub offset: Option<u64>,
     /// When to stop waiting for the model, so that the cut page still arrives in time.
     pub summary_deadline: Instant,
 }
 
 pub async fn fit(scope: &Scope, url: &Url, document: Document, request: &Request) -> Entry {
     let Document { title, text, final_url, backend, mut notes, cached } = document;
-    let (chars, saved) = (text.chars().count(), files::save_page(scope.home(), url, &text));
+    let variant = if scope.part == Part::default() { String::new() } else { serde_json::json!(scope.part).to_string() };
+    let (chars, saved) = (text.chars().count(), files::save_page(scope.home(), url, &variant, &text));
     notes.extend(saved.as_ref().err().map(|error| format!("The full text could not be saved: {error}.")));
     let path = saved.ok().map(|path| path.display().to_string());
     let mut entry = Entry {
@@ -33,9 +36,23 @@ pub async fn fit(scope: &Scope, url: &Url, document: Document, request: &Request
         notes,
         ..Entry::default()
     };
+    if request.query.is_some() || request.offset.is_some() {
+        let Request { char_limit, query, offset, .. } = request;
+        let Some(excerpt) = Excerpt::of(&scope.settings, &text, query.as_deref(), *offset, *char_limit) else {
+            let error = format!("The page's content has {chars} characters. Pass a smaller offset.");
+            return Entry { error: Some(error), code: Some(Code::NoContent), ..entry };
+        };
+        entry.notes.extend(excerpt.note);
+        return Entry {
+            truncated: excerpt.text != *text,
+            content: excerpt.text,
+            next_offset: excerpt.next_offset,
+            ..entry
+        };
+    }
     if chars > MAX_PAGE_CHARS {
         let or_search = path.map_or(String::new(), |path| format!(", or search its saved text in {path}"));
-        let advice = format!("Use a more specific URL, such as one section's{or_search}.");
+        let advice = format!("Pass query, offset or a PDF's pages, or use a more specific URL{or_search}.");
         entry.error = Some(format!("The page has {chars} characters, over the limit of {MAX_PAGE_CHARS}. {advice}"));
         entry.code = Some(Code::TooLarge);
         return entry;
@@ -64,12 +81,16 @@ pub async fn fit(scope: &Scope, url: &Url, document: Document, request: &Request
             None => {}
         }
     }
-    let content = if chars > limit { cut(&text, limit, path.as_deref()) } else { text.to_string() };
-    Entry { content, truncated: chars > limit, ..entry }
+    if chars <= limit {
+        return Entry { content: text.to_string(), ..entry };
+    }
+    let (content, head_chars) = cut(&text, limit, path.as_deref());
+    Entry { content, truncated: true, next_offset: Some(head_chars), ..entry }
 }
 
-/// Keeps the start and the end of the text in a ratio of three to one, and adds a footer, all within `limit`.
-fn cut(text: &str, limit: usize, path: Option<&str>) -> String {
+/// Keeps the start and the end of the text in a ratio of three to one, and adds a footer, all within `limit`. Also
+/// returns the length of that start.
+fn cut(text: &str, limit: usize, path: Option<&str>) -> (String, usize) {
     const GAP: &str = "\n\n[…]\n\n";
     let total = text.chars().count();
     let footer = |head: usize, tail: usize, line: usize| {
@@ -80,11 +101,9 @@ fn cut(text: &str, limit: usize, path: Option<&str>) -> String {
     let tail = &text[text.char_indices().rev().take(room / 4).last().map_or(text.len(), |(at, _)| at)..];
     let tail = tail.split_once('\n').map(|(_, rest)| rest).filter(|rest| rest.len() >= tail.len() / 2).unwrap_or(tail);
     let gap_line = head.matches('\n').count() + 1;
-    format!(
-        "{}{GAP}{tail}{}",
-        head.trim_end_matches('\n'),
-        footer(head.chars().count(), tail.chars().count(), gap_line)
-    )
+    let head_chars = head.chars().count();
+    let footer = footer(head_chars, tail.chars().count(), gap_line);
+    (format!("{}{GAP}{tail}{footer}", head.trim_end_matches('\n')), head_chars)
 }
 
 /// The first `chars` characters at most, cut at the end of a line unless that would lose over half of them.
@@ -109,7 +128,7 @@ mod tests {
         #[test]
         fn a_cut_fits_and_points_at_its_gap(lengths in prop::collection::vec(1..3000usize, 1..20)) {
             let text = lengths.iter().map(|length| "浏".repeat(*length)).collect::<Vec<_>>().join("\n") + &"é".repeat(2001);
-            let shown = cut(&text, 2000, Some("/saved"));
+            let (shown, _) = cut(&text, 2000, Some("/saved"));
             let (head, rest) = shown.split_once("\n\n[…]\n\n").unwrap();
             let (tail, footer) = rest.rsplit_once("\n\n").unwrap();
             prop_assert!((900..=2000).contains(&shown.chars().count()));

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Followup, remarks::Named};
 use crate::text::{inert, quoted};
 
-/// Click an element. If it is covered, disabled or gone, nothing is clicked and the error says why.
+/// Click an element. If it is covered, disabled or gone, an error says so.
 /// Refs die with their page. Every tool's ref may be a locator instead: `button "Save"`, `text=Save`,
 /// `css=.row`, or `text=Ann >> button "Delete"` for the one in Ann's row.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
@@ -31,7 +31,7 @@ pub struct Click {
     /// Keep the button down this long.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hold_ms: Option<u64>,
-    /// Also return what changed.
+    /// Also show changes.
     #[serde(default)]
     pub snapshot: bool,
 }
@@ -68,7 +68,7 @@ pub struct Clicked {
 }
 
 /// Set a field, editor or slider, or choose from any select or combobox by label. It never submits:
-/// click a button or press Enter for that.
+/// click or press Enter.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Type {
@@ -76,7 +76,7 @@ pub struct Type {
     pub r#ref: String,
     /// The new value; empty clears the field. Dates are YYYY-MM-DD.
     pub text: Option<String>,
-    /// Instead of text: the name of a password that the user has stored.
+    /// Instead of text: a stored password's name.
     pub secret: Option<String>,
     /// Instead of text: several labels, for a multiple select.
     pub options: Option<Vec<String>>,
@@ -89,7 +89,7 @@ pub struct Type {
     /// Instead of text: select this phrase, as for Bold.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub select: Option<String>,
-    /// Also return what changed.
+    /// Also show changes.
     #[serde(default)]
     pub snapshot: bool,
 }
@@ -151,7 +151,7 @@ pub struct Scroll {
     /// Scroll the pane that holds this element instead.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub r#ref: Option<String>,
-    /// Also return what changed.
+    /// Also show changes.
     #[serde(default)]
     pub snapshot: bool,
 }
@@ -196,7 +196,7 @@ pub struct Scrolled {
 pub struct Press {
     /// Such as Enter, Tab, Escape, ArrowDown or Control+A.
     pub key: String,
-    /// Also return what changed.
+    /// Also show changes.
     #[serde(default)]
     pub snapshot: bool,
 }

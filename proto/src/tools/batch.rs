@@ -10,9 +10,9 @@ use super::Tool;
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Batch {
-    /// Each is a tool's name beside its arguments: {"tool": "type", "ref": "e2", "text": "hi"}.
+    /// Each like {"tool": "type", "ref": "e2", "text": "hi"}.
     pub steps: Vec<Map<String, Value>>,
-    /// Also return what changed.
+    /// Also show changes.
     #[serde(default)]
     pub snapshot: bool,
 }

@@ -7,14 +7,13 @@ use serde_json::{Map, Value};
 use crate::text::inert_json;
 
 /// Send one raw Chrome DevTools Protocol command, for what the other tools cannot do (cookies,
-/// emulation, script in a cross-site frame). It reaches this session only, and goes to the current
-/// tab unless you name a target or frame.
+/// emulation, script in a cross-site frame). It reaches only this session, by default its current tab.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Cdp {
     /// Such as Network.getAllCookies.
     pub method: String,
-    /// The command's parameters.
+    /// Its parameters.
     #[serde(default)]
     pub params: Map<String, Value>,
     /// A tab from Target.getTargets.

@@ -18,7 +18,7 @@ pub struct Dialog {
     /// Needed only when several are open.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub dialog_id: Option<String>,
-    /// Also return what changed.
+    /// Also show changes.
     #[serde(default)]
     pub snapshot: bool,
 }

@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// Read web pages or PDFs as Markdown, with no browser session or login. A long page is
-/// summarised or cut, and its full text is saved to a file.
+/// summarised or cut, and saved whole to a file.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct WebExtract {
@@ -20,6 +20,18 @@ pub struct WebExtract {
     pub urls: Vec<Value>,
     /// Cut each page to this many characters, 2000 to 500000, instead of summarising it.
     pub char_limit: Option<i64>,
+    /// Only passages on this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub query: Option<String>,
+    /// The character to start at.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub offset: Option<u64>,
+    /// Keep menus and comments too.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub whole_page: bool,
+    /// Of a PDF: 3-7.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pages: Option<String>,
 }
 
 tool! {
@@ -64,6 +76,9 @@ pub struct Entry {
     /// The length of the full text.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub total_chars: Option<usize>,
+    /// The `offset` at which to read on, if the page was cut.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next_offset: Option<usize>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub summarized: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -107,6 +122,7 @@ impl fmt::Display for Entry {
         self.path.iter().try_for_each(|path| write!(f, "\nSaved as {path}"))?;
         // The page's text is escaped, so that it cannot forge another entry or a snapshot's ref.
         let content = format!("\n{}", self.content).replace("\n==> ", "\n\\==> ").replace("[ref=", "[ref\\=");
-        write!(f, "\n{content}")
+        write!(f, "\n{content}")?;
+        self.next_offset.iter().try_for_each(|next| write!(f, "\n[To read on, pass offset {next}.]"))
     }
 }

@@ -17,7 +17,7 @@ pub struct Hover {
     /// From its top.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub y: Option<f64>,
-    /// Also return what changed.
+    /// Also show changes.
     #[serde(default)]
     pub snapshot: bool,
 }
@@ -64,7 +64,7 @@ pub struct Drag {
     /// Points to pass through, measured as x and y are.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub path: Option<Vec<Offset>>,
-    /// Also return what changed.
+    /// Also show changes.
     #[serde(default)]
     pub snapshot: bool,
 }

@@ -12,8 +12,17 @@ pub struct Read {
     /// Read all of this editor, terminal, frame, grid or list instead.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub r#ref: Option<String>,
-    /// The character to start at, for a long page.
+    /// The character to start at.
     pub offset: Option<u64>,
+    /// Only passages on this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub query: Option<String>,
+    /// Keep menus and comments too.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub whole_page: bool,
+    /// Of a PDF: 3-7.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pages: Option<String>,
 }
 
 tool! {

@@ -8,7 +8,7 @@ use crate::text::{inert, quoted};
 
 /// Read the page as an accessibility tree, with a ref on each control. This is the normal way to
 /// look. Take a new one after the page changes, or again if content is late. Past 15,000
-/// characters it is cut, and the whole is saved to a file.
+/// characters it is cut, and saved whole to a file.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Snapshot {

@@ -14,7 +14,7 @@ pub struct Upload {
     pub r#ref: String,
     /// Absolute paths.
     pub paths: Vec<String>,
-    /// Also return what changed.
+    /// Also show changes.
     #[serde(default)]
     pub snapshot: bool,
 }

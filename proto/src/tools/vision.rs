@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::text::{inert, quoted};
 
-/// Take a screenshot and have a vision model answer a question about it; with no model set up,
+/// Ask a vision model about a screenshot; with no model set up,
 /// you get the image. Slow and costly: use it for CAPTCHAs, pictures, charts and layout, and
 /// snapshots for everything else.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Followup;
 
-/// Wait for text to come or go, or for a URL; with none of them, for downloads. Other tools wait
-/// by themselves, so use it only for slow work.
+/// Wait for text to come or go, or for a URL; with none of them, for downloads.
+/// Use it only for slow work: other tools wait.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Wait {
@@ -18,7 +18,7 @@ pub struct Wait {
     pub url: Option<String>,
     /// Seconds, up to 300; 30 if left out.
     pub timeout: Option<f64>,
-    /// Also return what changed.
+    /// Also show changes.
     #[serde(default)]
     pub snapshot: bool,
 }

@@ -17,7 +17,7 @@ use crate::{
         call::{FrameScript, Page, title},
         model::OpenedPdf,
     },
-    parse::{Parsed, Parsers},
+    parse::{Parsed, Part, Reader},
     policy::web_url,
 };
 
@@ -26,11 +26,11 @@ const MAX_PDF_BYTES: u64 = 24 << 20;
 const PDF_BESIDE_PAGE_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// Returns the URL and the content.
-pub async fn read(page: &Page, parsers: &Parsers) -> Result<(String, Parsed), Failure> {
+pub async fn read(page: &Page, reader: &Reader) -> Result<(String, Parsed), Failure> {
     page.tab()?;
     let pdf = page.read(|state| state.downloads.pdf_for_document(state.document()?.id()).cloned());
     if let Some((path, url)) = pdf.and_then(|OpenedPdf { path, url }| Some((path, web_url(&url)?))) {
-        return Ok((url.to_string(), parse_pdf(page, parsers, &url, &downloaded(&path)?).await?));
+        return Ok((url.to_string(), parse_pdf(page, reader, &url, &downloaded(&path)?).await?));
     }
     if web_url(&page.url()).is_none() {
         return Err(Failure::new(
@@ -38,7 +38,9 @@ pub async fn read(page: &Page, parsers: &Parsers) -> Result<(String, Parsed), Fa
             "The tab shows no web page. Open one, or take a full browser_snapshot.",
         ));
     }
-    let mut parsed = render::read(page, parsers, true).await?.parsed;
+    // A range of pages can only mean those of a PDF that the page embeds.
+    let of_page = Reader { part: Part { pages: Vec::new(), ..reader.part.clone() }, ..reader.clone() };
+    let mut parsed = render::read(page, &of_page, true).await?.parsed;
     let script = FrameScript::of_main_frame(page).await?;
     let mut pdfs: Vec<String> = script.call("embeddedPdfs", json!([])).await?;
     let frames = page.read(|state| state.frames.children(&script.frame));
@@ -49,9 +51,12 @@ pub async fn read(page: &Page, parsers: &Parsers) -> Result<(String, Parsed), Fa
     if frames.len() > pdfs.len() || pdfs.len() > 1 {
         page.note("The page's frames are left out. To read one, pass its ref.");
     }
+    if pdfs.len() != 1 && !reader.part.pages.is_empty() {
+        page.note("This is no PDF, so pages was ignored.");
+    }
     if let [address] = pdfs.as_slice() {
         let give_up = (Instant::now() + PDF_BESIDE_PAGE_TIMEOUT).min(page.deadline - Duration::from_secs(1));
-        match timeout_at(give_up, embedded_pdf(page, parsers, &script, address)).await {
+        match timeout_at(give_up, embedded_pdf(page, reader, &script, address)).await {
             Ok(Ok(pdf)) => {
                 page.note(format!("The page embeds the PDF {}, whose text follows the page's own.", quoted(address)));
                 parsed.text = [parsed.text, pdf.text].join("\n\n").trim_start().into();
@@ -67,18 +72,19 @@ pub async fn read(page: &Page, parsers: &Parsers) -> Result<(String, Parsed), Fa
 /// With `is_continued`, the last reading of a list or PDF is used again, so that its pages fit together.
 pub async fn read_element(
     page: &Page,
-    parsers: &Parsers,
+    reader: &Reader,
     name: ElementRef,
     is_continued: bool,
 ) -> Result<(String, Parsed), Failure> {
+    let is_whole = reader.part.pages.is_empty();
     let earlier = page.read(|state| {
         let (frame, element) = state.refs.resolve(name).ok()?;
-        let is_usable = is_continued && state.frames.holds_document(frame, element.document);
+        let is_usable = is_continued && is_whole && state.frames.holds_document(frame, element.document);
         state.shown.element_text(name).filter(|_| is_usable).map(String::from)
     });
     let plain = |text| Parsed { text, ..Parsed::default() };
     let keep = |parsed: Parsed| {
-        page.update(|state| state.shown.remember_element_text(name, &parsed.text));
+        is_whole.then(|| page.update(|state| state.shown.remember_element_text(name, &parsed.text)));
         parsed
     };
     let parsed = match earlier {
@@ -86,7 +92,7 @@ pub async fn read_element(
         None => match read_element::read(page, name).await? {
             ElementContent::Text(text) => plain(text),
             ElementContent::Swept(text) => keep(plain(text)),
-            ElementContent::Pdf(address, script) => keep(embedded_pdf(page, parsers, &script, &address).await?),
+            ElementContent::Pdf(address, script) => keep(embedded_pdf(page, reader, &script, &address).await?),
         },
     };
     Ok((page.url(), Parsed { title: title(page, None).await, ..parsed }))
@@ -95,7 +101,7 @@ pub async fn read_element(
 /// The page fetches the file, so that its login counts. If the file's site does not let it, we fetch it ourselves.
 async fn embedded_pdf(
     page: &Page,
-    parsers: &Parsers,
+    reader: &Reader,
     script: &FrameScript<'_>,
     address: &str,
 ) -> Result<Parsed, Failure> {
@@ -107,19 +113,19 @@ async fn embedded_pdf(
     let url = Url::parse(address).map_err(|_| unreadable(""))?;
     let fetched = script.call_slow::<Option<String>>("fetchFile", json!([address, MAX_PDF_BYTES])).await?;
     if let Some(bytes) = fetched.and_then(|encoded| BASE64_STANDARD.decode(encoded).ok()) {
-        return parse_pdf(page, parsers, &url, &bytes).await;
+        return parse_pdf(page, reader, &url, &bytes).await;
     }
     let url = web_url(address).ok_or_else(|| unreadable(""))?;
-    let fetch = page.settings.http.get_page(&url, |reply| reply.status.is_success());
+    let fetch = page.settings.http.get_page(&url, false, |reply| reply.status.is_success());
     match fetch.await {
-        Ok(reply) if reply.status.is_success() => parse_pdf(page, parsers, &url, &reply.body).await,
+        Ok(reply) if reply.status.is_success() => parse_pdf(page, reader, &url, &reply.body).await,
         Ok(reply) => Err(unreadable(&format!(" (HTTP {})", reply.status.as_u16()))),
         Err(failure) => Err(unreadable(&format!(" ({})", failure.code))),
     }
 }
 
-async fn parse_pdf(page: &Page, parsers: &Parsers, url: &Url, bytes: &[u8]) -> Result<Parsed, Failure> {
-    parsers.document(url, "application/pdf", bytes, page.settings.web.parse_timeout).await
+async fn parse_pdf(page: &Page, reader: &Reader, url: &Url, bytes: &[u8]) -> Result<Parsed, Failure> {
+    reader.document(url, "application/pdf", bytes, page.settings.web.parse_timeout).await
 }
 
 fn downloaded(path: &Path) -> Result<Vec<u8>, Failure> {

@@ -17,7 +17,7 @@ use crate::{
         context::{Context, Interrupt},
         navigation,
     },
-    parse::{Parsed, Parsers},
+    parse::{Parsed, Reader},
     policy::{PageUrl, web_url},
 };
 
@@ -42,7 +42,7 @@ lenient! { Markup { html: String, is_cut: bool } }
 pub async fn render(
     context: Arc<Context>,
     settings: Arc<Settings>,
-    parsers: &Parsers,
+    reader: &Reader,
     shell: Arc<Reply>,
     deadline: Instant,
 ) -> Result<Rendering, Failure> {
@@ -51,7 +51,7 @@ pub async fn render(
         (Page::new(context.clone(), settings.clone(), deadline), Relay::new(&context, &settings.http, shell));
     let serving = relay.serve();
     let outcome = tokio::select! {
-        outcome = await_content(&page, &url, &relay, parsers) => outcome,
+        outcome = await_content(&page, &url, &relay, reader) => outcome,
         () = serving => unreachable!("the context holds the queue's sender"),
     };
     relay.check_document_loaded()?;
@@ -63,13 +63,13 @@ pub async fn render(
     Ok(rendering)
 }
 
-async fn await_content(page: &Page, url: &PageUrl, relay: &Relay<'_>, parsers: &Parsers) -> Result<Rendering, Failure> {
+async fn await_content(page: &Page, url: &PageUrl, relay: &Relay<'_>, reader: &Reader) -> Result<Rendering, Failure> {
     navigation::open(page, url).await?;
     let has_time = |limit| Instant::now() < (page.deadline - RESERVE).min(page.started + limit);
     loop {
         let was_busy = page.take_still_loading();
         let is_fetching = || relay.is_fetching() && has_time(REQUEST_TIMEOUT);
-        match read(page, parsers, false).await {
+        match read(page, reader, false).await {
             Ok(_) if was_busy && is_fetching() => {}
             Ok(Rendering { parsed, .. })
                 if (parsed.is_placeholder || parsed.is_unfinished)
@@ -90,7 +90,7 @@ async fn await_content(page: &Page, url: &PageUrl, relay: &Relay<'_>, parsers: &
 }
 
 /// With `as_shown`, fields' values are included, and tabs that are not open are left out.
-pub async fn read(page: &Page, parsers: &Parsers, as_shown: bool) -> Result<Rendering, Interrupt> {
+pub async fn read(page: &Page, reader: &Reader, as_shown: bool) -> Result<Rendering, Interrupt> {
     let script = FrameScript::of_main_frame(page).await?;
     let Markup { html, is_cut } = script.call("renderedHtml", json!([MAX_MARKUP_CHARS, as_shown])).await?;
     let shown = page.read(|state| {
@@ -102,7 +102,7 @@ pub async fn read(page: &Page, parsers: &Parsers, as_shown: bool) -> Result<Rend
         Failure::new(Code::FetchFailed, "Its script led to something that is not a web page. Try browser_navigate.")
     })?;
     let within = page.settings.web.parse_timeout;
-    let mut parsed = parsers.document(&url, "text/html; charset=utf-8", html.as_bytes(), within).await?;
+    let mut parsed = reader.document(&url, "text/html; charset=utf-8", html.as_bytes(), within).await?;
     parsed.notes.extend(is_cut.then(|| format!("The rendered page was cut at {MAX_MARKUP_CHARS} characters of HTML.")));
     Ok(Rendering { url, status, parsed })
 }

@@ -160,7 +160,7 @@ impl Vocabulary {
 }
 
 /// `postMeta_2` becomes `post meta  `.
-fn words_of(name: &str) -> String {
+pub fn words_of(name: &str) -> String {
     let (mut words, mut was_lower) = (String::new(), false);
     for character in name.chars() {
         if was_lower && character.is_ascii_uppercase() {

@@ -4,11 +4,15 @@ use scraper::{ElementRef, Html};
 use serde_json::Value;
 use url::Url;
 
+use super::tree::is_streamed_part;
+
 const ARTICLE_TYPES: &[&str] = &["article", "blogposting", "blog"];
 /// These types override an article type, because many sites declare every page to be an article.
 const OTHER_TYPES: &[&str] =
     &["product", "productgroup", "discussionforumposting", "qapage", "techarticle", "apireference"];
 
+const MAX_DESCRIPTION_BYTES: usize = 100_000;
+const MAX_ORIGIN_BYTES: usize = 300;
 const MAX_FRAMES: usize = 3;
 const MAX_REFRESH_DELAY_S: f32 = 15.0;
 const FILE_ENDINGS: &[&str] = &[".pdf", ".zip", ".csv", ".xlsx", ".xls", ".docx", ".doc", ".gz"];
@@ -21,31 +25,33 @@ pub struct Head {
     /// The page's own host, and the hosts of its canonical and `og:url` addresses.
     own_hosts: Vec<String>,
     pub has_scripts: bool,
-    /// Whether the page uses React's streaming, which sends late parts in hidden elements for a script
-    /// to move into place.
-    pub is_streamed: bool,
+    /// Whether some of the page waits for a script to show it, or to move it into place.
+    pub has_waiting_parts: bool,
     /// The target of a `<meta>` refresh.
     pub refresh: Option<String>,
     pub frames: Vec<String>,
     /// The markup in the page's `noscript` elements.
     pub noscript_html: String,
+    /// What the page's metadata says of its content, which often quotes it.
+    pub descriptions: String,
     types: Vec<String>,
 }
 
 impl Head {
     pub fn of(document: &Html, url: &Url) -> Self {
         let (title, social_title, own_hosts, types, refresh, frames, noscript_html) = Default::default();
-        let (base, has_scripts, is_streamed) = (url.clone(), false, false);
+        let (base, has_scripts, has_waiting_parts) = (url.clone(), false, false);
         let mut head = Self {
             title,
             social_title,
             base,
             own_hosts,
             has_scripts,
-            is_streamed,
+            has_waiting_parts,
             refresh,
             frames,
             noscript_html,
+            descriptions: String::new(),
             types,
         };
         let mut base = None;
@@ -59,9 +65,7 @@ impl Head {
                 "frame" | "iframe" if head.frames.len() < MAX_FRAMES => {
                     head.frames.extend(attribute("src").and_then(|source| head.web_url(source)));
                 }
-                "div" if attribute("hidden").is_some() => {
-                    head.is_streamed |= attribute("id").is_some_and(|id| id.starts_with("S:"))
-                }
+                "div" if is_streamed_part(element.value()) => head.has_waiting_parts = true,
                 "base" => base = base.or(attribute("href")),
                 "link" if attribute("rel") == Some("canonical") => {
                     head.own_hosts.extend(attribute("href").and_then(host_of))
@@ -89,7 +93,11 @@ impl Head {
 
     /// Whether a link leads to another page of the same site.
     pub fn is_own_page(&self, href: &str) -> bool {
-        let host = self.base.join(href).ok().and_then(|url| host_of(url.as_str()));
+        let host = self
+            .base
+            .join(&href[..href.floor_char_boundary(MAX_ORIGIN_BYTES)])
+            .ok()
+            .and_then(|url| host_of(url.as_str()));
         !href.starts_with('#')
             && !FILE_ENDINGS.iter().any(|ending| href.ends_with(ending))
             && host.is_some_and(|host| self.own_hosts.contains(&host))
@@ -106,6 +114,10 @@ impl Head {
         }
     }
 
+    pub fn declares(&self, types: &[&str]) -> bool {
+        self.types.iter().any(|kind| types.contains(&kind.as_str()))
+    }
+
     fn web_url(&self, reference: &str) -> Option<String> {
         self.base
             .join(reference)
@@ -119,17 +131,29 @@ impl Head {
             "og:type" => self.types.push(content.split('.').next().unwrap_or_default().trim().to_lowercase()),
             "article:published_time" => self.types.push("article".into()),
             "og:title" => self.social_title = content.trim().into(),
+            "description" | "og:description" => self.describe(content),
             "og:url" => self.own_hosts.extend(host_of(content)),
             "refresh" => self.refresh = refresh_target(content).and_then(|target| self.web_url(target)),
             _ => {}
         }
     }
 
-    /// Collects the page's own JSON-LD types, ignoring the types of things that it only mentions.
+    fn describe(&mut self, text: &str) {
+        if self.descriptions.len() + text.len() < MAX_DESCRIPTION_BYTES {
+            self.descriptions.extend([text, " "]);
+        }
+    }
+
+    /// Collects the page's own JSON-LD types and descriptions, ignoring those of things that it only mentions.
     fn read_types(&mut self, data: &Value) {
         match data {
             Value::Array(items) => items.iter().for_each(|item| self.read_types(item)),
-            Value::Object(_) => ["@type", "@graph", "mainEntity"].iter().for_each(|key| self.read_types(&data[key])),
+            Value::Object(_) => {
+                let texts =
+                    [&data["description"], &data["articleBody"], &data["text"], &data["acceptedAnswer"]["text"]];
+                texts.into_iter().filter_map(Value::as_str).for_each(|text| self.describe(text));
+                ["@type", "@graph", "mainEntity"].iter().for_each(|key| self.read_types(&data[key]));
+            }
             Value::String(kind) => self.types.push(kind.to_lowercase()),
             _ => {}
         }

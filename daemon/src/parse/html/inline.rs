@@ -29,6 +29,7 @@ impl Writer<'_> {
             "del" | "s" | "strike" => self.wrap(id, context, "~~", "~~"),
             "rt" => self.wrap(id, context, "(", ")"),
             "sup" if node.link_chars == 0 => self.superscript(id),
+            "sub" if node.link_chars == 0 => self.subscript(id),
             "code" | "kbd" | "samp" | "tt" if !tree.has(id, &["pre", "a"]) => self.code_span(id),
             "input" => {
                 self.spaced(Gap::Space, |writer| writer.put(if node.has_attribute("checked") { "[x]" } else { "[ ]" }))
@@ -80,6 +81,23 @@ impl Writer<'_> {
             _ if raised.contains([' ', '+', '/']) => self.wrap(id, self.context, "^(", ")"),
             _ => self.wrap(id, self.context, "^", ""),
         }
+    }
+
+    /// A `sub` that follows no word is only small print.
+    fn subscript(&mut self, id: Id) {
+        let lowered = self.tree.text(id);
+        match self.trailing == Gap::None && !self.text.is_empty() && lowered.contains(char::is_alphanumeric) {
+            false => self.children(id),
+            true if lowered.chars().all(char::is_alphanumeric) && !self.is_followed_by_word(id) => {
+                self.wrap(id, self.context, "_", "")
+            }
+            true => self.wrap(id, self.context, "_(", ")"),
+        }
+    }
+
+    fn is_followed_by_word(&self, id: Id) -> bool {
+        let next = self.tree.subtree(id).end;
+        next < self.tree.subtree(0).end && self.tree[next].own_text().starts_with(char::is_alphanumeric)
     }
 
     fn link(&mut self, id: Id) {

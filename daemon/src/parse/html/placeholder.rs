@@ -14,6 +14,10 @@ use super::{
 pub const SHORT_PAGE_CHARS: u32 = 200;
 /// A page with at least this much content is treated as real, even if it also has a loading message or the like.
 const LONG_PAGE_CHARS: u32 = 1000;
+/// A notice about scripts names them within this many bytes of its start.
+const NOTICE_OPENING_BYTES: usize = 300;
+/// A longer text counts as a notice only if it names scripts throughout.
+const MAX_NOTICE_BYTES: usize = 4000;
 /// The ids of the elements that JavaScript frameworks render into.
 const MOUNT_IDS: &[&str] = &["root", "app", "__next", "__nuxt", "react-root", "app-root"];
 const CHALLENGE_TITLES: &[&str] = &[
@@ -40,6 +44,15 @@ static NEEDS_SCRIPTS: LazyLock<Regex> = LazyLock::new(|| {
     .unwrap()
 });
 
+/// Whether the text of a page's `noscript` elements only asks for scripts, however many words it takes.
+pub fn is_script_notice(text: &str) -> bool {
+    static SCRIPTS: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?i)java ?script|\bscript(s|ing)\b|脚本|スクリプト|скрипт").unwrap());
+    let opens_with_them = SCRIPTS.find(text).is_some_and(|first| first.start() < NOTICE_OPENING_BYTES);
+    opens_with_them && text.len() < MAX_NOTICE_BYTES
+        || SCRIPTS.find_iter(text).count() * NOTICE_OPENING_BYTES > text.len()
+}
+
 /// Returns a `Parsed` with its flags and notes filled in, but no text yet.
 pub fn classify(tree: &Tree, root: Id, head: &Head, is_article: bool) -> Parsed {
     let chars = tree.kept_chars(root);
@@ -56,7 +69,8 @@ pub fn classify(tree: &Tree, root: Id, head: &Head, is_article: bool) -> Parsed 
     let frames = frames
         .map(|frames| format!("The page's frames were not read. Extract them by their URLs: {}", frames.join(" ")));
     Parsed {
-        is_shell: head.has_scripts && (chars < SHORT_PAGE_CHARS || is_unfilled || needs_scripts || head.is_streamed),
+        is_shell: head.has_scripts
+            && (chars < SHORT_PAGE_CHARS || is_unfilled || needs_scripts || head.has_waiting_parts),
         is_placeholder: chars == 0
             || is_unfilled && chars < SHORT_PAGE_CHARS / 2
             || needs_scripts && chars < SHORT_PAGE_CHARS * 2,

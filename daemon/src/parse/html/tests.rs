@@ -9,7 +9,7 @@ const FOOTER: &str = "<div id=footer>All rights reserved by the harbour, which a
 const ARTICLE: &str = "<title>Spring tides this week | Harbour</title><meta property=og:type content=article>";
 
 fn parsed(html: &str) -> Parsed {
-    read(&html.replace("PROSE", PROSE), &"https://a.example/guide/page".parse().unwrap())
+    read(&html.replace("PROSE", PROSE), &"https://a.example/guide/page".parse().unwrap(), false)
 }
 
 #[track_caller]
@@ -141,6 +141,34 @@ fn values_keep_their_meaning() {
 }
 
 #[test]
+fn a_subscript_stays_apart_from_its_base() {
+    check(
+        "<p>101<sub>2</sub>, H<sub>2</sub>O, x<sub>i+1</sub> <sub>small print</sub>",
+        "101_2, H_(2)O, x_(i+1) small print",
+    );
+}
+
+#[test]
+fn a_page_that_is_hidden_until_its_script_runs_is_read_and_a_hidden_notice_is_not() {
+    let text = "<p>PROSE".repeat(20);
+    for page in
+        [format!("<div style=display:none><h1>Tides</h1>{text}</div>"), format!("<div hidden id=S:1>{text}</div>")]
+    {
+        let page = parsed(&format!("{page}<script>1</script>"));
+        assert!(page.is_shell && page.text.matches(PROSE).count() == 20, "{}", page.text);
+    }
+    check(&format!("<p>Closed<div hidden><h2>Terms</h2>{text}</div>"), "Closed");
+    check(&format!("<p>Closed<div hidden><h1>Terms</h1>{text}</div>"), "Closed");
+}
+
+#[test]
+fn a_cell_whose_text_is_dropped_keeps_its_column() {
+    let table = "<table><tr><th>Plan<th>SSO<th>Seats<tr><td>Pro<td><span role=menu>Yes</span><td>5</table>";
+    let page = parsed(&format!("{ARTICLE}<article>{0}{table}{0}</article>", "<p>PROSE".repeat(10)));
+    assert!(page.text.contains("| Pro |  | 5 |"), "{}", page.text);
+}
+
+#[test]
 fn a_thread_keeps_every_post_and_its_author() {
     let post = |name, text| {
         format!(
@@ -189,6 +217,9 @@ fn placeholders_are_told_from_short_pages() {
     assert!(is_shell("<div id=root></div><p>PROSE PROSE PROSE<script>1</script>"));
     assert!(is_shell("<p>PROSE PROSE PROSE<p>Loading…<script>1</script>"));
     assert!(!is_shell("<noscript><p>PROSE PROSE PROSE PROSE PROSE PROSE</noscript><script>1</script>"));
+    assert!(is_shell(
+        "<noscript><p>This needs JavaScript. PROSE PROSE PROSE PROSE PROSE PROSE</noscript><script>1</script>"
+    ));
     assert!(!parsed("<h1>Loading dock hours</h1><script>1</script>").is_placeholder);
     assert!(!parsed("<title>Just a moment of calm</title><p>PROSE").is_challenge);
     assert!(parsed("<h1>Tides</h1><iframe src=/inner></iframe>").notes[0].ends_with("https://a.example/inner"));

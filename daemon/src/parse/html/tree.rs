@@ -6,11 +6,16 @@ use scraper::{ElementRef, Html, node::Element};
 
 /// Elements deeper than this are flattened into their text, which bounds every recursion over the tree.
 const MAX_DEPTH: usize = 200;
+/// An element's names are read again for each block inside it, so only their start counts.
+const MAX_NAME_BYTES: usize = 1000;
+const MIN_HIDDEN_PAGE_CHARS: u32 = 1000;
 
 pub type Id = usize;
 
+#[derive(Clone)]
 pub struct Tree<'a>(Vec<Node<'a>>);
 
+#[derive(Clone)]
 pub struct Node<'a> {
     source: &'a scraper::Node,
     parent: u32,
@@ -36,13 +41,30 @@ pub enum Role {
 }
 
 impl<'a> Tree<'a> {
-    /// Node 0 is the root element.
-    pub fn of(document: &'a Html) -> Self {
-        let (mut nodes, mut pending) = (Vec::<Node>::new(), vec![(*document.root_element(), 0, 0)]);
+    /// Node 0 is the root element. Some pages hide their content until a script has run. If one hidden element is
+    /// clearly the page, it is included, and the second value is true.
+    pub fn of(document: &'a Html, has_scripts: bool) -> (Self, bool) {
+        let mut hidden = Vec::new();
+        let tree = Self::under(document.root_element(), None, &mut hidden);
+        let is_the_page = |element: &ElementRef| {
+            let inner = Tree::under(*element, None, &mut Vec::new());
+            inner[0].chars > MIN_HIDDEN_PAGE_CHARS.max(tree[0].chars * 4) && inner.has(0, &["h1", "main", "article"])
+        };
+        match hidden.into_iter().filter(|_| has_scripts || tree[0].chars == 0).find(is_the_page) {
+            Some(page) => (Self::under(document.root_element(), Some(page), &mut Vec::new()), true),
+            None => (tree, false),
+        }
+    }
+
+    /// Adds to `hidden` each `div` that it leaves out.
+    fn under(root: ElementRef<'a>, revealed: Option<ElementRef>, hidden: &mut Vec<ElementRef<'a>>) -> Self {
+        let (mut nodes, mut pending) = (Vec::<Node>::new(), vec![(*root, 0, 0)]);
         while let Some((source, parent, depth)) = pending.pop() {
             pending.extend(source.next_sibling().filter(|_| depth > 0).map(|next| (next, parent, depth)));
             let (element, text) = (source.value().as_element(), source.value().as_text().map_or("", |text| text));
-            if depth > 0 && element.map_or(text.is_empty(), |element| is_invisible(element, ElementRef::wrap(source))) {
+            let (place, is_revealed) = (ElementRef::wrap(source), revealed.is_some_and(|it| it.id() == source.id()));
+            if depth > 0 && !is_revealed && element.map_or(text.is_empty(), |element| is_invisible(element, place)) {
+                hidden.extend(place.filter(|place| place.value().name() == "div"));
                 continue;
             }
             let is_listed = element.is_none() || depth < MAX_DEPTH;
@@ -65,6 +87,7 @@ impl<'a> Tree<'a> {
                 });
             }
         }
+        nodes.shrink_to_fit();
         for id in (1..nodes.len()).rev() {
             if nodes[id].is_link() {
                 nodes[id].link_chars = nodes[id].chars;
@@ -147,8 +170,10 @@ impl<'a> Tree<'a> {
         }
     }
 
-    pub fn restore(&mut self) {
+    /// Takes back every drop, but not its effect on the counts.
+    pub fn restored(mut self) -> Self {
         self.0.iter_mut().for_each(|node| node.is_dropped = false);
+        self
     }
 }
 
@@ -272,7 +297,8 @@ impl IndexMut<Id> for Tree<'_> {
 }
 
 fn attribute<'a>(element: &'a Element, name: &str) -> Option<&'a str> {
-    element.attrs().find(|(key, _)| *key == name).map(|(_, value)| value)
+    let value = element.attrs().find(|(key, _)| *key == name)?.1;
+    Some(if matches!(name, "class" | "id") { &value[..value.floor_char_boundary(MAX_NAME_BYTES)] } else { value })
 }
 
 fn weight(character: char) -> u32 {
@@ -286,10 +312,16 @@ fn weight(character: char) -> u32 {
 /// Whether this is a tab or accordion panel, which counts as visible because one click reveals it.
 fn is_panel(element: &Element) -> bool {
     let class = attribute(element, "class").unwrap_or_default().to_lowercase();
-    let is_named_so =
-        ["accordion", "tab-pane", "tab-content", "tabs-panel", "faq"].iter().any(|name| class.contains(name));
+    let is_named_so = ["accordion", "tab-pane", "tab-content", "tabs-panel", "faq", "collaps"]
+        .iter()
+        .any(|name| class.contains(name));
     (is_named_so || matches!(attribute(element, "role"), Some("tabpanel" | "region")))
         && matches!(element.name(), "div" | "section" | "dd")
+}
+
+/// React sends a page's late parts in hidden elements, for a script to move into place.
+pub fn is_streamed_part(element: &Element) -> bool {
+    attribute(element, "hidden").is_some() && attribute(element, "id").is_some_and(|id| id.starts_with("S:"))
 }
 
 fn is_invisible(element: &Element, place: Option<ElementRef>) -> bool {
@@ -301,7 +333,7 @@ fn is_invisible(element: &Element, place: Option<ElementRef>) -> bool {
         let style = style.replace(' ', "").to_lowercase();
         style.contains("display:none") || style.contains("visibility:hidden")
     };
-    let is_hidden = attribute(element, "hidden").is_some_and(|how| how != "until-found")
+    let is_hidden = attribute(element, "hidden").is_some_and(|how| how != "until-found") && !is_streamed_part(element)
         || attribute(element, "style").is_some_and(is_hidden_by_style);
     // Sites that show a formula as an image hide its MathML, which we want to keep.
     let holds_math =

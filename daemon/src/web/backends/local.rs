@@ -35,6 +35,10 @@ impl Extract for Local {
         false
     }
 
+    fn reads_parts(&self) -> bool {
+        true
+    }
+
     async fn extract(&self, service: &Service<'_>, urls: &[Url]) -> Result<Vec<Result<Fetched, Failure>>, Failure> {
         Ok(join_all(urls.iter().map(|url| read(service.scope, url, service.deadline()))).await)
     }
@@ -76,7 +80,7 @@ async fn follow_refreshes(scope: &Scope, mut url: Url, time_limit: Duration) -> 
         let reply = fetch(scope, &url, time_limit).await?;
         let content_type = reply.header("content-type").unwrap_or_default();
         let parsed =
-            scope.web.parsers.document(&reply.url, content_type, &reply.body, scope.settings.web.parse_timeout).await?;
+            scope.reader().document(&reply.url, content_type, &reply.body, scope.settings.web.parse_timeout).await?;
         match parsed.refresh.as_deref().and_then(web_url) {
             Some(next) => url = next,
             None => return Ok((reply, parsed)),
@@ -88,7 +92,9 @@ async fn follow_refreshes(scope: &Scope, mut url: Url, time_limit: Duration) -> 
 async fn fetch(scope: &Scope, url: &Url, time_limit: Duration) -> Result<Reply, Failure> {
     let format_of = |reply: &Reply| Format::of(reply.header("content-type").unwrap_or_default());
     let wants_body = |reply: &Reply| reply.status.is_success() && format_of(reply).is_some();
-    let reply = timeout(time_limit, scope.settings.http.get_page(url, wants_body)).await.map_err(|_| {
+    let reply = timeout(time_limit, scope.settings.http.get_page(url, !scope.part.is_whole_page, wants_body))
+        .await
+        .map_err(|_| {
         let advice = "Try again later, or raise web.timeout.";
         Failure::new(
             Code::Timeout,
@@ -115,7 +121,7 @@ async fn render_shell(scope: &Scope, shell: Arc<Reply>, time_limit: Duration) ->
     let work = async {
         let _permit = scope.web.renderings.acquire().await;
         let context = (scope.web.open_context)().await?;
-        render::render(context, scope.settings.clone(), &scope.web.parsers, shell, Instant::now() + time_limit).await
+        render::render(context, scope.settings.clone(), &scope.reader(), shell, Instant::now() + time_limit).await
     };
     // The timeout is doubled to allow as long for queueing and starting the browser as for the rendering itself.
     let late = |_| Failure::new(Code::Timeout, "The browser did not finish in time. Try browser_navigate.");

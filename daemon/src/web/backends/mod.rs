@@ -66,6 +66,11 @@ pub trait Extract: Sync {
         true
     }
 
+    /// Whether it gives the part of a document that the call asks for.
+    fn reads_parts(&self) -> bool {
+        false
+    }
+
     /// Returns one outcome for each URL, in order. The outer error means that the whole request failed.
     async fn extract(&self, service: &Service<'_>, urls: &[Url]) -> Result<Vec<Result<Fetched, Failure>>, Failure>;
 }

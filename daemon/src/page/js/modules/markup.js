@@ -40,12 +40,14 @@ function belongsInMarkup(element, asShown) {
  */
 function shownMarkup(element, editorInput) {
   const block = (/** @type {string} */ text) => `<pre>\n${escapeMarkup(text)}</pre>`;
-  if (editorInput || element instanceof HTMLTextAreaElement) return block(valueOf(editorInput ?? element));
+  if (editorInput || element instanceof HTMLTextAreaElement) {
+    return `<div data-shown-field>${block(valueOf(editorInput ?? element))}</div>`;
+  }
   if (element instanceof HTMLInputElement && element.type === 'hidden') return '';
   if (element instanceof HTMLInputElement || element instanceof HTMLSelectElement) {
     const checked = checkedState(element);
     const value = isSecret(element) ? displayValue(element) : valueOf(element);
-    return `<span> ${checked === null ? escapeMarkup(value) : checked ? '☑' : '☐'} </span>`;
+    return `<span data-shown-field> ${checked === null ? escapeMarkup(value) : checked ? '☑' : '☐'} </span>`;
   }
   if (!(element instanceof HTMLElement) || matches(element, 'pre, pre *, script, head *')) return null;
   if (getComputedStyle(element).whiteSpaceCollapse === 'collapse') return null;

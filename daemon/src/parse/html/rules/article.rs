@@ -1,10 +1,12 @@
 //! Selects the text of an article or a blog post, without the boilerplate around it.
 
 use super::{
-    head::Head,
+    super::{
+        head::Head,
+        table,
+        tree::{Id, Role, Tree},
+    },
     region::has_a_price,
-    table,
-    tree::{Id, Role, Tree},
     trim::trim,
 };
 
@@ -14,12 +16,6 @@ const MIN_ARTICLE_CHARS: f32 = 100.0;
 const MAX_BYLINE_CHARS: u32 = 200;
 const MAX_TEASER_CHARS: f32 = 300.0;
 
-pub struct Article {
-    pub root: Id,
-    /// The headline is left out of the text, where it would only repeat the title.
-    pub headline: Option<String>,
-}
-
 /// How many characters of prose are under each node, not counting boilerplate.
 struct Prose {
     total: Vec<f32>,
@@ -27,12 +23,13 @@ struct Prose {
     near: Vec<f32>,
 }
 
-pub fn select(tree: &mut Tree, head: &Head) -> Option<Article> {
+/// Returns the element that holds the article. The headline is dropped, since it would only repeat the title.
+pub fn select(tree: &mut Tree, head: &Head, headline: Option<Id>) -> Option<Id> {
     let says = head.declares_article();
     if says == Some(false) {
         return None;
     }
-    let (prose, headline) = (Prose::of(tree), headline(tree, head));
+    let prose = Prose::of(tree);
     let core = core(tree, &prose, headline).filter(|core| prose.total[*core] >= MIN_ARTICLE_CHARS)?;
     let root = widen(tree, &prose, core, headline);
     // A front page may declare itself an article, and its longest teaser must not be mistaken for one.
@@ -44,10 +41,13 @@ pub fn select(tree: &mut Tree, head: &Head) -> Option<Article> {
     {
         return None;
     }
-    let title = headline.map(|id| tree.text(id));
-    headline.into_iter().filter(|id| *id > root).for_each(|id| tree.drop_node(id));
-    trim(tree, root, head);
-    Some(Article { root, headline: title })
+    let mut trimmed = tree.clone();
+    headline.into_iter().filter(|id| *id > root).for_each(|id| trimmed.drop_node(id));
+    trim(&mut trimmed, root, head);
+    // Page builders name every part of an article as if it stood beside one, and trimming then leaves nothing.
+    (trimmed.kept_chars(root) as f32 >= prose.total[core] / 2.0).then_some(())?;
+    *tree = trimmed;
+    Some(root)
 }
 
 impl Prose {
@@ -80,7 +80,7 @@ impl Prose {
 }
 
 /// The heading that the page's title repeats, or else the longest `h1`.
-fn headline(tree: &Tree, head: &Head) -> Option<Id> {
+pub fn headline(tree: &Tree, head: &Head) -> Option<Id> {
     let letters = |text: &str| text.to_lowercase().replace(|character: char| !character.is_alphanumeric(), "");
     let titles = [letters(&head.title), letters(&head.social_title)];
     let headings = || tree.subtree(0).filter(|id| tree[*id].is_heading() && (1..400).contains(&tree[*id].chars));

@@ -1,9 +1,11 @@
 //! Removes what is not part of an article from inside the article's container.
 
 use super::{
+    super::{
+        head::Head,
+        tree::{Id, Role, Tree},
+    },
     article::{SENTENCE_CHARS, is_comment},
-    head::Head,
-    tree::{Id, Role, Tree},
 };
 
 /// A link with this much text may be another article's headline.

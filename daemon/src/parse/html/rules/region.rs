@@ -1,7 +1,7 @@
 //! Selects the content of a page that is not a single article, such as a manual, a thread, a product or a listing. We
 //! cannot tell which part the reader wants, so the whole main region is kept, minus its boilerplate.
 
-use super::{
+use super::super::{
     inline::CURRENCY_SIGNS,
     tree::{Id, Role, Tree},
 };
