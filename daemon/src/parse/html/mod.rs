@@ -33,7 +33,7 @@ const MAX_COPIED_NODES: usize = 500_000;
 /// A document and what the rules make of it.
 struct Page<'a> {
     head: Head,
-    /// Everything that is visible.
+    /// Everything that is visible, unless that is too large to copy.
     whole: Option<Tree<'a>>,
     /// How much of that is not in menus.
     readable_chars: u32,
@@ -109,7 +109,7 @@ impl<'a> Page<'a> {
                 .notes
                 .extend(describe_loss(readable_chars, chosen.kept_chars(root)).filter(|_| !parsed.text.is_empty()));
         }
-        // If everything was dropped as boilerplate, give the whole page, unless its scripts are expected to add content.
+        // If everything was dropped as boilerplate, give the whole page, unless its scripts may add content.
         if is_whole || parsed.text.is_empty() && !parsed.is_shell {
             parsed.text = markdown::write(&whole.unwrap_or_else(|| chosen.restored()), 0, &head.base);
             parsed.is_placeholder = parsed.text.is_empty() || parsed.is_placeholder && parsed.is_shell;

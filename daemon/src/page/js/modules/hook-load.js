@@ -1,4 +1,5 @@
-// Paces the work that a page can queue up in the browser, and reports what no event shows. Runs in the page's own world.
+// Paces the work that a page can queue up in the browser, and reports what no event shows. Runs in the page's own
+// world.
 import { apply, construct, hook, nativeSetTimeout, then } from './hook.js';
 
 /** Each of these costs the browser about as much as `PER_LOAD_REPORT` in `cost.rs`. */
