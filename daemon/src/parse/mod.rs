@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 pub use html::training_examples;
-pub use part::Part;
+pub use part::{NO_PDF_NOTE, Part};
 pub use pdf::PAGE_MARK;
 pub use pool::{Parsers, Reader};
 
@@ -100,7 +100,7 @@ fn document(url: &Url, content_type: &str, body: &[u8], part: &Part) -> Result<P
         );
     }
     if !part.pages.is_empty() {
-        parsed.notes.push("This is no PDF, so pages was ignored.".into());
+        parsed.notes.push(NO_PDF_NOTE.into());
     }
     Ok(parsed)
 }

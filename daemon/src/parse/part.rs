@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use hermes_proto::{Code, Failure, text::quoted};
 use serde::{Deserialize, Serialize};
 
+pub const NO_PDF_NOTE: &str = "This is no PDF, so pages was ignored.";
 const MAX_RANGES: usize = 100;
 
 /// By default, a page's main content or all of a PDF.

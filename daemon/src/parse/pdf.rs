@@ -36,14 +36,13 @@ pub fn read(bytes: &[u8], part: &Part) -> Result<Parsed, Failure> {
             Some(text) => texts.push(format!("{PAGE_MARK}{number}]\n\n{text}")),
         }
     }
-    match (texts.is_empty(), blank.is_empty(), part.pages.is_empty()) {
-        (true, true, _) => return Err(unreadable("none of its pages could be decoded")),
-        (true, false, is_all) => {
-            let what = if is_all { "The PDF" } else { "That part of the PDF" };
-            let error = format!("{what} has no text, and may be a scan. It needs a tool with OCR.");
-            return Err(Failure::new(Code::NoContent, error));
-        }
-        _ => {}
+    if texts.is_empty() && blank.is_empty() {
+        return Err(unreadable("none of its pages could be decoded"));
+    }
+    if texts.is_empty() {
+        let what = if part.pages.is_empty() { "The PDF" } else { "That part of the PDF" };
+        let error = format!("{what} has no text, and may be a scan. It needs a tool with OCR.");
+        return Err(Failure::new(Code::NoContent, error));
     }
     let notes = [
         (!part.pages.is_empty()).then(|| format!("The PDF has {count} pages.")),

@@ -17,7 +17,7 @@ use crate::{
         call::{FrameScript, Page, title},
         model::OpenedPdf,
     },
-    parse::{Parsed, Part, Reader},
+    parse::{NO_PDF_NOTE, Parsed, Part, Reader},
     policy::web_url,
 };
 
@@ -52,7 +52,7 @@ pub async fn read(page: &Page, reader: &Reader) -> Result<(String, Parsed), Fail
         page.note("The page's frames are left out. To read one, pass its ref.");
     }
     if pdfs.len() != 1 && !reader.part.pages.is_empty() {
-        page.note("This is no PDF, so pages was ignored.");
+        page.note(NO_PDF_NOTE);
     }
     if let [address] = pdfs.as_slice() {
         let give_up = (Instant::now() + PDF_BESIDE_PAGE_TIMEOUT).min(page.deadline - Duration::from_secs(1));

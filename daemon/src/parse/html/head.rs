@@ -105,12 +105,12 @@ impl Head {
 
     /// Whether the page's metadata declares it an article. `None` if the metadata does not say.
     pub fn declares_article(&self) -> Option<bool> {
-        let has = |wanted: &dyn Fn(&str) -> bool| self.types.iter().any(|kind| wanted(kind));
+        let is_specific = |kind: &String| kind.ends_with("newsarticle") || kind == "blogposting";
         // A specific article type wins over a product type, because an article may review a product.
         match () {
-            () if has(&|kind| kind.ends_with("newsarticle") || kind == "blogposting") => Some(true),
-            () if has(&|kind| OTHER_TYPES.contains(&kind)) => Some(false),
-            () => has(&|kind| ARTICLE_TYPES.contains(&kind)).then_some(true),
+            () if self.types.iter().any(is_specific) => Some(true),
+            () if self.declares(OTHER_TYPES) => Some(false),
+            () => self.declares(ARTICLE_TYPES).then_some(true),
         }
     }
 

@@ -13,6 +13,11 @@ use super::{
 const AUTHOR_NAMES: &[&str] = &["author", "user", "poster", "byline", "nick", "creator"];
 /// A list of any kind is completed if this many of its first records are kept.
 const MIN_BEGUN_RECORDS: usize = 5;
+/// Records count as the page's subject if they make up this much of its kept text.
+const MIN_KEPT_PERCENT: u64 = 50;
+const MIN_KEPT_PERCENT_IF_BEGUN: u64 = 25;
+/// This many of the records must have an author to be a thread, or a price and a link to be a listing.
+const USUAL_PERCENT: usize = 75;
 const MAX_AUTHOR_CHARS: u32 = 80;
 /// A block is looked at for this many elements around its text.
 const NAMING_DEPTH: usize = 4;
@@ -53,7 +58,7 @@ impl Records {
     pub fn complete(&self, blocks: &[Block], authors: &[bool], is_kept: &mut [bool]) {
         let first = |record: &Range<usize>, test: &dyn Fn(usize) -> bool| record.clone().find(|index| test(*index));
         let is_usual = |test: &dyn Fn(usize) -> bool| {
-            self.0.iter().filter(|record| first(record, test).is_some()).count() * 4 >= self.0.len() * 3
+            self.0.iter().filter(|record| first(record, test).is_some()).count() * 100 >= self.0.len() * USUAL_PERCENT
         };
         let (is_author, is_price) = (|index: usize| authors[index], |index: usize| blocks[index].is_price());
         let is_link = |index: usize| blocks[index].link_chars > 0;
@@ -74,7 +79,8 @@ impl Records {
         paths.retain(|_, path| path.records * 2 > self.0.len());
         let page: u32 = blocks.iter().zip(&*is_kept).filter(|(_, is_kept)| **is_kept).map(|(it, _)| it.chars).sum();
         let kept: u32 = paths.values().map(|path| path.kept_chars).sum();
-        if kept * if begun < MIN_BEGUN_RECORDS { 2 } else { 4 } < page {
+        let min_percent = if begun < MIN_BEGUN_RECORDS { MIN_KEPT_PERCENT } else { MIN_KEPT_PERCENT_IF_BEGUN };
+        if u64::from(kept) * 100 < u64::from(page) * min_percent {
             return;
         }
         let body = paths.iter().max_by_key(|(key, path)| (path.kept_chars, **key)).map(|(key, _)| *key);
