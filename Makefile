@@ -88,6 +88,7 @@ lint: $(WEB)/node_modules $(VENV)
 	cargo clippy --all-targets -- -D warnings
 	$(WEB_BIN)/eslint --config $(WEB)/eslint.config.js .
 	$(WEB_BIN)/tsc --project $(PAGE_JS)/modules
+	$(WEB_BIN)/tsc --project daemon/src/view/app
 	fresh=$$(mktemp -d) && $(PAGE_JS)/bundle $(WEB_BIN)/esbuild $$fresh && diff -qr $$fresh $(PAGE_JS)/generated && rm -r $$fresh
 	shellcheck $(SHELL_SCRIPTS)
 	$(VENV)/bin/ruff check

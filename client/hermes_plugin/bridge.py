@@ -51,7 +51,7 @@ class Bridge:
         if session not in self.sessions:
             return
         ended = self.run(["--session", session, "end-turn"])
-        # A headed session stays open, and is closed when Hermes exits.
+        # A session that is headed or handed off to a person stays open, and is closed when Hermes exits.
         if ended.get("closed") or not ended.get("notes"):
             self.forget(session)
 

@@ -13,7 +13,7 @@ use serde_json::Value;
 use crate::{
     integrate,
     plan::{ADMIN_DEADLINE, Action, Output, TOOL_DEADLINE, administer, local, readable, request},
-    profile, reference, tool_verbs,
+    profile, reference, tool_verbs, view,
 };
 
 const SIGN_IN_DEADLINE: Duration = Duration::from_secs(3700);
@@ -52,6 +52,8 @@ pub fn parse() -> Invocation {
     let matches =
         command_with(CATALOGUE.iter().filter(is_named)).try_get_matches().unwrap_or_else(|_| command().get_matches());
     let (verb, options) = matches.subcommand().expect("a subcommand is required");
+    let from_environment = || std::env::var("HERMES_SESSION").ok().filter(|name| !name.trim().is_empty());
+    let session = options.get_one::<String>("session").cloned().or_else(from_environment);
     let (action, output, default_deadline) = match verb {
         "call" => (raw_call(options), Output::Json, TOOL_DEADLINE),
         "mcp" => (
@@ -64,6 +66,7 @@ pub fn parse() -> Invocation {
         "metrics" => administer(admin::Metrics {}),
         "service" => local(Ok(Action::Service { install: options.subcommand_name() == Some("install") })),
         "profile" => profile::plan(options),
+        "view" => view::plan(options, session.is_some()),
         "integrate" => local(integrate::run(options.get_one::<String>("host").map(String::as_str)).map(Action::Print)),
         "tools" => local(Ok(Action::Print(reference::tools()))),
         "completions" => local(Ok(Action::Print(reference::completions(
@@ -105,9 +108,8 @@ pub fn parse() -> Invocation {
             (action, Output::Text(Box::new(|result| tool.readable(result))), TOOL_DEADLINE)
         }
     };
-    let from_environment = || std::env::var("HERMES_SESSION").ok().filter(|name| !name.trim().is_empty());
     Invocation {
-        session: options.get_one("session").cloned().or_else(from_environment),
+        session,
         deadline: options.get_one("deadline").copied().unwrap_or(default_deadline),
         output: if options.get_flag("json") && !matches!(output, Output::FailuresOnly) { Output::Json } else { output },
         action,
@@ -152,6 +154,7 @@ fn command_with<'a>(tools: impl Iterator<Item = &'a Tool>) -> Command {
                 ),
         )
         .subcommand(integrate::command())
+        .subcommand(view::command())
         .subcommand(profile::command())
         .subcommand(auth_command())
         .subcommand(browser_command())
@@ -176,7 +179,7 @@ fn command_with<'a>(tools: impl Iterator<Item = &'a Tool>) -> Command {
         )
         .subcommand(
             Command::new("end-turn")
-                .about("Say that the agent's turn is over, which closes its session unless it is headed"),
+                .about("Say that the agent's turn is over, which closes its session unless it is headed or handed off"),
         )
         .subcommand(Command::new("stop").about("Stop the daemon and its browsers"))
         .subcommands(reference::commands())

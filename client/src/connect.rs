@@ -14,7 +14,7 @@ use hermes_proto::{
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::autostart;
+use crate::{autostart, view};
 
 const LAUNCH_TIMEOUT: Duration = Duration::from_secs(20);
 const POLL: Duration = Duration::from_millis(250);
@@ -32,7 +32,7 @@ pub async fn run(session: &str, request: Connect, deadline: Duration) -> Result<
         let command: Vec<String> = [&launch.executable].into_iter().chain(&launch.arguments).map(quote).collect();
         Failure::new(code, format!("{why}. Start one by hand, then connect again: {}", command.join(" ")))
     };
-    if ["DISPLAY", "WAYLAND_DISPLAY"].iter().all(|name| env::var_os(name).is_none_or(|value| value.is_empty())) {
+    if !view::has_desktop() {
         return Err(by_hand(Code::NoDisplay, "No browser is listening, and there is no DISPLAY to open one on"));
     }
     let is_secret =

@@ -7,7 +7,7 @@ use std::{
         Arc, Mutex,
         atomic::{AtomicU64, Ordering},
     },
-    time::Duration,
+    time::{Duration, SystemTime},
 };
 
 use hermes_proto::{
@@ -154,6 +154,12 @@ impl Drop for CancelUnlessAnswered<'_> {
             let _ = connection.send(session, admin::Cancel::NAME, &json!(admin::Cancel { id }), DEADLINE_GRACE);
         }
     }
+}
+
+/// A session name for this process. It includes the time because processes in different containers can share an id.
+pub fn unique_session(prefix: &str) -> String {
+    let nanos = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().subsec_nanos();
+    format!("{prefix}-{}-{nanos:08x}", std::process::id())
 }
 
 fn unreadable(error: serde_json::Error) -> Failure {

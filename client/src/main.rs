@@ -16,6 +16,7 @@ mod service;
 mod sign_in;
 mod spinner;
 mod tool_verbs;
+mod view;
 
 use std::{io::Write, process::ExitCode};
 
@@ -61,6 +62,12 @@ async fn main() -> ExitCode {
         }
         Ok(Action::SignIn) => {
             (sign_in::run(session_or_default, deadline).await.unwrap_or_else(Failure::into_json), true)
+        }
+        Ok(Action::View { all, shows }) => {
+            (view::open(session_or_default, all, shows, deadline).await.unwrap_or_else(Failure::into_json), true)
+        }
+        Ok(Action::SignInByView(login)) => {
+            (view::sign_in(login, deadline).await.unwrap_or_else(Failure::into_json), true)
         }
         Ok(Action::Connect(request)) => {
             (connect::run(session_or_default, request, deadline).await.unwrap_or_else(Failure::into_json), true)

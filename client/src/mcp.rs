@@ -6,7 +6,7 @@ use std::{
         Arc,
         atomic::{AtomicBool, Ordering},
     },
-    time::{Duration, SystemTime},
+    time::Duration,
 };
 
 use base64::{Engine, prelude::BASE64_STANDARD};
@@ -34,7 +34,7 @@ use tokio::{
 
 use crate::{
     autostart, checkpoints,
-    connection::{Connection, Reply},
+    connection::{Connection, Reply, unique_session},
 };
 
 const INSTRUCTIONS: &str = "Look things up with web_search and web_extract. To act on a page, start with \
@@ -55,7 +55,7 @@ pub async fn serve(
 ) -> Result<(), Box<dyn Error>> {
     let bridge = Bridge {
         owns_session: session.is_none(),
-        session: session.unwrap_or_else(unique_name),
+        session: session.unwrap_or_else(|| unique_session("mcp")),
         json,
         core_only,
         deadline,
@@ -90,12 +90,6 @@ async fn repair_stdin(mut repaired: DuplexStream) -> std::io::Result<()> {
 /// Returns the tools that the daemon offers, waiting until the list differs from `unless`.
 async fn offered(connection: &Connection, unless: &[String], time_limit: Duration) -> Result<Vec<String>, Failure> {
     Ok(connection.ask("default", admin::Offered { unless: unless.into() }, time_limit).await?.tools)
-}
-
-/// A session name for this process. It includes the time because processes in different containers can share an id.
-fn unique_name() -> String {
-    let nanos = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().subsec_nanos();
-    format!("mcp-{}-{nanos:08x}", std::process::id())
 }
 
 struct Bridge {

@@ -2,7 +2,7 @@
 
 use std::{path::PathBuf, time::Duration};
 
-use hermes_proto::{Failure, Operation, admin, browser, tools::readable_as};
+use hermes_proto::{Failure, Operation, admin, browser, profiles::OpenLogin, tools::readable_as};
 use serde_json::{Value, json};
 
 pub const TOOL_DEADLINE: Duration = Duration::from_secs(600);
@@ -19,6 +19,12 @@ pub enum Action {
     /// The command needed no daemon and has already run; only its result remains to be printed.
     Print(Value),
     SignIn,
+    SignInByView(OpenLogin),
+    View {
+        all: bool,
+        /// Also opens the link, if there is a desktop.
+        shows: bool,
+    },
     Connect(browser::Connect),
     Export {
         name: String,

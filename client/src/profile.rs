@@ -12,7 +12,7 @@ use std::{
 use clap::{Arg, ArgMatches, Command};
 use hermes_proto::{
     Code, Failure, Operation,
-    profiles::{Export, Import, List, Login, Remove},
+    profiles::{Export, Import, List, Login, OpenLogin, Remove},
     wire::MAX_FRAME,
 };
 use serde_json::json;
@@ -20,6 +20,7 @@ use serde_json::json;
 use crate::{
     autostart,
     plan::{Action, Output, Plan, TOOL_DEADLINE, readable, request},
+    view,
 };
 
 const LOGIN_DEADLINE: Duration = Duration::from_secs(3600);
@@ -32,7 +33,8 @@ pub fn command() -> Command {
         .subcommand_required(true)
         .subcommand(Command::new("list").about("List the profiles and their sites"))
         .subcommand(
-            verb("login", "Open a window in which you sign in").arg(Arg::new("url").value_name("URL").required(true)),
+            verb("login", "Sign in yourself, in a window or else in the live view")
+                .arg(Arg::new("url").value_name("URL").required(true)),
         )
         .subcommand(
             verb("import", "Add Playwright's storage state to a profile").arg(file("- reads stdin").required(true)),
@@ -46,6 +48,10 @@ pub fn plan(options: &ArgMatches) -> Plan {
     let text = |id| given.get_one::<String>(id).cloned().unwrap_or_default();
     let file = || given.get_one::<PathBuf>("file").filter(|path| *path != Path::new("-")).cloned();
     match verb {
+        "login" if !view::has_desktop() => {
+            let login = OpenLogin { name: text("name"), url: text("url") };
+            (Ok(Action::SignInByView(login)), readable::<Login>(), LOGIN_DEADLINE)
+        }
         "login" => {
             let variable = |name: &str| Some((name.to_owned(), std::env::var(name).ok()?));
             let display = ["DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY"].into_iter().filter_map(variable).collect();

@@ -1,7 +1,7 @@
 //! `hermesd`: search, extraction and isolated browser sessions for every agent on the machine.
 //!
-//! Imports run one way: `server`, then `actors`, then `tools`, then the plain modules, then `proto`. `tests/imports.rs`
-//! checks that.
+//! Imports run one way: `server`, then `view`, then `actors`, then `tools`, then the plain modules, then `proto`.
+//! `tests/imports.rs` checks that.
 
 mod actors;
 mod browsers;
@@ -25,8 +25,10 @@ mod profiles;
 mod recording;
 mod retention;
 mod server;
+mod socket_owner;
 mod systemd;
 mod tools;
+mod view;
 mod web;
 mod xai;
 

@@ -28,6 +28,7 @@ use crate::{
     retention,
     server::{self, Daemon, Socket},
     systemd,
+    view::View,
     web::Web,
 };
 
@@ -74,6 +75,7 @@ pub async fn run(detach: bool) -> anyhow::Result<()> {
     tracing::info!("listening on {}", socket_path.display());
     let daemon = Daemon {
         web: Web::new(config.clone(), || Box::pin(router::open_context(NetworkMode::Relayed))),
+        view: View::new(config.clone(), supervisor.clone()),
         config,
         supervisor,
         socket: socket_path,

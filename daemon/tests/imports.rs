@@ -11,9 +11,9 @@ use syn::{UseTree, visit::Visit};
 
 /// Lowest first. Each may import only those before it.
 const PAGE_LAYERS: &[&str] =
-    &["js", "model", "context", "events", "call", "navigation", "persist", "input", "inspect", "secrets"];
+    &["js", "model", "context", "events", "call", "navigation", "persist", "input", "inspect", "secrets", "live"];
 /// Likewise for the top level. All the modules that are not listed come before these.
-const TOP_LAYERS: &[&str] = &["tools", "actors", "server", "lifecycle", "cli"];
+const TOP_LAYERS: &[&str] = &["tools", "actors", "view", "server", "lifecycle", "cli"];
 
 /// A module's path from the crate's root, or the path of anything else.
 type Name = Vec<String>;

@@ -55,7 +55,7 @@ pub struct Close {
     pub all: bool,
 }
 
-/// Reports that the agent's turn is over, which closes its session unless the session is headed.
+/// Reports that the agent's turn is over, which closes its session unless it is headed or has been handed off.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct EndTurn {}
 
@@ -162,6 +162,9 @@ pub struct SessionInfo {
     pub calls: usize,
     pub idle_s: u64,
     pub dialog_pending: bool,
+    /// Its agent has asked for a person, who has not taken over yet.
+    pub awaits_person: bool,
+    pub human_in_control: bool,
     /// The pid of the session's Chromium, if the daemon launched it.
     pub browser_pid: Option<u32>,
     /// The heap size of the session's pages, if they respond.
@@ -259,6 +262,8 @@ impl fmt::Display for SessionList {
         write!(f, "{:width$}  {:11}  {:12}  {:>7}  PAGE", "SESSION", "BACKEND", "STATE", "MEMORY")?;
         for session in &self.sessions {
             let state = match session {
+                SessionInfo { human_in_control: true, .. } => "taken over".into(),
+                SessionInfo { awaits_person: true, .. } => "needs you".into(),
                 SessionInfo { calls: 1.., .. } => "busy".into(),
                 SessionInfo { dialog_pending: true, .. } => "dialog open".into(),
                 _ => format!("idle {} s", session.idle_s),

@@ -168,6 +168,8 @@ codes! {
     Internal,
     /// A locator or a phrase matches in several places; `candidates` lists a locator's.
     Ambiguous,
+    /// A person has taken the session over in the live view.
+    HumanInControl,
 }
 
 impl std::fmt::Display for Code {

@@ -13,6 +13,7 @@ pub mod paths;
 pub mod profiles;
 pub mod text;
 pub mod tools;
+pub mod view;
 pub mod wire;
 
 pub use element_ref::ElementRef;

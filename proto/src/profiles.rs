@@ -9,6 +9,7 @@ use crate::{
     Operation,
     admin::{Done, operations},
     text::inert,
+    view::Link,
 };
 
 operations! {
@@ -17,6 +18,7 @@ operations! {
     Import = "import_profile" -> ProfileInfo;
     Export = "export_profile" -> ProfileInfo;
     Login = "login_profile" -> ProfileInfo;
+    OpenLogin = "open_login" -> Link;
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -53,6 +55,15 @@ pub struct Login {
     pub url: String,
     /// The client's `DISPLAY`, `WAYLAND_DISPLAY` and `XAUTHORITY`.
     pub display: BTreeMap<String, String>,
+}
+
+/// For a sign-in with no display. Opens the URL with this profile in the request's session, in the local browser, and
+/// hands the session off to a person.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct OpenLogin {
+    pub name: String,
+    pub url: String,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

@@ -34,6 +34,7 @@ mod installing;
 mod libraries;
 mod lifecycle;
 mod limits;
+mod live_view;
 mod locators;
 mod manual;
 mod mcp;

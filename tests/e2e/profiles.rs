@@ -118,7 +118,10 @@ fn a_person_signs_in_through_a_window() {
     let (display, site) = (Display::start(), Site::start());
     let daemon = Daemon::start(&format!("executable_path: {}", full_browser()));
     let url = site.page("/", "<body bgcolor=#00ff00><script>setInterval(async () => { if ((await fetch('/signed-in')).ok) { localStorage.k = 'v'; location = '/done' } }, 600)</script>");
-    assert_fails(&daemon.home().json(&["profile", "login", "work", &url]), "no_display");
+    assert_fails(
+        &daemon.agent("one").begin("login_profile", json!({"name": "work", "url": url})).result(),
+        "no_display",
+    );
     let mut command = daemon.home().command("hermesctl");
     let login = command
         .env("DISPLAY", &display.name)

@@ -18,3 +18,5 @@ mod sabotage;
 mod session;
 mod session_table;
 pub mod supervisor;
+
+pub use session::{Command, HandBack, Outcome, Request, SessionHandle, take_over};

@@ -10,12 +10,12 @@ use hermes_proto::{
     Code, Failure,
     admin::{Closed, SessionInfo},
 };
-use ractor::{Actor, ActorCell, ActorId, ActorRef};
-use tokio::sync::{oneshot, watch};
+use ractor::{ActorCell, ActorId};
+use tokio::sync::oneshot;
 
 use super::{
     activity::Activity,
-    session::{self, Ending, Session, SessionBrowsers, SessionState},
+    session::{self, Ending, SessionBrowsers, SessionHandle, SessionState},
 };
 use crate::{
     browsers::{SessionDeps, backends::local},
@@ -31,15 +31,15 @@ const MAX_REMEMBERED_ENDINGS: usize = 4096;
 
 #[derive(Default)]
 pub struct SessionTable {
+    /// The calls of all sessions together.
+    pub activity: Activity,
     open: BTreeMap<String, Entry>,
     /// Oldest first.
     endings: VecDeque<(String, Ending)>,
 }
 
 pub struct Entry {
-    pub actor: ActorRef<session::Message>,
-    pub activity: Activity,
-    browsers: watch::Receiver<SessionBrowsers>,
+    pub handle: SessionHandle,
     checkpoint: Arc<CheckpointFile>,
 }
 
@@ -47,19 +47,19 @@ pub struct Entry {
 pub type Closing = oneshot::Receiver<Closed>;
 
 impl Entry {
-    /// As the session last published them.
     pub fn browsers(&self) -> SessionBrowsers {
-        self.browsers.borrow().clone()
+        self.handle.browsers()
     }
 
     fn end(self, failure: Failure) -> Closing {
         let (done, closing) = oneshot::channel();
-        let _ = self.actor.cast(session::Message::Close { failure, done });
+        self.handle.ended.cancel();
+        let _ = self.handle.actor.cast(session::Message::Close { failure, done });
         closing
     }
 
     fn is_empty(&self) -> bool {
-        self.activity.level().count == 0 && self.browsers().is_empty()
+        self.handle.activity.level().count == 0 && self.browsers().is_empty()
     }
 }
 
@@ -115,12 +115,12 @@ impl SessionTable {
         supervisor: ActorCell,
     ) -> Result<(), Failure> {
         let (suspended, idle) = suspended.unzip();
-        let (state, browsers) = SessionState::new(name, deps.clone(), self.take_ending(name), suspended);
+        let state = SessionState::new(name, deps.clone(), self.take_ending(name), suspended);
         let (activity, checkpoint) = (Activity::already_idle(idle.unwrap_or_default()), state.checkpoint.clone());
-        let (actor, _) = Actor::spawn_linked(None, Session, state, supervisor)
+        let handle = SessionHandle::spawn(state, [activity, self.activity.clone()], supervisor)
             .await
             .map_err(|error| Failure::new(Code::Internal, format!("The session did not start: {error}. Try again.")))?;
-        self.open.insert(name.into(), Entry { actor, activity, browsers, checkpoint });
+        self.open.insert(name.into(), Entry { handle, checkpoint });
         Ok(())
     }
 
@@ -128,10 +128,14 @@ impl SessionTable {
         self.open.keys().cloned().collect()
     }
 
+    pub fn handles(&self) -> Vec<SessionHandle> {
+        self.open.values().map(|entry| entry.handle.clone()).collect()
+    }
+
     /// Leaves out the sessions that never got a browser.
     pub fn list(&self) -> Vec<(SessionInfo, Option<Arc<Context>>)> {
         let info = |(name, entry): (&String, &Entry)| {
-            let (level, browsers) = (entry.activity.level(), entry.browsers());
+            let (level, browsers) = (entry.handle.activity.level(), entry.browsers());
             let current = browsers.current().ok();
             let context = current.and_then(|browser| browser.context().cloned());
             let suspended_at = browsers.suspended().map(|checkpoint| checkpoint.state.places.current_url());
@@ -142,6 +146,11 @@ impl SessionTable {
                 calls: level.count,
                 idle_s: if level.count > 0 { 0 } else { level.since.elapsed().as_secs() },
                 dialog_pending: browsers.has_pending_dialog(),
+                awaits_person: entry
+                    .handle
+                    .control
+                    .read(|control| control.request().is_some() && control.person.is_none()),
+                human_in_control: entry.handle.control.has_person(),
                 browser_pid: context.as_ref().and_then(|context| context.browser_pid()),
                 memory_bytes: None,
             };
@@ -167,7 +176,7 @@ impl SessionTable {
     /// Closes the session's browsers as the daemon stops, but keeps its checkpoint for the next daemon.
     pub fn suspend(&mut self, name: &str) -> Option<Closing> {
         let entry = self.open.remove(name)?;
-        if entry.activity.level().count > 0 {
+        if entry.handle.activity.level().count > 0 {
             entry.checkpoint.touch();
         }
         let error = "hermesd is stopping, so this call was cancelled, and an action may have been carried out in part. \
@@ -180,7 +189,7 @@ impl SessionTable {
     pub fn reap(&mut self, settings: &Settings) {
         let limit = settings.inactivity_timeout;
         for name in self.names() {
-            let entry @ Entry { activity, checkpoint, .. } = &self.open[&name];
+            let entry @ Entry { handle: SessionHandle { activity, control, .. }, checkpoint } = &self.open[&name];
             let (browsers, level) = (entry.browsers(), activity.level());
             // A page may raise one dialog after another, so only the time for one is allowed.
             let awaits_answer =
@@ -192,6 +201,8 @@ impl SessionTable {
                 self.close(&name, Some("when hermesd restarted (browser.restore_sessions)"));
             } else if level.count > 0 || awaits_answer || browsers.has_download_progress_within(limit) {
                 activity.touch();
+                checkpoint.touch();
+            } else if control.read(|control| control.keeps_session()) {
                 checkpoint.touch();
             } else if level.since.elapsed() >= limit {
                 let lost =
@@ -208,7 +219,7 @@ impl SessionTable {
     }
 
     pub fn name_of(&self, actor: ActorId) -> Option<String> {
-        self.open.iter().find(|(_, entry)| entry.actor.get_id() == actor).map(|(name, _)| name.clone())
+        self.open.iter().find(|(_, entry)| entry.handle.actor.get_id() == actor).map(|(name, _)| name.clone())
     }
 
     fn take_ending(&mut self, name: &str) -> Ending {

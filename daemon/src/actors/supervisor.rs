@@ -3,7 +3,10 @@
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use futures::future::join_all;
-use hermes_proto::admin::{BrowserInfo, Closed, SessionInfo};
+use hermes_proto::{
+    Failure,
+    admin::{BrowserInfo, Closed, SessionInfo},
+};
 use ractor::{Actor, ActorCell, ActorId, ActorProcessingErr, ActorRef, SpawnErr, SupervisionEvent};
 use tokio::{
     sync::oneshot,
@@ -12,19 +15,18 @@ use tokio::{
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
 use super::{
-    activity::Activity,
     browser,
     dialog_policy::{self, DialogPolicy},
     recorder::{self, Recorder},
     router::{self, Router},
-    session::{self, Job},
+    session::SessionHandle,
     session_table::SessionTable,
 };
 use crate::{
     browsers::{SessionDeps, backends::devtools, cloud::Ledger},
     config::Config,
     page::{Context, NetworkMode},
-    tools::{Answer, SessionWork},
+    tools::{self, Answer, SessionWork},
 };
 
 /// At shutdown, sessions get only enough time to answer their callers and save their logins. Their browsers are about
@@ -43,6 +45,7 @@ pub enum Message {
         cancelled: CancellationToken,
     },
     Overview(oneshot::Sender<Overview>),
+    Find(String, oneshot::Sender<Result<SessionHandle, Failure>>),
     /// It is answered once the sessions' cleanup is done.
     Close {
         scope: CloseScope,
@@ -60,7 +63,7 @@ pub enum Message {
 
 pub enum CloseScope {
     Own(String),
-    /// The session at the end of its agent's turn. A headed session stays open.
+    /// The session at the end of its agent's turn. A session that is headed or handed off stays open.
     Turn(String),
     /// The named session, or with no name every session, but only those that are on a DevTools endpoint.
     Connected(Option<String>),
@@ -69,7 +72,21 @@ pub enum CloseScope {
 
 pub struct Overview {
     pub sessions: Vec<(SessionInfo, Option<Arc<Context>>)>,
+    pub handles: Vec<SessionHandle>,
     pub browsers: Vec<BrowserInfo>,
+}
+
+pub async fn overview(supervisor: &ActorRef<Message>) -> Result<Overview, Failure> {
+    let (reply, answer) = oneshot::channel();
+    let _ = supervisor.cast(Message::Overview(reply));
+    answer.await.map_err(|_| tools::cancelled())
+}
+
+/// The session of this name, if it is open.
+pub async fn find(supervisor: &ActorRef<Message>, name: &str) -> Result<SessionHandle, Failure> {
+    let (reply, answer) = oneshot::channel();
+    let _ = supervisor.cast(Message::Find(name.into(), reply));
+    answer.await.map_err(|_| tools::cancelled())?
 }
 
 pub struct State {
@@ -78,7 +95,6 @@ pub struct State {
     router_arguments: router::Arguments,
     sessions: SessionTable,
     browsers: BTreeMap<ActorId, BrowserInfo>,
-    activity: Activity,
     _reaper: AbortOnDropHandle<()>,
 }
 
@@ -92,7 +108,7 @@ impl Actor for Supervisor {
         myself: ActorRef<Message>,
         (config, ledger): Self::Arguments,
     ) -> Result<State, ActorProcessingErr> {
-        let activity = Activity::default();
+        let sessions = SessionTable::default();
         let mut state = State {
             deps: SessionDeps {
                 config: config.clone(),
@@ -104,12 +120,11 @@ impl Actor for Supervisor {
                 config: config.clone(),
                 supervisor: myself.get_cell(),
                 observer: browser_observer(myself.clone()),
-                activity: activity.clone(),
+                activity: sessions.activity.clone(),
                 connections: Arc::default(),
             },
-            sessions: SessionTable::default(),
+            sessions,
             browsers: BTreeMap::new(),
-            activity,
             _reaper: AbortOnDropHandle::new(tokio::spawn(tick(config, myself.clone()))),
         };
         for name in [router::NAME, dialog_policy::NAME, recorder::NAME] {
@@ -134,25 +149,18 @@ impl Actor for Supervisor {
                     sessions.get(&session)
                 };
                 match entry {
-                    Ok(entry) => {
-                        let busy = [entry.activity.begin(), state.activity.begin()];
-                        let _ = entry.actor.cast(session::Message::Run(Box::new(Job {
-                            work,
-                            reply,
-                            span,
-                            cancelled,
-                            busy,
-                        })));
-                    }
+                    Ok(entry) => entry.handle.queue(work, reply, span, cancelled),
                     Err(failure) => drop(reply.send(failure.into())),
                 }
             }
             Message::Overview(reply) => {
                 let _ = reply.send(Overview {
                     sessions: state.sessions.list(),
+                    handles: state.sessions.handles(),
                     browsers: state.browsers.values().cloned().collect(),
                 });
             }
+            Message::Find(name, reply) => drop(reply.send(state.sessions.get(&name).map(|entry| entry.handle.clone()))),
             Message::Close { scope, reply } => state.close(scope, reply),
             Message::BrowserStarted(actor, info) => {
                 // Supervision events overtake messages, so the browser may have ended already.
@@ -224,7 +232,13 @@ impl State {
         let browsers = |name: &str| self.sessions.get(name).map(|entry| entry.browsers()).unwrap_or_default();
         let uses_devtools_backend =
             |name: &String| browsers(name).current().is_ok_and(|browser| browser.backend == devtools::NAME);
+        let is_handed_off =
+            |name: &str| self.sessions.get(name).is_ok_and(|entry| entry.handle.control.read(|it| it.keeps_session()));
         let (names, why) = match scope {
+            CloseScope::Turn(name) if is_handed_off(&name) => {
+                let notes = vec!["The session has been handed off to a person, so it stays open.".into()];
+                return drop(reply.send(Closed { notes, ..Closed::default() }));
+            }
             CloseScope::Turn(name) if browsers(&name).outlasts_turn() => {
                 let notes = vec!["The session is headed, so its window stays open until it is idle or closed.".into()];
                 return drop(reply.send(Closed { notes, ..Closed::default() }));

@@ -16,6 +16,7 @@ mod safety;
 mod secrets;
 mod settings;
 mod variables;
+mod view;
 mod watch;
 mod web;
 mod yaml;
@@ -35,6 +36,7 @@ pub use browsers::Window;
 pub use limits::{Limits, PoolSettings};
 pub use models::ModelSettings;
 pub use settings::{ConnectionFilter, DialogPolicy, LaunchSettings, Settings};
+pub use view::ViewAddress;
 pub use watch::watch;
 #[cfg(test)]
 pub use web::WEB_BACKENDS;

@@ -18,6 +18,7 @@ const GOVERNED: &[(&str, &[&str])] = &[
     ("browser.restore_sessions", &["browser_"]),
     ("browser.secrets", &["browser_"]),
     ("browser.restrict_evaluate", &["browser_console", "browser_cdp"]),
+    ("view", &["browser_handoff"]),
     ("web.backend", &["web_"]),
     ("web.search_backend", &["web_search"]),
     ("web.extract_backend", &["web_extract"]),

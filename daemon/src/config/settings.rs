@@ -19,6 +19,7 @@ use super::{
     models::{SUMMARY, VISION},
     proxies::{browser_proxies, usual_proxies},
     reader::{Findings, Reader},
+    view::ViewSettings,
     web::{Security, WebSettings, XSearchSettings},
     yaml::Document,
 };
@@ -54,6 +55,7 @@ pub struct Settings {
     pub summarize_snapshots: bool,
     pub vision: Option<ModelSettings>,
     pub summarizer: Option<ModelSettings>,
+    pub view: ViewSettings,
     pub web: WebSettings,
     pub x_search: XSearchSettings,
     pub security: Security,
@@ -160,6 +162,7 @@ impl Settings {
             summarize_snapshots: file
                 .flag("browser.summarize_snapshots")
                 .or(false, "Has the summarising model [shorten](browsing.md#snapshots) an oversized snapshot."),
+            view: ViewSettings::read(&file),
             web: WebSettings::read(&file),
             x_search: XSearchSettings::read(&file),
             variables: variables.clone(),

@@ -13,6 +13,7 @@
 //! 8. [`input`]: the pointer, the keyboard, files and dialogs
 //! 9. [`inspect`]: snapshots, text, screenshots, the console and requests
 //! 10. [`secrets`]: typing a stored password, and keeping it from the agent's scripts
+//! 11. [`live`]: what a person sees and does through the live view
 
 pub mod call;
 pub mod context;
@@ -20,6 +21,7 @@ pub mod events;
 pub mod input;
 pub mod inspect;
 mod js;
+pub mod live;
 pub mod model;
 pub mod navigation;
 pub mod persist;

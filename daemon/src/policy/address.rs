@@ -10,7 +10,7 @@ use hermes_proto::{Code, Failure, text::clip};
 use ipnet::IpNet;
 use url::{Host, Url};
 
-use super::Blocklist;
+use super::{Blocklist, viewer};
 
 const METADATA_NAMES: &[&str] = &["metadata.google.internal", "metadata.goog"];
 /// The metadata names and addresses as wildcard patterns, in every spelling that a browser uses for them.
@@ -56,6 +56,7 @@ impl AddressPolicy {
     /// Checks the URL's host without a DNS lookup. A host name must also pass `check_resolved`.
     pub fn check_url(&self, url: &Url) -> Result<(), Failure> {
         let Some(host) = url.host() else { return Ok(()) };
+        viewer::check(url)?;
         let shown = url.host_str().unwrap_or_default().trim_end_matches('.');
         match host {
             Host::Domain(_) if METADATA_NAMES.contains(&shown) => return Err(metadata(shown)),
@@ -72,6 +73,7 @@ impl AddressPolicy {
     /// Whether [`METADATA_HOSTS`] covers every host that this policy refuses without a DNS lookup.
     pub fn refuses_only_metadata(&self, mapped: &BTreeMap<String, IpAddr>) -> bool {
         self.allows_private
+            && !viewer::is_behind_proxy()
             && self.blocklist.rules_if_few().is_some_and(|rules| rules.is_empty())
             && mapped.values().all(|address| classify(*address) != Class::Metadata)
     }

@@ -194,7 +194,7 @@ pub fn check_parameters(method: &str, params: &Map<String, Value>, max_pixels: u
 }
 
 /// Whether the event is Control+V, Meta+V, Shift+Insert or the Paste key, however the key is identified.
-fn is_paste_key(params: &Map<String, Value>) -> bool {
+pub fn is_paste_key(params: &Map<String, Value>) -> bool {
     let modifiers = params.get("modifiers").and_then(Value::as_f64).unwrap_or_default() as u64;
     let is = |code: f64, names: &[&str]| {
         params.get("windowsVirtualKeyCode").and_then(Value::as_f64) == Some(code)

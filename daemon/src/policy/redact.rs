@@ -38,6 +38,8 @@ pub struct Redactor {
     own_secrets: Vec<SecretString>,
     /// Patterns for the secrets that are typed into pages, since a page may echo them escaped or in another case.
     typed: Vec<Regex>,
+    /// Patterns for the texts that are masked only as the whole value of a URL's parameter.
+    query_values: Vec<Regex>,
 }
 
 impl Redactor {
@@ -47,7 +49,7 @@ impl Redactor {
                 .filter(|secret| secret.len() >= MIN_SECRET_BYTES && !is_a_word(secret))
                 .map(SecretString::from)
                 .collect(),
-            typed: Vec::new(),
+            ..Self::default()
         }
     }
 
@@ -57,6 +59,12 @@ impl Redactor {
         // Mask the longest first, because one secret may contain another.
         secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
         Self { typed: secrets.into_iter().filter_map(any_spelling).collect(), ..self }
+    }
+
+    #[must_use]
+    pub(super) fn with_query_values<'a>(self, values: impl Iterator<Item = &'a str>) -> Self {
+        let in_query = |value: Regex| Regex::new(&format!(r#"([?&][^\s=&]*=)(?:{value})([\s&#"]|$)"#)).ok();
+        Self { query_values: values.filter_map(any_spelling).filter_map(in_query).collect(), ..self }
     }
 
     pub fn has_typed_secrets(&self) -> bool {
@@ -72,6 +80,11 @@ impl Redactor {
         }
         for secret in &self.typed {
             if let Cow::Owned(masked) = secret.replace_all(&text, "***") {
+                text = masked.into();
+            }
+        }
+        for value in &self.query_values {
+            if let Cow::Owned(masked) = value.replace_all(&text, "$1***$2") {
                 text = masked.into();
             }
         }

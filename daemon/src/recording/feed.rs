@@ -11,7 +11,7 @@ use tokio::{
 
 use super::matroska;
 
-pub const SIZE: (i64, i64) = (1280, 720);
+const SIZE: (i64, i64) = (1280, 720);
 const FRAME_TIME: Duration = Duration::from_millis(100);
 /// A still page's picture is repeated this often, which is the most that a crash can cut off.
 const STILL_FRAME_TIME: Duration = Duration::from_millis(500);

@@ -20,7 +20,7 @@ use tokio::{
     time::timeout,
 };
 
-use self::feed::{SIZE, feed};
+use self::feed::feed;
 use crate::{
     config::Settings,
     files,
@@ -142,7 +142,7 @@ impl RecordingJob {
             loop {
                 let context = shown.borrow_and_update().clone();
                 tokio::select! {
-                    () = screencast::follow(&context, &latest, SIZE) => {}
+                    () = screencast::follow(&context, |picture| drop(latest.send_replace(picture.jpeg))) => {}
                     changed = shown.changed() => if changed.is_err() { return },
                 }
             }

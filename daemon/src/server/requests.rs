@@ -15,8 +15,10 @@ use hermes_proto::{
     Code, Failure, Operation,
     admin::{self, Done},
     browser,
+    profiles::OpenLogin,
     text::{is_steering, quoted},
-    tools::{Batch, Tool},
+    tools::{Batch, Handoff, Tool},
+    view,
     wire::Request,
 };
 use ractor::ActorRef;
@@ -36,6 +38,7 @@ use crate::{
     config::Config,
     metrics,
     tools::{self, Answer, Pending, Work},
+    view::View,
     web::Web,
 };
 
@@ -49,6 +52,7 @@ pub struct Daemon {
     pub config: Config,
     pub supervisor: ActorRef<Message>,
     pub web: Arc<Web>,
+    pub view: View,
     pub socket: PathBuf,
     pub started: Instant,
     pub clients: Clients,
@@ -151,6 +155,25 @@ impl Daemon {
                 async move { daemon.describe_browser(&session).await.map(Answer::success) }.boxed()
             }
             browser::Doctor::NAME => async move { Ok(Answer::success(daemon.doctor(&session).await)) }.boxed(),
+            view::Open::NAME => {
+                let only = (!tools::arguments::<view::Open>(&payload)?.all).then_some(session);
+                async move { daemon.view.open(only.as_deref()).await.map(Answer::success) }.boxed()
+            }
+            view::Revoke::NAME => {
+                let only = (!tools::arguments::<view::Revoke>(&payload)?.all).then_some(session);
+                async move { Ok(Answer::success(daemon.view.revoke(only.as_deref()).await)) }.boxed()
+            }
+            OpenLogin::NAME => {
+                self.config.settings().broken.check(&Handoff::TOOL)?;
+                let login: OpenLogin = tools::arguments(&payload)?;
+                let (profile, work) = (login.name.clone(), tools::handoff::open_login(login, &self.config)?);
+                let opening = self.ask(|reply| Message::Run { session: session.clone(), work, reply, span, cancelled });
+                async move {
+                    opening.await?.into_result()?;
+                    daemon.view.ask_to_sign_in(&session, &profile).await.map(Answer::success)
+                }
+                .boxed()
+            }
             admin::Stop::NAME => {
                 self.ends_sessions.store(true, Ordering::SeqCst);
                 self.stop.cancel();
@@ -190,6 +213,9 @@ impl Daemon {
                 };
                 match work {
                     Work::Session(work) => self.ask(|reply| Message::Run { session, work, reply, span, cancelled }),
+                    Work::Handoff(given) => {
+                        async move { daemon.view.handoff(&session, given, deadline.into()).await }.boxed()
+                    }
                     Work::Sessionless(work) => {
                         async move { daemon.stop.run_until_cancelled(work).await.unwrap_or_else(|| Err(stopping())) }
                             .boxed()

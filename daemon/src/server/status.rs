@@ -65,7 +65,7 @@ impl Daemon {
 
     /// A status line for systemd's watchdog. It resolves only if the supervisor still answers.
     pub async fn health_line(self: Arc<Self>) -> Option<String> {
-        let Overview { sessions, browsers } = self.overview().await.ok()?;
+        let Overview { sessions, browsers, .. } = self.overview().await.ok()?;
         Some(format!("Sessions: {}; browsers: {}", sessions.len(), browsers.len()))
     }
 
@@ -89,7 +89,7 @@ async fn with_memory((session, context): (SessionInfo, Option<Arc<Context>>)) ->
     SessionInfo { memory_bytes: OptionFuture::from(context.as_deref().map(heap::size)).await.flatten(), ..session }
 }
 
-fn browsers(Overview { sessions, browsers }: &Overview) -> Vec<BrowserInfo> {
+fn browsers(Overview { sessions, browsers, .. }: &Overview) -> Vec<BrowserInfo> {
     let groups = if browsers.is_empty() { Default::default() } else { memory::process_groups() };
     let measured = |browser: &BrowserInfo| BrowserInfo {
         sessions: sessions.iter().filter(|(session, _)| session.browser_pid == Some(browser.pid)).count(),

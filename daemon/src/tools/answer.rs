@@ -24,8 +24,23 @@ impl Answer {
         self.result["success"] == true
     }
 
+    pub fn into_result(self) -> Result<Self, Failure> {
+        if self.is_success() {
+            Ok(self)
+        } else {
+            Err(serde_json::from_value(self.result).unwrap_or_else(|_| hit_a_bug()))
+        }
+    }
+
     pub fn with(mut self, key: &str, value: impl Into<Value>) -> Self {
         self.result[key] = value.into();
+        self
+    }
+
+    /// Puts the note before any others.
+    pub fn with_note(mut self, note: String) -> Self {
+        let others = self.result["notes"].as_array().cloned().unwrap_or_default();
+        self.result["notes"] = [note.into()].into_iter().chain(others).collect::<Vec<Value>>().into();
         self
     }
 

@@ -44,6 +44,11 @@ pub struct PageTask {
     /// The URL that the task will open, which decides the browser.
     pub destination: Option<PageUrl>,
     pub profile: Option<Profile>,
+    /// A session that this task opens gets the local browser, whatever backend is configured.
+    pub needs_local_browser: bool,
+    /// It is the live view's, not the agent's. So it runs while a person has control, is left out of the timeline, and
+    /// leaves what the agent should hear for the agent's next call.
+    pub is_for_view: bool,
     /// How long the task may run once its turn has come.
     pub timeout: Duration,
     pub settings: Arc<Settings>,
@@ -71,7 +76,15 @@ impl PageTask {
     {
         let settings = config.settings();
         let (timeout, run) = (settings.command_timeout, Box::new(|page| run(page).boxed()));
-        Self { destination: None, profile: None, timeout, settings, run }
+        Self {
+            destination: None,
+            profile: None,
+            needs_local_browser: false,
+            is_for_view: false,
+            timeout,
+            settings,
+            run,
+        }
     }
 
     pub fn run(self, page: Arc<Page>) -> Pending {

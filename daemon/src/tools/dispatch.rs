@@ -3,7 +3,7 @@
 use hermes_proto::{
     Code, Failure,
     text::quoted,
-    tools::{CATALOGUE, Tool, ToolArguments},
+    tools::{CATALOGUE, Handoff, Tool, ToolArguments},
 };
 use tokio::time::Instant;
 
@@ -17,6 +17,8 @@ pub enum Work {
     /// It needs no session, so it runs in the request's own task.
     Sessionless(Pending),
     Session(SessionWork),
+    /// The live view runs it.
+    Handoff(Handoff),
 }
 
 /// Checks a call's arguments, and returns its work without starting it.
@@ -40,6 +42,7 @@ pub fn prepare(name: &str, payload: &str, config: &Config, scope: &Scope, deadli
             };
             return Ok(Work::Session(SessionWork::Batch(batch::steps(given, config, deadline, prepare_step)?)));
         }
+        Is::Handoff(given) => return Ok(Work::Handoff(given)),
         Is::Navigate(given) => navigating::navigate(given, config)?,
         Is::Back(given) => navigating::back(given, config),
         Is::Forward(given) => navigating::forward(given, config),

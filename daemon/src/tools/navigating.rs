@@ -125,6 +125,7 @@ pub(super) fn bot_warning(title: &str) -> Option<String> {
     let title = title.to_lowercase();
     let sign = BOT_CHECK_TITLES.iter().find(|sign| title.contains(*sign))?;
     Some(format!(
-        "The title says \"{sign}\", so this may be a bot check instead of the page. Look at it before going on."
+        "The title says \"{sign}\", so this may be a bot check instead of the page. Look at it before going on. If it is \
+         one, browser_handoff lets your user pass it."
     ))
 }

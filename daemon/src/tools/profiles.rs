@@ -91,7 +91,7 @@ async fn login(
         (config.settings(), Profile::named(config.home(), &name)?, PageUrl::parse(&url, false)?);
     let window = Window::on_display(|name| display.get(name).filter(|value| !value.is_empty()).cloned());
     if window == Window::NoDisplay {
-        let error = "There is no display for the window. Run this from a desktop, or sign in elsewhere and use `hermesctl profile import`.";
+        let error = "There is no display for the window. Run this from a desktop, or with no DISPLAY set, which uses the live view.";
         return Err(Failure::new(Code::NoDisplay, error));
     }
     policy::check_url(&settings, local::capabilities(&window), &url).await?;

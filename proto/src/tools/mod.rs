@@ -29,6 +29,7 @@ mod clipboard;
 mod console;
 mod dialog;
 mod extract;
+mod handoff;
 mod navigation;
 mod network;
 mod pointer;
@@ -49,6 +50,7 @@ pub use clipboard::*;
 pub use console::*;
 pub use dialog::*;
 pub use extract::*;
+pub use handoff::*;
 pub use navigation::*;
 pub use network::*;
 pub use pointer::*;
@@ -94,7 +96,7 @@ macro_rules! catalogue {
 
 catalogue![
     WebSearch, WebExtract, XSearch, Navigate, Snapshot, Click, Type, Scroll, Press, Back, Vision, Console, GetImages,
-    Dialog, Cdp, Batch, Upload, Hover, Drag, Wait, Tabs, Forward, Reload, Read, Network, Clipboard,
+    Dialog, Cdp, Batch, Upload, Hover, Drag, Wait, Tabs, Forward, Reload, Read, Network, Clipboard, Handoff,
 ];
 
 /// The facts about a tool, for code that does not know its types.

@@ -12,7 +12,10 @@ use tokio::sync::oneshot;
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 use tracing::{Instrument, Span};
 
-use super::{SessionState, run::run};
+use super::{
+    Control, SessionState, Timeline,
+    run::{refuse_if_taken_over, run},
+};
 use crate::{
     actors::activity::Busy,
     tools::{self, Answer, SessionWork},
@@ -49,6 +52,8 @@ pub struct State {
     /// The session's state while no call is running.
     idle: Option<SessionState>,
     running: Option<Running>,
+    control: Control,
+    timeline: Timeline,
 }
 
 struct Running {
@@ -62,7 +67,8 @@ impl Actor for Session {
     type Arguments = SessionState;
 
     async fn pre_start(&self, _: ActorRef<Message>, session: SessionState) -> Result<State, ActorProcessingErr> {
-        Ok(State { queue: VecDeque::new(), idle: Some(session), running: None })
+        let (control, timeline) = (session.control.clone(), session.timeline.clone());
+        Ok(State { queue: VecDeque::new(), idle: Some(session), running: None, control, timeline })
     }
 
     async fn handle(
@@ -81,7 +87,11 @@ impl Actor for Session {
                 let _ = job.reply.send(Failure::new(Code::LimitExceeded, error).into());
             }
             Message::Run(job) if job.cancelled.is_cancelled() => {}
-            Message::Run(job) => state.queue.push_back(*job),
+            // The call is checked again when its turn comes, but should not wait for that only to be refused.
+            Message::Run(job) => match refuse_if_taken_over(&state.control, &state.timeline, &job.work) {
+                Some(refusal) => drop(job.reply.send(refusal)),
+                None => state.queue.push_back(*job),
+            },
             Message::Finished => state.idle = Some(state.running.take().ok_or("no call was running")?.task.await?),
             Message::Close { failure, done } => {
                 let _ = done.send(state.cancel_calls(failure).await?.close().await);

@@ -2,17 +2,18 @@
 
 use std::{sync::Arc, time::Duration};
 
-use hermes_proto::{Code, Failure};
+use hermes_proto::{Code, Failure, Operation, tools::Handoff};
 use tokio::time::{Instant, timeout, timeout_at};
 
 use super::{
-    SessionState,
+    Control, SessionState, Timeline,
     attach::{self, Attached},
+    control::human_in_control,
     state::ATTACH_TIMEOUT,
 };
 use crate::{
     actors::recorder,
-    browsers::{BrowserAttachment, Driver},
+    browsers::{BrowserAttachment, Driver, backends::local::Local},
     config::Settings,
     metrics,
     page::{
@@ -26,6 +27,33 @@ use crate::{
 
 /// `stopped` resolves if the session is closed meanwhile.
 pub async fn run(session: &mut SessionState, work: SessionWork, stopped: impl Future<Output = Failure>) -> Answer {
+    if let Some(refusal) = refuse_if_taken_over(&session.control, &session.timeline, &work) {
+        return refusal;
+    }
+    if work.first().task.is_for_view {
+        return run_work(session, work, stopped).await;
+    }
+    let (control, is_handoff) = (session.control.clone(), work.first().tool.name == Handoff::NAME);
+    let stopped = async {
+        tokio::select! {
+            why = stopped => why,
+            () = control.taken_over() => human_in_control(true),
+        }
+    };
+    let mut answer = run_work(session, work, stopped).await;
+    control.redactor().inspect(|redactor| redactor.json(&mut answer.result));
+    // A hand-off's own result has the news already.
+    control.take_news().filter(|_| !is_handoff).into_iter().fold(answer, Answer::with_note)
+}
+
+pub fn refuse_if_taken_over(control: &Control, timeline: &Timeline, work: &SessionWork) -> Option<Answer> {
+    let call = Some(work.first()).filter(|call| !call.task.is_for_view && control.has_person())?;
+    let refusal = Answer::from(human_in_control(false));
+    timeline.begin_call(call).finish(&refusal.result, &call.task.settings.redactor, None);
+    Some(refusal)
+}
+
+async fn run_work(session: &mut SessionState, work: SessionWork, stopped: impl Future<Output = Failure>) -> Answer {
     match work {
         SessionWork::One(call) => tokio::select! {
             answer = run_call(session, *call) => answer,
@@ -60,11 +88,15 @@ async fn run_batch(session: &mut SessionState, steps: Steps, stopped: impl Futur
 }
 
 async fn run_call(session: &mut SessionState, call: Call) -> Answer {
+    let settings = call.task.settings.clone();
+    let entry = (!call.task.is_for_view).then(|| session.timeline.begin_call(&call));
     let outcome = match call.task.destination.clone() {
         Some(url) => navigate(session, &url, call).await,
         None => run_in_current(session, call).await,
     };
-    outcome.unwrap_or_else(Answer::from)
+    let answer = outcome.unwrap_or_else(Answer::from);
+    entry.into_iter().for_each(|entry| entry.finish(&answer.result, &settings.redactor, session.control.redactor()));
+    answer
 }
 
 async fn run_in_current(session: &mut SessionState, call: Call) -> Result<Answer, Failure> {
@@ -75,6 +107,9 @@ async fn run_in_current(session: &mut SessionState, call: Call) -> Result<Answer
 
 async fn navigate(session: &mut SessionState, url: &PageUrl, mut call: Call) -> Result<Answer, Failure> {
     let (started, limit) = (Instant::now(), call.task.timeout.max(ATTACH_TIMEOUT));
+    if call.task.needs_local_browser {
+        session.backend.get_or_insert_with(|| Arc::new(Local));
+    }
     let attaching = attach::for_navigation(session, url, call.task.profile.as_ref(), &call.task.settings);
     let Attached { browser, is_new } = timeout(limit, attaching).await.map_err(|_| out_of_time(limit))??;
     if is_new {
@@ -131,7 +166,7 @@ async fn run_on_page(
     deadline: Instant,
 ) -> Answer {
     let (Call { tool, task, .. }, context) = (call, persisted.context());
-    let (limit, is_navigation) = (task.timeout, task.destination.is_some());
+    let (limit, is_navigation, is_for_view) = (task.timeout, task.destination.is_some(), task.is_for_view);
     let page = Arc::new(Page::new(context.clone(), task.settings.clone(), deadline));
     let mut if_cancelled = IfCancelled { page: Some(&page), persisted, is_navigation };
     let checked = async {
@@ -156,6 +191,9 @@ async fn run_on_page(
     if let Some(why) = session.recording.as_ref().and_then(|recording| recording.stopped_because()) {
         session.recording = None;
         page.note(format!("Warning: the recording has stopped. {why}"));
+    }
+    if is_for_view {
+        return answer;
     }
     let remarks = page.take_remarks();
     if remarks.recovered {

@@ -6,7 +6,7 @@ use futures::future::{OptionFuture, join_all};
 use hermes_proto::{Failure, admin::Closed};
 use tokio::{sync::watch, time::timeout};
 
-use super::{Ending, SessionBrowsers};
+use super::{Control, Ending, SessionBrowsers, Timeline};
 use crate::{
     browsers::{Backend, BrowserAttachment, SessionDeps},
     config::Settings,
@@ -30,6 +30,8 @@ pub struct SessionState {
     pub(super) backend: Option<Arc<dyn Backend>>,
     pub(super) recording: Option<Recording>,
     pub(super) has_tried_recording: bool,
+    pub(super) control: Control,
+    pub(super) timeline: Timeline,
     pub checkpoint: Arc<CheckpointFile>,
     numbering: NumberingFile,
     /// Keeps the profile of a suspended session from being removed.
@@ -39,36 +41,31 @@ pub struct SessionState {
 }
 
 impl SessionState {
-    /// Also returns where the session's browsers are published.
-    pub fn new(
-        name: &str,
-        deps: SessionDeps,
-        predecessor: Ending,
-        suspended: Option<Checkpoint>,
-    ) -> (Self, watch::Receiver<SessionBrowsers>) {
+    pub fn new(name: &str, deps: SessionDeps, predecessor: Ending, suspended: Option<Checkpoint>) -> Self {
         let home = deps.config.home();
         let (checkpoint, numbering) = (CheckpointFile::new(home, name), NumberingFile::open(home, name));
         let profile =
             suspended.as_ref().and_then(|checkpoint| Profile::named(home, &checkpoint.profile.as_ref()?.name).ok());
         let profile_lock = profile.and_then(|profile| profile.lock_shared().ok());
         let browsers = SessionBrowsers::after(predecessor, numbering.saved(), suspended);
-        let (published, view) = watch::channel(browsers.clone());
-        let (name, backend, recording) = (name.into(), None, None);
-        (
-            Self {
-                name,
-                deps,
-                backend,
-                recording,
-                has_tried_recording: false,
-                checkpoint,
-                numbering,
-                profile_lock,
-                browsers,
-                published,
-            },
-            view,
-        )
+        Self {
+            name: name.into(),
+            deps,
+            backend: None,
+            recording: None,
+            has_tried_recording: false,
+            control: Control::default(),
+            timeline: Timeline::default(),
+            checkpoint,
+            numbering,
+            profile_lock,
+            published: watch::Sender::new(browsers.clone()),
+            browsers,
+        }
+    }
+
+    pub(super) fn watch_browsers(&self) -> watch::Receiver<SessionBrowsers> {
+        self.published.subscribe()
     }
 
     /// Opens a browser whose refs count on from those that the session has given out.

@@ -2,7 +2,6 @@
 //! rules that intercepting requests cannot enforce. It sees WebSockets too, and dials only addresses that it checked.
 
 mod dial;
-mod owner;
 mod socks;
 mod tunnel;
 
@@ -29,6 +28,7 @@ use crate::{
     config::Config,
     lock::LeafMutex,
     net::{FilterAddresses, Proxies},
+    socket_owner,
 };
 
 const MAX_CONNECTIONS: usize = 2048;
@@ -106,7 +106,8 @@ impl Port {
             let others = std::iter::from_fn(|| self.listener.accept().now_or_never()?.ok());
             let clients: Vec<_> = [first].into_iter().chain(others).take(MAX_CONNECTIONS - connections.len()).collect();
             let (proxy, peers) = (self.address, clients.iter().map(|(_, peer)| *peer).collect::<Vec<_>>());
-            let owned = spawn_blocking(move || owner::owned_by(browser_pid, &peers, proxy)).await.unwrap_or_default();
+            let owned =
+                spawn_blocking(move || socket_owner::owned_by(browser_pid, &peers, proxy)).await.unwrap_or_default();
             for (client, _) in clients.into_iter().filter(|(_, peer)| owned.contains(peer)) {
                 connections.spawn(route.clone().carry(client));
             }

@@ -12,4 +12,4 @@ pub use action_start::ActionStart;
 pub use frame_script::{FRAME_TIMEOUT, FrameScript};
 pub use page::Page;
 pub use settle::{forget_earlier_work, settle, wait_until_drawn};
-pub use title::{cached_title, title};
+pub use title::{cached_title, title, title_in_browser};

@@ -6,7 +6,7 @@ use tokio::time::timeout;
 use super::{FRAME_TIMEOUT, FrameScript, Page};
 use crate::{
     cdp::{BROWSER, events::lenient, protocol::target::GetTargetInfoParams},
-    page::model::TabId,
+    page::{context::Context, model::TabId},
 };
 
 const MAX_CHARS: usize = 300;
@@ -39,6 +39,12 @@ async fn ask_for_title(page: &Page) -> String {
 
 /// The title as the browser process last heard it, which is available even if the page cannot answer.
 pub async fn cached_title(page: &Page, tab: &TabId) -> String {
-    let reply = page.send::<TargetReply>(&BROWSER, GetTargetInfoParams { target_id: Some(tab.target()) }).await;
-    reply.map(|reply| page.settings.redactor.clip(&reply.target_info.title, MAX_CHARS)).unwrap_or_default()
+    title_in_browser(&page.context, tab).await
+}
+
+/// As `cached_title`, for use outside a call.
+pub async fn title_in_browser(context: &Context, tab: &TabId) -> String {
+    let reply =
+        context.cdp().send::<TargetReply>(&BROWSER, GetTargetInfoParams { target_id: Some(tab.target()) }).await;
+    reply.map(|reply| context.settings().redactor.clip(&reply.target_info.title, MAX_CHARS)).unwrap_or_default()
 }

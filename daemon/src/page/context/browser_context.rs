@@ -81,13 +81,17 @@ impl Context {
 
     /// Resolves when `check` yields a value. The caller supplies the deadline.
     pub(in crate::page) async fn until<T>(&self, mut check: impl FnMut(&State) -> Option<T>) -> T {
-        let mut changes = self.changes.subscribe();
+        let mut changes = self.changes();
         loop {
             if let Some(found) = self.read(&mut check) {
                 return found;
             }
             let _ = changes.changed().await;
         }
+    }
+
+    pub(in crate::page) fn changes(&self) -> watch::Receiver<()> {
+        self.changes.subscribe()
     }
 
     pub(in crate::page) fn subscriptions<T>(&self, access: impl FnOnce(&mut Subscriptions) -> T) -> T {
@@ -167,6 +171,11 @@ impl Context {
 
     pub fn has_tabs(&self) -> bool {
         self.read(|state| !state.is_lost() && !state.tabs.all().is_empty())
+    }
+
+    /// Whether a person controls it through the live view.
+    pub fn has_person(&self) -> bool {
+        self.read(|state| state.takeover.is_active())
     }
 
     pub fn has_pending_dialog(&self) -> bool {

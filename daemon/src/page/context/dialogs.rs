@@ -33,6 +33,10 @@ impl DialogHandle {
         }
     }
 
+    pub fn is_for_person(&self) -> bool {
+        self.context.upgrade().is_some_and(|context| context.has_person())
+    }
+
     pub fn is_open(&self) -> bool {
         self.context.upgrade().is_some_and(|context| context.read(|state| state.dialogs.is_unanswered(&self.id)))
     }

@@ -14,4 +14,4 @@ pub use browser::{BrowserHandle, LaunchInfo};
 pub use browser_context::{Context, DialogSink, NetworkMode, OpenContext};
 pub use capabilities::{Capabilities, DownloadHandling, Isolation};
 pub use interrupt::{Interrupt, after_input, interruption};
-pub use subscriptions::{LatestPicture, Subscriptions};
+pub use subscriptions::{Picture, Subscriptions};

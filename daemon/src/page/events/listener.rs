@@ -63,6 +63,8 @@ pub fn apply(context: &Arc<Context>, event: &Event) -> Option<()> {
         "Fetch.requestPaused" | "Fetch.authRequired" => paused_requests::in_context(context, event)?,
         "Runtime.executionContextCreated" => runtime::context_created(context, session, event.params()?)?,
         "Runtime.bindingCalled" => runtime::tracker_reported(context, session, event.params()?)?,
+        // A page may log what a person types.
+        "Runtime.consoleAPICalled" | "Runtime.exceptionThrown" | "Log.entryAdded" if context.has_person() => {}
         "Runtime.consoleAPICalled" => console::page_logged(context, event.params()?),
         "Runtime.exceptionThrown" => console::exception_thrown(context, event.params()?)?,
         "Log.entryAdded" => console::browser_logged(context, event.params()?),

@@ -17,6 +17,7 @@ mod paused_requests;
 mod runtime;
 mod screencast;
 mod storage;
+mod takeover;
 mod targets;
 
 pub use contexts::BrowserContexts;

@@ -29,7 +29,10 @@ pub fn request_changed(context: &Arc<Context>, event: &Event, mut request: Reque
     }
     context.update_if(|state| {
         if event.method == "Network.requestWillBeSent" {
-            state.traffic.add(event.session, &request);
+            // A person's requests carry what they typed, so the agent's log leaves them out.
+            if !state.takeover.is_active() {
+                state.traffic.add(event.session, &request);
+            }
             request_sent(state, request)
         } else {
             state.traffic.update(event.session, &request);
@@ -58,7 +61,7 @@ fn explain_failed_dial(context: &Context, request: &mut Request) -> Option<()> {
     let name = match context.browser().launch.dial_failures.latest_for(&url)? {
         DialError::Network(name) => name,
         DialError::Refused(why) => {
-            is_tab.then(|| context.update(|state| state.notices.navigation_blocked(why)));
+            is_tab.then(|| context.update(|state| state.navigation_blocked(why)));
             "ERR_BLOCKED_BY_CLIENT"
         }
     };

@@ -78,7 +78,7 @@ fn refuse(browser: &BrowserHandle, session: &SessionId, owner: Option<Arc<Contex
                 state.notices.add(format!("A request of the page's was refused. {why}"));
                 return None;
             }
-            state.notices.navigation_blocked(why);
+            state.navigation_blocked(why);
             state.unused_popup(&paused.frame_id).cloned()
         })
     });

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tokio::time::Instant;
 
-use super::{cost, network::OTHER_APPLICATION_NOTE, storage};
+use super::{cost, network::OTHER_APPLICATION_NOTE, storage, takeover};
 use crate::{
     cdp::{
         SessionId,
@@ -13,11 +13,12 @@ use crate::{
     page::{
         context::{Context, throttle},
         js::bundles::CHANNEL,
-        model::{LINK_TIMEOUT, MAX_CLIPBOARD_CHARS, State},
+        model::{Formats, LINK_TIMEOUT, MAX_CLIPBOARD_CHARS, PLAIN_TEXT, State},
     },
 };
 
 const COPY: &str = "copy ";
+const PERSON: &str = "person ";
 
 pub fn context_created(context: &Context, session: &SessionId, created: ContextCreated) -> Option<()> {
     let (created, frame_id) = (&created.context, &created.context.aux_data.frame_id);
@@ -32,12 +33,13 @@ pub fn context_created(context: &Context, session: &SessionId, created: ContextC
     })
 }
 
-/// The payloads are those that `hooks.js` and the modules that it imports send.
+/// The payloads are those that `hooks.js` and the modules that it imports send, and those of `person.js`.
 pub fn tracker_reported(context: &Arc<Context>, session: &SessionId, call: BindingCalled) -> Option<()> {
     (call.name == *CHANNEL).then_some(())?;
     match call.payload.as_str() {
         "database" => return storage::watch_databases(context, session),
         "load" => return throttle::charge(context, session, cost::PER_LOAD_REPORT),
+        report if report.starts_with(PERSON) => return takeover::reported(context, &report[PERSON.len()..]),
         _ => {}
     }
     context.update_if(|state| {
@@ -58,7 +60,11 @@ pub fn tracker_reported(context: &Arc<Context>, session: &SessionId, call: Bindi
 
 /// The hooks cut a report short at the limit, so one that cannot be decoded was too long.
 fn copied(state: &mut State, formats: &str) {
-    let decoded = hermes_proto::json::decode(formats).ok();
+    let decoded: Option<Formats> = hermes_proto::json::decode(formats).ok();
+    if state.takeover.is_active() {
+        decoded.and_then(|mut formats| state.takeover.set_copied(formats.remove(PLAIN_TEXT)?));
+        return;
+    }
     state.notices.add(match decoded {
         Some(_) => "It was copied to the session's clipboard, which browser_clipboard reads.".into(),
         None => format!("The page copied over {MAX_CLIPBOARD_CHARS} characters, so the clipboard is empty."),

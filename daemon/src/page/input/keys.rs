@@ -91,7 +91,7 @@ impl FromStr for Chord {
 
 impl Chord {
     /// The keystroke that enters a character.
-    pub(super) fn typing(character: char) -> Self {
+    pub(in crate::page) fn typing(character: char) -> Self {
         let needs_shift = character.is_ascii_uppercase() || SHIFTED.contains(character);
         Self { modifiers: if needs_shift { SHIFT } else { 0 }, key: Key::of(character) }
     }
@@ -113,15 +113,20 @@ impl Chord {
 
     /// Sends the whole keystroke at once, and waits until the page has handled it.
     pub(super) async fn send(&self, page: &Page, session: &SessionId) -> Result<(), Interrupt> {
+        let replies = self.events().into_iter().map(|event| page.send::<Ignored>(session, event).into_future());
+        page.guard(session, try_join_all(replies)).await.map(drop)
+    }
+
+    /// Each key going down, and then each coming up.
+    pub(in crate::page) fn events(&self) -> Vec<DispatchKeyEventParams> {
         let held = MODIFIERS.iter().filter(|(_, modifier)| self.modifiers & modifier != 0);
         let keys: Vec<Key> = held.filter_map(|(name, _)| Key::named(name)).chain([self.key.clone()]).collect();
         let mut modifiers = 0;
-        let mut replies = Vec::new();
-        for (key, is_down) in keys.iter().map(|key| (key, true)).chain(keys.iter().rev().map(|key| (key, false))) {
+        let event = |(key, is_down): (&Key, bool)| {
             modifiers = if is_down { modifiers | key.modifier() } else { modifiers & !key.modifier() };
-            replies.push(page.send::<Ignored>(session, key.event(is_down, modifiers)).into_future());
-        }
-        page.guard(session, try_join_all(replies)).await.map(drop)
+            key.event(is_down, modifiers)
+        };
+        keys.iter().map(|key| (key, true)).chain(keys.iter().rev().map(|key| (key, false))).map(event).collect()
     }
 }
 

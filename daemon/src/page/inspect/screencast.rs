@@ -2,49 +2,69 @@
 
 use std::time::Duration;
 
+use serde_json::json;
+
 use crate::{
-    cdp::{
-        Ignored,
-        protocol::page::{StartScreencastFormat, StartScreencastParams, StopScreencastParams},
-    },
+    cdp::{Ignored, protocol::page::StopScreencastParams},
     page::{
-        context::{Context, LatestPicture},
+        context::{Context, Picture},
         model::Tab,
     },
 };
 
-const QUALITY: i64 = 80;
+const QUALITY: u32 = 80;
+const MAX_SIZE: (u32, u32) = (1920, 1200);
 const RETRY_PAUSE: Duration = Duration::from_millis(200);
 
-/// Never ends by itself. Dropping the future stops the pictures.
-pub async fn follow(context: &Context, latest: &LatestPicture, (width, height): (i64, i64)) {
-    let (_stops, mut recorded) = (Stops(context), None);
+/// Passes each picture to `show`, and never ends by itself. A tab has only one screencast, so all who follow a context
+/// share it, and it stops when the last of their futures is dropped.
+pub async fn follow(context: &Context, show: impl Fn(Picture)) {
+    let screencast = context.subscriptions(|subscriptions| subscriptions.screencast.clone());
+    let running = async {
+        let _turn = screencast.turn.lock().await;
+        run(context).await;
+    };
+    let showing = async {
+        let mut latest = screencast.latest.subscribe();
+        loop {
+            let picture = latest.borrow_and_update().clone();
+            picture.into_iter().for_each(&show);
+            let _ = latest.changed().await;
+        }
+    };
+    tokio::join!(running, showing);
+}
+
+async fn run(context: &Context) {
+    let (_stops, mut shown) = (Stops(context), None);
     loop {
         let session = context
-            .until(|state| {
-                state.tabs.current().map(Tab::session).filter(|now| Some(*now) != recorded.as_ref()).cloned()
-            })
+            .until(|state| state.tabs.current().map(Tab::session).filter(|now| Some(*now) != shown.as_ref()).cloned())
             .await;
         stop(context);
-        context.subscriptions(|subscriptions| subscriptions.screencast = Some((session.clone(), latest.clone())));
-        let start = StartScreencastParams {
-            format: Some(StartScreencastFormat::Jpeg),
-            quality: Some(QUALITY),
-            max_width: Some(width),
-            max_height: Some(height),
-            ..Default::default()
-        };
+        context.subscriptions(|subscriptions| subscriptions.screencast_tab = Some(session.clone()));
+        // The browser drops pictures while earlier ones are unacknowledged. Without `sendLastFrame`, a page that has
+        // come to rest could then stay on an outdated one.
+        let start = json!({
+            "format": "jpeg", "quality": QUALITY, "maxWidth": MAX_SIZE.0, "maxHeight": MAX_SIZE.1, "sendLastFrame": true,
+        });
         // A tab refuses this while it is between documents.
-        match context.cdp().send::<Ignored>(&session, start).await {
-            Ok(_) => recorded = Some(session),
-            Err(_) => tokio::time::sleep(RETRY_PAUSE).await,
-        }
+        shown = match context.cdp().send_raw::<Ignored>(&session, "Page.startScreencast", &start).await {
+            Ok(_) => Some(session),
+            Err(_) => {
+                tokio::time::sleep(RETRY_PAUSE).await;
+                None
+            }
+        };
     }
 }
 
 fn stop(context: &Context) {
-    if let Some((session, _)) = context.subscriptions(|subscriptions| subscriptions.screencast.take()) {
+    let (session, screencast) =
+        context.subscriptions(|subscriptions| (subscriptions.screencast_tab.take(), subscriptions.screencast.clone()));
+    if let Some(session) = session {
         context.cdp().post(&session, StopScreencastParams {});
+        screencast.latest.send_replace(None);
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 pub const MAX_CLIPBOARD_CHARS: usize = 4_000_000;
-const PLAIN_TEXT: &str = "text/plain";
+pub const PLAIN_TEXT: &str = "text/plain";
 
 /// A clipboard's content by media type.
 pub type Formats = BTreeMap<String, String>;

@@ -20,10 +20,11 @@ mod state;
 mod storage;
 mod storage_areas;
 mod tabs;
+mod takeover;
 mod targets;
 mod traffic;
 
-pub use clipboard::{MAX_CLIPBOARD_CHARS, plain_text};
+pub use clipboard::{Formats, MAX_CLIPBOARD_CHARS, PLAIN_TEXT, plain_text};
 pub use databases::DatabaseReading;
 pub use document::{Document, DocumentId, PageActivity, shown_url};
 pub use downloads::{ANNOUNCEMENT_TIMEOUT, LINK_TIMEOUT, OpenedPdf};
@@ -36,4 +37,5 @@ pub use shown::{Point, ScreenshotView};
 pub use state::{Numbering, State, browser_lost};
 pub use storage_areas::{ItemChange, StorageAreas};
 pub use tabs::{Tab, TabId};
+pub use takeover::Prompt;
 pub use traffic::{MAX_KEPT_REQUESTS, MAX_SENT_BYTES, RequestRecord};

@@ -40,8 +40,7 @@ impl Notices {
         std::mem::take(&mut self.notes)
     }
 
-    /// Records why the address policy stopped a tab's navigation.
-    pub fn navigation_blocked(&mut self, why: Failure) {
+    pub(super) fn navigation_blocked(&mut self, why: Failure) {
         self.blocked_navigation = Some(why);
     }
 

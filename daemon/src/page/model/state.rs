@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::{
     Bookmark, Commit, Document, Frame, Inheritance, Tab, TabId, clipboard::Clipboard, console::Console,
     dialogs::Dialogs, downloads::Downloads, forms::Forms, frames::Frames, input::Input, load::Load, notices::Notices,
-    recovery::Recovery, refs::Refs, shown::Shown, storage::StorageMirror, tabs::Tabs, targets::Targets,
-    traffic::Traffic,
+    recovery::Recovery, refs::Refs, shown::Shown, storage::StorageMirror, tabs::Tabs, takeover::Takeover,
+    targets::Targets, traffic::Traffic,
 };
 use crate::cdp::{ExecutionContextId, FrameId, SessionId};
 
@@ -31,6 +31,7 @@ pub struct State {
     pub recovery: Recovery,
     pub load: Load,
     pub notices: Notices,
+    pub takeover: Takeover,
     is_lost: bool,
 }
 
@@ -118,6 +119,8 @@ impl State {
     pub fn check_page_was_seen(&self) -> Result<(), Failure> {
         let why = if self.recovery.is_unreported() {
             "The page was opened afresh after a crash"
+        } else if self.takeover.is_unreported() {
+            "A person has used the page since the last call"
         } else if !self.tabs.is_current_reported() {
             "The session is in another tab since the last call"
         } else {
@@ -173,10 +176,17 @@ impl State {
 
     pub fn commit_navigation(&mut self, frame: &FrameId, parent: Option<FrameId>, session: &SessionId, commit: Commit) {
         self.frames.commit(frame, parent, session, commit);
+        self.takeover.close_prompt_of(|owner| owner == frame || self.frames.get(owner).is_none());
         if let Some(origin) = self.tabs.with_main_frame(frame).and_then(|_| self.frames.document(frame)?.web_origin()) {
             self.storage.databases.may_have_been_cleared(&origin);
         }
         self.free_stale_refs();
+    }
+
+    /// Records why the address policy stopped a tab's navigation.
+    pub fn navigation_blocked(&mut self, why: Failure) {
+        self.takeover.set_refusal(&why.error);
+        self.notices.navigation_blocked(why);
     }
 
     pub fn replace_main_context(&mut self, frame: &FrameId, session: &SessionId, context: ExecutionContextId) {
@@ -204,6 +214,7 @@ impl State {
             self.notices.add("The page opened a new tab, and the session has moved there.");
         }
         self.tabs.mark_current_reported();
+        self.takeover.mark_reported();
         Remarks {
             downloads: self.downloads.report(&mut self.notices),
             recovered: self.recovery.take_unreported(),

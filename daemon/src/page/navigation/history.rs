@@ -21,12 +21,20 @@ lenient! {
     Entry { id: i64, url: String }
 }
 
+impl History {
+    /// The index of the earlier page. Every tab starts on a blank page, which does not count as one.
+    pub fn previous(&self) -> Option<usize> {
+        self.current_index.checked_sub(1).filter(|index| *index > 0 || self.entries[0].url != "about:blank")
+    }
+
+    pub fn has_next(&self) -> bool {
+        self.current_index + 1 < self.entries.len()
+    }
+}
+
 pub async fn back(page: &Page) -> Result<LoadedPage, Failure> {
     let (tab, before) = (page.tab()?, history(page).await?);
-    // Every tab starts on a blank page, which does not count as an earlier page.
-    let previous =
-        before.current_index.checked_sub(1).filter(|index| *index > 0 || before.entries[0].url != "about:blank");
-    if let Some(index) = previous {
+    if let Some(index) = before.previous() {
         return go_to_entry(page, &before, index, "back").await;
     }
     // From a popup's first page, going back means returning to the tab that opened it.
@@ -42,7 +50,7 @@ pub async fn back(page: &Page) -> Result<LoadedPage, Failure> {
 
 pub async fn forward(page: &Page) -> Result<LoadedPage, Failure> {
     let before = history(page).await?;
-    if before.current_index + 1 >= before.entries.len() {
+    if !before.has_next() {
         return Err(Failure::new(
             Code::NoHistory,
             "There is no later page in this tab. Open one with browser_navigate.",

@@ -75,6 +75,7 @@ async fn page(
 }
 
 fn challenged() -> Failure {
-    let error = "DuckDuckGo answered with a bot challenge instead of results, and may go on for an hour.";
+    let error = "DuckDuckGo answered with a bot challenge instead of results, and may go on for an hour. You can \
+                 search in a page with browser_navigate, where browser_handoff lets your user pass a challenge.";
     Failure::new(Code::Challenged, format!("{error} {ADVICE}"))
 }

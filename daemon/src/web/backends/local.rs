@@ -148,5 +148,7 @@ fn finish(
 }
 
 fn challenged() -> Failure {
-    Failure::new(Code::Challenged, "The site answered with a bot check instead of the page. Try browser_navigate.")
+    let error = "The site answered with a bot check instead of the page. Try browser_navigate, and if the check comes there \
+                 too, browser_handoff lets your user pass it.";
+    Failure::new(Code::Challenged, error)
 }

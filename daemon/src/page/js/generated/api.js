@@ -4,7 +4,8 @@ __getOwnPropDesc(from,key))||desc.enumerable})}return to};var __toCommonJS=mod=>
 HTMLFormElement,HTMLHtmlElement,HTMLImageElement,HTMLInputElement,HTMLMeterElement,HTMLOListElement,HTMLOptGroupElement,HTMLOptionElement,HTMLProgressElement,HTMLSelectElement,
 HTMLSlotElement,HTMLTableCellElement,HTMLTextAreaElement}=window;var name="";function setChannel(channel){name=channel}function asRemainder(text){return`${name}${text}${name}`}function tellHooks(topic,detail=""){return!dispatchEvent(
 new CustomEvent(`${name}:${topic}`,{detail,cancelable:true}))}function askHooks(topic,receive){const type=`${name}:${topic}-answer`;const listener=event=>{if(event instanceof
-CustomEvent)receive(event.composedPath()[0],event.detail)};addEventListener(type,listener,true);tellHooks(topic);removeEventListener(type,listener,true)}var MAX_REMAINDER=1024;var THROUGH_PROTOTYPE={get(form,key){const member=Reflect.get(HTMLFormElement.prototype,key,form);return typeof member==="function"?member.
+CustomEvent)receive(event.composedPath()[0],event.detail)};addEventListener(type,listener,true);tellHooks(topic);removeEventListener(type,listener,true)}function reportToDaemon(payload){
+Reflect.get(globalThis,name)?.(payload)}var MAX_REMAINDER=1024;var THROUGH_PROTOTYPE={get(form,key){const member=Reflect.get(HTMLFormElement.prototype,key,form);return typeof member==="function"?member.
 bind(form):member}};function unclobbered(node){return node instanceof HTMLFormElement?new Proxy(node,THROUGH_PROTOTYPE):node}var tagOf=element=>unclobbered(element).
 localName;var attribute=(element,name2)=>unclobbered(element).getAttribute(name2);var matches=(element,selector)=>unclobbered(element).matches(selector);var boxOf=element=>unclobbered(
 element).getBoundingClientRect();var isRendered=(element,options)=>unclobbered(element).checkVisibility(options);var isVisible=element=>isRendered(element,{visibilityProperty:true});
@@ -114,20 +115,20 @@ element.readOnly||attribute(element,"aria-readonly")==="true"}function isInert(e
 some(outer=>attribute(outer,"inert")!==null)||modal!==null&&!ancestors.includes(modal)}function topModal(){const inFront=[focusedElement(),document.elementFromPoint(
 0,0)].flatMap(ancestorsOf);const modal=inFront.find(element=>element instanceof HTMLDialogElement&&element.matches(":modal"));return modal??[...document.getElementsByTagName(
 "dialog")].findLast(dialog=>dialog.matches(":modal"))??null}var secretFields=new WeakSet;function markSecret(field){secretFields.add(field);field.style.setProperty(
-"-webkit-text-security","disc","important");field.autocomplete="off"}function isSecret(element){if(!(element instanceof HTMLInputElement))return false;if(secretFields.
-has(element))return true;const isPassword=element.type==="password"||/-password\b/.test(element.autocomplete)&&element.role!=="combobox";return isPassword||/^(?:disc|circle|square)$/.
-test(getComputedStyle(element).getPropertyValue("-webkit-text-security"))}function displayValue(element){const value=valueOf(element);if(value&&isSecret(element))
-return MASK;if(value.length>MAX_VALUE&&editorKind(element)==="terminal")return`\u2026${lastLines(value)}`;return value.length>MAX_VALUE?`${clip(value,MAX_VALUE)}\
- (${[...value].length} characters)`:value}function valueInName(element){return isSecret(element)?displayValue(element):valueOf(element).slice(0,MAX_VALUE_IN_NAME)}
-function lastLines(text){const tail=text.slice(-MAX_VALUE-1);return tail.includes("\n")?tail.slice(tail.indexOf("\n")):` (${[...text].length} characters)`}function unclippedValue({
-value,element}){return value.length>MAX_VALUE?valueOf(element).slice(0,MAX_SEARCHED_VALUE):""}function valueOf(element){if(element instanceof HTMLInputElement){
-if(element.type==="file")return[...element.files??[]].map(file=>file.name).join(", ");if(element.type==="range")return attribute(element,"aria-valuetext")??element.
-value;return VALUELESS_TYPES.has(element.type)?"":element.value}if(element instanceof HTMLAnchorElement||element instanceof HTMLButtonElement)return ariaValueOf(
-element);const drawn=drawnText(element);if(drawn!==null)return drawn;if(element instanceof HTMLTextAreaElement)return element.value;if(element instanceof HTMLSelectElement){
-return[...element.selectedOptions].map(({label})=>collapseWhitespace(label)).join(", ")}if(element instanceof HTMLProgressElement){return element.position<0?"":
-`${Math.round(element.position*100)}%`}if(element instanceof HTMLMeterElement)return String(element.value);if(element instanceof HTMLElement&&isEditingHost(element))
-return element.innerText.trim();return ariaValueOf(element)}function ariaValueOf(element){return attribute(element,"aria-valuetext")??attribute(element,"aria-va\
-luenow")??""}var pasteEvent=null;var hasInserted=false;function keyTarget(){const focused=focusedElement();return document.hasFocus()&&focused&&!matches(focused,"iframe, fra\
+"-webkit-text-security","disc","important");field.autocomplete="off"}function isSecret(element){if(!(element instanceof HTMLInputElement||element instanceof HTMLTextAreaElement))
+return false;if(secretFields.has(element))return true;const isPassword=element.type==="password"||/-password\b/.test(element.autocomplete)&&element.role!=="comb\
+obox";return isPassword||/^(?:disc|circle|square)$/.test(getComputedStyle(element).getPropertyValue("-webkit-text-security"))}function displayValue(element){const value=valueOf(
+element);if(value&&isSecret(element))return MASK;if(value.length>MAX_VALUE&&editorKind(element)==="terminal")return`\u2026${lastLines(value)}`;return value.length>
+MAX_VALUE?`${clip(value,MAX_VALUE)} (${[...value].length} characters)`:value}function valueInName(element){return isSecret(element)?displayValue(element):valueOf(
+element).slice(0,MAX_VALUE_IN_NAME)}function lastLines(text){const tail=text.slice(-MAX_VALUE-1);return tail.includes("\n")?tail.slice(tail.indexOf("\n")):` (${[
+...text].length} characters)`}function unclippedValue({value,element}){return value.length>MAX_VALUE?valueOf(element).slice(0,MAX_SEARCHED_VALUE):""}function valueOf(element){
+if(element instanceof HTMLInputElement){if(element.type==="file")return[...element.files??[]].map(file=>file.name).join(", ");if(element.type==="range")return attribute(
+element,"aria-valuetext")??element.value;return VALUELESS_TYPES.has(element.type)?"":element.value}if(element instanceof HTMLAnchorElement||element instanceof HTMLButtonElement)
+return ariaValueOf(element);const drawn=drawnText(element);if(drawn!==null)return drawn;if(element instanceof HTMLTextAreaElement)return element.value;if(element instanceof
+HTMLSelectElement){return[...element.selectedOptions].map(({label})=>collapseWhitespace(label)).join(", ")}if(element instanceof HTMLProgressElement){return element.
+position<0?"":`${Math.round(element.position*100)}%`}if(element instanceof HTMLMeterElement)return String(element.value);if(element instanceof HTMLElement&&isEditingHost(
+element))return element.innerText.trim();return ariaValueOf(element)}function ariaValueOf(element){return attribute(element,"aria-valuetext")??attribute(element,
+"aria-valuenow")??""}var pasteEvent=null;var hasInserted=false;function keyTarget(){const focused=focusedElement();return document.hasFocus()&&focused&&!matches(focused,"iframe, fra\
 me, object, embed")?focused:null}function sendClipboardEvent(type,target,formats={}){const clipboardData=new DataTransfer;for(const[format,data]of Object.entries(
 formats))clipboardData.setData(format,data);const event=new ClipboardEvent(type,{clipboardData,bubbles:true,cancelable:true,composed:true});return target.dispatchEvent(
 event)?null:clipboardData}function selectedText(){const target=keyTarget();return target&&!isSecret(target)?getSelection()?.toString()??"":""}function copyFromEditor(){
@@ -323,11 +324,11 @@ element)));const visible=unclipped.length>0?unclipped:within(viewportBox());retu
 left+box.width*x,y:box.top+box.height*y})))}function areaBox(area){const image=boxOf(renderedElement(area));const numbers=area.coords.split(/[\s,]+/).map(Number);
 if(numbers.length<3)return image;const[x,y,radius]=numbers;const corners=numbers.length===3?[x-radius,y-radius,x+radius,y+radius]:numbers;const[xs,ys]=[0,1].map(
 axis2=>corners.filter((_,index)=>index%2===axis2));const[left,top2]=[Math.min(...xs),Math.min(...ys)];return new DOMRect(image.left+left,image.top+top2,Math.max(
-...xs)-left,Math.max(...ys)-top2)}function toParentPoints(frameId,points){const frame=registeredElement(frameId);if(!(frame instanceof HTMLElement))return STALE_REF;
+...xs)-left,Math.max(...ys)-top2)}function toParentPoints(frameId2,points){const frame=registeredElement(frameId2);if(!(frame instanceof HTMLElement))return STALE_REF;
 const style=getComputedStyle(frame);const left=frame.clientLeft+parseFloat(style.paddingLeft)-frame.offsetWidth/2;const top2=frame.clientTop+parseFloat(style.paddingTop)-
 frame.offsetHeight/2;const{a,b,c,d}=ancestorsOf(frame).reduce((inner,outer)=>ownTransform(outer).multiply(inner),new DOMMatrix);const box=boxOf(frame);const convert=({
-x,y})=>({x:box.left+box.width/2+a*(x+left)+c*(y+top2),y:box.top+box.height/2+b*(x+left)+d*(y+top2)});return{points:points.map(convert)}}function toReachableParentPoints(frameId,points){
-const converted=toParentPoints(frameId,points);if("obstacle"in converted)return converted;const frame=registeredElement(frameId);const reachable=converted.points.
+x,y})=>({x:box.left+box.width/2+a*(x+left)+c*(y+top2),y:box.top+box.height/2+b*(x+left)+d*(y+top2)});return{points:points.map(convert)}}function toReachableParentPoints(frameId2,points){
+const converted=toParentPoints(frameId2,points);if("obstacle"in converted)return converted;const frame=registeredElement(frameId2);const reachable=converted.points.
 filter(point=>elementAt(point)===frame);return reachable.length>0?{points:reachable}:hitTestObstacle(elementAt(converted.points[0]),frame)}function hitTestObstacle(hit,target){
 const ancestors=ancestorsOf(target);const cover=ancestorsOf(hit).filter(element=>!ancestors.includes(element));if(cover.length>0){const named=cover.findLast(element=>getComputedStyle(
 element).position!=="static")??cover[0];return obstacle("covered",`is covered by ${describe(named)}`)}if(target&&getComputedStyle(target).pointerEvents==="none"){
@@ -751,7 +752,48 @@ color)&&!fontFamily.includes("mono")}var isRed=oncePerTask(color=>{const canvas=
 canvas.fillStyle=color;canvas.fillRect(0,0,1,1);const[red,green,blue]=canvas.getImageData(0,0,1,1).data;return red>150&&green<red*.45&&blue<red*.55});function isPlainText(element){
 return isShort(element)&&!closest(element,NOT_A_MESSAGE)&&!matches(element,FIELD_PARTS)&&queryIn(element,FIELD_PARTS).length===0}function isShort(element){return unclobbered(
 element).textContent.replace(/\s+/g," ").length<=2*MAX_MESSAGE_CHARS}function shortList(texts){const distinct=[...new Set(texts)].slice(0,10*MAX_MESSAGES);const whole=distinct.
-filter(text=>!distinct.some(other=>other!==text&&other.includes(text)));return whole.slice(0,MAX_MESSAGES).map(text=>clip(text,10*MAX_MESSAGE_CHARS))}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"];var HOVERED=":hover:not(:root)";var PRESSED=":act\
+filter(text=>!distinct.some(other=>other!==text&&other.includes(text)));return whole.slice(0,MAX_MESSAGES).map(text=>clip(text,10*MAX_MESSAGE_CHARS))}var FOLDER_TIMEOUT_MS=5e3;var upload=null;function pickFileField(id,chooser){const element=chooser===null?elementOf(id):registeredEvenIfDetached(chooser);const field=element instanceof
+HTMLLabelElement?element.control:element;if(!(field instanceof HTMLInputElement)||field.type!=="file"||isDisabled(field))return null;const current={field,taken:null};
+for(const listener of[window,field]){listener.addEventListener("input",()=>current.taken??=field.files?.length?[...field.files]:null,{capture:true,once:true})}upload=
+current;return{takesSeveral:field.multiple,takesFolder:field.webkitdirectory}}function fileField(){return upload?.field}function giveFiles(files){if(!upload)return;
+const{field}=upload;const transfer=new DataTransfer;for(const{name:name2,type,base64}of files){const text=atob(base64);const bytes=new Uint8Array(text.length).map(
+(_,index)=>text.charCodeAt(index));transfer.items.add(new File([bytes],name2,{type}))}if(files.length>0)field.files=transfer.files;for(const type of files.length>
+0?["input","change"]:["cancel"]){field.dispatchEvent(new Event(type,{bubbles:true,composed:type==="input"}))}}async function awaitFolder(){if(upload&&!upload.taken)
+await nextEvent(upload.field,"input",FOLDER_TIMEOUT_MS)}function setUploading(isUploading){tellHooks("uploading",String(isUploading))}function uploadResult(){const held=[
+...upload?.field.files??[]];const taken=upload?.taken??held;const kinds=upload?.field.accept.toLowerCase().split(",").map(kind=>kind.trim()).filter(Boolean)??[];
+const isAccepted=({name:name2,type})=>kinds.some(kind=>kind.startsWith(".")?name2.toLowerCase().endsWith(kind):type.startsWith(kind.split("*")[0]));return{taken:taken.
+length,isEmptied:held.length===0,wanted:taken.every(isAccepted)?"":kinds.join(", ")}}var MAX_OPTIONS=5e3;var MAX_LABEL_CHARS=200;var MAX_REPORTED_CHARS=201;var POINTER_PAUSE_MS=60;var HIDING_STYLE="-webkit-text-security";var TEXT_TYPES2=/^(?:email|number|password|search|tel|text|textarea|url)$/;
+var DRAG_CURSORS=/grab|move|resize|all-scroll|crosshair/;var DRAGGED="input[type=range], [role=slider], [draggable=true]";var listening=null;var frameId="";var lastHover={
+text:"",at:-Infinity};var picking=null;var typedFields=new Map;var hiddenFields=new Set;function beginPerson(frame){listening?.abort();[listening,frameId]=[new AbortController,
+frame];const options={capture:true,signal:listening.signal};for(const type of["mousedown","click","keydown"])addEventListener(type,replaceNativePicker,options);
+addEventListener("pointermove",reportHover,options);addEventListener("input",reportTyping,options);hiddenFields.forEach(reveal);setUploading(true)}function endPerson(){
+listening?.abort();[listening,picking]=[null,null];setUploading(false);for(const field of typedFields.keys()){if(!field.value)continue;field.style.setProperty(HIDING_STYLE,
+"disc","important");hiddenFields.add(field);field.addEventListener("input",revealIfReplaced)}}function reveal(field){field.style.removeProperty(HIDING_STYLE);field.
+removeEventListener("input",revealIfReplaced);hiddenFields.delete(field)}function revealIfReplaced(event){const field=event.currentTarget;if(!(event instanceof InputEvent)||
+field.value!==(event.data??""))return;typedFields.delete(field);reveal(field);if(isSecret(field))field.style.setProperty(HIDING_STYLE,"disc","important")}function send(report){
+reportToDaemon(`person ${JSON.stringify(report)}`)}function isTextField2(target){return(target instanceof HTMLInputElement||target instanceof HTMLTextAreaElement)&&
+TEXT_TYPES2.test(target.type)}function reportTyping(event){const[field]=event.composedPath();if(!isTextField2(field))return;const id=typedFields.get(field)??String(
+Math.random());typedFields.set(field,id);const isSensitive=isSecret(field)||/one-time-code|cc-(?:number|csc)/.test(field.autocomplete);send({typed:{field:id,text:field.
+value.slice(0,MAX_REPORTED_CHARS),isSecret:isSensitive}})}function reportHover(event){const[target]=event.composedPath();if(!(target instanceof Element)||event.
+buttons)return;const field=target instanceof HTMLLabelElement?target.control:target;const takesText=isTextField2(field)||target instanceof HTMLElement&&target.isContentEditable;
+const cursor=getComputedStyle(target).cursor.split(/[\s,]/).at(-1)??"auto";const takesDrags=each=>matches(each,DRAGGED)||getComputedStyle(each).touchAction==="n\
+one";const hover={cursor:cursor==="auto"&&takesText?"text":cursor,takesText,isPassword:field instanceof HTMLInputElement&&field.type==="password",takesDrags:DRAG_CURSORS.
+test(cursor)||ancestorsOf(target).some(takesDrags)};const now={text:JSON.stringify(hover),at:event.timeStamp};const isNews=now.text!==lastHover.text||now.at-lastHover.
+at>POINTER_PAUSE_MS;if(isNews)send({hover:{...hover,at:now.at}});lastHover=now}function hasPopup(target){if(target instanceof HTMLSelectElement){return!target.multiple&&
+target.size<=1&&getComputedStyle(target).appearance!=="base-select"}return target instanceof HTMLInputElement&&target.type!=="range"&&hasNativePicker(target)&&!target.
+readOnly}function opensPopup(event,field){const isSelect=field instanceof HTMLSelectElement;if(!(event instanceof KeyboardEvent)){return event.type===(isSelect?
+"mousedown":"click")&&event.button===0}const isEnter=event.key==="Enter"&&(isSelect||field.type==="color");return isEnter||event.key===" "||event.key==="F4"||event.
+altKey&&/^Arrow(?:Up|Down)$/.test(event.key)}function replaceNativePicker(event){const[field]=event.composedPath();if(hasPopup(field)&&!field.matches(":disabled")&&
+opensPopup(event,field)){event.preventDefault();field.focus();setTimeout(()=>reportPicker(field))}else if(event.type==="click"&&CSS.supports("selector(:open)")){
+setTimeout(()=>queryAll("select:open, input:open").filter(hasPopup).slice(0,1).forEach(reportPicker))}}function reportPicker(field){const shorten=text=>clipPlainly(
+collapseWhitespace(text),MAX_LABEL_CHARS);const ownText2=label2=>[...label2.childNodes].filter(node=>!node.contains(field)).map(node=>node.textContent).join("");
+const label=shorten(field.ariaLabel??[...labelsOf(field)].map(ownText2).join(" "));const listed=field instanceof HTMLSelectElement?[...field.options]:[];const options=listed.
+filter(option=>getComputedStyle(option).display!=="none").slice(0,MAX_OPTIONS);picking={field,options};const description=field instanceof HTMLInputElement?{label,
+input:{type:field.type,value:field.value,min:field.min,max:field.max,step:field.step}}:{label,options:options.map(option=>({label:shorten(option.label),group:shorten(
+option.closest("optgroup")?.label??""),isSelected:option.selected,isDisabled:option.matches(":disabled")}))};send({picker:{frame:frameId,description}})}function pickForPerson(value){
+if(!picking?.field.isConnected)return false;const{field,options}=picking;const option=options.at(Number(value));if(field instanceof HTMLSelectElement){if(!option||
+!field.contains(option))return false;if(option.selected)return true;option.selected=true}else{field.value=value}field.dispatchEvent(new Event("input",{bubbles:true,
+composed:true}));field.dispatchEvent(new Event("change",{bubbles:true}));return true}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"];var HOVERED=":hover:not(:root)";var PRESSED=":act\
 ive:not(:root)";var GUARD_LIFETIME_MS=3e3;var guard=null;var holding=null;function prepareClick(id,align,willPress,offset){stopHolding();const target=elementOf(
 id);if(!target)return STALE_REF;if(willPress&&isDisabled(target))return obstacle("disabled","is disabled");if(target instanceof HTMLOptionElement&&target.closest(
 "select"))return{isOption:true};const areas=clickAreasOf(target);if(areas.length===0)return obstacle("not_visible","is hidden");const modal=topModal();if(modal&&
@@ -905,10 +947,10 @@ value&&typeof first==="string"&&fitsOnLine(first)&&!isLabelOf(first,second);rows
 items.slice(1):items,depth+1)}function isList(item){return typeof item==="object"&&item.role==="list"}function isCell({role}){return role.endsWith("cell")||role.
 endsWith("header")}function isPlainRow(cells){const isPlain=cell=>typeof cell==="object"&&isCell(cell)&&!cell.actionable&&!cell.name&&cell.states.length===0&&itemsOf2(
 cell).every(item=>typeof item==="string");return cells.every(isPlain)&&fitsOnLine(cells.map(cellText2).join(" | "))}function cellText2(cell){return(typeof cell===
-"string"?cell:itemsOf2(cell).join(" ")).replaceAll("|","\\|")}var MAX_LABEL2=120;var MAX_MESSAGE=600;var MAX_OPTIONS=20;var MAX_BOX_HEIGHT=120;var MAX_ROW_TEXT=400;var MAX_ROW_CONTROLS=8;function shortRows(root){const rows=[];
+"string"?cell:itemsOf2(cell).join(" ")).replaceAll("|","\\|")}var MAX_LABEL2=120;var MAX_MESSAGE=600;var MAX_OPTIONS2=20;var MAX_BOX_HEIGHT=120;var MAX_ROW_TEXT=400;var MAX_ROW_CONTROLS=8;function shortRows(root){const rows=[];
 const contexts=duplicateContexts(root);const add=(node,depth)=>{const context=contexts.get(node);if(context)rows.push([depth++,"row","",0,[],context,"",""]);const row=shortRow(
 node,depth);if(row)rows.push(row);const inner=row&&node.role!=="heading"?depth+1:depth;const children=node.children.filter(child=>typeof child!=="string");const shown=node.
-element instanceof HTMLSelectElement?children.slice(0,MAX_OPTIONS):children;for(const child of shown)add(child,inner);if(shown.length<children.length){addTextRows(
+element instanceof HTMLSelectElement?children.slice(0,MAX_OPTIONS2):children;for(const child of shown)add(child,inner);if(shown.length<children.length){addTextRows(
 rows,inner,`${children.length-shown.length} more options; type a label to choose it`)}};add(root,0);return rows}function shortRow(node,depth){const name2=clip(node.
 name,MAX_LABEL2);if(hasOwnRow(node)){const shown=node.role==="combobox"&&!node.value?textInBox(node):"";if(shown)node.states.push(`shows=${JSON.stringify(clip(shown,
 MAX_LABEL2))}`);const isLargePane=node.states.includes("scrollable")&&controlsIn(node).length>MAX_ROW_CONTROLS;const whole=node.role==="canvas"||isLargePane?"":
@@ -933,22 +975,15 @@ role==="list"||outer.role==="navigation";if(isSection||outer.role!=="row"&&contr
 inner)||inner.role==="heading",MAX_ROW_TEXT);if(text.length>MAX_ROW_TEXT&&context)break;if(text!==context)[row,context]=[outer,text]}if(duplicate.role!=="link")
 context||=textBefore(duplicate);if(!isDistinguished&&/[\p{L}\p{N}]/u.test(context)&&!containsText(duplicate.name,context)){contexts.set(row,clip(context,80))}}}
 function textBefore(node){const siblings=node.parent?.children??[];const before=siblings[siblings.indexOf(node)-1];const text=typeof before==="string"?before.trim():
-"";return text.length>80?text.slice(-81).replace(/^[!-~]+|^./s,"").trim():text}var FOLDER_TIMEOUT_MS=5e3;var upload=null;function pickFileField(id,chooser){const element=chooser===null?elementOf(id):registeredEvenIfDetached(chooser);const field=element instanceof
-HTMLLabelElement?element.control:element;if(!(field instanceof HTMLInputElement)||field.type!=="file"||isDisabled(field))return null;const current={field,taken:null};
-for(const listener of[window,field]){listener.addEventListener("input",()=>current.taken??=field.files?.length?[...field.files]:null,{capture:true,once:true})}upload=
-current;return{takesSeveral:field.multiple,takesFolder:field.webkitdirectory}}function fileField(){return upload?.field}async function awaitFolder(){if(upload&&
-!upload.taken)await nextEvent(upload.field,"input",FOLDER_TIMEOUT_MS)}function setUploading(isUploading){tellHooks("uploading",String(isUploading))}function uploadResult(){
-const held=[...upload?.field.files??[]];const taken=upload?.taken??held;const kinds=upload?.field.accept.toLowerCase().split(",").map(kind=>kind.trim()).filter(
-Boolean)??[];const isAccepted=({name:name2,type})=>kinds.some(kind=>kind.startsWith(".")?name2.toLowerCase().endsWith(kind):type.startsWith(kind.split("*")[0]));
-return{taken:taken.length,isEmptied:held.length===0,wanted:taken.every(isAccepted)?"":kinds.join(", ")}}var wantedInSnapshot=null;function includeInSnapshot(id){wantedInSnapshot=elementOf(id)}function snapshot(full){const root=buildTree(void 0,wantedInSnapshot);wantedInSnapshot=
+"";return text.length>80?text.slice(-81).replace(/^[!-~]+|^./s,"").trim():text}var wantedInSnapshot=null;function includeInSnapshot(id){wantedInSnapshot=elementOf(id)}function snapshot(full){const root=buildTree(void 0,wantedInSnapshot);wantedInSnapshot=
 null;return JSON.stringify(full?fullRows(root):shortRows(root))}function survey(listeners,name2,argument){setClickListeners(listeners);return{snapshot,locate}[name2](
 argument)}function beginAction(id){const target=id?elementOf(id):keyTarget();watchMessages(target);return target&&target!==document.body?describe(target):""}async function yieldToPage(){
 return{isAnimating:await hasPendingAnimation(),title:document.title}}var FUNCTIONS={title:()=>document.title,survey,includeInSnapshot,registerNodes,setInternals,
 countSearchableNodes,internalsCandidates,possibleShadowHosts,loadLazyFrame,beginAction,watchMessages,takeMessages,messagesOfNewPage,prepareClick,afterPress,beginHold,
 endHold,afterClick,isUnderPointer,toParentPoints,toReachableParentPoints,blockingOverlay,suppressContextMenu,prepareClickAtPoint,elementsWithText,dropPoint,watchDrop,
 acceptsDrop,receivedDrop,nextFrame,sortingPoint,isSorted,sortingOutcome,pointsAtOffsets,isPointerOver,viewportSize,pickFileField,fileField,awaitFolder,setUploading,
-uploadResult,prepareField,afterKey,insertLines,insertSecret,readField,chooseOption,applyPick,focusEditor,selectPhrase,textToSearch,selectAllInEditContext,beginChoice,
-searchFieldOfList,findOption,findOptionByScrolling,choiceOutcome,keptOnlyLastChoice,sliderState,approachValue,releaseSlider,sliderTravel,expectKey,receivedKey,hasKeyTarget:()=>keyTarget()!==
-null,selectedText,copyFromEditor,pasteByEvent,stageClipboard,endPaste,scrollPane,scrollPosition,wheelDistance,startReading,readOn,finishReading,screenCorners,isSelectable,
-embeddedPdfs,fetchFile,ignorePendingWork,yieldToPage,isUndrawn,listImages,cornersOf,drawAnnotations,removeAnnotations,renderedHtml};function entry(channel){setChannel(
-channel);return FUNCTIONS}return __toCommonJS(api_exports);})();
+uploadResult,giveFiles,prepareField,afterKey,insertLines,insertSecret,readField,chooseOption,applyPick,focusEditor,selectPhrase,textToSearch,selectAllInEditContext,
+beginChoice,searchFieldOfList,findOption,findOptionByScrolling,choiceOutcome,keptOnlyLastChoice,sliderState,approachValue,releaseSlider,sliderTravel,expectKey,receivedKey,
+hasKeyTarget:()=>keyTarget()!==null,selectedText,copyFromEditor,pasteByEvent,stageClipboard,endPaste,scrollPane,scrollPosition,wheelDistance,startReading,readOn,
+finishReading,screenCorners,isSelectable,embeddedPdfs,fetchFile,ignorePendingWork,yieldToPage,isUndrawn,listImages,cornersOf,drawAnnotations,removeAnnotations,renderedHtml,
+beginPerson,endPerson,pickForPerson};function entry(channel){setChannel(channel);return FUNCTIONS}return __toCommonJS(api_exports);})();

@@ -25,6 +25,7 @@ import { renderedHtml } from './markup.js';
 import { messagesOfNewPage, takeMessages, watchMessages } from './messages.js';
 import { describe } from './names.js';
 import { embeddedPdfs, fetchFile } from './pdf.js';
+import { beginPerson, endPerson, pickForPerson } from './person.js';
 import { applyPick } from './pickers.js';
 import {
   afterClick, afterPress, beginHold, endHold, isUnderPointer, prepareClick, prepareClickAtPoint, suppressContextMenu,
@@ -37,7 +38,7 @@ import { fullRows } from './snapshot-full.js';
 import { shortRows } from './snapshot-short.js';
 import { hasPendingAnimation, ignorePendingWork, nextFrame } from './timing.js';
 import { buildTree } from './tree.js';
-import { awaitFolder, fileField, pickFileField, setUploading, uploadResult } from './uploads.js';
+import { awaitFolder, fileField, giveFiles, pickFileField, setUploading, uploadResult } from './uploads.js';
 
 /** @type {Element | null} */
 let wantedInSnapshot = null;
@@ -95,7 +96,7 @@ const FUNCTIONS = {
   suppressContextMenu, prepareClickAtPoint,
   elementsWithText, dropPoint, watchDrop, acceptsDrop, receivedDrop, nextFrame,
   sortingPoint, isSorted, sortingOutcome, pointsAtOffsets, isPointerOver, viewportSize,
-  pickFileField, fileField, awaitFolder, setUploading, uploadResult,
+  pickFileField, fileField, awaitFolder, setUploading, uploadResult, giveFiles,
   prepareField, afterKey, insertLines, insertSecret, readField, chooseOption, applyPick,
   focusEditor, selectPhrase, textToSearch, selectAllInEditContext,
   beginChoice, searchFieldOfList, findOption, findOptionByScrolling, choiceOutcome, keptOnlyLastChoice,
@@ -107,6 +108,7 @@ const FUNCTIONS = {
   ignorePendingWork, yieldToPage, isUndrawn,
   listImages, cornersOf, drawAnnotations, removeAnnotations,
   renderedHtml,
+  beginPerson, endPerson, pickForPerson,
 };
 
 /** @param {string} channel The name with which the names of our hooks' events begin. */

@@ -1,4 +1,5 @@
-// Talks to our hooks in the page's own world, by events whose random name the page does not know.
+// Talks to our hooks in the page's own world, by events whose random name the page does not know, and to the daemon,
+// by a binding of the same name.
 
 let name = '';
 
@@ -37,4 +38,9 @@ export function askHooks(topic, receive) {
   addEventListener(type, listener, true);
   tellHooks(topic);
   removeEventListener(type, listener, true);
+}
+
+/** @param {string} payload */
+export function reportToDaemon(payload) {
+  Reflect.get(globalThis, name)?.(payload);
 }

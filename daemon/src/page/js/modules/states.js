@@ -103,7 +103,7 @@ export function markSecret(field) {
 
 /** @param {Element} element */
 export function isSecret(element) {
-  if (!(element instanceof HTMLInputElement)) return false;
+  if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return false;
   if (secretFields.has(element)) return true;
   // The `autocomplete` test catches a password field that a "show password" button has switched to plain text.
   // Comboboxes use that value too, but only to keep the browser's own suggestions away.

@@ -1,0 +1,32 @@
+//! What `person.js` reports while a person controls the page.
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::{
+    cdp::FrameId,
+    page::{context::Context, model::Prompt},
+    policy::TypedValue,
+};
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Report {
+    Hover(Value),
+    Typed(TypedValue),
+    Picker { frame: FrameId, description: Value },
+}
+
+pub fn reported(context: &Context, json: &str) -> Option<()> {
+    let report = hermes_proto::json::decode(json).ok()?;
+    context.update_if(|state| match report {
+        Report::Hover(hover) => state.takeover.set_hover(hover),
+        Report::Picker { frame, description } => {
+            state.takeover.open_prompt(Prompt::Picker { frame, description: description.into() })
+        }
+        Report::Typed(value) => {
+            state.takeover.add_typed(value);
+            None
+        }
+    })
+}

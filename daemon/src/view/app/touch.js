@@ -1,0 +1,141 @@
+// Fingers on the picture. The session's pages are laid out for a mouse, so a finger is turned into one: a tap clicks, a
+// swipe scrolls, and two fingers zoom. A finger drags if it rests first, goes sideways, or begins on something that
+// looks made for dragging.
+import { pointOf } from './mouse.js';
+
+const TAP_PX = 8;
+const HOLD_MS = 350;
+/** How long a swipe waits to hear from the page what is under the finger. */
+const HOVER_WAIT_MS = 200;
+/** A tap still opens the keyboard if the page says this much later that it hit a text field. */
+const LATE_HOVER_MS = 1500;
+
+/**
+ * @typedef {object} Gesture
+ * @property {'undecided' | 'drag' | 'scroll' | 'pinch'} kind
+ * @property {Point} start
+ * @property {Point} last Where the finger was when the gesture last had an effect.
+ * @property {number} began
+ * @property {number | null} restedMs How long the finger stayed before it moved, once it has.
+ */
+
+/**
+ * @param {import('./connection.js').Connection} connection
+ * @param {import('./screen.js').Screen} screen
+ * @param {import('./input.js').InputSender} input
+ * @param {import('./keyboard.js').Keyboard} keyboard
+ */
+export function followTouch(connection, screen, input, keyboard) {
+  /** @type {Map<number, Point>} */
+  const fingers = new Map();
+  /** @type {Gesture | null} */
+  let gesture = null;
+  /** @type {Hover | null} */
+  let hover = null;
+  let tappedAt = -Infinity;
+
+  connection.on('hover', (reported) => {
+    if (!hover && reported?.takesText && performance.now() - tappedAt < LATE_HOVER_MS) keyboard.focus(true);
+    hover = reported;
+    // Only a keyword is taken, since a cursor can also be an image's URL.
+    screen.canvas.style.cursor = /^[a-z-]+$/.test(hover?.cursor ?? '') ? (hover?.cursor ?? '') : '';
+  });
+
+  /**
+   * @param {'pointerdown' | 'pointermove' | 'pointerup' | 'pointercancel'} type
+   * @param {(id: number, point: Point, time: number) => void} listener
+   */
+  const on = (type, listener) =>
+    screen.canvas.addEventListener(type, (event) => {
+      if (event.pointerType === 'touch') listener(event.pointerId, pointOf(event), event.timeStamp);
+    });
+
+  on('pointerdown', (id, point, time) => {
+    if (!input.hasControl) return;
+    fingers.set(id, point);
+    if (gesture) {
+      if (gesture.kind === 'drag') input.release();
+      gesture.kind = 'pinch';
+      return;
+    }
+    [gesture, hover, tappedAt] = [{ kind: 'undecided', start: point, last: point, began: time, restedMs: null }, null, -Infinity];
+    input.move(point);
+  });
+
+  on('pointermove', (id, point, time) => {
+    const before = fingers.get(id);
+    if (!gesture || !before) return;
+    fingers.set(id, point);
+    if (gesture.kind === 'pinch') return pinch(before, point, [...fingers.values()].find((other) => other !== point));
+    if (distance(gesture.start, point) > TAP_PX) gesture.restedMs ??= time - gesture.began;
+    advance(gesture, point, hover !== null || time - gesture.began > HOVER_WAIT_MS);
+  });
+
+  on('pointerup', (id, point) => {
+    if (!gesture || !fingers.delete(id)) return;
+    advance(gesture, point, true);
+    if (gesture.kind === 'drag') input.lift(point);
+    if (gesture.kind === 'undecided') tap(gesture.start);
+    if (fingers.size === 0) gesture = null;
+  });
+
+  on('pointercancel', (id) => {
+    fingers.delete(id);
+    if (gesture?.kind === 'drag') input.release();
+    if (fingers.size === 0) gesture = null;
+  });
+
+  /** @param {Point} point */
+  function tap(point) {
+    input.press(point);
+    input.lift(point);
+    keyboard.focus(hover?.takesText ?? false, point);
+    tappedAt = performance.now();
+  }
+
+  /**
+   * @param {Gesture} current
+   * @param {Point} point
+   * @param {boolean} mustDecide
+   */
+  function advance(current, point, mustDecide) {
+    const { start, last, restedMs } = current;
+    if (current.kind === 'undecided' && restedMs !== null) {
+      const isSideways = Math.abs(point.x - start.x) > Math.abs(point.y - start.y);
+      // In a zoomed picture, a sideways swipe is more likely meant to move the picture.
+      const isSlide = isSideways && (!screen.isZoomed || hover?.cursor === 'pointer');
+      if (restedMs > HOLD_MS || isSlide || hover?.takesDrags) {
+        current.kind = 'drag';
+        input.press(start);
+      } else if (mustDecide) {
+        current.kind = 'scroll';
+      }
+    }
+    if (current.kind === 'drag') input.move(point);
+    if (current.kind === 'scroll') {
+      const rest = screen.panBy({ x: last.x - point.x, y: last.y - point.y });
+      if (rest.x || rest.y) input.wheel(start, { x: rest.x * screen.scale, y: rest.y * screen.scale });
+    }
+    if (current.kind !== 'undecided') current.last = point;
+  }
+
+  /**
+   * @param {Point} before Where the finger that moved was.
+   * @param {Point} now
+   * @param {Point | undefined} other
+   */
+  function pinch(before, now, other) {
+    if (!other) return;
+    screen.panBy({ x: (before.x - now.x) / 2, y: (before.y - now.y) / 2 });
+    const middle = { x: (now.x + other.x) / 2, y: (now.y + other.y) / 2 };
+    screen.zoomBy(distance(now, other) / Math.max(distance(before, other), 1), middle);
+  }
+}
+
+/**
+ * @param {Point} one
+ * @param {Point} other
+ */
+function distance(one, other) {
+  return Math.hypot(one.x - other.x, one.y - other.y);
+}

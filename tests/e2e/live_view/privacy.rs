@@ -1,0 +1,65 @@
+//! What the person types stays away from the agent.
+
+use super::*;
+
+const FORM: &str = r#"<form action=/sent><input name=word aria-label=Word style="at(100, 0)">
+<input name=code aria-label=Code style="at(100, 100)"><input type=password id=secret style="at(100, 200)">
+<textarea aria-label=Remark style="at(100, 300)"></textarea><button style="at(100, 400)">Send</button></form>
+<h1 id=echo style="at(500, 0)"></h1>
+<script>oninput = ({target}) => {
+  console.log(target.value);
+  if (target.name !== 'word' && target.localName === 'input') echo.textContent = 'Got ' + target.value;
+  report(target.value);
+}</script>"#;
+
+#[test]
+fn fields_echoes_requests_the_console_and_the_address_are_masked() {
+    let (agent, site, person) = taken_over(FORM);
+    site.page("/sent", "<h1>Sent</h1>");
+    let typed = ["marmalade", "482913", "tulip", "quince"];
+    for (index, text) in (0..).zip(typed) {
+        person.click(200, 20 + 100 * index);
+        person.browser.cdp("Input.insertText", json!({"text": text}));
+        await_report(&site, text);
+    }
+    person.hand_back("");
+    let mut told = agent.ok("handoff", json!({"wait": true})).to_string();
+    assert_has(&told, "Got ***");
+    told += &[agent.read(), agent.says(&["read"]), agent.says(&["console"]), agent.says(&["network"])].concat();
+    told += &agent.eval("secret.value + document.forms[0].code.value").to_string();
+    assert_lacks(&told, "/report");
+
+    agent.fill("Remark", "mine now");
+    assert_has(agent.see(), "mine now");
+    let sent = agent.click("Send");
+    assert_eq!(site.requests("/sent")[0].query, "word=marmalade&code=482913");
+    assert_has(&sent["url"], "word=***&code=***");
+    told += &agent.says(&["network"]);
+    for text in typed {
+        assert_lacks(
+            [&told, &agent.daemon.log(), &person.browser.text_of("css=#timeline")].map(String::as_str).concat(),
+            text,
+        );
+    }
+}
+
+#[test]
+fn the_person_is_warned_of_the_agents_scripts_and_cannot_paste_another_sessions_copy() {
+    let (agent, site) =
+        open(&placed(r#"<input aria-label=Field style="at(0, 0)" oninput="report('value ' + value)">"#));
+    let other = agent.daemon.agent("other");
+    other.open(&site.url("/"));
+    other.fill("Field", "private");
+    ["Control+A", "Control+C"].iter().for_each(|key| drop(other.press(key)));
+    agent.eval("1");
+    let mut viewer = socket::Link::of(&ask(&agent)).take_over("a");
+    viewer.click(100, 20);
+    for (key, key_code, modifiers) in [("v", 86, 2), ("Insert", 45, 8), ("x", 88, 0)] {
+        let event = json!({"name": "down", "key": key, "keyCode": key_code, "modifiers": modifiers});
+        viewer.send(json!({"type": "input", "input": {"kind": "keyboard", "tab": 1, "event": event}}));
+    }
+    await_report(&site, "value x");
+    let person = Person::at_desktop(&ask(&agent));
+    person.take_over();
+    person.sees("The agent has run a script");
+}
