@@ -133,6 +133,7 @@ fn the_core_tools_work_and_the_rest_say_that_they_cannot() {
         ("dialog", json!({"action": "accept"})),
         ("cdp", json!({"method": "Page.reload"})),
         ("navigate", json!({"url": "about:blank"})),
+        ("handoff", json!({"reason": "Help"})),
     ] {
         assert_fails(&agent.call(tool, arguments), "unsupported");
     }

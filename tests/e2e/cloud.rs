@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use crate::{
+    live_view::signing_in,
     recording::colours_in,
     support::{browsers::*, processes::Signal, tls::*, vendors::KEY, *},
 };
@@ -114,6 +115,13 @@ fn each_provider_runs_a_form_a_dialog_and_a_recording_and_is_released() {
         assert_eq!((cloud.running(), cloud.records(), &daemon.status()["browsers"]), (vec![false], 0, &json!([])));
         assert_has(cloud.front.heard(), &format!("?key={SIGNATURE}"));
     }
+}
+
+#[test]
+fn a_person_signs_in_to_a_cloud_browser_through_the_live_view() {
+    let (cloud, site) = (Cloud::start("browserbase", ""), Site::start());
+    signing_in::whole_job_at_desktop(&cloud.daemon().agent("one"), &site, &site.public(""));
+    assert_eq!(site.requests("/provider")[0].header("user-agent"), Some(USER_AGENT));
 }
 
 #[test]

@@ -68,7 +68,10 @@ fn tasks_and_processes_are_isolated_and_the_end_of_a_turn_closes_its_session() {
     assert_eq!(hermes.call("a", "browser_vision", json!({"question": "?"}))["content"][1]["type"], "image_url");
     assert_has(hermes.ask("get_plugin_command_handler('hermesd')('')"), "sessions: 3");
 
-    hermes.ask("invoke_hook('on_session_end', session_id='s', task_id='a', completed=True, interrupted=False)");
+    assert_has(&hermes.call("task b/é", "browser_handoff", json!({"reason": "Help"}))["url"], "http://127.0.0.1:");
+    for task in ["a", "task b/é"] {
+        hermes.ask(&format!("invoke_hook('on_session_end', session_id='s', task_id={task:?}, completed=True)"));
+    }
     assert_eq!(daemon.sessions().len(), 2);
     assert_fails(&hermes.call("a", "browser_snapshot", json!({})), "no_session");
     assert_eq!([hermes.cookie("task b/é"), other.cookie("a")], ["b=1", "c=1"]);

@@ -5,7 +5,7 @@ mod control;
 mod handoffs;
 mod person;
 mod privacy;
-mod signing_in;
+pub mod signing_in;
 mod socket;
 mod watching;
 

@@ -30,8 +30,7 @@ async function send() {
 }
 </script>"#;
 
-fn shop() -> Site {
-    let site = Site::start();
+fn publish_shop(site: &Site) {
     site.page("/", &placed(SHOP));
     site.page("/provider", &placed(PROVIDER));
     site.handle("/check", |request| {
@@ -47,7 +46,6 @@ fn shop() -> Site {
         }
         _ => Reply::redirect("/"),
     });
-    site
 }
 
 fn sign_in(person: &Person) {
@@ -64,6 +62,13 @@ fn sign_in(person: &Person) {
     person.drag(&[(140, 340), (540, 345)]);
     person.click(200, 470);
     person.sees_colour('r');
+}
+
+/// For a browser whose pop-ups keep their own size. `origin` is where that browser reaches the site.
+pub fn whole_job_at_desktop(agent: &Agent, site: &Site, origin: &str) {
+    publish_shop(site);
+    site.page("/", &placed(&SHOP.replace("width=480,height=600", "width=800,height=700").replace("OTHER", origin)));
+    whole_job(agent, site, origin, Person::at_desktop);
 }
 
 fn whole_job(agent: &Agent, site: &Site, url: &str, arrives: fn(&str) -> Person) {
@@ -89,37 +94,38 @@ fn whole_job(agent: &Agent, site: &Site, url: &str, arrives: fn(&str) -> Person)
 
 #[test]
 fn at_a_desktop() {
-    let site = shop();
+    let site = Site::start();
+    publish_shop(&site);
     whole_job(&Daemon::start("").agent("one"), &site, &site.url("/"), Person::at_desktop);
 }
 
 #[test]
 fn on_a_phone() {
-    let site = shop();
+    let site = Site::start();
+    publish_shop(&site);
     whole_job(&Daemon::start("").agent("one"), &site, &site.url("/"), Person::on_phone);
 }
 
 #[test]
 fn in_the_users_own_browser() {
-    let (site, browser) = (shop(), OtherBrowser::start("about:blank"));
+    let (site, browser) = (Site::start(), OtherBrowser::start("about:blank"));
     let daemon = Daemon::start(&format!("cdp_url: http://127.0.0.1:{}", browser.port));
-    site.page("/", &placed(&SHOP.replace("width=480,height=600", "width=800,height=700")));
-    whole_job(&daemon.agent("one"), &site, &site.url("/"), Person::at_desktop);
+    whole_job_at_desktop(&daemon.agent("one"), &site, &site.url(""));
 }
 
 #[test]
 fn in_a_headed_browser() {
-    let (site, display) = (shop(), Display::start());
+    let (site, display) = (Site::start(), Display::start());
     let daemon =
         Daemon::start(&format!("executable_path: {}\nheaded: true\ndisplay: '{}'", full_browser(), display.name));
-    site.page("/", &placed(&SHOP.replace("width=480,height=600", "width=800,height=700")));
-    whole_job(&daemon.agent("one"), &site, &site.url("/"), Person::at_desktop);
+    whole_job_at_desktop(&daemon.agent("one"), &site, &site.url(""));
 }
 
 #[test]
 fn profile_login_uses_the_view_where_there_is_no_display() {
     // Nothing listens there: the sign-in must go to the local browser whatever backend is configured.
-    let (site, daemon) = (shop(), Daemon::start("cdp_url: http://127.0.0.1:9"));
+    let (site, daemon) = (Site::start(), Daemon::start("cdp_url: http://127.0.0.1:9"));
+    publish_shop(&site);
     let mut command = daemon.home().command("hermesctl");
     command.args(["profile", "login", "work", &site.url("/")]).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut login = command.spawn().unwrap();

@@ -704,19 +704,19 @@ return text.replaceAll("&","&amp;").replaceAll("<","&lt;").replaceAll('"',"&quot
 [role=tabpanel] *";if(matches(element,oneClickAway))return tag!=="style";const isTabPanel=asShown&&matches(element,"[role=tabpanel]");if(isTabPanel&&getComputedStyle(
 element).visibility!=="visible")return false;return isRendered(element)||getComputedStyle(element).display==="contents"}function shownMarkup(element,editorInput){
 const block=text2=>`<pre>
-${escapeMarkup(text2)}</pre>`;if(editorInput||element instanceof HTMLTextAreaElement){return`<div data-shown-field>${block(valueOf(editorInput??element))}</div>`}
-if(element instanceof HTMLInputElement&&element.type==="hidden")return"";if(element instanceof HTMLInputElement||element instanceof HTMLSelectElement){const checked=checkedState(
-element);const value=isSecret(element)?displayValue(element):valueOf(element);return`<span data-shown-field> ${checked===null?escapeMarkup(value):checked?"\u2611":
-"\u2610"} </span>`}if(!(element instanceof HTMLElement)||matches(element,"pre, pre *, script, head *"))return null;if(getComputedStyle(element).whiteSpaceCollapse===
-"collapse")return null;const text=drawnText(element)??unclobbered(element).innerText;const isIndented=/\n[ \t\u00a0]+\S/.test(text)&&!unclobbered(element).querySelector(
-"a[href], p, ul, ol, table");return isIndented?block(text):null}function renderedHtml(limit,asShown){const editors=asShown?findEditors():new Map;let html="<!doc\
-type html>";const pending=[document.documentElement];for(let next;html.length<=limit&&(next=pending.pop());){if(typeof next==="string"){html+=next}else if(next instanceof
-Text){const script=next.parentNode instanceof HTMLScriptElement?next.parentNode:null;if(!script)html+=escapeMarkup(next.data);else if(script.type==="application\
-/ld+json")html+=next.data.replaceAll("<","\\u003c")}else if(next instanceof Element&&belongsInMarkup(next,asShown)){const element=next;const shown=asShown?shownMarkup(
-element,editors.get(element)):null;html+=shown??"";if(shown!==null)continue;const tag=asShown&&CONTENT_TAGS.get(tagOf(element))||tagOf(element);const given=MARKUP_ATTRIBUTES.
-map(name2=>[name2,attribute(element,name2)?.slice(0,4096)]);html+=`<${tag}${given.map(([name2,value])=>value?` ${name2}="${escapeMarkup(value)}"`:"").join("")}>`;
-if(!VOID_ELEMENTS.has(tag))pending.push(`</${tag}>`);for(const child of childrenOf(element).reverse())pending.push(child)}}return{html:html.slice(0,limit),isCut:html.
-length>limit}}var ALERTS="[role=alert], [role=status], [role=alertdialog]";var LIVE_REGIONS=`${ALERTS}, output, [aria-live=polite], [aria-live=assertive]`;var INVALID_FIELDS="\
+${escapeMarkup(text2)}</pre>`;if(editorInput||element instanceof HTMLTextAreaElement){const field=editorInput??element;return`<div data-shown-field>${block(isSecret(
+field)?displayValue(field):valueOf(field))}</div>`}if(element instanceof HTMLInputElement&&element.type==="hidden")return"";if(element instanceof HTMLInputElement||
+element instanceof HTMLSelectElement){const checked=checkedState(element);const value=isSecret(element)?displayValue(element):valueOf(element);return`<span data\
+-shown-field> ${checked===null?escapeMarkup(value):checked?"\u2611":"\u2610"} </span>`}if(!(element instanceof HTMLElement)||matches(element,"pre, pre *, script\
+, head *"))return null;if(getComputedStyle(element).whiteSpaceCollapse==="collapse")return null;const text=drawnText(element)??unclobbered(element).innerText;const isIndented=/\n[ \t\u00a0]+\S/.
+test(text)&&!unclobbered(element).querySelector("a[href], p, ul, ol, table");return isIndented?block(text):null}function renderedHtml(limit,asShown){const editors=asShown?
+findEditors():new Map;let html="<!doctype html>";const pending=[document.documentElement];for(let next;html.length<=limit&&(next=pending.pop());){if(typeof next===
+"string"){html+=next}else if(next instanceof Text){const script=next.parentNode instanceof HTMLScriptElement?next.parentNode:null;if(!script)html+=escapeMarkup(
+next.data);else if(script.type==="application/ld+json")html+=next.data.replaceAll("<","\\u003c")}else if(next instanceof Element&&belongsInMarkup(next,asShown)){
+const element=next;const shown=asShown?shownMarkup(element,editors.get(element)):null;html+=shown??"";if(shown!==null)continue;const tag=asShown&&CONTENT_TAGS.get(
+tagOf(element))||tagOf(element);const given=MARKUP_ATTRIBUTES.map(name2=>[name2,attribute(element,name2)?.slice(0,4096)]);html+=`<${tag}${given.map(([name2,value])=>value?
+` ${name2}="${escapeMarkup(value)}"`:"").join("")}>`;if(!VOID_ELEMENTS.has(tag))pending.push(`</${tag}>`);for(const child of childrenOf(element).reverse())pending.
+push(child)}}return{html:html.slice(0,limit),isCut:html.length>limit}}var ALERTS="[role=alert], [role=status], [role=alertdialog]";var LIVE_REGIONS=`${ALERTS}, output, [aria-live=polite], [aria-live=assertive]`;var INVALID_FIELDS="\
 [aria-invalid=true]";var MESSAGE_NAME=/error|invalid|flash|toast|snackbar|alert|success|warning/i;var HIDING_CLASS=/hid(?:e|den)|d-none|invisible|opacity-0/i;var SHOWING_CLASS=/\b(?:show|shown|visible|open)\b/i;
 var NOT_A_MESSAGE=`a, button, [role=button], label:not(.error), pre, code, [contenteditable], [role=code],
   [role=grid], nav`;var FIELD_PARTS="input, textarea, select, label:not(.error), [role=combobox], [role=slider], [role=switch]";var MAX_MESSAGES=5;var MAX_MESSAGE_CHARS=300;

@@ -41,7 +41,8 @@ function belongsInMarkup(element, asShown) {
 function shownMarkup(element, editorInput) {
   const block = (/** @type {string} */ text) => `<pre>\n${escapeMarkup(text)}</pre>`;
   if (editorInput || element instanceof HTMLTextAreaElement) {
-    return `<div data-shown-field>${block(valueOf(editorInput ?? element))}</div>`;
+    const field = editorInput ?? element;
+    return `<div data-shown-field>${block(isSecret(field) ? displayValue(field) : valueOf(field))}</div>`;
   }
   if (element instanceof HTMLInputElement && element.type === 'hidden') return '';
   if (element instanceof HTMLInputElement || element instanceof HTMLSelectElement) {
