@@ -108,8 +108,9 @@ impl FromRequestParts<Shared> for Authorised {
     type Rejection = (StatusCode, &'static str);
 
     async fn from_request_parts(request: &mut Parts, shared: &Shared) -> Result<Self, Self::Rejection> {
-        let headers = [header::SEC_WEBSOCKET_PROTOCOL, header::AUTHORIZATION];
-        let token = headers.iter().find_map(|name| request.headers.get(name)?.to_str().ok()?.rsplit([' ', ',']).next());
+        let headers = ["sec-websocket-protocol", "x-view-token"];
+        let token =
+            headers.into_iter().find_map(|name| request.headers.get(name)?.to_str().ok()?.rsplit([' ', ',']).next());
         let link = token.and_then(|token| shared.links.find(token));
         link.map(Self).ok_or((StatusCode::UNAUTHORIZED, "This link has expired, or is not complete."))
     }

@@ -102,7 +102,7 @@ fn a_wrong_token_origin_or_host_is_refused() {
     let wrong = Link { token: link.token.chars().rev().collect(), host: link.host.clone() };
     assert_eq!(wrong.connect("", &[]).err(), Some(401));
     assert_has(wrong.get("/thumbnail/1", &[]), "401 Unauthorized");
-    assert_has(link.get("/thumbnail/1", &[("Authorization", "")]), "401 Unauthorized");
+    assert_has(link.get("/thumbnail/1", &[("X-View-Token", "")]), "401 Unauthorized");
     let (other_origin, rebound) = (site.url(""), link.host.replace("127.0.0.1", "rebound.test"));
     for header in
         [("origin", &*other_origin), ("origin", "null"), ("origin", ""), ("host", &rebound), ("host", "localhost:1")]
@@ -163,7 +163,12 @@ fn behind_a_proxy_under_a_path_it_reconnects_and_keeps_sessions_out() {
     let base = format!("http://localhost:{}/my%20tools/view", proxy.port);
     home.configure("", &format!("view: {{public_url: '{base}'}}"));
     let agent = home.start().agent("one");
-    agent.open(&site.page("/", "<body bgcolor=#00ff00 style='height:90vh' onclick=report('clicked')>"));
+    agent.open(
+        &site.page(
+            "/",
+            "<body bgcolor=#00ff00 style='height:90vh' onclick=report('clicked') onkeydown=report(event.key)>",
+        ),
+    );
     let url = ask(&agent);
     let token = url.strip_prefix(&format!("{base}/#")).unwrap();
     proxy.point_at(&agent.daemon);
@@ -176,6 +181,8 @@ fn behind_a_proxy_under_a_path_it_reconnects_and_keeps_sessions_out() {
     person.sees("Reconnecting");
     proxy.point_at(&agent.daemon);
     person.browser.ok("wait", json!({"gone": "Reconnecting"}));
+    person.types("k");
+    await_report(&site, "k");
     person.click(300, 300);
     await_report(&site, "clicked");
     let heads = proxy.heads.lock().unwrap().to_lowercase();

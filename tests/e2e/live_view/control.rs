@@ -69,7 +69,7 @@ fn chords_paste_copy_and_chinese_input() {
     ["Control+A", "Control+C"].iter().for_each(|key| drop(person.browser.press(key)));
     eventually("it is copied out", || person.browser.ok("clipboard", json!({}))["text"] == "你好!");
 
-    person.browser.press("F6");
+    person.browser.press("Shift+Escape");
     assert_eq!(person.browser.eval("document.activeElement.id"), "note");
     person.browser.press("Enter");
     agent.ok("handoff", json!({"wait": true}));
@@ -111,6 +111,38 @@ fn a_phone_types_swipes_drags_upwards_and_pinches() {
         touch("touchEnd", &[]),
     ]);
     assert!((width() / before - 2.0).abs() < 0.1, "{before} became {}", width());
+}
+
+#[test]
+fn a_finger_can_hold_and_leaves_unfinished_text_in_its_own_field() {
+    let (agent, site) = open(&placed(
+        r#"<input id=user style="at(100, 100)"><input id=secret type=password style="at(100, 300)">
+        <div style="at(100, 500)" onmousedown="report('held')" onmouseup="report(user.value + '|' + secret.value)"></div>"#,
+    ));
+    let person = Person::on_phone(&ask(&agent));
+    person.take_over();
+    person.click(200, 120);
+    eventually("the keyboard opens", || person.browser.eval("keys.inputMode") == "text");
+    person.browser.cdp("Input.imeSetComposition", json!({"text": "ann", "selectionStart": 3, "selectionEnd": 3}));
+    person.click(200, 320);
+    eventually("it is a keyboard for passwords", || person.browser.eval("keys.type") == "password");
+    person.types("pw");
+    person.send(vec![touch("touchStart", &person.in_viewer(&[(200, 520)]))]);
+    await_report(&site, "held");
+    person.send(vec![touch("touchEnd", &[])]);
+    await_report(&site, "ann|pw");
+}
+
+#[test]
+fn endless_dialogs_do_not_trap_the_person() {
+    let (agent, _site, person) =
+        taken_over(r#"<p style="at(0, 0)" onmousedown="for (let n = 1; ; n++) alert('Number ' + n)">"#);
+    person.click(100, 20);
+    person.sees("Number 1");
+    person.browser.click("OK");
+    person.sees("Number 2");
+    person.browser.click_on("css=#prompt-hand-back");
+    assert_eq!(agent.ok("handoff", json!({"wait": true}))["pending_dialogs"][0]["message"], "Number 2");
 }
 
 #[test]

@@ -29,8 +29,7 @@ impl Link {
 
     /// The whole response. `headers` replace the usual ones, and an empty value leaves one out.
     pub fn get(&self, path: &str, headers: &[(&str, &str)]) -> String {
-        let authorization = format!("Bearer {}", self.token);
-        let usual = [("Host", self.host.as_str()), ("Authorization", &authorization), ("Connection", "close")];
+        let usual = [("Host", self.host.as_str()), ("X-View-Token", &self.token), ("Connection", "close")];
         let kept = usual.iter().filter(|(name, _)| headers.iter().all(|(given, _)| given != name));
         let lines = kept.chain(headers).filter(|(_, value)| !value.is_empty());
         let head: String = lines.map(|(name, value)| format!("{name}: {value}\r\n")).collect();

@@ -89,7 +89,12 @@ impl Takeover {
             Input::Pointer { tab, event } => self.pointer.send(&self.context, &self.session_of(tab)?, event),
             Input::Keyboard { tab, event } => self.keyboard.send(&self.context, &self.session_of(tab)?, event),
             Input::Paste { tab, text } => self.paste(&self.session_of(tab)?, text).await?,
-            Input::AnswerDialog { id, accept, text } => return prompts::answer_dialog(&page(), id, accept, text).await,
+            Input::AnswerDialog { id, accept, text } => {
+                prompts::answer_dialog(&page(), id, accept, text).await?;
+                // The dialog may have opened while a key or the button was down, and kept its release from the page.
+                self.release();
+                Vec::new()
+            }
             Input::Pick { id, value } => return prompts::pick(&page(), id, value).await,
             Input::ChooseFiles { id, files } => return prompts::choose_files(&page(), id, files).await,
             Input::Release => {

@@ -43,9 +43,12 @@ export class Connection {
     return true;
   }
 
-  /** @param {string} path */
+  /**
+   * The token has a header of its own, since a proxy may want `Authorization` for its login.
+   * @param {string} path
+   */
   fetch(path) {
-    return fetch(path, { headers: { authorization: `Bearer ${this.#token}` }, signal: AbortSignal.timeout(SILENCE_MS) });
+    return fetch(path, { headers: { 'x-view-token': this.#token }, signal: AbortSignal.timeout(SILENCE_MS) });
   }
 
   open() {

@@ -134,7 +134,8 @@ export class InputSender {
 
   /** @param {Input} input */
   #send(input) {
-    if (!this.hasControl) return;
+    // A picture that is not shown has no size, and so no place on it means anything.
+    if (!this.hasControl || (input.kind === 'pointer' && this.#screen.canvas.hidden)) return;
     this.#flush();
     this.#connection.send({ type: 'input', input });
   }

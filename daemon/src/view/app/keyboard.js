@@ -11,6 +11,15 @@ const BACKSPACE = { key: 'Backspace', code: 'Backspace', keyCode: 8 };
 const TAB = { key: 'Tab', code: 'Tab', keyCode: 9 };
 const COPY = { key: 'c', code: 'KeyC', keyCode: 67, modifiers: CONTROL };
 const CONTROL_KEY = { key: 'Control', code: 'ControlLeft', keyCode: 17 };
+/** A Mac's Command and an arrow go to the end of the line or the text. Each entry has a key and its modifiers. */
+const APPLE_JUMPS = new Map([
+  ['ArrowLeft', { key: 'Home', code: 'Home', keyCode: 36, modifiers: 0 }],
+  ['ArrowRight', { key: 'End', code: 'End', keyCode: 35, modifiers: 0 }],
+  ['ArrowUp', { key: 'Home', code: 'Home', keyCode: 36, modifiers: CONTROL }],
+  ['ArrowDown', { key: 'End', code: 'End', keyCode: 35, modifiers: CONTROL }],
+]);
+const WORD_KEYS = ['ArrowLeft', 'ArrowRight', 'Backspace', 'Delete'];
+export const TOUCH_SCREEN = matchMedia('(pointer: coarse)');
 
 export class Keyboard {
   #field = byId('keys', HTMLInputElement);
@@ -45,7 +54,10 @@ export class Keyboard {
       input.paste(event.clipboardData?.getData('text/plain') ?? '');
     });
     // A password field keeps a phone's keyboard from learning the password.
-    connection.on('hover', (hover) => (this.#isOverPassword = hover?.isPassword ?? false));
+    connection.on('hover', (hover) => {
+      this.#isOverPassword = hover?.isPassword ?? false;
+      if (TOUCH_SCREEN.matches && hover?.hasNewFocus && !this.#isComposing) this.#chooseType();
+    });
     connection.on('copied', async (text) => {
       try {
         await navigator.clipboard.writeText(text);
@@ -68,7 +80,7 @@ export class Keyboard {
       paste,
     };
     for (const [id, act] of Object.entries(buttons)) {
-      byId(id).addEventListener('click', act);
+      byId(id).addEventListener('click', () => (this.finishComposing(), act()));
       // If the button took the focus, a phone's keyboard would close.
       byId(id).addEventListener('mousedown', (event) => event.preventDefault());
     }
@@ -85,14 +97,24 @@ export class Keyboard {
    */
   focus(opensKeyboard, point) {
     const field = this.#field;
-    const isTouchScreen = matchMedia('(pointer: coarse)').matches;
     // Leaving the field makes an input method finish its text, and a phone show another kind of keyboard.
-    if (this.#isComposing || isTouchScreen) field.blur();
-    field.inputMode = isTouchScreen && !opensKeyboard ? 'none' : 'text';
-    field.type = opensKeyboard && this.#isOverPassword ? 'password' : 'text';
+    if (this.#isComposing || TOUCH_SCREEN.matches) field.blur();
+    field.inputMode = TOUCH_SCREEN.matches && !opensKeyboard ? 'none' : 'text';
+    if (TOUCH_SCREEN.matches) this.#chooseType();
     const frame = byId('browser').getBoundingClientRect();
     if (point) [field.style.left, field.style.top] = [`${point.x - frame.x}px`, `${point.y - frame.y}px`];
     field.focus({ preventScroll: true });
+  }
+
+  /** Call this before any input that could move the page's focus. The unfinished text would otherwise follow it. */
+  finishComposing() {
+    if (!this.#isComposing) return;
+    this.#field.blur();
+    this.#field.focus({ preventScroll: true });
+  }
+
+  #chooseType() {
+    this.#field.type = this.#isOverPassword ? 'password' : 'text';
   }
 
   /** @param {KeyboardEvent} event */
@@ -103,7 +125,12 @@ export class Keyboard {
     // The browser answers these with a paste event, which alone has the clipboard's text.
     if ((modifiers & CONTROL && !(modifiers & ALT) && keyCode === 86) || (modifiers === SHIFT && key === 'Insert')) return;
     event.preventDefault();
-    if (key === 'F6' || (key === 'Escape' && modifiers === SHIFT)) return byId('note').focus();
+    if (key === 'F6') return byId('zoom-out').focus();
+    if (key === 'Escape' && modifiers === SHIFT) return byId('note').focus();
+    const jump = IS_APPLE && event.metaKey ? APPLE_JUMPS.get(key) : undefined;
+    if (jump) return this.#input.keystroke({ ...jump, modifiers: jump.modifiers | (modifiers & SHIFT) });
+    // A Mac's Option moves by words, as Control does in the session's browser.
+    if (IS_APPLE && modifiers & ALT && WORD_KEYS.includes(key)) modifiers = (modifiers & SHIFT) | CONTROL;
     // AltGr, and a Mac's Option, choose a character and make no shortcut.
     const isShifted = event.getModifierState('AltGraph') || (IS_APPLE && (modifiers & ~SHIFT) === ALT);
     if (isShifted && [...key].length === 1) modifiers &= SHIFT;

@@ -15,6 +15,9 @@ const ENDINGS = {
 };
 const RECONNECTING = 'The connection dropped. Reconnecting… If this goes on, the link has expired or hermesd has stopped.';
 
+/** @type {Element | null} An inert page loses its focus, so this gets it back. */
+let focusedBeforeDrop = null;
+
 const connection = new Connection();
 showList(connection);
 showSession(connection);
@@ -29,7 +32,9 @@ connection.open();
 function showConnection(isConnected) {
   byId('connection').textContent = isConnected ? '' : RECONNECTING;
   byId('connection').hidden = isConnected;
+  if (!isConnected && !byId('session').inert) focusedBeforeDrop = document.activeElement;
   for (const id of ['list', 'session']) byId(id).inert = !isConnected;
+  if (isConnected && focusedBeforeDrop instanceof HTMLElement) focusedBeforeDrop.focus({ preventScroll: true });
 }
 
 /**

@@ -9,7 +9,7 @@ const PICKER_TITLES = new Map([['color', 'Choose a colour'], ['time', 'Choose a 
 
 /**
  * @typedef {object} Form
- * @property {string} key Tells this prompt from others, so that it is not opened twice.
+ * @property {number} [id] The daemon's id for a picker or a chooser.
  * @property {string} title
  * @property {Node[]} body
  * @property {string | null} [accept] The label of the main button, or null for none.
@@ -19,9 +19,14 @@ const PICKER_TITLES = new Map([['color', 'Choose a colour'], ['time', 'Choose a 
 
 export class Prompts {
   #dialog = byId('prompt', HTMLDialogElement);
+  /**
+   * What waits for an answer, most urgent first: the page's dialog, a picker or chooser, and a form of the viewer's own.
+   * @type {Record<'dialog' | 'prompt' | 'own', Form | null>}
+   */
+  #waiting = { dialog: null, prompt: null, own: null };
   /** @type {Form | null} */
   #open = null;
-  #lastAnswered = '';
+  #dialogId = '';
   #send;
 
   /** @param {import('./connection.js').Connection} connection */
@@ -34,23 +39,31 @@ export class Prompts {
     byId('prompt-form').addEventListener('submit', (event) => (event.preventDefault(), this.#answer(true)));
     byId('prompt-cancel').addEventListener('click', () => this.#answer(false));
     this.#dialog.addEventListener('cancel', (event) => (event.preventDefault(), this.#answer(false)));
-    // An answer that was sent just before the connection dropped may not have arrived.
-    connection.on('connected', () => (this.#lastAnswered = ''));
-    connection.on('ended', () => this.#close());
+    // The browser closes a dialog by itself at a second Escape.
+    this.#dialog.addEventListener('close', () => this.#open && !this.#dialog.open && this.#dialog.showModal());
+    // An answer that was sent just before the connection dropped may not have arrived, so the dialog is asked again.
+    connection.on('connected', () => this.#waiting.dialog === null && (this.#dialogId = ''));
+    connection.on('ended', () => {
+      this.#waiting = { dialog: null, prompt: null, own: null };
+      this.#showMostUrgent();
+    });
     connection.on('prompt', (prompt) => {
-      if (!prompt) return this.#closeIf('prompt');
-      this.#show(prompt.kind === 'files' ? this.#filesForm(prompt) : this.#pickerForm(prompt));
+      // A reconnection repeats the prompt, and the person may have chosen a file in it meanwhile.
+      if (prompt && prompt.id === this.#waiting.prompt?.id) return;
+      const form = prompt && (prompt.kind === 'files' ? this.#filesForm(prompt) : this.#pickerForm(prompt));
+      this.#set('prompt', form);
     });
   }
 
   /** @param {PageDialog | null} dialog */
   showDialog(dialog) {
-    if (!dialog) return this.#closeIf('dialog');
+    if ((dialog?.id ?? '') === this.#dialogId) return;
+    this.#dialogId = dialog?.id ?? '';
+    if (!dialog) return this.#set('dialog', null);
     const { id, type, message } = dialog;
     const isLeaving = type === 'beforeunload';
     const field = make('input', { value: dialog.default_prompt ?? '', ariaLabel: 'Your answer', hidden: type !== 'prompt' });
-    this.#show({
-      key: `dialog ${id}`,
+    this.#set('dialog', {
       title: isLeaving ? 'Leave this page?' : 'The page says',
       body: [make('p', { dir: 'auto' }, isLeaving ? 'Changes that you made may not be saved.' : message), field],
       accept: isLeaving ? 'Leave' : 'OK',
@@ -67,14 +80,14 @@ export class Prompts {
     const field = make('textarea', { value: text, readOnly: true, rows: 4, ariaLabel: 'The copied text' });
     const copy = () => (field.select(), document.execCommand('copy'));
     const answer = (/** @type {boolean} */ isAccepted) => !isAccepted || copy();
-    this.#show({ key: `copy ${Date.now()}`, title: 'Copy this text', body: [field], accept: 'Copy', answer });
+    this.#set('own', { title: 'Copy this text', body: [field], accept: 'Copy', answer });
   }
 
   /** @param {(text: string) => void} paste */
   askForPaste(paste) {
     const field = make('textarea', { rows: 4, ariaLabel: 'The text to paste' });
     const answer = (/** @type {boolean} */ isAccepted) => (isAccepted && paste(field.value), true);
-    this.#show({ key: `paste ${Date.now()}`, title: 'Paste your text here', body: [field], accept: 'Paste', answer });
+    this.#set('own', { title: 'Paste your text here', body: [field], accept: 'Paste', answer });
   }
 
   /**
@@ -82,13 +95,12 @@ export class Prompts {
    * @returns {Form}
    */
   #pickerForm({ id, description }) {
-    const key = `prompt ${id}`;
     const pick = (/** @type {string | null} */ value) => this.#send({ kind: 'pick', id, value });
     if ('input' in description) {
       const title = description.label || (PICKER_TITLES.get(description.input.type) ?? 'Choose a date');
       const { type, min, max, step, value } = description.input;
       const field = make('input', { type, min, max, step, value, ariaLabel: title });
-      return { key, title, body: [field], answer: (isAccepted) => pick(isAccepted ? field.value : null) };
+      return { id, title, body: [field], answer: (isAccepted) => pick(isAccepted ? field.value : null) };
     }
     const title = description.label || 'Choose an option';
     /** @type {string | null} */
@@ -97,7 +109,7 @@ export class Prompts {
       chosen = String(index);
       void this.#answer(true);
     });
-    return { key, title, body, accept: null, answer: (isAccepted) => pick(isAccepted ? chosen : null) };
+    return { id, title, body, accept: null, answer: (isAccepted) => pick(isAccepted ? chosen : null) };
   }
 
   /**
@@ -117,14 +129,25 @@ export class Prompts {
       if (files.length > 0) toast('Sending to the page…');
       return this.#send({ kind: 'choose_files', id, files });
     };
-    return { key: `prompt ${id}`, title, body: [field], accept: 'Upload', answer };
+    return { id, title, body: [field], accept: 'Upload', answer };
   }
 
-  /** @param {Form} form */
-  #show(form) {
-    if (form.key === this.#open?.key || form.key === this.#lastAnswered) return;
-    this.#close();
+  /**
+   * @param {'dialog' | 'prompt' | 'own'} kind
+   * @param {Form | null} form
+   */
+  #set(kind, form) {
+    this.#waiting[kind] = form;
+    this.#showMostUrgent();
+  }
+
+  #showMostUrgent() {
+    const form = Object.values(this.#waiting).find(Boolean) ?? null;
+    if (form === this.#open) return;
     this.#open = form;
+    this.#dialog.close();
+    if (!form) return;
+    byId('prompt-hand-back').hidden = form !== this.#waiting.dialog;
     byId('prompt-title').textContent = form.title;
     byId('prompt-body').replaceChildren(...form.body);
     byId('prompt-accept').textContent = form.accept ?? 'OK';
@@ -138,8 +161,9 @@ export class Prompts {
   async #answer(isAccepted) {
     const form = this.#open;
     if (!form || !(await form.answer(isAccepted))) return;
-    this.#lastAnswered = form.key;
-    if (this.#open === form) this.#close();
+    for (const kind of /** @type {const} */ (['dialog', 'prompt', 'own'])) {
+      if (this.#waiting[kind] === form) this.#set(kind, null);
+    }
   }
 
   /**
@@ -150,16 +174,6 @@ export class Prompts {
     byId('prompt-body').querySelector('[role=alert]')?.remove();
     byId('prompt-body').append(make('p', { role: 'alert' }, text));
     return false;
-  }
-
-  /** @param {string} kind */
-  #closeIf(kind) {
-    if (this.#open?.key.startsWith(kind)) this.#close();
-  }
-
-  #close() {
-    this.#open = null;
-    this.#dialog.close();
   }
 }
 
@@ -183,6 +197,7 @@ function optionList(title, options, choose) {
     buttons.forEach((button, index) => (button.hidden = !options[index].label.toLowerCase().includes(wanted)));
   };
   filter.onkeydown = list.onkeydown = (event) => {
+    if (event.isComposing) return;
     const usable = buttons.filter((button) => !button.hidden && !button.disabled);
     const now = usable.findIndex((button) => button === document.activeElement);
     const next = new Map([['ArrowDown', now + 1], ['ArrowUp', now - 1]]).get(event.key);

@@ -1,7 +1,7 @@
 // One session: who has control, and the parts that show and drive its page.
 import { byId, setHeading, setText, showMain, toast } from './dom.js';
 import { InputSender } from './input.js';
-import { Keyboard } from './keyboard.js';
+import { Keyboard, TOUCH_SCREEN } from './keyboard.js';
 import { followMouse } from './mouse.js';
 import { Prompts } from './prompts.js';
 import { Screen } from './screen.js';
@@ -17,7 +17,6 @@ const STATES = {
   person: ['Taken over', 'Someone else is in control', 'They are using this session in another window.'],
 };
 const SCRIPT_WARNING = 'The agent has run a script in this page, which could read what you type.';
-const isTouchScreen = matchMedia('(pointer: coarse)');
 
 /** @param {import('./connection.js').Connection} connection */
 export function showSession(connection) {
@@ -57,6 +56,13 @@ export function showSession(connection) {
 
   let hasHandedBack = false;
   byId('take-over').addEventListener('click', () => connection.send({ type: 'take_over' }));
+  // With a mouse, the keys should go on reaching the page after a click on the browser's own buttons.
+  byId('browser').addEventListener('click', ({ target, detail }) => {
+    const isButton = target instanceof Element && target.closest('#tabs button, #toolbar button');
+    if (isButton && detail > 0 && input.hasControl) keyboard.focus(false);
+  });
+  // A page may open one dialog after another, which would keep the person from the usual button.
+  byId('prompt-hand-back').addEventListener('click', () => byId('hand-back', HTMLFormElement).requestSubmit());
   byId('hand-back').addEventListener('submit', (event) => {
     event.preventDefault();
     hasHandedBack = connection.send({ type: 'hand_back', note: byId('note', HTMLInputElement).value });
@@ -89,9 +95,9 @@ function showControl({ name, controller, reason, hasList, canBeShown }) {
   byId('hand-back').hidden = state !== 'you';
   byId('all-sessions').hidden = !hasList;
   byId('all-sessions', HTMLAnchorElement).href = `./${location.hash}`;
-  const howToDrive = isTouchScreen.matches
+  const howToDrive = TOUCH_SCREEN.matches
     ? 'Pinch to zoom. Hold a moment to drag.'
-    : 'Your keys go to the page. Press F6 or Shift+Escape to leave it.';
+    : 'Your keys go to the page. Shift+Escape leaves it for Hand back, and F6 for what follows.';
   setText(byId('hint'), state === 'you' ? howToDrive : 'You are watching. Your input does not reach the page.');
 }
 

@@ -1,6 +1,6 @@
 // Fingers on the picture. The session's pages are laid out for a mouse, so a finger is turned into one: a tap clicks, a
-// swipe scrolls, and two fingers zoom. A finger drags if it rests first, goes sideways, or begins on something that
-// looks made for dragging.
+// swipe scrolls, and two fingers zoom. A finger presses the button if it rests, goes sideways, or begins on something
+// that looks made for dragging.
 import { pointOf } from './mouse.js';
 
 const TAP_PX = 8;
@@ -16,7 +16,7 @@ const LATE_HOVER_MS = 1500;
  * @property {Point} start
  * @property {Point} last Where the finger was when the gesture last had an effect.
  * @property {number} began
- * @property {number | null} restedMs How long the finger stayed before it moved, once it has.
+ * @property {boolean} hasMoved
  */
 
 /**
@@ -32,10 +32,13 @@ export function followTouch(connection, screen, input, keyboard) {
   let gesture = null;
   /** @type {Hover | null} */
   let hover = null;
-  let tappedAt = -Infinity;
+  let lastTap = { point: { x: -Infinity, y: 0 }, time: -Infinity };
+  let holdTimer = 0;
 
   connection.on('hover', (reported) => {
-    if (!hover && reported?.takesText && performance.now() - tappedAt < LATE_HOVER_MS) keyboard.focus(true);
+    const isLate = !hover && !gesture && performance.now() - lastTap.time < LATE_HOVER_MS;
+    if (isLate && reported?.takesText) keyboard.focus(true);
+    if (reported?.hasNewFocus && hover) return;
     hover = reported;
     // Only a keyword is taken, since a cursor can also be an image's URL.
     screen.canvas.style.cursor = /^[a-z-]+$/.test(hover?.cursor ?? '') ? (hover?.cursor ?? '') : '';
@@ -58,8 +61,16 @@ export function followTouch(connection, screen, input, keyboard) {
       gesture.kind = 'pinch';
       return;
     }
-    [gesture, hover, tappedAt] = [{ kind: 'undecided', start: point, last: point, began: time, restedMs: null }, null, -Infinity];
+    // An iPhone opens its keyboard only during the tap, when a slow link has brought no report yet. A second tap on the
+    // same place can use the report that came for the first.
+    if (distance(point, lastTap.point) > 2 * TAP_PX) hover = null;
+    /** @type {Gesture} */
+    const begun = { kind: 'undecided', start: point, last: point, began: time, hasMoved: false };
+    gesture = begun;
+    keyboard.finishComposing();
     input.move(point);
+    clearTimeout(holdTimer);
+    holdTimer = setTimeout(() => gesture === begun && begun.kind === 'undecided' && !begun.hasMoved && grab(begun), HOLD_MS);
   });
 
   on('pointermove', (id, point, time) => {
@@ -67,15 +78,15 @@ export function followTouch(connection, screen, input, keyboard) {
     if (!gesture || !before) return;
     fingers.set(id, point);
     if (gesture.kind === 'pinch') return pinch(before, point, [...fingers.values()].find((other) => other !== point));
-    if (distance(gesture.start, point) > TAP_PX) gesture.restedMs ??= time - gesture.began;
+    gesture.hasMoved ||= distance(gesture.start, point) > TAP_PX;
     advance(gesture, point, hover !== null || time - gesture.began > HOVER_WAIT_MS);
   });
 
   on('pointerup', (id, point) => {
     if (!gesture || !fingers.delete(id)) return;
     advance(gesture, point, true);
-    if (gesture.kind === 'drag') input.lift(point);
-    if (gesture.kind === 'undecided') tap(gesture.start);
+    if (gesture.kind === 'undecided') grab(gesture);
+    if (gesture.kind === 'drag') letGo(gesture, point);
     if (fingers.size === 0) gesture = null;
   });
 
@@ -85,12 +96,21 @@ export function followTouch(connection, screen, input, keyboard) {
     if (fingers.size === 0) gesture = null;
   });
 
-  /** @param {Point} point */
-  function tap(point) {
-    input.press(point);
-    input.lift(point);
-    keyboard.focus(hover?.takesText ?? false, point);
-    tappedAt = performance.now();
+  /** @param {Gesture} current */
+  function grab(current) {
+    current.kind = 'drag';
+    input.press(current.start);
+  }
+
+  /**
+   * @param {Gesture} current
+   * @param {Point} point
+   */
+  function letGo({ start, hasMoved }, point) {
+    input.lift(hasMoved ? point : start);
+    if (hasMoved) return;
+    keyboard.focus(hover?.takesText ?? false, start);
+    lastTap = { point: start, time: performance.now() };
   }
 
   /**
@@ -99,19 +119,18 @@ export function followTouch(connection, screen, input, keyboard) {
    * @param {boolean} mustDecide
    */
   function advance(current, point, mustDecide) {
-    const { start, last, restedMs } = current;
-    if (current.kind === 'undecided' && restedMs !== null) {
+    const { start, last, hasMoved } = current;
+    if (current.kind === 'undecided' && hasMoved) {
       const isSideways = Math.abs(point.x - start.x) > Math.abs(point.y - start.y);
       // In a zoomed picture, a sideways swipe is more likely meant to move the picture.
       const isSlide = isSideways && (!screen.isZoomed || hover?.cursor === 'pointer');
-      if (restedMs > HOLD_MS || isSlide || hover?.takesDrags) {
-        current.kind = 'drag';
-        input.press(start);
+      if (isSlide || hover?.takesDrags) {
+        grab(current);
       } else if (mustDecide) {
         current.kind = 'scroll';
       }
     }
-    if (current.kind === 'drag') input.move(point);
+    if (current.kind === 'drag' && hasMoved) input.move(point);
     if (current.kind === 'scroll') {
       const rest = screen.panBy({ x: last.x - point.x, y: last.y - point.y });
       if (rest.x || rest.y) input.wheel(start, { x: rest.x * screen.scale, y: rest.y * screen.scale });

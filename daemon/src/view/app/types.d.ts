@@ -94,6 +94,8 @@ interface Hover {
   takesText: boolean;
   isPassword: boolean;
   takesDrags: boolean;
+  /** The report is about the field that has just got the focus instead. */
+  hasNewFocus: boolean;
 }
 
 type Destination =

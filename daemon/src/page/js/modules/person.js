@@ -41,7 +41,7 @@ export function beginPerson(frame) {
   [listening, frameId] = [new AbortController(), frame];
   const options = { capture: true, signal: listening.signal };
   for (const type of ['mousedown', 'click', 'keydown']) addEventListener(type, replaceNativePicker, options);
-  addEventListener('pointermove', reportHover, options);
+  for (const type of ['pointermove', 'focusin']) addEventListener(type, reportHover, options);
   addEventListener('input', reportTyping, options);
   hiddenFields.forEach(reveal);
   setUploading(true);
@@ -104,12 +104,12 @@ function reportTyping(event) {
 
 /**
  * The viewer shows the page's cursor. On a phone it must also know whether a finger should drag or scroll, and whether
- * a tap should open the keyboard.
- * @param {PointerEvent} event
+ * a tap should open the keyboard, and of which kind.
+ * @param {Event} event
  */
 function reportHover(event) {
   const [target] = event.composedPath();
-  if (!(target instanceof Element) || event.buttons) return;
+  if (!(target instanceof Element) || (event instanceof PointerEvent && event.buttons)) return;
   const field = target instanceof HTMLLabelElement ? target.control : target;
   const takesText = isTextField(field) || (target instanceof HTMLElement && target.isContentEditable);
   const cursor = getComputedStyle(target).cursor.split(/[\s,]/).at(-1) ?? 'auto';
@@ -120,6 +120,7 @@ function reportHover(event) {
     takesText,
     isPassword: field instanceof HTMLInputElement && field.type === 'password',
     takesDrags: DRAG_CURSORS.test(cursor) || ancestorsOf(target).some(takesDrags),
+    hasNewFocus: event.type === 'focusin',
   };
   const now = { text: JSON.stringify(hover), at: event.timeStamp };
   const isNews = now.text !== lastHover.text || now.at - lastHover.at > POINTER_PAUSE_MS;
