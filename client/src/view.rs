@@ -68,7 +68,9 @@ pub async fn sign_in(login: OpenLogin, deadline: Duration) -> Result<Value, Fail
     eprintln!("There is no display here. Open this link, take over, sign in and hand back:\n{link}");
     let waiting = connection.ask(&session, Handoff { wait: true, ..Default::default() }, deadline);
     spinner::during(true, "Waiting for you to hand back", waiting).await.map_err(|failure| match failure.code {
-        Code::Timeout => Failure::new(Code::Timeout, "Nobody handed back in time. Any sign-in so far has been saved."),
+        Code::Timeout => {
+            Failure::new(Code::Timeout, "The time ran out. Any sign-in so far is saved; see `hermesctl profile list`.")
+        }
         _ => failure,
     })?;
     let closed = connection.ask(&session, admin::Close::default(), ADMIN_DEADLINE).await?;

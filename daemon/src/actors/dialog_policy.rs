@@ -48,7 +48,7 @@ impl Actor for DialogPolicy {
     ) -> Result<(), ActorProcessingErr> {
         state.held.extract_if(.., |(dialog, _)| !dialog.is_open()).for_each(|(_, timer)| timer.abort());
         let settings = state.config.settings();
-        // A person in the live view answers for themselves, whatever is set for agents.
+        // A person in the live view gets to answer, even if agents' dialogs are answered automatically.
         match if dialog.is_for_person() { config::DialogPolicy::MustRespond } else { settings.dialog_policy } {
             config::DialogPolicy::AutoAccept => dialog.answer(true, ClosedBy::AutoPolicy),
             config::DialogPolicy::AutoDismiss => dialog.answer(false, ClosedBy::AutoPolicy),

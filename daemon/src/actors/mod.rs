@@ -19,4 +19,4 @@ mod session;
 mod session_table;
 pub mod supervisor;
 
-pub use session::{Command, HandBack, Outcome, Request, SessionHandle, take_over};
+pub use session::{Command, HandBack, Outcome, Request, SessionHandle, Viewer, take_over};

@@ -194,15 +194,15 @@ impl SessionTable {
             // A page may raise one dialog after another, so only the time for one is allowed.
             let awaits_answer =
                 browsers.has_pending_dialog() && level.last_call.elapsed() < limit + settings.dialog_timeout;
+            let is_handed_off = control.read(|control| control.keeps_session());
             if !settings.restore_sessions {
                 checkpoint.clear();
             }
             if !settings.restore_sessions && browsers.suspended().is_some() {
                 self.close(&name, Some("when hermesd restarted (browser.restore_sessions)"));
-            } else if level.count > 0 || awaits_answer || browsers.has_download_progress_within(limit) {
+            } else if level.count > 0 || awaits_answer || is_handed_off || browsers.has_download_progress_within(limit)
+            {
                 activity.touch();
-                checkpoint.touch();
-            } else if control.read(|control| control.keeps_session()) {
                 checkpoint.touch();
             } else if level.since.elapsed() >= limit {
                 let lost =

@@ -122,6 +122,11 @@ impl Redactor {
         self.mask_json(value, false);
     }
 
+    /// As `json`, for the value of one key of a result.
+    pub fn json_at(&self, key: &str, value: &mut Value) {
+        self.mask_json(value, PAGE_DATA.contains(&key));
+    }
+
     /// In data that a page made, numbers and keys are masked too. Our own must keep their types and names.
     fn mask_json(&self, value: &mut Value, is_from_page: bool) {
         match value {
@@ -146,9 +151,7 @@ impl Redactor {
                 }
             }
             Value::Array(items) => items.iter_mut().for_each(|item| self.mask_json(item, is_from_page)),
-            Value::Object(entries) => {
-                entries.iter_mut().for_each(|(key, item)| self.mask_json(item, PAGE_DATA.contains(&key.as_str())))
-            }
+            Value::Object(entries) => entries.iter_mut().for_each(|(key, item)| self.json_at(key, item)),
             _ => {}
         }
     }

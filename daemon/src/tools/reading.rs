@@ -46,7 +46,7 @@ pub fn read(given: Read, config: &Config, reader: Reader) -> Result<PageTask, Fa
         notes.into_iter().for_each(|note| page.note(note));
         // Only `[ref=` is escaped, and not every `ref=` as in a snapshot, since links must keep a query like
         // `?ref=email`.
-        let text = page.settings.redactor.text(&text).replace("[ref=", "[ref\\=");
+        let text = page.mask(&text).replace("[ref=", "[ref\\=");
         let total_chars = text.chars().count();
         // An empty field is an answer, but an empty page is not.
         let if_empty = (target.is_some() && offset.unwrap_or_default() == 0).then(Excerpt::default);

@@ -102,7 +102,7 @@ pub async fn beside_result(page: &Page, wanted: Snapshot, config: &Config) -> Op
 async fn whole_page(page: &Page) -> Result<(DocumentId, String), Interrupt> {
     let lines = snapshot::lines(page, diff::last_was_full(page)).await?;
     announce_secrets(page, &lines);
-    let text = page.settings.redactor.text(&snapshot::render(&lines)).into_owned();
+    let text = page.mask(&snapshot::render(&lines));
     Ok((diff::current_document(page).ok_or(Interrupt::Gone)?, text))
 }
 
@@ -166,7 +166,7 @@ async fn take(
         (lines, matches) = excerpt::find(&lines, text, &page.settings.redactor);
         page.note(format!("Lines that contain {}: {matches}.", quoted(text)));
     }
-    let mut text = page.settings.redactor.text(&snapshot::render(&lines)).into_owned();
+    let mut text = page.mask(&snapshot::render(&lines));
     let refs = lines.iter().filter(|line| line.reference.is_some()).count();
     let skipped = wanted.offset.unwrap_or_default().saturating_sub(1) as usize;
     if skipped > 0 && skipped >= lines.len() {

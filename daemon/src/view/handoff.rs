@@ -34,15 +34,18 @@ impl View {
             return Err(Failure::new(Code::InvalidArguments, error));
         }
         let session = self.session(name).await?;
-        // An agent often repeats its reason when it comes back to wait, and the person may have been quicker. But a
-        // hand-back that answered no request, or that the agent has heard of, says nothing about this reason.
-        let is_answered =
-            session.control.read(|control| control.untold_hand_back().is_some_and(|it| it.request.is_some()));
-        let Some(reason) = reason.filter(|_| !(wait && is_answered)) else {
-            return self.wait(&session, deadline).await;
-        };
-        let news = session.control.take_news();
-        let view::Link { url, expires_in_s } = self.ask(&session, &reason).await?;
+        let Some(reason) = reason else { return self.wait(&session, deadline).await };
+        // An agent often repeats its reason, perhaps in other words, when it comes back to wait, and the person may
+        // have been quicker. But a hand-back that answered no request, or that the agent has heard of, is no answer.
+        let answered = session.control.read(|control| Some(control.untold_hand_back()?.request.clone()?.reason));
+        if let Some(earlier) = answered.filter(|_| wait) {
+            let note = format!(
+                "This answers your earlier request: {earlier} The new reason was not shown. If it is a new task, ask again."
+            );
+            let answer = self.wait(&session, deadline).await?;
+            return Ok(if earlier == reason { answer } else { answer.with_note(note) });
+        }
+        let (view::Link { url, expires_in_s }, news) = self.ask(&session, &reason).await?;
         let answer = match wait {
             true => self.wait(&session, deadline).await.unwrap_or_else(Answer::from),
             false => Answer::success(HandedOff { url, expires_in_s: Some(expires_in_s), ..Default::default() }),
@@ -67,10 +70,11 @@ impl View {
 
     pub async fn ask_to_sign_in(&self, name: &str, profile: &str) -> Result<view::Link, Failure> {
         let reason = format!("Sign in, then hand back. The login is saved in the profile {profile}.");
-        self.ask(&self.session(name).await?, &reason).await
+        Ok(self.ask(&self.session(name).await?, &reason).await?.0)
     }
 
-    async fn ask(&self, session: &SessionHandle, reason: &str) -> Result<view::Link, Failure> {
+    /// Also returns the news of an earlier hand-back, if the agent has not heard it.
+    async fn ask(&self, session: &SessionHandle, reason: &str) -> Result<(view::Link, Option<String>), Failure> {
         let earlier = session.control.read(|control| control.request().cloned());
         let has_person = session.control.has_person();
         let baseline = earlier.as_ref().filter(|_| has_person).map_or_else(Baseline::default, |it| it.baseline.clone());
@@ -83,8 +87,14 @@ impl View {
             session.timeline.add_event("asked for help", &reason);
         }
         let (url, link_ended) = (link.url.clone(), link.ended.clone());
-        session.control.ask(Request { reason: reason.into(), url, baseline, until: Instant::now() + time, link_ended });
-        Ok(view::Link { url: link.url.clone(), expires_in_s: time.as_secs() })
+        let news = session.control.ask(Request {
+            reason: reason.into(),
+            url,
+            baseline,
+            until: Instant::now() + time,
+            link_ended,
+        });
+        Ok((view::Link { url: link.url.clone(), expires_in_s: time.as_secs() }, news))
     }
 }
 

@@ -64,7 +64,7 @@ impl Links {
             Arc::new(Link { url: format!("{}#{token}", self.base), scope, expires: Instant::now() + lifetime, ended });
         let can_stand_in = |other: &&Arc<Link>| {
             matches!((&link.scope, &other.scope), (Scope::Handoff(one), Scope::Handoff(two)) if one.id == two.id)
-                && other.time_left() > lifetime / 2
+                && other.time_left() > lifetime * 9 / 10
                 && !other.ended.is_cancelled()
         };
         self.by_hash.with(|links| {

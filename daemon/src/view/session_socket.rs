@@ -18,7 +18,7 @@ use super::{
     socket::{Ending, Socket},
 };
 use crate::{
-    actors::{Command, SessionHandle, take_over},
+    actors::{Command, SessionHandle, Viewer, take_over},
     page::{
         Context,
         context::Picture,
@@ -42,7 +42,7 @@ struct Connection<'a> {
     shared: &'a Shared,
     link: &'a Link,
     session: SessionHandle,
-    viewer: String,
+    viewer: Viewer,
     is_visible: bool,
     /// Only one picture is under way at a time, and the next is the newest. So a slow link never builds up a queue.
     awaits_drawing: bool,
@@ -57,8 +57,10 @@ pub async fn serve(
     shared: &Shared,
     link: &Link,
     session: SessionHandle,
-    viewer: String,
+    page_id: String,
 ) -> Ending {
+    let viewer = Viewer { page_id, connection_id: uuid::Uuid::new_v4(), link_ended: link.ended.clone() };
+    session.control.resume(&viewer);
     // A session that an earlier daemon left gets its browser with its next call.
     if session.browsers().suspended().is_some() {
         tokio::spawn(session.call(handoff::upkeep(&shared.config)));
@@ -77,6 +79,8 @@ pub async fn serve(
         details,
         timeline_revision,
     };
+    // An earlier connection may have dropped with a key or the button down.
+    connection.send_command(Command::Input(Input::Release));
     ended.run_until_cancelled(connection.run()).await.and_then(Result::err).unwrap_or(Ending::SessionEnded)
 }
 
@@ -202,20 +206,19 @@ impl Connection<'_> {
                 self.follow_context();
             }
             FromViewer::TakeOver if self.session.context().is_some() => {
-                take_over(&self.session, &self.viewer, &self.link.ended, &self.shared.config);
+                take_over(&self.session, self.viewer.clone(), &self.shared.config);
             }
             _ => {}
         }
     }
 
     fn has_control(&self) -> bool {
-        self.session.control.read(|control| control.person.as_ref().is_some_and(|person| person.viewer == self.viewer))
+        self.session.control.commands_of(&self.viewer).is_some()
     }
 
     /// Returns false if the queue is full. The commands of a viewer that does not have control are ignored.
     fn send_command(&self, command: Command) -> bool {
-        let person = self.session.control.read(|control| control.person.clone());
-        let queue = person.filter(|person| person.viewer == self.viewer).map(|person| person.commands);
+        let queue = self.session.control.commands_of(&self.viewer);
         queue.is_none_or(|queue| queue.try_send(command).is_ok() || queue.is_closed())
     }
 

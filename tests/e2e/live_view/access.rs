@@ -20,6 +20,13 @@ fn listening_ports(daemon: &Daemon) -> usize {
     rows.filter(|row| row[3] == "0A" && links.contains(&format!("socket:[{}]", row[9]).into())).count()
 }
 
+/// Where the view listens, which a link does not say if there is a public URL.
+fn own_address(daemon: &Daemon) -> String {
+    let logged = || Some(daemon.log().rsplit_once("the live view is open on ")?.1.lines().next()?.to_owned());
+    eventually("the port is logged", || logged().is_some_and(|address| TcpStream::connect(address).is_ok()));
+    logged().unwrap()
+}
+
 /// A reverse proxy that passes everything on as it is. Its connections can be cut.
 struct Proxy {
     port: u16,
@@ -57,9 +64,7 @@ impl Proxy {
     }
 
     fn point_at(&self, daemon: &Daemon) {
-        let address = || Some(daemon.log().rsplit_once("the live view is open on ")?.1.lines().next()?.to_owned());
-        eventually("the port is logged", || address().is_some());
-        *self.upstream.lock().unwrap() = address().unwrap();
+        *self.upstream.lock().unwrap() = own_address(daemon);
     }
 
     fn cut(&self) {
@@ -145,9 +150,7 @@ fn no_sessions_browser_can_open_the_viewer() {
     // No check of addresses sees a WebSocket. The page's origin is made an allowed one, which leaves only the last guard.
     agent.daemon.reloading(|home| home.configure("", &format!("view: {{public_url: '{}'}}", site.url("/view"))));
     let token = ask(&agent).split_once('#').unwrap().1.to_owned();
-    let proxy = Proxy::start();
-    proxy.point_at(&agent.daemon);
-    let link = Link { host: proxy.upstream.lock().unwrap().clone(), token };
+    let link = Link { host: own_address(&agent.daemon), token };
     assert!(link.connect("", &[("origin", &site.url(""))]).is_ok());
     other.open(&site.url("/"));
     let socket = format!("new WebSocket('ws://{}/socket', ['hermesd-view', '{}'])", link.host, link.token);

@@ -61,7 +61,9 @@ fn a_wait_is_answered_only_by_a_hand_back_that_belongs_to_it() {
 
     let link = Link::of(unanswered["url"].as_str().unwrap());
     link.take_over("a").hand_back("Paid");
-    assert_eq!(briefly("Confirm it, please")["note"], "Paid");
+    let reworded = briefly("Confirm it, please");
+    assert_eq!(reworded["note"], "Paid");
+    assert_has(&reworded["notes"], "earlier request: Confirm the payment");
     assert_fails(&wait(&agent), "invalid_arguments");
 
     assert_eq!(Link::of(&ask(&agent)).token, link.token);

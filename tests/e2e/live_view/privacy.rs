@@ -35,6 +35,13 @@ fn fields_echoes_requests_the_console_and_the_address_are_masked() {
     assert_eq!(site.requests("/sent")[0].query, "word=marmalade&code=482913");
     assert_has(&sent["url"], "word=***&code=***");
     told += &agent.says(&["network"]);
+    agent.ok("back", json!({}));
+    told += &agent.read();
+    agent.open(&site.page("/long", &format!("{}<p>Code 482913", "<p>Filler text</p>".repeat(2000))));
+    told += &agent.says(&["read", "--offset", "20000"]);
+    let cut = agent.read();
+    let saved = &cut[cut.rfind(agent.daemon.home().root().to_str().unwrap()).unwrap()..cut.rfind(".txt").unwrap() + 4];
+    told += &std::fs::read_to_string(saved).unwrap();
     for text in typed {
         assert_lacks(
             [&told, &agent.daemon.log(), &person.browser.text_of("css=#timeline")].map(String::as_str).concat(),

@@ -11,6 +11,7 @@ use tokio::{
     time::Instant,
 };
 use tokio_util::sync::CancellationToken;
+use uuid::Uuid;
 
 use crate::{
     page::live::Input,
@@ -47,10 +48,17 @@ pub struct Request {
 
 #[derive(Clone)]
 pub struct Person {
-    /// The id of the viewer's page, which stays the same when it reconnects.
-    pub viewer: String,
-    pub link_ended: CancellationToken,
+    pub viewer: Viewer,
     pub commands: mpsc::Sender<Command>,
+}
+
+/// One connection of a viewer's page.
+#[derive(Clone)]
+pub struct Viewer {
+    /// It stays the same when the page reconnects.
+    pub page_id: String,
+    pub connection_id: Uuid,
+    pub link_ended: CancellationToken,
 }
 
 pub enum Command {
@@ -121,12 +129,15 @@ impl Control {
         let _ = self.changes().wait_for(|state| state.person.is_some()).await;
     }
 
-    pub fn ask(&self, request: Request) {
+    /// Returns the news of an earlier hand-back that this request replaces.
+    pub fn ask(&self, request: Request) -> Option<String> {
+        let news = self.take_news();
         self.state.send_modify(|state| (state.request, state.hand_back) = (Some(request), None));
+        news
     }
 
-    /// If another viewer has control, this one replaces it and gets its queue of commands. Returns whether the agent had
-    /// control until now, in which case the caller must serve the queue that it gave.
+    /// If another viewer has control, this one replaces it and gets its queue of commands. Returns whether the agent
+    /// had control until now, in which case the caller must serve the queue that it gave.
     pub(super) fn take_over(&self, mut person: Person) -> bool {
         let mut is_first = false;
         self.state.send_modify(|state| {
@@ -138,6 +149,21 @@ impl Control {
             state.person = Some(person);
         });
         is_first
+    }
+
+    /// Moves control to this connection, if an earlier one of the same page has it. That one may be dead without our
+    /// knowing yet.
+    pub fn resume(&self, viewer: &Viewer) {
+        self.state.send_if_modified(|state| {
+            let same = state.person.as_mut().filter(|person| person.viewer.page_id == viewer.page_id);
+            same.map(|person| person.viewer = viewer.clone()).is_some()
+        });
+    }
+
+    /// Where this connection's commands go, if it has control.
+    pub fn commands_of(&self, viewer: &Viewer) -> Option<mpsc::Sender<Command>> {
+        let person = self.read(|state| state.person.clone())?;
+        (person.viewer.connection_id == viewer.connection_id).then_some(person.commands)
     }
 
     /// The session is kept for its agent `until` then.
@@ -157,7 +183,7 @@ impl Control {
     }
 
     /// What to tell an agent that goes on without having waited for the person. It is given only once.
-    pub fn take_news(&self) -> Option<String> {
+    pub(super) fn take_news(&self) -> Option<String> {
         let news = match self.read(|state| Some(state.untold_hand_back()?.outcome.clone()))? {
             Outcome::HandedBack { note: Some(note) } => {
                 format!("A person had control, and handed back with this note: {note}")
@@ -185,7 +211,7 @@ pub(super) fn human_in_control(was_running: bool) -> Failure {
         if was_running { "was stopped, and an action may have been carried out in part" } else { "was not run" };
     let error = format!(
         "A person has taken over this session, so the call {outcome}. Call browser_handoff with wait, which returns \
-         when they hand back."
+         when they hand back, or try again later."
     );
     Failure::new(Code::HumanInControl, error)
 }

@@ -14,7 +14,7 @@ mod timeline;
 
 pub use actor::{Job, Message, Session};
 pub use browsers::{Ending, SessionBrowsers};
-pub use control::{Command, Control, HandBack, Outcome, Request};
+pub use control::{Command, Control, HandBack, Outcome, Request, Viewer};
 pub use handle::SessionHandle;
 pub use person::take_over;
 pub use state::SessionState;

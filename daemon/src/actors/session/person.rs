@@ -11,7 +11,7 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
-use super::{Command, Outcome, SessionHandle, control::Person};
+use super::{Command, Outcome, SessionHandle, Viewer, control::Person};
 use crate::{
     config::Config,
     page::live::{Input, Takeover},
@@ -22,10 +22,10 @@ use crate::{
 const MAX_QUEUED_COMMANDS: usize = 1024;
 const UPKEEP_INTERVAL: Duration = Duration::from_secs(1);
 
-/// Gives control to this viewer. It lapses when `link_ended` is cancelled.
-pub fn take_over(session: &SessionHandle, viewer: &str, link_ended: &CancellationToken, config: &Config) {
+/// Gives control to this viewer. It lapses when the viewer's link ends.
+pub fn take_over(session: &SessionHandle, viewer: Viewer, config: &Config) {
     let (commands, queue) = mpsc::channel(MAX_QUEUED_COMMANDS);
-    if session.control.take_over(Person { viewer: viewer.into(), link_ended: link_ended.clone(), commands }) {
+    if session.control.take_over(Person { viewer, commands }) {
         session.timeline.add_event("took over", "");
         let (session, config) = (session.clone(), config.clone());
         let (takeover, typed, navigation) = Default::default();
@@ -53,18 +53,19 @@ impl Turn {
         let mut idle = pin!(sleep_until(self.idle_limit()));
         while let Outcome::Lapsed = self.outcome {
             self.follow_context().await;
-            let link_ended = control.borrow_and_update().person.as_ref().map(|person| person.link_ended.clone());
+            let link_ended = control.borrow_and_update().person.as_ref().map(|person| person.viewer.link_ended.clone());
+            let link_ended = link_ended.unwrap_or_default();
             let mut commands = Vec::new();
             tokio::select! {
                 biased;
                 () = session.ended.cancelled() => break,
-                () = link_ended.unwrap_or_default().cancelled_owned() => break,
+                () = link_ended.cancelled() => break,
                 _ = queue.recv_many(&mut commands, MAX_QUEUED_COMMANDS) => idle.as_mut().reset(self.idle_limit()),
                 () = &mut idle => break,
                 Ok(()) = browsers.changed() => {}
                 Ok(()) = control.changed() => {}
             }
-            session.ended.run_until_cancelled(self.carry_out(commands)).await;
+            session.ended.run_until_cancelled(link_ended.run_until_cancelled(self.carry_out(commands))).await;
         }
         self.leave_context().await;
     }

@@ -41,9 +41,13 @@ pub async fn run(session: &mut SessionState, work: SessionWork, stopped: impl Fu
         }
     };
     let mut answer = run_work(session, work, stopped).await;
-    control.redactor().inspect(|redactor| redactor.json(&mut answer.result));
+    if let Some(redactor) = control.redactor() {
+        // A download's path must stay usable, even if its name has a number that the person typed.
+        let others = answer.result.as_object_mut().into_iter().flatten().filter(|(key, _)| *key != "downloads");
+        others.for_each(|(key, value)| redactor.json_at(key, value));
+    }
     // A hand-off's own result has the news already.
-    control.take_news().filter(|_| !is_handoff).into_iter().fold(answer, Answer::with_note)
+    if is_handoff { answer } else { control.take_news().into_iter().fold(answer, Answer::with_note) }
 }
 
 pub fn refuse_if_taken_over(control: &Control, timeline: &Timeline, work: &SessionWork) -> Option<Answer> {
@@ -115,7 +119,7 @@ async fn navigate(session: &mut SessionState, url: &PageUrl, mut call: Call) -> 
     if is_new {
         call.task.timeout = limit;
     }
-    let recording_path = match browser.context() {
+    let recording_path = match browser.context().filter(|_| !call.task.is_for_view) {
         Some(context) => start_recording(session, &call.task.settings, context).await,
         None => None,
     };
@@ -167,7 +171,9 @@ async fn run_on_page(
 ) -> Answer {
     let (Call { tool, task, .. }, context) = (call, persisted.context());
     let (limit, is_navigation, is_for_view) = (task.timeout, task.destination.is_some(), task.is_for_view);
-    let page = Arc::new(Page::new(context.clone(), task.settings.clone(), deadline));
+    let mut page = Page::new(context.clone(), task.settings.clone(), deadline);
+    page.by_person = session.control.redactor();
+    let page = Arc::new(page);
     let mut if_cancelled = IfCancelled { page: Some(&page), persisted, is_navigation };
     let checked = async {
         persisted.pull_profile().await;

@@ -49,7 +49,7 @@ pub(super) async fn collect(page: &Page, earlier: &[DocumentId], is_new_page: bo
             page.note(format!("The form was not sent, because of {refusal}"));
         }
         for message in messages {
-            let message = clip(&page.settings.redactor.text(&message), MAX_MESSAGE_CHARS).into_owned();
+            let message = clip(&page.mask(&message), MAX_MESSAGE_CHARS).into_owned();
             page.update(|state| state.notices.add_message(message));
         }
     }

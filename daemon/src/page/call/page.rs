@@ -27,6 +27,7 @@ use crate::{
         context::{Capabilities, Context, Interrupt, interruption, throttle::InUse},
         model::{State, Tab},
     },
+    policy::Redactor,
 };
 
 /// A renderer that has not answered a command for this long gets a ping.
@@ -41,6 +42,8 @@ const CRASH_REPORT_DELAY: Duration = Duration::from_millis(500);
 pub struct Page {
     pub(in crate::page) context: Arc<Context>,
     pub settings: Arc<Settings>,
+    /// Masks what a person has typed in this session.
+    pub by_person: Option<Arc<Redactor>>,
     /// When the call began. Work that the page began earlier is not waited for.
     pub(in crate::page) started: Instant,
     pub(in crate::page) deadline: Instant,
@@ -57,6 +60,7 @@ impl Page {
             _in_use: InUse::new(&context),
             context,
             settings,
+            by_person: None,
             started: Instant::now(),
             deadline,
             still_loading: false.into(),
@@ -67,6 +71,12 @@ impl Page {
     pub fn fail_if_navigation_was_blocked<T>(&self, outcome: Result<T, Failure>) -> Result<T, Failure> {
         let Some(why) = self.update(|state| state.notices.take_blocked_navigation()) else { return outcome };
         Err(Failure { error: format!("{why} The page led there, and the request was not sent."), ..why })
+    }
+
+    /// For a page's text that is about to be cut, saved or summarised. Results are masked as they leave.
+    pub fn mask(&self, text: &str) -> String {
+        let masked = self.settings.redactor.text(text);
+        self.by_person.as_ref().map(|by_person| by_person.text(&masked).into_owned()).unwrap_or_else(|| masked.into())
     }
 
     pub fn capabilities(&self) -> Capabilities {

@@ -60,8 +60,8 @@ pub async fn show(page: &Page, id: u64) -> Result<RequestInfo, Failure> {
         Some(id) => read_body(page, &session, id).await?,
         None => None,
     };
-    let [request_body, response_body] = [sent_body, received]
-        .map(|body| body.map(|body| clip(&mask_body(&page.settings.redactor.text(&body)), MAX_BODY_CHARS).into()));
+    let [request_body, response_body] =
+        [sent_body, received].map(|body| body.map(|body| clip(&mask_body(&page.mask(&body)), MAX_BODY_CHARS).into()));
     Ok(RequestInfo {
         url: shown_url(page, &info.url),
         request_headers,
@@ -73,7 +73,7 @@ pub async fn show(page: &Page, id: u64) -> Result<RequestInfo, Failure> {
 }
 
 fn shown_url(page: &Page, url: &str) -> String {
-    clip(&mask_url(&page.settings.redactor.text(url)), SHOWN_URL_CHARS).into()
+    clip(&mask_url(&page.mask(url)), SHOWN_URL_CHARS).into()
 }
 
 async fn read_body(page: &Page, session: &SessionId, id: String) -> Result<Option<String>, Failure> {

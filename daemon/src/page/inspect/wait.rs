@@ -82,7 +82,7 @@ async fn what_shows(page: &Page) -> String {
     for part in ordered.flat_map(|line| [&line.name, &line.text]).filter(|part| !part.is_empty()).take(200) {
         parts.extend((!parts.contains(&part.as_str())).then_some(part.as_str()));
     }
-    match page.settings.redactor.text(&parts.join(" | ")).as_ref() {
+    match page.mask(&parts.join(" | ")).as_str() {
         "" => " The page shows nothing.".into(),
         text => format!(" The page shows: \"{}\".", inert(&clip(text, MAX_SHOWN_CHARS))),
     }

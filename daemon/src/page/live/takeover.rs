@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use futures::future::join_all;
 use hermes_proto::{Code, Failure};
 use serde_json::json;
-use tokio::time::timeout;
+use tokio::time::{Instant, timeout_at};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::{
@@ -24,7 +24,8 @@ use crate::{
     policy::PersonText,
 };
 
-/// How long input waits for the page to take the input before it. A page that is slower gets it all the same.
+/// How long a batch of input waits, in all, for the page to take its earlier parts. A slower page gets the rest at
+/// once.
 const ACKNOWLEDGEMENT_TIMEOUT: Duration = Duration::from_secs(1);
 
 pub struct Takeover {
@@ -55,22 +56,22 @@ impl Takeover {
 
     /// Sends the inputs in order, and returns the failures that the person should hear of.
     pub async fn send(&mut self, inputs: Vec<Input>) -> Vec<Failure> {
-        let mut failures = Vec::new();
+        let (mut failures, give_up) = (Vec::new(), Instant::now() + ACKNOWLEDGEMENT_TIMEOUT);
         for input in coalesce(inputs) {
             // The browser routes pointer events and keys separately, so one could overtake the other. Keys in a row
             // keep their order, and need not wait for a distant browser to answer each.
             let is_key = matches!(input, Input::Keyboard { .. });
             if !is_key {
-                self.await_acknowledgements().await;
+                self.await_acknowledgements(give_up).await;
             }
             if let Err(Interrupt::Failed(failure)) = self.send_one(input).await {
                 failures.push(failure);
             }
             if !is_key {
-                self.await_acknowledgements().await;
+                self.await_acknowledgements(give_up).await;
             }
         }
-        self.await_acknowledgements().await;
+        self.await_acknowledgements(give_up).await;
         failures
     }
 
@@ -134,11 +135,11 @@ impl Takeover {
         })
     }
 
-    async fn await_acknowledgements(&mut self) {
+    async fn await_acknowledgements(&mut self, give_up: Instant) {
         let replies = join_all(self.unacknowledged.drain(..).map(IntoFuture::into_future));
         tokio::select! {
             biased;
-            _ = timeout(ACKNOWLEDGEMENT_TIMEOUT, replies) => {}
+            _ = timeout_at(give_up, replies) => {}
             _ = self.context.until(|state| interruption(state, None)) => {}
         }
     }

@@ -1,5 +1,5 @@
-//! What the viewer shows of a context beside its picture. Nothing here asks a renderer, so it answers for a page that is
-//! frozen or blocked too.
+//! What the viewer shows of a context beside its picture. Nothing here asks a renderer, so it answers for a page that
+//! is frozen or blocked too.
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 

@@ -12,7 +12,8 @@ export const IS_APPLE = /Mac|iPhone|iPad/.test(navigator.platform);
  * @param {MouseEvent | KeyboardEvent} event
  */
 export function modifiersOf({ altKey, ctrlKey, metaKey, shiftKey }) {
-  return (altKey ? ALT : 0) | (ctrlKey ? CONTROL : 0) | (metaKey ? (IS_APPLE ? CONTROL : META) : 0) | (shiftKey ? SHIFT : 0);
+  const meta = IS_APPLE ? CONTROL : META;
+  return (altKey ? ALT : 0) | (ctrlKey ? CONTROL : 0) | (metaKey ? meta : 0) | (shiftKey ? SHIFT : 0);
 }
 
 export class InputSender {
@@ -63,7 +64,8 @@ export class InputSender {
    */
   press(point, right = false, modifiers = 0) {
     const { at, time, count } = this.#lastPress;
-    const isRepeat = performance.now() - time < DOUBLE_CLICK_MS && Math.hypot(point.x - at.x, point.y - at.y) < DOUBLE_CLICK_PX;
+    const isNear = Math.hypot(point.x - at.x, point.y - at.y) < DOUBLE_CLICK_PX;
+    const isRepeat = isNear && performance.now() - time < DOUBLE_CLICK_MS;
     this.#lastPress = { at: point, time: performance.now(), count: isRepeat ? (count % 3) + 1 : 1 };
     this.#send(this.#pointer({ name: 'down', right, count: this.#lastPress.count }, point, modifiers));
   }
@@ -104,7 +106,8 @@ export class InputSender {
    * @returns {Extract<Input, {kind: 'pointer'}>}
    */
   #pointer(action, point, modifiers) {
-    return { kind: 'pointer', tab: this.#screen.shown.tab, event: { action, at: this.#screen.toPage(point), modifiers } };
+    const event = { action, at: this.#screen.toPage(point), modifiers };
+    return { kind: 'pointer', tab: this.#screen.shown.tab, event };
   }
 
   /**

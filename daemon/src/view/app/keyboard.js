@@ -7,6 +7,7 @@ import { ALT, CONTROL, IS_APPLE, SHIFT, modifiersOf } from './input.js';
 const PADDING = ' ';
 /** The key code of every key that an input method or a phone's keyboard handles by itself. */
 const COMPOSING = 229;
+const KEY_V = 86;
 const BACKSPACE = { key: 'Backspace', code: 'Backspace', keyCode: 8 };
 const TAB = { key: 'Tab', code: 'Tab', keyCode: 9 };
 const COPY = { key: 'c', code: 'KeyC', keyCode: 67, modifiers: CONTROL };
@@ -123,7 +124,8 @@ export class Keyboard {
     if (event.isComposing || keyCode === COMPOSING || ['Dead', 'Unidentified', 'Process'].includes(key)) return;
     let modifiers = modifiersOf(event);
     // The browser answers these with a paste event, which alone has the clipboard's text.
-    if ((modifiers & CONTROL && !(modifiers & ALT) && keyCode === 86) || (modifiers === SHIFT && key === 'Insert')) return;
+    if ((modifiers & ~SHIFT) === CONTROL && keyCode === KEY_V) return;
+    if (modifiers === SHIFT && key === 'Insert') return;
     event.preventDefault();
     if (key === 'F6') return byId('zoom-out').focus();
     if (key === 'Escape' && modifiers === SHIFT) return byId('note').focus();

@@ -18,7 +18,8 @@ class Card {
     const name = make('div', { className: 'name' }, this.#name, this.#state);
     const about = make('div', { className: 'about' }, name, this.#title, this.#address, this.#reason);
     const thumbnail = make('div', { className: 'thumbnail' }, this.image);
-    this.item = make('li', {}, make('a', { className: 'card', href: `?session=${id}${location.hash}` }, thumbnail, about));
+    const link = make('a', { className: 'card', href: `?session=${id}${location.hash}` }, thumbnail, about);
+    this.item = make('li', {}, link);
   }
 
   /** @param {ListedSession} session */

@@ -13,7 +13,8 @@ const ENDINGS = {
   ],
   too_many_viewers: ['Too many viewers are open', 'Close another tab of the live view, then reload this one.'],
 };
-const RECONNECTING = 'The connection dropped. Reconnecting… If this goes on, the link has expired or hermesd has stopped.';
+const RECONNECTING =
+  'The connection dropped. Reconnecting… If this goes on, the link has expired or hermesd has stopped.';
 
 /** @type {Element | null} An inert page loses its focus, so this gets it back. */
 let focusedBeforeDrop = null;

@@ -20,7 +20,7 @@ const PICKER_TITLES = new Map([['color', 'Choose a colour'], ['time', 'Choose a 
 export class Prompts {
   #dialog = byId('prompt', HTMLDialogElement);
   /**
-   * What waits for an answer, most urgent first: the page's dialog, a picker or chooser, and a form of the viewer's own.
+   * What waits for an answer, most urgent first: the page's dialog, a picker or chooser, and a form of our own.
    * @type {Record<'dialog' | 'prompt' | 'own', Form | null>}
    */
   #waiting = { dialog: null, prompt: null, own: null };
@@ -62,7 +62,8 @@ export class Prompts {
     if (!dialog) return this.#set('dialog', null);
     const { id, type, message } = dialog;
     const isLeaving = type === 'beforeunload';
-    const field = make('input', { value: dialog.default_prompt ?? '', ariaLabel: 'Your answer', hidden: type !== 'prompt' });
+    const field = make('input', { value: dialog.default_prompt ?? '', ariaLabel: 'Your answer' });
+    field.hidden = type !== 'prompt';
     this.#set('dialog', {
       title: isLeaving ? 'Leave this page?' : 'The page says',
       body: [make('p', { dir: 'auto' }, isLeaving ? 'Changes that you made may not be saved.' : message), field],

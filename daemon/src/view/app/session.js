@@ -71,7 +71,8 @@ export function showSession(connection) {
   /** @param {SessionSummary} session */
   function afterControl({ controller }) {
     if (hasHandedBack) byId('note', HTMLInputElement).value = '';
-    const lapse = controller === 'other' ? 'Someone else has taken over.' : 'You were idle, so the agent has control again.';
+    const lapse =
+      controller === 'other' ? 'Someone else has taken over.' : 'You were idle, so the agent has control again.';
     toast(hasHandedBack ? 'The agent has control again. You can close this page.' : lapse);
     hasHandedBack = false;
     screen.canvas.style.cursor = '';

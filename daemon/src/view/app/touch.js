@@ -70,7 +70,9 @@ export function followTouch(connection, screen, input, keyboard) {
     keyboard.finishComposing();
     input.move(point);
     clearTimeout(holdTimer);
-    holdTimer = setTimeout(() => gesture === begun && begun.kind === 'undecided' && !begun.hasMoved && grab(begun), HOLD_MS);
+    holdTimer = setTimeout(() => {
+      if (gesture === begun && begun.kind === 'undecided' && !begun.hasMoved) grab(begun);
+    }, HOLD_MS);
   });
 
   on('pointermove', (id, point, time) => {

@@ -75,7 +75,9 @@ interface TimelineEntry {
   tookMs: number | null;
 }
 
-type OpenPrompt = { kind: 'files'; id: number; takesSeveral: boolean } | { kind: 'picker'; id: number; description: Picker };
+type OpenPrompt =
+  | { kind: 'files'; id: number; takesSeveral: boolean }
+  | { kind: 'picker'; id: number; description: Picker };
 
 type Picker =
   | { label: string; options: PickerOption[] }

@@ -184,9 +184,7 @@ fn not_found(page: &Page, Locator { steps }: &Locator, Found { reached, mut simi
         _ => format!("in the row or card of {}", text_of(matched)),
     };
     similar.dedup();
-    let spell = |(role, name): &(String, String)| {
-        inert(&format!("{role} {}", quoted(&page.settings.redactor.text(name)))).to_string()
-    };
+    let spell = |(role, name): &(String, String)| inert(&format!("{role} {}", quoted(&page.mask(name)))).to_string();
     let similar = similar.iter().take(MAX_SIMILAR).map(spell).collect::<Vec<_>>().join(", ");
     let similar = if similar.is_empty() { similar } else { format!(" The page has {similar}.") };
     let error = format!(
@@ -199,7 +197,7 @@ fn not_found(page: &Page, Locator { steps }: &Locator, Found { reached, mut simi
 
 fn ambiguous(page: &Page, locator: &Locator, Found { count, mut lines, .. }: Found) -> Failure {
     lines.truncate(MAX_LISTED);
-    let shorten = |text: &str| clip(&page.settings.redactor.text(text), MAX_LABEL_CHARS).into_owned();
+    let shorten = |text: &str| clip(&page.mask(text), MAX_LABEL_CHARS).into_owned();
     lines.iter_mut().for_each(|line| (line.name, line.text) = (shorten(&line.name), shorten(&line.text)));
     let listed = render(&lines);
     let error = format!(

@@ -766,34 +766,35 @@ length,isEmptied:held.length===0,wanted:taken.every(isAccepted)?"":kinds.join(",
 var DRAG_CURSORS=/grab|move|resize|all-scroll|crosshair/;var DRAGGED="input[type=range], [role=slider], [draggable=true]";var listening=null;var frameId="";var lastHover={
 text:"",at:-Infinity};var picking=null;var typedFields=new Map;var hiddenFields=new Set;function beginPerson(frame){listening?.abort();[listening,frameId]=[new AbortController,
 frame];const options={capture:true,signal:listening.signal};for(const type of["mousedown","click","keydown"])addEventListener(type,replaceNativePicker,options);
-for(const type of["pointermove","focusin"])addEventListener(type,reportHover,options);addEventListener("input",reportTyping,options);hiddenFields.forEach(reveal);
-setUploading(true)}function endPerson(){listening?.abort();[listening,picking]=[null,null];setUploading(false);for(const field of typedFields.keys()){if(!field.
-value)continue;field.style.setProperty(HIDING_STYLE,"disc","important");hiddenFields.add(field);field.addEventListener("input",revealIfReplaced)}}function reveal(field){
-field.style.removeProperty(HIDING_STYLE);field.removeEventListener("input",revealIfReplaced);hiddenFields.delete(field)}function revealIfReplaced(event){const field=event.
-currentTarget;if(!(event instanceof InputEvent)||field.value!==(event.data??""))return;typedFields.delete(field);reveal(field);if(isSecret(field))field.style.setProperty(
-HIDING_STYLE,"disc","important")}function send(report){reportToDaemon(`person ${JSON.stringify(report)}`)}function isTextField2(target){return(target instanceof
-HTMLInputElement||target instanceof HTMLTextAreaElement)&&TEXT_TYPES2.test(target.type)}function reportTyping(event){const[field]=event.composedPath();if(!isTextField2(
-field))return;const id=typedFields.get(field)??String(Math.random());typedFields.set(field,id);const isSensitive=isSecret(field)||/one-time-code|cc-(?:number|csc)/.
-test(field.autocomplete);send({typed:{field:id,text:field.value.slice(0,MAX_REPORTED_CHARS),isSecret:isSensitive}})}function reportHover(event){const[target]=event.
-composedPath();if(!(target instanceof Element)||event instanceof PointerEvent&&event.buttons)return;const field=target instanceof HTMLLabelElement?target.control:
-target;const takesText=isTextField2(field)||target instanceof HTMLElement&&target.isContentEditable;const cursor=getComputedStyle(target).cursor.split(/[\s,]/).
-at(-1)??"auto";const takesDrags=each=>matches(each,DRAGGED)||getComputedStyle(each).touchAction==="none";const hover={cursor:cursor==="auto"&&takesText?"text":cursor,
-takesText,isPassword:field instanceof HTMLInputElement&&field.type==="password",takesDrags:DRAG_CURSORS.test(cursor)||ancestorsOf(target).some(takesDrags),hasNewFocus:event.
-type==="focusin"};const now={text:JSON.stringify(hover),at:event.timeStamp};const isNews=now.text!==lastHover.text||now.at-lastHover.at>POINTER_PAUSE_MS;if(isNews)
-send({hover:{...hover,at:now.at}});lastHover=now}function hasPopup(target){if(target instanceof HTMLSelectElement){return!target.multiple&&target.size<=1&&getComputedStyle(
-target).appearance!=="base-select"}return target instanceof HTMLInputElement&&target.type!=="range"&&hasNativePicker(target)&&!target.readOnly}function opensPopup(event,field){
-const isSelect=field instanceof HTMLSelectElement;if(!(event instanceof KeyboardEvent)){return event.type===(isSelect?"mousedown":"click")&&event.button===0}const isEnter=event.
-key==="Enter"&&(isSelect||field.type==="color");return isEnter||event.key===" "||event.key==="F4"||event.altKey&&/^Arrow(?:Up|Down)$/.test(event.key)}function replaceNativePicker(event){
-const[field]=event.composedPath();if(hasPopup(field)&&!field.matches(":disabled")&&opensPopup(event,field)){event.preventDefault();field.focus();setTimeout(()=>reportPicker(
-field))}else if(event.type==="click"&&CSS.supports("selector(:open)")){setTimeout(()=>queryAll("select:open, input:open").filter(hasPopup).slice(0,1).forEach(reportPicker))}}
-function reportPicker(field){const shorten=text=>clipPlainly(collapseWhitespace(text),MAX_LABEL_CHARS);const ownText2=label2=>[...label2.childNodes].filter(node=>!node.
-contains(field)).map(node=>node.textContent).join("");const label=shorten(field.ariaLabel??[...labelsOf(field)].map(ownText2).join(" "));const listed=field instanceof
-HTMLSelectElement?[...field.options]:[];const options=listed.filter(option=>getComputedStyle(option).display!=="none").slice(0,MAX_OPTIONS);picking={field,options};
-const description=field instanceof HTMLInputElement?{label,input:{type:field.type,value:field.value,min:field.min,max:field.max,step:field.step}}:{label,options:options.
-map(option=>({label:shorten(option.label),group:shorten(option.closest("optgroup")?.label??""),isSelected:option.selected,isDisabled:option.matches(":disabled")}))};
-send({picker:{frame:frameId,description}})}function pickForPerson(value){if(!picking?.field.isConnected)return false;const{field,options}=picking;const option=options.
-at(Number(value));if(field instanceof HTMLSelectElement){if(!option||!field.contains(option))return false;if(option.selected)return true;option.selected=true}else{
-field.value=value}field.dispatchEvent(new Event("input",{bubbles:true,composed:true}));field.dispatchEvent(new Event("change",{bubbles:true}));return true}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"];var HOVERED=":hover:not(:root)";var PRESSED=":act\
+for(const type of["pointermove","focusin"])addEventListener(type,reportHover,options);addEventListener("input",reportTyping,options);addEventListener("pagehide",
+keepFromHistory,true);hiddenFields.forEach(reveal);setUploading(true)}function endPerson(){listening?.abort();[listening,picking]=[null,null];setUploading(false);
+for(const field of typedFields.keys()){if(!field.value)continue;field.style.setProperty(HIDING_STYLE,"disc","important");hiddenFields.add(field);field.addEventListener(
+"input",revealIfReplaced)}}function keepFromHistory(){for(const field of typedFields.keys())field.autocomplete="off"}function reveal(field){field.style.removeProperty(
+HIDING_STYLE);field.removeEventListener("input",revealIfReplaced);hiddenFields.delete(field)}function revealIfReplaced(event){const field=event.currentTarget;if(!(event instanceof
+InputEvent)||field.value!==(event.data??""))return;typedFields.delete(field);reveal(field);if(isSecret(field))field.style.setProperty(HIDING_STYLE,"disc","impor\
+tant")}function send(report){reportToDaemon(`person ${JSON.stringify(report)}`)}function isTextField2(target){return(target instanceof HTMLInputElement||target instanceof
+HTMLTextAreaElement)&&TEXT_TYPES2.test(target.type)}function reportTyping(event){const[field]=event.composedPath();if(!isTextField2(field))return;const id=typedFields.
+get(field)??String(Math.random());typedFields.set(field,id);const isSensitive=isSecret(field)||/one-time-code|cc-(?:number|csc)/.test(field.autocomplete);send({
+typed:{field:id,text:field.value.slice(0,MAX_REPORTED_CHARS),isSecret:isSensitive}})}function reportHover(event){const[target]=event.composedPath();if(!(target instanceof
+Element)||event instanceof PointerEvent&&event.buttons)return;const field=target instanceof HTMLLabelElement?target.control:target;const takesText=isTextField2(
+field)||target instanceof HTMLElement&&target.isContentEditable;const cursor=getComputedStyle(target).cursor.split(/[\s,]/).at(-1)??"auto";const takesDrags=each=>matches(
+each,DRAGGED)||getComputedStyle(each).touchAction==="none";const hover={cursor:cursor==="auto"&&takesText?"text":cursor,takesText,isPassword:field instanceof HTMLInputElement&&
+field.type==="password",takesDrags:DRAG_CURSORS.test(cursor)||ancestorsOf(target).some(takesDrags),hasNewFocus:event.type==="focusin"};const now={text:JSON.stringify(
+hover),at:event.timeStamp};const isNews=now.text!==lastHover.text||now.at-lastHover.at>POINTER_PAUSE_MS;if(isNews)send({hover:{...hover,at:now.at}});lastHover=now}
+function hasPopup(target){if(target instanceof HTMLSelectElement){return!target.multiple&&target.size<=1&&getComputedStyle(target).appearance!=="base-select"}return target instanceof
+HTMLInputElement&&target.type!=="range"&&hasNativePicker(target)&&!target.readOnly}function opensPopup(event,field){const isSelect=field instanceof HTMLSelectElement;
+if(!(event instanceof KeyboardEvent)){return event.type===(isSelect?"mousedown":"click")&&event.button===0}const isEnter=event.key==="Enter"&&(isSelect||field.type===
+"color");return isEnter||event.key===" "||event.key==="F4"||event.altKey&&/^Arrow(?:Up|Down)$/.test(event.key)}function replaceNativePicker(event){const[field]=event.
+composedPath();if(hasPopup(field)&&!field.matches(":disabled")&&opensPopup(event,field)){event.preventDefault();field.focus();setTimeout(()=>reportPicker(field))}else if(event.
+type==="click"&&CSS.supports("selector(:open)")){setTimeout(()=>queryAll("select:open, input:open").filter(hasPopup).slice(0,1).forEach(reportPicker))}}function reportPicker(field){
+const shorten=text=>clipPlainly(collapseWhitespace(text),MAX_LABEL_CHARS);const ownText2=label2=>[...label2.childNodes].filter(node=>!node.contains(field)).map(
+node=>node.textContent).join("");const label=shorten(field.ariaLabel??[...labelsOf(field)].map(ownText2).join(" "));const listed=field instanceof HTMLSelectElement?
+[...field.options]:[];const options=listed.filter(option=>getComputedStyle(option).display!=="none").slice(0,MAX_OPTIONS);picking={field,options};const description=field instanceof
+HTMLInputElement?{label,input:{type:field.type,value:field.value,min:field.min,max:field.max,step:field.step}}:{label,options:options.map(option=>({label:shorten(
+option.label),group:shorten(option.closest("optgroup")?.label??""),isSelected:option.selected,isDisabled:option.matches(":disabled")}))};send({picker:{frame:frameId,
+description}})}function pickForPerson(value){if(!picking?.field.isConnected)return false;const{field,options}=picking;const option=options.at(Number(value));if(field instanceof
+HTMLSelectElement){if(!option||!field.contains(option))return false;if(option.selected)return true;option.selected=true}else{field.value=value}field.dispatchEvent(
+new Event("input",{bubbles:true,composed:true}));field.dispatchEvent(new Event("change",{bubbles:true}));return true}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"];var HOVERED=":hover:not(:root)";var PRESSED=":act\
 ive:not(:root)";var GUARD_LIFETIME_MS=3e3;var guard=null;var holding=null;function prepareClick(id,align,willPress,offset){stopHolding();const target=elementOf(
 id);if(!target)return STALE_REF;if(willPress&&isDisabled(target))return obstacle("disabled","is disabled");if(target instanceof HTMLOptionElement&&target.closest(
 "select"))return{isOption:true};const areas=clickAreasOf(target);if(areas.length===0)return obstacle("not_visible","is hidden");const modal=topModal();if(modal&&

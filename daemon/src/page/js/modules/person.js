@@ -43,6 +43,7 @@ export function beginPerson(frame) {
   for (const type of ['mousedown', 'click', 'keydown']) addEventListener(type, replaceNativePicker, options);
   for (const type of ['pointermove', 'focusin']) addEventListener(type, reportHover, options);
   addEventListener('input', reportTyping, options);
+  addEventListener('pagehide', keepFromHistory, true);
   hiddenFields.forEach(reveal);
   setUploading(true);
 }
@@ -58,6 +59,11 @@ export function endPerson() {
     hiddenFields.add(field);
     field.addEventListener('input', revealIfReplaced);
   }
+}
+
+/** Going back would otherwise put the person's text into the fields of a new document, where it is not hidden. */
+function keepFromHistory() {
+  for (const field of typedFields.keys()) field.autocomplete = 'off';
 }
 
 /** @param {TextField} field */
