@@ -21,8 +21,10 @@ SEARX_TESTS := metasearch::
 PYTHON_TESTS := hermes:: django::
 # These install about 1 GB of editors, grids and servers.
 APPLICATION_TESTS := applications::
+# These run a Selenium Grid, which needs Java.
+GRID_TESTS := selenium::
 
-.PHONY: try package script test integrations applications compare metasearch soak bench model scores lint
+.PHONY: try package script test integrations applications grid compare metasearch soak bench model scores lint
 
 try:
 	@.ci/provide compiler browser
@@ -39,7 +41,7 @@ script: $(WEB)/node_modules
 
 test: $(WEB)/dist
 	@.ci/provide compiler browser manual ffmpeg xvfb systemd dpkg
-	cargo test --workspace --locked -- $(addprefix --skip ,$(PEER_TESTS) $(SEARX_TESTS) $(PYTHON_TESTS) $(APPLICATION_TESTS))
+	cargo test --workspace --locked -- $(addprefix --skip ,$(PEER_TESTS) $(SEARX_TESTS) $(PYTHON_TESTS) $(APPLICATION_TESTS) $(GRID_TESTS))
 
 integrations: $(VENV)
 	@.ci/provide compiler browser
@@ -48,6 +50,10 @@ integrations: $(VENV)
 applications: $(APPS)/dist $(APPS)/.venv
 	@.ci/provide compiler browser
 	cargo test --workspace --locked -- $(APPLICATION_TESTS)
+
+grid: $(if $(SELENIUM_JAR),,tests/grid/node_modules)
+	@.ci/provide compiler browser java driver
+	cargo test --workspace --locked -- $(GRID_TESTS)
 
 compare: $(WEB)/dist
 	@.ci/provide compiler browser manual

@@ -64,21 +64,31 @@ pub fn create_recording(home: &Path, session: &str) -> io::Result<PathBuf> {
 
 /// Moves a finished download into the home, under a name that is safe and not taken. Returns its path and size.
 pub fn keep_download(home: &Path, from: &Path, suggested: &str) -> io::Result<(PathBuf, u64)> {
-    let (folder, (stem, extension)) = (home.join("downloads"), safe_name(suggested));
-    create_private_folder(&folder)?;
-    let (bytes, mut number) = (from.metadata()?.len(), 1);
-    let path = loop {
-        let path =
-            folder.join(if number == 1 { format!("{stem}{extension}") } else { format!("{stem}-{number}{extension}") });
-        match File::options().write(true).create_new(true).mode(0o600).open(&path) {
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
-            outcome => break outcome.map(|_| path)?,
-        }
-    };
+    let (bytes, (path, _)) = (from.metadata()?.len(), create_download(home, suggested)?);
     fs::set_permissions(from, Permissions::from_mode(0o600))?;
     // Fall back to copying, because a snap's profile may be on another file system.
     let moved = fs::rename(from, &path).or_else(|_| fs::copy(from, &path).and_then(|_| fs::remove_file(from)));
     moved.inspect_err(|_| drop(fs::remove_file(&path))).map(|()| (path, bytes))
+}
+
+/// As `keep_download`, for content that is in no file with a name.
+pub fn save_download(home: &Path, mut content: impl io::Read, suggested: &str) -> io::Result<(PathBuf, u64)> {
+    let (path, mut file) = create_download(home, suggested)?;
+    io::copy(&mut content, &mut file).inspect_err(|_| drop(fs::remove_file(&path))).map(|bytes| (path, bytes))
+}
+
+fn create_download(home: &Path, suggested: &str) -> io::Result<(PathBuf, File)> {
+    let (folder, (stem, extension)) = (home.join("downloads"), safe_name(suggested));
+    create_private_folder(&folder)?;
+    let mut number = 1;
+    loop {
+        let path =
+            folder.join(if number == 1 { format!("{stem}{extension}") } else { format!("{stem}-{number}{extension}") });
+        match File::options().write(true).create_new(true).mode(0o600).open(&path) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
+            outcome => return outcome.map(|file| (path, file)),
+        }
+    }
 }
 
 /// Returns a sanitised stem, and the extension with its dot. Neither needs shell quoting, and the stem cannot start

@@ -100,6 +100,9 @@ pub struct StatusReport {
     pub memory_bytes: u64,
     /// The backend that the request's session would start with, and why.
     pub browser_backend: String,
+    /// The Selenium Grid, if one is configured.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub grid: Option<GridReport>,
     pub browsers: Vec<BrowserInfo>,
     /// Where `browser_vision` sends screenshots, if anywhere.
     pub vision_model: Option<String>,
@@ -135,6 +138,19 @@ pub struct BrowserInfo {
     pub sessions: usize,
     /// The memory of all the browser's processes together.
     pub memory_bytes: u64,
+}
+
+/// Only the nodes that take sessions are counted.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct GridReport {
+    pub address: String,
+    pub nodes: usize,
+    pub slots: usize,
+    pub free_slots: usize,
+    /// Why the Grid could not be asked, if it could not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub problem: Option<String>,
 }
 
 /// Something wrong in `config.yaml` or `.env`.
@@ -200,6 +216,7 @@ impl fmt::Display for StatusReport {
         writeln!(f, "socket:   {}", self.socket)?;
         writeln!(f, "sessions: {}", self.session_count)?;
         writeln!(f, "backend:  {}", self.browser_backend)?;
+        self.grid.iter().try_for_each(|grid| writeln!(f, "grid:     {grid}"))?;
         for BrowserInfo { pid, executable, version, sandboxed, sessions, memory_bytes } in &self.browsers {
             let sandbox = if *sandboxed { "on" } else { "off" };
             writeln!(
@@ -217,6 +234,16 @@ impl fmt::Display for StatusReport {
             write!(f, "\nconfig:   ok")?;
         }
         self.config_problems.iter().try_for_each(|problem| write!(f, "\nconfig:   {problem}"))
+    }
+}
+
+impl fmt::Display for GridReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { address, nodes, slots, free_slots, problem } = self;
+        match problem {
+            Some(problem) => write!(f, "{address}: {}", inert(problem)),
+            None => write!(f, "{address}, nodes: {nodes}, free slots: {free_slots} of {slots}"),
+        }
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 use crate::{
     live_view::signing_in,
     recording::colours_in,
+    remote,
     support::{browsers::*, processes::Signal, tls::*, vendors::KEY, *},
 };
 
@@ -210,15 +211,26 @@ fn a_failed_release_is_reported_and_tried_again() {
 }
 
 #[test]
-fn a_dropped_session_is_an_error_and_the_next_navigation_gets_a_new_one() {
-    let (cloud, site) = (Cloud::start("browserbase", ""), Site::start());
+fn a_dropped_session_carries_on_in_a_new_one() {
+    let (cloud, site) = (Cloud::start("browser-use", ""), Site::start());
     let agent = cloud.daemon().agent("one");
-    agent.open(&site.public("/"));
+    remote::sign_in(&agent, &site, &site.public(""), None);
+    // The stand-in would hand out the same browser again, which still has the login.
+    let fresh = OtherBrowser::start("about:blank");
+    cloud.front.lead_to(fresh.port);
     cloud.front.cut();
-    eventually("it is noticed", || agent.call("snapshot", json!({}))["success"] == false);
-    assert_has(assert_fails(&agent.call("snapshot", json!({})), "crashed"), "expired or was dropped");
-    assert_has(&agent.open(&site.public("/"))["notes"], "This is a new session");
+    assert_has(remote::assert_carries_on(&agent, &site, &site.public("")), "expired or lost its connection");
     assert_eq!(cloud.running(), [false, true]);
+}
+
+#[test]
+fn files_profiles_and_secrets_reach_a_cloud_browser() {
+    let (cloud, site) = (Cloud::start("browserbase", ""), Site::start());
+    let daemon = cloud.daemon();
+    remote::files_move_both_ways(&daemon.agent("one"), &site, &site.public(""));
+    cloud.front.remove_downloads();
+    let configure = |more: &str| cloud.home.configure(more, &format!("  hosts: {{{HOST}: 127.0.0.1}}"));
+    remote::logins_need_trust(&daemon, "browserbase", &site, &site.public(""), configure);
 }
 
 #[test]
@@ -256,6 +268,8 @@ fn backends_are_chosen_in_order() {
         ("cloud_provider: ' Browser-Use'", clouds, "browser-use (named"),
         ("cloud_provider: ''", clouds, "local"),
         ("cloud_provider: nous", clouds, "browserbase"),
+        ("grid_url: http://grid.test", clouds, "grid (browser.grid_url"),
+        ("grid_url: http://grid.test", &camofox, "camofox"),
         ("cloud_provider: firecrawl", &camofox, "camofox"),
         ("cdp_url: ws://fleet.test", &camofox, "cdp (browser.cdp_url"),
         ("cdp_url: ws://fleet.test", "BROWSER_CDP_URL=other.test:1", "cdp (BROWSER_CDP_URL"),

@@ -2,7 +2,10 @@
 
 use std::net::TcpListener;
 
-use crate::support::{browsers::*, tls::*, *};
+use crate::{
+    remote,
+    support::{browsers::*, tls::*, *},
+};
 
 #[test]
 fn a_session_uses_the_users_logins_and_leaves_their_tabs_and_browser_alone() {
@@ -88,6 +91,30 @@ fn a_fleet_gets_its_token_and_headers_and_keeps_sessions_apart() {
 
     daemon.signal(processes::Signal::KILL);
     eventually("its contexts go with it", || browser.tabs() == ["about:blank"]);
+}
+
+#[test]
+fn a_fleet_has_files_profiles_secrets_and_recovery() {
+    let (home, site, browser) = (Home::new(""), Site::start(), OtherBrowser::start("about:blank"));
+    let (front, origin) = (Front::start(browser.port), site.public(""));
+    let configure = |more: &str| {
+        home.configure(
+            &format!("cdp_url: wss://{HOST}:{}\n{more}", front.port),
+            &format!("  hosts: {{{HOST}: 127.0.0.1}}"),
+        )
+    };
+    configure("");
+    home.write("trusted.pem", &front.certificate);
+    let mut command = home.command("hermesd");
+    command.env("SSL_CERT_FILE", home.path("trusted.pem"));
+    let daemon = home.start_with(command);
+    let agent = daemon.agent("one");
+    remote::files_move_both_ways(&agent, &site, &origin);
+    front.remove_downloads();
+    remote::sign_in(&agent, &site, &origin, None);
+    front.cut();
+    remote::assert_carries_on(&agent, &site, &origin);
+    remote::logins_need_trust(&daemon, "cdp", &site, &origin, configure);
 }
 
 #[test]

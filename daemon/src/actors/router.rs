@@ -82,11 +82,15 @@ pub struct State {
 }
 
 impl Route {
+    pub fn local() -> Self {
+        Self { for_session: Arc::new(Local), for_url: Arc::new(Local) }
+    }
+
     /// The route to take if this one gives no browser, and a note for the agent about that.
     pub fn fallback(&self, failure: &Failure) -> Option<(Self, String)> {
         let title = self.for_url.fallback_title()?;
         Some((
-            Self { for_session: Arc::new(Local), for_url: Arc::new(Local) },
+            Self::local(),
             format!("This session falls back to local Chromium, since {title} gave no browser. {failure}"),
         ))
     }

@@ -78,7 +78,12 @@ impl SessionTable {
         supervisor: ActorCell,
     ) -> Result<&Entry, Failure> {
         if !self.open.contains_key(name) {
-            let limit = deps.config.settings().limits.sessions;
+            let settings = deps.config.settings();
+            let (limits, grid) = (settings.limits, &settings.backends.grid);
+            let (limit, key) = match grid.overflow && grid.url.is_some() {
+                true => (limits.sessions + limits.overflow_sessions, "limits.sessions and limits.overflow_sessions"),
+                false => (limits.sessions, "limits.sessions"),
+            };
             // A session whose navigation was refused, or got no browser, has nothing to lose.
             if self.open.len() >= limit {
                 let empty: Vec<String> =
@@ -87,7 +92,7 @@ impl SessionTable {
             }
             if self.open.len() >= limit {
                 let error = format!(
-                    "{limit} sessions are open, which is the limit (limits.sessions). Close one, or wait for one to go idle."
+                    "{limit} sessions are open, which is the limit ({key}). Close one, or wait for one to go idle."
                 );
                 return Err(Failure::new(Code::LimitExceeded, error));
             }

@@ -4,7 +4,11 @@ use std::{sync::Arc, time::Duration};
 
 use tokio::time::timeout;
 
-use super::{camofox, cloud::Lease};
+use super::{
+    camofox,
+    cloud::Lease,
+    grid::{draining::DrainWatch, liveness::Liveness},
+};
 use crate::{
     cdp::Connection,
     page::{Context, events::BrowserContexts, persist::PersistedContext},
@@ -22,8 +26,10 @@ pub struct BrowserAttachment {
     pub driver: Driver,
     /// The stealth features that a cloud provider has turned on.
     pub stealth: Option<Vec<String>>,
-    pub(super) _connection: Option<OwnConnection>,
+    pub(super) connection: Option<OwnConnection>,
     pub(super) lease: Option<Lease>,
+    pub(super) drain_watch: Option<DrainWatch>,
+    pub(super) liveness: Option<Liveness>,
 }
 
 pub enum Driver {
@@ -39,7 +45,7 @@ pub(super) struct OwnConnection {
 
 impl BrowserAttachment {
     pub(super) fn new(backend: &'static str, driver: Driver) -> Self {
-        Self { backend, driver, stealth: None, _connection: None, lease: None }
+        Self { backend, driver, stealth: None, connection: None, lease: None, drain_watch: None, liveness: None }
     }
 
     pub(super) fn from_context(backend: &'static str, context: Arc<Context>) -> Self {
@@ -70,21 +76,46 @@ impl BrowserAttachment {
         self.context().is_some_and(|context| context.is_lost())
     }
 
+    /// Finds out before a call whether its Grid node has just died. A distant Grid is not asked, since that would add a
+    /// round trip to every call.
+    pub async fn check_node(&self) {
+        if let Some(liveness) = &self.liveness
+            && self.connection.as_ref().is_some_and(|own| !own.cdp.is_distant())
+        {
+            liveness.check().await;
+        }
+    }
+
+    /// Whether its Grid node is being drained, and another has room.
+    pub fn should_move(&self) -> bool {
+        self.drain_watch.as_ref().is_some_and(DrainWatch::take_notice)
+    }
+
+    /// For a browser that is lost. Its session may count against a limit until it is released, but its machine may be
+    /// dead, so this does not wait long. The release goes on by itself.
+    pub async fn give_up(&self) {
+        if let Some(lease) = &self.lease {
+            let _ = timeout(DISPOSE_TIMEOUT, lease.release()).await;
+        }
+    }
+
     /// Returns a note about whatever could not be cleaned up.
     pub async fn close(&self) -> Option<String> {
-        match (&self.driver, &self.lease) {
-            // Releasing a cloud session ends its whole browser, so there are no tabs to close.
-            (_, Some(lease)) => lease.release().await.err(),
-            (Driver::Cdp(persisted), None) => {
-                let saved = match persisted.is_saved() {
-                    true => timeout(DISPOSE_TIMEOUT, persisted.save_at_close()).await.unwrap_or(Ok(())),
-                    false => Ok(()),
-                };
-                let _ = timeout(DISPOSE_TIMEOUT, persisted.context().dispose()).await;
-                saved.err().map(|failure| format!("The latest logins were not saved. {failure}"))
-            }
-            (Driver::Camofox(tab), None) => tab.close().await.err().map(|failure| failure.error),
-        }
+        let persisted = match &self.driver {
+            Driver::Cdp(persisted) => persisted,
+            Driver::Camofox(tab) => return tab.close().await.err().map(|failure| failure.error),
+        };
+        let saved = match persisted.is_saved() {
+            true => timeout(DISPOSE_TIMEOUT, persisted.save_at_close()).await.unwrap_or(Ok(())),
+            false => Ok(()),
+        };
+        let released = match &self.lease {
+            // Releasing a session ends its whole browser, so there are no tabs to close.
+            Some(lease) => lease.release().await,
+            None => Ok(timeout(DISPOSE_TIMEOUT, persisted.context().dispose()).await.unwrap_or(())),
+        };
+        let unsaved = saved.err().map(|failure| format!("The latest logins were not saved. {failure}"));
+        unsaved.into_iter().chain(released.err()).reduce(|first, second| format!("{first} {second}"))
     }
 }
 

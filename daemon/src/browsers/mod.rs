@@ -9,6 +9,7 @@ pub mod backends;
 pub mod camofox;
 pub mod cloud;
 mod endpoint;
+pub mod grid;
 pub mod personal;
 
 pub use attachment::{BrowserAttachment, Driver};

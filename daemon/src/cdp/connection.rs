@@ -7,9 +7,9 @@ use std::{
     pin::Pin,
     sync::{
         Arc, OnceLock, Weak,
-        atomic::{AtomicU64, Ordering},
+        atomic::{AtomicBool, AtomicU64, Ordering},
     },
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use chromiumoxide::types::Command;
@@ -19,9 +19,10 @@ use serde_json::value::RawValue;
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::sync::CancellationToken;
 
-use super::{BROWSER, SessionId, protocol::browser::GetVersionParams};
+use super::{BROWSER, Ignored, SessionId, protocol::browser::GetVersionParams};
 use crate::lock::LeafMutex;
 
+const DISTANT_ROUND_TRIP: Duration = Duration::from_millis(20);
 const SILENT_TICKS: u32 = 10;
 const MAX_QUEUED_COMMANDS: usize = 16_384;
 /// Suits commands that the browser process handles itself, which no page can hold up.
@@ -38,6 +39,8 @@ struct Shared {
     closed: CancellationToken,
     received: AtomicU64,
     has_hung: OnceLock<Duration>,
+    /// Some command has been answered within `DISTANT_ROUND_TRIP`.
+    is_near: AtomicBool,
 }
 
 #[derive(Default)]
@@ -48,6 +51,7 @@ struct Tables {
 }
 
 struct Waiter {
+    sent_at: Instant,
     session: SessionId,
     reply: oneshot::Sender<Result<Box<RawValue>, Error>>,
 }
@@ -114,8 +118,8 @@ impl Connection {
     /// The transport writes what the receiver yields, and calls `receive` and `close`.
     pub(super) fn new() -> (Self, mpsc::Receiver<String>) {
         let (outbox, commands) = mpsc::channel(MAX_QUEUED_COMMANDS);
-        let (tables, closed, received, has_hung) = Default::default();
-        (Self(Arc::new(Shared { outbox, tables, closed, received, has_hung })), commands)
+        let (tables, closed, received, has_hung, is_near) = Default::default();
+        (Self(Arc::new(Shared { outbox, tables, closed, received, has_hung, is_near })), commands)
     }
 
     /// Sends at once, whether or not the reply is awaited.
@@ -146,7 +150,11 @@ impl Connection {
             let envelope = Envelope { id: tables.last_id, session: session.as_ref(), method, params };
             match self.0.outbox.try_send(serde_json::to_string(&envelope).expect("commands are plain data")) {
                 _ if self.is_closed() => drop(reply),
-                Ok(()) => drop(tables.waiting.insert(envelope.id, Waiter { session: session.clone(), reply })),
+                Ok(()) => drop(
+                    tables
+                        .waiting
+                        .insert(envelope.id, Waiter { sent_at: Instant::now(), session: session.clone(), reply }),
+                ),
                 Err(mpsc::error::TrySendError::Full(_)) => drop(reply.send(Err(Error::Backlog))),
                 Err(mpsc::error::TrySendError::Closed(_)) => drop(reply),
             }
@@ -185,6 +193,11 @@ impl Connection {
         self.0.closed.cancelled().await;
     }
 
+    /// Asks a question that the browser's main process answers, whatever its pages are doing.
+    pub fn ping(&self) -> Reply<Ignored> {
+        self.send(&BROWSER, GetVersionParams {})
+    }
+
     /// Closes the connection once the browser has sent nothing for `timeout`, although we asked it something. Any
     /// message counts as a sign of life. We count ticks instead of reading the clock, so that a suspended machine is
     /// not mistaken for a hung browser.
@@ -195,11 +208,21 @@ impl Connection {
             let now = self.0.received.load(Ordering::Relaxed);
             silent_ticks = if std::mem::replace(&mut heard, now) == now { silent_ticks + 1 } else { 0 };
             if silent_ticks == 1 {
-                self.post(&BROWSER, GetVersionParams {});
+                drop(self.ping());
             }
         }
         self.0.has_hung.get_or_init(timeout);
         self.close();
+    }
+
+    /// Whether every round trip to the browser has been slow.
+    pub fn is_distant(&self) -> bool {
+        !self.0.is_near.load(Ordering::Relaxed)
+    }
+
+    /// Our own browser is near, however slowly it answers.
+    pub(super) fn mark_near(&self) {
+        self.0.is_near.store(true, Ordering::Relaxed);
     }
 
     /// How long the browser was silent, if that is why it was closed.
@@ -239,6 +262,7 @@ impl Connection {
 
     fn answer(&self, id: u64, answer: Result<Box<RawValue>, Error>) {
         if let Some(waiter) = self.0.tables.with(|tables| tables.waiting.remove(&id)) {
+            self.0.is_near.fetch_or(waiter.sent_at.elapsed() < DISTANT_ROUND_TRIP, Ordering::Relaxed);
             let _ = waiter.reply.send(answer);
         }
     }

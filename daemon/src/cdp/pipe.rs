@@ -16,6 +16,7 @@ const BATCH: usize = 64;
 impl Connection {
     pub fn over_pipe(commands: Sender, messages: Receiver) -> Self {
         let (connection, outbox) = Self::new();
+        connection.mark_near();
         let pumped = connection.clone();
         tokio::spawn(async move {
             // Whatever ends this task, even a panic, must fail the calls in flight.

@@ -14,13 +14,12 @@ const NO_WEBRTC_OVER_UDP: &[&str] = &[
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
 ];
+const OWN_PROCESS: &[&str] = &["--remote-debugging-pipe", "--no-startup-window"];
 const ALWAYS: &[&str] = &[
-    "--remote-debugging-pipe",
     // The headless shell would otherwise put every site of a page in one process.
     "--site-per-process",
     // Cookies live in the network service's memory. If it had its own process, a crash would lose them unnoticed.
     "--enable-features=NetworkServiceInProcess2",
-    "--no-startup-window",
     "--no-first-run",
     "--no-default-browser-check",
     "--password-store=basic",
@@ -88,14 +87,13 @@ const INHERITED_VARIABLES: &[&str] = &[
 const INHERITED_PREFIXES: &[&str] = &["LC_", "XDG_", "FONTCONFIG_"];
 
 pub fn arguments(settings: &LaunchSettings, filter: Option<FilterAddresses>) -> Vec<String> {
-    let mut arguments: Vec<String> = ALWAYS.iter().map(|flag| flag.to_string()).collect();
-    arguments.push(format!("--disable-features={}", DISABLED_FEATURES.join(",")));
+    let mut arguments: Vec<String> = OWN_PROCESS.iter().map(|flag| flag.to_string()).collect();
+    arguments.extend(common_arguments(!matches!(settings.window, Window::On(_))));
     match &settings.window {
         Window::On(variables) if variables.iter().all(|(name, _)| *name != "DISPLAY") => {
             arguments.push("--ozone-platform=wayland".into())
         }
-        Window::On(_) => {}
-        _ => arguments.extend(HEADLESS.iter().map(|flag| flag.to_string())),
+        _ => {}
     }
     arguments.extend(settings.proxies.chromium_flags(filter));
     if settings.filter == ConnectionFilter::PrivateAddresses {
@@ -104,6 +102,12 @@ pub fn arguments(settings: &LaunchSettings, filter: Option<FilterAddresses>) -> 
     arguments.extend(security_flags(settings, METADATA_HOSTS));
     arguments.extend(settings.extra_args.iter().cloned());
     arguments
+}
+
+/// The arguments that make a browser behave as ours does, whoever starts it.
+pub fn common_arguments(is_headless: bool) -> Vec<String> {
+    let flags = ALWAYS.iter().chain(if is_headless { HEADLESS } else { &[] }).map(|flag| flag.to_string());
+    flags.chain([format!("--disable-features={}", DISABLED_FEATURES.join(","))]).collect()
 }
 
 /// The arguments that the user's own browser also needs when `hermesctl browser connect` starts it.

@@ -6,7 +6,7 @@ mod process;
 mod profile;
 mod proxy;
 
-pub use flags::{blocks_metadata_hosts, is_sandboxed, required_arguments};
+pub use flags::{blocks_metadata_hosts, common_arguments, is_sandboxed, required_arguments};
 pub use locate::{locate, locate_visible};
 pub use process::Chromium;
 pub use profile::{remove as remove_profile, sweep_profiles};

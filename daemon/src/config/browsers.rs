@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::reader::Reader;
+use super::{grid::GridSettings, reader::Reader};
 
 pub const CLOUD_PROVIDERS: &[&str] = &["browserbase", "browser-use", "firecrawl"];
 
@@ -14,6 +14,9 @@ pub struct BackendSettings {
     pub cdp_headers: BTreeMap<String, String>,
     /// `local`, or one of [`CLOUD_PROVIDERS`].
     pub cloud_provider: Option<String>,
+    pub grid: GridSettings,
+    /// The remote backends that may be given profiles and secrets.
+    pub trusted: Vec<String>,
     pub auto_local: bool,
     pub debug_port: u16,
     pub camofox: CamofoxSettings,
@@ -67,6 +70,9 @@ impl BackendSettings {
             Some(_) => (file.faults_as_warnings(|| file.text(url_key)), url_variable),
             None => (file.text(url_key), url_key),
         };
+        let remote = [&["grid", "cdp"], CLOUD_PROVIDERS].concat();
+        let remote_backend =
+            |name: &str| Some(name.to_lowercase().replace('_', "-")).filter(|name| remote.contains(&&**name));
         Self {
             cdp_url: url
                 .overridden_by(url_variable)
@@ -76,6 +82,12 @@ impl BackendSettings {
                 .value("browser.cdp_headers", "a map from header names to text", texts)
                 .or_empty("Headers that are sent to `browser.cdp_url`."),
             cloud_provider,
+            grid: GridSettings::read(file),
+            trusted: file
+                .list_of("browser.trusted_backends", &format!("a list of {}", remote.join(", ")), remote_backend)
+                .or_empty(
+                    "The remote backends that may be given [profiles and secrets](backends.md#what-each-can-do).",
+                ),
             auto_local: file
                 .flag("browser.auto_local_for_private_urls")
                 .or(true, "Opens private addresses in a local browser beside a cloud one."),

@@ -9,6 +9,7 @@ use super::reader::Reader;
 #[derive(Clone, Copy)]
 pub struct Limits {
     pub sessions: usize,
+    pub overflow_sessions: usize,
     pub tabs: usize,
     pub queued_calls: usize,
     pub connections: usize,
@@ -33,6 +34,9 @@ impl Limits {
         // The lower bounds keep the daemon usable, and the upper bounds keep an answer within one frame.
         Self {
             sessions: file.count("limits.sessions", 1..=10_000).or(256, "A further session is refused."),
+            overflow_sessions: file
+                .count("limits.overflow_sessions", 1..=10_000)
+                .or(1000, "With `browser.grid_overflow`, how many sessions there may be beyond `limits.sessions`."),
             tabs: file
                 .count("limits.tabs", 1..=1000)
                 .or(20, "A session's further tab is refused, or closed with a note if the page opened it."),

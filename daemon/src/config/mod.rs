@@ -5,6 +5,7 @@
 
 mod browsers;
 mod dotenv;
+mod grid;
 mod limits;
 mod lookup;
 mod models;

@@ -13,6 +13,9 @@ const GOVERNED: &[(&str, &[&str])] = &[
     ("network.hosts", &[""]),
     ("terminal.backend", &["browser_"]),
     ("browser.cdp_url", &["browser_"]),
+    ("browser.grid_url", &["browser_"]),
+    ("browser.grid_capabilities", &["browser_"]),
+    ("browser.grid_overflow", &["browser_"]),
     ("browser.cloud_provider", &["browser_"]),
     ("browser.proxy", &["browser_"]),
     ("browser.restore_sessions", &["browser_"]),
@@ -29,6 +32,7 @@ const GOVERNED: &[(&str, &[&str])] = &[
 const VARIABLES: &[(&str, &str)] = &[
     ("TERMINAL_ENV", "terminal.backend"),
     ("BROWSER_CDP_URL", "browser.cdp_url"),
+    ("SELENIUM_REMOTE_URL", "browser.grid_url"),
     ("SEARXNG_URL", "web.search_backend"),
     ("FIRECRAWL_API_URL", "web.backend"),
     ("AGENT_BROWSER_ARGS", "browser.proxy"),

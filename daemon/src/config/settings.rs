@@ -104,6 +104,8 @@ impl Settings {
         let model_keys = vision.iter().chain(&summarizer).filter_map(|model| model.api_key.as_ref());
         let security = Security::read(home, &file);
         let launch = LaunchSettings::read(home, &file, &security.browsing);
+        let backends = BackendSettings::read(&file);
+        let grid_password = backends.grid.password();
         let policies = "must_respond, auto_dismiss or auto_accept";
         let secrets = super::secrets::read(&file);
         let allowed = file
@@ -142,7 +144,6 @@ impl Settings {
                 .or(false, "Lets sessions open `file:` URLs, and so read any file that the user can."),
             pool: PoolSettings::read(&file),
             limits: Limits::read(&file),
-            backends: BackendSettings::read(&file),
             restore_sessions: file.flag("browser.restore_sessions").or(
                 true,
                 "Keeps each local session's cookies, storage and tabs in a private file, so that it \
@@ -167,8 +168,13 @@ impl Settings {
             x_search: XSearchSettings::read(&file),
             variables: variables.clone(),
             http: Http::new(launch.network.clone(), security.extraction.clone(), usual_proxies(&file)),
-            redactor: Redactor::new(variables.credentials().chain(model_keys.map(ExposeSecret::expose_secret)))
-                .with_typed(secrets.values()),
+            redactor: Redactor::new(
+                variables
+                    .credentials()
+                    .chain(model_keys.map(ExposeSecret::expose_secret))
+                    .chain(grid_password.as_deref()),
+            )
+            .with_typed(secrets.values()),
             uploads: UploadPolicy {
                 home: home.into(),
                 allowed: allowed.collect(),
@@ -177,6 +183,7 @@ impl Settings {
             profile: file
                 .text("browser.profile")
                 .or_none("The [profile](logins.md#profiles) of local sessions that name none."),
+            backends,
             secrets,
             launch,
             security,

@@ -17,6 +17,7 @@ use crate::{
 
 /// Types the secret of this name, if the field's own site is allowed to have it.
 pub async fn type_secret(page: &Page, field: ElementRef, name: &str) -> Result<Typed, Failure> {
+    page.capabilities().check_trusted(&page.settings, "the secret")?;
     let start = ActionStart::of(page);
     let element = Element::resolve(page, field).await?;
     let secret = release(page, &element.script, name)?;
@@ -39,7 +40,7 @@ pub fn check_script_may_run(page: &Page, method: Option<&str>) -> Result<(), Fai
 /// Tells the agent which secrets the page's site may have, since it has no other way to learn their names.
 pub fn announce(page: &Page) {
     let names = web_url(&page.url()).map(|url| page.settings.secrets.names_for(&url)).unwrap_or_default();
-    if !names.is_empty() {
+    if !names.is_empty() && page.capabilities().check_trusted(&page.settings, "").is_ok() {
         page.note(format!("browser_type can fill in these secrets here: {}.", names.join(", ")));
     }
 }

@@ -10,7 +10,7 @@ use hermes_proto::{
 use super::Daemon;
 use crate::{
     actors::router,
-    browsers::backends::local,
+    browsers::{backends::local, grid},
     chromium,
     config::{AUTH_FILE, ENV_FILE, Settings},
     memory,
@@ -29,9 +29,14 @@ impl Daemon {
     pub(super) async fn doctor(&self, session: &str) -> Diagnosis {
         let settings = self.config.settings();
         let report = self.describe_browser(session).await.map_err(|failure| failure.error);
-        let is_local = report.as_ref().is_ok_and(|report| report.backend == local::NAME);
+        let is_local = report.as_ref().is_ok_and(|report| {
+            report.backend == local::NAME || report.backend == grid::NAME && settings.backends.grid.overflow
+        });
         let backend = report.and_then(|report| match report.reachable {
             Some(false) => Err(report.detail.unwrap_or_default()),
+            _ if report.backend == grid::NAME => {
+                Ok(format!("{} ({}) at {}", report.backend, report.why, report.detail.unwrap_or_default()))
+            }
             _ => Ok(format!("{} ({})", report.backend, report.why)),
         });
         let problems = self.config.reports().borrow().problems.iter().map(ToString::to_string).collect();

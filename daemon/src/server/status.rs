@@ -8,6 +8,7 @@ use hermes_proto::admin::{BrowserInfo, MetricsText, SessionInfo, SessionList, St
 use super::Daemon;
 use crate::{
     actors::supervisor::Overview,
+    browsers::backends,
     memory, metrics,
     page::{Context, inspect::heap},
     tools,
@@ -32,6 +33,7 @@ impl Daemon {
                 .backend_of(session)
                 .await
                 .map_or_else(|failure| failure.error, |(_, report)| format!("{} ({})", report.backend, report.why)),
+            grid: backends::grid::report(&scope.settings).await,
             browsers: browsers(&overview),
             vision_model: scope.settings.vision.as_ref().map(ToString::to_string),
             summary_model: scope.settings.summarizer.as_ref().map(ToString::to_string),

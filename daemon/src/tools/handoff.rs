@@ -73,7 +73,7 @@ pub fn navigation(wanted: Navigation, config: &Config) -> Result<SessionWork, Fa
     Ok(for_view(PageTask { destination, ..task }))
 }
 
-/// Profiles work only in the local browser, so a sign-in goes there whatever backend is configured.
+/// As in a window, a sign-in goes to the local browser whatever backend is configured.
 pub fn open_login(OpenLogin { name, url }: OpenLogin, config: &Config) -> Result<SessionWork, Failure> {
     crate::profiles::Profile::named(config.home(), &name)?;
     let task = navigating::navigate(Navigate { url, profile: Some(name) }, config)?;

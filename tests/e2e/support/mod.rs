@@ -1,6 +1,7 @@
 mod agent;
 pub mod browsers;
 mod daemon;
+pub mod grid;
 pub mod mcp;
 pub mod processes;
 mod site;

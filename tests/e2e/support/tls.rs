@@ -1,6 +1,9 @@
 //! A TLS-terminating proxy for a loopback port, which records what clients send.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{
+    Arc, Mutex,
+    atomic::{AtomicU16, Ordering},
+};
 
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
@@ -21,6 +24,7 @@ pub struct Front {
     /// The bytes that the client sent on each connection.
     heard: Arc<Mutex<Vec<Vec<u8>>>>,
     cuts: watch::Sender<()>,
+    behind: Arc<AtomicU16>,
 }
 
 impl Front {
@@ -40,12 +44,14 @@ impl Front {
             certificate: identity.cert.pem(),
             heard: Arc::default(),
             cuts: watch::Sender::default(),
+            behind: Arc::new(behind.into()),
         };
-        let (heard, cuts) = (front.heard.clone(), front.cuts.clone());
+        let (heard, cuts, behind) = (front.heard.clone(), front.cuts.clone(), front.behind.clone());
         let serve = async move {
             let listener = TcpListener::from_std(listener).unwrap();
             while let Ok((client, _)) = listener.accept().await {
                 let (acceptor, heard, mut cut) = (acceptor.clone(), heard.clone(), cuts.subscribe());
+                let behind = behind.load(Ordering::SeqCst);
                 tokio::spawn(async move {
                     tokio::select! {
                         _ = relay(acceptor, client, behind, heard) => {}
@@ -60,9 +66,21 @@ impl Front {
         front
     }
 
+    /// Sends further connections to this port.
+    pub fn lead_to(&self, port: u16) {
+        self.behind.store(port, Ordering::SeqCst);
+    }
+
     /// Drops every connection.
     pub fn cut(&self) {
         self.cuts.send_replace(());
+    }
+
+    /// A browser that is not on a Grid keeps its downloads in `/tmp`. This deletes those that were copied from it.
+    pub fn remove_downloads(&self) {
+        let heard = self.heard();
+        let paths = heard.split('"').filter(|text| text.starts_with("/tmp/hermesd-downloads/"));
+        paths.for_each(|path| std::fs::remove_file(path).unwrap());
     }
 
     /// The requests' heads and the WebSocket messages, as text.

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use hermes_proto::{Code, Failure};
 use tokio::time::Instant;
 
-use super::{SessionState, recovery, state::ATTACH_TIMEOUT};
+use super::{SessionState, local_slot::LocalSlot, recovery, state::ATTACH_TIMEOUT};
 use crate::{
     actors::router::{self, Route},
-    browsers::BrowserAttachment,
+    browsers::{BrowserAttachment, grid},
     config::Settings,
     page::{Page, navigation::policy},
     policy::PageUrl,
@@ -28,16 +28,24 @@ pub async fn for_navigation(
     settings: &Arc<Settings>,
 ) -> Result<Attached, Failure> {
     recovery::resume(session, settings).await?;
-    let route = router::route(&session.name, session.backend.clone(), url.url()).await?;
+    let mut route = router::route(&session.name, session.backend.clone(), url.url()).await?;
+    let may_overflow =
+        session.backend.is_none() && settings.backends.grid.overflow && route.for_url.name() == grid::NAME;
+    // The slot is held from now, so that sessions which open at once do not all find room.
+    let local_slot = may_overflow.then(|| LocalSlot::take_if_fewer_than(settings.limits.sessions)).flatten();
+    if local_slot.is_some() {
+        route = Route::local();
+    }
     let capabilities = route.for_url.capabilities(settings);
     policy::check_url(settings, capabilities, url).await?;
     if profile.is_some() && !capabilities.mirrors_storage {
         let error = format!(
-            "Profiles work only in hermesd's own browser, and this URL goes to {}. Leave profile out.",
+            "This URL goes to the {} backend, whose browser keeps its own logins. Leave profile out.",
             route.for_url.name()
         );
         return Err(Failure::new(Code::Unsupported, error));
     }
+    profile.map_or(Ok(()), |_| capabilities.check_trusted(settings, "the profile"))?;
     let failure = match reuse_or_open(session, &route, profile, settings).await {
         Ok(attached) => return Ok(attached),
         Err(failure) => failure,
@@ -52,7 +60,7 @@ pub async fn for_navigation(
     }
 }
 
-/// The browser of the last navigation, recovered first if it has crashed.
+/// The browser of the last navigation, recovered first if it has crashed or its Grid node is being drained.
 pub async fn current(session: &mut SessionState, settings: &Arc<Settings>) -> Result<Arc<BrowserAttachment>, Failure> {
     recovery::resume(session, settings).await?;
     let browser = session.browsers().current()?.clone();
@@ -81,7 +89,6 @@ async fn reuse_or_open(
             browser.context().inspect(|context| context.continue_numbering(session.browsers().numbering()));
             return Ok(Attached { browser, is_new: false });
         }
-        // A dead cloud session may still count against the account's limit, so it is released before another is made.
         browser.close().await;
         why_new = Some("because its browser exited or expired".into());
     }
@@ -118,6 +125,10 @@ async fn load_profile(
     };
     let configured = || settings.profile.as_ref().map(|name| Profile::named(session.deps.config.home(), name));
     let Some(profile) = named.cloned().map(Ok).or_else(configured).transpose()? else { return Ok(()) };
+    if let Err(refusal) = persisted.context().capabilities().check_trusted(settings, "the profile") {
+        persisted.context().note(format!("browser.profile was not used. {refusal}"));
+        return Ok(());
+    }
     let page = Page::new(persisted.context().clone(), settings.clone(), Instant::now() + ATTACH_TIMEOUT);
     persisted.load_profile(&page, profile).await
 }

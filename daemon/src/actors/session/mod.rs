@@ -6,6 +6,7 @@ mod attach;
 mod browsers;
 mod control;
 mod handle;
+mod local_slot;
 mod person;
 mod recovery;
 mod run;

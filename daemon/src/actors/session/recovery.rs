@@ -11,7 +11,7 @@ use crate::{
     browsers::{Backend, BrowserAttachment, backends::local::Local},
     config::Settings,
     page::{
-        Page,
+        Context, Page,
         persist::{PersistedContext, checkpoint::Checkpoint, recovery},
     },
 };
@@ -32,16 +32,43 @@ pub async fn resume(session: &mut SessionState, settings: &Arc<Settings>) -> Res
     Ok(())
 }
 
-/// If this browser has crashed and can be restarted, returns its replacement.
+/// If this browser has crashed and can be restarted, or its Grid node is being drained, returns its replacement.
 pub async fn replace_if_lost(
     session: &mut SessionState,
     browser: Arc<BrowserAttachment>,
     settings: &Arc<Settings>,
 ) -> Result<Arc<BrowserAttachment>, Failure> {
+    browser.check_node().await;
     let can_recover = browser.context().is_some_and(|context| context.is_lost() && context.capabilities().can_restart);
-    let Some(lost) = browser.persisted().filter(|_| can_recover) else { return Ok(browser) };
+    let Some(lost) = browser.persisted().filter(|_| can_recover) else {
+        return Ok(replace_if_draining(session, browser, settings).await);
+    };
+    browser.give_up().await;
     let cause = format!("The browser {}", lost.context().cause_of_loss());
     replace(session, &browser, lost, &cause, settings).await
+}
+
+/// The node goes on serving its sessions, so one that cannot move just stays. So does one that a person is using, or
+/// whose dialog or download would be lost.
+async fn replace_if_draining(
+    session: &mut SessionState,
+    browser: Arc<BrowserAttachment>,
+    settings: &Arc<Settings>,
+) -> Arc<BrowserAttachment> {
+    let is_in_use = |context: &Context| {
+        context.has_person() || context.has_pending_dialog() || context.running_downloads().is_some()
+    };
+    let Some(old) = browser.persisted().filter(|old| !is_in_use(old.context()) && browser.should_move()) else {
+        return browser;
+    };
+    let _ = old.save().await;
+    match replace(session, &browser, old, "The browser's Grid node is being drained", settings).await {
+        Ok(successor) => {
+            browser.give_up().await;
+            successor
+        }
+        Err(_) => browser,
+    }
 }
 
 /// Moves the session to a new browser, if this one lacks the connection filter that a new rule needs.

@@ -6,9 +6,9 @@ use futures::future::{OptionFuture, join_all};
 use hermes_proto::{Failure, admin::Closed};
 use tokio::{sync::watch, time::timeout};
 
-use super::{Control, Ending, SessionBrowsers, Timeline};
+use super::{Control, Ending, SessionBrowsers, Timeline, local_slot::LocalSlot};
 use crate::{
-    browsers::{Backend, BrowserAttachment, SessionDeps},
+    browsers::{Backend, BrowserAttachment, SessionDeps, backends::local},
     config::Settings,
     page::persist::{
         NumberingFile,
@@ -36,6 +36,7 @@ pub struct SessionState {
     numbering: NumberingFile,
     /// Keeps the profile of a suspended session from being removed.
     pub(super) profile_lock: Option<File>,
+    pub(super) local_slot: Option<LocalSlot>,
     browsers: SessionBrowsers,
     published: watch::Sender<SessionBrowsers>,
 }
@@ -47,6 +48,7 @@ impl SessionState {
         let profile =
             suspended.as_ref().and_then(|checkpoint| Profile::named(home, &checkpoint.profile.as_ref()?.name).ok());
         let profile_lock = profile.and_then(|profile| profile.lock_shared().ok());
+        let local_slot = suspended.is_some().then(LocalSlot::take);
         let browsers = SessionBrowsers::after(predecessor, numbering.saved(), suspended);
         Self {
             name: name.into(),
@@ -59,6 +61,7 @@ impl SessionState {
             checkpoint,
             numbering,
             profile_lock,
+            local_slot,
             published: watch::Sender::new(browsers.clone()),
             browsers,
         }
@@ -82,8 +85,12 @@ impl SessionState {
     /// Adds a browser, in place of any earlier one of its backend. It gets the checkpoint if it is the session's own
     /// browser, and not the local one beside a cloud browser.
     pub(super) fn add_browser(&mut self, browser: Arc<BrowserAttachment>) {
+        if browser.backend == local::NAME {
+            self.local_slot.get_or_insert_with(LocalSlot::take);
+        }
         let is_own = self.backend.as_ref().is_some_and(|backend| backend.name() == browser.backend);
-        if let Some(persisted) = browser.persisted().filter(|it| is_own && it.context().capabilities().can_restart) {
+        if let Some(persisted) = browser.persisted().filter(|it| is_own && it.context().capabilities().outlasts_daemon)
+        {
             persisted.keep_checkpoint(self.checkpoint.writer());
         }
         self.change_browsers(|browsers| browsers.insert(browser));

@@ -12,7 +12,8 @@ use crate::{
 };
 
 /// Camofox is the user's own server, so it has the address rules of a local browser.
-pub const CAPABILITIES: Capabilities = Capabilities { is_remote: false, ..Capabilities::REMOTE };
+pub const CAPABILITIES: Capabilities =
+    Capabilities { is_remote: false, mirrors_storage: false, ..Capabilities::REMOTE };
 
 struct Camofox;
 

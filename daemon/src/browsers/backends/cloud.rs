@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use hermes_proto::Failure;
+use hermes_proto::{Code, Failure};
 
 use super::{devtools, local::Local};
 use crate::{
     browsers::{
         Backend, BrowserAttachment, Choice, Endpoint, SessionDeps,
-        cloud::{Api, PROVIDERS, Provider},
+        cloud::{Api, Created, Lease, PROVIDERS, Provider, Service},
     },
     config::Settings,
     page::context::{Capabilities, Isolation},
@@ -37,6 +37,7 @@ impl Backend for Cloud {
     fn capabilities(&self, _: &Settings) -> Capabilities {
         Capabilities {
             isolation: Isolation::Browser,
+            needs_trust_as: Some(self.0.name()),
             has_local_sidecar: true,
             keeps_window_size: true,
             ..Capabilities::REMOTE
@@ -44,20 +45,9 @@ impl Backend for Cloud {
     }
 
     async fn open(&self, deps: &SessionDeps, settings: &Arc<Settings>, _: &str) -> Result<BrowserAttachment, Failure> {
-        let (lease, created) = deps.ledger.lease(self.0, settings.clone()).await?;
-        let attaching = async {
-            let endpoint = Endpoint::parse(&created.address, Default::default(), self.0.title())?;
-            devtools::attach(self, &endpoint, deps, settings).await
-        };
-        let attachment = match attaching.await {
-            Ok(attachment) => attachment,
-            Err(mut failure) => {
-                failure.error.extend(lease.release().await.err().map(|why| format!(" {why}")));
-                return Err(failure);
-            }
-        };
-        attachment.context().inspect(|context| created.notes.iter().for_each(|note| context.note(note)));
-        Ok(BrowserAttachment { stealth: Some(created.stealth), lease: Some(lease), ..attachment })
+        let (lease, created) = deps.ledger.lease(Service::Cloud(self.0), settings.clone()).await?;
+        let attachment = attach_leased(self, Service::Cloud(self.0), lease, &created, deps, settings).await?;
+        Ok(BrowserAttachment { stealth: Some(created.stealth), ..attachment })
     }
 
     fn fallback_title(&self) -> Option<&'static str> {
@@ -67,5 +57,35 @@ impl Backend for Cloud {
     /// Only the settings are checked, since starting a browser would cost money.
     async fn probe(&self, settings: &Settings) -> Option<Result<String, Failure>> {
         Api::new(self.0, settings).err().map(Err)
+    }
+}
+
+/// Connects to a browser that has just been created, and releases it if that fails.
+pub(super) async fn attach_leased(
+    backend: &dyn Backend,
+    service: Service,
+    lease: Lease,
+    created: &Created,
+    deps: &SessionDeps,
+    settings: &Settings,
+) -> Result<BrowserAttachment, Failure> {
+    let attaching = async {
+        if created.address.is_empty() {
+            let error =
+                format!("{} gave a browser with no DevTools address. It must be Chrome or Edge.", service.title());
+            return Err(Failure::new(Code::Unsupported, error));
+        }
+        let endpoint = Endpoint::parse(&created.address, Default::default(), service.title())?;
+        devtools::attach(backend, &endpoint, created.download_folder.clone(), deps, settings).await
+    };
+    match attaching.await {
+        Ok(attachment) => {
+            attachment.context().inspect(|context| created.notes.iter().for_each(|note| context.note(note)));
+            Ok(BrowserAttachment { lease: Some(lease), ..attachment })
+        }
+        Err(mut failure) => {
+            failure.error.extend(lease.release().await.err().map(|why| format!(" {why}")));
+            Err(failure)
+        }
     }
 }

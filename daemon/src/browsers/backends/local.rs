@@ -23,6 +23,8 @@ pub fn capabilities(window: &Window) -> Capabilities {
         reads_local_files: true,
         mirrors_storage: true,
         can_restart: true,
+        outlasts_daemon: true,
+        needs_trust_as: None,
         uses_launch_settings: true,
         intercepts_browser_wide: true,
         is_remote: false,

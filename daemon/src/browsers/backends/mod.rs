@@ -3,6 +3,7 @@
 pub mod camofox;
 mod cloud;
 pub mod devtools;
+pub mod grid;
 pub mod local;
 
 use hermes_proto::Failure;
@@ -14,7 +15,7 @@ use crate::config::Settings;
 type Chooser = fn(&Settings) -> Result<Option<Choice>, Failure>;
 
 /// In order of precedence.
-const CHOOSERS: &[Chooser] = &[devtools::choose, camofox::choose, cloud::choose];
+const CHOOSERS: &[Chooser] = &[devtools::choose, camofox::choose, grid::choose, cloud::choose];
 
 /// The backend that the settings ask for.
 pub fn choose(settings: &Settings) -> Result<Choice, Failure> {

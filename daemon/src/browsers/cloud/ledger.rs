@@ -1,4 +1,4 @@
-//! Cloud sessions cost money, so each has a record on disk from its creation to its release.
+//! Cloud sessions cost money and a Grid's take a slot, so each has a record on disk from its creation to its release.
 //!
 //! A record is locked while its session is in use, so an unlocked record was left by a crash or a failed release.
 
@@ -14,11 +14,15 @@ use futures::future::join_all;
 use hermes_proto::{Code, Failure};
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
-use tokio::{sync::oneshot, task::JoinHandle};
+use tokio::{
+    sync::{Semaphore, oneshot},
+    task::JoinHandle,
+};
 use tokio_util::task::TaskTracker;
 
-use super::{Api, Created, PROVIDERS, Provider};
+use super::{Created, Service};
 use crate::{
+    browsers::grid::Grid,
     config::{Config, Settings},
     files,
     net::{Reply, Retry},
@@ -28,11 +32,19 @@ const FORMAT_VERSION: u32 = 1;
 const RELEASE_DEADLINE: Duration = Duration::from_secs(10);
 /// Older records are deleted without a release, because no provider lets a session live this long.
 const RECORD_LIFETIME: Duration = Duration::from_secs(24 * 3600);
+/// A request may wait in a Grid's queue for minutes, and be granted after we have been killed. So it has a record from
+/// the start, whose id is this and the rest of the name that the session will have.
+const REQUEST_PREFIX: &str = "hermesd-request-";
+/// For how long, and how often, we look for the session of a request whose answer we have missed.
+const REQUEST_LIFETIME: Duration = Duration::from_secs(900);
+const REQUEST_POLL: Duration = Duration::from_secs(2);
+const MAX_CREATIONS: usize = 2000;
 
 pub struct Ledger {
     config: Config,
     /// The tasks that create and release sessions, which keep running if their callers are cancelled.
     tasks: TaskTracker,
+    creations: Arc<Semaphore>,
 }
 
 /// A cloud session in use. Dropping the lease releases the session.
@@ -58,38 +70,53 @@ struct Record {
 
 impl Ledger {
     pub fn new(config: Config) -> Arc<Self> {
-        Arc::new(Self { config, tasks: TaskTracker::new() })
+        Arc::new(Self { config, tasks: TaskTracker::new(), creations: Arc::new(Semaphore::new(MAX_CREATIONS)) })
     }
 
     pub async fn lease(
         self: &Arc<Self>,
-        provider: &'static dyn Provider,
+        service: Service,
         settings: Arc<Settings>,
     ) -> Result<(Lease, Created), Failure> {
         let (ledger, (reply, answer)) = (self.clone(), oneshot::channel());
+        let place = self.creations.clone().try_acquire_owned().map_err(|_| {
+            Failure::new(
+                Code::LimitExceeded,
+                format!("{MAX_CREATIONS} browsers have been asked for already. Try again later."),
+            )
+        })?;
         // If the caller has gone, the lease is dropped here, which starts its release before this task ends.
-        self.tasks.spawn(async move { drop(reply.send(ledger.create(provider, settings).await)) });
+        self.tasks.spawn(async move { drop((reply.send(ledger.create(service, settings).await), place)) });
         let lost = |_| Err(Failure::new(Code::Internal, "Creating a session hit a bug in hermesd. Try again."));
         answer.await.unwrap_or_else(lost)
     }
 
-    async fn create(
-        self: Arc<Self>,
-        provider: &'static dyn Provider,
-        settings: Arc<Settings>,
-    ) -> Result<(Lease, Created), Failure> {
-        let (api, folder) = (Api::new(provider, &settings)?, self.folder());
+    async fn create(self: Arc<Self>, service: Service, settings: Arc<Settings>) -> Result<(Lease, Created), Failure> {
+        let (origin, folder) = (service.origin(&settings)?, self.folder());
         let unwritable = |error: io::Error| {
-            Failure::new(Code::IoError, format!("A cloud session cannot be noted in {}: {error}.", folder.display()))
+            Failure::new(Code::IoError, format!("A remote session cannot be noted in {}: {error}.", folder.display()))
         };
         files::create_private_folder(&folder).map_err(unwritable)?;
-        let (created, origin) = (provider.create(&api).await?, api.base.origin().ascii_serialization());
-        let record =
-            Record { version: FORMAT_VERSION, provider: provider.name().into(), origin, id: created.id.clone() };
-        let (file, write_error) =
-            write(&folder, &record).map_or_else(|error| (None, Some(error)), |file| (Some(file), None));
-        tracing::info!("created a session at {}", provider.title());
-        let lease = Lease { ledger: self, session: Mutex::new(Some(ActiveSession { record, file, settings })) };
+        let record_of = |id: &str| Record {
+            version: FORMAT_VERSION,
+            provider: service.name().into(),
+            origin: origin.clone(),
+            id: id.into(),
+        };
+        let tag = format!("{REQUEST_PREFIX}{}", uuid::Uuid::new_v4().simple());
+        let request = matches!(service, Service::Grid).then(|| write(&folder, &record_of(&tag)));
+        let request = request.transpose().map_err(unwritable)?;
+        let created = service.create(&settings, &tag).await;
+        let written = created.as_ref().ok().map(|created| write(&folder, &record_of(&created.id)));
+        // If the answer broke off or never came, the Grid may still grant the request, so its record stays.
+        let is_unanswered =
+            created.as_ref().is_err_and(|failure| failure.code == Code::Timeout || failure.error.contains("broke off"));
+        request.filter(|_| !is_unanswered).map(|(path, _lock)| fs::remove_file(path));
+        let created = created?;
+        let (file, write_error) = written.transpose().map_or_else(|error| (None, Some(error)), |file| (file, None));
+        tracing::info!("created a session at {}", service.title());
+        let session = ActiveSession { record: record_of(&created.id), file, settings };
+        let lease = Lease { ledger: self, session: Mutex::new(Some(session)) };
         write_error.map_or(Ok((lease, created)), |error| Err(unwritable(error)))
     }
 
@@ -98,14 +125,16 @@ impl Ledger {
         let leftovers = entries.filter_map(|entry| {
             let (path, file) = (entry.path(), File::open(entry.path()).ok()?);
             file.try_lock().ok()?;
-            if file.metadata().ok()?.modified().ok()?.elapsed().is_ok_and(|age| age > RECORD_LIFETIME) {
+            if age(&file) > RECORD_LIFETIME {
                 return fs::remove_file(path).ok().and(None);
             }
             let record =
                 serde_json::from_reader::<_, Record>(&file).ok().filter(|record| record.version == FORMAT_VERSION)?;
-            Some(ActiveSession { record, file: Some((path, file)), settings: self.config.settings() }.release())
+            Some(ActiveSession { record, file: Some((path, file)), settings: self.config.settings() })
         });
-        join_all(leftovers.collect::<Vec<_>>()).await;
+        let (requests, sessions): (Vec<_>, Vec<_>) = leftovers.partition(|it| it.record.id.starts_with(REQUEST_PREFIX));
+        tokio::spawn(release_when_granted(requests));
+        join_all(sessions.into_iter().map(ActiveSession::release)).await;
     }
 
     /// Resolves once nothing is being created or released.
@@ -117,6 +146,27 @@ impl Ledger {
     fn folder(&self) -> PathBuf {
         self.config.home().join("hermesd/cloud")
     }
+}
+
+async fn release_when_granted(mut requests: Vec<ActiveSession>) {
+    while let Some(settings) = requests.first().map(|request| request.settings.clone()) {
+        let status = async { Grid::new(&settings)?.status().await }.await.ok();
+        for mut request in std::mem::take(&mut requests) {
+            match (status.as_ref().and_then(|status| status.session_named(&request.record.id)), &request.file) {
+                (Some(id), _) => {
+                    request.record.id = id.into();
+                    tokio::spawn(request.release());
+                }
+                (None, Some((path, file))) if age(file) > REQUEST_LIFETIME => drop(fs::remove_file(path)),
+                (None, _) => requests.push(request),
+            }
+        }
+        tokio::time::sleep(REQUEST_POLL).await;
+    }
+}
+
+fn age(file: &File) -> Duration {
+    file.metadata().and_then(|file| file.modified()).ok().and_then(|at| at.elapsed().ok()).unwrap_or_default()
 }
 
 /// Whether a failed release means that the session had already ended. No provider documents that reply, so a 400 or 409
@@ -162,30 +212,25 @@ impl Drop for Lease {
 
 impl ActiveSession {
     async fn release(self) -> Result<(), String> {
-        let Some(provider) = PROVIDERS.iter().copied().find(|provider| provider.name() == self.record.provider) else {
-            return Ok(());
-        };
+        let Some(service) = Service::named(&self.record.provider) else { return Ok(()) };
         let check_reply = |reply: &Reply| match reply.default_code().filter(|_| !has_ended(reply)) {
-            Some(code) => Err(reply.to_failure(code, provider.title(), provider.key_name())),
+            Some(code) => Err(reply.to_failure(code, service.title(), service.credential())),
             None => Ok(()),
         };
         let outcome = async {
-            let api = Api::new(provider, &self.settings)?;
             // The base URL has changed since the session was created. The new server would answer "no such session",
             // which would look like a successful release.
-            if api.base.origin().ascii_serialization() != self.record.origin {
+            if service.origin(&self.settings)? != self.record.origin {
                 return Err(Failure::new(Code::Misconfigured, format!("It was made at {}.", self.record.origin)));
             }
-            let request = provider.release(&api, &self.record.id)?;
-            Retry::within(RELEASE_DEADLINE).send(request, provider.title(), check_reply).await
+            let request = service.release(&self.settings, &self.record.id)?;
+            Retry::within(RELEASE_DEADLINE).send(request, service.title(), check_reply).await
         };
         if let Err(failure) = outcome.await {
-            tracing::warn!("a cloud session was not released: {}", self.settings.redactor.text(&failure.error));
-            return Err(format!(
-                "The cloud session may still be billed; hermesd will try again to release it. {failure}"
-            ));
+            tracing::warn!("a remote session was not released: {}", self.settings.redactor.text(&failure.error));
+            return Err(format!("{}; hermesd will try again to release it. {failure}", service.risk()));
         }
-        tracing::info!("released a session at {}", provider.title());
+        tracing::info!("released a session at {}", service.title());
         self.file.map(|(path, _lock)| fs::remove_file(path));
         Ok(())
     }

@@ -5,8 +5,9 @@ mod browser_use;
 mod browserbase;
 mod firecrawl;
 mod ledger;
+mod service;
 
-use std::time::Duration;
+use std::{path::PathBuf, time::Duration};
 
 use async_trait::async_trait;
 use hermes_proto::{Code, Failure};
@@ -14,6 +15,7 @@ use reqwest::{Method, RequestBuilder};
 use url::Url;
 
 pub use ledger::{Lease, Ledger};
+pub use service::Service;
 
 use crate::{
     config::Settings,
@@ -44,11 +46,14 @@ pub trait Provider: Sync {
     fn release(&self, api: &Api<'_>, id: &str) -> Result<RequestBuilder, Failure>;
 }
 
+#[derive(Default)]
 pub struct Created {
     pub id: String,
     /// The DevTools address, which is a secret. If the provider gave none it is empty, and the session must still be
     /// released.
     pub address: String,
+    /// A folder on the browser's machine that is deleted with the session, if one is known.
+    pub download_folder: Option<PathBuf>,
     pub stealth: Vec<String>,
     pub notes: Vec<String>,
 }
@@ -100,7 +105,7 @@ impl<'a> Api<'a> {
             id: body["id"].as_str().filter(|id| !id.is_empty()).ok_or_else(|| reply.unexpected_format(title))?.into(),
             address: address_keys.iter().find_map(|key| body[key].as_str()).unwrap_or_default().into(),
             stealth: stealth.into_iter().map(String::from).collect(),
-            notes: Vec::new(),
+            ..Created::default()
         })
     }
 }

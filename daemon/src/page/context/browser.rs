@@ -3,6 +3,7 @@
 use std::{
     collections::VecDeque,
     path::PathBuf,
+    sync::atomic::AtomicBool,
     time::{Duration, Instant},
 };
 
@@ -25,13 +26,15 @@ pub struct BrowserHandle {
     pub capabilities: Capabilities,
     pub launch: LaunchInfo,
     pub request_filter: RequestFilter,
+    /// It has refused to write downloads into our folder.
+    pub refuses_downloads: AtomicBool,
     /// The latest requests for which a login was demanded.
     challenged_requests: LeafMutex<VecDeque<String>>,
     /// The last two contexts in which a call began, and when.
     latest_calls: LeafMutex<VecDeque<(BrowserContextId, Instant)>>,
 }
 
-/// How we started the browser. It is empty for a browser that someone else started.
+/// How we started the browser. For a browser that someone else started, it has at most a folder for downloads.
 #[derive(Default)]
 pub struct LaunchInfo {
     pub pid: Option<u32>,
@@ -53,8 +56,8 @@ impl BrowserHandle {
             launch.resolver_blocks_metadata,
             has_proxy_login,
         );
-        let (challenged_requests, latest_calls) = Default::default();
-        Self { cdp, config, capabilities, launch, request_filter, challenged_requests, latest_calls }
+        let (refuses_downloads, challenged_requests, latest_calls) = Default::default();
+        Self { cdp, config, capabilities, launch, request_filter, refuses_downloads, challenged_requests, latest_calls }
     }
 
     pub fn record_call(&self, context: &BrowserContextId) {

@@ -3,7 +3,7 @@
 use std::{
     any::Any,
     path::Path,
-    sync::{Arc, OnceLock},
+    sync::{Arc, OnceLock, atomic::Ordering},
 };
 
 use futures::future::BoxFuture;
@@ -133,7 +133,8 @@ impl Context {
 
     /// Where the browser writes this context's downloads, if we save them.
     pub(in crate::page) fn download_folder(&self) -> Option<&Path> {
-        let is_saved = self.capabilities().downloads == DownloadHandling::Saved;
+        let is_saved = self.capabilities().downloads != DownloadHandling::LeftToUser
+            && !self.browser.refuses_downloads.load(Ordering::Relaxed);
         self.browser.launch.download_folder.as_deref().filter(|_| is_saved && self.network_mode == NetworkMode::Direct)
     }
 
@@ -207,9 +208,11 @@ impl Context {
         self.update(|state| state.continue_numbering(numbering));
     }
 
-    /// Why a browser that we launched was lost. It completes a sentence that starts with "The browser".
+    /// Why its browser was lost. It completes a sentence that starts with "The browser".
     pub fn cause_of_loss(&self) -> String {
         match self.cdp().hung_for() {
+            Some(silence) if self.browser.launch.pid.is_none() => format!("was silent for {} s", silence.as_secs_f64()),
+            None if self.browser.launch.pid.is_none() => "ended, expired or lost its connection".into(),
             Some(silence) => format!("hung for {} s (browser.hang_timeout) and was killed", silence.as_secs_f64()),
             None => "crashed or was killed".into(),
         }

@@ -1,6 +1,6 @@
 //! What a browser can do. Each backend states its capabilities, and `page` checks those, never the backend's name.
 
-use hermes_proto::Failure;
+use hermes_proto::{Code, Failure};
 use url::Url;
 
 use crate::{config::Settings, policy::AddressPolicy};
@@ -9,12 +9,16 @@ use crate::{config::Settings, policy::AddressPolicy};
 pub struct Capabilities {
     pub isolation: Isolation,
     pub downloads: DownloadHandling,
-    /// It can read this machine's files, which an upload needs.
+    /// It can read this machine's files, so an upload need not send their bytes.
     pub reads_local_files: bool,
     /// Its cookies and storage are copied to the daemon, which profiles and crash recovery need.
     pub mirrors_storage: bool,
     /// After it has crashed, its backend can open another, and we recover its sessions there.
     pub can_restart: bool,
+    /// Its sessions are saved to disk, and come back after the daemon has restarted.
+    pub outlasts_daemon: bool,
+    /// It gets profiles and secrets only if `browser.trusted_backends` lists this name.
+    pub needs_trust_as: Option<&'static str>,
     /// We start it with the proxies and the connection filter of the settings.
     pub uses_launch_settings: bool,
     /// All of its tabs are ours, so requests are intercepted browser-wide. Otherwise that is done tab by tab.
@@ -48,9 +52,10 @@ pub enum Isolation {
 pub enum DownloadHandling {
     /// The browser writes the file on this machine, and we move it into the Hermes home folder.
     Saved,
+    /// The browser writes the file on its own machine, and we copy it from there.
+    Copied,
     /// The user's own browser saves it wherever it usually does.
     LeftToUser,
-    Refused,
 }
 
 impl Capabilities {
@@ -58,10 +63,12 @@ impl Capabilities {
     /// differences.
     pub const REMOTE: Self = Self {
         isolation: Isolation::ContextUntilDisconnect,
-        downloads: DownloadHandling::Refused,
+        downloads: DownloadHandling::Copied,
         reads_local_files: false,
-        mirrors_storage: false,
-        can_restart: false,
+        mirrors_storage: true,
+        can_restart: true,
+        outlasts_daemon: false,
+        needs_trust_as: Some("cdp"),
         uses_launch_settings: false,
         intercepts_browser_wide: false,
         is_remote: true,
@@ -89,6 +96,17 @@ impl Capabilities {
             true => http.check_url_behind(&settings.launch.proxies, url, policy).await,
             false => http.check_url(url, policy).await,
         }
+    }
+
+    /// `what` begins the error, and names what this browser would be given.
+    pub fn check_trusted(self, settings: &Settings, what: &str) -> Result<(), Failure> {
+        let is_listed = |name: &&str| settings.backends.trusted.iter().any(|listed| listed == name);
+        let Some(name) = self.needs_trust_as.filter(|name| !is_listed(name)) else { return Ok(()) };
+        let error = format!(
+            "Blocked: {what} would go to a remote browser, whose owner could read it. To allow that, the user sets \
+             browser.trusted_backends: [{name}]."
+        );
+        Err(Failure::new(Code::Blocked, error))
     }
 
     pub fn uses_local_sidecar(self, settings: &Settings) -> bool {

@@ -1,6 +1,6 @@
 //! The contexts of one browser: creating them, and passing each browser-wide event to the context that it concerns.
 
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, Weak, atomic::Ordering};
 
 use hermes_proto::{Failure, tools::ClosedBy};
 
@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     cdp::{
-        BROWSER, BrowserContextId, Event, Listener,
+        BROWSER, BrowserContextId, Event, Ignored, Listener,
         events::{Attachment, TargetInfo, lenient},
         protocol::{
             browser::{SetDownloadBehaviorBehavior, SetDownloadBehaviorParams},
@@ -19,7 +19,10 @@ use crate::{
     },
     lock::LeafMutex,
     page::{
-        context::{BrowserHandle, Context, DialogSink, Interrupt, Isolation, NetworkMode, dialogs::DialogHandle, tabs},
+        context::{
+            BrowserHandle, Context, DialogSink, DownloadHandling, Interrupt, Isolation, NetworkMode,
+            dialogs::DialogHandle, tabs,
+        },
         model::TabId,
     },
 };
@@ -60,7 +63,7 @@ impl BrowserContexts {
             open.retain(|context| context.strong_count() > 0);
             open.push(Arc::downgrade(&context));
         });
-        if id.is_some() {
+        let downloads = (self.browser.capabilities.isolation != Isolation::UsersProfile).then(|| {
             let download_path = context.download_folder().map(|folder| folder.display().to_string());
             let behavior = match download_path {
                 Some(_) => SetDownloadBehaviorBehavior::AllowAndName,
@@ -70,9 +73,13 @@ impl BrowserContexts {
             let events_enabled = Some(download_path.is_some() || network_mode == NetworkMode::Relayed);
             let downloads =
                 SetDownloadBehaviorParams { behavior, browser_context_id: id, download_path, events_enabled };
-            self.browser.cdp.post(&BROWSER, downloads);
-        }
+            self.browser.cdp.send::<Ignored>(&BROWSER, downloads)
+        });
         tabs::open(&context).await?;
+        // A cloud provider may filter this command out. Its answer has come by now.
+        if let Some(reply) = downloads.filter(|_| self.browser.capabilities.downloads == DownloadHandling::Copied) {
+            self.browser.refuses_downloads.store(reply.await.is_err(), Ordering::Relaxed);
+        }
         Ok(context)
     }
 
@@ -104,6 +111,7 @@ impl BrowserContexts {
         let (id, opener) = (TabId::from(tab.target_id.clone()), tab.opener_id.clone().map(TabId::from));
         self.find(|context| match context.id() {
             Some(own) => *own == tab.browser_context_id,
+            None if context.subscriptions(|it| it.hidden_tab.as_ref() == Some(&tab.target_id)) => true,
             None => context.update(|state| state.tabs.recognise(&id, opener.as_ref())),
         })
     }

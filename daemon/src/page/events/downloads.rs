@@ -1,10 +1,11 @@
 //! Downloads as they begin and progress. The browser writes each into its profile folder under an id, and we move the
-//! finished file into the Hermes home folder.
+//! finished file into the Hermes home folder. From a remote browser it is copied.
 
-use std::{path::PathBuf, sync::Arc};
+use std::{io::Seek, path::PathBuf, sync::Arc};
 
 use hermes_proto::{Code, Failure, text::quoted, tools::Download};
 
+use super::remote_file;
 use crate::{
     cdp::{BROWSER, FrameId, events::lenient, protocol::browser::CancelDownloadParams},
     files,
@@ -36,9 +37,8 @@ pub fn began(context: &Context, Begun { guid, suggested_filename, frame_id }: Be
         if can_save {
             is_over_limit = !state.downloads.begin(guid.clone(), name);
         } else {
-            state
-                .downloads
-                .refuse(&name, Failure::new(Code::Unsupported, "A remote browser's files cannot be saved here."));
+            let error = "This remote browser does not hand over its downloads. Use another backend.";
+            state.downloads.refuse(&name, Failure::new(Code::Unsupported, error));
         }
         state.unused_popup(&frame_id).cloned()
     });
@@ -54,16 +54,18 @@ pub fn progressed(
     context.read(|state| state.downloads.is_receiving(&guid)).then_some(())?;
     let limit = context.limits().download_bytes;
     let partial = context.download_folder()?.join(uuid::Uuid::try_parse(&guid).ok()?.to_string());
+    let is_remote = context.capabilities().downloads == DownloadHandling::Copied;
     let failure = match state.as_str() {
         _ if total_bytes.max(received_bytes) > limit as f64 => {
             cancel(context, &guid);
-            let _ = std::fs::remove_file(partial);
+            let _ = (!is_remote).then(|| std::fs::remove_file(partial));
             Failure::new(Code::TooLarge, format!("It is over {limit} bytes (limits.download_bytes)."))
         }
-        "canceled" if lacks_room(context, total_bytes.max(received_bytes)) => {
+        "canceled" if !is_remote && lacks_room(context, total_bytes.max(received_bytes)) => {
             Failure::new(Code::IoError, "The disk is full. Ask the user to free some space, then try again.")
         }
         "canceled" => Failure::new(Code::FetchFailed, "The site refused it or broke off."),
+        "completed" if is_remote => return copy_into_home(context.clone(), guid, partial, received_bytes),
         "completed" => return move_into_home(context.clone(), guid, partial),
         _ => return context.update_if(|state| state.downloads.progressed(&guid, received_bytes)),
     };
@@ -84,6 +86,26 @@ fn move_into_home(context: Arc<Context>, guid: String, partial: PathBuf) -> Opti
         let outcome = files::keep_download(context.browser().config.home(), &partial, &name)
             .map(|(path, bytes)| Download { path: path.display().to_string(), bytes })
             .map_err(|error| Failure::new(Code::IoError, format!("{error}.")));
+        context.update(|state| state.downloads.finish(&guid, outcome));
+    });
+    Some(())
+}
+
+fn copy_into_home(context: Arc<Context>, guid: String, remote: PathBuf, bytes: f64) -> Option<()> {
+    let name = context.update(|state| state.downloads.start_moving(&guid))?;
+    tokio::spawn(async move {
+        let unwritable = |error: std::io::Error| Failure::new(Code::IoError, format!("{error}."));
+        let progressed = |copied| _ = context.update(|state| state.downloads.progressed(&guid, bytes + copied as f64));
+        let copying = async {
+            // The file has no name until it is whole, so no part of it is left if the daemon is killed.
+            let home = context.browser().config.home();
+            let mut copy = tempfile::tempfile_in(home).map_err(unwritable)?;
+            remote_file::copy(&context, &remote, bytes as u64, &mut copy, progressed).await?;
+            let kept =
+                tokio::task::block_in_place(|| copy.rewind().and_then(|()| files::save_download(home, copy, &name)));
+            kept.map(|(path, bytes)| Download { path: path.display().to_string(), bytes }).map_err(unwritable)
+        };
+        let outcome = copying.await;
         context.update(|state| state.downloads.finish(&guid, outcome));
     });
     Some(())

@@ -14,6 +14,7 @@ mod input;
 mod listener;
 mod network;
 mod paused_requests;
+mod remote_file;
 mod runtime;
 mod screencast;
 mod storage;

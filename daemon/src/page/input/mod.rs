@@ -17,6 +17,7 @@ pub mod press;
 mod readback;
 pub mod scroll;
 mod slider;
+pub mod staged_files;
 pub mod terminal;
 pub mod typing;
 pub mod upload;

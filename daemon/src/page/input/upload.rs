@@ -11,6 +11,7 @@ use super::{
     element::Element,
     frame_geometry::overlay_around,
     held_button::send_drag,
+    staged_files::{self, LoadedFile},
 };
 use crate::{
     cdp::{
@@ -37,12 +38,7 @@ lenient! {
 }
 
 pub async fn upload(page: &Page, name: ElementRef, files: &[PathBuf]) -> Result<Uploaded, Failure> {
-    if !page.capabilities().reads_local_files {
-        return Err(Failure::new(
-            Code::Unsupported,
-            "A remote browser cannot read this machine's files. Use a local one.",
-        ));
-    }
+    let loaded = (!page.capabilities().reads_local_files).then(|| staged_files::load(files)).transpose()?;
     let (start, target) = (ActionStart::of(page), Element::resolve(page, name).await?);
     let direct = target.script.call::<Option<FileField>>("pickFileField", json!([target.number_in_frame, null])).await;
     let _uploading = Uploading::begin(&target.script);
@@ -56,7 +52,13 @@ pub async fn upload(page: &Page, name: ElementRef, files: &[PathBuf]) -> Result<
     let followup = match field {
         Some((script, field)) => {
             check_fit(name, &field, files)?;
-            set_files(page, &script, files).await?;
+            match &loaded {
+                Some(loaded) => {
+                    staged_files::stage(&script, loaded).await?;
+                    after_input(script.call::<Ignored>("giveStagedFiles", json!([])).await)?;
+                }
+                None => set_files(page, &script, files).await?,
+            }
             if field.takes_folder {
                 after_input(script.call::<Ignored>("awaitFolder", json!([])).await)?;
             }
@@ -64,7 +66,7 @@ pub async fn upload(page: &Page, name: ElementRef, files: &[PathBuf]) -> Result<
             check_taken(page, &script, name, files.len()).await.map(|()| followup)?
         }
         None => {
-            drop_files(page, &target, files).await?;
+            drop_files(page, &target, files, loaded.as_deref()).await?;
             start.followup(page).await?
         }
     };
@@ -138,26 +140,42 @@ async fn open_chooser<'a>(
     Err(not_uploaded(target, why))
 }
 
-async fn drop_files(page: &Page, target: &Element<'_>, files: &[PathBuf]) -> Result<(), Failure> {
+/// The files are `loaded` for a browser that cannot read them itself.
+async fn drop_files(
+    page: &Page,
+    target: &Element<'_>,
+    files: &[PathBuf],
+    loaded: Option<&[LoadedFile]>,
+) -> Result<(), Failure> {
     let refused = || not_uploaded(target, "asked for no file, and took none that was dropped on it");
     let (script, session) = (&target.script, target.tab.session());
     let point =
         keep_trying(page, target, "", |align| point_at(page, target, align, None)).await.map_err(|_| refused())?;
     let data = json!({"items": [], "files": files, "dragOperationsMask": COPY_OPERATION});
+    let drag = async |kind: &str| match loaded {
+        Some(_) => {
+            let event = if kind == "dragCancel" { "dragleave".into() } else { kind.to_lowercase() };
+            script.call::<Ignored>("dragStagedFiles", json!([target.number_in_frame, event])).await.map(drop)
+        }
+        None => send_drag(page, session, kind, point, &data).await,
+    };
+    if let Some(loaded) = loaded {
+        staged_files::stage(script, loaded).await?;
+    }
     script.post("watchDrop", json!([]));
     page.update(|state| state.input.take_drop_read());
     // Many pages show their real drop zone only once a drag has entered, so the second move finds that.
     for kind in ["dragEnter", "dragOver", "dragOver"] {
-        send_drag(page, session, kind, point, &data).await?;
+        drag(kind).await?;
         script.call::<Ignored>("nextFrame", json!([])).await?;
     }
     // The browser would open a file that is dropped where the page does not take it.
     if !script.call::<bool>("acceptsDrop", json!([])).await? {
-        send_drag(page, session, "dragCancel", point, &data).await?;
+        drag("dragCancel").await?;
         return Err(refused());
     }
     let dropped = async {
-        send_drag(page, session, "drop", point, &data).await?;
+        drag("drop").await?;
         script.call::<bool>("receivedDrop", json!([])).await?;
         settle(page).await
     };

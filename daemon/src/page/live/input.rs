@@ -1,6 +1,6 @@
 //! A person's input, as the viewer sends it.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use crate::page::model::Point;
 
@@ -88,7 +88,7 @@ pub struct Key {
     pub repeat: bool,
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Deserialize)]
 pub struct File {
     pub name: String,
     pub r#type: String,

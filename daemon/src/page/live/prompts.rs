@@ -1,5 +1,6 @@
 //! The person's answers to what the viewer draws in the browser's place: dialogs, pickers and file choosers.
 
+use base64::{Engine, prelude::BASE64_STANDARD};
 use hermes_proto::{Code, Failure, tools::ClosedBy};
 use serde_json::json;
 
@@ -9,6 +10,7 @@ use crate::{
     page::{
         call::{FrameScript, Page},
         context::{Interrupt, dialogs::send_answer},
+        input::staged_files::{self, LoadedFile},
         model::{OpenedChooser, Prompt},
     },
     policy::TypedValue,
@@ -31,7 +33,6 @@ pub async fn pick(page: &Page, id: u64, value: Option<String>) -> Result<(), Int
     script.call_as_gesture::<bool>("pickForPerson", json!([value])).await?.then_some(()).ok_or_else(field_has_gone)
 }
 
-/// The files are built by a script in the page, so they need no copy on disk and reach a remote browser too.
 pub async fn choose_files(page: &Page, id: u64, files: Vec<File>) -> Result<(), Interrupt> {
     let prompt = page.update(|state| state.takeover.close_prompt(id));
     let Some(Prompt::Files { chooser: OpenedChooser { frame, node: Some(node) }, .. }) = prompt else {
@@ -40,7 +41,13 @@ pub async fn choose_files(page: &Page, id: u64, files: Vec<File>) -> Result<(), 
     let script = FrameScript::of(page, &frame).await.map_err(|_| field_has_gone())?;
     script.register_nodes(&[node]).await?;
     script.call::<Option<Ignored>>("pickFileField", json!([0, node])).await?.ok_or_else(field_has_gone)?;
-    script.call_slow::<Ignored>("giveFiles", json!([files])).await.map(drop)
+    let decode = |File { name, r#type, base64 }| {
+        Some(LoadedFile { name, media_type: r#type, bytes: BASE64_STANDARD.decode(base64).ok()? })
+    };
+    let damaged = || Failure::new(Code::InvalidValue, "A file arrived damaged. Choose it again.");
+    staged_files::stage(&script, &files.into_iter().map(decode).collect::<Option<Vec<_>>>().ok_or_else(damaged)?)
+        .await?;
+    script.call::<Ignored>("giveStagedFiles", json!([])).await.map(drop)
 }
 
 fn field_has_gone() -> Interrupt {

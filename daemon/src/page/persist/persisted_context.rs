@@ -112,7 +112,8 @@ impl PersistedContext {
     /// Brings in the cookies that other sessions have saved to the profile. Without this, visiting a site where another
     /// session has since logged in would replace that login with a guest's cookie.
     pub async fn pull_profile(self: &Arc<Self>) {
-        let Some(link) = self.link.get() else { return };
+        let is_trusted = || self.context.capabilities().check_trusted(&self.context.settings(), "").is_ok();
+        let Some(link) = self.link.get().filter(|_| is_trusted()) else { return };
         // Saving first marks this session's latest cookies as its own, so that they are not overwritten.
         if let Some(version) = link.newer_version().await
             && self.save().await.is_ok()
@@ -125,7 +126,10 @@ impl PersistedContext {
     /// acknowledges is there.
     pub async fn save_after_call(self: &Arc<Self>, has_succeeded: bool) {
         self.context.update(State::bookmark_pages);
-        let Some(saving) = self.save_soon().filter(|_| self.is_saved()) else { return };
+        // A remote browser's copy is only in memory, but is all that is left if its machine dies. From a distant one it
+        // is taken after the reply, since waiting would add a round trip to every call.
+        let is_nearby_remote = !self.context.capabilities().outlasts_daemon && !self.context.cdp().is_distant();
+        let Some(saving) = self.save_soon().filter(|_| self.is_saved() || is_nearby_remote) else { return };
         if timeout(SAVE_TIMEOUT, saving).await.is_err() {
             self.context.note("Warning: the browser is slow, so its cookies and storage have not been saved yet.");
         } else if self.context.is_lost() && has_succeeded {

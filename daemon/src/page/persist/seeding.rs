@@ -83,7 +83,8 @@ async fn leave_placeholders(page: &Page) -> Result<(), Interrupt> {
 /// Returns how many the browser refused. They go one by one, since one bad cookie fails its whole command.
 pub async fn set_cookies(context: &Context, cookies: &[Cookie]) -> Result<usize, Interrupt> {
     let set = |cookie| {
-        let params = json!({"cookies": [cookie], "browserContextId": context.id()});
+        let mut params = json!({"cookies": [cookie]});
+        context.id().inspect(|id| params["browserContextId"] = json!(id));
         context.cdp().send_raw::<Ignored>(&BROWSER, "Storage.setCookies", &params).into_future()
     };
     let mut refused = 0;

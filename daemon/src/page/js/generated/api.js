@@ -755,14 +755,11 @@ element).textContent.replace(/\s+/g," ").length<=2*MAX_MESSAGE_CHARS}function sh
 filter(text=>!distinct.some(other=>other!==text&&other.includes(text)));return whole.slice(0,MAX_MESSAGES).map(text=>clip(text,10*MAX_MESSAGE_CHARS))}var FOLDER_TIMEOUT_MS=5e3;var upload=null;function pickFileField(id,chooser){const element=chooser===null?elementOf(id):registeredEvenIfDetached(chooser);const field=element instanceof
 HTMLLabelElement?element.control:element;if(!(field instanceof HTMLInputElement)||field.type!=="file"||isDisabled(field))return null;const current={field,taken:null};
 for(const listener of[window,field]){listener.addEventListener("input",()=>current.taken??=field.files?.length?[...field.files]:null,{capture:true,once:true})}upload=
-current;return{takesSeveral:field.multiple,takesFolder:field.webkitdirectory}}function fileField(){return upload?.field}function giveFiles(files){if(!upload)return;
-const{field}=upload;const transfer=new DataTransfer;for(const{name:name2,type,base64}of files){const text=atob(base64);const bytes=new Uint8Array(text.length).map(
-(_,index)=>text.charCodeAt(index));transfer.items.add(new File([bytes],name2,{type}))}if(files.length>0)field.files=transfer.files;for(const type of files.length>
-0?["input","change"]:["cancel"]){field.dispatchEvent(new Event(type,{bubbles:true,composed:type==="input"}))}}async function awaitFolder(){if(upload&&!upload.taken)
-await nextEvent(upload.field,"input",FOLDER_TIMEOUT_MS)}function setUploading(isUploading){tellHooks("uploading",String(isUploading))}function uploadResult(){const held=[
-...upload?.field.files??[]];const taken=upload?.taken??held;const kinds=upload?.field.accept.toLowerCase().split(",").map(kind=>kind.trim()).filter(Boolean)??[];
-const isAccepted=({name:name2,type})=>kinds.some(kind=>kind.startsWith(".")?name2.toLowerCase().endsWith(kind):type.startsWith(kind.split("*")[0]));return{taken:taken.
-length,isEmptied:held.length===0,wanted:taken.every(isAccepted)?"":kinds.join(", ")}}var MAX_OPTIONS=5e3;var MAX_LABEL_CHARS=200;var MAX_REPORTED_CHARS=201;var POINTER_PAUSE_MS=60;var HIDING_STYLE="-webkit-text-security";var TEXT_TYPES2=/^(?:email|number|password|search|tel|text|textarea|url)$/;
+current;return{takesSeveral:field.multiple,takesFolder:field.webkitdirectory}}function fileField(){return upload?.field}async function awaitFolder(){if(upload&&
+!upload.taken)await nextEvent(upload.field,"input",FOLDER_TIMEOUT_MS)}function setUploading(isUploading){tellHooks("uploading",String(isUploading))}function uploadResult(){
+const held=[...upload?.field.files??[]];const taken=upload?.taken??held;const kinds=upload?.field.accept.toLowerCase().split(",").map(kind=>kind.trim()).filter(
+Boolean)??[];const isAccepted=({name:name2,type})=>kinds.some(kind=>kind.startsWith(".")?name2.toLowerCase().endsWith(kind):type.startsWith(kind.split("*")[0]));
+return{taken:taken.length,isEmptied:held.length===0,wanted:taken.every(isAccepted)?"":kinds.join(", ")}}var MAX_OPTIONS=5e3;var MAX_LABEL_CHARS=200;var MAX_REPORTED_CHARS=201;var POINTER_PAUSE_MS=60;var HIDING_STYLE="-webkit-text-security";var TEXT_TYPES2=/^(?:email|number|password|search|tel|text|textarea|url)$/;
 var DRAG_CURSORS=/grab|move|resize|all-scroll|crosshair/;var DRAGGED="input[type=range], [role=slider], [draggable=true]";var listening=null;var frameId="";var lastHover={
 text:"",at:-Infinity};var picking=null;var typedFields=new Map;var hiddenFields=new Set;function beginPerson(frame){listening?.abort();[listening,frameId]=[new AbortController,
 frame];const options={capture:true,signal:listening.signal};for(const type of["mousedown","click","keydown"])addEventListener(type,replaceNativePicker,options);
@@ -976,15 +973,21 @@ role==="list"||outer.role==="navigation";if(isSection||outer.role!=="row"&&contr
 inner)||inner.role==="heading",MAX_ROW_TEXT);if(text.length>MAX_ROW_TEXT&&context)break;if(text!==context)[row,context]=[outer,text]}if(duplicate.role!=="link")
 context||=textBefore(duplicate);if(!isDistinguished&&/[\p{L}\p{N}]/u.test(context)&&!containsText(duplicate.name,context)){contexts.set(row,clip(context,80))}}}
 function textBefore(node){const siblings=node.parent?.children??[];const before=siblings[siblings.indexOf(node)-1];const text=typeof before==="string"?before.trim():
-"";return text.length>80?text.slice(-81).replace(/^[!-~]+|^./s,"").trim():text}var wantedInSnapshot=null;function includeInSnapshot(id){wantedInSnapshot=elementOf(id)}function snapshot(full){const root=buildTree(void 0,wantedInSnapshot);wantedInSnapshot=
+"";return text.length>80?text.slice(-81).replace(/^[!-~]+|^./s,"").trim():text}var staged=[];function beginStaging(files){staged=files.map(file=>({...file,chunks:[]}))}function stageChunk(file,base64){const text=atob(base64);staged[file].chunks.
+push(new Blob([new Uint8Array(text.length).map((_,index)=>text.charCodeAt(index))]))}function stagedTransfer(){const transfer=new DataTransfer;for(const{name:name2,
+type,chunks}of staged)transfer.items.add(new File(chunks,name2,{type}));return transfer}function giveStagedFiles(){const[field,{files}]=[fileField(),stagedTransfer()];
+staged=[];if(!field)return;if(files.length>0)field.files=files;for(const type of files.length>0?["input","change"]:["cancel"]){field.dispatchEvent(new Event(type,
+{bubbles:true,composed:type==="input"}))}}function dragStagedFiles(id,type){const element=elementOf(id);if(!element)return;const{left,top:top2,width,height}=boxOf(
+element);const[clientX,clientY]=[left+width/2,top2+height/2];const options={dataTransfer:stagedTransfer(),clientX,clientY,bubbles:true,cancelable:true,composed:true};
+if(type==="drop"||type==="dragleave")staged=[];(elementAt({x:clientX,y:clientY})??element).dispatchEvent(new DragEvent(type,options))}var wantedInSnapshot=null;function includeInSnapshot(id){wantedInSnapshot=elementOf(id)}function snapshot(full){const root=buildTree(void 0,wantedInSnapshot);wantedInSnapshot=
 null;return JSON.stringify(full?fullRows(root):shortRows(root))}function survey(listeners,name2,argument){setClickListeners(listeners);return{snapshot,locate}[name2](
 argument)}function beginAction(id){const target=id?elementOf(id):keyTarget();watchMessages(target);return target&&target!==document.body?describe(target):""}async function yieldToPage(){
 return{isAnimating:await hasPendingAnimation(),title:document.title}}var FUNCTIONS={title:()=>document.title,survey,includeInSnapshot,registerNodes,setInternals,
 countSearchableNodes,internalsCandidates,possibleShadowHosts,loadLazyFrame,beginAction,watchMessages,takeMessages,messagesOfNewPage,prepareClick,afterPress,beginHold,
 endHold,afterClick,isUnderPointer,toParentPoints,toReachableParentPoints,blockingOverlay,suppressContextMenu,prepareClickAtPoint,elementsWithText,dropPoint,watchDrop,
 acceptsDrop,receivedDrop,nextFrame,sortingPoint,isSorted,sortingOutcome,pointsAtOffsets,isPointerOver,viewportSize,pickFileField,fileField,awaitFolder,setUploading,
-uploadResult,giveFiles,prepareField,afterKey,insertLines,insertSecret,readField,chooseOption,applyPick,focusEditor,selectPhrase,textToSearch,selectAllInEditContext,
-beginChoice,searchFieldOfList,findOption,findOptionByScrolling,choiceOutcome,keptOnlyLastChoice,sliderState,approachValue,releaseSlider,sliderTravel,expectKey,receivedKey,
-hasKeyTarget:()=>keyTarget()!==null,selectedText,copyFromEditor,pasteByEvent,stageClipboard,endPaste,scrollPane,scrollPosition,wheelDistance,startReading,readOn,
-finishReading,screenCorners,isSelectable,embeddedPdfs,fetchFile,ignorePendingWork,yieldToPage,isUndrawn,listImages,cornersOf,drawAnnotations,removeAnnotations,renderedHtml,
-beginPerson,endPerson,pickForPerson};function entry(channel){setChannel(channel);return FUNCTIONS}return __toCommonJS(api_exports);})();
+uploadResult,beginStaging,stageChunk,giveStagedFiles,dragStagedFiles,prepareField,afterKey,insertLines,insertSecret,readField,chooseOption,applyPick,focusEditor,
+selectPhrase,textToSearch,selectAllInEditContext,beginChoice,searchFieldOfList,findOption,findOptionByScrolling,choiceOutcome,keptOnlyLastChoice,sliderState,approachValue,
+releaseSlider,sliderTravel,expectKey,receivedKey,hasKeyTarget:()=>keyTarget()!==null,selectedText,copyFromEditor,pasteByEvent,stageClipboard,endPaste,scrollPane,
+scrollPosition,wheelDistance,startReading,readOn,finishReading,screenCorners,isSelectable,embeddedPdfs,fetchFile,ignorePendingWork,yieldToPage,isUndrawn,listImages,
+cornersOf,drawAnnotations,removeAnnotations,renderedHtml,beginPerson,endPerson,pickForPerson};function entry(channel){setChannel(channel);return FUNCTIONS}return __toCommonJS(api_exports);})();

@@ -36,9 +36,10 @@ import { scrollPane, scrollPosition, wheelDistance } from './scrolling.js';
 import { approachValue, releaseSlider, sliderState, sliderTravel } from './sliders.js';
 import { fullRows } from './snapshot-full.js';
 import { shortRows } from './snapshot-short.js';
+import { beginStaging, dragStagedFiles, giveStagedFiles, stageChunk } from './staged-files.js';
 import { hasPendingAnimation, ignorePendingWork, nextFrame } from './timing.js';
 import { buildTree } from './tree.js';
-import { awaitFolder, fileField, giveFiles, pickFileField, setUploading, uploadResult } from './uploads.js';
+import { awaitFolder, fileField, pickFileField, setUploading, uploadResult } from './uploads.js';
 
 /** @type {Element | null} */
 let wantedInSnapshot = null;
@@ -96,7 +97,8 @@ const FUNCTIONS = {
   suppressContextMenu, prepareClickAtPoint,
   elementsWithText, dropPoint, watchDrop, acceptsDrop, receivedDrop, nextFrame,
   sortingPoint, isSorted, sortingOutcome, pointsAtOffsets, isPointerOver, viewportSize,
-  pickFileField, fileField, awaitFolder, setUploading, uploadResult, giveFiles,
+  pickFileField, fileField, awaitFolder, setUploading, uploadResult,
+  beginStaging, stageChunk, giveStagedFiles, dragStagedFiles,
   prepareField, afterKey, insertLines, insertSecret, readField, chooseOption, applyPick,
   focusEditor, selectPhrase, textToSearch, selectAllInEditContext,
   beginChoice, searchFieldOfList, findOption, findOptionByScrolling, choiceOutcome, keptOnlyLastChoice,

@@ -41,25 +41,6 @@ export function fileField() {
   return upload?.field;
 }
 
-/**
- * Gives the chosen field files whose bytes the daemon has sent, and the events that a file chooser would send.
- * @param {{name: string, type: string, base64: string}[]} files With none, the chooser counts as cancelled.
- */
-export function giveFiles(files) {
-  if (!upload) return;
-  const { field } = upload;
-  const transfer = new DataTransfer();
-  for (const { name, type, base64 } of files) {
-    const text = atob(base64);
-    const bytes = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
-    transfer.items.add(new File([bytes], name, { type }));
-  }
-  if (files.length > 0) field.files = transfer.files;
-  for (const type of files.length > 0 ? ['input', 'change'] : ['cancel']) {
-    field.dispatchEvent(new Event(type, { bubbles: true, composed: type === 'input' }));
-  }
-}
-
 /** The browser lists a folder's files after the command that gave it the folder has returned. */
 export async function awaitFolder() {
   if (upload && !upload.taken) await nextEvent(upload.field, 'input', FOLDER_TIMEOUT_MS);

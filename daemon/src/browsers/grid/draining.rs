@@ -1,0 +1,63 @@
+//! Noticing that a session's node is being drained. The Grid tells its sessions nothing, so one task asks for its status
+//! on behalf of them all, for as long as there are any.
+
+use std::{
+    collections::HashSet,
+    sync::{Arc, LazyLock, Weak},
+    time::Duration,
+};
+
+use tokio::time::{Instant, sleep};
+
+use super::Grid;
+use crate::{config::Config, lock::LeafMutex};
+
+const MIN_INTERVAL: Duration = Duration::from_secs(1);
+/// A large Grid's status is slow to make, so we ask less often there: it gets this many times as long between requests.
+const REST_FACTOR: u32 = 20;
+
+static WATCH: LazyLock<LeafMutex<Weak<Watch>>> = LazyLock::new(LeafMutex::default);
+
+#[derive(Default)]
+struct Watch {
+    /// The ids of the sessions that should move, which none should while no other node has room.
+    to_move: LeafMutex<HashSet<String>>,
+}
+
+pub struct DrainWatch {
+    watch: Arc<Watch>,
+    session_id: String,
+}
+
+impl DrainWatch {
+    pub fn new(config: &Config, session_id: String) -> Self {
+        let watch = WATCH.with(|shared| {
+            shared.upgrade().unwrap_or_else(|| {
+                let watch = Arc::default();
+                *shared = Arc::downgrade(&watch);
+                tokio::spawn(keep_asking(config.clone(), shared.clone()));
+                watch
+            })
+        });
+        Self { watch, session_id }
+    }
+
+    /// Whether the session should move to another node. It says so only once for each answer from the Grid.
+    pub fn take_notice(&self) -> bool {
+        self.watch.to_move.with(|sessions| sessions.remove(&self.session_id))
+    }
+}
+
+async fn keep_asking(config: Config, watch: Weak<Watch>) {
+    let mut pause = MIN_INTERVAL;
+    loop {
+        sleep(pause).await;
+        let Some(watch) = watch.upgrade() else { return };
+        let (settings, began) = (config.settings(), Instant::now());
+        let status = async { Grid::new(&settings)?.status().await }.await.ok();
+        let with_room = status.filter(|status| status.report(String::new()).free_slots > 0);
+        let to_move = with_room.map(|status| status.sessions_on_draining_nodes()).unwrap_or_default();
+        watch.to_move.with(|sessions| *sessions = to_move);
+        pause = MIN_INTERVAL.max(began.elapsed() * REST_FACTOR);
+    }
+}
