@@ -44,6 +44,7 @@ mod navigation;
 mod operations;
 mod oracle;
 mod page_content;
+mod pipelining;
 mod pointer;
 mod profiles;
 mod proxies;

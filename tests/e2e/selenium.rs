@@ -90,9 +90,9 @@ fn hard_pages_work_as_they_do_locally() {
     assert_fails(&agent.call("click", json!({"ref": old})), "stale_ref");
     let seen = agent.ok("vision", json!({"question": "?"}));
     assert!(std::fs::metadata(seen["screenshot_path"].as_str().unwrap()).unwrap().len() > 1_000_000, "{seen}");
-    let unscaled =
-        agent.call("cdp", json!({"method": "Page.captureScreenshot", "params": {"captureBeyondViewport": true}}));
-    assert_fails(&unscaled, "too_large");
+    let clip = json!({"x": 0, "y": 0, "width": 1200, "height": 4000, "scale": 1});
+    let unscaled = agent.cdp("Page.captureScreenshot", json!({"captureBeyondViewport": true, "clip": clip}));
+    assert!(unscaled["data"].as_str().is_some_and(|data| data.len() > 15_000_000), "{:.300}", unscaled.to_string());
     assert_eq!(agent.ok("snapshot", json!({}))["recovered"], Value::Null);
 }
 

@@ -46,6 +46,8 @@ pub struct Settings {
     pub reap_interval: Duration,
     pub command_timeout: Duration,
     pub settle_timeout: Duration,
+    /// `None` leaves it to the browser's distance.
+    pub pipelining: Option<bool>,
     pub dialog_policy: DialogPolicy,
     pub dialog_timeout: Duration,
     pub allow_file_urls: bool,
@@ -132,6 +134,11 @@ impl Settings {
             settle_timeout: file.seconds("browser.settle_timeout").or(
                 secs(3),
                 "How long a call waits for the page's own timers and requests, once the document is there.",
+            ),
+            pipelining: file.flag("browser.pipelining").or_described(
+                "automatic",
+                "Sends commands [ahead of their answers](performance.md#a-remote-browser). It is on for a browser \
+                 that is more than 20 ms away.",
             ),
             dialog_policy: file
                 .faults_as_warnings(|| file.parsed("browser.dialog_policy", policies, DialogPolicy::named))

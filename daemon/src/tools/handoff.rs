@@ -41,7 +41,7 @@ pub fn before(baseline: &Baseline, config: &Config) -> SessionWork {
 pub fn after(note: Option<String>, baseline: Baseline, config: &Config) -> SessionWork {
     let task = PageTask::new(config, async move |page| {
         // The person may hand back as soon as they have pressed the last button.
-        let title = title(&page, after_input(settle(&page).await)?.flatten()).await;
+        let title = title(&page, after_input(settle(&page).await)?.flatten().map(|settled| settled.title)).await;
         let (url, title) = (page.url(), Some(title));
         Ok(Answer::success(HandedOff { url, handed_back: true, note, title, ..Default::default() }))
     });

@@ -4,13 +4,14 @@ use std::time::Duration;
 
 use hermes_proto::{
     Code, Failure,
-    tools::{Back, Forward, Navigate, Navigated, Reload, Snapshot, TabAction, TabList, Tabs, WentBack},
+    tools::{Back, Forward, Navigate, Navigated, Reload, TabAction, TabList, Tabs, WentBack},
 };
 
 use super::{Answer, call::PageTask, snapshots};
 use crate::{
     config::Config,
     page::{
+        inspect::snapshot::lines_after,
         navigation::{self, history, tabs},
         persist::recovery,
     },
@@ -44,8 +45,9 @@ pub fn navigate(arguments: Navigate, config: &Config) -> Result<PageTask, Failur
         .transpose()?;
     let (shared, destination) = (config.clone(), Some(url.clone()));
     let task = PageTask::new(config, async move |page| {
-        let navigation::LoadedPage { url, title, status } = navigation::open(&page, &url).await?;
-        let (snapshot, element_count) = snapshots::beside_result(&page, Snapshot::default(), &shared).await.unzip();
+        let (navigation::LoadedPage { url, title, status }, lines) =
+            lines_after(&page, navigation::open(&page, &url)).await?;
+        let (snapshot, element_count) = snapshots::beside_result(&page, lines, &shared).await.unzip();
         if status == Some(401) {
             page.note("The site wants a login. If it shows no form, open it as https://name:password@host/.");
         }
@@ -113,7 +115,7 @@ pub fn tabs(Tabs { action, tab, url }: Tabs, config: &Config) -> Result<PageTask
             _ => {}
         }
         let snapshot = match action {
-            TabAction::Open | TabAction::Switch => snapshots::beside_result(&page, Snapshot::default(), &shared).await,
+            TabAction::Open | TabAction::Switch => snapshots::beside_result(&page, None, &shared).await,
             _ => None,
         };
         Ok(Answer::success(TabList { tabs: tabs::list(&page).await, snapshot: snapshot.map(|(text, _)| text) }))

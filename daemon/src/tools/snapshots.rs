@@ -21,7 +21,7 @@ use crate::{
         Interrupt, Page,
         inspect::{
             locator::{self, Target},
-            snapshot::{self, condense, diff, excerpt},
+            snapshot::{self, Line, condense, diff, excerpt},
         },
         model::DocumentId,
         secrets,
@@ -90,12 +90,14 @@ impl PageTask {
     }
 }
 
-/// A snapshot to go with another tool's result. That tool's work is done, so a failure here is only a note.
-pub async fn beside_result(page: &Page, wanted: Snapshot, config: &Config) -> Option<(String, usize)> {
-    take(page, wanted, None, false, config)
-        .await
-        .inspect_err(|failure| page.note(format!("There is no snapshot. {failure}")))
-        .ok()
+/// A short snapshot to go with another tool's result, of `lines` if those have been read. That tool's work is done, so
+/// a failure here is only a note.
+pub async fn beside_result(page: &Page, lines: Option<Vec<Line>>, config: &Config) -> Option<(String, usize)> {
+    let taken = match lines {
+        Some(lines) => write(page, lines, Snapshot::default(), None, false, config).await,
+        None => take(page, Snapshot::default(), None, false, config).await,
+    };
+    taken.inspect_err(|failure| page.note(format!("There is no snapshot. {failure}"))).ok()
 }
 
 /// The page in the form of the last snapshot: short or full.
@@ -130,7 +132,7 @@ fn unchanged(full: bool) -> &'static str {
     if full { "[No change.]" } else { "[No change among the controls. A full snapshot has the text too.]" }
 }
 
-fn announce_secrets(page: &Page, lines: &[snapshot::Line]) {
+fn announce_secrets(page: &Page, lines: &[Line]) {
     if lines.iter().any(|line| line.states.iter().any(|state| state == "type=password") && line.text.is_empty()) {
         secrets::announce(page);
     }
@@ -144,12 +146,26 @@ async fn take(
     may_summarise: bool,
     config: &Config,
 ) -> Result<(String, usize), Failure> {
-    let full = wanted.full || wanted.find.is_some();
     root.map_or(Ok(()), |root| excerpt::include(page, root))?;
-    let mut lines = match snapshot::lines(page, full).await {
-        Err(Interrupt::Dialog) => return Ok((BLOCKED_BY_DIALOG.into(), 0)),
-        lines => lines?,
-    };
+    match snapshot::lines(page, is_full(&wanted)).await {
+        Err(Interrupt::Dialog) => Ok((BLOCKED_BY_DIALOG.into(), 0)),
+        lines => write(page, lines?, wanted, root, may_summarise, config).await,
+    }
+}
+
+fn is_full(wanted: &Snapshot) -> bool {
+    wanted.full || wanted.find.is_some()
+}
+
+async fn write(
+    page: &Page,
+    mut lines: Vec<Line>,
+    wanted: Snapshot,
+    root: Option<ElementRef>,
+    may_summarise: bool,
+    config: &Config,
+) -> Result<(String, usize), Failure> {
+    let full = is_full(&wanted);
     if lines.is_empty() {
         page.note(if full {
             "The page shows nothing."

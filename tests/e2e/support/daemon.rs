@@ -78,7 +78,8 @@ impl Home {
     /// lines extend that section and unindented lines start new ones.
     pub fn configure(&self, settings: &str, rest: &str) {
         let chosen = std::env::var("HERMES_TEST_BROWSER").map(|browser| format!("executable_path: {browser}\n"));
-        let browser = (chosen.unwrap_or_default() + settings).replace('\n', "\n  ");
+        let forced = std::env::var("HERMES_TEST_PIPELINING").map(|is_on| format!("pipelining: {is_on}\n"));
+        let browser = (chosen.unwrap_or_default() + &forced.unwrap_or_default() + settings).replace('\n', "\n  ");
         self.write("config.yaml", &format!("browser:\n  {browser}\nnetwork:\n  resolve_others: false\n{rest}"));
     }
 

@@ -4,6 +4,7 @@ mod daemon;
 pub mod grid;
 pub mod mcp;
 pub mod processes;
+pub mod relay;
 mod site;
 pub mod tls;
 pub mod vendors;

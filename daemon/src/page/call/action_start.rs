@@ -1,11 +1,17 @@
 //! Saying where an action led, by comparing with where the session was before it.
 
 use hermes_proto::{Failure, tools::Followup};
+use serde::de::DeserializeOwned;
 
-use super::{Page, messages, settle, title, wait_until_drawn};
-use crate::page::{
-    context::{Interrupt, after_input},
-    model::{Document, DocumentId, State, TabId},
+use super::{
+    ActionKind, EarlyOutcome, Page, early_outcome::Outcome, messages, settle, settle::Settled, title, wait_until_drawn,
+};
+use crate::{
+    cdp::Ignored,
+    page::{
+        context::{Interrupt, after_input},
+        model::{Document, DocumentId, State, TabId},
+    },
 };
 
 /// Where the session was when an action began.
@@ -32,18 +38,43 @@ impl ActionStart {
     /// Waits for the page to settle, and says where the action led. What the page said about it goes into the
     /// call's remarks.
     pub async fn followup(self, page: &Page) -> Result<Followup, Failure> {
-        let mut settled_title = after_input(settle(page).await)?.flatten();
+        let early = EarlyOutcome::ask(page, ActionKind::Other);
+        self.followup_with::<Ignored>(page, early).await.map(|(followup, _)| followup)
+    }
+
+    /// As `followup`, for an action that has asked for its outcome early. If that answer could be used, this also
+    /// returns what was read for the action.
+    pub async fn followup_with<T: DeserializeOwned>(
+        self,
+        page: &Page,
+        early: Option<EarlyOutcome<'_>>,
+    ) -> Result<(Followup, Option<T>), Failure> {
+        let answered = async { early.filter(|early| Some(early.document()) == self.document)?.receive(page).await };
+        let (title, reading) = tokio::select! {
+            biased;
+            Some(Outcome { title, said, reading }) = answered => {
+                messages::report(page, said);
+                (Some(title), Some(reading))
+            }
+            settled = settle(page) => (self.look_at_settled_page(page, after_input(settled)?.flatten()).await?, None),
+        };
+        let downloads = page.update(|state| state.downloads.take_failure_since(Some(page.started)));
+        after_input(downloads.map_err(Interrupt::from))?;
+        Ok((self.followup_now(page, title).await, reading))
+    }
+
+    /// Lets a new page draw itself, and collects the page's messages. Returns the title, if it is known.
+    async fn look_at_settled_page(&self, page: &Page, mut settled: Option<Settled>) -> Result<Option<String>, Failure> {
         if page.read(|state| state.main_frame().is_some_and(|frame| !frame.is_navigating())) {
             let is_new_page =
                 page.read(|state| state.document().is_some_and(|now| !self.documents.contains(&now.id())));
-            if is_new_page && after_input(wait_until_drawn(page).await)? == Some(true) {
-                settled_title = None;
+            let may_be_undrawn = is_new_page && !settled.as_ref().is_some_and(|settled| settled.is_drawn);
+            if may_be_undrawn && after_input(wait_until_drawn(page).await)? == Some(true) {
+                settled = None;
             }
             messages::collect(page, &self.documents, is_new_page).await;
         }
-        let downloads = page.update(|state| state.downloads.take_failure_since(Some(page.started)));
-        after_input(downloads.map_err(Interrupt::from))?;
-        Ok(self.followup_now(page, settled_title).await)
+        Ok(settled.map(|settled| settled.title))
     }
 
     /// Says where the session is now, without waiting. It is empty if the page and its URL are unchanged.

@@ -73,7 +73,7 @@ impl<'a> FrameScript<'a> {
 
     /// Calls a function of `api.js` with an array of arguments.
     pub async fn call<T: DeserializeOwned>(&self, name: &str, arguments: Value) -> Result<T, Interrupt> {
-        self.decode(self.page.ask(&self.session, self.world.call_command(name, arguments)).await?)
+        self.receive(self.send(name, arguments)?).await
     }
 
     /// As `call`, but the page counts it as the user's own action, which writing to the clipboard requires.
@@ -90,8 +90,20 @@ impl<'a> FrameScript<'a> {
 
     /// As `call`, for functions whose running time grows with the page and must not be taken for a freeze.
     pub async fn call_slow<T: DeserializeOwned>(&self, name: &str, arguments: Value) -> Result<T, Interrupt> {
+        self.receive_slow(self.send(name, arguments)?).await
+    }
+
+    /// The first half of `call`, which sends at once.
+    pub fn send(&self, name: &str, arguments: Value) -> Result<Reply<Evaluation>, Interrupt> {
         self.page.check_usable(&self.session)?;
-        let reply = self.page.send(&self.session, self.world.call_command(name, arguments));
+        Ok(self.page.send(&self.session, self.world.call_command(name, arguments)))
+    }
+
+    pub async fn receive<T: DeserializeOwned>(&self, reply: Reply<Evaluation>) -> Result<T, Interrupt> {
+        self.decode(self.page.guard(&self.session, reply).await?)
+    }
+
+    pub async fn receive_slow<T: DeserializeOwned>(&self, reply: Reply<Evaluation>) -> Result<T, Interrupt> {
         self.decode(self.page.guard_slow(&self.session, reply).await?)
     }
 

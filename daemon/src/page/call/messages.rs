@@ -44,13 +44,18 @@ pub(super) async fn collect(page: &Page, earlier: &[DocumentId], is_new_page: bo
             let function = if earlier.contains(&script.document) { "takeMessages" } else { "messagesOfNewPage" };
             script.call::<Said>(function, json!([answers_form])).await
         };
-        let Ok(Ok(Said { messages, refusal })) = timeout(FRAME_TIMEOUT, ask).await else { continue };
-        if !refusal.is_empty() {
-            page.note(format!("The form was not sent, because of {refusal}"));
+        if let Ok(Ok(said)) = timeout(FRAME_TIMEOUT, ask).await {
+            report(page, said);
         }
-        for message in messages {
-            let message = clip(&page.mask(&message), MAX_MESSAGE_CHARS).into_owned();
-            page.update(|state| state.notices.add_message(message));
-        }
+    }
+}
+
+pub(super) fn report(page: &Page, Said { messages, refusal }: Said) {
+    if !refusal.is_empty() {
+        page.note(format!("The form was not sent, because of {refusal}"));
+    }
+    for message in messages {
+        let message = clip(&page.mask(&message), MAX_MESSAGE_CHARS).into_owned();
+        page.update(|state| state.notices.add_message(message));
     }
 }

@@ -2,6 +2,7 @@
 //! settle.
 
 mod action_start;
+mod early_outcome;
 mod frame_script;
 pub mod messages;
 mod page;
@@ -9,6 +10,7 @@ mod settle;
 mod title;
 
 pub use action_start::ActionStart;
+pub use early_outcome::{ActionKind, EarlyOutcome};
 pub use frame_script::{FRAME_TIMEOUT, FrameScript};
 pub use page::Page;
 pub use settle::{forget_earlier_work, settle, wait_until_drawn};

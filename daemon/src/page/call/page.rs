@@ -14,7 +14,10 @@ use hermes_proto::{
     tools::{ClosedDialog, FrameTree, Remarks},
 };
 use serde::de::DeserializeOwned;
-use tokio::time::{Instant, sleep};
+use tokio::{
+    sync::watch,
+    time::{Instant, sleep},
+};
 
 use crate::{
     cdp::{
@@ -48,6 +51,8 @@ pub struct Page {
     pub(in crate::page) started: Instant,
     pub(in crate::page) deadline: Instant,
     still_loading: AtomicBool,
+    /// How often this call has asked the page whether it has settled or been drawn.
+    settle_checks: watch::Sender<usize>,
     _in_use: InUse,
 }
 
@@ -64,6 +69,7 @@ impl Page {
             started: Instant::now(),
             deadline,
             still_loading: false.into(),
+            settle_checks: watch::Sender::default(),
         }
     }
 
@@ -81,6 +87,11 @@ impl Page {
 
     pub fn capabilities(&self) -> Capabilities {
         self.context.capabilities()
+    }
+
+    /// Whether round trips are so slow that it is worth asking questions before we know that we need their answers.
+    pub(in crate::page) fn pipelines(&self) -> bool {
+        self.settings.pipelining.unwrap_or_else(|| self.context.cdp().is_distant())
     }
 
     /// Takes what the agent should hear beside the call's own result.
@@ -136,6 +147,18 @@ impl Page {
 
     pub(in crate::page) fn mark_still_loading(&self) {
         self.still_loading.store(true, Ordering::Relaxed);
+    }
+
+    pub(super) fn count_settle_check(&self) {
+        self.settle_checks.send_modify(|count| *count += 1);
+    }
+
+    pub(in crate::page) fn settle_checks(&self) -> usize {
+        *self.settle_checks.borrow()
+    }
+
+    pub(in crate::page) async fn first_settle_check(&self) {
+        let _ = self.settle_checks.subscribe().wait_for(|count| *count > 0).await;
     }
 
     #[track_caller]

@@ -41,7 +41,17 @@ enum Outstanding {
 struct YieldResult {
     /// An animation is bringing something into view.
     is_animating: bool,
-    title: String,
+    #[serde(flatten)]
+    page: Settled,
+}
+
+/// What a page says of itself as it settles, which saves the round trips to ask.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Settled {
+    pub title: String,
+    /// The page is new in this call, and `wait_until_drawn` has nothing to wait for.
+    pub is_drawn: bool,
 }
 
 /// Begins an action. The work that the page has under way was not caused by the action, so `settle` must ignore it.
@@ -60,17 +70,17 @@ pub async fn forget_earlier_work(page: &Page) -> Result<(), Interrupt> {
     Ok(())
 }
 
-/// If the page settled, returns its title, which saves a round trip to ask for it.
-pub async fn settle(page: &Page) -> Result<Option<String>, Interrupt> {
+/// `None` if the page did not settle.
+pub async fn settle(page: &Page) -> Result<Option<Settled>, Interrupt> {
     let last_moment = page.deadline - RESERVE;
     let next_deadline = || (Instant::now() + page.settings.settle_timeout).min(last_moment);
     let outstanding_now = || page.read(|state| outstanding(page, state));
-    let (mut give_up, mut documents, mut title) = (next_deadline(), 0, None);
+    let (mut give_up, mut documents, mut settled) = (next_deadline(), 0, None);
     loop {
         let Some(now) = outstanding_now()? else { return Ok(None) };
         let changed = page.context.until(|state| (outstanding(page, state).ok() != Some(Some(now))).then_some(()));
         match now {
-            Outstanding::Nothing if title.is_some() => return finish(page).map(|()| title),
+            Outstanding::Nothing if settled.is_some() => return finish(page).map(|()| settled),
             Outstanding::Document => {
                 if timeout_at(last_moment, changed).await.is_err() {
                     return page.stop_navigation().map_or(Ok(None), |failure| Err(failure.into()));
@@ -86,21 +96,26 @@ pub async fn settle(page: &Page) -> Result<Option<String>, Interrupt> {
             }
             _ if Instant::now() >= give_up => {
                 // The work may never end because the page is frozen. One more call to the page finds that out.
-                title = run_queued_tasks(page).await?;
-                if title.is_some() && outstanding_now()? == Some(Outstanding::Nothing) {
-                    return finish(page).map(|()| title);
+                settled = run_queued_tasks(page).await?;
+                if settled.is_some() && outstanding_now()? == Some(Outstanding::Nothing) {
+                    return finish(page).map(|()| settled);
                 }
                 page.mark_still_loading();
                 return Ok(None);
             }
             Outstanding::Work(until) => drop(timeout_at(until.unwrap_or(give_up).min(give_up), changed).await),
             Outstanding::Nothing => {
-                title = run_queued_tasks(page).await?;
+                settled = run_queued_tasks(page).await?;
                 continue;
             }
         }
-        title = None;
+        settled = None;
     }
+}
+
+/// Whether the model shows nothing to wait for.
+pub(super) fn is_settled(page: &Page) -> bool {
+    matches!(page.read(|state| outstanding(page, state)), Ok(Some(Outstanding::Nothing)))
 }
 
 /// Waits for a new page whose scripts have yet to draw it. Some get their content in ways that `settle` cannot follow,
@@ -109,6 +124,7 @@ pub async fn wait_until_drawn(page: &Page) -> Result<bool, Interrupt> {
     let give_up =
         (Instant::now() + DRAW_TIMEOUT.min(page.settings.settle_timeout * 3)).min(page.deadline - 4 * RESERVE);
     let mut has_waited = false;
+    page.count_settle_check();
     let is_undrawn = async || FrameScript::of_main_frame(page).await?.call("isUndrawn", json!([])).await;
     loop {
         match is_undrawn().await {
@@ -132,15 +148,18 @@ pub async fn wait_until_drawn(page: &Page) -> Result<bool, Interrupt> {
     Ok(has_waited)
 }
 
-/// Lets the page's event loop run what it has queued, so that we hear of any work that this starts. Returns the page's
-/// title, unless an animation is still bringing something into view or the page is being left.
-async fn run_queued_tasks(page: &Page) -> Result<Option<String>, Interrupt> {
+/// Lets the page's event loop run what it has queued, so that we hear of any work that this starts. Returns `None` if an
+/// animation is still bringing something into view or the page is being left.
+async fn run_queued_tasks(page: &Page) -> Result<Option<Settled>, Interrupt> {
     let tab = page.tab()?;
+    page.count_settle_check();
     let acted_in = page.read(|state| state.input.last_frame().filter(|frame| *frame != tab.main_frame()).cloned());
     let yield_in = async |frame: &FrameId| {
         let script = FrameScript::of(page, frame).await?;
+        let is_new_page = frame == tab.main_frame()
+            && page.read(|state| state.frames.document(frame).is_some_and(|it| it.is_newer_than(page.started)));
         // The next snapshot needs the document's handle, and asking for it now costs no extra round trip.
-        tokio::join!(script.call::<YieldResult>("yieldToPage", json!([])), script.page_document()).0
+        tokio::join!(script.call::<YieldResult>("yieldToPage", json!([is_new_page])), script.page_document()).0
     };
     let yielding = async {
         let is_frame_animating = match &acted_in {
@@ -149,23 +168,23 @@ async fn run_queued_tasks(page: &Page) -> Result<Option<String>, Interrupt> {
             }
             None => false,
         };
-        let YieldResult { is_animating, title } = yield_in(tab.main_frame()).await?;
-        Ok((!is_animating && !is_frame_animating).then_some(title))
+        let YieldResult { is_animating, page: settled } = yield_in(tab.main_frame()).await?;
+        Ok((!is_animating && !is_frame_animating).then_some(settled))
     };
     let left = page.context.until(|state| {
         (!state.tabs.is_current(tab.id()) || state.main_frame().is_none_or(Frame::is_navigating)).then_some(())
     });
-    let title = tokio::select! {
+    let settled = tokio::select! {
         outcome = yielding => match outcome {
             Err(Interrupt::Gone) => None,
             other => other?,
         },
         () = left => return Ok(None),
     };
-    if title.is_none() {
+    if settled.is_none() {
         sleep(ANIMATION_POLL).await;
     }
-    Ok(title)
+    Ok(settled)
 }
 
 fn finish(page: &Page) -> Result<(), Interrupt> {

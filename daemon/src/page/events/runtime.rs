@@ -33,12 +33,14 @@ pub fn context_created(context: &Context, session: &SessionId, created: ContextC
     })
 }
 
-/// The payloads are those that `hooks.js` and the modules that it imports send, and those of `person.js`.
+/// The payloads are those that `hooks.js` and the modules that it imports send, and those of `person.js` and
+/// `key-burst.js`.
 pub fn tracker_reported(context: &Arc<Context>, session: &SessionId, call: BindingCalled) -> Option<()> {
     (call.name == *CHANNEL).then_some(())?;
     match call.payload.as_str() {
         "database" => return storage::watch_databases(context, session),
         "load" => return throttle::charge(context, session, cost::PER_LOAD_REPORT),
+        "last-stroke" => return Some(context.update(|state| state.input.mark_burst_typed())),
         report if report.starts_with(PERSON) => return takeover::reported(context, &report[PERSON.len()..]),
         _ => {}
     }

@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
+use futures::future::OptionFuture;
 use hermes_proto::{
     Code, ElementRef, Failure,
     text::inert,
     tools::{Button, Clicked},
 };
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::time::{Instant, sleep};
 
 use super::{
@@ -20,8 +21,9 @@ use super::{
 };
 use crate::{
     cdp::Ignored,
+    lock::LeafMutex,
     page::{
-        call::{ActionStart, FrameScript, Page, forget_earlier_work, messages, settle},
+        call::{ActionKind, ActionStart, EarlyOutcome, FrameScript, Page, forget_earlier_work, messages, settle},
         context::{Interrupt, after_input},
         js::{Attempt, Obstacle},
         model::Point,
@@ -75,7 +77,11 @@ struct PointTarget {
 
 pub async fn click(page: &Page, name: ElementRef, options: ClickOptions) -> Result<Clicked, Failure> {
     let start = ActionStart::of(page);
-    let target = Element::resolve(page, name).await?;
+    // The page may change as modifiers go down, so then the target is looked at only after that.
+    let arguments = [Value::Null, true.into(), json!(options.offset)];
+    let first = (options.modifiers.bits() == 0).then_some(("prepareClick", &arguments[..]));
+    let (target, first_plan) = Element::resolve_and_call(page, name, first).await?;
+    let first_plan = LeafMutex::new(first_plan);
     let ClickOptions { button, is_double, .. } = options;
     let clicked = |checked, followup| Clicked {
         clicked: name.to_string(),
@@ -84,10 +90,18 @@ pub async fn click(page: &Page, name: ElementRef, options: ClickOptions) -> Resu
         followup,
     };
     let press = async |count, consequence| {
-        keep_trying(page, &target, consequence, |align| attempt(page, &target, align, options, count)).await
+        let once = async |align| {
+            let plan = match first_plan.with(Option::take) {
+                Some(plan) => plan,
+                None => prepare(&target, align, options).await?,
+            };
+            attempt(page, &target, plan, options, count, (count == 2 || !is_double) && options.modifiers.bits() == 0)
+                .await
+        };
+        keep_trying(page, &target, consequence, once).await
     };
     let keys = options.modifiers.hold(page, target.tab.session());
-    let ClickPlan::At { checked: was_checked, .. } = press(1, "Nothing was clicked.").await? else {
+    let (ClickPlan::At { checked: was_checked, .. }, mut early) = press(1, "Nothing was clicked.").await? else {
         if is_double || button != Button::Left || options.modifiers.bits() != 0 {
             let error = format!(
                 "{name} is an option of a native select, which takes only a plain click. Nothing was clicked. To \
@@ -99,14 +113,21 @@ pub async fn click(page: &Page, name: ElementRef, options: ClickOptions) -> Resu
     };
     if is_double {
         let once = "It was clicked once, not twice.";
-        press(2, once).await.map_err(|failure| match failure.error.contains(once) {
+        (_, early) = press(2, once).await.map_err(|failure| match failure.error.contains(once) {
             true => failure,
             false => Failure { error: format!("{once} {failure}"), ..failure },
         })?;
     }
     drop(keys);
-    let followup = start.followup(page).await?;
-    let ClickOutcome { withdrawn, checked } = match after_input(target.script.call("afterClick", json!([])).await)? {
+    let (followup, outcome) = start.followup_with(page, early).await?;
+    let outcome = match outcome {
+        Some(outcome) => {
+            target.script.post("afterClick", json!([]));
+            Some(outcome)
+        }
+        None => after_input(target.script.call("afterClick", json!([])).await)?,
+    };
+    let ClickOutcome { withdrawn, checked } = match outcome {
         Some(Attempt::Stopped { obstacle }) => {
             return Err(target.refusal(obstacle, "It was pressed, but not clicked."));
         }
@@ -123,7 +144,9 @@ pub async fn click(page: &Page, name: ElementRef, options: ClickOptions) -> Resu
 
 /// A plain click as one step of another action, which waits for the page and reports by itself.
 pub(super) async fn click_as_step(page: &Page, target: &Element<'_>, consequence: &str) -> Result<(), Failure> {
-    keep_trying(page, target, consequence, |align| attempt(page, target, align, ClickOptions::default(), 1)).await?;
+    let options = ClickOptions::default();
+    let once = async |align| attempt(page, target, prepare(target, align, options).await?, options, 1, false).await;
+    keep_trying(page, target, consequence, once).await?;
     match after_input(target.script.call::<Attempt<ClickOutcome>>("afterClick", json!([])).await)? {
         Some(Attempt::Stopped { obstacle }) => Err(target.refusal(obstacle, consequence)),
         _ => after_input(settle(page).await).map(drop),
@@ -233,17 +256,26 @@ fn unreachable_by_pointer<T>() -> Attempt<T> {
     Attempt::Stopped { obstacle: Obstacle { code: Code::Covered, detail } }
 }
 
-async fn attempt(
-    page: &Page,
+async fn prepare(
     target: &Element<'_>,
     align: Option<&str>,
     options: ClickOptions,
-    count: i64,
 ) -> Result<Attempt<ClickPlan>, Interrupt> {
+    target.script.call("prepareClick", json!([target.number_in_frame, align, true, options.offset])).await
+}
+
+/// If the release `ends_action`, the question for the action's outcome may be sent with it.
+async fn attempt<'a>(
+    page: &'a Page,
+    target: &Element<'_>,
+    plan: Attempt<ClickPlan>,
+    options: ClickOptions,
+    count: i64,
+    ends_action: bool,
+) -> Result<Attempt<(ClickPlan, Option<EarlyOutcome<'a>>)>, Interrupt> {
     let press = options.press(count);
     let (Element { script, number_in_frame, .. }, session) = (target, target.tab.session());
-    let plan = script.call("prepareClick", json!([number_in_frame, align, true, options.offset])).await?;
-    let Attempt::Done(ClickPlan::At { points, .. }) = &plan else { return Ok(plan) };
+    let Attempt::Done(ClickPlan::At { points, .. }) = &plan else { return Ok(plan.map(|plan| (plan, None))) };
     let point = match to_reachable_points(page, &script.frame, points.clone()).await? {
         Attempt::Done(Points { points }) => points[0],
         Attempt::Stopped { obstacle } => return Ok(Attempt::Stopped { obstacle }),
@@ -267,10 +299,14 @@ async fn attempt(
     page.check_usable(session)?;
     let (mut button, pressed) = DownButton::press(page, session, point, press);
     let pressed = async {
+        let early = page.pipelines().then(|| script.send("afterAwaitedPress", json!([]))).transpose()?;
         page.guard(session, pressed).await?;
-        script.call::<Option<Attempt<Points>>>("afterPress", json!([])).await
+        match OptionFuture::from(early.map(|reply| script.receive(reply))).await.transpose()?.flatten() {
+            Some(landed) => Ok(Some(landed)),
+            None => script.call::<Option<Attempt<Points>>>("afterPress", json!([])).await,
+        }
     };
-    let outcome = match pressed.await {
+    let outcome: Result<_, Interrupt> = match pressed.await {
         Ok(Some(Attempt::Done(Points { points }))) => {
             // There are points if the element moved as it was pressed. We follow it before releasing.
             if !points.is_empty()
@@ -292,6 +328,9 @@ async fn attempt(
         // A dialog would swallow the release, so no click can follow.
         Err(interrupt) => return Err(interrupt),
     };
-    after_input(button.release().await)?;
-    outcome
+    let is_last = ends_action && matches!(outcome, Ok(Attempt::Done(_)));
+    let ask = async { is_last.then(|| EarlyOutcome::ask(page, ActionKind::Click)).flatten() };
+    let (released, early) = tokio::join!(biased; button.release(), ask);
+    after_input(released)?;
+    Ok(outcome?.map(|plan| (plan, early)))
 }

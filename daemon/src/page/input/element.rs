@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
+use futures::future::OptionFuture;
 use hermes_proto::{Code, ElementRef, Failure, text::inert};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::{
-    cdp::protocol::page::BringToFrontParams,
+    cdp::{Ignored, protocol::page::BringToFrontParams},
     page::{
         call::{FrameScript, Page, forget_earlier_work, messages},
         context::Interrupt,
@@ -32,6 +33,16 @@ pub struct Element<'a> {
 impl<'a> Element<'a> {
     /// Begins an action on a ref. If the ref is from another of the session's tabs, the session moves there.
     pub async fn resolve(page: &'a Page, name: ElementRef) -> Result<Self, Failure> {
+        Self::resolve_and_call::<Ignored>(page, name, None).await.map(|(element, _)| element)
+    }
+
+    /// As `resolve`. To a distant browser it also sends the action's `first` call, and returns the answer. That is a
+    /// function of our script, with its arguments after the element's number.
+    pub async fn resolve_and_call<T: DeserializeOwned>(
+        page: &'a Page,
+        name: ElementRef,
+        first: Option<(&str, &[Value])>,
+    ) -> Result<(Self, Option<T>), Failure> {
         let (frame, element, tab, has_switched) = page.update(|state| {
             state.check_alive(None)?;
             let (frame, element) = state.refs.resolve(name)?;
@@ -47,14 +58,24 @@ impl<'a> Element<'a> {
         if has_switched {
             page.post(tab.session(), BringToFrontParams {});
         }
-        let script = async {
-            forget_earlier_work(page).await?;
+        let number_in_frame = element.number_in_frame;
+        let begin = async {
+            page.check_usable(tab.session())?;
             let script = FrameScript::of(page, &frame).await?;
             let script = Some(script).filter(|script| script.document == element.document).ok_or(Interrupt::Gone)?;
-            Ok((messages::watch(page, &script, element.number_in_frame).await?, script))
+            let first = first.filter(|_| page.pipelines()).map(|(function, arguments)| {
+                script.call(function, [&[number_in_frame.into()], arguments].concat().into())
+            });
+            let (forgotten, description, answer) = tokio::join!(
+                biased;
+                forget_earlier_work(page),
+                messages::watch(page, &script, number_in_frame),
+                OptionFuture::from(first),
+            );
+            forgotten.and(Ok((description?, answer.transpose()?, script)))
         };
-        let (description, script) = script.await.map_err(|interrupt| before_input(name, interrupt))?;
-        Ok(Self { name, description, script, number_in_frame: element.number_in_frame, tab })
+        let (description, answer, script) = begin.await.map_err(|interrupt| before_input(name, interrupt))?;
+        Ok((Self { name, description, script, number_in_frame, tab }, answer))
     }
 
     /// Another element of the same frame that the action needs, such as a combobox's option. Errors still name this one.

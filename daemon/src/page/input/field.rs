@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use hermes_proto::{Code, Failure, text::quoted, tools::Followup};
+use hermes_proto::{Code, ElementRef, Failure, text::quoted, tools::Followup};
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::time::{Instant, sleep};
 
 use super::{
@@ -72,6 +72,26 @@ pub struct FieldValue {
     /// The text of the widget around the field, now and before the typing.
     pub around: String,
     pub around_before: String,
+}
+
+/// Begins typing in a ref. A distant browser is asked to prepare the field in the same round trip, unless something
+/// must be checked before that.
+pub async fn resolve<'a>(
+    page: &'a Page,
+    name: ElementRef,
+    text: &str,
+    edit: &Edit,
+) -> Result<(Element<'a>, Option<PreparedField>), Failure> {
+    let is_direct = page.pipelines() && page.frame_tree().is_none() && !matches!(edit, Edit::Phrase(_));
+    let arguments = is_direct.then(|| [text.into(), Value::Null, json!(edit)]);
+    let first = arguments.as_ref().map(|arguments| ("prepareField", &arguments[..]));
+    match Element::resolve_and_call(page, name, first).await? {
+        (target, Some(Attempt::Done(field))) => Ok((target, Some(field))),
+        (target, Some(Attempt::Stopped { obstacle })) if obstacle.code != Code::Covered => {
+            Err(target.refusal(obstacle, "Nothing was typed."))
+        }
+        (target, _) => Ok((target, None)),
+    }
 }
 
 /// Checks and focuses the field. As for a click, an element that covers it gets a moment to go away.

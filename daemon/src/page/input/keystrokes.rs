@@ -10,12 +10,13 @@ use tokio::time::sleep;
 use super::{
     element::Element,
     field::{Edit, Kind, PreparedField},
+    key_burst::{self, Sent},
     keys::Chord,
 };
 use crate::{
     cdp::{Ignored, protocol::input::InsertTextParams},
     page::{
-        call::{Page, settle},
+        call::{EarlyOutcome, Page, settle},
         context::Interrupt,
         js::Obstacle,
     },
@@ -28,18 +29,28 @@ const MAX_KEYED_CHARS: usize = 64;
 const MAX_INSERTED_LINES: usize = 100;
 const KEY_TIMEOUT: Duration = Duration::from_millis(10);
 
-pub async fn enter(
-    page: &Page,
+/// Returns the question for the outcome, if that could be sent with the last keys.
+pub async fn enter<'a>(
+    page: &'a Page,
     target: &Element<'_>,
     field: &PreparedField,
     text: &str,
     edit: &Edit,
-) -> Result<(), Failure> {
+) -> Result<Option<EarlyOutcome<'a>>, Failure> {
     let steps = steps_for(field, text, edit)?;
-    let mut keystrokes = 0;
-    for (index, step) in steps.iter().enumerate() {
+    let strokes: Option<Vec<&Chord>> =
+        steps.iter().map(|step| if let Step::Key(it) = step { Some(it) } else { None }).collect();
+    let Sent { typed, outcome } = match strokes.filter(|_| page.pipelines() && field.kind != Kind::Editor) {
+        Some(strokes) => key_burst::send(page, target, &strokes).await.map_err(|why| cut_short(target, Err(why)))?,
+        None => Sent::default(),
+    };
+    if (1..steps.len()).contains(&typed) {
+        check_focus(target, target.script.call("afterKey", json!([])).await)?;
+    }
+    let mut keystrokes = typed;
+    for (index, step) in steps.iter().enumerate().skip(typed) {
         let is_last = index + 1 == steps.len();
-        let outcome = async {
+        let moved_to = async {
             match step {
                 _ if is_last => return perform(page, target, step).await.map(|()| None),
                 Step::Key(_) if field.kind != Kind::Editor => {
@@ -54,17 +65,27 @@ pub async fn enter(
             }
             target.script.call("afterKey", json!([])).await
         };
-        let why = match outcome.await {
-            Ok(None) => continue,
-            Err(Interrupt::Dialog | Interrupt::Gone) if is_last => continue,
-            Ok(Some(elsewhere)) => (Code::Rejected, format!("lost the focus to {elsewhere}")),
-            Err(Interrupt::Dialog) => (Code::DialogPending, "opened a dialog".into()),
-            Err(Interrupt::Gone) => (Code::PageChanged, "went away with its page".into()),
-            Err(Interrupt::Failed(failure)) => return Err(failure),
-        };
-        return Err(target.refusal(Obstacle { code: why.0, detail: why.1 }, "Only part of the text was typed."));
+        match moved_to.await {
+            Err(Interrupt::Dialog | Interrupt::Gone) if is_last => {}
+            moved_to => check_focus(target, moved_to)?,
+        }
     }
-    Ok(())
+    Ok(outcome)
+}
+
+/// `moved_to` describes the element that took the focus, if one did.
+fn check_focus(target: &Element<'_>, moved_to: Result<Option<String>, Interrupt>) -> Result<(), Failure> {
+    moved_to.transpose().map_or(Ok(()), |why| Err(cut_short(target, why)))
+}
+
+fn cut_short(target: &Element<'_>, why: Result<String, Interrupt>) -> Failure {
+    let (code, detail) = match why {
+        Ok(elsewhere) => (Code::Rejected, format!("lost the focus to {elsewhere}")),
+        Err(Interrupt::Dialog) => (Code::DialogPending, "opened a dialog".into()),
+        Err(Interrupt::Gone) => (Code::PageChanged, "went away with its page".into()),
+        Err(Interrupt::Failed(failure)) => return failure,
+    };
+    target.refusal(Obstacle { code, detail }, "Only part of the text was typed.")
 }
 
 /// Sends the key and the check of the focus together, which saves a round trip for each key. Returns a description of

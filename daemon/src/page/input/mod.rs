@@ -10,6 +10,7 @@ pub mod element;
 mod field;
 pub mod frame_geometry;
 mod held_button;
+mod key_burst;
 pub mod keys;
 mod keystrokes;
 mod mouse;

@@ -19,7 +19,7 @@ use super::{
     slider, terminal,
 };
 use crate::page::{
-    call::{ActionStart, Page},
+    call::{ActionKind, ActionStart, EarlyOutcome, Page},
     context::after_input,
     js::{Attempt, Obstacle},
 };
@@ -28,13 +28,16 @@ const MAX_ECHO_CHARS: usize = 2000;
 
 pub async fn type_text(page: &Page, name: ElementRef, text: &str, edit: &Edit) -> Result<Typed, Failure> {
     let start = ActionStart::of(page);
-    let target = Element::resolve(page, name).await?;
+    let (target, prepared) = field::resolve(page, name, text, edit).await?;
     if matches!(edit, Edit::Phrase(_)) {
         check_searchable(page, &target).await?;
     }
-    let field = field::prepare(page, &target, text, None, edit).await?;
+    let field = match prepared {
+        Some(field) => field,
+        None => field::prepare(page, &target, text, None, edit).await?,
+    };
     let entered = fit_line_breaks(page, text, field.kind);
-    let mut chosen = None;
+    let (mut chosen, mut early) = (None, None);
     match field.kind {
         Kind::Picked => field::apply_pick(page, &target).await?,
         Kind::List => chosen = Some(combobox::open_and_choose(page, &target, text).await?),
@@ -47,13 +50,17 @@ pub async fn type_text(page: &Page, name: ElementRef, text: &str, edit: &Edit) -
         }
         Kind::Terminal => drop(after_input(terminal::write(page, &target, &entered).await)?),
         Kind::Line | Kind::Lines | Kind::Editor => {
-            keystrokes::enter(page, &target, &field, &entered, edit).await?;
+            early = keystrokes::enter(page, &target, &field, &entered, edit).await?;
             if field.offers_choices && *edit == Edit::Replace && !entered.trim().is_empty() && !field.secret {
+                early = None;
                 chosen = combobox::choose_typed(page, &target, &field, &entered, false).await?;
             }
         }
     }
-    let followup = start.followup(page).await?;
+    let holds_value = chosen.is_none() && !matches!(field.kind, Kind::Code | Kind::Slider | Kind::Terminal);
+    let early =
+        early.or_else(|| EarlyOutcome::ask(page, if holds_value { ActionKind::Typing } else { ActionKind::Other }));
+    let (followup, held) = start.followup_with::<Option<FieldValue>>(page, early).await?;
     let value = match field.kind {
         _ if chosen.is_some() => {
             page.note("That option was chosen from its list.");
@@ -62,7 +69,7 @@ pub async fn type_text(page: &Page, name: ElementRef, text: &str, edit: &Edit) -
         Kind::Code => None,
         Kind::Slider => slider::check(page, &target).await?,
         Kind::Terminal => note_if_terminal_is_silent(page, &target, &field).await.map(|()| None)?,
-        _ => check_value(page, &target, &field, &entered).await?,
+        _ => check_value(page, &target, &field, &entered, held.flatten()).await?,
     };
     let echo = if field.secret { "***" } else { text };
     Ok(Typed { value: value.filter(|value| value != text), ..typed(page, &target, echo, followup) })
@@ -76,7 +83,7 @@ pub async fn choose_options(page: &Page, name: ElementRef, options: &[String]) -
     if field.kind == Kind::Picked {
         field::apply_pick(page, &target).await?;
         let followup = start.followup(page).await?;
-        let value = check_value(page, &target, &field, &text).await?.filter(|value| *value != text);
+        let value = check_value(page, &target, &field, &text, None).await?.filter(|value| *value != text);
         return Ok(Typed { value, ..typed(page, &target, &text, followup) });
     }
     if options.is_empty() {
@@ -170,16 +177,18 @@ fn typed(page: &Page, target: &Element<'_>, text: &str, followup: Followup) -> T
     }
 }
 
-/// Returns what the field holds if the page has reformatted the text.
+/// Returns what the field holds if the page has reformatted the text. `held` is its value, if that has been read.
 async fn check_value(
     page: &Page,
     target: &Element<'_>,
     field: &PreparedField,
     entered: &str,
+    held: Option<FieldValue>,
 ) -> Result<Option<String>, Failure> {
     let [head, tail] = &field.kept;
     let expected = field.expected.clone().unwrap_or_else(|| [head, entered, tail].concat());
-    let Some(held) = read_back(page, target).await? else { return Ok(field.expected.clone()) };
+    let held = if held.is_some() { held } else { read_back(page, target).await? };
+    let Some(held) = held else { return Ok(field.expected.clone()) };
     match judge(&expected, &held.value, &field.before, field.kind == Kind::Editor) {
         Verdict::Same => Ok(field.expected.clone()),
         Verdict::Reformatted if field.kind != Kind::Picked && !field.secret => Ok(Some(held.shown)),

@@ -17,6 +17,15 @@ pub enum Attempt<T> {
     Done(T),
 }
 
+impl<T> Attempt<T> {
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Attempt<U> {
+        match self {
+            Self::Stopped { obstacle } => Attempt::Stopped { obstacle },
+            Self::Done(outcome) => Attempt::Done(change(outcome)),
+        }
+    }
+}
+
 #[derive(Debug, Deserialize)]
 pub struct Obstacle {
     pub code: Code,

@@ -32,8 +32,10 @@ pub struct Document {
     world: Option<Arc<World>>,
     /// The work tracker in the page knows of timers or requests that are worth waiting for.
     is_busy: bool,
+    times_busy: usize,
     /// The ids of the scripts and style sheets that are still loading.
     requests: HashSet<String>,
+    finished_requests: usize,
     uses_element_internals: bool,
     holds_secret: bool,
     was_scripted: bool,
@@ -83,7 +85,9 @@ impl Document {
             isolated_context: None,
             world: None,
             is_busy: false,
+            times_busy: 0,
             requests: HashSet::new(),
+            finished_requests: 0,
             uses_element_internals: false,
             holds_secret: false,
             was_scripted: false,
@@ -147,6 +151,10 @@ impl Document {
         self.load == Load::Parsing
     }
 
+    pub fn is_newer_than(&self, moment: Instant) -> bool {
+        self.created >= moment
+    }
+
     /// Whether it was created after `moment` and has not fired its `load` event.
     pub fn is_loading_since(&self, moment: Instant) -> bool {
         self.created >= moment && self.load != Load::Loaded
@@ -197,6 +205,11 @@ impl Document {
 
     pub fn set_busy(&mut self, is_busy: bool) {
         self.is_busy = is_busy;
+        self.times_busy += usize::from(is_busy);
+    }
+
+    pub fn times_busy(&self) -> usize {
+        self.times_busy
     }
 
     pub fn track_request(&mut self, id: String) {
@@ -207,7 +220,13 @@ impl Document {
 
     /// Returns whether the request was one of this document's.
     pub(super) fn finish_request(&mut self, id: &str) -> bool {
-        self.requests.remove(id)
+        let was_tracked = self.requests.remove(id);
+        self.finished_requests += usize::from(was_tracked);
+        was_tracked
+    }
+
+    pub fn finished_requests(&self) -> usize {
+        self.finished_requests
     }
 
     /// Stops waiting for the work that is under way. Returns whether the page's work tracker had reported any.

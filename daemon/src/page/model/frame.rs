@@ -152,6 +152,10 @@ impl Frame {
         self.commits.iter().find(|(committed, _)| committed == loader).map(|(_, count)| *count)
     }
 
+    pub fn was_loaded_by(&self, loader: &str) -> bool {
+        self.commits.first().is_some_and(|(latest, _)| latest == loader)
+    }
+
     /// The URL of the navigation under way, or of the last one.
     pub fn requested_url(&self) -> &str {
         &self.request.url

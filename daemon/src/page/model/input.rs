@@ -10,6 +10,7 @@ pub struct Input {
     drag_data: Option<Value>,
     chooser: Chooser,
     drop_was_read: bool,
+    burst_was_typed: bool,
     /// The bits of the modifier keys that could not be released.
     keys_left_down: i64,
 }
@@ -50,6 +51,15 @@ impl Input {
 
     pub fn take_drop_read(&mut self) -> bool {
         std::mem::take(&mut self.drop_was_read)
+    }
+
+    /// Records that the last stroke of a burst of keys has reached the page.
+    pub fn mark_burst_typed(&mut self) {
+        self.burst_was_typed = true;
+    }
+
+    pub fn take_burst_typed(&mut self) -> bool {
+        std::mem::take(&mut self.burst_was_typed)
     }
 
     /// Records what the page has begun to drag with HTML's drag and drop.

@@ -89,6 +89,11 @@ impl State {
         self.frames.get(self.tabs.current()?.main_frame())
     }
 
+    /// The current tab's document, if it has no frames.
+    pub fn frameless_document(&self) -> Option<&Document> {
+        self.main_frame().filter(|frame| self.frames.children(frame.id()).is_empty()).map(Frame::document)
+    }
+
     /// All of the current tab's frames, each after its parent.
     pub fn current_frames(&self) -> Vec<&Frame> {
         self.tabs.current().map(|tab| self.frames.subtree(tab.main_frame())).unwrap_or_default()

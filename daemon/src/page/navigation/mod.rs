@@ -2,6 +2,7 @@
 
 pub mod history;
 mod navigate;
+mod pipelining;
 pub mod policy;
 pub mod tabs;
 

@@ -6,6 +6,7 @@ use futures::FutureExt;
 use hermes_proto::{Code, Failure};
 use tokio::time::timeout;
 
+use super::pipelining::Questions;
 use crate::{
     cdp::{SessionId, events::lenient, protocol::page::NavigateParams},
     page::{
@@ -63,9 +64,12 @@ pub async fn open(page: &Page, url: &PageUrl) -> Result<LoadedPage, Failure> {
 }
 
 async fn go(page: &Page, url: &PageUrl) -> Result<LoadedPage, Failure> {
-    prepare_tab(page).await?;
-    let tab = page.tab()?;
+    let is_pipelined = page.pipelines();
+    prepare_tab(page, is_pipelined).await?;
+    let (tab, mut questions) = (page.tab()?, Questions::default());
     let mut attempt = tokio::select! {
+        biased;
+        never = questions.ask(page, &tab, PROBE_TIMEOUT), if is_pipelined => match never {},
         outcome = load(page, url) => outcome?,
         () = stalled(page, &tab) => Loaded::BlockedByOldPage,
     };
@@ -76,7 +80,11 @@ async fn go(page: &Page, url: &PageUrl) -> Result<LoadedPage, Failure> {
     match attempt {
         Loaded::BlockedByOldPage => Err(load_failure(page, url.as_str(), ABORTED)),
         Loaded::Download => receive_download(page, url).await,
-        Loaded::Committed => wait_for_page(page).await,
+        Loaded::Committed => tokio::select! {
+            biased;
+            never = questions.keep_answers(page) => match never {},
+            loaded = wait_for_page(page) => loaded,
+        },
     }
 }
 
@@ -140,15 +148,16 @@ async fn receive_download(page: &Page, url: &PageUrl) -> Result<LoadedPage, Fail
     Ok(LoadedPage { url: shown, title, status: None })
 }
 
-/// Makes sure that the tab can navigate, whatever state its page is in. If need be, the tab is replaced.
-async fn prepare_tab(page: &Page) -> Result<(), Interrupt> {
+/// Makes sure that the tab can navigate, whatever state its page is in. If need be, the tab is replaced. If the
+/// navigation `is_pipelined`, the questions to the page are left to `Questions`.
+async fn prepare_tab(page: &Page, is_pipelined: bool) -> Result<(), Interrupt> {
     dialogs::dismiss_all(&page.context).await;
     page.stop_navigation();
     let Some(tab) = page.read(|state| state.tabs.current().cloned()) else { return tabs::open(&page.context).await };
-    if page.tab().is_ok() && !tab.ignores_input() && is_responsive(page, tab.session()).await {
-        forget_earlier_work(page).await
-    } else {
-        replace_stuck_tab(page, tab.id()).await
+    match page.tab().is_ok() && !tab.ignores_input() {
+        true if is_pipelined => Ok(()),
+        true if is_responsive(page, tab.session()).await => forget_earlier_work(page).await,
+        _ => replace_stuck_tab(page, tab.id()).await,
     }
 }
 
@@ -186,10 +195,12 @@ async fn stalled(page: &Page, tab: &Tab) {
 /// Waits for the new page to settle, and says where the tab is.
 pub(super) async fn wait_for_page(page: &Page) -> Result<LoadedPage, Failure> {
     let drawn = async {
-        let title = settle(page).await?;
+        let settled = settle(page).await?;
         // Rendering for extraction has its own test of whether the content has come.
-        let has_waited = page.context.network_mode() != NetworkMode::Relayed && wait_until_drawn(page).await?;
-        Ok(title.filter(|_| !has_waited))
+        let may_be_undrawn =
+            page.context.network_mode() != NetworkMode::Relayed && !settled.as_ref().is_some_and(|it| it.is_drawn);
+        let has_waited = may_be_undrawn && wait_until_drawn(page).await?;
+        Ok(settled.filter(|_| !has_waited).map(|settled| settled.title))
     };
     let settled_title = match drawn.await {
         Err(Interrupt::Dialog)

@@ -77,8 +77,16 @@ async fn load_lazy_frames(page: &Page) -> bool {
 }
 
 async fn attempt(page: &Page, full: bool) -> Result<Vec<Line>, Interrupt> {
+    assemble(page, read(page, full).await?)
+}
+
+/// Each frame's rows, as JSON.
+pub(super) async fn read(page: &Page, full: bool) -> Result<Surveys<String>, Interrupt> {
+    survey(page, "snapshot", |_| full.into()).await
+}
+
+pub(super) fn assemble(page: &Page, surveys: Surveys<String>) -> Result<Vec<Line>, Interrupt> {
     let tab = page.tab()?;
-    let surveys = survey::<String>(page, "snapshot", |_| full.into()).await?;
     let decode = |(frame, (document, rows)): (FrameId, (DocumentId, String))| {
         let rows = hermes_proto::json::decode(&rows).map_err(|error| script_bug(&error.to_string()))?;
         Ok::<_, Failure>((frame, (document, rows)))

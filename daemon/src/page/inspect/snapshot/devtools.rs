@@ -49,7 +49,7 @@ pub struct Listening {
     /// The nodes that have a click listener, except for a framework's root.
     pub nodes: Vec<i64>,
     /// Whether a framework's root has one.
-    at_root: bool,
+    pub at_root: bool,
 }
 
 /// For each frame, who listens for clicks. Each frame in `scripts` must come after its parent.
@@ -86,9 +86,9 @@ async fn listeners_under(page: &Page, script: &FrameScript<'_>) -> Result<Listen
 }
 
 /// Hands closed shadow roots to the script. Looking for them is costly, so we look only if Chromium counts more nodes
-/// in the process than our scripts in its frames can reach.
-pub async fn find_closed_roots(page: &Page, scripts: &[FrameScript<'_>]) -> Result<(), Interrupt> {
-    let session = &scripts[0].session;
+/// in the process than our scripts in its frames can reach. Returns whether it found any.
+pub async fn find_closed_roots(page: &Page, scripts: &[FrameScript<'_>]) -> Result<bool, Interrupt> {
+    let (session, mut has_found) = (&scripts[0].session, false);
     for _ in 0..MAX_CLOSED_NESTING {
         page.check_usable(session)?;
         let count_nodes = async |is_recount: bool| {
@@ -110,20 +110,23 @@ pub async fn find_closed_roots(page: &Page, scripts: &[FrameScript<'_>]) -> Resu
         {
             break;
         }
+        has_found = true;
     }
-    Ok(())
+    Ok(has_found)
 }
 
-async fn register_closed_roots(page: &Page, script: &FrameScript<'_>) -> Result<bool, Interrupt> {
+/// Calls a function of our script that returns a list of nodes, and gives the ids of those and of their shadow roots.
+pub fn node_list_command(script: &FrameScript<'_>, function: &str) -> CallFunctionOnParams {
     let options = SerializationOptions {
         max_depth: Some(2),
         additional_parameters: Some(json!({"maxNodeDepth": 0, "includeShadowTree": "all"})),
         ..SerializationOptions::new(SerializationOptionsSerialization::Deep)
     };
-    let command = CallFunctionOnParams {
-        serialization_options: Some(options),
-        ..script.world.handle_command("possibleShadowHosts")
-    };
+    CallFunctionOnParams { serialization_options: Some(options), ..script.world.handle_command(function) }
+}
+
+async fn register_closed_roots(page: &Page, script: &FrameScript<'_>) -> Result<bool, Interrupt> {
+    let command = node_list_command(script, "possibleShadowHosts");
     let hosts =
         returned(page.guard_slow(&script.session, page.send(&script.session, command)).await?)?.deep_serialized_value;
     let hosts = hosts["value"].as_array().into_iter().flatten();

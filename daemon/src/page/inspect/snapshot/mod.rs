@@ -4,12 +4,15 @@ mod collect;
 pub mod condense;
 mod devtools;
 pub mod diff;
+mod early;
 pub mod excerpt;
+mod guess;
 mod line;
 mod render;
 mod survey;
 
 pub use collect::lines;
+pub use early::lines_after;
 pub use line::Line;
 pub use render::{MAX_CHARS, cut, render, shorten};
 pub(super) use survey::{Surveys, survey};

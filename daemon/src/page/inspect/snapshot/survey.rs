@@ -7,7 +7,10 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::time::timeout;
 
-use super::devtools::{self, Listening};
+use super::{
+    devtools::{self, Listening},
+    guess::GuessedSurvey,
+};
 use crate::{
     cdp::{FrameId, SessionId},
     page::{
@@ -60,8 +63,19 @@ async fn read_process<T: DeserializeOwned>(
     let outermost = scripts.next().ok_or(Interrupt::Gone)??;
     let scripts: Vec<FrameScript> = [outermost].into_iter().chain(scripts.flatten()).collect();
     let read = async {
-        let (listening, ()) =
-            tokio::try_join!(devtools::find_listeners(page, &scripts), devtools::find_closed_roots(page, &scripts))?;
+        let first = &scripts[0];
+        let (listening, has_new_roots, guessed) = tokio::try_join!(
+            biased;
+            devtools::find_listeners(page, &scripts),
+            devtools::find_closed_roots(page, &scripts),
+            // It goes last, since the others would take a long survey ahead of them for a frozen page.
+            async { Ok(GuessedSurvey::ask(page, first, question.0, question.1(&first.frame))) },
+        )?;
+        if let Some(guessed) = guessed.filter(|_| !has_new_roots)
+            && let Some(answer) = guessed.receive(page, &listening[0]).await?
+        {
+            return Ok([(first.frame.clone(), (first.document, answer))].into());
+        }
         let frames =
             scripts.iter().zip(&listening).map(|(script, listening)| read_frame(page, script, listening, question));
         let mut all = join_all(frames).await.into_iter();

@@ -4,7 +4,8 @@ __getOwnPropDesc(from,key))||desc.enumerable})}return to};var __toCommonJS=mod=>
 HTMLFormElement,HTMLHtmlElement,HTMLImageElement,HTMLInputElement,HTMLMeterElement,HTMLOListElement,HTMLOptGroupElement,HTMLOptionElement,HTMLProgressElement,HTMLSelectElement,
 HTMLSlotElement,HTMLTableCellElement,HTMLTextAreaElement}=window;var name="";function setChannel(channel){name=channel}function asRemainder(text){return`${name}${text}${name}`}function tellHooks(topic,detail=""){return!dispatchEvent(
 new CustomEvent(`${name}:${topic}`,{detail,cancelable:true}))}function askHooks(topic,receive){const type=`${name}:${topic}-answer`;const listener=event=>{if(event instanceof
-CustomEvent)receive(event.composedPath()[0],event.detail)};addEventListener(type,listener,true);tellHooks(topic);removeEventListener(type,listener,true)}function reportToDaemon(payload){
+CustomEvent)receive(event.composedPath()[0],event.detail)};addEventListener(type,listener,true);tellHooks(topic);removeEventListener(type,listener,true)}function listenToHooks(topic,answer,signal){
+const listener=event=>{if(event instanceof CustomEvent&&!answer(event.detail))event.preventDefault()};addEventListener(`${name}:${topic}`,listener,{signal})}function reportToDaemon(payload){
 Reflect.get(globalThis,name)?.(payload)}var MAX_REMAINDER=1024;var THROUGH_PROTOTYPE={get(form,key){const member=Reflect.get(HTMLFormElement.prototype,key,form);return typeof member==="function"?member.
 bind(form):member}};function unclobbered(node){return node instanceof HTMLFormElement?new Proxy(node,THROUGH_PROTOTYPE):node}var tagOf=element=>unclobbered(element).
 localName;var attribute=(element,name2)=>unclobbered(element).getAttribute(name2);var matches=(element,selector)=>unclobbered(element).matches(selector);var boxOf=element=>unclobbered(
@@ -30,22 +31,24 @@ name2)?.split(/\s+/)??[];return ids.flatMap(id=>rootOf(element).getElementById(i
 SHOW_TEXT);const nodes=[];while(walker.nextNode())nodes.push(walker.currentNode);return nodes}function shownText(element){return collapseWhitespace(element instanceof
 HTMLElement?unclobbered(element).innerText:element.textContent)}function collapseWhitespace(text){return text.replace(/\s+/g," ").trim()}function clip(text,limit){
 if(text.length<=limit)return text;const kept=clipPlainly(text,limit).slice(0,-1);return`${kept}${asRemainder(text.slice(kept.length,kept.length+MAX_REMAINDER))}`}
-function clipPlainly(text,limit){return text.length>limit?`${text.slice(0,limit).replace(/[\ud800-\udbff]$/,"")}\u2026`:text}var SHADOW_HOST=/-|^(?:article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$/;var MAX_CUSTOM_ELEMENTS=300;var frameIds=new WeakMap;var internals=new WeakMap;
-var elementsByDevToolsKey=new Map;var documentKey=0;function registerNodes(keys,...nodes){nodes.forEach((node,index)=>{const key=keys[index];if(node instanceof ShadowRoot)
-closedRoots.set(node.host,node);if(node===document)documentKey=key;if(!(node instanceof Element))return;elementsByDevToolsKey.set(key,new WeakRef(node));if(typeof key===
-"string")frameIds.set(node,key)})}function registeredElement(key){const element=registeredEvenIfDetached(key);return element&&isConnected(element)?element:null}
-function registeredEvenIfDetached(key){return elementsByDevToolsKey.get(key)?.deref()}function loadLazyFrame(id){const frame=registeredElement(id);if(!(frame instanceof
-HTMLIFrameElement)||frame.loading!=="lazy"||!frame.src||!isRendered(frame)){return false}frame.loading="eager";return true}var clickListenerTargets=new WeakSet;
+function clipPlainly(text,limit){return text.length>limit?`${text.slice(0,limit).replace(/[\ud800-\udbff]$/,"")}\u2026`:text}var SHADOW_HOST=/-|^(?:article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$/;var MAX_CUSTOM_ELEMENTS=300;var MAX_GUESSED_NODES=5e3;var frameIds=new WeakMap;
+var internals=new WeakMap;var elementsByDevToolsKey=new Map;var documentKey=0;function registerNodes(keys,...nodes){nodes.forEach((node,index)=>{const key=keys[index];
+if(node instanceof ShadowRoot)closedRoots.set(node.host,node);if(node===document)documentKey=key;if(!(node instanceof Element))return;elementsByDevToolsKey.set(
+key,new WeakRef(node));if(typeof key==="string")frameIds.set(node,key)})}function registeredElement(key){const element=registeredEvenIfDetached(key);return element&&
+isConnected(element)?element:null}function registeredEvenIfDetached(key){return elementsByDevToolsKey.get(key)?.deref()}function loadLazyFrame(id){const frame=registeredElement(
+id);if(!(frame instanceof HTMLIFrameElement)||frame.loading!=="lazy"||!frame.src||!isRendered(frame)){return false}frame.loading="eager";return true}var clickListenerTargets=new WeakSet;
 var rootListens=false;function setClickListeners({nodes:nodeIds,atRoot}){clickListenerTargets=new WeakSet(nodeIds.flatMap(nodeId=>registeredElement(nodeId)??[]));
-rootListens=atRoot||nodeIds.includes(Number(documentKey))||hasClickListener(document.body)}function hasClickListener(element){return clickListenerTargets.has(element)}
-function countSearchableNodes(isRecount){const inDocument='count(/*/descendant::text()[contains(., "<")]) + count(/*/descendant::comment()[contains(., "<")])';let count=document.
-getElementsByTagName("*").length+document.evaluate(inDocument,document).numberValue;const shadowRoots=isRecount||hadShadowRoots?allRoots().slice(1):[];for(const root of shadowRoots){
-count+=root.querySelectorAll("*").length;const texts=document.createTreeWalker(root,NodeFilter.SHOW_TEXT|NodeFilter.SHOW_COMMENT|NodeFilter.SHOW_CDATA_SECTION);
-while(texts.nextNode())if(texts.currentNode.nodeValue?.includes("<"))count++}return count}function possibleShadowHosts(){const hosts=[];allRoots(element=>{if(SHADOW_HOST.
-test(tagOf(element))&&!shadowOf(element))hosts.push(element)});return hosts}var pendingCandidates=[];function internalsCandidates(){pendingCandidates=[];allRoots(
-element=>{const isCandidate=tagOf(element).includes("-")&&!attribute(element,"role")&&isRendered(element);if(isCandidate&&pendingCandidates.length<MAX_CUSTOM_ELEMENTS)
-pendingCandidates.push(element)});return pendingCandidates}function setInternals(answers){answers.forEach((answer,index)=>answer?internals.set(pendingCandidates[index],
-answer):internals.delete(pendingCandidates[index]));pendingCandidates=[]}var FIELDS="textarea, input:not([type=hidden]), select";var NOT_CONTENT=`textarea, style, button, [role=button], [role=listbox], [role=menu], [role=tooltip], [r\
+rootListens=atRoot||nodeIds.includes(Number(documentKey))||hasClickListener(document.body)}function guessClickListeners(){const nodes=[];let atRoot=false;askHooks(
+"listeners",(node,kind)=>kind==="root"?atRoot=true:nodes.push(node));nodes.splice(MAX_GUESSED_NODES);clickListenerTargets=new WeakSet(nodes.filter(node=>node instanceof
+Element));rootListens=atRoot||nodes.includes(document)||hasClickListener(document.body);return[atRoot,...nodes]}function hasClickListener(element){return clickListenerTargets.
+has(element)}function countSearchableNodes(isRecount){const inDocument='count(/*/descendant::text()[contains(., "<")]) + count(/*/descendant::comment()[contains\
+(., "<")])';let count=document.getElementsByTagName("*").length+document.evaluate(inDocument,document).numberValue;const shadowRoots=isRecount||hadShadowRoots?allRoots().
+slice(1):[];for(const root of shadowRoots){count+=root.querySelectorAll("*").length;const texts=document.createTreeWalker(root,NodeFilter.SHOW_TEXT|NodeFilter.SHOW_COMMENT|
+NodeFilter.SHOW_CDATA_SECTION);while(texts.nextNode())if(texts.currentNode.nodeValue?.includes("<"))count++}return count}function possibleShadowHosts(){const hosts=[];
+allRoots(element=>{if(SHADOW_HOST.test(tagOf(element))&&!shadowOf(element))hosts.push(element)});return hosts}var pendingCandidates=[];function internalsCandidates(){
+pendingCandidates=[];allRoots(element=>{const isCandidate=tagOf(element).includes("-")&&!attribute(element,"role")&&isRendered(element);if(isCandidate&&pendingCandidates.
+length<MAX_CUSTOM_ELEMENTS)pendingCandidates.push(element)});return pendingCandidates}function setInternals(answers){answers.forEach((answer,index)=>answer?internals.
+set(pendingCandidates[index],answer):internals.delete(pendingCandidates[index]));pendingCandidates=[]}var FIELDS="textarea, input:not([type=hidden]), select";var NOT_CONTENT=`textarea, style, button, [role=button], [role=listbox], [role=menu], [role=tooltip], [r\
 ole=dialog],
   [role=list], [aria-live]`;var MIN_SURFACE={width:50,height:12};var MAX_SURFACE_DEPTH=4;function editContextOf(element){return element instanceof HTMLElement?Reflect.
 get(unclobbered(element),"editContext")??null:null}function surfaceOf(input){const hasContext=editContextOf(input)!==null;if(!hasContext&&!(input instanceof HTMLTextAreaElement&&
@@ -452,36 +455,36 @@ true}function textToSearch(id){const target=elementOf(id);if(!target)return STAL
 unclobbered(target).textContent}function selectAllInEditContext(){const context=editContextOf(fields[0]);context?.updateSelection(0,context.text.length)}async function afterKey(awaited=0){
 while(keystrokes<awaited)await new Promise(resolve=>onKeystroke=()=>resolve(nextTask()));await nextTask();const count=fields.length;const box=fields[count-1];if(focusedElement()===
 box&&hasNextBox(box))await nextEvent(window,"focusin",NEXT_BOX_TIMEOUT_MS);const lostFocusTo=followFocus();if(fields.length>count)selectContents(fields[count]);
-return lostFocusTo}function insertLines(text){const field=fields[fields.length-1];if(field instanceof HTMLTextAreaElement){const{maxLength,value,selectionStart,
-selectionEnd}=field;const room=maxLength<0?Infinity:maxLength-value.length+selectionEnd-selectionStart;return field.setRangeText(text.slice(0,Math.max(room,0)),
-selectionStart,selectionEnd,"end")}if(sendClipboardEvent("paste",field,{"text/plain":text}))return;const lines=document.createElement("span");lines.innerText=text;
-const[range,fragment]=[getSelection()?.getRangeAt(0),document.createDocumentFragment()];fragment.append(...lines.childNodes);range?.deleteContents();range?.insertNode(
-fragment);getSelection()?.collapseToEnd()}function insertSecret(secret){const field=fields[fields.length-1];if(!(field instanceof HTMLInputElement)||!TEXT_TYPES.
-test(field.type)){return obstacle("not_editable","is not a one-line field, and only those can take a secret")}if(focusedElement()!==field)return obstacle("rejec\
-ted","does not keep the focus");markSecret(field);field.select();return document.execCommand("insertText",false,secret)}function readField(){followFocus();const present=fields.
-filter(isConnected);const replacement=present.length===0&&findReplacement();if(replacement)present.push(replacement);if(present.length===0)return null;const[value,
-shown]=[present.map(valueOf).join(""),present.map(displayValue).join("")];return{value,shown,aroundBefore:textAround,around:textNear(present[0])}}function textNear(field){
-const isWidget=outer=>outer.getElementsByTagName("*").length<200;const widget2=ancestorsOf(field).slice(1,4).filter(outer=>!(outer instanceof HTMLFormElement)).
-findLast(isWidget);return widget2&&field instanceof HTMLInputElement?shownText(widget2):""}function followFocus(){const[current,focused]=[fields[fields.length-1],
-focusedElement()];if(focused===current||isEditingHost(current)&&ancestorsOf(focused).includes(current))return null;if(focused&&isTextField(focused)&&!isReadOnly(
-focused)){if(!isRendered(current)){fields[fields.length-1]=focused;return null}if(continuesIn(current,focused)){fields.push(focused);return null}}return focused&&
-focused!==document.body?describe(focused):"the page"}function continuesIn(field,next){if(!(field instanceof HTMLInputElement&&next instanceof HTMLInputElement))
-return false;if(field.maxLength>0)return field.value.length>=field.maxLength&&next.maxLength>0;const boxes=boxesAround(field);return field.value.length===1&&next.
-value.length<=1&&boxes[boxes.indexOf(field)+1]===next}function hasNextBox(field){if(!(field instanceof HTMLInputElement)||field.value.length<Math.max(field.maxLength,
-1))return false;const boxes=boxesAround(field);const next=boxes[boxes.indexOf(field)+1];return next!==void 0&&continuesIn(field,next)}function boxesAround(field){
-const fewest=field.maxLength>0?2:4;for(const outer of ancestorsOf(field).slice(1,4)){const boxes=queryIn(outer,"input").filter(box=>box instanceof HTMLInputElement).
-filter(isVisible);if(boxes.length<fewest)continue;const isNarrow=box=>box.maxLength>0||box.offsetWidth<=80;const areSiblings=outer===field.parentElement&&boxes.
-every(box=>box.offsetTop===field.offsetTop);return boxes.every(isNarrow)||areSiblings&&boxes.every(box=>!box.labels?.length)?boxes:[]}return[]}function selectContents(field){
-if(field instanceof HTMLInputElement||field instanceof HTMLTextAreaElement)field.select()}function isTextField(element){if(element instanceof HTMLInputElement)return TEXT_TYPES.
-test(element.type);return element instanceof HTMLTextAreaElement||isEditingHost(element)||editContextOf(element)!==null}function fieldIn(element,mayDescend=FIELD_WIDGET.
-test(roleOf(element))){if(element instanceof HTMLSelectElement||element instanceof HTMLInputElement&&hasNativePicker(element)){return element}if(isTextField(element))
-return element;if(!mayDescend)return null;const inner=childrenOf(element).flatMap(child=>child instanceof Element&&fieldIn(child,true)||[]).filter(field=>isVisible(
-field)&&!matches(field,MANAGED_SELECT));return inner.find(field=>editorKind(field))??inner.at(0)??null}function typingObstacle(field,text,isList2=false){if(isDisabled(
-field))return obstacle("disabled","is disabled");if(isReadOnly(field)&&!isList2)return obstacle("read_only","is read-only");if(!isVisible(field))return obstacle(
-"not_visible","is hidden");if(field instanceof HTMLInputElement&&field.type==="number"&&!NUMBER.test(text)){return obstacle("invalid_value",`takes a number such\
- as 12.5, not ${JSON.stringify(clip(collapseWhitespace(text),40))}`)}return null}function chooseOption(id){const option=elementOf(id);const select2=option instanceof
-HTMLOptionElement?option.closest("select"):null;if(!(option instanceof HTMLOptionElement)||!select2)return STALE_REF;trackField(select2);return typingObstacle(select2,
-"")??blockingOverlay(select2)??pickOptions(select2,[option])}var overlay=null;function listImages(limit){const images=allRoots().flatMap(root=>[...root.querySelectorAll("img")]);const listed=images.map(({currentSrc,src,alt,
+return lostFocusTo}function isReadyForNextKey(){const field=fields[fields.length-1];return focusedElement()===field&&!hasNextBox(field)}function insertLines(text){
+const field=fields[fields.length-1];if(field instanceof HTMLTextAreaElement){const{maxLength,value,selectionStart,selectionEnd}=field;const room=maxLength<0?Infinity:
+maxLength-value.length+selectionEnd-selectionStart;return field.setRangeText(text.slice(0,Math.max(room,0)),selectionStart,selectionEnd,"end")}if(sendClipboardEvent(
+"paste",field,{"text/plain":text}))return;const lines=document.createElement("span");lines.innerText=text;const[range,fragment]=[getSelection()?.getRangeAt(0),document.
+createDocumentFragment()];fragment.append(...lines.childNodes);range?.deleteContents();range?.insertNode(fragment);getSelection()?.collapseToEnd()}function insertSecret(secret){
+const field=fields[fields.length-1];if(!(field instanceof HTMLInputElement)||!TEXT_TYPES.test(field.type)){return obstacle("not_editable","is not a one-line fie\
+ld, and only those can take a secret")}if(focusedElement()!==field)return obstacle("rejected","does not keep the focus");markSecret(field);field.select();return document.
+execCommand("insertText",false,secret)}function readField(){followFocus();const present=fields.filter(isConnected);const replacement=present.length===0&&findReplacement();
+if(replacement)present.push(replacement);if(present.length===0)return null;const[value,shown]=[present.map(valueOf).join(""),present.map(displayValue).join("")];
+return{value,shown,aroundBefore:textAround,around:textNear(present[0])}}function textNear(field){const isWidget=outer=>outer.getElementsByTagName("*").length<200;
+const widget2=ancestorsOf(field).slice(1,4).filter(outer=>!(outer instanceof HTMLFormElement)).findLast(isWidget);return widget2&&field instanceof HTMLInputElement?
+shownText(widget2):""}function followFocus(){const[current,focused]=[fields[fields.length-1],focusedElement()];if(focused===current||isEditingHost(current)&&ancestorsOf(
+focused).includes(current))return null;if(focused&&isTextField(focused)&&!isReadOnly(focused)){if(!isRendered(current)){fields[fields.length-1]=focused;return null}
+if(continuesIn(current,focused)){fields.push(focused);return null}}return focused&&focused!==document.body?describe(focused):"the page"}function continuesIn(field,next){
+if(!(field instanceof HTMLInputElement&&next instanceof HTMLInputElement))return false;if(field.maxLength>0)return field.value.length>=field.maxLength&&next.maxLength>
+0;const boxes=boxesAround(field);return field.value.length===1&&next.value.length<=1&&boxes[boxes.indexOf(field)+1]===next}function hasNextBox(field){if(!(field instanceof
+HTMLInputElement)||field.value.length<Math.max(field.maxLength,1))return false;const boxes=boxesAround(field);const next=boxes[boxes.indexOf(field)+1];return next!==
+void 0&&continuesIn(field,next)}function boxesAround(field){const fewest=field.maxLength>0?2:4;for(const outer of ancestorsOf(field).slice(1,4)){const boxes=queryIn(
+outer,"input").filter(box=>box instanceof HTMLInputElement).filter(isVisible);if(boxes.length<fewest)continue;const isNarrow=box=>box.maxLength>0||box.offsetWidth<=
+80;const areSiblings=outer===field.parentElement&&boxes.every(box=>box.offsetTop===field.offsetTop);return boxes.every(isNarrow)||areSiblings&&boxes.every(box=>!box.
+labels?.length)?boxes:[]}return[]}function selectContents(field){if(field instanceof HTMLInputElement||field instanceof HTMLTextAreaElement)field.select()}function isTextField(element){
+if(element instanceof HTMLInputElement)return TEXT_TYPES.test(element.type);return element instanceof HTMLTextAreaElement||isEditingHost(element)||editContextOf(
+element)!==null}function fieldIn(element,mayDescend=FIELD_WIDGET.test(roleOf(element))){if(element instanceof HTMLSelectElement||element instanceof HTMLInputElement&&
+hasNativePicker(element)){return element}if(isTextField(element))return element;if(!mayDescend)return null;const inner=childrenOf(element).flatMap(child=>child instanceof
+Element&&fieldIn(child,true)||[]).filter(field=>isVisible(field)&&!matches(field,MANAGED_SELECT));return inner.find(field=>editorKind(field))??inner.at(0)??null}
+function typingObstacle(field,text,isList2=false){if(isDisabled(field))return obstacle("disabled","is disabled");if(isReadOnly(field)&&!isList2)return obstacle(
+"read_only","is read-only");if(!isVisible(field))return obstacle("not_visible","is hidden");if(field instanceof HTMLInputElement&&field.type==="number"&&!NUMBER.
+test(text)){return obstacle("invalid_value",`takes a number such as 12.5, not ${JSON.stringify(clip(collapseWhitespace(text),40))}`)}return null}function chooseOption(id){
+const option=elementOf(id);const select2=option instanceof HTMLOptionElement?option.closest("select"):null;if(!(option instanceof HTMLOptionElement)||!select2)return STALE_REF;
+trackField(select2);return typingObstacle(select2,"")??blockingOverlay(select2)??pickOptions(select2,[option])}var overlay=null;function listImages(limit){const images=allRoots().flatMap(root=>[...root.querySelectorAll("img")]);const listed=images.map(({currentSrc,src,alt,
 naturalWidth,naturalHeight})=>({src:currentSrc||src,alt:collapseWhitespace(alt),width:naturalWidth,height:naturalHeight}));return listed.filter(({src})=>src&&src!==
 location.href&&!src.startsWith("data:")).slice(0,limit)}function cornersOf(ids){return ids.flatMap(id=>{const element=elementOf(id);const areas=element?[renderedElement(
 element),...labelsOf(element)].filter(area=>isRendered(area)):[];const box=areas.map(boxOf).find(({width,height})=>width>1&&height>1)??new DOMRect;return[{x:box.
@@ -490,7 +493,13 @@ t: 0; top: 0; pointer-events: none");const root=overlay.attachShadow({mode:"clos
 osition: absolute; left: ${x}px; top: ${y}px; width: ${width}px; height: ${height}px; outline: 2px solid #d00`);const label=styledDiv(`position: absolute; left:\
  -2px; top: ${y<14?0:-14}px; font: bold 11px/14px sans-serif; color: #fff; background: #d00`);label.textContent=`[${number}]`;root.appendChild(frame).append(label)}
 overlay.popover="manual";document.documentElement.append(overlay);overlay.showPopover()}function removeAnnotations(){overlay?.remove();overlay=null}function styledDiv(css){
-const element=document.createElementNS("http://www.w3.org/1999/xhtml","div");element.style.cssText=css;return element}var hasReceivedKey=false;function expectKey(){hasReceivedKey=false;for(const type of["keydown","keyup"])addEventListener(type,onKeyEvent,true);const target=keyTarget();
+const element=document.createElementNS("http://www.w3.org/1999/xhtml","div");element.style.cssText=css;return element}var LIFETIME_MS=1e4;var burst=null;var listening=null;function beginBurst(length){endBurst();if(!tellHooks("guard-keys","on"))return false;burst={length,seen:0,
+typed:0,keysDown:0,isHalted:false,expiresAt:performance.now()+LIFETIME_MS};listening=new AbortController;listenToHooks("key-ready",type=>admit(type,false),listening.
+signal);listenToHooks("key-busy",type=>admit(type,true),listening.signal);return true}function admit(type,isPageBusy){if(!burst||performance.now()>burst.expiresAt)
+return true;if(type==="keydown"&&burst.keysDown++===0){burst.isHalted||=isPageBusy&&burst.seen>0||!isReadyForNextKey();if(!burst.isHalted&&++burst.typed===burst.
+length)reportToDaemon("last-stroke")}if(type==="keyup"&&--burst.keysDown===0&&++burst.seen===burst.length)endBurst();return!burst.isHalted}function endBurst(){if(listening)
+tellHooks("guard-keys","off");listening?.abort();listening=null;return burst?.typed??0}function hasBurstArrived(){return burst!==null&&burst.seen===burst.length}
+function wasBurstTyped(){return hasBurstArrived()&&!burst?.isHalted}var hasReceivedKey=false;function expectKey(){hasReceivedKey=false;for(const type of["keydown","keyup"])addEventListener(type,onKeyEvent,true);const target=keyTarget();
 return canRunCallbacks&&target!==null&&!matches(target,":is(select, input):is(:open, [list])")}function receivedKey(){return hasReceivedKey}function onKeyEvent(){
 hasReceivedKey=true}var CONTENT="a[href], button, input, select, textarea, iframe, embed, object, canvas, video, img, [role=button]";var LOADING=/^(?:loading|please wait|starting|connecting|initiali[sz]ing)\b.{0,40}$/i;
 var MAX_SHELL_ELEMENTS=300;function isUndrawn(){const{body,scripts}=document;if(!body||scripts.length===0||body.getElementsByTagName("*").length>MAX_SHELL_ELEMENTS)
@@ -732,27 +741,28 @@ Element?node:node.parentElement;if(!watch||watch.changed.size>=MAX_CHANGED_ELEME
 target,attributeName,oldValue}){if(!(target instanceof Element)||attribute(target,String(attributeName))===oldValue)return false;const old=oldValue??"";if(attributeName===
 "class"){const isShownNow=SHOWING_CLASS.test(attribute(target,"class")??"")&&!SHOWING_CLASS.test(old);return isNamedAsMessage(target)&&(isShownNow||HIDING_CLASS.
 test(old)||!MESSAGE_NAME.test(old))}const wasHidden=attributeName==="hidden"?oldValue!==null:/display: ?none|visibility: ?hidden/.test(old);return wasHidden&&(watch?.
-isSubmission||isNamedAsMessage(target)||isRedText(target))}function takeMessages(){noteChanges(observer.takeRecords());observer.disconnect();if(!watch)return{messages:[],
-refusal:""};const{before,form,isSubmission,invalid}=watch;const changed=[...watch.changed].filter(isConnected);watch=null;const now=messagesOf([...queryAll(`${LIVE_REGIONS}\
-, ${INVALID_FIELDS}`),...unmarkedMessagesIn(form),...changed.flatMap(element=>isShort(element)?unmarkedMessagesIn(element):[])]);const isCaused=([element,text])=>before.
-get(element)!==text||isSubmission&&changed.some(inner=>unclobbered(element).contains(inner))||isSubmission&&form!==null&&unclobbered(form).contains(element)&&isComplaint(
-element);const isOld=text=>!isSubmission&&[...before].some(([element,old])=>old===text&&!isConnected(element));const messages=shortList([...now].filter(isCaused).
-map(([,text])=>text).filter(text=>!isOld(text)));const isRefused=isSubmission&&invalid!==null&&invalid===focusedElement();return{messages,refusal:isRefused?`${describe(
-invalid)}: ${Reflect.get(invalid,"validationMessage")}`:""}}function messagesOfNewPage(answersForm){const named=answersForm?queryAll("[class]").filter(isNamedAsMessage).
-filter(isPlainText):[];return{messages:shortList([...messagesOf([...queryAll(`${ALERTS}, ${INVALID_FIELDS}`),...named]).values()])}}function messagesOf(elements){
-const messages=new Map;for(const element of elements.slice(0,MAX_SCANNED_ELEMENTS).filter(isVisible)){if(attribute(element,"aria-live")==="off")continue;const text=matches(
-element,INVALID_FIELDS)?complaintAbout(element):shownText(element);if(/[\p{L}\p{N}]/u.test(text))messages.set(element,text)}return messages}function complaintAbout(field){
-const reasons=["aria-errormessage","aria-describedby"].map(name2=>referencedBy(field,name2).filter(isVisible).map(shownText).join(" "));const reason=reasons.find(
-Boolean);return reason?`${describe(field)}: ${reason}`:`${describe(field)} is marked as invalid`}function unmarkedMessagesIn(root){const elements=root?[root,...queryIn(
-root,":not(option, svg *)")]:[];if(elements.length>MAX_SCANNED_ELEMENTS)return[];return elements.filter(element=>(isNamedAsMessage(element)||isRedText(element))&&
-isPlainText(element))}function isComplaint(element){return matches(element,`[role=alert], ${INVALID_FIELDS}, [class*=error i], [class*=invalid i]`)||isRedText(element)}
-function isNamedAsMessage(element){return MESSAGE_NAME.test(unclobbered(element).getAttribute("class")??"")}function isRedText(element){const hasWords=[...unclobbered(
-element).childNodes].some(node=>node instanceof Text&&/\p{L}/u.test(node.data));if(!hasWords)return false;const{color,fontFamily}=getComputedStyle(element);return isRed(
-color)&&!fontFamily.includes("mono")}var isRed=oncePerTask(color=>{const canvas=new OffscreenCanvas(1,1).getContext("2d",{willReadFrequently:true});if(!canvas)return false;
-canvas.fillStyle=color;canvas.fillRect(0,0,1,1);const[red,green,blue]=canvas.getImageData(0,0,1,1).data;return red>150&&green<red*.45&&blue<red*.55});function isPlainText(element){
-return isShort(element)&&!closest(element,NOT_A_MESSAGE)&&!matches(element,FIELD_PARTS)&&queryIn(element,FIELD_PARTS).length===0}function isShort(element){return unclobbered(
-element).textContent.replace(/\s+/g," ").length<=2*MAX_MESSAGE_CHARS}function shortList(texts){const distinct=[...new Set(texts)].slice(0,10*MAX_MESSAGES);const whole=distinct.
-filter(text=>!distinct.some(other=>other!==text&&other.includes(text)));return whole.slice(0,MAX_MESSAGES).map(text=>clip(text,10*MAX_MESSAGE_CHARS))}var FOLDER_TIMEOUT_MS=5e3;var upload=null;function pickFileField(id,chooser){const element=chooser===null?elementOf(id):registeredEvenIfDetached(chooser);const field=element instanceof
+isSubmission||isNamedAsMessage(target)||isRedText(target))}function takeMessages(){const said=messagesSoFar();stopWatchingMessages();return said}function stopWatchingMessages(){
+observer.disconnect();watch=null}function messagesSoFar(){noteChanges(observer.takeRecords());if(!watch)return{messages:[],refusal:""};const{before,form,isSubmission,
+invalid}=watch;const changed=[...watch.changed].filter(isConnected);const now=messagesOf([...queryAll(`${LIVE_REGIONS}, ${INVALID_FIELDS}`),...unmarkedMessagesIn(
+form),...changed.flatMap(element=>isShort(element)?unmarkedMessagesIn(element):[])]);const isCaused=([element,text])=>before.get(element)!==text||isSubmission&&
+changed.some(inner=>unclobbered(element).contains(inner))||isSubmission&&form!==null&&unclobbered(form).contains(element)&&isComplaint(element);const isOld=text=>!isSubmission&&
+[...before].some(([element,old])=>old===text&&!isConnected(element));const messages=shortList([...now].filter(isCaused).map(([,text])=>text).filter(text=>!isOld(
+text)));const isRefused=isSubmission&&invalid!==null&&invalid===focusedElement();return{messages,refusal:isRefused?`${describe(invalid)}: ${Reflect.get(invalid,
+"validationMessage")}`:""}}function messagesOfNewPage(answersForm){const named=answersForm?queryAll("[class]").filter(isNamedAsMessage).filter(isPlainText):[];return{
+messages:shortList([...messagesOf([...queryAll(`${ALERTS}, ${INVALID_FIELDS}`),...named]).values()])}}function messagesOf(elements){const messages=new Map;for(const element of elements.
+slice(0,MAX_SCANNED_ELEMENTS).filter(isVisible)){if(attribute(element,"aria-live")==="off")continue;const text=matches(element,INVALID_FIELDS)?complaintAbout(element):
+shownText(element);if(/[\p{L}\p{N}]/u.test(text))messages.set(element,text)}return messages}function complaintAbout(field){const reasons=["aria-errormessage","a\
+ria-describedby"].map(name2=>referencedBy(field,name2).filter(isVisible).map(shownText).join(" "));const reason=reasons.find(Boolean);return reason?`${describe(
+field)}: ${reason}`:`${describe(field)} is marked as invalid`}function unmarkedMessagesIn(root){const elements=root?[root,...queryIn(root,":not(option, svg *)")]:
+[];if(elements.length>MAX_SCANNED_ELEMENTS)return[];return elements.filter(element=>(isNamedAsMessage(element)||isRedText(element))&&isPlainText(element))}function isComplaint(element){
+return matches(element,`[role=alert], ${INVALID_FIELDS}, [class*=error i], [class*=invalid i]`)||isRedText(element)}function isNamedAsMessage(element){return MESSAGE_NAME.
+test(unclobbered(element).getAttribute("class")??"")}function isRedText(element){const hasWords=[...unclobbered(element).childNodes].some(node=>node instanceof Text&&
+/\p{L}/u.test(node.data));if(!hasWords)return false;const{color,fontFamily}=getComputedStyle(element);return isRed(color)&&!fontFamily.includes("mono")}var isRed=oncePerTask(
+color=>{const canvas=new OffscreenCanvas(1,1).getContext("2d",{willReadFrequently:true});if(!canvas)return false;canvas.fillStyle=color;canvas.fillRect(0,0,1,1);
+const[red,green,blue]=canvas.getImageData(0,0,1,1).data;return red>150&&green<red*.45&&blue<red*.55});function isPlainText(element){return isShort(element)&&!closest(
+element,NOT_A_MESSAGE)&&!matches(element,FIELD_PARTS)&&queryIn(element,FIELD_PARTS).length===0}function isShort(element){return unclobbered(element).textContent.
+replace(/\s+/g," ").length<=2*MAX_MESSAGE_CHARS}function shortList(texts){const distinct=[...new Set(texts)].slice(0,10*MAX_MESSAGES);const whole=distinct.filter(
+text=>!distinct.some(other=>other!==text&&other.includes(text)));return whole.slice(0,MAX_MESSAGES).map(text=>clip(text,10*MAX_MESSAGE_CHARS))}var FOLDER_TIMEOUT_MS=5e3;var upload=null;function pickFileField(id,chooser){const element=chooser===null?elementOf(id):registeredEvenIfDetached(chooser);const field=element instanceof
 HTMLLabelElement?element.control:element;if(!(field instanceof HTMLInputElement)||field.type!=="file"||isDisabled(field))return null;const current={field,taken:null};
 for(const listener of[window,field]){listener.addEventListener("input",()=>current.taken??=field.files?.length?[...field.files]:null,{capture:true,once:true})}upload=
 current;return{takesSeveral:field.multiple,takesFolder:field.webkitdirectory}}function fileField(){return upload?.field}async function awaitFolder(){if(upload&&
@@ -760,11 +770,11 @@ current;return{takesSeveral:field.multiple,takesFolder:field.webkitdirectory}}fu
 const held=[...upload?.field.files??[]];const taken=upload?.taken??held;const kinds=upload?.field.accept.toLowerCase().split(",").map(kind=>kind.trim()).filter(
 Boolean)??[];const isAccepted=({name:name2,type})=>kinds.some(kind=>kind.startsWith(".")?name2.toLowerCase().endsWith(kind):type.startsWith(kind.split("*")[0]));
 return{taken:taken.length,isEmptied:held.length===0,wanted:taken.every(isAccepted)?"":kinds.join(", ")}}var MAX_OPTIONS=5e3;var MAX_LABEL_CHARS=200;var MAX_REPORTED_CHARS=201;var POINTER_PAUSE_MS=60;var HIDING_STYLE="-webkit-text-security";var TEXT_TYPES2=/^(?:email|number|password|search|tel|text|textarea|url)$/;
-var DRAG_CURSORS=/grab|move|resize|all-scroll|crosshair/;var DRAGGED="input[type=range], [role=slider], [draggable=true]";var listening=null;var frameId="";var lastHover={
-text:"",at:-Infinity};var picking=null;var typedFields=new Map;var hiddenFields=new Set;function beginPerson(frame){listening?.abort();[listening,frameId]=[new AbortController,
-frame];const options={capture:true,signal:listening.signal};for(const type of["mousedown","click","keydown"])addEventListener(type,replaceNativePicker,options);
+var DRAG_CURSORS=/grab|move|resize|all-scroll|crosshair/;var DRAGGED="input[type=range], [role=slider], [draggable=true]";var listening2=null;var frameId="";var lastHover={
+text:"",at:-Infinity};var picking=null;var typedFields=new Map;var hiddenFields=new Set;function beginPerson(frame){listening2?.abort();[listening2,frameId]=[new AbortController,
+frame];const options={capture:true,signal:listening2.signal};for(const type of["mousedown","click","keydown"])addEventListener(type,replaceNativePicker,options);
 for(const type of["pointermove","focusin"])addEventListener(type,reportHover,options);addEventListener("input",reportTyping,options);addEventListener("pagehide",
-keepFromHistory,true);hiddenFields.forEach(reveal);setUploading(true)}function endPerson(){listening?.abort();[listening,picking]=[null,null];setUploading(false);
+keepFromHistory,true);hiddenFields.forEach(reveal);setUploading(true)}function endPerson(){listening2?.abort();[listening2,picking]=[null,null];setUploading(false);
 for(const field of typedFields.keys()){if(!field.value)continue;field.style.setProperty(HIDING_STYLE,"disc","important");hiddenFields.add(field);field.addEventListener(
 "input",revealIfReplaced)}}function keepFromHistory(){for(const field of typedFields.keys())field.autocomplete="off"}function reveal(field){field.style.removeProperty(
 HIDING_STYLE);field.removeEventListener("input",revealIfReplaced);hiddenFields.delete(field)}function revealIfReplaced(event){const field=event.currentTarget;if(!(event instanceof
@@ -797,7 +807,7 @@ id);if(!target)return STALE_REF;if(willPress&&isDisabled(target))return obstacle
 "select"))return{isOption:true};const areas=clickAreasOf(target);if(areas.length===0)return obstacle("not_visible","is hidden");const modal=topModal();if(modal&&
 !ancestorsOf(target).includes(modal))return obstacle("covered",`is behind ${describe(modal)}`);if(areas.some(isMoving))return obstacle("moving","is still moving");
 const points=offset?pointAtOffset(target,areas[0],offset):scrollToPoints(target,areas,align);if("obstacle"in points)return points;const expiresAt=performance.now()+
-GUARD_LIFETIME_MS;const isAtOffset=offset!==null;guard=willPress?{target,isAtOffset,expiresAt,point:null,miss:null,phase:"aimed"}:null;for(const type of PRESS_EVENTS)
+GUARD_LIFETIME_MS;const isAtOffset=offset!==null;guard=willPress?{target,isAtOffset,expiresAt,point:null,isReleased:false,miss:null,phase:"aimed"}:null;for(const type of PRESS_EVENTS)
 addEventListener(type,checkPress,true);return{points,checked:checkedNow(target)}}function scrollToPoints(target,areas,align){let points=align?[]:clickablePoints(
 target,areas,false);for(const area of areas){if(points.length>0)break;const[block,inline]=[align??"center",align??"nearest"];scrollIntoView(renderedElement(area),
 {block,inline,behavior:"instant"});points=clickablePoints(target,areas,true)}if(points.length>0)return points;const[point]=pointsOn(areas[areas.length-1]);return hitTestObstacle(
@@ -818,16 +828,22 @@ length>0&&(guard.isAtOffset||hitsTarget(target,elementAt(point)));const points=i
 0?"down":"withdrawn";return{points}}function beginHold(){stopHolding();const current=holding=new AbortController;const options={capture:true,signal:current.signal};
 const cancel=event=>{if(!event.isTrusted||!(event instanceof MouseEvent)||event.detail===0)return;event.stopImmediatePropagation();event.preventDefault()};for(const type of[
 "click","auxclick"])addEventListener(type,cancel,options);addEventListener("pointerup",()=>setTimeout(()=>holding===current&&stopHolding()),options)}function endHold(){
-if(guard)guard.expiresAt=0;stopHolding()}function stopHolding(){holding?.abort();holding=null}function afterClick(){if(!guard)return STALE_REF;const{target,miss,
-phase}=guard;guard=null;if(miss)return miss;return{withdrawn:phase==="withdrawn",checked:checkedNow(target)}}function checkedNow(target){const state=isConnected(
-target)?checkedState(target):null;return typeof state==="boolean"?state:null}function checkPress(event){if(!guard||!event.isTrusted||!(event instanceof MouseEvent)||
-performance.now()>guard.expiresAt)return;const point={x:event.clientX,y:event.clientY};if(event.type==="pointerdown"&&!guard.point){guard.point=point;guard.miss=
-isReused(guard.target)?STALE_REF:checkHitTarget(guard,point)}else if(event.type==="pointerup"&&guard.phase==="down"&&!holding){const{target}=guard;const miss=checkHitTarget(
-guard,point);const isUsable=isConnected(target)&&!isDisabled(target)&&!guard.isAtOffset;const hasMovedAway=miss&&isUsable&&clickablePoints(target,clickAreasOf(target),
-true).length>0;guard.phase=miss?"withdrawn":"clicked";if(hasMovedAway)guard.miss=obstacle("moving","moved from under the pointer")}if(guard.miss){event.stopImmediatePropagation();
-if(event.type!=="pointerdown")event.preventDefault()}}function checkHitTarget({target,isAtOffset},point){if(!isConnected(target))return STALE_REF;if(isDisabled(
-target))return obstacle("disabled","is disabled");const hit=elementAt(point);const isHit=isAtOffset?clickAreasOf(target).some(area=>contains(area,hit)):hitsTarget(
-target,hit);return isHit?null:hitTestObstacle(hit,target)}var GRID=[.5,.15,.85];var MINOR_OVERFLOW_PX=100;var AXES={x:{overflow:"overflowX",position:"scrollLeft",size:"scrollWidth",shown:"clientWidth",edge:"left"},y:{overflow:"\
+if(guard)guard.expiresAt=0;stopHolding()}function stopHolding(){holding?.abort();holding=null}function hasPressArrived(){return Boolean(guard?.point)}function hasReleaseArrived(){
+return Boolean(guard?.isReleased)}function afterClick(){const outcome=clickOutcome();guard=null;return outcome}function clickOutcome(){if(!guard)return STALE_REF;
+const{target,miss,phase}=guard;if(miss)return miss;return{withdrawn:phase==="withdrawn",checked:checkedNow(target)}}function checkedNow(target){const state=isConnected(
+target)?checkedState(target):null;return typeof state==="boolean"?state:null}function checkPress(event){if(!guard||!event.isTrusted||!(event instanceof MouseEvent))
+return;guard.isReleased||=event.type==="pointerup";if(performance.now()>guard.expiresAt)return;const point={x:event.clientX,y:event.clientY};if(event.type==="po\
+interdown"&&!guard.point){guard.point=point;guard.miss=isReused(guard.target)?STALE_REF:checkHitTarget(guard,point)}else if(event.type==="pointerup"&&guard.phase===
+"down"&&!holding){const{target}=guard;const miss=checkHitTarget(guard,point);const isUsable=isConnected(target)&&!isDisabled(target)&&!guard.isAtOffset;const hasMovedAway=miss&&
+isUsable&&clickablePoints(target,clickAreasOf(target),true).length>0;guard.phase=miss?"withdrawn":"clicked";if(hasMovedAway)guard.miss=obstacle("moving","moved \
+from under the pointer")}if(guard.miss){event.stopImmediatePropagation();if(event.type!=="pointerdown")event.preventDefault()}}function checkHitTarget({target,isAtOffset},point){
+if(!isConnected(target))return STALE_REF;if(isDisabled(target))return obstacle("disabled","is disabled");const hit=elementAt(point);const isHit=isAtOffset?clickAreasOf(
+target).some(area=>contains(area,hit)):hitsTarget(target,hit);return isHit?null:hitTestObstacle(hit,target)}var ARRIVAL_TIMEOUT_MS=500;var ACTIONS={click:[hasReleaseArrived,clickOutcome],burst:[wasBurstTyped,readField],typing:[()=>true,readField],other:[()=>true,()=>null]};
+async function arrives(hasArrived){for(const giveUp=performance.now()+ARRIVAL_TIMEOUT_MS;canRunCallbacks&&performance.now()<giveUp;){await nextTask();if(hasArrived())
+return true}return false}async function afterAwaitedPress(){return await arrives(hasPressArrived)?afterPress():null}async function afterAwaitedBurst(){return await arrives(
+hasBurstArrived)?endBurst():null}async function awaitOutcome(action,limitMs){const[hasArrived,read]=ACTIONS[action];if(!await arrives(hasArrived))return null;for(const giveUp=performance.
+now()+limitMs;performance.now()<giveUp;){if(hasPendingWork())await nextTask();else if(await hasPendingAnimation())await nextFrame();else if(!hasPendingWork())return{
+title:document.title,said:messagesSoFar(),reading:read()}}return null}function hasPendingWork(){let isBusy=false;askHooks("work",()=>isBusy=true);return isBusy}var GRID=[.5,.15,.85];var MINOR_OVERFLOW_PX=100;var AXES={x:{overflow:"overflowX",position:"scrollLeft",size:"scrollWidth",shown:"clientWidth",edge:"left"},y:{overflow:"\
 overflowY",position:"scrollTop",size:"scrollHeight",shown:"clientHeight",edge:"top"}};var axis=AXES.y;async function scrollPane(id,pixels,isSideways){axis=isSideways?
 AXES.x:AXES.y;const element=id?elementOf(id):null;if(id&&!element)return STALE_REF;const surface=element&&surfaceOf(element);if(surface&&!paneInside(surface,axis))
 return prepareWheel(surface);const pane=element?paneFor(surface??element):mainPane(pixels);lastPane=pane??null;if(!pane||isScriptScrolled(pane))return prepareWheel(
@@ -981,13 +997,15 @@ staged=[];if(!field)return;if(files.length>0)field.files=files;for(const type of
 element);const[clientX,clientY]=[left+width/2,top2+height/2];const options={dataTransfer:stagedTransfer(),clientX,clientY,bubbles:true,cancelable:true,composed:true};
 if(type==="drop"||type==="dragleave")staged=[];(elementAt({x:clientX,y:clientY})??element).dispatchEvent(new DragEvent(type,options))}var wantedInSnapshot=null;function includeInSnapshot(id){wantedInSnapshot=elementOf(id)}function snapshot(full){const root=buildTree(void 0,wantedInSnapshot);wantedInSnapshot=
 null;return JSON.stringify(full?fullRows(root):shortRows(root))}function survey(listeners,name2,argument){setClickListeners(listeners);return{snapshot,locate}[name2](
-argument)}function beginAction(id){const target=id?elementOf(id):keyTarget();watchMessages(target);return target&&target!==document.body?describe(target):""}async function yieldToPage(){
-return{isAnimating:await hasPendingAnimation(),title:document.title}}var FUNCTIONS={title:()=>document.title,survey,includeInSnapshot,registerNodes,setInternals,
-countSearchableNodes,internalsCandidates,possibleShadowHosts,loadLazyFrame,beginAction,watchMessages,takeMessages,messagesOfNewPage,prepareClick,afterPress,beginHold,
-endHold,afterClick,isUnderPointer,toParentPoints,toReachableParentPoints,blockingOverlay,suppressContextMenu,prepareClickAtPoint,elementsWithText,dropPoint,watchDrop,
-acceptsDrop,receivedDrop,nextFrame,sortingPoint,isSorted,sortingOutcome,pointsAtOffsets,isPointerOver,viewportSize,pickFileField,fileField,awaitFolder,setUploading,
-uploadResult,beginStaging,stageChunk,giveStagedFiles,dragStagedFiles,prepareField,afterKey,insertLines,insertSecret,readField,chooseOption,applyPick,focusEditor,
-selectPhrase,textToSearch,selectAllInEditContext,beginChoice,searchFieldOfList,findOption,findOptionByScrolling,choiceOutcome,keptOnlyLastChoice,sliderState,approachValue,
-releaseSlider,sliderTravel,expectKey,receivedKey,hasKeyTarget:()=>keyTarget()!==null,selectedText,copyFromEditor,pasteByEvent,stageClipboard,endPaste,scrollPane,
-scrollPosition,wheelDistance,startReading,readOn,finishReading,screenCorners,isSelectable,embeddedPdfs,fetchFile,ignorePendingWork,yieldToPage,isUndrawn,listImages,
-cornersOf,drawAnnotations,removeAnnotations,renderedHtml,beginPerson,endPerson,pickForPerson};function entry(channel){setChannel(channel);return FUNCTIONS}return __toCommonJS(api_exports);})();
+argument)}function surveyOnGuess(name2,argument){const wanted=wantedInSnapshot;const answer={snapshot,locate}[name2](argument);wantedInSnapshot=wanted;return answer}
+function beginAction(id){const target=id?elementOf(id):keyTarget();endBurst();watchMessages(target);return target&&target!==document.body?describe(target):""}async function yieldToPage(isNewPage){
+return{isAnimating:await hasPendingAnimation(),title:document.title,isDrawn:isNewPage&&!isUndrawn()}}var FUNCTIONS={title:()=>document.title,survey,includeInSnapshot,
+registerNodes,setInternals,countSearchableNodes,internalsCandidates,possibleShadowHosts,loadLazyFrame,beginAction,watchMessages,takeMessages,messagesOfNewPage,prepareClick,
+afterPress,beginHold,endHold,afterClick,isUnderPointer,toParentPoints,toReachableParentPoints,blockingOverlay,suppressContextMenu,prepareClickAtPoint,elementsWithText,
+dropPoint,watchDrop,acceptsDrop,receivedDrop,nextFrame,sortingPoint,isSorted,sortingOutcome,pointsAtOffsets,isPointerOver,viewportSize,pickFileField,fileField,awaitFolder,
+setUploading,uploadResult,beginStaging,stageChunk,giveStagedFiles,dragStagedFiles,prepareField,afterKey,insertLines,insertSecret,readField,chooseOption,applyPick,
+focusEditor,selectPhrase,textToSearch,selectAllInEditContext,beginChoice,searchFieldOfList,findOption,findOptionByScrolling,choiceOutcome,keptOnlyLastChoice,sliderState,
+approachValue,releaseSlider,sliderTravel,expectKey,receivedKey,hasKeyTarget:()=>keyTarget()!==null,selectedText,copyFromEditor,pasteByEvent,stageClipboard,endPaste,
+scrollPane,scrollPosition,wheelDistance,startReading,readOn,finishReading,screenCorners,isSelectable,embeddedPdfs,fetchFile,ignorePendingWork,yieldToPage,isUndrawn,
+guessClickListeners,surveyOnGuess,afterAwaitedPress,beginBurst,afterAwaitedBurst,endBurst,awaitOutcome,stopWatchingMessages,listImages,cornersOf,drawAnnotations,
+removeAnnotations,renderedHtml,beginPerson,endPerson,pickForPerson};function entry(channel){setChannel(channel);return FUNCTIONS}return __toCommonJS(api_exports);})();

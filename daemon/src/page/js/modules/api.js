@@ -5,8 +5,8 @@ import {
   beginChoice, choiceOutcome, findOption, findOptionByScrolling, keptOnlyLastChoice, searchFieldOfList,
 } from './comboboxes.js';
 import {
-  countSearchableNodes, internalsCandidates, loadLazyFrame, possibleShadowHosts, registerNodes, setClickListeners,
-  setInternals,
+  countSearchableNodes, guessClickListeners, internalsCandidates, loadLazyFrame, possibleShadowHosts, registerNodes,
+  setClickListeners, setInternals,
 } from './devtools.js';
 import {
   acceptsDrop, dropPoint, elementsWithText, isPointerOver, isSorted, pointsAtOffsets, receivedDrop, sortingOutcome,
@@ -18,15 +18,17 @@ import {
 } from './fields.js';
 import { blockingOverlay, toParentPoints, toReachableParentPoints } from './geometry.js';
 import { cornersOf, drawAnnotations, listImages, removeAnnotations } from './images.js';
+import { beginBurst, endBurst } from './key-burst.js';
 import { expectKey, receivedKey } from './keyboard.js';
 import { isUndrawn } from './loading.js';
 import { locate } from './locators.js';
 import { renderedHtml } from './markup.js';
-import { messagesOfNewPage, takeMessages, watchMessages } from './messages.js';
+import { messagesOfNewPage, stopWatchingMessages, takeMessages, watchMessages } from './messages.js';
 import { describe } from './names.js';
 import { embeddedPdfs, fetchFile } from './pdf.js';
 import { beginPerson, endPerson, pickForPerson } from './person.js';
 import { applyPick } from './pickers.js';
+import { afterAwaitedBurst, afterAwaitedPress, awaitOutcome } from './pipelining.js';
 import {
   afterClick, afterPress, beginHold, endHold, isUnderPointer, prepareClick, prepareClickAtPoint, suppressContextMenu,
 } from './pointer.js';
@@ -74,17 +76,31 @@ function survey(listeners, name, argument) {
 }
 
 /**
+ * As `survey`, after `guessClickListeners`. The daemon may have to ask again, so the wanted element stays wanted.
+ * @param {'snapshot' | 'locate'} name
+ * @param {any} argument
+ */
+function surveyOnGuess(name, argument) {
+  const wanted = wantedInSnapshot;
+  const answer = { snapshot, locate }[name](argument);
+  wantedInSnapshot = wanted;
+  return answer;
+}
+
+/**
  * Starts to watch for the messages that an action causes, and describes the element that it is for.
  * @param {number} id 0 for the focused element.
  */
 function beginAction(id) {
   const target = id ? elementOf(id) : keyTarget();
+  endBurst();
   watchMessages(target);
   return target && target !== document.body ? describe(target) : '';
 }
 
-async function yieldToPage() {
-  return { isAnimating: await hasPendingAnimation(), title: document.title };
+/** @param {boolean} isNewPage */
+async function yieldToPage(isNewPage) {
+  return { isAnimating: await hasPendingAnimation(), title: document.title, isDrawn: isNewPage && !isUndrawn() };
 }
 
 const FUNCTIONS = {
@@ -108,6 +124,8 @@ const FUNCTIONS = {
   scrollPane, scrollPosition, wheelDistance,
   startReading, readOn, finishReading, screenCorners, isSelectable, embeddedPdfs, fetchFile,
   ignorePendingWork, yieldToPage, isUndrawn,
+  guessClickListeners, surveyOnGuess, afterAwaitedPress, beginBurst, afterAwaitedBurst, endBurst, awaitOutcome,
+  stopWatchingMessages,
   listImages, cornersOf, drawAnnotations, removeAnnotations,
   renderedHtml,
   beginPerson, endPerson, pickForPerson,

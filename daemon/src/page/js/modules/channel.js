@@ -40,6 +40,19 @@ export function askHooks(topic, receive) {
   removeEventListener(type, listener, true);
 }
 
+/**
+ * Lets `answer` say yes or no to each question that the hooks ask.
+ * @param {string} topic
+ * @param {(detail: string) => boolean} answer
+ * @param {AbortSignal} signal
+ */
+export function listenToHooks(topic, answer, signal) {
+  const listener = (/** @type {Event} */ event) => {
+    if (event instanceof CustomEvent && !answer(event.detail)) event.preventDefault();
+  };
+  addEventListener(`${name}:${topic}`, listener, { signal });
+}
+
 /** @param {string} payload */
 export function reportToDaemon(payload) {
   Reflect.get(globalThis, name)?.(payload);

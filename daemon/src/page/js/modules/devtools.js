@@ -1,9 +1,11 @@
 // Stores what a script cannot discover by itself: closed shadow roots, event listeners, ElementInternals and each
 // frame's owner element. The daemon reads these through DevTools and passes them in.
+import { askHooks } from './channel.js';
 import { allRoots, attribute, closedRoots, hadShadowRoots, isConnected, isRendered, shadowOf, tagOf } from './dom.js';
 
 const SHADOW_HOST = /-|^(?:article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$/;
 const MAX_CUSTOM_ELEMENTS = 300;
+const MAX_GUESSED_NODES = 5000;
 
 /** @type {WeakMap<Element, string>} */
 export const frameIds = new WeakMap();
@@ -66,6 +68,18 @@ export let rootListens = false;
 export function setClickListeners({ nodes: nodeIds, atRoot }) {
   clickListenerTargets = new WeakSet(nodeIds.flatMap((nodeId) => registeredElement(nodeId) ?? []));
   rootListens = atRoot || nodeIds.includes(Number(documentKey)) || hasClickListener(document.body);
+}
+
+/** Does as `setClickListeners` does, on our hooks' word. Returns `atRoot` and then the nodes, for the daemon to check. */
+export function guessClickListeners() {
+  /** @type {EventTarget[]} */
+  const nodes = [];
+  let atRoot = false;
+  askHooks('listeners', (node, kind) => (kind === 'root' ? (atRoot = true) : nodes.push(node)));
+  nodes.splice(MAX_GUESSED_NODES);
+  clickListenerTargets = new WeakSet(nodes.filter((node) => node instanceof Element));
+  rootListens = atRoot || nodes.includes(document) || hasClickListener(document.body);
+  return [atRoot, ...nodes];
 }
 
 /** @param {Element} element */

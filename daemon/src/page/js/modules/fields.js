@@ -222,6 +222,12 @@ export async function afterKey(awaited = 0) {
   return lostFocusTo;
 }
 
+/** Whether `afterKey` would have nothing to wait for, follow or report. */
+export function isReadyForNextKey() {
+  const field = fields[fields.length - 1];
+  return focusedElement() === field && !hasNextBox(field);
+}
+
 /**
  * Replaces the selection with text of many lines, which the browser's own insertion handles in quadratic time.
  * The daemon then types the last character, which fires the page's `input` event.

@@ -22,8 +22,11 @@ const TESTS = [
   [/\.(cell|row)Index\b/g, (kind) => (kind === 'cell' ? 'td' : 'tr')],
 ];
 
-/** @param {import('./hook.js').Channel} channel */
-export function hookDelegation(channel) {
+/**
+ * @param {import('./hook.js').Channel} channel
+ * @param {(target: object, type: string) => void} onListener Told of each listener that the page adds.
+ */
+export function hookDelegation(channel, onListener) {
   /**
    * The targets whose listeners may delegate, held weakly.
    * @type {WeakRef<EventTarget>[]}
@@ -49,6 +52,7 @@ export function hookDelegation(channel) {
   };
   hook(EventTarget.prototype, 'addEventListener', (call, [type, listener], target) => {
     try {
+      onListener(target ?? window, type);
       if (typeof type === 'string' && CLICK_EVENT.test(type)) {
         const selectors = selectorsOf(listener);
         const mayDelegate = selectors.length > 0 || (jQueryKeys(target).length > 0 && target.firstElementChild);

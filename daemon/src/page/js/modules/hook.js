@@ -64,8 +64,10 @@ export class Channel {
    * @param {EventTarget} target The worlds share no objects, so the event's target is how we pass an element.
    * @param {string} topic
    * @param {string} detail
+   * @returns {boolean} False if a listener said no.
    */
   send(target, topic, detail) {
-    apply(dispatchEvent, target, [new NativeCustomEvent(`${this.name}:${topic}`, { detail, composed: true })]);
+    const options = { detail, composed: true, cancelable: true };
+    return apply(dispatchEvent, target, [new NativeCustomEvent(`${this.name}:${topic}`, options)]);
   }
 }

@@ -3,6 +3,8 @@
 import { hookClipboard } from './hook-clipboard.js';
 import { hookDelegation } from './hook-delegation.js';
 import { hookFiles } from './hook-files.js';
+import { hookKeys } from './hook-keys.js';
+import { hookListeners } from './hook-listeners.js';
 import { hookLoad } from './hook-load.js';
 import { hookSockets } from './hook-sockets.js';
 import { Channel, apply, hook, nativeSetTimeout, then } from './hook.js';
@@ -22,6 +24,7 @@ export function entry(name) {
   if (!Reflect.deleteProperty(globalThis, name) || typeof report !== 'function') return;
   const [tracker, channel] = [new WorkTracker(report), new Channel(name)];
   channel.on('ignore-work', () => tracker.ignorePending());
+  channel.on('work', () => tracker.pending.size > 0 && channel.send(window, 'work-answer', ''));
   // This comes first, so that the tracker counts a queued request as work.
   hookLoad(report);
   hookRendering(tracker);
@@ -30,7 +33,8 @@ export function entry(name) {
   hookSockets(tracker);
   hookClipboard(tracker, channel);
   hookFiles(tracker, channel);
-  hookDelegation(channel);
+  hookKeys(tracker, channel);
+  hookDelegation(channel, hookListeners(channel));
   addEventListener('formdata', () => report('form'), true);
   navigation.addEventListener('navigate', (event) => {
     if (event.downloadRequest !== null) report('download');

@@ -82,17 +82,26 @@ function mayReveal({ target, attributeName, oldValue }) {
   return wasHidden && (watch?.isSubmission || isNamedAsMessage(target) || isRedText(target));
 }
 
+export function takeMessages() {
+  const said = messagesSoFar();
+  stopWatchingMessages();
+  return said;
+}
+
+export function stopWatchingMessages() {
+  observer.disconnect();
+  watch = null;
+}
+
 /**
  * The messages since `watchMessages`, and the reason if the browser's own validation kept a form from being sent. The
  * browser shows that reason in a bubble outside the page.
  */
-export function takeMessages() {
+export function messagesSoFar() {
   noteChanges(observer.takeRecords());
-  observer.disconnect();
   if (!watch) return { messages: [], refusal: '' };
   const { before, form, isSubmission, invalid } = watch;
   const changed = [...watch.changed].filter(isConnected);
-  watch = null;
   const now = messagesOf([
     ...queryAll(`${LIVE_REGIONS}, ${INVALID_FIELDS}`),
     ...unmarkedMessagesIn(form),

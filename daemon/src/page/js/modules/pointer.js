@@ -25,6 +25,7 @@ const GUARD_LIFETIME_MS = 3000;
  * @property {boolean} isAtOffset Whether the caller chose the point, which may then be on a control inside the target.
  * @property {number} expiresAt
  * @property {Point | null} point Where the button went down.
+ * @property {boolean} isReleased
  * @property {Obstacle | null} miss
  * @property {'aimed' | 'down' | 'withdrawn' | 'clicked'} phase 'withdrawn' means that the page covered, disabled or
  * removed the target when the button went down.
@@ -63,7 +64,8 @@ export function prepareClick(id, align, willPress, offset) {
   if ('obstacle' in points) return points;
   const expiresAt = performance.now() + GUARD_LIFETIME_MS;
   const isAtOffset = offset !== null;
-  guard = willPress ? { target, isAtOffset, expiresAt, point: null, miss: null, phase: 'aimed' } : null;
+  guard =
+    willPress ? { target, isAtOffset, expiresAt, point: null, isReleased: false, miss: null, phase: 'aimed' } : null;
   for (const type of PRESS_EVENTS) addEventListener(type, checkPress, true);
   return { points, checked: checkedNow(target) };
 }
@@ -209,14 +211,27 @@ function stopHolding() {
   holding = null;
 }
 
+export function hasPressArrived() {
+  return Boolean(guard?.point);
+}
+
+export function hasReleaseArrived() {
+  return Boolean(guard?.isReleased);
+}
+
+export function afterClick() {
+  const outcome = clickOutcome();
+  guard = null;
+  return outcome;
+}
+
 /**
  * How the click ended, once the button is up.
  * @returns {{withdrawn: boolean, checked: boolean | null} | Obstacle}
  */
-export function afterClick() {
+export function clickOutcome() {
   if (!guard) return STALE_REF;
   const { target, miss, phase } = guard;
-  guard = null;
   if (miss) return miss;
   return { withdrawn: phase === 'withdrawn', checked: checkedNow(target) };
 }
@@ -232,7 +247,9 @@ function checkedNow(target) {
  * @param {Event} event
  */
 function checkPress(event) {
-  if (!guard || !event.isTrusted || !(event instanceof MouseEvent) || performance.now() > guard.expiresAt) return;
+  if (!guard || !event.isTrusted || !(event instanceof MouseEvent)) return;
+  guard.isReleased ||= event.type === 'pointerup';
+  if (performance.now() > guard.expiresAt) return;
   const point = { x: event.clientX, y: event.clientY };
   if (event.type === 'pointerdown' && !guard.point) {
     guard.point = point;

@@ -67,6 +67,13 @@ export class WorkTracker {
     this.report('idle');
   }
 
+  /** Whether a timer or a rendering callback is about to run. */
+  hasShortTimer() {
+    let found = false;
+    this.pending.forEach(({ delay }) => (found ||= delay !== null && delay <= FAST_TIMER_MS));
+    return found;
+  }
+
   /**
    * @param {() => string} siteOf Called only if needed, since capturing a stack trace is slow.
    * @param {number | null} delay

@@ -1,0 +1,62 @@
+//! The questions that go with a navigation of a distant browser, and not before or after it.
+
+use std::{convert::Infallible, future::pending, time::Duration};
+
+use crate::{
+    cdp::{
+        self, Reply,
+        events::Evaluation,
+        runtime::{EvaluateParams, SerializationOptions, SerializationOptionsSerialization},
+    },
+    page::{
+        call::{FrameScript, Page, forget_earlier_work},
+        model::{Frame, State, Tab},
+    },
+};
+
+#[derive(Default)]
+pub struct Questions {
+    /// The handle on the new page's `document`, which its snapshot needs.
+    document: Option<Reply<Evaluation>>,
+}
+
+impl Questions {
+    /// It must be polled before the navigation is sent, and for as long as that is under way.
+    pub async fn ask(&mut self, page: &Page, tab: &Tab, patience: Duration) -> Infallible {
+        let (session, ping) = (tab.session(), page.ping(tab.session(), patience));
+        // A page that freezes again after this is found out when the navigation stalls.
+        let unfreeze = async {
+            if matches!(ping.await, Err(cdp::Error::Timeout)) {
+                page.stop_script(session);
+            }
+        };
+        // Once a navigation has begun, the browser holds commands back for the new page.
+        let ask_for_document = async {
+            let has_begun =
+                |state: &State| state.frames.get(tab.main_frame()).filter(|it| it.awaits_response()).map(drop);
+            page.context.until(has_begun).await;
+            let options = SerializationOptions {
+                max_depth: Some(0),
+                ..SerializationOptions::new(SerializationOptionsSerialization::Deep)
+            };
+            let command = EvaluateParams { serialization_options: Some(options), ..EvaluateParams::new("document") };
+            self.document = Some(page.send(session, command));
+        };
+        let _ = tokio::join!(unfreeze, forget_earlier_work(page), ask_for_document);
+        pending().await
+    }
+
+    /// Keeps the handle, unless it came from another page than the one that is open now.
+    pub async fn keep_answers(self, page: &Page) -> Infallible {
+        let keep = async {
+            let document = self.document?.await.ok()?.result;
+            let loader = document.deep_serialized_value["value"]["loaderId"].as_str()?;
+            let script = FrameScript::of_main_frame(page).await.ok()?;
+            let is_its_page = |frame: &Frame| frame.document().id() == script.document && frame.was_loaded_by(loader);
+            page.read(|state| state.main_frame().is_some_and(is_its_page)).then_some(())?;
+            script.world.page_document().set(document.object_id?).ok()
+        };
+        keep.await;
+        pending().await
+    }
+}
