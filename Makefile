@@ -76,7 +76,8 @@ bench: $(BENCH)/node_modules
 	cargo build --release --locked
 	HERMES_TEST_BIN="$$(realpath "$(RELEASE)")"; export HERMES_TEST_BIN; \
 	cd $(BENCH) && python3 compare.py && python3 compare.py --browser chromium-headless-shell && python3 alone.py && \
-	python3 neighbours.py && python3 neighbours.py --in-call && python3 floor.py && python3 view.py
+	python3 neighbours.py && python3 neighbours.py --in-call && python3 floor.py && python3 view.py && \
+	python3 remote.py
 
 # CORPORA names the folders of labelled pages. docs/extraction.md says how they are laid out.
 model: $(EXTRACTION)/.venv

@@ -35,8 +35,9 @@ pub async fn run(session: &str, request: Connect, deadline: Duration) -> Result<
     if !view::has_desktop() {
         return Err(by_hand(Code::NoDisplay, "No browser is listening, and there is no DISPLAY to open one on"));
     }
-    let is_secret =
-        |name: &str| ["KEY", "TOKEN", "SECRET", "PASSWORD", "CDP_URL"].iter().any(|word| name.contains(word));
+    let is_secret = |name: &str| {
+        ["KEY", "TOKEN", "SECRET", "PASSWORD", "CDP_URL", "SELENIUM_REMOTE_URL"].iter().any(|word| name.contains(word))
+    };
     let mut command = Command::new(&launch.executable);
     command.env_clear().envs(env::vars_os().filter(|(name, _)| !is_secret(&name.to_string_lossy())));
     command.args(&launch.arguments).process_group(0).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());

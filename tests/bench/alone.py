@@ -85,14 +85,20 @@ def delayed(port: int) -> int:
     return int(server.sockets[0].getsockname()[1])
 
 
+def start_browser(arena: Arena) -> tuple[int, str]:
+    """Returns the port and path of its DevTools socket."""
+    flags = ["--headless", "--remote-debugging-port=0", f"--user-data-dir={arena.home}/far"]
+    browser = subprocess.Popen([arena.browser, *flags], env=arena.environment, stderr=subprocess.PIPE, text=True)
+    address = next(line for line in browser.stderr or [] if "listening on" in line).split("127.0.0.1:")[1].strip()
+    port, path = address.split("/", 1)
+    return int(port), f"/{path}"
+
+
 def round_trips(site: str) -> None:
     samples: Samples = {}
     with Arena(BROWSER) as arena:
-        flags = ["--headless", "--remote-debugging-port=0", f"--user-data-dir={arena.home}/far"]
-        browser = subprocess.Popen([arena.browser, *flags], env=arena.environment, stderr=subprocess.PIPE, text=True)
-        address = next(line for line in browser.stderr or [] if "listening on" in line).split("127.0.0.1:")[1].strip()
-        port, path = address.split("/", 1)
-        session = Hermesd(arena, cdp_url=f"ws://127.0.0.1:{delayed(int(port))}/{path}").session("one")
+        port, path = start_browser(arena)
+        session = Hermesd(arena, cdp_url=f"ws://127.0.0.1:{delayed(port)}{path}").session("one")
         with stopwatch(samples, "`open` in a new session"):
             session("open", f"{site}/guestbook.html?first")
         for _ in range(3):

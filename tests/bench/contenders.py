@@ -68,11 +68,15 @@ class Contender:
 class Hermesd(Contender):
     """Runs `hermesctl` for each call. The first call starts the daemon."""
 
-    def __init__(self, arena: Arena, security: dict[str, Any] | None = None, **browser: Any) -> None:
+    def __init__(
+        self, arena: Arena, security: dict[str, Any] | None = None, limits: dict[str, int] | None = None, **browser: Any
+    ) -> None:
         super().__init__(arena)
         settings = {"browser": {"executable_path": str(arena.browser), **browser}, "network": {"resolve_others": False}}
         (arena.home / ".hermes").mkdir()
-        (arena.home / ".hermes/config.yaml").write_text(json.dumps(settings | {"security": security or {}}))
+        (arena.home / ".hermes/config.yaml").write_text(
+            json.dumps(settings | {"security": security or {}, "limits": limits or {}})
+        )
 
     def session(self, name: str) -> Session:
         verbs = {"controls": ["snapshot"], "text": ["snapshot", "--full"]}

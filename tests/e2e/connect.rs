@@ -115,6 +115,13 @@ fn a_fleet_has_files_profiles_secrets_and_recovery() {
     front.cut();
     remote::assert_carries_on(&agent, &site, &origin);
     remote::logins_need_trust(&daemon, "cdp", &site, &origin, configure);
+
+    agent.ok("navigate", json!({"url": format!("{origin}/account"), "profile": "work"}));
+    daemon.reloading(|_| configure(""));
+    front.cut();
+    eventually("a profile is not recovered into a browser that is no longer trusted", || {
+        agent.call("snapshot", json!({}))["code"] == "blocked"
+    });
 }
 
 #[test]

@@ -70,6 +70,20 @@ fn an_early_answer_is_not_used_if_the_page_had_more_to_do() {
 }
 
 #[test]
+fn a_dialog_of_the_old_page_does_not_pass_for_an_opened_one() {
+    let (agent, site) = open_pipelined("<script>const held = () => { report('waiting'); alert('Stay') }</script>");
+    let gate = Gate::default();
+    let held = gate.clone();
+    site.handle("/report", move |_| (held.pass(), Reply::new(204, "")).1);
+    agent.eval("void setTimeout(held, 600)");
+    site.wait_for("/report");
+    let opening = agent.begin("browser_navigate", json!({"url": site.page("/next", "<button>Free</button>")}));
+    site.wait_for("/next");
+    gate.open();
+    assert_has(&opening.result()["snapshot"], "Free");
+}
+
+#[test]
 fn a_wrong_guess_of_the_listeners_does_not_reach_the_snapshot() {
     let (agent, _site) = open_pipelined(
         "<div id=gone>Gone</div><div id=kept>Kept</div><script>const act = () => {};\

@@ -21,6 +21,7 @@ pub fn files_move_both_ways(agent: &Agent, site: &Site, origin: &str) {
         "/files",
         "<input type=file multiple aria-label=Field onchange='take(this.files)'>\
          <div role=button ondragover='return false' ondrop='take(event.dataTransfer.files); return false'>Zone</div>\
+         <div role=button ondragover='return false' ondrop='event.dataTransfer.items[0].webkitGetAsEntry().file(file => take([file])); return false'>Entries</div>\
          <a href=/once>Once</a><form action=/answer method=post><button name=bird value=owl>Form</button></form>\
          <a id=made download=made.txt>Made</a><script>made.href = URL.createObjectURL(new Blob(['é']));\
          async function take([...files]) { for (const file of files) { const bytes = new Uint8Array(await file.arrayBuffer());\
@@ -32,13 +33,15 @@ pub fn files_move_both_ways(agent: &Agent, site: &Site, origin: &str) {
     fs::write(&big, &content).and(fs::write(&empty, "")).unwrap();
     let (upload, before) =
         (|name, paths| agent.call("upload", json!({"ref": agent.find(name), "paths": paths})), site.reports().len());
-    for (name, paths, total) in [("Field", json!([big, empty]), 2), ("Zone", json!([big]), 3)] {
+    for (name, paths, total) in
+        [("Field", json!([big, empty]), 2), ("Zone", json!([big]), 3), ("Entries", json!([big]), 4)]
+    {
         let result = upload(name, paths);
         assert_eq!(result["success"], true, "{result}");
         eventually("the page has read the files", || site.reports().len() == before + total);
     }
     let whole = "é b.png,image/png,5000000,true";
-    assert_eq!(site.reports()[before..], [whole, "empty.txt,text/plain,0,true", whole]);
+    assert_eq!(site.reports()[before..], [whole, "empty.txt,text/plain,0,true", whole, whole]);
     assert_has(assert_fails(&upload("Field", json!([folder.path()])), "unsupported"), "cannot be given a folder");
 
     for (control, name, bytes) in

@@ -153,6 +153,8 @@ fn a_full_grid_is_a_bounded_wait_and_no_slot_outlives_its_caller_or_the_daemon()
         assert_fails(&daemon.agent("late").call("navigate", json!({"url": url})), "unavailable"),
         "all 2 slots are taken",
     );
+    assert_fails(&daemon.agent("late").call("navigate", json!({"url": url})), "unavailable");
+    assert_eq!(grid.queued_requests(), 1, "a retry takes over the request of its first attempt");
     wait_with("");
     let waiting = daemon.agent("cancelled").begin("browser_navigate", json!({"url": url}));
     eventually("both requests wait", || grid.queued_requests() == 2);
@@ -201,4 +203,11 @@ fn with_overflow_only_the_sessions_beyond_the_local_limit_go_to_the_grid() {
     daemon.agent(opened[1].1).says(&["close"]);
     assert_eq!(daemon.agent(opened[0].1).open(&url)["backend"], "grid");
     assert_eq!(daemon.agent("d").open(&url)["backend"], "local");
+
+    let settings = format!("grid_url: {}\ngrid_overflow: true\nproxy: {}", grid.url(), site.url(""));
+    daemon.reloading(|home| home.configure(&settings, "limits: {sessions: 2}"));
+    assert_has(
+        assert_fails(&daemon.agent("e").call("navigate", json!({"url": url})), "misconfigured"),
+        "browser.proxy",
+    );
 }

@@ -18,6 +18,8 @@ pub struct GridSettings {
     pub capabilities: Map<String, Value>,
     pub overflow: bool,
     pub wait: Duration,
+    /// `browser.proxy` is in the file, although it cannot apply on the Grid.
+    pub names_local_proxy: bool,
 }
 
 impl GridSettings {
@@ -42,6 +44,7 @@ impl GridSettings {
                 .seconds("browser.grid_timeout")
                 .or(Duration::from_secs(60), "How long a session waits for a slot on the Grid, up to 110.")
                 .min(MAX_WAIT),
+            names_local_proxy: file.has("browser.proxy"),
         }
     }
 

@@ -89,7 +89,11 @@ impl Socket {
 
     /// The next message's topic and data. A picture's data is its bytes.
     pub fn next(&mut self) -> (String, Value) {
-        match self.0.read().unwrap() {
+        // A read with a time limit is not restarted after a signal, such as another test's child sends as it exits.
+        let is_interrupted =
+            |error: &_| matches!(error, tungstenite::Error::Io(io) if io.kind() == std::io::ErrorKind::Interrupted);
+        let mut reads = std::iter::repeat_with(|| self.0.read());
+        match reads.find(|read| !read.as_ref().is_err_and(is_interrupted)).unwrap().unwrap() {
             Message::Binary(bytes) => ("picture".into(), bytes.to_vec().into()),
             other => {
                 let mut message: Value = other.to_text().unwrap().parse().unwrap();

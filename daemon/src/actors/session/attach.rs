@@ -35,6 +35,8 @@ pub async fn for_navigation(
     let local_slot = may_overflow.then(|| LocalSlot::take_if_fewer_than(settings.limits.sessions)).flatten();
     if local_slot.is_some() {
         route = Route::local();
+    } else if may_overflow {
+        grid::check_proxy_for_overflow(settings)?;
     }
     let capabilities = route.for_url.capabilities(settings);
     policy::check_url(settings, capabilities, url).await?;
@@ -50,8 +52,11 @@ pub async fn for_navigation(
         Ok(attached) => return Ok(attached),
         Err(failure) => failure,
     };
-    let Some((fallback, note)) = route.fallback(&failure) else { return Err(failure) };
-    match reuse_or_open(session, &fallback, profile, settings).await {
+    let Some((fallback, mut note)) = route.fallback(&failure) else { return Err(failure) };
+    let lost = session.browsers().of_backend(route.for_url.name()).filter(|known| known.is_lost());
+    note.extend(lost.map(|_| " The local browser does not have those cookies, unless they are in a profile."));
+    let profile = profile.or(lost.and_then(|lost| lost.profile())).cloned();
+    match reuse_or_open(session, &fallback, profile.as_ref(), settings).await {
         Ok(attached) => {
             attached.browser.context().inspect(|context| context.note(note));
             Ok(attached)

@@ -1,10 +1,10 @@
 //! Giving a session a new browser with the state of its last one. What is left of the old one is kept until the new one
 //! is complete, so a recovery that fails or is cancelled loses nothing.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use hermes_proto::{Code, Failure};
-use tokio::time::Instant;
+use tokio::time::{Instant, timeout};
 
 use super::{SessionState, state::ATTACH_TIMEOUT};
 use crate::{
@@ -15,6 +15,11 @@ use crate::{
         persist::{PersistedContext, checkpoint::Checkpoint, recovery},
     },
 };
+
+/// The live view makes a call every second, and each attempt at a remote browser may be billed.
+const RETRY_INTERVAL_FOR_PERSON: Duration = Duration::from_secs(60);
+/// Another session may take the slot that a move from a draining node was meant for.
+const MOVE_TIMEOUT: Duration = Duration::from_secs(20);
 
 enum Source<'a> {
     Context(&'a PersistedContext),
@@ -43,9 +48,18 @@ pub async fn replace_if_lost(
     let Some(lost) = browser.persisted().filter(|_| can_recover) else {
         return Ok(replace_if_draining(session, browser, settings).await);
     };
+    if let Some((at, failure)) = &session.failed_recovery
+        && session.control.has_person()
+        && at.elapsed() < RETRY_INTERVAL_FOR_PERSON
+    {
+        return Err(failure.clone());
+    }
     browser.give_up().await;
     let cause = format!("The browser {}", lost.context().cause_of_loss());
-    replace(session, &browser, lost, &cause, settings).await
+    let outcome = replace(session, &browser, lost, &cause, settings).await;
+    let is_remote = lost.context().capabilities().needs_trust_as.is_some();
+    session.failed_recovery = outcome.as_ref().err().filter(|_| is_remote).map(|why| (Instant::now(), why.clone()));
+    outcome
 }
 
 /// The node goes on serving its sessions, so one that cannot move just stays. So does one that a person is using, or
@@ -62,12 +76,13 @@ async fn replace_if_draining(
         return browser;
     };
     let _ = old.save().await;
-    match replace(session, &browser, old, "The browser's Grid node is being drained", settings).await {
-        Ok(successor) => {
+    let moving = replace(session, &browser, old, "The browser's Grid node is being drained", settings);
+    match timeout(MOVE_TIMEOUT, moving).await {
+        Ok(Ok(successor)) => {
             browser.give_up().await;
             successor
         }
-        Err(_) => browser,
+        _ => browser,
     }
 }
 
@@ -108,6 +123,9 @@ async fn recover(
     settings: &Arc<Settings>,
 ) -> Result<Arc<BrowserAttachment>, Failure> {
     let recovering = async {
+        if matches!(source, Source::Context(old) if old.profile().is_some()) {
+            backend.capabilities(settings).check_trusted(settings, "its profile")?;
+        }
         let browser = session.open_browser(backend, settings).await?;
         let persisted = browser.persisted().expect("a backend that can restart has a context");
         let page = Page::new(persisted.context().clone(), settings.clone(), Instant::now() + ATTACH_TIMEOUT);

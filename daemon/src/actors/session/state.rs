@@ -4,7 +4,10 @@ use std::{fs::File, sync::Arc, time::Duration};
 
 use futures::future::{OptionFuture, join_all};
 use hermes_proto::{Failure, admin::Closed};
-use tokio::{sync::watch, time::timeout};
+use tokio::{
+    sync::watch,
+    time::{Instant, timeout},
+};
 
 use super::{Control, Ending, SessionBrowsers, Timeline, local_slot::LocalSlot};
 use crate::{
@@ -37,6 +40,8 @@ pub struct SessionState {
     /// Keeps the profile of a suspended session from being removed.
     pub(super) profile_lock: Option<File>,
     pub(super) local_slot: Option<LocalSlot>,
+    /// When and why the last recovery failed, if it did.
+    pub(super) failed_recovery: Option<(Instant, Failure)>,
     browsers: SessionBrowsers,
     published: watch::Sender<SessionBrowsers>,
 }
@@ -62,6 +67,7 @@ impl SessionState {
             numbering,
             profile_lock,
             local_slot,
+            failed_recovery: None,
             published: watch::Sender::new(browsers.clone()),
             browsers,
         }

@@ -20,17 +20,19 @@ use tokio::{
 };
 use tokio_util::task::TaskTracker;
 
-use super::{Created, Service};
+use super::{Created, Service, waiting::Waiting};
 use crate::{
     browsers::grid::Grid,
     config::{Config, Settings},
     files,
+    lock::LeafMutex,
     net::{Reply, Retry},
 };
 
 const FORMAT_VERSION: u32 = 1;
 const RELEASE_DEADLINE: Duration = Duration::from_secs(10);
-/// Older records are deleted without a release, because no provider lets a session live this long.
+/// Older records are deleted without a release, because no provider lets a session live this long. A Grid does,
+/// so there a release is tried once.
 const RECORD_LIFETIME: Duration = Duration::from_secs(24 * 3600);
 /// A request may wait in a Grid's queue for minutes, and be granted after we have been killed. So it has a record from
 /// the start, whose id is this and the rest of the name that the session will have.
@@ -45,7 +47,12 @@ pub struct Ledger {
     /// The tasks that create and release sessions, which keep running if their callers are cancelled.
     tasks: TaskTracker,
     creations: Arc<Semaphore>,
+    /// Who waits for a Grid session under the settings with this serial number.
+    waiting: LeafMutex<(u64, SharedWaiting)>,
 }
+
+type Leased = Result<(Lease, Created), Failure>;
+type SharedWaiting = Arc<LeafMutex<Waiting<Leased>>>;
 
 /// A cloud session in use. Dropping the lease releases the session.
 pub struct Lease {
@@ -70,7 +77,8 @@ struct Record {
 
 impl Ledger {
     pub fn new(config: Config) -> Arc<Self> {
-        Arc::new(Self { config, tasks: TaskTracker::new(), creations: Arc::new(Semaphore::new(MAX_CREATIONS)) })
+        let creations = Arc::new(Semaphore::new(MAX_CREATIONS));
+        Arc::new(Self { config, tasks: TaskTracker::new(), creations, waiting: LeafMutex::default() })
     }
 
     pub async fn lease(
@@ -85,8 +93,24 @@ impl Ledger {
                 format!("{MAX_CREATIONS} browsers have been asked for already. Try again later."),
             )
         })?;
-        // If the caller has gone, the lease is dropped here, which starts its release before this task ends.
-        self.tasks.spawn(async move { drop((reply.send(ledger.create(service, settings).await), place)) });
+        let waiting = match service {
+            Service::Grid => self.waiting.with(|current| {
+                if current.0 != settings.serial {
+                    *current = (settings.serial, Arc::default());
+                }
+                current.1.clone()
+            }),
+            Service::Cloud(_) => Arc::default(),
+        };
+        if waiting.with(|waiting| waiting.join(reply)) {
+            self.tasks.spawn(async move {
+                let leased = ledger.create(service, settings).await;
+                // If nobody waits, the lease is dropped here, which starts its release before this task ends.
+                drop((waiting.with(|waiting| waiting.answer(leased)), place));
+            });
+        } else {
+            drop(place);
+        }
         let lost = |_| Err(Failure::new(Code::Internal, "Creating a session hit a bug in hermesd. Try again."));
         answer.await.unwrap_or_else(lost)
     }
@@ -108,9 +132,10 @@ impl Ledger {
         let request = request.transpose().map_err(unwritable)?;
         let created = service.create(&settings, &tag).await;
         let written = created.as_ref().ok().map(|created| write(&folder, &record_of(&created.id)));
-        // If the answer broke off or never came, the Grid may still grant the request, so its record stays.
-        let is_unanswered =
-            created.as_ref().is_err_and(|failure| failure.code == Code::Timeout || failure.error.contains("broke off"));
+        // If the answer broke off, never came or came from a proxy, the Grid may still grant the request, so its record stays.
+        let is_unanswered = created.as_ref().is_err_and(|failure| {
+            matches!(failure.code, Code::Timeout | Code::Unavailable) || failure.error.contains("broke off")
+        });
         request.filter(|_| !is_unanswered).map(|(path, _lock)| fs::remove_file(path));
         let created = created?;
         let (file, write_error) = written.transpose().map_or_else(|error| (None, Some(error)), |file| (file, None));
@@ -125,11 +150,10 @@ impl Ledger {
         let leftovers = entries.filter_map(|entry| {
             let (path, file) = (entry.path(), File::open(entry.path()).ok()?);
             file.try_lock().ok()?;
-            if age(&file) > RECORD_LIFETIME {
-                return fs::remove_file(path).ok().and(None);
-            }
+            let is_expired = age(&file) > RECORD_LIFETIME && fs::remove_file(&path).is_ok();
             let record =
                 serde_json::from_reader::<_, Record>(&file).ok().filter(|record| record.version == FORMAT_VERSION)?;
+            (!is_expired || record.provider == Service::Grid.name()).then_some(())?;
             Some(ActiveSession { record, file: Some((path, file)), settings: self.config.settings() })
         });
         let (requests, sessions): (Vec<_>, Vec<_>) = leftovers.partition(|it| it.record.id.starts_with(REQUEST_PREFIX));

@@ -6,6 +6,7 @@ mod browserbase;
 mod firecrawl;
 mod ledger;
 mod service;
+mod waiting;
 
 use std::{path::PathBuf, time::Duration};
 

@@ -1,5 +1,6 @@
 //! The WebDriver capabilities that a Grid session asks for.
 
+use hermes_proto::{Code, Failure};
 use serde_json::{Value, json};
 
 use crate::{
@@ -20,6 +21,20 @@ pub fn wanted(settings: &Settings, tag: &str) -> Value {
     merge(&mut wanted, extra);
     wanted["se:name"] = tag.into();
     wanted
+}
+
+/// Without this check, sessions would go through the user's proxy only until the local browsers were full.
+pub fn check_proxy_for_overflow(settings: &Settings) -> Result<(), Failure> {
+    let grid = &settings.backends.grid;
+    if !grid.names_local_proxy
+        || settings.launch.proxies.all().next().is_none()
+        || grid.capabilities.contains_key("proxy")
+    {
+        return Ok(());
+    }
+    let error = "This session would run on the Grid, where browser.proxy does not apply. Ask the user to set `proxy` in \
+                 browser.grid_capabilities, or close a local session.";
+    Err(Failure::new(Code::Misconfigured, error))
 }
 
 /// Maps are merged key by key, and lists are joined, so that the user's flags come after ours.

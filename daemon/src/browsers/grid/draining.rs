@@ -15,6 +15,8 @@ use crate::{config::Config, lock::LeafMutex};
 const MIN_INTERVAL: Duration = Duration::from_secs(1);
 /// A large Grid's status is slow to make, so we ask less often there: it gets this many times as long between requests.
 const REST_FACTOR: u32 = 20;
+/// A move that fails holds a call up, so it is not tried again for this long.
+const RETRY_INTERVAL: Duration = Duration::from_secs(60);
 
 static WATCH: LazyLock<LeafMutex<Weak<Watch>>> = LazyLock::new(LeafMutex::default);
 
@@ -27,6 +29,7 @@ struct Watch {
 pub struct DrainWatch {
     watch: Arc<Watch>,
     session_id: String,
+    last_notice: LeafMutex<Option<Instant>>,
 }
 
 impl DrainWatch {
@@ -39,12 +42,17 @@ impl DrainWatch {
                 watch
             })
         });
-        Self { watch, session_id }
+        Self { watch, session_id, last_notice: LeafMutex::default() }
     }
 
-    /// Whether the session should move to another node. It says so only once for each answer from the Grid.
+    /// Whether the session should try now to move to another node.
     pub fn take_notice(&self) -> bool {
-        self.watch.to_move.with(|sessions| sessions.remove(&self.session_id))
+        self.watch.to_move.with(|sessions| sessions.contains(&self.session_id))
+            && self.last_notice.with(|last| {
+                let is_due = last.is_none_or(|at| at.elapsed() > RETRY_INTERVAL);
+                *last = if is_due { Some(Instant::now()) } else { *last };
+                is_due
+            })
     }
 }
 
@@ -55,8 +63,7 @@ async fn keep_asking(config: Config, watch: Weak<Watch>) {
         let Some(watch) = watch.upgrade() else { return };
         let (settings, began) = (config.settings(), Instant::now());
         let status = async { Grid::new(&settings)?.status().await }.await.ok();
-        let with_room = status.filter(|status| status.report(String::new()).free_slots > 0);
-        let to_move = with_room.map(|status| status.sessions_on_draining_nodes()).unwrap_or_default();
+        let to_move = status.map(|status| status.sessions_to_move()).unwrap_or_default();
         watch.to_move.with(|sessions| *sessions = to_move);
         pause = MIN_INTERVAL.max(began.elapsed() * REST_FACTOR);
     }

@@ -15,6 +15,7 @@ use reqwest::{Method, RequestBuilder, StatusCode, header::CONTENT_TYPE};
 use serde_json::json;
 use url::Url;
 
+pub use capabilities::check_proxy_for_overflow;
 pub use status::GridStatus;
 
 use super::cloud::Created;

@@ -19,7 +19,8 @@ struct Body {
 
 lenient! {
     Node { availability: String, max_sessions: usize, slots: Vec<Slot> }
-    Slot { session: Option<Session> }
+    Slot { session: Option<Session>, stereotype: Stereotype }
+    Stereotype { browser_name: String }
     Session { session_id: String, capabilities: Named }
 }
 
@@ -62,9 +63,15 @@ impl GridStatus {
         sessions.find(|session| session.capabilities.name == name).map(|session| session.session_id.as_str())
     }
 
-    pub(super) fn sessions_on_draining_nodes(&self) -> HashSet<String> {
-        let draining = self.nodes.iter().filter(|node| node.availability == "DRAINING");
-        draining.flat_map(Node::sessions).map(|session| session.session_id.clone()).collect()
+    /// The sessions on draining nodes for whose kind of browser another node has room.
+    pub(super) fn sessions_to_move(&self) -> HashSet<String> {
+        let in_state = |state: &'static str| self.nodes.iter().filter(move |node| node.availability == state);
+        let with_room = in_state("UP").filter(|node| node.sessions().count() < node.capacity());
+        let free = with_room.flat_map(|node| &node.slots).filter(|slot| slot.session.is_none());
+        let browsers: HashSet<_> = free.map(|slot| &slot.stereotype.browser_name).collect();
+        let slots = in_state("DRAINING").flat_map(|node| &node.slots);
+        let movable = slots.filter(|slot| browsers.contains(&slot.stereotype.browser_name));
+        movable.filter_map(|slot| Some(slot.session.as_ref()?.session_id.clone())).collect()
     }
 }
 

@@ -63,7 +63,7 @@ impl<'a> Element<'a> {
             page.check_usable(tab.session())?;
             let script = FrameScript::of(page, &frame).await?;
             let script = Some(script).filter(|script| script.document == element.document).ok_or(Interrupt::Gone)?;
-            let first = first.filter(|_| page.pipelines()).map(|(function, arguments)| {
+            let first = first.filter(|_| page.pipelines() && !has_switched).map(|(function, arguments)| {
                 script.call(function, [&[number_in_frame.into()], arguments].concat().into())
             });
             let (forgotten, description, answer) = tokio::join!(

@@ -32,6 +32,11 @@ pub async fn send<'a>(page: &'a Page, target: &Element<'_>, strokes: &[&Chord]) 
         if page.frame_tree().is_some() || !script.call::<bool>("beginBurst", json!([burst.len()])).await? {
             break;
         }
+        // Giving the field the focus may have made a frame, of which we hear only now.
+        if page.frame_tree().is_some() {
+            script.call::<Ignored>("endBurst", json!([])).await?;
+            break;
+        }
         page.check_usable(session)?;
         page.update(|state| state.input.take_burst_typed());
         let events = burst.iter().flat_map(|chord| chord.events());

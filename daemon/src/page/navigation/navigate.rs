@@ -64,7 +64,8 @@ pub async fn open(page: &Page, url: &PageUrl) -> Result<LoadedPage, Failure> {
 }
 
 async fn go(page: &Page, url: &PageUrl) -> Result<LoadedPage, Failure> {
-    let is_pipelined = page.pipelines();
+    // A page that shows a dialog may open the next as soon as that is dismissed, so it is asked before it is left.
+    let is_pipelined = page.pipelines() && !page.context.has_pending_dialog();
     prepare_tab(page, is_pipelined).await?;
     let (tab, mut questions) = (page.tab()?, Questions::default());
     let mut attempt = tokio::select! {
@@ -92,6 +93,8 @@ async fn load(page: &Page, url: &PageUrl) -> Result<Loaded, Failure> {
     let tab = page.tab()?;
     let session = tab.session();
     let before = page.read(|state| state.frames.get(tab.main_frame()).map_or(0, Frame::page_navigations));
+    let shown = |frame: &Frame| (frame.document().id(), frame.document().url().to_owned());
+    let shown_before = page.read(|state| state.frames.get(tab.main_frame()).map(shown));
     let loading = async {
         let reply = page.send(session, NavigateParams::new(url.as_str()));
         let Navigated { loader_id, error_text, is_download } = page.guard_slow(session, reply).await?;
@@ -119,7 +122,10 @@ async fn load(page: &Page, url: &PageUrl) -> Result<Loaded, Failure> {
         Ok(loaded) => Ok(loaded),
         Err(Interrupt::Dialog) => Ok(page.read(|state| {
             // The old page may keep us with a `beforeunload` dialog, but not with any other kind.
-            let is_old_page = state.frames.get(tab.main_frame()).is_some_and(Frame::is_navigating);
+            let is_old_page = state
+                .frames
+                .get(tab.main_frame())
+                .is_some_and(|it| it.is_navigating() || Some(shown(it)) == shown_before);
             let may_keep_us = state.dialogs.is_asking_to_leave(session);
             if is_old_page && !may_keep_us { Loaded::BlockedByOldPage } else { Loaded::Committed }
         })),

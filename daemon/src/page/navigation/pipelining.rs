@@ -2,6 +2,8 @@
 
 use std::{convert::Infallible, future::pending, time::Duration};
 
+use tokio::time::sleep;
+
 use crate::{
     cdp::{
         self, Reply,
@@ -24,17 +26,19 @@ impl Questions {
     /// It must be polled before the navigation is sent, and for as long as that is under way.
     pub async fn ask(&mut self, page: &Page, tab: &Tab, patience: Duration) -> Infallible {
         let (session, ping) = (tab.session(), page.ping(tab.session(), patience));
-        // A page that freezes again after this is found out when the navigation stalls.
+        let awaits_response = |state: &State| state.frames.get(tab.main_frame()).is_some_and(Frame::awaits_response);
+        // A frozen page holds up only a new page that needs its process, and the new page's script must not be the one
+        // that is stopped. A page that freezes again after this is found out when the navigation stalls.
         let unfreeze = async {
             if matches!(ping.await, Err(cdp::Error::Timeout)) {
+                page.context.until(|state| (!awaits_response(state)).then_some(())).await;
+                sleep(patience).await;
                 page.stop_script(session);
             }
         };
         // Once a navigation has begun, the browser holds commands back for the new page.
         let ask_for_document = async {
-            let has_begun =
-                |state: &State| state.frames.get(tab.main_frame()).filter(|it| it.awaits_response()).map(drop);
-            page.context.until(has_begun).await;
+            page.context.until(|state| awaits_response(state).then_some(())).await;
             let options = SerializationOptions {
                 max_depth: Some(0),
                 ..SerializationOptions::new(SerializationOptionsSerialization::Deep)

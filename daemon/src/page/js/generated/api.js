@@ -494,12 +494,12 @@ osition: absolute; left: ${x}px; top: ${y}px; width: ${width}px; height: ${heigh
  -2px; top: ${y<14?0:-14}px; font: bold 11px/14px sans-serif; color: #fff; background: #d00`);label.textContent=`[${number}]`;root.appendChild(frame).append(label)}
 overlay.popover="manual";document.documentElement.append(overlay);overlay.showPopover()}function removeAnnotations(){overlay?.remove();overlay=null}function styledDiv(css){
 const element=document.createElementNS("http://www.w3.org/1999/xhtml","div");element.style.cssText=css;return element}var LIFETIME_MS=1e4;var burst=null;var listening=null;function beginBurst(length){endBurst();if(!tellHooks("guard-keys","on"))return false;burst={length,seen:0,
-typed:0,keysDown:0,isHalted:false,expiresAt:performance.now()+LIFETIME_MS};listening=new AbortController;listenToHooks("key-ready",type=>admit(type,false),listening.
-signal);listenToHooks("key-busy",type=>admit(type,true),listening.signal);return true}function admit(type,isPageBusy){if(!burst||performance.now()>burst.expiresAt)
-return true;if(type==="keydown"&&burst.keysDown++===0){burst.isHalted||=isPageBusy&&burst.seen>0||!isReadyForNextKey();if(!burst.isHalted&&++burst.typed===burst.
-length)reportToDaemon("last-stroke")}if(type==="keyup"&&--burst.keysDown===0&&++burst.seen===burst.length)endBurst();return!burst.isHalted}function endBurst(){if(listening)
-tellHooks("guard-keys","off");listening?.abort();listening=null;return burst?.typed??0}function hasBurstArrived(){return burst!==null&&burst.seen===burst.length}
-function wasBurstTyped(){return hasBurstArrived()&&!burst?.isHalted}var hasReceivedKey=false;function expectKey(){hasReceivedKey=false;for(const type of["keydown","keyup"])addEventListener(type,onKeyEvent,true);const target=keyTarget();
+typed:0,keysDown:0,isHalted:false,expiresAt:performance.now()+LIFETIME_MS};listening=new AbortController;listenToHooks("key-ready",key=>admit(key,false),listening.
+signal);listenToHooks("key-busy",key=>admit(key,true),listening.signal);return true}function admit(key,isPageBusy){const[type,time]=key.split(" ");if(!burst||Number(
+time)>burst.expiresAt)return true;if(type==="keydown"&&burst.keysDown++===0){burst.isHalted||=isPageBusy&&burst.seen>0||!isReadyForNextKey();if(!burst.isHalted&&
+++burst.typed===burst.length)reportToDaemon("last-stroke")}if(type==="keyup"&&--burst.keysDown===0&&++burst.seen===burst.length)endBurst();return!burst.isHalted}
+function endBurst(){if(listening)tellHooks("guard-keys","off");listening?.abort();listening=null;return(hasBurstArrived()?burst?.typed:burst?.length)??0}function hasBurstArrived(){
+return burst!==null&&burst.seen===burst.length}function wasBurstTyped(){return hasBurstArrived()&&!burst?.isHalted}var hasReceivedKey=false;function expectKey(){hasReceivedKey=false;for(const type of["keydown","keyup"])addEventListener(type,onKeyEvent,true);const target=keyTarget();
 return canRunCallbacks&&target!==null&&!matches(target,":is(select, input):is(:open, [list])")}function receivedKey(){return hasReceivedKey}function onKeyEvent(){
 hasReceivedKey=true}var CONTENT="a[href], button, input, select, textarea, iframe, embed, object, canvas, video, img, [role=button]";var LOADING=/^(?:loading|please wait|starting|connecting|initiali[sz]ing)\b.{0,40}$/i;
 var MAX_SHELL_ELEMENTS=300;function isUndrawn(){const{body,scripts}=document;if(!body||scripts.length===0||body.getElementsByTagName("*").length>MAX_SHELL_ELEMENTS)
@@ -771,11 +771,11 @@ const held=[...upload?.field.files??[]];const taken=upload?.taken??held;const ki
 Boolean)??[];const isAccepted=({name:name2,type})=>kinds.some(kind=>kind.startsWith(".")?name2.toLowerCase().endsWith(kind):type.startsWith(kind.split("*")[0]));
 return{taken:taken.length,isEmptied:held.length===0,wanted:taken.every(isAccepted)?"":kinds.join(", ")}}var MAX_OPTIONS=5e3;var MAX_LABEL_CHARS=200;var MAX_REPORTED_CHARS=201;var POINTER_PAUSE_MS=60;var HIDING_STYLE="-webkit-text-security";var TEXT_TYPES2=/^(?:email|number|password|search|tel|text|textarea|url)$/;
 var DRAG_CURSORS=/grab|move|resize|all-scroll|crosshair/;var DRAGGED="input[type=range], [role=slider], [draggable=true]";var listening2=null;var frameId="";var lastHover={
-text:"",at:-Infinity};var picking=null;var typedFields=new Map;var hiddenFields=new Set;function beginPerson(frame){listening2?.abort();[listening2,frameId]=[new AbortController,
-frame];const options={capture:true,signal:listening2.signal};for(const type of["mousedown","click","keydown"])addEventListener(type,replaceNativePicker,options);
-for(const type of["pointermove","focusin"])addEventListener(type,reportHover,options);addEventListener("input",reportTyping,options);addEventListener("pagehide",
-keepFromHistory,true);hiddenFields.forEach(reveal);setUploading(true)}function endPerson(){listening2?.abort();[listening2,picking]=[null,null];setUploading(false);
-for(const field of typedFields.keys()){if(!field.value)continue;field.style.setProperty(HIDING_STYLE,"disc","important");hiddenFields.add(field);field.addEventListener(
+text:"",at:-Infinity};var picking=null;var typedFields=new Map;var hiddenFields=new Set;function beginPerson(frame){endBurst();listening2?.abort();[listening2,frameId]=
+[new AbortController,frame];const options={capture:true,signal:listening2.signal};for(const type of["mousedown","click","keydown"])addEventListener(type,replaceNativePicker,
+options);for(const type of["pointermove","focusin"])addEventListener(type,reportHover,options);addEventListener("input",reportTyping,options);addEventListener("\
+pagehide",keepFromHistory,true);hiddenFields.forEach(reveal);setUploading(true)}function endPerson(){listening2?.abort();[listening2,picking]=[null,null];setUploading(
+false);for(const field of typedFields.keys()){if(!field.value)continue;field.style.setProperty(HIDING_STYLE,"disc","important");hiddenFields.add(field);field.addEventListener(
 "input",revealIfReplaced)}}function keepFromHistory(){for(const field of typedFields.keys())field.autocomplete="off"}function reveal(field){field.style.removeProperty(
 HIDING_STYLE);field.removeEventListener("input",revealIfReplaced);hiddenFields.delete(field)}function revealIfReplaced(event){const field=event.currentTarget;if(!(event instanceof
 InputEvent)||field.value!==(event.data??""))return;typedFields.delete(field);reveal(field);if(isSecret(field))field.style.setProperty(HIDING_STYLE,"disc","impor\
@@ -840,10 +840,10 @@ from under the pointer")}if(guard.miss){event.stopImmediatePropagation();if(even
 if(!isConnected(target))return STALE_REF;if(isDisabled(target))return obstacle("disabled","is disabled");const hit=elementAt(point);const isHit=isAtOffset?clickAreasOf(
 target).some(area=>contains(area,hit)):hitsTarget(target,hit);return isHit?null:hitTestObstacle(hit,target)}var ARRIVAL_TIMEOUT_MS=500;var ACTIONS={click:[hasReleaseArrived,clickOutcome],burst:[wasBurstTyped,readField],typing:[()=>true,readField],other:[()=>true,()=>null]};
 async function arrives(hasArrived){for(const giveUp=performance.now()+ARRIVAL_TIMEOUT_MS;canRunCallbacks&&performance.now()<giveUp;){await nextTask();if(hasArrived())
-return true}return false}async function afterAwaitedPress(){return await arrives(hasPressArrived)?afterPress():null}async function afterAwaitedBurst(){return await arrives(
-hasBurstArrived)?endBurst():null}async function awaitOutcome(action,limitMs){const[hasArrived,read]=ACTIONS[action];if(!await arrives(hasArrived))return null;for(const giveUp=performance.
-now()+limitMs;performance.now()<giveUp;){if(hasPendingWork())await nextTask();else if(await hasPendingAnimation())await nextFrame();else if(!hasPendingWork())return{
-title:document.title,said:messagesSoFar(),reading:read()}}return null}function hasPendingWork(){let isBusy=false;askHooks("work",()=>isBusy=true);return isBusy}var GRID=[.5,.15,.85];var MINOR_OVERFLOW_PX=100;var AXES={x:{overflow:"overflowX",position:"scrollLeft",size:"scrollWidth",shown:"clientWidth",edge:"left"},y:{overflow:"\
+return true}return false}async function afterAwaitedPress(){if(!await arrives(hasPressArrived))return null;await nextTask();return afterPress()}async function afterAwaitedBurst(){
+return await arrives(hasBurstArrived)?endBurst():null}async function awaitOutcome(action,limitMs){const[hasArrived,read]=ACTIONS[action];if(!await arrives(hasArrived))
+return null;for(const giveUp=performance.now()+limitMs;performance.now()<giveUp;){if(hasPendingWork())await nextTask();else if(await hasPendingAnimation())await nextFrame();else if(!hasPendingWork())
+return{title:document.title,said:messagesSoFar(),reading:read()}}return null}function hasPendingWork(){let isBusy=false;askHooks("work",()=>isBusy=true);return isBusy}var GRID=[.5,.15,.85];var MINOR_OVERFLOW_PX=100;var AXES={x:{overflow:"overflowX",position:"scrollLeft",size:"scrollWidth",shown:"clientWidth",edge:"left"},y:{overflow:"\
 overflowY",position:"scrollTop",size:"scrollHeight",shown:"clientHeight",edge:"top"}};var axis=AXES.y;async function scrollPane(id,pixels,isSideways){axis=isSideways?
 AXES.x:AXES.y;const element=id?elementOf(id):null;if(id&&!element)return STALE_REF;const surface=element&&surfaceOf(element);if(surface&&!paneInside(surface,axis))
 return prepareWheel(surface);const pane=element?paneFor(surface??element):mainPane(pixels);lastPane=pane??null;if(!pane||isScriptScrolled(pane))return prepareWheel(
@@ -989,13 +989,13 @@ role==="list"||outer.role==="navigation";if(isSection||outer.role!=="row"&&contr
 inner)||inner.role==="heading",MAX_ROW_TEXT);if(text.length>MAX_ROW_TEXT&&context)break;if(text!==context)[row,context]=[outer,text]}if(duplicate.role!=="link")
 context||=textBefore(duplicate);if(!isDistinguished&&/[\p{L}\p{N}]/u.test(context)&&!containsText(duplicate.name,context)){contexts.set(row,clip(context,80))}}}
 function textBefore(node){const siblings=node.parent?.children??[];const before=siblings[siblings.indexOf(node)-1];const text=typeof before==="string"?before.trim():
-"";return text.length>80?text.slice(-81).replace(/^[!-~]+|^./s,"").trim():text}var staged=[];function beginStaging(files){staged=files.map(file=>({...file,chunks:[]}))}function stageChunk(file,base64){const text=atob(base64);staged[file].chunks.
-push(new Blob([new Uint8Array(text.length).map((_,index)=>text.charCodeAt(index))]))}function stagedTransfer(){const transfer=new DataTransfer;for(const{name:name2,
-type,chunks}of staged)transfer.items.add(new File(chunks,name2,{type}));return transfer}function giveStagedFiles(){const[field,{files}]=[fileField(),stagedTransfer()];
-staged=[];if(!field)return;if(files.length>0)field.files=files;for(const type of files.length>0?["input","change"]:["cancel"]){field.dispatchEvent(new Event(type,
-{bubbles:true,composed:type==="input"}))}}function dragStagedFiles(id,type){const element=elementOf(id);if(!element)return;const{left,top:top2,width,height}=boxOf(
-element);const[clientX,clientY]=[left+width/2,top2+height/2];const options={dataTransfer:stagedTransfer(),clientX,clientY,bubbles:true,cancelable:true,composed:true};
-if(type==="drop"||type==="dragleave")staged=[];(elementAt({x:clientX,y:clientY})??element).dispatchEvent(new DragEvent(type,options))}var wantedInSnapshot=null;function includeInSnapshot(id){wantedInSnapshot=elementOf(id)}function snapshot(full){const root=buildTree(void 0,wantedInSnapshot);wantedInSnapshot=
+"";return text.length>80?text.slice(-81).replace(/^[!-~]+|^./s,"").trim():text}var staged=[];var dragPoint;function beginStaging(files){staged=files.map(file=>({...file,chunks:[]}))}function stageChunk(file,base64){const text=atob(base64);
+staged[file].chunks.push(new Blob([new Uint8Array(text.length).map((_,index)=>text.charCodeAt(index))]))}function stagedTransfer(){const transfer=new DataTransfer;
+for(const{name:name2,type,chunks}of staged)transfer.items.add(new File(chunks,name2,{type}));return transfer}function giveStagedFiles(){const[field,{files}]=[fileField(),
+stagedTransfer()];staged=[];if(!field)return;if(files.length>0)field.files=files;for(const type of files.length>0?["input","change"]:["cancel"]){field.dispatchEvent(
+new Event(type,{bubbles:true,composed:type==="input"}))}}function dragStagedFiles(id,type){const element=elementOf(id);if(type==="dragenter")dragPoint=element?clickablePoints(
+element,clickAreasOf(element),true)[0]:void 0;if(!dragPoint)return;const{x:clientX,y:clientY}=dragPoint;const options={dataTransfer:stagedTransfer(),clientX,clientY,
+bubbles:true,cancelable:true,composed:true};if(type==="drop"||type==="dragleave")staged=[];elementAt(dragPoint)?.dispatchEvent(new DragEvent(type,options))}var wantedInSnapshot=null;function includeInSnapshot(id){wantedInSnapshot=elementOf(id)}function snapshot(full){const root=buildTree(void 0,wantedInSnapshot);wantedInSnapshot=
 null;return JSON.stringify(full?fullRows(root):shortRows(root))}function survey(listeners,name2,argument){setClickListeners(listeners);return{snapshot,locate}[name2](
 argument)}function surveyOnGuess(name2,argument){const wanted=wantedInSnapshot;const answer={snapshot,locate}[name2](argument);wantedInSnapshot=wanted;return answer}
 function beginAction(id){const target=id?elementOf(id):keyTarget();endBurst();watchMessages(target);return target&&target!==document.body?describe(target):""}async function yieldToPage(isNewPage){

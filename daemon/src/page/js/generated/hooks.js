@@ -42,16 +42,19 @@ handlers.flatMap(each=>each.selector||[]):[])}function jQueryKeys(target){return
 []}function hookFiles(tracker,channel){let isUploading=false;channel.on("uploading",detail=>isUploading=detail==="true");hook(window,"showOpenFilePicker",(call,[options])=>{
 if(!isUploading)return call();const input=Object.assign(document.createElement("input"),{type:"file",multiple:!!options?.multiple});return new Promise(resolve=>{
 input.addEventListener("change",()=>resolve([...input.files??[]].map(readOnlyHandle)));input.click()})});for(const name of["files","items"]){hookGetter(DataTransfer.
-prototype,name,call=>{if(isUploading&&window.event?.type==="drop")tracker.report("drop-read");return call()})}for(const name of["arrayBuffer","text"]){hook(Blob.
-prototype,name,call=>tracker.follow(call(),tracker.start(()=>"",null)))}for(const name of["readAsArrayBuffer","readAsBinaryString","readAsDataURL","readAsText"]){
-hook(FileReader.prototype,name,(call,_,reader)=>{const[result,work]=[call(),tracker.start(()=>"",null)];tracker.byTarget.set(reader,work);const ended=new Promise(
-resolve=>reader.addEventListener("loadend",resolve,{once:true}));apply(then,ended,[()=>tracker.run(work,()=>{})]);return result})}}function readOnlyHandle(file){
-const permission=async({mode}={})=>mode==="readwrite"?"denied":"granted";const handle={kind:"file",name:file.name,getFile:async()=>file,queryPermission:permission,
-requestPermission:permission,isSameEntry:async other=>other===handle,createWritable:()=>Promise.reject(new DOMException("The file is read-only.","NotAllowedErro\
-r"))};return Object.setPrototypeOf(handle,FileSystemFileHandle.prototype)}function hookKeys(tracker,channel){let[isGuarding,wasInterrupted]=[false,false];channel.on("guard-keys",state=>[isGuarding,wasInterrupted]=[state==="on",false]);
-for(const name of["alert","confirm","prompt"])hook(window,name,call=>(wasInterrupted=true,call()));navigation.addEventListener("navigate",event=>wasInterrupted||=
-!event.destination.sameDocument);const check=event=>{if(!isGuarding||!event.isTrusted)return;const state=wasInterrupted||tracker.hasShortTimer()?"busy":"ready";
-if(channel.send(window,`key-${state}`,event.type))return;event.stopImmediatePropagation();event.preventDefault()};for(const type of["keydown","keyup"])addEventListener(
+prototype,name,call=>{if(isUploading&&window.event?.type==="drop")tracker.report("drop-read");return call()})}const stagedFile=item=>isUploading&&window.event?.
+isTrusted===false?item.getAsFile():null;hook(DataTransferItem.prototype,"webkitGetAsEntry",(call,_,item)=>{const file=stagedFile(item);return file?entryOf(file):
+call()});hook(DataTransferItem.prototype,"getAsFileSystemHandle",(call,_,item)=>{const file=stagedFile(item);return file?Promise.resolve(readOnlyHandle(file)):call()});
+for(const name of["arrayBuffer","text"]){hook(Blob.prototype,name,call=>tracker.follow(call(),tracker.start(()=>"",null)))}for(const name of["readAsArrayBuffer",
+"readAsBinaryString","readAsDataURL","readAsText"]){hook(FileReader.prototype,name,(call,_,reader)=>{const[result,work]=[call(),tracker.start(()=>"",null)];tracker.
+byTarget.set(reader,work);const ended=new Promise(resolve=>reader.addEventListener("loadend",resolve,{once:true}));apply(then,ended,[()=>tracker.run(work,()=>{})]);
+return result})}}function entryOf(file){const give=receive=>void setTimeout(()=>receive(file));return{isFile:true,isDirectory:false,name:file.name,fullPath:`/${file.
+name}`,file:give}}function readOnlyHandle(file){const permission=async({mode}={})=>mode==="readwrite"?"denied":"granted";const handle={kind:"file",name:file.name,
+getFile:async()=>file,queryPermission:permission,requestPermission:permission,isSameEntry:async other=>other===handle,createWritable:()=>Promise.reject(new DOMException(
+"The file is read-only.","NotAllowedError"))};return Object.setPrototypeOf(handle,FileSystemFileHandle.prototype)}function hookKeys(tracker,channel){let[isGuarding,wasInterrupted]=[false,false];channel.on("guard-keys",state=>{isGuarding=state==="on";wasInterrupted=false});for(const name of[
+"alert","confirm","prompt"])hook(window,name,call=>(wasInterrupted=true,call()));navigation.addEventListener("navigate",event=>wasInterrupted||=!event.destination.
+sameDocument);const check=event=>{if(!isGuarding||!event.isTrusted)return;const state=wasInterrupted||tracker.hasShortTimer()?"busy":"ready";if(channel.send(window,
+`key-${state}`,`${event.type} ${event.timeStamp}`))return;event.stopImmediatePropagation();event.preventDefault()};for(const type of["keydown","keyup"])addEventListener(
 type,check,true)}var MAX_TIMER_MS=500;var FAST_TIMER_MS=50;var LOOP_GRACE_MS={afterInput:500,otherwise:100};var MAX_DEPTH=64;var MICROTASK_HOPS=32;var INPUT_EVENT=/^(?:pointer|mouse|key|focus|composition)|^(?:click|beforeinput|input|change|submit|blur)$/;
 var RECURRING_EVENT=/^(?:animationiteration|timeupdate|mousemove|pointermove)$/;var BACKGROUND={generation:-1,parent:null,site:"",delay:0,afterInput:false,since:0,
 size:0};function withOwnMethods(collection){return Object.defineProperties(collection,Object.getOwnPropertyDescriptors(Object.getPrototypeOf(collection)))}var WorkTracker=class{generation=0;pending=withOwnMethods(

@@ -24,6 +24,17 @@ export function hookFiles(tracker, channel) {
       return call();
     });
   }
+  // A file that a script drops for a remote browser is not on its disk, so the browser has no entry or handle for it.
+  const stagedFile = (/** @type {DataTransferItem} */ item) =>
+    isUploading && window.event?.isTrusted === false ? item.getAsFile() : null;
+  hook(DataTransferItem.prototype, 'webkitGetAsEntry', (call, _, item) => {
+    const file = stagedFile(item);
+    return file ? entryOf(file) : call();
+  });
+  hook(DataTransferItem.prototype, 'getAsFileSystemHandle', (call, _, item) => {
+    const file = stagedFile(item);
+    return file ? Promise.resolve(readOnlyHandle(file)) : call();
+  });
   // Reading a file is the first thing that a page does with an upload, so it is work to wait for.
   for (const name of ['arrayBuffer', 'text']) {
     hook(Blob.prototype, name, (call) => tracker.follow(call(), tracker.start(() => '', null)));
@@ -37,6 +48,15 @@ export function hookFiles(tracker, channel) {
       return result;
     });
   }
+}
+
+/**
+ * An object that acts as a `FileSystemFileEntry`.
+ * @param {File} file
+ */
+function entryOf(file) {
+  const give = (/** @type {(file: File) => void} */ receive) => void setTimeout(() => receive(file));
+  return { isFile: true, isDirectory: false, name: file.name, fullPath: `/${file.name}`, file: give };
 }
 
 /**

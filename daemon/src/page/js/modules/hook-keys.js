@@ -8,13 +8,16 @@ import { hook } from './hook.js';
  */
 export function hookKeys(tracker, channel) {
   let [isGuarding, wasInterrupted] = [false, false];
-  channel.on('guard-keys', (state) => ([isGuarding, wasInterrupted] = [state === 'on', false]));
+  channel.on('guard-keys', (state) => {
+    isGuarding = state === 'on';
+    wasInterrupted = false;
+  });
   for (const name of ['alert', 'confirm', 'prompt']) hook(window, name, (call) => ((wasInterrupted = true), call()));
   navigation.addEventListener('navigate', (event) => (wasInterrupted ||= !event.destination.sameDocument));
   const check = (/** @type {Event} */ event) => {
     if (!isGuarding || !event.isTrusted) return;
     const state = wasInterrupted || tracker.hasShortTimer() ? 'busy' : 'ready';
-    if (channel.send(window, `key-${state}`, event.type)) return;
+    if (channel.send(window, `key-${state}`, `${event.type} ${event.timeStamp}`)) return;
     event.stopImmediatePropagation();
     event.preventDefault();
   };

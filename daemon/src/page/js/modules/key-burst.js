@@ -30,17 +30,18 @@ export function beginBurst(length) {
   if (!tellHooks('guard-keys', 'on')) return false;
   burst = { length, seen: 0, typed: 0, keysDown: 0, isHalted: false, expiresAt: performance.now() + LIFETIME_MS };
   listening = new AbortController();
-  listenToHooks('key-ready', (type) => admit(type, false), listening.signal);
-  listenToHooks('key-busy', (type) => admit(type, true), listening.signal);
+  listenToHooks('key-ready', (key) => admit(key, false), listening.signal);
+  listenToHooks('key-busy', (key) => admit(key, true), listening.signal);
   return true;
 }
 
 /**
- * @param {string} type
+ * @param {string} key The event's type and its time, which is when it was sent even if a dialog has held it up.
  * @param {boolean} isPageBusy The page has yet to finish with the last key, or has opened a dialog or begun to leave.
  */
-function admit(type, isPageBusy) {
-  if (!burst || performance.now() > burst.expiresAt) return true;
+function admit(key, isPageBusy) {
+  const [type, time] = key.split(' ');
+  if (!burst || Number(time) > burst.expiresAt) return true;
   if (type === 'keydown' && burst.keysDown++ === 0) {
     burst.isHalted ||= (isPageBusy && burst.seen > 0) || !isReadyForNextKey();
     // The last stroke may open a dialog or leave the page, after which the daemon could not ask how far we got.
@@ -50,12 +51,15 @@ function admit(type, isPageBusy) {
   return !burst.isHalted;
 }
 
-/** Stops guarding, and returns how many strokes reached the page. */
+/**
+ * Stops guarding, and returns how many strokes must not be sent again. That is all of them if some went unseen, since
+ * those may have been typed. Reading the field back will tell.
+ */
 export function endBurst() {
   if (listening) tellHooks('guard-keys', 'off');
   listening?.abort();
   listening = null;
-  return burst?.typed ?? 0;
+  return (hasBurstArrived() ? burst?.typed : burst?.length) ?? 0;
 }
 
 export function hasBurstArrived() {

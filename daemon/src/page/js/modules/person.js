@@ -2,6 +2,7 @@
 // what the person typed from the agent.
 import { reportToDaemon } from './channel.js';
 import { ancestorsOf, clipPlainly, collapseWhitespace, matches, queryAll } from './dom.js';
+import { endBurst } from './key-burst.js';
 import { labelsOf } from './names.js';
 import { hasNativePicker } from './pickers.js';
 import { isSecret } from './states.js';
@@ -37,6 +38,7 @@ const hiddenFields = new Set();
 
 /** @param {string} frame The daemon's id for this frame. */
 export function beginPerson(frame) {
+  endBurst();
   listening?.abort();
   [listening, frameId] = [new AbortController(), frame];
   const options = { capture: true, signal: listening.signal };

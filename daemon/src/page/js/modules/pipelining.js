@@ -33,7 +33,10 @@ async function arrives(hasArrived) {
 }
 
 export async function afterAwaitedPress() {
-  return (await arrives(hasPressArrived)) ? afterPress() : null;
+  if (!(await arrives(hasPressArrived))) return null;
+  // A timer that the press has set may move the target, and may be queued behind ours.
+  await nextTask();
+  return afterPress();
 }
 
 export async function afterAwaitedBurst() {

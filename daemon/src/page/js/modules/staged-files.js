@@ -1,10 +1,13 @@
 // Builds files from bytes that the daemon sends, and hands them to the page with the events that a person would cause.
-import { boxOf, elementAt } from './dom.js';
+import { clickAreasOf, clickablePoints } from './click-points.js';
+import { elementAt } from './dom.js';
 import { elementOf } from './registry.js';
 import { fileField } from './uploads.js';
 
 /** @type {{name: string, type: string, chunks: Blob[]}[]} */
 let staged = [];
+/** @type {Point | undefined} */
+let dragPoint;
 
 /** @param {{name: string, type: string}[]} files */
 export function beginStaging(files) {
@@ -38,17 +41,17 @@ export function giveStagedFiles() {
 }
 
 /**
- * Sends a drag event with the staged files to whatever is now in the middle of the element, which may be a drop zone
- * that an earlier event has brought up.
+ * Sends a drag event with the staged files to whatever is now at the point where the drag entered the element. That
+ * may be a drop zone that an earlier event has brought up.
  * @param {number} id
  * @param {'dragenter' | 'dragover' | 'dragleave' | 'drop'} type
  */
 export function dragStagedFiles(id, type) {
   const element = elementOf(id);
-  if (!element) return;
-  const { left, top, width, height } = boxOf(element);
-  const [clientX, clientY] = [left + width / 2, top + height / 2];
+  if (type === 'dragenter') dragPoint = element ? clickablePoints(element, clickAreasOf(element), true)[0] : undefined;
+  if (!dragPoint) return;
+  const { x: clientX, y: clientY } = dragPoint;
   const options = { dataTransfer: stagedTransfer(), clientX, clientY, bubbles: true, cancelable: true, composed: true };
   if (type === 'drop' || type === 'dragleave') staged = [];
-  (elementAt({ x: clientX, y: clientY }) ?? element).dispatchEvent(new DragEvent(type, options));
+  elementAt(dragPoint)?.dispatchEvent(new DragEvent(type, options));
 }
