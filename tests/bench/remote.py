@@ -49,8 +49,8 @@ def measure(site: str) -> None:
 
         before = holdings()
         opening = processor_ms(lambda: call_each(expected[0], "open", url))
-        reading = processor_ms(lambda: call_each(expected[1], "text"))
         idling = processor_ms(lambda: time.sleep(IDLE_S)) / IDLE_S
+        reading = processor_ms(lambda: call_each(expected[1], "text"))
         memory, descriptors = ((now - was) / SESSIONS for now, was in zip(holdings(), before, strict=True))
         closing = processor_ms(lambda: call_each(None, "close"))
     print_table(

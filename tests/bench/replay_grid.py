@@ -51,12 +51,15 @@ class ReplayGrid:
         self.numbers = itertools.count()
         self.replies: dict[str, Message] = {}
         self.events: dict[str, list[bytes]] = defaultdict(list)
+        # asyncio keeps only weak references to tasks.
+        self.serving: list[object] = []
         loop = asyncio.new_event_loop()
         server = loop.run_until_complete(asyncio.start_server(self.serve, "127.0.0.1", 0))
         self.url = f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}"
         threading.Thread(target=loop.run_forever, daemon=True).start()
 
     async def serve(self, reader: StreamReader, writer: StreamWriter) -> None:
+        self.serving.append(asyncio.current_task())
         with suppress(EOFError, ValueError, ConnectionError):
             while b"/se/cdp" not in (head := await reader.readuntil(b"\r\n\r\n")):
                 await reader.readexactly(int(header(head, b"content-length") or 0))
