@@ -10,7 +10,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Protocol
 
-from .bridge import Bridge, Result
+from .bridge import Result
+from .homes import Bridges
 
 
 class Host(Protocol):
@@ -22,17 +23,15 @@ class Host(Protocol):
 
 
 def register(ctx: Host) -> None:
-    from tools.interrupt import is_interrupted
-
-    bridge = Bridge(json.loads(Path(__file__).with_name("install.json").read_text()), is_interrupted)
-    for tool in bridge.run(["tools"])["tools"]:
+    bridges = Bridges(json.loads(Path(__file__).with_name("install.json").read_text()))
+    for tool in bridges.current().run(["tools"])["tools"]:
         name = tool["schema"]["name"]
         ctx.register_tool(
             name=name,
             toolset=name if name == "x_search" else name.split("_")[0],
             schema=tool["schema"],
-            handler=handler_for(bridge, name),
-            check_fn=None if tool["always_offered"] else lambda name=name: bridge.offers(name),
+            handler=handler_for(bridges, name),
+            check_fn=None if tool["always_offered"] else lambda name=name: bridges.current().offers(name),
             emoji="🌐",
             override=True,
         )
@@ -40,25 +39,32 @@ def register(ctx: Host) -> None:
     def end_turn(task_id: str = "", **_: Any) -> None:
         # Hermes passes no task id when it is shutting down. `close_all` closes the sessions in that case.
         if task_id:
-            bridge.end_turn(task_id)
+            for bridge in bridges.all():
+                bridge.end_turn(task_id)
 
     ctx.register_hook("on_session_end", end_turn)
-    ctx.register_command("hermesd", lambda _: bridge.describe(), "Show hermesd's state and sessions")
-    atexit.register(bridge.close_all)
+    ctx.register_command("hermesd", lambda _: bridges.current().describe(), "Show hermesd's state and sessions")
+    atexit.register(bridges.close_all)
 
 
-def handler_for(bridge: Bridge, tool: str) -> Callable[..., str | Result]:
+def handler_for(bridges: Bridges, tool: str) -> Callable[..., str | Result]:
     def handle(arguments: Result, task_id: str | None = None, **_: Any) -> str | Result:
         # A plugin cannot take over Hermes's `/browser` command, but `/browser connect` stores its URL in this variable.
-        result = bridge.call(task_id or "default", tool, arguments, os.environ.get("BROWSER_CDP_URL", "").strip())
+        browser = os.environ.get("BROWSER_CDP_URL", "").strip()
+        result = bridges.current().call(task_id or "default", tool, arguments, browser)
         text = json.dumps(result, ensure_ascii=False)
-        pictures = [step["screenshot_path"] for step in [result, *result.get("results", [])] if step.get("unanalysed")]
+        pictures = [path for step in [result, *result.get("results", [])] if (path := picture_of(step))]
         if not pictures:
             return text
         content = [{"type": "text", "text": text}, *map(image_part, pictures)]
         return {"_multimodal": True, "content": content, "text_summary": text}
 
     return handle
+
+
+def picture_of(result: Result) -> str | None:
+    """The file of the image that the model should see with this result."""
+    return result.get("screenshot_path" if result.get("unanalysed") else "image_path")
 
 
 def image_part(path: str) -> Result:

@@ -22,19 +22,21 @@ INTERRUPT_POLL_S = 0.1
 # The only variables passed to hermesctl. Hermes's environment holds every key from .env, but a daemon that we start
 # should read the keys from the file, so that it notices when they change.
 INHERITED = re.compile(
-    r"PATH|HOME|USER|LANG|LC_.*|TZ|TMPDIR|XDG_.*|DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|SSL_CERT_.*|HERMES_HOME|HERMESD_.*"
+    r"PATH|HOME|USER|LANG|LC_.*|TZ|TMPDIR|XDG_.*|DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|SSL_CERT_.*|HERMESD_.*"
     r"|(?i:(?:https?|all|no)_proxy)"
 )
 
 
 class Bridge:
-    def __init__(self, installed: Result, is_interrupted: Callable[[], bool]) -> None:
-        self.program: str = installed["hermesctl"]
-        self.environment: dict[str, str] = installed["environment"]
+    def __init__(
+        self, program: str, environment: dict[str, str], configured_browser: str, is_interrupted: Callable[[], bool]
+    ) -> None:
+        self.program = program
+        self.environment = environment
         self.is_interrupted = is_interrupted
         # Makes session names unique, because process ids repeat across containers and task ids repeat across processes.
         self.token = uuid.uuid4().hex[:12]
-        self.configured_browser = os.environ.get("BROWSER_CDP_URL", "").strip()
+        self.configured_browser = configured_browser
         # Maps each session that may be open to the URL of the browser that it was last connected to.
         self.sessions: dict[str, str] = {}
 
@@ -129,7 +131,7 @@ class Bridge:
             source.seek(0)
             return subprocess.Popen(
                 [self.program, *words],
-                env=self.environment | inherited,
+                env=inherited | self.environment,
                 stdin=source,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,

@@ -42,6 +42,7 @@ async fn start() -> Result<Option<String>, Failure> {
     let program = daemon_program();
     let mut daemon = Command::new(&program)
         .arg("--detach")
+        .env_remove(crate::mcp::TOKEN_VARIABLE)
         .stdin(Stdio::null())
         .stdout(Stdio::null())
         .stderr(Stdio::piped())

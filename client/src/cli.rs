@@ -8,11 +8,10 @@ use hermes_proto::{
     tools::{CATALOGUE, Tool},
     wire,
 };
-use serde_json::Value;
 
 use crate::{
-    integrate,
-    plan::{ADMIN_DEADLINE, Action, Output, TOOL_DEADLINE, administer, local, readable, request},
+    integrate, mcp,
+    plan::{ADMIN_DEADLINE, Action, Output, TOOL_DEADLINE, administer, local, message, readable, request},
     profile, reference, tool_verbs, view,
 };
 
@@ -56,11 +55,7 @@ pub fn parse() -> Invocation {
     let session = options.get_one::<String>("session").cloned().or_else(from_environment);
     let (action, output, default_deadline) = match verb {
         "call" => (raw_call(options), Output::Json, TOOL_DEADLINE),
-        "mcp" => (
-            Ok(Action::Mcp { core_only: options.get_one::<String>("tools").is_some_and(|set| set == "core") }),
-            Output::Text(Box::new(Value::to_string)),
-            TOOL_DEADLINE,
-        ),
+        "mcp" => (mcp::arguments(options).map(Action::Mcp), Output::Text(Box::new(message)), TOOL_DEADLINE),
         "status" => administer(admin::Status {}),
         "sessions" => administer(admin::Sessions {}),
         "metrics" => administer(admin::Metrics {}),
@@ -69,6 +64,7 @@ pub fn parse() -> Invocation {
         "view" => view::plan(options, session.is_some()),
         "integrate" => local(integrate::run(options.get_one::<String>("host").map(String::as_str)).map(Action::Print)),
         "tools" => local(Ok(Action::Print(reference::tools()))),
+        "skill" => local(Ok(Action::Print(reference::skill()))),
         "completions" => local(Ok(Action::Print(reference::completions(
             *options.get_one("shell").expect("it is required"),
             command(),
@@ -138,21 +134,7 @@ fn command_with<'a>(tools: impl Iterator<Item = &'a Tool>) -> Command {
                 .arg(Arg::new("tool").value_name("TOOL").required(true).help("Such as browser_navigate"))
                 .arg(Arg::new("arguments").value_name("JSON").help("The arguments; - reads them from stdin")),
         )
-        .subcommand(
-            Command::new("mcp")
-                .about("Serve the tools over MCP on stdin and stdout")
-                .arg(
-                    Arg::new("tools")
-                        .long("tools")
-                        .value_name("SET")
-                        .value_parser(["all", "core"])
-                        .help("core offers only the fifteen that Hermes has"),
-                )
-                .after_help(
-                    "Unless a session is named, the connection gets its own, which closes with it.\n\
-             With --json, results are JSON and failures do not set isError, as Hermes needs.",
-                ),
-        )
+        .subcommand(mcp::command())
         .subcommand(integrate::command())
         .subcommand(view::command())
         .subcommand(profile::command())

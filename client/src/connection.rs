@@ -77,8 +77,9 @@ impl Connection {
         let (incoming, outgoing) = tokio::io::split(stream);
         let (outbox, frames) = mpsc::channel(OUTBOX_CAPACITY);
         let waiting = Arc::new(Mutex::new(Some(HashMap::new())));
-        tokio::spawn(write_frames(outgoing, frames));
-        tokio::spawn(deliver_responses(incoming, waiting.clone()));
+        let reader = tokio::spawn(deliver_responses(incoming, waiting.clone()));
+        // The frames end when the connection is dropped. The socket then closes only if its reading half goes too.
+        tokio::spawn(async move { write_frames(outgoing, frames).await.map(|()| reader.abort()) });
         Ok(Self { outbox, waiting, last_id: AtomicU64::new(0) })
     }
 

@@ -10,13 +10,25 @@ const PLUGIN: &[(&str, &str)] = &[
     ("plugin.yaml", include_str!("../hermes_plugin/plugin.yaml")),
     ("__init__.py", include_str!("../hermes_plugin/__init__.py")),
     ("bridge.py", include_str!("../hermes_plugin/bridge.py")),
+    ("homes.py", include_str!("../hermes_plugin/homes.py")),
 ];
+/// Hermes 0.19 reads `allow_tool_override`, and later versions `granted_capabilities`. They also have a browser tool of
+/// their own, `browser_exec`, which a model would use in place of ours.
 const HERMES_CONFIG: &str = "\
 plugins:
   enabled: [hermesd]
   entries:
     hermesd:
-      allow_tool_override: true";
+      allow_tool_override: true
+      granted_capabilities: [tools.override]
+agent:
+  disabled_toolsets: [browser-use]";
+/// Codex gives a call 60 s, asks before each one that may be destructive, and passes on only the variables that are
+/// listed. A daemon that `hermesctl` starts needs these.
+const CODEX_SETTINGS: &str = r#"tool_timeout_sec = 600
+env_vars = ["HERMES_HOME", "HERMESD_SOCKET", "DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_RUNTIME_DIR", "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "all_proxy", "no_proxy"]
+# To let it click and type without asking, as `codex exec` needs:
+# default_tools_approval_mode = "approve""#;
 
 /// Each MCP host's name, its config file, and the key in that file that lists the servers.
 const MCP_HOSTS: &[(&str, &str, &str)] = &[
@@ -44,7 +56,7 @@ pub fn run(host: Option<&str>) -> Result<Value, Failure> {
 fn install_plugin() -> io::Result<String> {
     let home = paths::home()?;
     let folder = home.join("plugins/hermesd");
-    let located = json!({"hermesctl": program()?, "environment": environment()?}).to_string();
+    let located = json!({"hermesctl": program()?, "home": home, "environment": environment()?}).to_string();
     let write = || {
         fs::DirBuilder::new().recursive(true).mode(0o700).create(&folder)?;
         PLUGIN
@@ -55,7 +67,8 @@ fn install_plugin() -> io::Result<String> {
     write().map_err(|error| io::Error::other(format!("Cannot write to {}: {error}", folder.display())))?;
     Ok(format!(
         "# Installed the plugin in {}.\n# Merge this into {}, and restart Hermes.\n# Leave the browser, web and x_search \
-         toolsets on, and remove any MCP entry for hermesd.\n{HERMES_CONFIG}",
+         toolsets on, and remove any MCP entry for hermesd.\n# Take camofox out of plugins.enabled: \
+         its tools have the same names as ours.\n# Disabling browser-use turns off Hermes's own browser_exec.\n{HERMES_CONFIG}",
         folder.display(),
         home.join("config.yaml").display()
     ))
@@ -71,7 +84,8 @@ fn mcp_entries(only: Option<&str>) -> io::Result<String> {
         // These strings and arrays have the same syntax in TOML as in JSON, so their JSON form is reused.
         let text = if file.ends_with(".toml") {
             let variables: String = environment.iter().map(|(name, value)| format!("\nenv.{name} = {value}")).collect();
-            format!("[{key}.hermesd]\ncommand = {}\nargs = {}{variables}", server["command"], server["args"])
+            let (command, arguments) = (&server["command"], &server["args"]);
+            format!("[{key}.hermesd]\ncommand = {command}\nargs = {arguments}{variables}\n{CODEX_SETTINGS}")
         } else {
             json!({*key: {"hermesd": server}}).to_string()
         };

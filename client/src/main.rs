@@ -1,6 +1,6 @@
 //! `hermesctl`: parse, send, print; and the same over MCP.
 //!
-//! It holds no tool logic and knows nothing of Chromium or HTTP.
+//! It holds no tool logic and knows nothing of Chromium.
 
 mod autostart;
 mod checkpoints;
@@ -36,8 +36,8 @@ async fn main() -> ExitCode {
     let Invocation { session, deadline, output, action } = cli::parse();
     let session_or_default = session.as_deref().unwrap_or("default");
     let (result, usage_was_good) = match action {
-        Ok(Action::Mcp { core_only }) => {
-            let served = mcp::serve(session, matches!(output, Output::Json), core_only, deadline).await;
+        Ok(Action::Mcp(arguments)) => {
+            let served = mcp::serve(arguments, session, matches!(output, Output::Json), deadline).await;
             if let Err(error) = &served {
                 eprintln!("hermesctl mcp: {error}");
             }

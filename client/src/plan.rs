@@ -33,9 +33,7 @@ pub enum Action {
     Service {
         install: bool,
     },
-    Mcp {
-        core_only: bool,
-    },
+    Mcp(crate::mcp::Arguments),
 }
 
 pub enum Output {

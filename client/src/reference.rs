@@ -1,4 +1,4 @@
-//! Reference output from `hermesctl`: the tools' schemas, shell completions and man pages.
+//! Reference output from `hermesctl`: the tools' schemas, the skill file, shell completions and man pages.
 
 use std::path::{Path, PathBuf};
 
@@ -7,9 +7,10 @@ use clap_complete::Shell;
 use hermes_proto::{Code, Failure, tools::CATALOGUE};
 use serde_json::{Value, json};
 
-pub fn commands() -> [Command; 3] {
+pub fn commands() -> [Command; 4] {
     [
         Command::new("tools").about("List the tools and their arguments; with --json, their schemas"),
+        Command::new("skill").about("Print a SKILL.md that teaches these commands to an agent with a shell"),
         Command::new("completions")
             .about("Print a shell's completion script")
             .arg(Arg::new("shell").value_name("SHELL").required(true).value_parser(value_parser!(Shell))),
@@ -28,6 +29,10 @@ pub fn tools() -> Value {
         tools.push(json!({"schema": schema, "always_offered": tool.is_always_offered()}));
     }
     json!({"success": true, "message": lines.join("\n"), "tools": tools})
+}
+
+pub fn skill() -> Value {
+    json!({"success": true, "message": include_str!("../skill/SKILL.md").trim_end()})
 }
 
 pub fn completions(shell: Shell, mut command: Command) -> Value {

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use clap::{Arg, ArgAction, ArgMatches, Command, builder::PossibleValuesParser};
+use clap::{Arg, ArgAction, ArgMatches, Command, builder::PossibleValuesParser, parser::ValueSource};
 use hermes_proto::{
     Code, Failure,
     tools::{Parameter, Tool},
@@ -24,6 +24,8 @@ pub fn command(tool: &Tool) -> Command {
             ("click", "ref") => argument.required_unless_present_any(["x", "--ref"]),
             ("type", "text") => argument.required_unless_present_any(["secret", "options", "select", "--text"]),
             ("drag", "to") => argument.required_unless_present_any(["dx", "dy", "path", "--to"]),
+            // Leaving this flag out keeps its value, so there must be a way to say false.
+            ("emulate", "offline") => argument.action(ArgAction::Set).num_args(0..=1).default_missing_value("true"),
             _ => argument,
         };
         command = match tool.positional.iter().position(|positional| *positional == name) {
@@ -48,7 +50,10 @@ pub fn arguments(tool: &Tool, matches: &ArgMatches) -> Result<Value, Failure> {
     for Parameter { name, kind, item_kind, .. } in tool.interface().parameters() {
         let text = || [name, &flag_id(name)].into_iter().find_map(|id| matches.try_get_one::<String>(id).ok()?);
         let value = match kind {
-            "boolean" => matches.get_flag(name).then_some(true.into()),
+            "boolean" => {
+                let is_given = matches.value_source(name) == Some(ValueSource::CommandLine);
+                is_given.then(|| matches.get_flag(name).into())
+            }
             "number" => matches.get_one::<f64>(name).map(|number| (*number).into()),
             "integer" => [name, &flag_id(name)]
                 .into_iter()
@@ -101,7 +106,7 @@ fn typed_argument(id: &str, Parameter { name, kind, item_kind, description, choi
     let argument = Arg::new(id.to_owned()).help(description.trim_end_matches('.').to_owned());
     let valued = |argument: Arg| argument.value_name(name.to_uppercase());
     match *kind {
-        "boolean" => argument.action(ArgAction::SetTrue),
+        "boolean" => argument.action(ArgAction::SetTrue).value_parser(clap::value_parser!(bool)),
         "number" => valued(argument).value_parser(clap::value_parser!(f64)).allow_negative_numbers(true),
         "integer" => valued(argument).value_parser(clap::value_parser!(i64)).allow_negative_numbers(true),
         "array" if *item_kind != "object" => valued(argument).action(ArgAction::Append),

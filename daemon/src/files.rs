@@ -42,8 +42,9 @@ pub fn digest(text: &str) -> String {
     format!("{:x}", Sha256::digest(text))
 }
 
-pub fn save_screenshot(home: &Path, png: &[u8]) -> io::Result<PathBuf> {
-    save(&home.join("cache/screenshots"), &format!("browser_screenshot_{}.png", uuid::Uuid::new_v4().simple()), png)
+pub fn save_screenshot(home: &Path, bytes: &[u8], extension: &str) -> io::Result<PathBuf> {
+    let name = format!("browser_screenshot_{}.{extension}", uuid::Uuid::new_v4().simple());
+    save(&home.join("cache/screenshots"), &name, bytes)
 }
 
 /// Creates an empty file for the encoder, named as Hermes names recordings. If the name is taken, its timestamp is

@@ -42,9 +42,11 @@ pub async fn summarize(http: &Http, model: &ModelSettings, instructions: &str, t
 }
 
 async fn ask(http: &Http, model: &ModelSettings, messages: Value, max_tokens: u32) -> Result<String, Error> {
+    // OpenAI's newer models refuse the older name, which is the only one that many other servers know.
+    let is_openai = model.base_url.host_str() == Some("api.openai.com");
     let fields = [
         ("model", json!(model.model)),
-        ("max_tokens", json!(max_tokens)),
+        (if is_openai { "max_completion_tokens" } else { "max_tokens" }, json!(max_tokens)),
         ("temperature", json!(model.temperature)),
         ("reasoning_effort", json!(model.reasoning_effort)),
         ("messages", messages),

@@ -10,8 +10,20 @@ use std::{
 use syn::{UseTree, visit::Visit};
 
 /// Lowest first. Each may import only those before it.
-const PAGE_LAYERS: &[&str] =
-    &["js", "model", "context", "events", "call", "navigation", "persist", "input", "inspect", "secrets", "live"];
+const PAGE_LAYERS: &[&str] = &[
+    "js",
+    "model",
+    "context",
+    "events",
+    "call",
+    "navigation",
+    "persist",
+    "input",
+    "inspect",
+    "secrets",
+    "emulation",
+    "live",
+];
 /// Likewise for the top level. All the modules that are not listed come before these.
 const TOP_LAYERS: &[&str] = &["tools", "actors", "view", "server", "lifecycle", "cli"];
 

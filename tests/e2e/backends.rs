@@ -101,9 +101,15 @@ fn vendors_own_ways_of_failing_are_understood() {
     };
     fails(&brave, limited("0, 5"), "rate_limited", 3);
     fails(&brave, limited("1, 0"), "quota_exceeded", 1);
-    assert_has(assert_fails(&brave.0.search(&"a ".repeat(51)), "invalid_arguments"), "50 words");
+    assert_has(assert_fails(&brave.0.search(&"a ".repeat(76)), "invalid_arguments"), "75 words");
+    let reason = json!({"loc": ["query", "q"], "msg": "String should have at most 400 characters"});
+    let too_long = Reply::json(422, json!({"error": {"code": "VALIDATION", "meta": {"errors": [reason]}}}));
+    assert_has(fails(&brave, too_long, "invalid_arguments", 1), "at most 400");
 
     let tavily = serving(&TAVILY, "");
+    let too_long =
+        Reply::json(400, json!({"detail": {"error": "Query is too long. Max query length is 400 characters."}}));
+    assert_has(fails(&tavily, too_long, "invalid_arguments", 1), "Max query length");
     for status in [432, 433] {
         assert_has(
             fails(&tavily, Reply::json(status, json!({"detail": {"error": "Over plan"}})), "quota_exceeded", 1),

@@ -14,7 +14,12 @@ const ACTIONS: &[(&str, &str, &[&str])] = &[
     ("press", "POST", &["key"]),
     ("scroll", "POST", &["direction", "amount"]),
     ("back", "POST", &[]),
-    ("screenshot", "GET", &[]),
+    ("forward", "POST", &[]),
+    ("refresh", "POST", &[]),
+    ("select", "POST", &["ref", "option"]),
+    ("upload", "POST", &["ref", "path"]),
+    ("wait", "POST", &["timeout"]),
+    ("screenshot", "GET", &["fullPage"]),
     ("evaluate", "POST", &["expression"]),
     ("images", "GET", &["limit"]),
 ];
@@ -86,6 +91,11 @@ impl Camofox {
                 }
             }
             "images" => json!({"images": [{"src": "https://a.example/a.png", "alt": "A", "width": 2, "height": 3}]}),
+            "evaluate" if fields["expression"].to_string().contains("type=file") => {
+                json!({"ok": true, "result": snapshot.matches("Choose file").count()})
+            }
+            "select" | "upload" => json!({"ok": true}),
+            "wait" => json!({"ok": true, "ready": true}),
             "evaluate" => json!({"ok": true, "result": 7}),
             _ => json!({"ok": true, "url": url}),
         };
@@ -141,6 +151,44 @@ fn the_core_tools_work_and_the_rest_say_that_they_cannot() {
     let path = format!("/sessions/{}", camofox.asked("/tabs")[0]["userId"].as_str().unwrap());
     camofox.site.route(&path, [Reply::json(200, json!({"ok": true}))]);
     assert_eq!((agent.says(&["close"]), &*camofox.site.requests(&path)[0].method), ("Closed one.\n".into(), "DELETE"));
+}
+
+#[test]
+fn selects_history_hovering_waiting_and_uploads_use_their_own_routes() {
+    let (camofox, folder) = (Camofox::start(), plain_folder());
+    let form = "- combobox \"Size\" [e1]:\n  - option \"Large\"\n- button \"Save all\" [e2]\n- button \"Save\" [e3]\n- button \"Choose file\" [e4]";
+    camofox.tab.lock().unwrap().2 = form.into();
+    let agent = camofox.daemon("", "").agent("one");
+    agent.open("https://a.example/");
+    agent.type_in("e1", "Large");
+    assert_eq!(
+        (&camofox.asked("/tabs/t1/select")[0]["option"], camofox.asked("/tabs/t1/type").len()),
+        (&json!("Large"), 0)
+    );
+    assert_has(&agent.ok("forward", json!({}))["notes"], "unchanged");
+    agent.ok("reload", json!({}));
+    assert_eq!([camofox.asked("/tabs/t1/forward").len(), camofox.asked("/tabs/t1/refresh").len()], [1, 1]);
+    assert_has(assert_fails(&agent.call("click", json!({"ref": "e3"})), "ambiguous"), "e2 for e3");
+
+    assert_has(assert_fails(&agent.call("hover", json!({"ref": "e2"})), "unsupported"), "too old");
+    camofox.site.route("/act", [Reply::json(200, json!({"ok": true, "targetId": "t1"}))]);
+    agent.ok("hover", json!({"ref": "e2"}));
+    let user = camofox.tab.lock().unwrap().0.clone();
+    assert_eq!(camofox.asked("/act")[1], json!({"kind": "hover", "targetId": "t1", "ref": "e2", "userId": user}));
+
+    agent.ok("wait", json!({}));
+    agent.ok("wait", json!({"text": "save all", "gone": "button", "url": "a.example"}));
+    assert_fails(&agent.call("wait", json!({"text": "Done", "timeout": 0.1})), "timeout");
+    assert_has(&agent.ok("screenshot", json!({"full_page": true}))["path"], ".png");
+
+    let file = folder.path().join("a.txt");
+    std::fs::write(&file, "A").unwrap();
+    assert_eq!(agent.ok("upload", json!({"ref": "e4", "paths": [file]}))["uploaded"], json!(["a.txt"]));
+    camofox.tab.lock().unwrap().2 += "\n- button \"Choose file 2\" [e5]";
+    agent.see();
+    assert_fails(&agent.call("upload", json!({"ref": "e5", "paths": [file]})), "unsupported");
+    let [sent] = &camofox.asked("/tabs/t1/upload")[..] else { panic!("the second upload was sent") };
+    assert_eq!(sent["path"], json!([file]));
 }
 
 #[test]

@@ -263,7 +263,8 @@ fn backends_are_chosen_in_order() {
     let clouds = "BROWSERBASE_API_KEY=a\nBROWSERBASE_PROJECT_ID=p\nBROWSER_USE_API_KEY=b\nFIRECRAWL_API_KEY=c\n";
     let camofox = format!("{clouds}CAMOFOX_URL=http://camofox.test\n");
     for (settings, env, expected) in [
-        ("", "FIRECRAWL_API_KEY=c\nBROWSERBASE_API_KEY=a", "local (the default)"),
+        ("", "FIRECRAWL_API_KEY=c", "local (the default)"),
+        ("", "BROWSERBASE_API_KEY=a", "browserbase"),
         ("", clouds, "browserbase"),
         ("cloud_provider: ' Browser-Use'", clouds, "browser-use (named"),
         ("cloud_provider: ''", clouds, "local"),
@@ -278,4 +279,14 @@ fn backends_are_chosen_in_order() {
         home.write(".env", env);
         assert_has(home.start().agent("one").says(&["status"]), &format!("backend:  {expected}"));
     }
+}
+
+#[test]
+fn browserbase_needs_no_project_and_is_asked_for_a_verified_browser() {
+    let api = Site::start();
+    api.route("/v1/sessions", [Reply::json(500, json!({}))]);
+    let env = format!("BROWSERBASE_API_KEY=a\nBROWSERBASE_ADVANCED_STEALTH=true\nBROWSERBASE_BASE_URL={}", api.url(""));
+    Daemon::with("", &env).agent("one").call("navigate", json!({"url": api.public("/")}));
+    let expected = json!({"keepAlive": true, "proxies": true, "browserSettings": {"verified": true}});
+    assert_eq!(api.requests("/v1/sessions")[0].fields(), expected);
 }

@@ -56,6 +56,22 @@ fn an_address_that_does_not_answer_changes_nothing() {
 }
 
 #[test]
+fn the_everyday_browser_is_found_by_the_file_in_its_profile() {
+    let (browser, free_port) =
+        (OtherBrowser::start("about:blank"), TcpListener::bind("127.0.0.1:0").unwrap().local_addr());
+    let (daemon, site) = (Daemon::start(&format!("debug_port: {}", free_port.unwrap().port())), Site::start());
+    let config = daemon.home().path(".config");
+    std::fs::create_dir_all(config.join("google-chrome")).unwrap();
+    std::fs::write(config.join("google-chrome/DevToolsActivePort"), "9\n/devtools/browser/left-by-a-crash").unwrap();
+    std::os::unix::fs::symlink(browser.profile(), config.join("chromium")).unwrap();
+    let agent = daemon.agent("one");
+    assert_has(agent.says(&["browser", "connect"]), &format!("127.0.0.1:{}", browser.port));
+    assert_eq!(agent.open(&site.page("/", "Hello"))["backend"], "cdp");
+    let place = json!({"geolocation": {"latitude": 1, "longitude": 2}});
+    assert_fails(&agent.call("emulate", place), "unsupported");
+}
+
+#[test]
 fn discovery_may_name_another_port() {
     let (agent, site, browser) = (Daemon::start("").agent("one"), Site::start(), OtherBrowser::start("about:blank"));
     let socket = format!("ws://127.0.0.1:{}{}", browser.port, browser.socket_path);

@@ -22,12 +22,25 @@ fn the_window_is_seen_survives_the_turn_and_is_reaped() {
 }
 
 #[test]
-fn no_display_is_a_clear_error() {
-    for display in ["", "display: ':65000'"] {
-        let daemon = Daemon::start(&format!("executable_path: {}\nheaded: true\n{display}", full_browser()));
-        assert_has(
-            assert_fails(&daemon.agent("one").call("navigate", json!({"url": "about:blank"})), "no_display"),
-            "browser.display",
-        );
-    }
+fn a_display_that_is_not_there_is_a_clear_error() {
+    let daemon = Daemon::start(&format!("executable_path: {}\nheaded: true\ndisplay: ':65000'", full_browser()));
+    let failed = daemon.agent("one").call("navigate", json!({"url": "about:blank"}));
+    assert_has(assert_fails(&failed, "no_display"), "browser.display");
+}
+
+#[test]
+fn with_no_display_a_private_one_is_started_and_ends_with_the_daemon() {
+    let (daemon, site) = (Daemon::start(&format!("executable_path: {}\nheaded: true", full_browser())), Site::start());
+    let agent = daemon.agent("one");
+    site.form();
+    agent.open(&site.url("/form"));
+    assert_lacks(site.requests("/form")[0].header("user-agent").unwrap(), "Headless");
+    assert_eq!(colours(&["-i", agent.ok("screenshot", json!({}))["path"].as_str().unwrap()]), "g");
+    send_the_form(&agent, &site);
+
+    let is_server = |pid: &u32| processes::read(*pid, "comm").trim() == "Xvfb";
+    let server = processes::under(daemon.home().root()).into_iter().find(is_server).unwrap();
+    assert_has(processes::read(server, "cmdline"), "-auth");
+    daemon.signal(processes::Signal::KILL);
+    eventually("the browser and its display have gone", || processes::under(daemon.home().root()).is_empty());
 }

@@ -5,7 +5,10 @@ use std::{
     process::{Child, Stdio},
 };
 
-use crate::support::{browsers::OtherBrowser, *};
+use crate::{
+    django::{Library, shown},
+    support::{browsers::OtherBrowser, *},
+};
 
 struct Hermes(Child);
 
@@ -66,6 +69,7 @@ fn tasks_and_processes_are_isolated_and_the_end_of_a_turn_closes_its_session() {
     other.call("a", "browser_navigate", url("c"));
     assert_eq!([hermes.cookie("a"), hermes.cookie("task b/é"), other.cookie("a")], ["a=1", "b=1", "c=1"]);
     assert_eq!(hermes.call("a", "browser_vision", json!({"question": "?"}))["content"][1]["type"], "image_url");
+    assert_eq!(hermes.call("a", "browser_screenshot", json!({}))["content"][1]["type"], "image_url");
     assert_has(hermes.ask("get_plugin_command_handler('hermesd')('')"), "sessions: 3");
 
     assert_has(&hermes.call("task b/é", "browser_handoff", json!({"reason": "Help"}))["url"], "http://127.0.0.1:");
@@ -119,4 +123,34 @@ fn hermess_mcp_client_is_not_locked_out_by_failures() {
         call("navigate", json!({"url": site.page("/", "<button>Go</button>")}))["snapshot"],
         "- button \"Go\" [ref=e1]"
     );
+}
+
+#[test]
+fn the_django_job_is_done_through_hermess_registry() {
+    let (home, library) = (Home::new(""), Library::start());
+    library.configure(&home, &String::from_utf8(home.ctl(&["integrate", "hermes"]).stdout).unwrap());
+    let (_daemon, mut hermes) = (home.start(), Hermes::start(&home));
+    library.do_the_job(&home, |tool, arguments| shown(hermes.call("a", &format!("browser_{tool}"), arguments)));
+}
+
+#[test]
+fn each_profile_that_one_process_serves_reaches_its_own_daemon() {
+    let (first, second, site) = (with_plugin(), with_plugin(), Site::start());
+    let (mut hermes, page) = (Hermes::start(first.home()), json!({"url": site.page("/", "Hello")}));
+    hermes.ask(&format!("os.environ.update(HERMESD_SOCKET={:?})", first.home().socket()));
+    hermes.call("a", "browser_navigate", page.clone());
+    hermes.ask(&format!("bool(__import__('hermes_constants').set_hermes_home_override({:?}))", second.home().root()));
+    assert_fails(&hermes.call("a", "browser_snapshot", json!({})), "no_session");
+    hermes.call("a", "browser_navigate", page);
+    assert_eq!([first.sessions().len(), second.sessions().len()], [1, 1]);
+    drop(hermes);
+    assert!(first.sessions().is_empty() && second.sessions().is_empty());
+}
+
+#[test]
+fn a_call_works_without_hermess_module_for_interrupts() {
+    let (daemon, site) = (with_plugin(), Site::start());
+    let mut hermes = Hermes::start(daemon.home());
+    hermes.ask("sys.modules.update({'tools.interrupt': None})");
+    assert_eq!(hermes.call("a", "browser_navigate", json!({"url": site.url("/slow?300&Hello")}))["success"], true);
 }

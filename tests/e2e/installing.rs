@@ -50,7 +50,14 @@ fn the_printed_mcp_entry_starts_a_server() {
     let mut command = Command::new(entry["command"].as_str().unwrap());
     command.env_clear().env("HERMESD_AUTOSTART", "0").env("HERMES_HOME", entry["env"]["HERMES_HOME"].as_str().unwrap());
     command.args(entry["args"].as_array().unwrap().iter().filter_map(Value::as_str));
-    assert_has(mcp::text(&Client::spawn(command).call("browser_back", json!({}))), "no_session");
+    assert_has(
+        mcp::text(&Client::spawn(command, mcp::Revision::Handshake).call("browser_back", json!({}))),
+        "no_session",
+    );
+    assert_has(
+        daemon.agent("one").says(&["integrate", "codex"]),
+        "\ntool_timeout_sec = 600\nenv_vars = [\"HERMES_HOME\"",
+    );
     assert_has(daemon.agent("one").says(&["integrate"]), "[mcp_servers.hermesd]\ncommand = \"/");
 }
 
@@ -65,4 +72,20 @@ fn the_example_runs_several_agents_and_closes_their_sessions() {
         .unwrap();
     assert!(output.status.success() && daemon.sessions().is_empty(), "{output:?}");
     assert_has(String::from_utf8_lossy(&output.stdout), "agent 2: - button \"C\" [ref=e1]");
+}
+
+#[test]
+fn doctor_notices_what_leads_hermes_round_our_tools() {
+    let home = Home::new("");
+    let printed = String::from_utf8(home.ctl(&["integrate", "hermes"]).stdout).unwrap();
+    let daemon = home.start();
+    let check = |config: &str| {
+        daemon.reloading(|home| home.configure("", config));
+        let checks = home.json(&["doctor"])["checks"].take();
+        checks.as_array().unwrap().iter().find(|check| check["name"] == "hermes").cloned().unwrap_or_default()
+    };
+    assert_eq!(check(&printed)["state"], "ok");
+    assert_eq!(check("plugins: 7"), Value::Null);
+    let found = check("plugins: {enabled: [hermesd, camofox]}");
+    ["browser_exec", "tools.override", "camofox plugin"].iter().for_each(|part| assert_has(&found["detail"], part));
 }

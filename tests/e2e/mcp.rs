@@ -3,14 +3,14 @@
 use std::{io::Write, process::Stdio};
 
 use rmcp::{
-    model::{CallToolRequest, ClientRequest},
+    model::{CallToolRequest, ClientRequest, ServerNotification, SubscriptionFilter},
     service::PeerRequestOptions,
 };
 
 use crate::{
     manual::search_the_manual,
     support::{
-        mcp::{Client, request, text},
+        mcp::{Client, HttpServer, Revision, request, text},
         *,
     },
 };
@@ -30,7 +30,7 @@ fn an_agent_searches_the_manual() {
 fn tools_are_listed_briefly_with_no_daemon() {
     let client = Client::connect(&Home::new(""), &["mcp"]);
     let tools = client.runtime.block_on(client.service.list_all_tools()).unwrap();
-    assert_eq!(tools.len(), 26);
+    assert_eq!(tools.len(), 29);
     let hover = tools.iter().find(|tool| tool.name == "browser_hover").unwrap();
     assert_eq!(hover.input_schema["required"], json!(["ref"]));
     assert_has(text(&client.call("browser_back", json!({}))), "no_daemon");
@@ -43,11 +43,11 @@ fn the_whole_list_is_small_and_the_core_is_hermess_fifteen() {
     let _daemon = home.start();
     let [all, core] = ["all", "core"].map(|set| Client::connect(&home, &["mcp", "--tools", set]));
     let listed = |client: &Client| client.runtime.block_on(client.service.list_all_tools()).unwrap();
-    assert_eq!((listed(&all).len(), listed(&core).len()), (27, 15));
+    assert_eq!((listed(&all).len(), listed(&core).len()), (30, 15));
     let size = json!(listed(&all)).to_string().len();
     println!("The tool list has {size} characters.");
     assert!(size < 16_000, "{size}");
-    assert_has(text(&core.call("browser_hover", json!({"ref": "e1"}))), "unknown_tool");
+    assert_has(core.refusal("browser_hover"), "unknown_tool");
 }
 
 #[test]
@@ -58,11 +58,10 @@ fn failures_set_is_error_unless_results_are_json() {
     assert_has(text(&readable), "Error (no_session)");
 
     let client = Client::connect(daemon.home(), &["mcp", "--json"]);
-    for (tool, code) in [("browser_back", "no_session"), ("stop", "unknown_tool")] {
-        let result = client.call(tool, json!({}));
-        assert_ne!(result.is_error, Some(true));
-        assert_fails(&serde_json::from_str(&text(&result)).unwrap(), code);
-    }
+    let result = client.call("browser_back", json!({}));
+    assert_ne!(result.is_error, Some(true));
+    assert_fails(&serde_json::from_str(&text(&result)).unwrap(), "no_session");
+    assert_has(client.refusal("stop"), "-32602");
 }
 
 #[test]
@@ -87,7 +86,7 @@ fn only_an_unnamed_session_closes_with_its_connection() {
     assert_eq!(daemon.sessions().len(), 3);
     named.hang_up();
     polite.hang_up();
-    killed.server.start_kill().unwrap();
+    killed.server.as_mut().unwrap().start_kill().unwrap();
     eventually("the unnamed sessions close", || daemon.sessions() == ["kept"]);
 }
 
@@ -129,4 +128,67 @@ fn a_request_with_half_an_emoji_is_answered() {
     let request = json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": params});
     writeln!(server.stdin.take().unwrap(), "{}", request.to_string().replace("HALF", "\\ud83d")).unwrap();
     assert_has(String::from_utf8(server.wait_with_output().unwrap().stdout).unwrap(), "serverInfo");
+}
+
+#[test]
+fn every_tool_has_a_title_and_true_hints() {
+    let client = Client::connect(&Home::new(""), &["mcp"]);
+    let tools = client.runtime.block_on(client.service.list_all_tools()).unwrap();
+    assert!(tools.iter().all(|tool| tool.title.as_ref().is_some_and(|title| !title.is_empty())));
+    for (name, expected) in [
+        ("web_search", [true, false, true]),
+        ("browser_screenshot", [true, false, true]),
+        ("browser_navigate", [false, false, true]),
+        ("browser_handoff", [false, false, true]),
+        ("browser_emulate", [false, false, false]),
+        ("browser_click", [false, true, true]),
+        ("browser_console", [false, true, true]),
+        ("browser_batch", [false, true, true]),
+    ] {
+        let hints = tools.iter().find(|tool| tool.name == name).unwrap().annotations.clone().unwrap();
+        assert_eq!([hints.read_only_hint, hints.destructive_hint, hints.open_world_hint], expected.map(Some), "{name}");
+    }
+}
+
+#[test]
+fn a_long_call_reports_progress_on_each_transport_and_revision() {
+    let (daemon, site) = (Daemon::start(""), Site::start());
+    let server = HttpServer::start(daemon.home());
+    for client in
+        Revision::BOTH.map(|it| [Client::connect_as(daemon.home(), &["mcp"], it), server.client(it)]).iter().flatten()
+    {
+        let heard = client.service.service().0.clone();
+        let url = site.handle("/held", move |_| {
+            eventually("progress is reported", || !heard.lock().unwrap().is_empty());
+            Reply::new(200, "<h1>At last</h1>")
+        });
+        assert_has(text(&client.call("browser_navigate", json!({"url": url}))), "At last");
+        assert_has(client.refusal("browser_nothing"), "-32602");
+    }
+}
+
+#[test]
+fn a_subscriber_hears_that_the_list_has_changed() {
+    let daemon = Daemon::start("");
+    let server = HttpServer::start(daemon.home());
+    for client in [Client::connect_as(daemon.home(), &["mcp"], Revision::Stateless), server.client(Revision::Stateless)]
+    {
+        let mut filter = SubscriptionFilter::new();
+        filter.tools_list_changed = Some(true);
+        let mut subscription = client.runtime.block_on(client.service.listen(filter)).unwrap();
+        daemon.reloading(|home| home.write(".env", "XAI_API_KEY=made-up\nXAI_BASE_URL=http://127.0.0.1:9"));
+        let next = client.runtime.block_on(async { tokio::time::timeout(WAIT_TIMEOUT, subscription.next()).await });
+        assert!(matches!(next, Ok(Ok(Some(ServerNotification::ToolListChangedNotification(_))))));
+        daemon.reloading(|home| home.write(".env", ""));
+        let _in_runtime = client.runtime.enter();
+        drop(subscription);
+    }
+}
+
+#[test]
+fn listing_the_tools_leaves_no_connection_open() {
+    let daemon = Daemon::start("");
+    let client = Client::connect(daemon.home(), &["mcp"]);
+    (0..20).for_each(|_| drop(client.runtime.block_on(client.service.list_all_tools()).unwrap()));
+    eventually("only the one that watches the list is left, beside this one", || daemon.metric("connections") == 2.0);
 }

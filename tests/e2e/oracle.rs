@@ -97,7 +97,7 @@ fn the_full_snapshot_is_at_most_70_percent_of_playwrights() {
         &home.script("offline", &offline),
     ]);
     command.current_dir(home.root()).env("HOME", home.root()).env("TMPDIR", home.path("tmp"));
-    let playwright = mcp::Client::spawn(command);
+    let playwright = mcp::Client::spawn(command, mcp::Revision::Handshake);
 
     for url in real_pages(&site) {
         agent.open(&url);

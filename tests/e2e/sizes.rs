@@ -161,3 +161,15 @@ fn an_oversized_snapshot_is_summarised_with_refs_that_work() {
     assert_has(&cut["snapshot"], "more lines were cut");
     assert_has(&cut["notes"], "no summary");
 }
+
+#[test]
+fn what_needs_hermess_own_sign_in_is_not_tried_and_the_cause_is_named() {
+    let site = Site::start();
+    let model = format!("model: {{provider: openai-codex, default: gpt, base_url: '{}'}}", site.url("/v1"));
+    let web = "web: {backend: tavily, extract_backend: local, use_gateway: true}";
+    let daemon = Daemon::with(&format!("{ALLOW_LOOPBACK}{model}\n{web}"), "");
+    let entry = daemon.extract(&page(&site, 20_000).0);
+    assert_has(&entry["notes"], "openai-codex signs in by subscription");
+    assert!(entry["truncated"] == true && site.requests(CHAT).is_empty());
+    assert_has(assert_fails(&daemon.search("owls"), "no_credentials"), "Nous gateway");
+}

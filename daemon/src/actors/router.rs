@@ -238,7 +238,7 @@ impl State {
             Placement::Join(process) => process.admit(request, &now.pool),
             Placement::Wait(pause) => drop(myself.send_after(pause, || Message::OpenLocal(request))),
             Placement::Refuse(failure) => drop(request.reply.send(Err(failure))),
-            Placement::Launch => match Chromium::spawn(&config, &settings) {
+            Placement::Launch => match Chromium::spawn(&config, &settings).await {
                 Err(failure) => drop(request.reply.send(Err(failure))),
                 Ok(chromium) => {
                     let arguments =

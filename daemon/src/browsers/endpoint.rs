@@ -1,6 +1,6 @@
 //! A DevTools address, and how to connect to it. The address's path, query and headers are treated as secrets.
 
-use std::{collections::BTreeMap, fmt, time::Duration};
+use std::{collections::BTreeMap, fmt, sync::Mutex, time::Duration};
 
 use async_tungstenite::tungstenite::handshake::client::generate_key;
 use hermes_proto::{Code, Failure};
@@ -26,6 +26,8 @@ pub struct Endpoint {
     url: Url,
     is_websocket_url: bool,
     headers: HeaderMap,
+    /// The connection of a probe, until a session takes it.
+    kept: Mutex<Option<Connection>>,
 }
 
 lenient! { Version { product: String } }
@@ -46,6 +48,7 @@ impl Endpoint {
             url,
             is_websocket_url: scheme.starts_with("ws"),
             headers: headers.ok_or_else(|| invalid("has a malformed header"))?,
+            kept: Mutex::default(),
         })
     }
 
@@ -54,6 +57,9 @@ impl Endpoint {
     }
 
     pub async fn connect(&self, http: &Http) -> Result<Connection, Failure> {
+        if let Some(kept) = self.kept.lock().unwrap().take().filter(|kept| !kept.is_closed()) {
+            return Ok(kept);
+        }
         let (first, second) = self.discover(http).await?;
         match (self.open_socket(http, first).await, second) {
             (Err(failure), Some(second)) => self.open_socket(http, second).await.or(Err(failure)),
@@ -83,15 +89,31 @@ impl Endpoint {
             }
             Ok(Connection::over_socket(response.upgrade().await.map_err(|error| net::explain(error, &who))?).await)
         };
+        let advice =
+            if self.is_on_this_machine() { "Try again, and answer its prompt if it shows one" } else { "Try again" };
         let late =
-            |_| Err(Failure::new(Code::Timeout, format!("{who} did not accept the connection in time. Try again.")));
+            |_| Err(Failure::new(Code::Timeout, format!("{who} did not accept the connection in time. {advice}.")));
         timeout(HANDSHAKE_DEADLINE, attempt).await.unwrap_or_else(late)
     }
 
     /// The browser's version, if it answers.
     pub async fn probe(&self, http: &Http) -> Result<String, Failure> {
+        if self.kept.lock().unwrap().is_some() {
+            return self.probe_and_keep(http).await;
+        }
         let connection = self.connect(http).await?;
         let _closes = crate::cdp::CloseOnDrop(&connection);
+        self.version_on(&connection).await
+    }
+
+    /// As `probe`, but the first session gets the connection, since Chrome may ask its user to approve each one.
+    pub async fn probe_and_keep(&self, http: &Http) -> Result<String, Failure> {
+        let connection = self.connect(http).await?;
+        self.kept.lock().unwrap().replace(connection.clone()).inspect(Connection::close);
+        self.version_on(&connection).await
+    }
+
+    async fn version_on(&self, connection: &Connection) -> Result<String, Failure> {
         let version = connection.send::<Version>(&BROWSER, GetVersionParams {}).within(DISCOVERY_DEADLINE).await;
         version.map(|version| version.product).map_err(|error| {
             Failure::new(
@@ -131,7 +153,7 @@ impl Endpoint {
                 let is_remote_loopback = (named.is_on_this_machine() || named.url.host_str() == Some("0.0.0.0"))
                     && !self.is_on_this_machine();
                 let is_tls_downgrade = self.url.scheme() == "https" && named.url.scheme() == "http";
-                return Ok(match named.url {
+                return Ok(match named.url.clone() {
                     named if is_remote_loopback || is_tls_downgrade || named.origin() == url.origin() => (url, None),
                     named if named.host() == url.host() || self.is_on_this_machine() => (url, Some(named)),
                     named => (named, Some(url)),
@@ -150,6 +172,10 @@ impl Endpoint {
 
     fn refusal(&self, status: StatusCode) -> Failure {
         let (code, advice) = match status.as_u16() {
+            403 if self.is_on_this_machine() && self.url.query().is_none() && self.headers.is_empty() => (
+                Code::AuthFailed,
+                "If it is your own Chrome, try again and choose Allow in its prompt. Otherwise check its token.",
+            ),
             401 | 403 => (Code::AuthFailed, "Check its token, and browser.cdp_headers or --header."),
             429 | 503 => (Code::Unavailable, "It may be full. Try again later."),
             _ => (Code::Unreachable, "Check that it is a DevTools address, and that the browser is still running."),
@@ -158,6 +184,12 @@ impl Endpoint {
             code,
             format!("The browser at {self} gave no DevTools connection (HTTP {}). {advice}", status.as_u16()),
         )
+    }
+}
+
+impl Drop for Endpoint {
+    fn drop(&mut self) {
+        self.kept.get_mut().into_iter().flatten().for_each(|kept| kept.close());
     }
 }
 

@@ -19,7 +19,8 @@ const ALWAYS: &[&str] = &[
     // The headless shell would otherwise put every site of a page in one process.
     "--site-per-process",
     // Cookies live in the network service's memory. If it had its own process, a crash would lose them unnoticed.
-    "--enable-features=NetworkServiceInProcess2",
+    // WebMCP lets a page declare tools for agents.
+    "--enable-features=NetworkServiceInProcess2,WebMCP",
     "--no-first-run",
     "--no-default-browser-check",
     "--password-store=basic",
@@ -88,13 +89,16 @@ const INHERITED_PREFIXES: &[&str] = &["LC_", "XDG_", "FONTCONFIG_"];
 
 pub fn arguments(settings: &LaunchSettings, filter: Option<FilterAddresses>) -> Vec<String> {
     let mut arguments: Vec<String> = OWN_PROCESS.iter().map(|flag| flag.to_string()).collect();
-    arguments.extend(common_arguments(!matches!(settings.window, Window::On(_))));
+    arguments.extend(common_arguments(settings.window == Window::Headless));
     match &settings.window {
         Window::On(variables) if variables.iter().all(|(name, _)| *name != "DISPLAY") => {
             arguments.push("--ozone-platform=wayland".into())
         }
+        // No window manager is there to give the window room for the viewport.
+        Window::NoDisplay => arguments.extend(["--window-size=1400,1000", "--ozone-platform=x11"].map(String::from)),
         _ => {}
     }
+    arguments.extend(settings.user_agent.as_ref().map(|user_agent| format!("--user-agent={user_agent}")));
     arguments.extend(settings.proxies.chromium_flags(filter));
     if settings.filter == ConnectionFilter::PrivateAddresses {
         arguments.extend(NO_WEBRTC_OVER_UDP.iter().map(|flag| flag.to_string()));

@@ -22,11 +22,7 @@ const HEADLESS_SHELLS: &[&str] = &["chromium-headless-shell", "chrome-headless-s
 pub fn locate(settings: &LaunchSettings) -> Result<PathBuf, Failure> {
     match settings.window {
         Window::Headless => locate_any(settings),
-        Window::On(_) => locate_visible(settings),
-        Window::NoDisplay => Err(Failure::new(
-            Code::NoDisplay,
-            "browser.headed is on, but hermesd has no display. Set browser.display (such as \":0\") in config.yaml, or turn headed off.",
-        )),
+        Window::On(_) | Window::NoDisplay => locate_visible(settings),
     }
 }
 

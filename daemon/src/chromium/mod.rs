@@ -1,5 +1,6 @@
 //! A local Chromium: finding it, starting it on the debugging pipe, and leaving nothing behind.
 
+mod display;
 mod flags;
 mod locate;
 mod process;

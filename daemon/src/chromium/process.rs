@@ -21,6 +21,7 @@ use tokio::{
 };
 
 use super::{
+    display::VirtualDisplay,
     flags,
     locate::locate,
     profile::Profile,
@@ -44,6 +45,7 @@ pub struct Chromium {
     /// The task that reads the browser's stderr. It ends when every process that inherited the pipe has exited.
     output: JoinHandle<String>,
     lifeline: Lifeline,
+    _display: Option<VirtualDisplay>,
     profile: Profile,
     proxy: Option<FilteringProxy>,
 }
@@ -52,7 +54,7 @@ lenient! { Version { product: String } }
 
 impl Chromium {
     /// Starts the process. Await `ready` to learn whether the launch succeeded.
-    pub fn spawn(config: &Config, settings: &LaunchSettings) -> Result<Self, Failure> {
+    pub async fn spawn(config: &Config, settings: &LaunchSettings) -> Result<Self, Failure> {
         // Fail rather than connect directly, which would show sites the IP address that the user meant to hide.
         if let Some(name) = &settings.proxies.unusable {
             let form = "http://name:password@host:3128, with special characters percent-encoded, or socks5://host:1080";
@@ -62,7 +64,7 @@ impl Chromium {
             ));
         }
         let executable = locate(settings)?;
-        Self::spawn_at(&executable, config, settings).map_err(|error| {
+        let explain = |error: io::Error| {
             let (executable, home) = (executable.display(), config.home().display());
             let (code, advice) = match error.kind() {
                 io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
@@ -71,11 +73,22 @@ impl Chromium {
                 _ => (Code::LaunchFailed, format!("Check that it can be run and that {home} is writable")),
             };
             Failure::new(code, format!("Cannot start {executable}: {error}. {advice}."))
-        })
+        };
+        let profile = Profile::create(config.home(), &executable).map_err(explain)?;
+        let display = match settings.window {
+            Window::NoDisplay => Some(VirtualDisplay::start(profile.path()).await?),
+            _ => None,
+        };
+        Self::spawn_at(&executable, profile, display, config, settings).map_err(explain)
     }
 
-    fn spawn_at(executable: &Path, config: &Config, settings: &LaunchSettings) -> io::Result<Self> {
-        let profile = Profile::create(config.home(), executable)?;
+    fn spawn_at(
+        executable: &Path,
+        profile: Profile,
+        display: Option<VirtualDisplay>,
+        config: &Config,
+        settings: &LaunchSettings,
+    ) -> io::Result<Self> {
         let proxy =
             (settings.filter != ConnectionFilter::Off).then(|| ProxyPorts::bind(&settings.proxies)).transpose()?;
         let (their_input, commands) = io::pipe()?;
@@ -96,6 +109,7 @@ impl Chromium {
             .env_clear()
             .envs(flags::environment())
             .envs(if let Window::On(variables) = &settings.window { variables.clone() } else { Vec::new() })
+            .envs(display.iter().flat_map(|display| display.variables.clone()))
             .env("PATH", search_path)
             .envs(profile.temporary().map(|folder| ("TMPDIR", folder)))
             // Crash reports would otherwise pile up beside the user's own profile.
@@ -121,6 +135,7 @@ impl Chromium {
             },
             output: tokio::spawn(first_output(child.stderr.take().expect("it is piped"))),
             child,
+            _display: display,
             profile,
         })
     }

@@ -35,7 +35,7 @@ pub struct CamofoxSettings {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Window {
     Headless,
-    /// Headed mode was asked for, but there is no display.
+    /// Headed mode was asked for, but there is no display, so the browser gets a virtual one.
     NoDisplay,
     /// The variables that name the display.
     On(Vec<(&'static str, String)>),
@@ -131,7 +131,7 @@ impl Window {
             return Self::Headless;
         }
         let chosen = file.text("browser.display").or_described(
-            "the daemon's",
+            "the daemon's, or else a virtual one",
             "The display for headed sessions: an X display such as `:0`, or a Wayland one.",
         );
         Self::on_display(|name| match (name, &chosen) {

@@ -6,6 +6,7 @@
 mod browsers;
 mod dotenv;
 mod grid;
+mod hermes;
 mod limits;
 mod lookup;
 mod models;
@@ -36,7 +37,7 @@ pub use browsers::CLOUD_PROVIDERS;
 pub use browsers::Window;
 pub use limits::{Limits, PoolSettings};
 pub use models::ModelSettings;
-pub use settings::{ConnectionFilter, DialogPolicy, LaunchSettings, Settings};
+pub use settings::{ConnectionFilter, DEFAULT_COMMAND_TIMEOUT, DialogPolicy, LaunchSettings, Settings};
 pub use view::ViewAddress;
 pub use watch::watch;
 #[cfg(test)]
@@ -167,7 +168,15 @@ impl Config {
             // The unreadable file may name a model of the user's choice, so we send nothing to the default model.
             Err(fault) => {
                 let broken = BrokenSettings::in_config(std::slice::from_ref(&fault));
-                (Settings { vision: None, summarizer: None, broken, ..read(&Document::default()).0 }, vec![fault])
+                (
+                    Settings {
+                        vision: Err(Default::default()),
+                        summarizer: Err(Default::default()),
+                        broken,
+                        ..read(&Document::default()).0
+                    },
+                    vec![fault],
+                )
             }
         };
         let with_outcome = |fault: Fault| match (last_good.is_some(), is_safety_setting(&fault.key)) {

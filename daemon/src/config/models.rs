@@ -21,6 +21,9 @@ const PROVIDERS: &[(&str, &str, &str)] = &[
     ("xai", "XAI", "https://api.x.ai/v1"),
 ];
 
+/// Hermes signs in to these with a subscription's token, which it alone may refresh.
+const SUBSCRIPTIONS: &[&str] = &["openai-codex", "nous", "xai-oauth", "qwen-oauth", "minimax-oauth"];
+
 /// A job for a model, with its section under `auxiliary`.
 pub(super) struct Task {
     section: &'static str,
@@ -60,15 +63,21 @@ pub struct ModelSettings {
     pub extra_body: Map<String, Value>,
 }
 
+/// Why there is no model, if the user has named one that we cannot use. It is shown as a sentence after a space.
+#[derive(Default)]
+pub struct NoModel(Option<String>);
+
 struct Endpoint {
     base_url: String,
     api_key: Option<String>,
     model: Option<String>,
+    /// The prefix of its variables, if it is one of `PROVIDERS` at its usual address. Those serve many models.
+    vendor: Option<&'static str>,
 }
 
 impl ModelSettings {
     /// The task's own endpoint or provider, else the main model if it suits, else OpenRouter.
-    pub(super) fn choose(file: &Reader, task: &Task) -> Option<Self> {
+    pub(super) fn choose(file: &Reader, task: &Task) -> Result<Self, NoModel> {
         let Task { section, needs_sight, timeout, purpose, otherwise } = *task;
         let key = |name: &str| format!("auxiliary.{section}.{name}");
         let setting = |name: &str, default: &str, meaning: &str| {
@@ -92,27 +101,41 @@ impl ModelSettings {
         let base_url = setting("base_url", "the provider's", "An OpenAI-compatible endpoint.");
         let endpoint = match (provider.as_deref(), base_url) {
             (Some("main"), None) => main_model(file),
-            (None, None) => {
-                main_model(file).filter(|_| main_suits).or_else(|| endpoint(file, Some("openrouter"), None, None))
-            }
+            (None, None) => main_model(file)
+                .and_then(|main| main_suits.then_some(main).ok_or_else(NoModel::default))
+                .or_else(|why| endpoint(file, Some("openrouter"), None, None).or(Err(why))),
             (None | Some("custom"), Some(url)) if PROVIDERS.iter().all(|(.., known)| *known != url) => {
                 endpoint(file, Some("openai"), Some(url), api_key)
             }
             (provider, base_url) => endpoint(file, provider, base_url, api_key),
         };
-        if endpoint.is_none() && provider.is_some() {
-            let why = format!("has no API key or is not OpenAI-compatible, so {otherwise}; set base_url or a key");
-            file.warn(&key("provider"), &why);
-        }
-        let endpoint = endpoint?;
-        let Some(base_url) = web_url(&endpoint.base_url) else {
+        let chosen = endpoint.and_then(|endpoint| {
+            let of_main =
+                || main_model(file).ok().filter(|main| main.vendor.is_some() && main.vendor == endpoint.vendor)?.model;
+            let model =
+                setting("model", "the endpoint's own", "The model's id.").or(endpoint.model.clone()).or_else(of_main);
+            match model {
+                None if endpoint.vendor.is_some() => {
+                    Err(NoModel::because(format!("the provider needs {}", key("model"))))
+                }
+                model => Ok(Endpoint { model, ..endpoint }),
+            }
+        });
+        let Endpoint { base_url, api_key, model, .. } = chosen.inspect_err(|NoModel(why)| {
+            if provider.is_some() {
+                let why =
+                    why.as_deref().unwrap_or("it has no API key or is not OpenAI-compatible; set base_url or a key");
+                file.warn(&key("provider"), &format!("cannot be used, so {otherwise}: {why}"));
+            }
+        })?;
+        let Some(base_url) = web_url(&base_url) else {
             file.warn(&key("base_url"), &format!("must start with http:// or https://, so {otherwise}"));
-            return None;
+            return Err(NoModel::because("its base_url does not start with http:// or https://".into()));
         };
-        Some(Self {
+        Ok(Self {
             base_url,
-            api_key: endpoint.api_key.map(SecretString::from),
-            model: setting("model", "the endpoint's own", "The model's id.").or(endpoint.model),
+            api_key: api_key.map(SecretString::from),
+            model,
             timeout: file.seconds(&key("timeout")).or(timeout, "The time limit for each attempt."),
             temperature: file.number(&key("temperature")).or(0.1, "It is left out if the endpoint refuses it."),
             retries: file
@@ -135,9 +158,21 @@ impl fmt::Display for ModelSettings {
     }
 }
 
-fn main_model(file: &Reader) -> Option<Endpoint> {
+impl NoModel {
+    fn because(why: String) -> Self {
+        Self(Some(why))
+    }
+}
+
+impl fmt::Display for NoModel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|why| write!(f, " The one in the settings cannot be used: {why}."))
+    }
+}
+
+fn main_model(file: &Reader) -> Result<Endpoint, NoModel> {
     if !file.is_section("model") {
-        return None;
+        return Err(NoModel::default());
     }
     let first = |keys: &[&str], what: &str| {
         keys.iter()
@@ -145,11 +180,16 @@ fn main_model(file: &Reader) -> Option<Endpoint> {
     };
     let (provider, base_url) = (first(&["provider"], "provider"), first(&["base_url", "api_base"], "address"));
     let found = endpoint(file, provider.as_deref(), base_url, first(&["api_key"], "key"))?;
-    Some(Endpoint { model: first(&["default", "model", "name"], "id"), ..found })
+    Ok(Endpoint { model: first(&["default", "model", "name"], "id"), ..found })
 }
 
-/// `None` if the provider is not one that we can speak to, or has no key.
-fn endpoint(file: &Reader, provider: Option<&str>, base_url: Option<String>, key: Option<String>) -> Option<Endpoint> {
+/// Fails if the provider is not one that we can speak to, or has no key.
+fn endpoint(
+    file: &Reader,
+    provider: Option<&str>,
+    base_url: Option<String>,
+    key: Option<String>,
+) -> Result<Endpoint, NoModel> {
     let by_name = PROVIDERS.iter().find(|(name, ..)| provider.is_some_and(|given| given.eq_ignore_ascii_case(name)));
     let by_url = || PROVIDERS.iter().find(|(.., url)| base_url.as_deref().is_some_and(|given| given == *url));
     let known = by_name.or_else(by_url);
@@ -160,13 +200,21 @@ fn endpoint(file: &Reader, provider: Option<&str>, base_url: Option<String>, key
     let is_elsewhere =
         provider == Some("custom") && base_url.is_some() && base_url != variable("BASE_URL") && by_url().is_none();
     let api_key = key.or_else(|| variable("API_KEY").filter(|_| !is_elsewhere));
+    if let Some(name) = provider.filter(|name| api_key.is_none() && SUBSCRIPTIONS.contains(&&*name.to_lowercase())) {
+        return Err(NoModel::because(format!("{name} signs in by subscription, and hermesd needs an API key")));
+    }
+    let is_vendor = |url: &str| !default_url.is_empty() && url.trim_end_matches('/') == default_url;
     let base_url = match base_url {
-        Some(url) => url,
-        None if known.is_none() => return None,
-        None if default_url.is_empty() => variable("BASE_URL")?,
-        None => api_key.as_ref().map(|_| variable("BASE_URL").unwrap_or(default_url.into()))?,
+        Some(url) if api_key.is_some() || !is_vendor(&url) => url,
+        None if known.is_none() => return Err(NoModel::default()),
+        None if default_url.is_empty() => variable("BASE_URL").ok_or_else(NoModel::default)?,
+        None if api_key.is_some() => variable("BASE_URL").unwrap_or(default_url.into()),
+        _ => return Err(NoModel::because(format!("it has no API key; set {prefix}_API_KEY"))),
     };
-    Some(Endpoint { base_url, api_key, model: (prefix == "OPENROUTER").then(|| OPENROUTER_MODEL.into()) })
+    // A base URL in a variable may lead to the vendor through a proxy, so xAI needs a model there too. OpenAI's variable
+    // is also used for local servers that hold one model.
+    let vendor = known.map(|(_, prefix, _)| *prefix).filter(|prefix| is_vendor(&base_url) || *prefix == "XAI");
+    Ok(Endpoint { base_url, api_key, model: (prefix == "OPENROUTER").then(|| OPENROUTER_MODEL.into()), vendor })
 }
 
 #[cfg(test)]
@@ -205,9 +253,25 @@ mod tests {
         assert_eq!(choice(main, keys), "http://main.test mk big");
         assert_eq!(choice(&main.replace("true", "no"), keys), format!("http://router.test or {OPENROUTER_MODEL}"));
         assert_eq!(
-            choice("auxiliary: {vision: {provider: xai, key_env: MINE, model: auto}}", keys),
-            "https://api.x.ai/v1 me -"
+            choice("auxiliary: {vision: {provider: xai, key_env: MINE, model: grok}}", keys),
+            "https://api.x.ai/v1 me grok"
         );
+    }
+
+    #[test]
+    fn a_vendor_gets_a_model_and_a_key_or_no_request() {
+        let choice = |yaml: &str| choice_for(&SUMMARY, yaml, "OPENAI_API_KEY=oa\nXAI_API_KEY=xa");
+        let task = |provider| format!("auxiliary: {{web_extract: {{provider: {provider}, model: auto}}}}\n");
+        let main = "model: {provider: openai, default: gpt}";
+        assert_eq!(choice(&(task("openai") + main)), "https://api.openai.com/v1 oa gpt");
+        assert_eq!([choice(&task("openai")), choice(&(task("xai") + main))], ["none", "none"]);
+        for provider in SUBSCRIPTIONS {
+            assert_eq!(
+                choice(&format!("model: {{provider: {provider}, base_url: 'http://a.test', default: m}}")),
+                "none"
+            );
+        }
+        assert_eq!(choice("model: {base_url: 'https://openrouter.ai/api/v1', default: m}"), "none");
     }
 
     #[test]

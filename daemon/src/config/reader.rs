@@ -103,6 +103,11 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// A whole section as it is written. Nothing in it is checked or documented, since its keys are not ours.
+    pub fn hermes_section(&self, name: &str) -> Value {
+        self.find(name).map(|node| node.value.to_json()).unwrap_or_default()
+    }
+
     /// Whether the key is there, even with no value.
     pub fn has(&self, key: &str) -> bool {
         self.find(key).is_some()

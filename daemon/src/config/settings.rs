@@ -15,8 +15,9 @@ use serde_json::Value;
 use super::{
     BrokenSettings, Limits, ModelSettings, PoolSettings, Variables,
     browsers::{BackendSettings, Window},
+    hermes::HermesSettings,
     lookup::ShowDefault,
-    models::{SUMMARY, VISION},
+    models::{NoModel, SUMMARY, VISION},
     proxies::{browser_proxies, usual_proxies},
     reader::{Findings, Reader},
     view::ViewSettings,
@@ -27,6 +28,8 @@ use crate::{
     net::{Http, NetworkSettings, Proxies},
     policy::{AddressPolicy, Redactor, UploadPolicy, secrets::Secrets},
 };
+
+pub const DEFAULT_COMMAND_TIMEOUT: Duration = Duration::from_secs(30);
 
 static READINGS: AtomicU64 = AtomicU64::new(0);
 
@@ -55,8 +58,9 @@ pub struct Settings {
     pub secrets: Secrets,
     pub profile: Option<String>,
     pub summarize_snapshots: bool,
-    pub vision: Option<ModelSettings>,
-    pub summarizer: Option<ModelSettings>,
+    pub vision: Result<ModelSettings, NoModel>,
+    pub summarizer: Result<ModelSettings, NoModel>,
+    pub hermes: HermesSettings,
     pub view: ViewSettings,
     pub web: WebSettings,
     pub x_search: XSearchSettings,
@@ -73,6 +77,7 @@ pub struct LaunchSettings {
     pub executable: Option<PathBuf>,
     pub playwright_cache: Option<PathBuf>,
     pub no_sandbox: bool,
+    pub user_agent: Option<String>,
     pub extra_args: Vec<String>,
     pub network: NetworkSettings,
     pub proxies: Proxies,
@@ -128,9 +133,10 @@ impl Settings {
             reap_interval: file
                 .seconds("browser.reap_interval")
                 .or(secs(30), "How often idle sessions are looked for."),
-            command_timeout: file
-                .seconds("browser.command_timeout")
-                .or(secs(30), "The time limit for one call. A navigation gets at least 60, and a session's first 120."),
+            command_timeout: file.seconds("browser.command_timeout").or(
+                DEFAULT_COMMAND_TIMEOUT,
+                "The time limit for one call. A navigation gets at least 60, and a session's first 120.",
+            ),
             settle_timeout: file.seconds("browser.settle_timeout").or(
                 secs(3),
                 "How long a call waits for the page's own timers and requests, once the document is there.",
@@ -170,6 +176,7 @@ impl Settings {
             summarize_snapshots: file
                 .flag("browser.summarize_snapshots")
                 .or(false, "Has the summarising model [shorten](browsing.md#snapshots) an oversized snapshot."),
+            hermes: HermesSettings::read(&file),
             view: ViewSettings::read(&file),
             web: WebSettings::read(&file),
             x_search: XSearchSettings::read(&file),
@@ -181,7 +188,7 @@ impl Settings {
                     .chain(model_keys.map(ExposeSecret::expose_secret))
                     .chain(grid_password.as_deref()),
             )
-            .with_typed(secrets.values()),
+            .with_typed(secrets.to_mask().iter().map(String::as_str)),
             uploads: UploadPolicy {
                 home: home.into(),
                 allowed: allowed.collect(),
@@ -230,6 +237,11 @@ impl LaunchSettings {
             no_sandbox: file
                 .flag("browser.no_sandbox")
                 .or(false, "Runs Chromium without its sandbox. As root it always runs without, since it must."),
+            user_agent: file
+                .parsed("browser.user_agent", "one line of ASCII text", |text| {
+                    text.bytes().all(|byte| (b' '..=b'~').contains(&byte)).then(|| text.to_owned())
+                })
+                .or_described("the browser's own", "The user agent of sessions, except on Camofox."),
             extra_args: split_flags(&variable("AGENT_BROWSER_ARGS").unwrap_or_default()),
             proxies: browser_proxies(file),
             window: Window::read(file),

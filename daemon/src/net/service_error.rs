@@ -13,6 +13,7 @@ const CREDENTIAL_FIELDS: &[&str] = &["refresh_token", "device_code"];
 const MESSAGE_POINTERS: &[&str] = &[
     "/message",
     "/error_description",
+    "/error/meta/errors/0/msg",
     "/error/message",
     "/error/detail",
     "/error",

@@ -13,10 +13,12 @@
 //! 8. [`input`]: the pointer, the keyboard, files and dialogs
 //! 9. [`inspect`]: snapshots, text, screenshots, the console and requests
 //! 10. [`secrets`]: typing a stored password, and keeping it from the agent's scripts
-//! 11. [`live`]: what a person sees and does through the live view
+//! 11. [`emulation`]: changing the device, place and state that pages believe in
+//! 12. [`live`]: what a person sees and does through the live view
 
 pub mod call;
 pub mod context;
+pub mod emulation;
 pub mod events;
 pub mod input;
 pub mod inspect;

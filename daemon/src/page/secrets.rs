@@ -3,6 +3,8 @@
 //! Frames and tabs can reach one another. So while any document holds a secret, the whole session may run no script,
 //! and once a script has run in any document of a site, that site gets no secret.
 
+use std::time::SystemTime;
+
 use hermes_proto::{Code, ElementRef, Failure, text::quoted, tools::Typed};
 
 use crate::{
@@ -12,7 +14,7 @@ use crate::{
         input::{element::Element, typing},
         model::Document,
     },
-    policy::web_url,
+    policy::{totp::Seed, web_url},
 };
 
 /// Types the secret of this name, if the field's own site is allowed to have it.
@@ -21,7 +23,21 @@ pub async fn type_secret(page: &Page, field: ElementRef, name: &str) -> Result<T
     let start = ActionStart::of(page);
     let element = Element::resolve(page, field).await?;
     let secret = release(page, &element.script, name)?;
-    typing::insert_secret(page, &element, start, secret).await
+    match page.settings.secrets.is_totp(name) {
+        true => typing::type_code(page, &element, start, &current_code(name, secret).await?).await,
+        false => typing::insert_secret(page, &element, start, secret).await,
+    }
+}
+
+async fn current_code(name: &str, seed: &str) -> Result<String, Failure> {
+    let seed = Seed::parse(seed).ok_or_else(|| {
+        let advice =
+            "The user must set it to the key that the site shows, in base 32, or to its otpauth://totp/ address";
+        Failure::new(Code::Misconfigured, format!("{} is not a seed for one-time codes. {advice}.", quoted(name)))
+    })?;
+    let (code, wait) = seed.code_at(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs());
+    tokio::time::sleep(wait).await;
+    Ok(code)
 }
 
 /// Call this before an evaluation, or before the raw command `method`.
@@ -41,7 +57,12 @@ pub fn check_script_may_run(page: &Page, method: Option<&str>) -> Result<(), Fai
 pub fn announce(page: &Page) {
     let names = web_url(&page.url()).map(|url| page.settings.secrets.names_for(&url)).unwrap_or_default();
     if !names.is_empty() && page.capabilities().check_trusted(&page.settings, "").is_ok() {
-        page.note(format!("browser_type can fill in these secrets here: {}.", names.join(", ")));
+        let described = |name: &&str| match page.settings.secrets.is_totp(name) {
+            true => format!("{name} (a one-time code)"),
+            false => name.to_string(),
+        };
+        let names = names.iter().map(described).collect::<Vec<_>>().join(", ");
+        page.note(format!("browser_type can fill in these secrets here: {names}."));
     }
 }
 

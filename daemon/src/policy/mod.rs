@@ -10,6 +10,7 @@ pub mod raw_cdp;
 mod redact;
 mod script;
 pub mod secrets;
+pub mod totp;
 mod uploads;
 mod url;
 mod url_secrets;

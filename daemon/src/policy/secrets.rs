@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use base64::{Engine, prelude::BASE64_STANDARD_NO_PAD};
 use hermes_proto::{Code, Failure, text::quoted};
 use secrecy::{ExposeSecret, SecretString};
 use url::Url;
@@ -18,6 +19,17 @@ pub struct Secret {
     pub variable: String,
     pub value: Option<SecretString>,
     pub sites: Vec<Site>,
+    /// With this, the value is also the password for the sites' HTTP authentication.
+    pub username: Option<String>,
+    /// The value is the seed of one-time codes, and is never typed itself.
+    pub is_totp: bool,
+}
+
+/// For HTTP authentication.
+#[derive(Clone)]
+pub struct Login {
+    pub username: String,
+    pub password: SecretString,
 }
 
 /// `example.com`, `*.example.com` or `http://intranet:8080`.
@@ -40,6 +52,11 @@ impl Site {
         is_bare.then_some(Self { url, is_wildcard: host != rest, has_scheme: scheme.is_some() })
     }
 
+    /// The browser's pattern for at least this site's requests.
+    fn request_pattern(&self) -> String {
+        format!("*://{}{}*", if self.is_wildcard { "*." } else { "" }, self.url.host_str().unwrap_or_default())
+    }
+
     fn covers(&self, page: &Url) -> bool {
         let (own, theirs) = (self.url.host_str().unwrap_or_default(), page.host_str().unwrap_or_default());
         let is_host = if self.is_wildcard {
@@ -55,6 +72,34 @@ impl Site {
 impl Secrets {
     pub fn values(&self) -> impl Iterator<Item = &str> {
         self.0.values().filter_map(Secret::usable)
+    }
+
+    /// The values, and the form in which HTTP authentication sends them, since a site may echo its request's headers.
+    pub fn to_mask(&self) -> Vec<String> {
+        let encoded = |login: Login| {
+            BASE64_STANDARD_NO_PAD.encode(format!("{}:{}", login.username, login.password.expose_secret()))
+        };
+        self.values().map(String::from).chain(self.0.values().filter_map(Secret::login).map(encoded)).collect()
+    }
+
+    pub fn has_one_time_codes(&self) -> bool {
+        self.0.values().any(|secret| secret.is_totp)
+    }
+
+    pub fn is_totp(&self, name: &str) -> bool {
+        self.0.get(name).is_some_and(|secret| secret.is_totp)
+    }
+
+    /// The first login for this origin, with its secret's name.
+    pub fn login_for(&self, origin: &Url) -> Option<(&str, Login)> {
+        let mut bound = self.0.iter().filter(|(_, secret)| secret.is_for(origin));
+        bound.find_map(|(name, secret)| Some((name.as_str(), secret.login()?)))
+    }
+
+    /// The browser's patterns for the requests that may need one of the logins.
+    pub fn login_patterns(&self) -> impl Iterator<Item = String> {
+        let with_login = self.0.values().filter(|secret| secret.username.is_some());
+        with_login.flat_map(|secret| &secret.sites).map(Site::request_pattern)
     }
 
     pub fn names_for(&self, page: &Url) -> Vec<&str> {
@@ -91,6 +136,10 @@ impl Secrets {
 impl Secret {
     fn is_for(&self, page: &Url) -> bool {
         self.sites.iter().any(|site| site.covers(page))
+    }
+
+    fn login(&self) -> Option<Login> {
+        Some(Login { username: self.username.clone()?, password: self.usable().filter(|_| !self.is_totp)?.into() })
     }
 
     fn usable(&self) -> Option<&str> {

@@ -1,5 +1,8 @@
 use hermes_proto::{Code, Failure, text::quoted};
+use percent_encoding::percent_decode_str;
 use url::{Host, Url};
+
+use super::secrets::Login;
 
 const MAX_URL_BYTES: usize = 2 << 20;
 const LOCAL_SUFFIXES: &[&str] = &[".localhost", ".local", ".lan", ".internal", ".test"];
@@ -63,6 +66,15 @@ impl PageUrl {
 
     pub fn url(&self) -> &Url {
         &self.url
+    }
+
+    /// If the address has a login before its host, returns the address without it, and the login.
+    pub fn split_login(&self) -> Option<(Self, Login)> {
+        let decoded = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
+        let (username, password) = (decoded(self.url.username()), decoded(self.url.password().unwrap_or_default()));
+        let mut url = Some(self.url.clone()).filter(|_| !username.is_empty() || !password.is_empty())?;
+        url.set_password(None).and(url.set_username("")).ok()?;
+        Some((Self { url, ..*self }, Login { username, password: password.into() }))
     }
 
     /// The same address over HTTP, if HTTPS was only our guess.

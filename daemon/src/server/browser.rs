@@ -25,7 +25,10 @@ impl Daemon {
         let (endpoint, version) = match url {
             Some(url) => {
                 let endpoint = Endpoint::parse(&url, headers, "the command line")?;
-                let version = endpoint.probe(&settings.http).await?;
+                let version = match endpoint.is_on_this_machine() {
+                    true => endpoint.probe_and_keep(&settings.http).await?,
+                    false => endpoint.probe(&settings.http).await?,
+                };
                 (endpoint, version)
             }
             None => personal::find(self.config.home(), &settings).await?,

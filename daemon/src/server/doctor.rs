@@ -61,7 +61,11 @@ impl Daemon {
             state: if finding.is_ok() { "ok" } else { if_bad }.into(),
             detail: finding.unwrap_or_else(|why| why),
         };
-        Diagnosis { checks: checks.map(check).into() }
+        let problems = settings.hermes.problems.iter().map(ToString::to_string).collect();
+        let hermes = ("hermes", "warning", unless(problems, "its model reaches only our web and browser tools"));
+        Diagnosis {
+            checks: checks.into_iter().chain(settings.hermes.is_integrated.then_some(hermes)).map(check).collect(),
+        }
     }
 
     fn check_credentials(&self) -> Finding {

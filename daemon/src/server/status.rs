@@ -35,8 +35,8 @@ impl Daemon {
                 .map_or_else(|failure| failure.error, |(_, report)| format!("{} ({})", report.backend, report.why)),
             grid: backends::grid::report(&scope.settings).await,
             browsers: browsers(&overview),
-            vision_model: scope.settings.vision.as_ref().map(ToString::to_string),
-            summary_model: scope.settings.summarizer.as_ref().map(ToString::to_string),
+            vision_model: scope.settings.vision.as_ref().ok().map(ToString::to_string),
+            summary_model: scope.settings.summarizer.as_ref().ok().map(ToString::to_string),
             search: Route::of(&scope, Capability::Search).report(&scope),
             extract: Route::of(&scope, Capability::Extract).report(&scope),
             x_search: match x_search::availability(&scope) {

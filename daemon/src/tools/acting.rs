@@ -6,8 +6,8 @@ use hermes_proto::{
     Code, Failure,
     text::clip,
     tools::{
-        Click, Clipboard, ClipboardText, Dialog, DialogAction, DialogAnswered, Drag, Hover, Offset, Press, Pressed,
-        Scroll, Type, TypeMode, Upload,
+        Click, Clipboard, ClipboardText, Dialog, DialogAction, DialogAnswered, Drag, Hover, Offset, PageTool, Press,
+        Pressed, Scroll, Type, TypeMode, Upload,
     },
 };
 
@@ -25,7 +25,10 @@ use crate::{
             typing::{self, Edit},
             upload,
         },
-        inspect::locator::{Target, act_on},
+        inspect::{
+            locator::{Target, act_on},
+            page_tools,
+        },
         model::Point,
         secrets,
     },
@@ -191,6 +194,11 @@ pub fn dialog(Dialog { action, prompt_text, dialog_id, snapshot }: Dialog, confi
         Ok(Answer::success(DialogAnswered { action, dialog, followup: start.followup(&page).await? }))
     });
     task.reporting_changes(snapshot)
+}
+
+pub fn page_tool(PageTool { name, input, snapshot }: PageTool, config: &Config) -> PageTask {
+    PageTask::new(config, async move |page| page_tools::call(&page, &name, input).await.map(Answer::success))
+        .reporting_changes(snapshot)
 }
 
 fn point_of(x: Option<f64>, y: Option<f64>) -> Result<Option<Point>, Failure> {

@@ -43,6 +43,8 @@ pub struct Call {
 pub struct PageTask {
     /// The URL that the task will open, which decides the browser.
     pub destination: Option<PageUrl>,
+    /// It can come before the session's first navigation, and then runs on a blank page.
+    pub may_open_blank_page: bool,
     pub profile: Option<Profile>,
     /// A session that this task opens gets the local browser, whatever backend is configured.
     pub needs_local_browser: bool,
@@ -63,9 +65,9 @@ impl SessionWork {
         }
     }
 
-    /// Only `browser_navigate`, or a batch that starts with it, may open a session.
+    /// Only `browser_navigate` and `browser_emulate`, or a batch that starts with one, may open a session.
     pub fn opens_session(&self) -> bool {
-        self.first().task.destination.is_some()
+        self.first().task.destination.is_some() || self.first().task.may_open_blank_page
     }
 }
 
@@ -78,6 +80,7 @@ impl PageTask {
         let (timeout, run) = (settings.command_timeout, Box::new(|page| run(page).boxed()));
         Self {
             destination: None,
+            may_open_blank_page: false,
             profile: None,
             needs_local_browser: false,
             is_for_view: false,

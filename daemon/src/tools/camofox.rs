@@ -1,5 +1,7 @@
 //! The browser tools on Camofox.
 
+use std::time::Duration;
+
 use hermes_proto::{
     Code, Failure,
     tools::{self, ConsoleLog, Evaluated, Images, Navigated, PageSnapshot, Remarks, ToolArguments, WentBack},
@@ -7,11 +9,15 @@ use hermes_proto::{
 use reqwest::Method;
 use serde::Deserialize;
 use serde_json::{Value, json};
+use tokio::time::{Instant, sleep};
 
-use super::{Answer, Call, navigating, vision};
+use super::{Answer, Call, capturing, navigating, vision};
 use crate::{
-    browsers::{backends::camofox::CAPABILITIES, camofox::Tab},
-    config::{Config, Settings},
+    browsers::{
+        backends::camofox::CAPABILITIES,
+        camofox::{DEADLINE, Tab},
+    },
+    config::{Config, DEFAULT_COMMAND_TIMEOUT, Settings},
     files,
     page::{
         inspect::{evaluate::python_type, locator::Target, snapshot},
@@ -21,6 +27,15 @@ use crate::{
 };
 
 const MAX_IMAGES: usize = 20;
+const WAIT_POLL: Duration = Duration::from_millis(500);
+const COUNT_FILE_FIELDS: &str = "(function count(root) { return [...root.querySelectorAll('*')].reduce((sum, element) => \
+    sum + element.matches('input[type=file]') + (element.shadowRoot ? count(element.shadowRoot) : 0), 0) })(document)";
+
+/// Any call can take as long as a navigation, unless the user has lowered `browser.command_timeout`.
+pub fn time_limit(Call { task, .. }: &Call) -> Duration {
+    let is_lowered = task.destination.is_none() && task.settings.command_timeout < DEFAULT_COMMAND_TIMEOUT;
+    if is_lowered { task.timeout } else { task.timeout.max(DEADLINE + task.settings.command_timeout) }
+}
 
 pub async fn run(tab: &Tab, call: Call, config: &Config) -> Result<Answer, Failure> {
     use ToolArguments as Is;
@@ -28,7 +43,7 @@ pub async fn run(tab: &Tab, call: Call, config: &Config) -> Result<Answer, Failu
     check_supported(&call)?;
     let (settings, mut notes) = (&*call.task.settings, Vec::new());
     // Camofox's answers to these do not name the page, and a key or a script may have led to a refused address.
-    if matches!(call.arguments, Is::Console(_) | Is::GetImages(_) | Is::Vision(_)) {
+    if matches!(call.arguments, Is::Console(_) | Is::GetImages(_) | Is::Vision(_) | Is::Screenshot(_) | Is::Upload(_)) {
         check_address(tab, settings, &tab.listing().await?).await?;
     }
     let mut answer = match (call.arguments, &call.task.destination) {
@@ -48,7 +63,9 @@ pub async fn run(tab: &Tab, call: Call, config: &Config) -> Result<Answer, Failu
             let text = text.unwrap_or_default();
             let name = confirmed(tab, &r#ref).await?;
             let is_password = tab.state().last_snapshot.is_password(r#ref.parse()?);
-            act(tab, settings, "type", json!({"ref": name, "text": text})).await?;
+            let is_select = tab.state().last_snapshot.is_select(r#ref.parse()?);
+            let (action, field) = if is_select { ("select", "option") } else { ("type", "text") };
+            act(tab, settings, action, json!({"ref": name, field: text})).await?;
             Answer::success(json!({"typed": if is_password { "***" } else { &text }, "element": name}))
         }
         (Is::Scroll(tools::Scroll { direction: tools::Direction::Left | tools::Direction::Right, .. }), _) => {
@@ -63,9 +80,19 @@ pub async fn run(tab: &Tab, call: Call, config: &Config) -> Result<Answer, Failu
                 .await?;
             Answer::success(json!({"pressed": key}))
         }
-        (Is::Back(_), _) => {
-            let url = act(tab, settings, "back", json!({})).await?["url"].as_str().unwrap_or_default().into();
-            Answer::success(WentBack { url, title: tab.title().await, snapshot: None })
+        (Is::Back(_), _) => step_in_history(tab, settings, "back", &mut notes).await?,
+        (Is::Forward(_), _) => step_in_history(tab, settings, "forward", &mut notes).await?,
+        (Is::Reload(_), _) => reload(tab, settings, &mut notes).await?,
+        (Is::Hover(hover), _) => {
+            let name = confirmed(tab, &hover.r#ref).await?;
+            act(tab, settings, "hover", json!({"ref": name})).await?;
+            Answer::success(json!({"hovered": name}))
+        }
+        (Is::Upload(given), _) => upload(tab, settings, given, &mut notes).await?,
+        (Is::Wait(given), _) => wait(tab, settings, given, &mut notes).await?,
+        (Is::Screenshot(given), _) => {
+            let png = tab.on_tab(Method::GET, "screenshot", json!({"fullPage": given.full_page})).await?.body;
+            capturing::of_picture(config.home(), png, None)?
         }
         (Is::GetImages(_), _) => {
             let listed = tab.on_tab(Method::GET, "images", json!({"limit": MAX_IMAGES})).await?.json();
@@ -148,6 +175,90 @@ async fn navigate(tab: &Tab, asked: &PageUrl, config: &Config) -> Result<Answer,
         );
     }
     Ok(answer)
+}
+
+async fn step_in_history(
+    tab: &Tab,
+    settings: &Settings,
+    action: &str,
+    notes: &mut Vec<String>,
+) -> Result<Answer, Failure> {
+    let before = tab.listing().await?["url"].take();
+    let url = act(tab, settings, action, json!({})).await?["url"].take();
+    if url == before && action != "refresh" {
+        notes.push(format!("The address is unchanged, so there may have been no page to go {action} to."));
+    }
+    Ok(history_answer(tab, &url).await)
+}
+
+/// Camofox's reload would send a form again. A page that another has led to may be a form's answer, so it is opened anew.
+async fn reload(tab: &Tab, settings: &Settings, notes: &mut Vec<String>) -> Result<Answer, Failure> {
+    let referrer = tab.act("evaluate", json!({"expression": "document.referrer"})).await.unwrap_or_default();
+    if referrer["result"].as_str().and_then(web_url).is_none() {
+        return step_in_history(tab, settings, "refresh", notes).await;
+    }
+    let listing = tab.listing().await?;
+    check_address(tab, settings, &listing).await?;
+    let url = act(tab, settings, "navigate", json!({"url": listing["url"]})).await?["url"].take();
+    notes.push("The address was opened again, since on Camofox a reload could send a form twice.".into());
+    Ok(history_answer(tab, &url).await)
+}
+
+async fn history_answer(tab: &Tab, url: &Value) -> Answer {
+    Answer::success(WentBack { url: url.as_str().unwrap_or_default().into(), title: tab.title().await, snapshot: None })
+}
+
+async fn upload(
+    tab: &Tab,
+    settings: &Settings,
+    given: tools::Upload,
+    notes: &mut Vec<String>,
+) -> Result<Answer, Failure> {
+    let files = given.paths.iter().map(|path| settings.uploads.check(path)).collect::<Result<Vec<_>, _>>()?;
+    let name = confirmed(tab, &given.r#ref).await?;
+    if tab.act("evaluate", json!({"expression": COUNT_FILE_FIELDS})).await?["result"].as_u64() > Some(1) {
+        return Err(unsupported("choose among a page's file fields, and would fill the first"));
+    }
+    if act(tab, settings, "upload", json!({"ref": name, "path": files})).await?["via"] == "direct_input" {
+        notes.push(
+            "Camofox filled the page's only file field, without using the ref. Check that it is the right one.".into(),
+        );
+    }
+    let names: Vec<_> = files.iter().filter_map(|file| file.file_name()?.to_str()).collect();
+    Ok(Answer::success(json!({"uploaded": names, "element": name})))
+}
+
+/// Camofox's own wait is only for the page to load, so text and addresses are looked for in its snapshots.
+async fn wait(tab: &Tab, settings: &Settings, given: tools::Wait, notes: &mut Vec<String>) -> Result<Answer, Failure> {
+    let [text, gone, url] = [given.text, given.gone, given.url].map(|part| part.filter(|part| !part.trim().is_empty()));
+    let (began, limit) = (Instant::now(), Duration::from_secs_f64(given.timeout.unwrap_or(30.0).clamp(0.1, 300.0)));
+    loop {
+        let is_so = if [&text, &gone, &url].iter().all(|part| part.is_none()) {
+            *notes = vec!["On Camofox this waits for the page to load, and not for downloads.".into()];
+            let milliseconds = limit.min(DEADLINE / 2).as_millis() as u64;
+            act(tab, settings, "wait", json!({"timeout": milliseconds})).await?["ready"] != false
+        } else {
+            let (snapshot, now_at) = tab.peek().await?;
+            check_address(tab, settings, &json!({"url": now_at})).await?;
+            // The snapshot is masked first, or an agent could guess a secret letter by letter.
+            let shown = settings.redactor.text(&snapshot).to_lowercase();
+            let shows = |part: &String| shown.contains(&part.trim().to_lowercase());
+            !shown.is_empty()
+                && text.iter().all(shows)
+                && !gone.iter().any(shows)
+                && url.iter().all(|part| settings.redactor.text(&now_at).contains(part))
+        };
+        if is_so {
+            let waited_s = (began.elapsed().as_secs_f64() * 10.0).round() / 10.0;
+            return Ok(Answer::success(tools::Waited { waited_s, ..Default::default() }));
+        }
+        if began.elapsed() >= limit {
+            let error =
+                format!("It is still not so after {} s. Take a browser_snapshot, or wait again.", limit.as_secs_f64());
+            return Err(Failure::new(Code::Timeout, error));
+        }
+        sleep(WAIT_POLL).await;
+    }
 }
 
 async fn read(tab: &Tab, config: &Config) -> Result<(String, usize), Failure> {

@@ -8,8 +8,8 @@ use hermes_proto::{
 use tokio::time::Instant;
 
 use super::{
-    Call, Pending, SessionWork, acting, arguments::tool_arguments, batch, inspecting, navigating, reading, snapshots,
-    vision, web,
+    Call, Pending, SessionWork, acting, arguments::tool_arguments, batch, capturing, emulating, inspecting, navigating,
+    reading, snapshots, vision, web,
 };
 use crate::{config::Config, web::Scope};
 
@@ -62,6 +62,9 @@ pub fn prepare(name: &str, payload: &str, config: &Config, scope: &Scope, deadli
         Is::Read(given) => reading::read(given, config, scope.reader())?,
         Is::Clipboard(given) => acting::clipboard(given, config)?,
         Is::Vision(given) => vision::look(given, config),
+        Is::Screenshot(given) => capturing::screenshot(given, config)?,
+        Is::Emulate(given) => emulating::emulate(given, config)?,
+        Is::PageTool(given) => acting::page_tool(given, config),
         Is::Console(given) => inspecting::console(given, config),
         Is::Network(given) => inspecting::network(given, config),
         Is::Cdp(given) => inspecting::cdp(given, config)?,

@@ -49,7 +49,10 @@ pub fn navigate(arguments: Navigate, config: &Config) -> Result<PageTask, Failur
             lines_after(&page, navigation::open(&page, &url)).await?;
         let (snapshot, element_count) = snapshots::beside_result(&page, lines, &shared).await.unzip();
         if status == Some(401) {
-            page.note("The site wants a login. If it shows no form, open it as https://name:password@host/.");
+            page.note(
+                "The site wants a login. If it shows no form, open it as https://name:password@host/, or have the user \
+                 store a secret with a username for it.",
+            );
         }
         if status == Some(407) {
             page.note("This page is the proxy's, which wants a login. Give one in browser.proxy.");

@@ -21,6 +21,7 @@ use crate::{
         Interrupt, Page,
         inspect::{
             locator::{self, Target},
+            page_tools,
             snapshot::{self, Line, condense, diff, excerpt},
         },
         model::DocumentId,
@@ -29,6 +30,8 @@ use crate::{
     web::summary,
 };
 
+/// A field with one of these in its name may be asking for a one-time code.
+const CODE_FIELD_WORDS: &[&str] = &["code", "otp", "token", "digit", "2fa"];
 const BLOCKED_BY_DIALOG: &str = "[A dialog blocks the page, which cannot be read until it is answered.]";
 
 pub fn snapshot(mut wanted: Snapshot, config: &Config) -> Result<PageTask, Failure> {
@@ -102,7 +105,8 @@ pub async fn beside_result(page: &Page, lines: Option<Vec<Line>>, config: &Confi
 
 /// The page in the form of the last snapshot: short or full.
 async fn whole_page(page: &Page) -> Result<(DocumentId, String), Interrupt> {
-    let lines = snapshot::lines(page, diff::last_was_full(page)).await?;
+    let mut lines = snapshot::lines(page, diff::last_was_full(page)).await?;
+    page_tools::list_in(page, &mut lines);
     announce_secrets(page, &lines);
     let text = page.mask(&snapshot::render(&lines));
     Ok((diff::current_document(page).ok_or(Interrupt::Gone)?, text))
@@ -133,7 +137,14 @@ fn unchanged(full: bool) -> &'static str {
 }
 
 fn announce_secrets(page: &Page, lines: &[Line]) {
-    if lines.iter().any(|line| line.states.iter().any(|state| state == "type=password") && line.text.is_empty()) {
+    let takes_code = |line: &Line| {
+        line.reference.is_some()
+            && ["textbox", "spinbutton"].contains(&line.role.as_str())
+            && CODE_FIELD_WORDS.iter().any(|word| line.name.to_lowercase().contains(word))
+    };
+    let takes_password = |line: &Line| line.states.iter().any(|state| state == "type=password");
+    let has_codes = page.settings.secrets.has_one_time_codes();
+    if lines.iter().any(|line| line.text.is_empty() && (takes_password(line) || has_codes && takes_code(line))) {
         secrets::announce(page);
     }
 }
@@ -166,6 +177,7 @@ async fn write(
     config: &Config,
 ) -> Result<(String, usize), Failure> {
     let full = is_full(&wanted);
+    page_tools::list_in(page, &mut lines);
     if lines.is_empty() {
         page.note(if full {
             "The page shows nothing."
@@ -218,7 +230,8 @@ async fn write(
 }
 
 async fn summarise(page: &Page, whole: &str, config: &Config) -> Result<String, String> {
-    let model = page.settings.summarizer.as_ref().ok_or("None is set up in auxiliary.web_extract.")?;
+    let model =
+        page.settings.summarizer.as_ref().map_err(|why| format!("None is set up in auxiliary.web_extract.{why}"))?;
     let saved =
         files::save_snapshot(config.home(), whole).map_err(|error| format!("The whole was not saved: {error}."))?;
     let input = clip(whole, summary::MAX_INPUT_CHARS);
@@ -229,5 +242,10 @@ async fn summarise(page: &Page, whole: &str, config: &Config) -> Result<String, 
 
 /// The model gets the time for one attempt only, since the agent is waiting to act.
 fn summary_timeout(settings: &Settings) -> Duration {
-    settings.summarizer.as_ref().filter(|_| settings.summarize_snapshots).map_or(Duration::ZERO, |model| model.timeout)
+    settings
+        .summarizer
+        .as_ref()
+        .ok()
+        .filter(|_| settings.summarize_snapshots)
+        .map_or(Duration::ZERO, |model| model.timeout)
 }

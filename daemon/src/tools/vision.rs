@@ -1,7 +1,5 @@
 //! A screenshot, and what a vision model makes of it.
 
-use std::path::Path;
-
 use futures::TryFutureExt;
 use hermes_proto::{
     Code, Failure,
@@ -10,25 +8,24 @@ use hermes_proto::{
     wire::Attachment,
 };
 
-use super::{Answer, call::PageTask};
+use super::{Answer, call::PageTask, capturing::save};
 use crate::{
     config::{Config, ModelSettings},
-    files, model,
+    model,
     net::Http,
-    page::inspect::screenshot::{self, Screenshot},
+    page::inspect::screenshot::{self, Bounds, Screenshot, Subject},
 };
 
 /// The largest picture that most models accept.
 const MAX_BYTES: usize = 15_000_000;
-/// This is 5 MB in base64, which every model accepts.
-const SAFE_BYTES: usize = 3_700_000;
 
 pub fn look(Vision { question, annotate }: Vision, config: &Config) -> PageTask {
     let shared = config.clone();
     let task = PageTask::new(config, async move |page| {
-        let model = page.settings.vision.as_ref();
-        let shot = screenshot::capture(&page, annotate, if model.is_some() { MAX_BYTES } else { SAFE_BYTES }).await?;
-        let smaller = |bytes| screenshot::capture(&page, annotate, bytes).map_ok(|shot| shot.png);
+        let framing = screenshot::frame(&page, Subject::Page, Bounds::ANY_MODEL).await?;
+        let capture = |bytes| screenshot::capture(&page, &framing, annotate, Bounds { bytes, ..Bounds::ANY_MODEL });
+        let shot = capture(if page.settings.vision.is_ok() { MAX_BYTES } else { Bounds::ANY_MODEL.bytes }).await?;
+        let smaller = |bytes| capture(bytes).map_ok(|shot| shot.png);
         answer(&shared, &question, shot, smaller).await
     });
     let model_time = task.settings.vision.as_ref().map(model::max_call_duration).unwrap_or_default();
@@ -50,15 +47,16 @@ async fn answer<F>(
 where
     F: Future<Output = Result<Vec<u8>, Failure>>,
 {
-    let (settings, screenshot_path) = (config.settings(), save(config.home(), &shot.png)?);
+    let (settings, screenshot_path) = (config.settings(), save(config.home(), &shot.png, "png")?);
     let (analysis, attachments) = match &settings.vision {
-        Some(model) => {
+        Ok(model) => {
             let analysis = analyse(&settings.http, model, question, &shot, smaller).await;
             (analysis.map_err(|why| model_failed(&why, &screenshot_path))?, Vec::new())
         }
-        None => {
-            let analysis = "No vision model is set up (auxiliary.vision), so look at the screenshot yourself.";
-            (analysis.into(), vec![Attachment { media_type: "image/png".into(), bytes: shot.png }])
+        Err(why) => {
+            let analysis =
+                format!("No vision model is set up (auxiliary.vision), so look at the screenshot yourself.{why}");
+            (analysis, vec![Attachment { media_type: "image/png".into(), bytes: shot.png }])
         }
     };
     Ok(Answer {
@@ -66,7 +64,7 @@ where
         ..Answer::success(Seen {
             analysis,
             screenshot_path,
-            unanalysed: settings.vision.is_none(),
+            unanalysed: settings.vision.is_err(),
             annotations: shot.annotations,
         })
     })
@@ -90,19 +88,12 @@ where
     );
     match model::describe_image(http, model, &prompt, png).await {
         Err(model::Error::TooLarge) => {
-            let smaller = smaller(SAFE_BYTES.min(png.len() / 2)).await;
+            let smaller = smaller(Bounds::ANY_MODEL.bytes.min(png.len() / 2)).await;
             model::describe_image(http, model, &prompt, &smaller.map_err(|failure| failure.error)?).await
         }
         outcome => outcome,
     }
     .map_err(|error| error.to_string())
-}
-
-fn save(home: &Path, png: &[u8]) -> Result<String, Failure> {
-    files::save_screenshot(home, png).map(|path| path.display().to_string()).map_err(|error| {
-        let advice = format!("Check that {} is writable and has space.", home.display());
-        Failure::new(Code::IoError, format!("The screenshot could not be saved: {error}. {advice}"))
-    })
 }
 
 fn model_failed(why: &str, path: &str) -> Failure {

@@ -61,8 +61,8 @@ pub async fn fit(scope: &Scope, url: &Url, document: Document, request: &Request
     let outcome = if chars > limit { "cut" } else { "given whole" };
     if request.char_limit.is_none() && chars >= MIN_SUMMARISED_CHARS {
         let late = |_| Err("It did not finish within the call's deadline.".into());
-        match scope.settings.summarizer {
-            Some(_) => match timeout_at(request.summary_deadline, summary::of_page(scope, text.clone()))
+        match &scope.settings.summarizer {
+            Ok(_) => match timeout_at(request.summary_deadline, summary::of_page(scope, text.clone()))
                 .await
                 .unwrap_or_else(late)
             {
@@ -75,10 +75,12 @@ pub async fn fit(scope: &Scope, url: &Url, document: Document, request: &Request
                     entry.notes.push(format!("The summarising model failed, so the page is {outcome}. {}", inert(&why)))
                 }
             },
-            None if chars > limit => {
-                entry.notes.push("No summarising model is set up (auxiliary.web_extract), so the page is cut.".into());
+            Err(why) if chars > limit => {
+                entry
+                    .notes
+                    .push(format!("No summarising model is set up (auxiliary.web_extract), so the page is cut.{why}"));
             }
-            None => {}
+            Err(_) => {}
         }
     }
     if chars <= limit {

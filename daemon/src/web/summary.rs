@@ -52,7 +52,7 @@ async fn summarise(scope: &Scope, text: &str) -> Result<String, String> {
 }
 
 async fn ask(scope: &Scope, lead: String, text: &str) -> Result<String, String> {
-    let model = scope.settings.summarizer.as_ref().ok_or("None is set up.")?;
+    let model = scope.settings.summarizer.as_ref().map_err(|why| format!("None is set up.{why}"))?;
     let _permit = scope.web.model_requests.acquire().await;
     let answer = model::summarize(&scope.settings.http, model, &format!("{lead} {RULES}"), text).await;
     let answer = answer.map_err(|error| error.to_string())?;

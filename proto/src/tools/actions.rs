@@ -6,8 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Followup, remarks::Named};
 use crate::text::{inert, quoted};
 
-/// Click an element. If it is covered, disabled or gone, an error says so.
-/// Refs die with their page. Every tool's ref may be a locator instead: `button "Save"`, `text=Save`,
+/// Click an element. Refs die with their page. Any tool's ref may be a locator: `button "Save"`, `text=Save`,
 /// `css=.row`, or `text=Ann >> button "Delete"` for the one in Ann's row.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -15,20 +14,20 @@ pub struct Click {
     /// Such as @e3, or a locator.
     #[serde(default)]
     pub r#ref: String,
-    /// With y: px from the element's left. With no ref, a pixel of the last screenshot.
+    /// Px from its left; with no ref, in the last screenshot.
     pub x: Option<f64>,
     /// From its top.
     pub y: Option<f64>,
-    /// Left if left out.
+    /// Default left.
     #[serde(default)]
     pub button: Button,
     /// Click twice.
     #[serde(default)]
     pub double: bool,
-    /// Keys to hold: Shift, Control, Alt, Meta.
+    /// Shift, Control, Alt, Meta.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub modifiers: Option<Vec<String>>,
-    /// Keep the button down this long.
+    /// Hold it down.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hold_ms: Option<u64>,
     /// Also show changes.
@@ -39,6 +38,7 @@ pub struct Click {
 tool! {
     Click => Clicked,
     name: "browser_click",
+    title: "Click",
     verb: "click",
     positional: &["ref"],
     is_core: true,
@@ -67,26 +67,25 @@ pub struct Clicked {
     pub followup: Followup,
 }
 
-/// Set a field, editor or slider, or choose from any select or combobox by label. It never submits:
-/// click or press Enter.
+/// Set a field, editor or slider, or choose from a select or combobox by label. It never submits.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Type {
     /// Such as @e3, or a locator.
     pub r#ref: String,
-    /// The new value; empty clears the field. Dates are YYYY-MM-DD.
+    /// The new value. Dates are YYYY-MM-DD.
     pub text: Option<String>,
-    /// Instead of text: a stored password's name.
+    /// Or a stored secret's name.
     pub secret: Option<String>,
-    /// Instead of text: several labels, for a multiple select.
+    /// Or several labels to choose.
     pub options: Option<Vec<String>>,
-    /// Replace if left out; insert is at the caret.
+    /// Default replace; insert is at the caret.
     #[serde(default, skip_serializing_if = "TypeMode::is_default")]
     pub mode: TypeMode,
     /// Change only this phrase.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub replace: Option<String>,
-    /// Instead of text: select this phrase, as for Bold.
+    /// Or only select this phrase.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub select: Option<String>,
     /// Also show changes.
@@ -97,6 +96,7 @@ pub struct Type {
 tool! {
     Type => Typed,
     name: "browser_type",
+    title: "Type",
     verb: "type",
     positional: &["ref", "text"],
     is_core: true,
@@ -138,17 +138,16 @@ pub struct Typed {
     pub followup: Followup,
 }
 
-/// Scroll the page or its main pane, to load more. Snapshots already cover what is off screen, and
-/// clicks scroll by themselves.
+/// Scroll, to load more. Snapshots and clicks need no scrolling.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Scroll {
-    /// Down if left out.
+    /// Default down.
     pub direction: Direction,
-    /// In px; 500 if left out.
+    /// Px; default 500.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub amount: Option<u64>,
-    /// Scroll the pane that holds this element instead.
+    /// Scroll this element's pane.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub r#ref: Option<String>,
     /// Also show changes.
@@ -159,10 +158,12 @@ pub struct Scroll {
 tool! {
     Scroll => Scrolled,
     name: "browser_scroll",
+    title: "Scroll",
     verb: "scroll",
     positional: &["direction"],
     is_core: true,
     camofox_arguments: Some(&["direction"]),
+    effect: super::Effect::ChangesSession,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -190,11 +191,11 @@ pub struct Scrolled {
     pub followup: Followup,
 }
 
-/// Press a key or chord on whatever has the focus.
+/// Press a key or chord on the focused element.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Press {
-    /// Such as Enter, Tab, Escape, ArrowDown or Control+A.
+    /// Such as Enter, ArrowDown or Control+A.
     pub key: String,
     /// Also show changes.
     #[serde(default)]
@@ -204,6 +205,7 @@ pub struct Press {
 tool! {
     Press => Pressed,
     name: "browser_press",
+    title: "Press key",
     verb: "press",
     positional: &["key"],
     is_core: true,

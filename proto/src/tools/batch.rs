@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::Tool;
 
-/// Run several browser tools in one call, such as a whole form. It stops at the first failure.
+/// Run several browser tools in one call. It stops at the first failure.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Batch {
@@ -20,6 +20,7 @@ pub struct Batch {
 tool! {
     Batch => Batched,
     name: "browser_batch",
+    title: "Batch",
     verb: "batch",
     positional: &["steps"],
 }

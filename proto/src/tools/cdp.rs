@@ -6,8 +6,7 @@ use serde_json::{Map, Value};
 
 use crate::text::inert_json;
 
-/// Send one raw Chrome DevTools Protocol command, for what the other tools cannot do (cookies,
-/// emulation, script in a cross-site frame). It reaches only this session, by default its current tab.
+/// Send a raw Chrome DevTools Protocol command to this session, for what other tools cannot do.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Cdp {
@@ -22,7 +21,7 @@ pub struct Cdp {
     /// A cross-site frame from a snapshot.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub frame_id: Option<String>,
-    /// Seconds, 1 to 300; 30 if left out.
+    /// Seconds, up to 300; default 30.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub timeout: Option<f64>,
 }
@@ -30,6 +29,7 @@ pub struct Cdp {
 tool! {
     Cdp => CdpReply,
     name: "browser_cdp",
+    title: "DevTools",
     verb: "cdp",
     positional: &["method", "params"],
     is_core: true,

@@ -3,7 +3,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// Read this session's clipboard, which pages copy to, or set it for Control+V.
+/// Read the session's clipboard, or set it for Control+V.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Clipboard {
@@ -14,8 +14,10 @@ pub struct Clipboard {
 tool! {
     Clipboard => ClipboardText,
     name: "browser_clipboard",
+    title: "Clipboard",
     verb: "clipboard",
     positional: &["text"],
+    effect: super::Effect::ChangesSession,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

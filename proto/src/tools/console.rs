@@ -6,20 +6,21 @@ use serde_json::Value;
 
 use crate::text::{inert, inert_json};
 
-/// Read the page's console output and JavaScript errors, or evaluate an expression in the page.
+/// Read the console and JavaScript errors, or evaluate an expression in the page.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Console {
-    /// JavaScript to evaluate instead; promises are awaited.
+    /// JavaScript; promises are awaited.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub expression: Option<String>,
-    /// Empty the log after reading it.
+    /// Empty the log afterwards.
     pub clear: bool,
 }
 
 tool! {
     Console => ConsoleOutput,
     name: "browser_console",
+    title: "Console",
     verb: "console",
     positional: &["expression"],
     is_core: true,

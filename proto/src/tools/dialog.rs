@@ -6,16 +6,16 @@ use serde::{Deserialize, Serialize};
 use super::Followup;
 use crate::text::{inert_json, quoted};
 
-/// Answer an open alert, confirm, prompt or beforeunload dialog. The page is blocked until then.
+/// Answer an alert, confirm, prompt or beforeunload dialog.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Dialog {
-    /// Accepting a beforeunload dialog leaves the page.
+    /// For beforeunload, accept leaves.
     pub action: DialogAction,
-    /// The answer to a prompt; empty if left out.
+    /// The answer to a prompt.
     #[serde(default)]
     pub prompt_text: String,
-    /// Needed only when several are open.
+    /// If several are open.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub dialog_id: Option<String>,
     /// Also show changes.
@@ -26,6 +26,7 @@ pub struct Dialog {
 tool! {
     Dialog => DialogAnswered,
     name: "browser_dialog",
+    title: "Dialog",
     verb: "dialog",
     positional: &["action", "prompt_text"],
     is_core: true,

@@ -9,8 +9,7 @@ use crate::{
     text::{inert, quoted},
 };
 
-/// Read web pages or PDFs as Markdown, with no browser session or login. A long page is
-/// summarised or cut, and saved whole to a file.
+/// Read web pages or PDFs as Markdown, with no login. A long page is summarised or cut, and saved to a file.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct WebExtract {
@@ -18,7 +17,7 @@ pub struct WebExtract {
     #[schemars(with = "Vec<String>")]
     // An item may also be an object with `url` or `href`, and a bad one costs only its own entry.
     pub urls: Vec<Value>,
-    /// Cut each page to this many characters, 2000 to 500000, instead of summarising it.
+    /// Cut here (2000 to 500000) instead of summarising.
     pub char_limit: Option<i64>,
     /// Only passages on this.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -37,10 +36,11 @@ pub struct WebExtract {
 tool! {
     WebExtract => Extracted,
     name: "web_extract",
+    title: "Extract pages",
     verb: "extract",
     positional: &["urls"],
     is_core: true,
-    is_read_only: true,
+    effect: super::Effect::Reads,
     needs_session: false,
 }
 

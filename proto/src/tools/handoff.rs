@@ -6,8 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::remarks::Place;
 use crate::text::inert;
 
-/// Ask a person to take over the page, for a CAPTCHA, a sign-in or a payment. Give your user the url that it returns,
-/// then call again with wait.
+/// Ask a person to take over, for a CAPTCHA, sign-in or payment. Give your user the returned url, then call with wait.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Handoff {
@@ -20,9 +19,10 @@ pub struct Handoff {
 tool! {
     Handoff => HandedOff,
     name: "browser_handoff",
+    title: "Hand off",
     verb: "handoff",
     positional: &["reason"],
-    is_read_only: true,
+    effect: super::Effect::ChangesSession,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

@@ -28,13 +28,16 @@ mod cdp;
 mod clipboard;
 mod console;
 mod dialog;
+mod emulate;
 mod extract;
 mod handoff;
 mod navigation;
 mod network;
+mod page_tool;
 mod pointer;
 mod read;
 mod remarks;
+mod screenshot;
 mod search;
 mod snapshot;
 mod tabs;
@@ -49,13 +52,16 @@ pub use cdp::*;
 pub use clipboard::*;
 pub use console::*;
 pub use dialog::*;
+pub use emulate::*;
 pub use extract::*;
 pub use handoff::*;
 pub use navigation::*;
 pub use network::*;
+pub use page_tool::*;
 pub use pointer::*;
 pub use read::*;
 pub use remarks::*;
+pub use screenshot::*;
 pub use search::*;
 pub use snapshot::*;
 pub use tabs::*;
@@ -97,22 +103,36 @@ macro_rules! catalogue {
 catalogue![
     WebSearch, WebExtract, XSearch, Navigate, Snapshot, Click, Type, Scroll, Press, Back, Vision, Console, GetImages,
     Dialog, Cdp, Batch, Upload, Hover, Drag, Wait, Tabs, Forward, Reload, Read, Network, Clipboard, Handoff,
+    Screenshot, Emulate, PageTool,
 ];
 
 /// The facts about a tool, for code that does not know its types.
 pub struct Tool {
     pub name: &'static str,
+    /// What a host shows its user in place of the name.
+    pub title: &'static str,
     /// Its `hermesctl` command.
     pub verb: &'static str,
     /// The arguments that the command takes by position.
     pub positional: &'static [&'static str],
     is_core: bool,
-    is_read_only: bool,
+    effect: Effect,
+    is_open_world: bool,
     is_always_offered: bool,
     needs_session: bool,
     camofox_arguments: Option<&'static [&'static str]>,
     schema: fn() -> Map<String, Value>,
     readable: fn(&Value) -> Option<String>,
+}
+
+/// The most that a tool can do. A host decides by this whether to ask its user first.
+#[derive(Clone, Copy, PartialEq)]
+enum Effect {
+    Reads,
+    /// It changes the session, and does nothing to a site beyond visiting it.
+    ChangesSession,
+    /// It can do whatever a page lets its user do, such as paying or deleting.
+    MayDestroy,
 }
 
 /// A tool's description, and the JSON Schema of its arguments.
@@ -160,10 +180,12 @@ impl Interface {
 impl Tool {
     const DEFAULTS: Self = Self {
         name: "",
+        title: "",
         verb: "",
         positional: &[],
         is_core: false,
-        is_read_only: false,
+        effect: Effect::MayDestroy,
+        is_open_world: true,
         is_always_offered: true,
         needs_session: true,
         camofox_arguments: None,
@@ -188,7 +210,17 @@ impl Tool {
 
     /// Whether it only reads, and so cannot be the cause of a navigation.
     pub fn is_read_only(&self) -> bool {
-        self.is_read_only
+        self.effect == Effect::Reads
+    }
+
+    /// Whether it can change or delete something on a site.
+    pub fn is_destructive(&self) -> bool {
+        self.effect == Effect::MayDestroy
+    }
+
+    /// Whether it reaches the web, or returns what came from there.
+    pub fn is_open_world(&self) -> bool {
+        self.is_open_world
     }
 
     /// Whether it runs in a browser session.
@@ -241,6 +273,7 @@ fn schema_of<T: JsonSchema>() -> Map<String, Value> {
         if let Some(Value::Array(types)) = property.get("type") {
             property.insert("type".into(), types[0].clone());
         }
+        property.get_mut("enum").and_then(Value::as_array_mut).into_iter().for_each(|all| all.retain(Value::is_string));
         // These keys tell a model little, and each costs tokens.
         property.retain(|key, _| key != "default" && key != "format" && key != "minimum");
     }

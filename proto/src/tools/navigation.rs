@@ -5,25 +5,26 @@ use serde::{Deserialize, Serialize};
 
 use super::remarks::Place;
 
-/// Open a URL and return its controls with refs. Call this before any other browser tool. It
-/// waits for the page to settle. The browser is for clicking, forms, logins and script-loaded
-/// content; to look something up, prefer web_search and web_extract if you have them.
+/// Open a URL and return its controls with refs. Call this first. To only look something up, prefer web_search and
+/// web_extract.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Navigate {
-    /// The scheme may be left out.
+    /// The scheme is optional.
     pub url: String,
-    /// Use the logins saved under this name, and save new ones there.
+    /// Use and save logins under this name.
     pub profile: Option<String>,
 }
 
 tool! {
     Navigate => Navigated,
     name: "browser_navigate",
+    title: "Open URL",
     verb: "open",
     positional: &["url"],
     is_core: true,
     camofox_arguments: Some(&["url"]),
+    effect: super::Effect::ChangesSession,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -56,7 +57,7 @@ pub struct Navigated {
     pub vnc_url: Option<String>,
 }
 
-/// Go back one step in history. Take a new snapshot afterwards.
+/// Go back in history.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Back {
@@ -68,12 +69,14 @@ pub struct Back {
 tool! {
     Back => WentBack,
     name: "browser_back",
+    title: "Back",
     verb: "back",
     is_core: true,
     camofox_arguments: Some(&[]),
+    effect: super::Effect::ChangesSession,
 }
 
-/// Go forward one step in history.
+/// Go forward in history.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Forward {
@@ -85,10 +88,13 @@ pub struct Forward {
 tool! {
     Forward => WentBack,
     name: "browser_forward",
+    title: "Forward",
     verb: "forward",
+    effect: super::Effect::ChangesSession,
+    camofox_arguments: Some(&[]),
 }
 
-/// Load the page again. It never sends a form again.
+/// Reload the page, never resending a form.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Reload {
@@ -100,7 +106,10 @@ pub struct Reload {
 tool! {
     Reload => WentBack,
     name: "browser_reload",
+    title: "Reload",
     verb: "reload",
+    effect: super::Effect::ChangesSession,
+    camofox_arguments: Some(&[]),
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

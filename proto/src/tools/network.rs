@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::text::{clip, inert, inert_json};
 
-/// List the session's recent requests, or show one with its bodies. Credentials are masked.
+/// List recent requests, or show one with its bodies.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Network {
@@ -22,9 +22,10 @@ pub struct Network {
 tool! {
     Network => Requests,
     name: "browser_network",
+    title: "Requests",
     verb: "network",
     positional: &["id"],
-    is_read_only: true,
+    effect: super::Effect::Reads,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

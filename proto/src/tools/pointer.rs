@@ -5,13 +5,13 @@ use serde::{Deserialize, Serialize};
 
 use super::{Followup, remarks::Named};
 
-/// Rest the pointer on an element, to open its menu or tooltip.
+/// Rest the pointer on an element.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Hover {
     /// Such as @e3, or a locator.
     pub r#ref: String,
-    /// With y: px from its left.
+    /// Px from its left.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub x: Option<f64>,
     /// From its top.
@@ -25,8 +25,11 @@ pub struct Hover {
 tool! {
     Hover => Hovered,
     name: "browser_hover",
+    title: "Hover",
     verb: "hover",
     positional: &["ref"],
+    effect: super::Effect::ChangesSession,
+    camofox_arguments: Some(&["ref"]),
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -46,22 +49,22 @@ pub struct Hovered {
 pub struct Drag {
     /// Such as @e3, or a locator.
     pub r#ref: String,
-    /// The ref to drop it on, or its exact text.
+    /// A ref or exact text to drop it on.
     #[serde(default)]
     pub to: String,
-    /// Instead of to: px rightwards.
+    /// Or px rightwards.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dx: Option<f64>,
     /// And downwards.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dy: Option<f64>,
-    /// With y: start this far from its left.
+    /// Px from its left.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub x: Option<f64>,
     /// From its top.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub y: Option<f64>,
-    /// Points to pass through, measured as x and y are.
+    /// Points to pass through, as x and y.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub path: Option<Vec<Offset>>,
     /// Also show changes.
@@ -72,6 +75,7 @@ pub struct Drag {
 tool! {
     Drag => Dragged,
     name: "browser_drag",
+    title: "Drag",
     verb: "drag",
     positional: &["ref", "to"],
 }

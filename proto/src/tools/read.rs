@@ -5,11 +5,11 @@ use serde::{Deserialize, Serialize};
 
 use super::remarks::Place;
 
-/// Read the current page's content as Markdown, as this session sees it, logged in. It has no refs.
+/// Read the current page as Markdown, logged in, with no refs.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Read {
-    /// Read all of this editor, terminal, frame, grid or list instead.
+    /// Or all of this editor, frame, grid or list.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub r#ref: Option<String>,
     /// The character to start at.
@@ -28,9 +28,10 @@ pub struct Read {
 tool! {
     Read => PageText,
     name: "browser_read",
+    title: "Read",
     verb: "read",
     positional: &["ref"],
-    is_read_only: true,
+    effect: super::Effect::Reads,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

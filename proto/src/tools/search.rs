@@ -8,24 +8,24 @@ use crate::text::{clip, inert};
 /// Some backends describe a hit with whole passages, which the JSON keeps.
 const SHOWN_DESCRIPTION_CHARS: usize = 600;
 
-/// Search the web for titles, URLs and snippets. With web_extract, this is the quick, cheap way to
-/// look things up; use the browser only to click, fill in or log in.
+/// Search the web for titles, URLs and snippets. With web_extract, the cheap way to look things up.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct WebSearch {
     /// What to look for.
     pub query: String,
-    /// The most results to return, 1 to 100; 5 by default.
+    /// 1 to 100; default 5.
     pub limit: Option<i64>,
 }
 
 tool! {
     WebSearch => Found,
     name: "web_search",
+    title: "Search",
     verb: "search",
     positional: &["query"],
     is_core: true,
-    is_read_only: true,
+    effect: super::Effect::Reads,
     needs_session: false,
 }
 

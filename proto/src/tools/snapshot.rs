@@ -6,30 +6,30 @@ use serde::{Deserialize, Serialize};
 use super::ClosedDialog;
 use crate::text::{inert, quoted};
 
-/// Read the page as an accessibility tree, with a ref on each control. This is the normal way to
-/// look. Take a new one after the page changes, or again if content is late. Past 15,000
-/// characters it is cut, and saved whole to a file.
+/// Read the page as an accessibility tree, with a ref on each control. The normal way to look. It is cut at 15,000
+/// characters.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Snapshot {
-    /// Include all text, not only controls and headings.
+    /// All text, not only controls.
     pub full: bool,
-    /// Only this element and what is in it.
+    /// Only this element.
     pub r#ref: Option<String>,
-    /// Only the lines of the full form that contain this, with their context.
+    /// Only lines around this text.
     pub find: Option<String>,
-    /// The line to start at, after a cut.
+    /// The line to start at.
     pub offset: Option<u64>,
-    /// Only what changed since the last snapshot.
+    /// Only changes since the last one.
     pub diff: bool,
 }
 
 tool! {
     Snapshot => PageSnapshot,
     name: "browser_snapshot",
+    title: "Snapshot",
     verb: "snapshot",
     is_core: true,
-    is_read_only: true,
+    effect: super::Effect::Reads,
     camofox_arguments: Some(&["full"]),
 }
 
@@ -71,7 +71,7 @@ pub struct FrameInfo {
     pub name: Option<String>,
 }
 
-/// List the page's images with URL, alt text and size.
+/// List the page's images.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct GetImages {}
@@ -79,9 +79,10 @@ pub struct GetImages {}
 tool! {
     GetImages => Images,
     name: "browser_get_images",
+    title: "Images",
     verb: "images",
     is_core: true,
-    is_read_only: true,
+    effect: super::Effect::Reads,
     camofox_arguments: Some(&[]),
 }
 

@@ -5,13 +5,13 @@ use serde::{Deserialize, Serialize};
 
 use super::remarks::Place;
 
-/// List, open, switch or close this session's tabs.
+/// List, open, switch or close tabs.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Tabs {
-    /// List if left out.
+    /// Default list.
     pub action: TabAction,
-    /// Its number; the current one if left out.
+    /// Its number; default current.
     pub tab: Option<u64>,
     /// To open.
     pub url: Option<String>,
@@ -20,8 +20,10 @@ pub struct Tabs {
 tool! {
     Tabs => TabList,
     name: "browser_tabs",
+    title: "Tabs",
     verb: "tabs",
     positional: &["action", "tab"],
+    effect: super::Effect::ChangesSession,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Followup, remarks::Named};
 use crate::text::quoted;
 
-/// Give local files or a folder to a file field, a button that asks for them, or a drop zone.
+/// Give files or a folder to a file field, button or drop zone.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Upload {
@@ -22,8 +22,10 @@ pub struct Upload {
 tool! {
     Upload => Uploaded,
     name: "browser_upload",
+    title: "Upload",
     verb: "upload",
     positional: &["ref", "paths"],
+    camofox_arguments: Some(&["ref", "paths"]),
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

@@ -5,15 +5,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::text::{inert, quoted};
 
-/// Ask a vision model about a screenshot; with no model set up,
-/// you get the image. Slow and costly: use it for CAPTCHAs, pictures, charts and layout, and
-/// snapshots for everything else.
+/// Ask a vision model about a screenshot; with no model, you get the image. Costly: only for pictures, charts and
+/// layout.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Vision {
     /// What to look for.
     pub question: String,
-    /// Label each control with the number of its ref.
+    /// Label controls with their refs.
     #[serde(default)]
     pub annotate: bool,
 }
@@ -21,10 +20,11 @@ pub struct Vision {
 tool! {
     Vision => Seen,
     name: "browser_vision",
+    title: "Look",
     verb: "vision",
     positional: &["question"],
     is_core: true,
-    is_read_only: true,
+    effect: super::Effect::Reads,
     camofox_arguments: Some(&["question", "annotate"]),
 }
 

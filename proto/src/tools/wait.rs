@@ -5,18 +5,17 @@ use serde::{Deserialize, Serialize};
 
 use super::Followup;
 
-/// Wait for text to come or go, or for a URL; with none of them, for downloads.
-/// Use it only for slow work: other tools wait.
+/// Wait for text to come or go, a URL, or else downloads. Only for slow work: other tools wait.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Wait {
-    /// Until the page shows this.
+    /// Until this shows.
     pub text: Option<String>,
-    /// Until it no longer shows this.
+    /// Until this is gone.
     pub gone: Option<String>,
     /// Until the URL contains this.
     pub url: Option<String>,
-    /// Seconds, up to 300; 30 if left out.
+    /// Seconds, up to 300; default 30.
     pub timeout: Option<f64>,
     /// Also show changes.
     #[serde(default)]
@@ -26,9 +25,11 @@ pub struct Wait {
 tool! {
     Wait => Waited,
     name: "browser_wait",
+    title: "Wait",
     verb: "wait",
     positional: &["text"],
-    is_read_only: true,
+    effect: super::Effect::Reads,
+    camofox_arguments: Some(&["text", "gone", "url", "timeout"]),
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

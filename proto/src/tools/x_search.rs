@@ -5,27 +5,26 @@ use serde::{Deserialize, Serialize};
 
 use crate::text::inert;
 
-/// Ask Grok what posts on X say, and get a written answer with citations. It is for discussion and
-/// opinion, and may take minutes; use web_search for documents and ordinary pages.
+/// Ask Grok what posts on X say; it answers with citations, and may take minutes. For ordinary pages use web_search.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct XSearch {
     /// The question or topic.
     pub query: String,
-    /// Only these accounts, at most 10.
+    /// Up to 10.
     #[serde(default)]
     pub allowed_x_handles: Vec<String>,
-    /// All but these accounts, at most 10.
+    /// Up to 10.
     #[serde(default)]
     pub excluded_x_handles: Vec<String>,
-    /// The first day, as YYYY-MM-DD.
+    /// YYYY-MM-DD.
     pub from_date: Option<String>,
-    /// The last day, as YYYY-MM-DD.
+    /// YYYY-MM-DD.
     pub to_date: Option<String>,
-    /// Look at pictures in posts.
+    /// See pictures.
     #[serde(default)]
     pub enable_image_understanding: bool,
-    /// Watch videos in posts.
+    /// Watch videos.
     #[serde(default)]
     pub enable_video_understanding: bool,
 }
@@ -33,10 +32,11 @@ pub struct XSearch {
 tool! {
     XSearch => XAnswer,
     name: "x_search",
+    title: "Search X",
     verb: "x-search",
     positional: &["query"],
     is_core: true,
-    is_read_only: true,
+    effect: super::Effect::Reads,
     is_always_offered: false,
     needs_session: false,
 }

@@ -64,6 +64,10 @@ impl OtherBrowser {
         Self { port, socket_path, process, profile }
     }
 
+    pub fn profile(&self) -> &std::path::Path {
+        self.profile.path()
+    }
+
     pub fn kill_renderers(&self) {
         let renderers = super::processes::renderers(self.profile.path());
         renderers.into_iter().for_each(|pid| super::processes::signal(pid, super::processes::Signal::KILL));

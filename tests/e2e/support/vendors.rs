@@ -73,7 +73,7 @@ pub const BRAVE: Route = Route {
     method: "GET",
     path: "/res/v1/web/search",
     headers: &[("x-subscription-token", "KEY"), ("accept", "application/json")],
-    required: &[("q", |query| text(query, 400)), ("text_decorations", |marks| marks == "false")],
+    required: &[("q", |query| text(query, 600)), ("text_decorations", |marks| marks == "false")],
     optional: &[("count", |count| between(count, 1, 20)), ("result_filter", |kinds| kinds == "web")],
 };
 pub const DUCKDUCKGO: Route = Route {
@@ -81,7 +81,7 @@ pub const DUCKDUCKGO: Route = Route {
     env: "DDGS_BASE_URL=URL",
     method: "POST",
     path: "/html/",
-    headers: &[("content-type", "application/x-www-form-urlencoded")],
+    headers: &[("content-type", "application/x-www-form-urlencoded"), ("referer", "https://html.duckduckgo.com/")],
     required: &[("q", |query| text(query, 499) && !query.to_string().contains(" !"))],
     optional: &[
         ("b", |first| first == ""),
@@ -96,7 +96,7 @@ pub const TAVILY: Route = Route {
     method: "POST",
     path: "/search",
     headers: BEARER,
-    required: &[("query", |query| text(query, 400))],
+    required: &[("query", |query| text(query, 1500))],
     optional: &[("max_results", |count| between(count, 0, 20))],
 };
 pub const TAVILY_EXTRACT: Route = Route {

@@ -91,7 +91,7 @@ async fn reuse_or_open(
         let browser = recovery::replace_if_unfiltered(session, browser, settings).await?;
         if !browser.is_lost() {
             session.backend = Some(route.for_session.clone());
-            browser.context().inspect(|context| context.continue_numbering(session.browsers().numbering()));
+            session.carry_on_in(&browser);
             return Ok(Attached { browser, is_new: false });
         }
         browser.close().await;

@@ -91,7 +91,10 @@ async fn run_batch(session: &mut SessionState, steps: Steps, stopped: impl Futur
     }
 }
 
-async fn run_call(session: &mut SessionState, call: Call) -> Answer {
+async fn run_call(session: &mut SessionState, mut call: Call) -> Answer {
+    if call.task.may_open_blank_page && session.browsers().is_empty() {
+        call.task.destination = PageUrl::parse("about:blank", false).ok();
+    }
     let settings = call.task.settings.clone();
     let entry = (!call.task.is_for_view).then(|| session.timeline.begin_call(&call));
     let outcome = match call.task.destination.clone() {
@@ -153,11 +156,14 @@ async fn start_recording(session: &mut SessionState, settings: &Settings, contex
 
 /// The call's time counts from `started`.
 async fn run_in(session: &mut SessionState, browser: &BrowserAttachment, call: Call, started: Instant) -> Answer {
-    let (limit, deadline) = (call.task.timeout, started + call.task.timeout);
     match &browser.driver {
-        Driver::Cdp(persisted) => run_on_page(session, persisted, call, deadline).await,
+        Driver::Cdp(persisted) => {
+            let deadline = started + call.task.timeout;
+            run_on_page(session, persisted, call, deadline).await
+        }
         Driver::Camofox(tab) => {
-            let outcome = timeout_at(deadline, camofox::run(tab, call, &session.deps.config)).await;
+            let limit = camofox::time_limit(&call);
+            let outcome = timeout_at(started + limit, camofox::run(tab, call, &session.deps.config)).await;
             outcome.unwrap_or_else(|_| Err(out_of_time(limit))).unwrap_or_else(Answer::from)
         }
     }
@@ -177,7 +183,11 @@ async fn run_on_page(
     let mut if_cancelled = IfCancelled { page: Some(&page), persisted, is_navigation };
     let checked = async {
         persisted.pull_profile().await;
-        recovery::reopen(&page, is_navigation).await?;
+        match task.may_open_blank_page {
+            // A session that is offline could not reopen its page, and must be able to go online first.
+            true => recovery::replace_crashed_tab(&page).await?,
+            false => recovery::reopen(&page, is_navigation).await?,
+        }
         if !is_navigation {
             policy::check_open_page(&page).await?;
         }

@@ -77,15 +77,21 @@ impl SessionState {
         self.published.subscribe()
     }
 
-    /// Opens a browser whose refs count on from those that the session has given out.
     pub(super) async fn open_browser(
         &self,
         backend: &dyn Backend,
         settings: &Arc<Settings>,
     ) -> Result<Arc<BrowserAttachment>, Failure> {
         let browser = backend.open(&self.deps, settings, &self.name).await?;
-        browser.context().inspect(|context| context.continue_numbering(self.browsers.numbering()));
+        self.carry_on_in(&browser);
         Ok(Arc::new(browser))
+    }
+
+    /// Makes the browser's refs count on from those that the session has given out, and has it emulate the same.
+    pub(super) fn carry_on_in(&self, browser: &BrowserAttachment) {
+        let Some(context) = browser.context() else { return };
+        context.continue_numbering(self.browsers.numbering());
+        self.browsers.current().ok().and_then(|current| current.context()).inspect(|it| context.emulate_like(it));
     }
 
     /// Adds a browser, in place of any earlier one of its backend. It gets the checkpoint if it is the session's own

@@ -143,6 +143,7 @@ fn subject_of(arguments: &ToolArguments) -> String {
         Is::Wait(given) => {
             [&given.text, &given.gone, &given.url].into_iter().flatten().next().cloned().unwrap_or_default()
         }
+        Is::PageTool(given) => given.name.clone(),
         Is::Cdp(given) => given.method.clone(),
         _ => String::new(),
     }

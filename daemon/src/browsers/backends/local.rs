@@ -16,7 +16,7 @@ pub const NAME: &str = "local";
 pub struct Local;
 
 pub fn capabilities(window: &Window) -> Capabilities {
-    let is_headed = *window != Window::Headless;
+    let is_on_display = matches!(window, Window::On(_));
     Capabilities {
         isolation: Isolation::Context,
         downloads: DownloadHandling::Saved,
@@ -29,9 +29,9 @@ pub fn capabilities(window: &Window) -> Capabilities {
         intercepts_browser_wide: true,
         is_remote: false,
         has_local_sidecar: false,
-        is_visible_to_user: is_headed,
-        keeps_window_size: is_headed,
-        outlasts_turn: is_headed,
+        is_visible_to_user: is_on_display,
+        keeps_window_size: is_on_display,
+        outlasts_turn: *window != Window::Headless,
     }
 }
 

@@ -21,8 +21,8 @@ use crate::{
 };
 
 const SERVICE_NAME: &str = "Camofox";
-/// Must exceed Camofox's own navigation timeout, which is 35 s.
-const DEADLINE: Duration = Duration::from_secs(60);
+/// Camofox may take 180 s over a navigation, since it retries through other proxies.
+pub const DEADLINE: Duration = Duration::from_secs(190);
 const SHORT_DEADLINE: Duration = Duration::from_secs(5);
 
 pub struct Tab {
@@ -96,7 +96,14 @@ impl Tab {
     }
 
     pub async fn act(&self, action: &str, fields: Value) -> Result<Value, Failure> {
-        let reply = self.on_tab(Method::POST, action, fields).await?;
+        let reply = match action {
+            // Hovering has no route of its own.
+            "hover" => {
+                let id = self.state().id.clone().ok_or_else(tab_gone)?;
+                self.send(Method::POST, &["act"], json!({"kind": action, "targetId": id, "ref": fields["ref"]})).await?
+            }
+            _ => self.on_tab(Method::POST, action, fields).await?,
+        };
         match reply.json() {
             answer if answer["ok"] == false => Err(reply.to_failure(Code::BackendFailed, SERVICE_NAME, "")),
             answer if answer.is_object() => Ok(answer),
@@ -164,7 +171,7 @@ impl Tab {
     async fn send(&self, method: Method, path: &[&str], mut fields: Value) -> Result<Reply, Failure> {
         let mut url = self.base.clone();
         url.path_segments_mut().expect("it is an HTTP URL").pop_if_empty().extend(path);
-        if path[0] == "tabs" {
+        if matches!(path[0], "tabs" | "act") {
             fields["userId"] = self.user_id.as_str().into();
         }
         let request = self.settings.http.service(method.clone(), url)?;
@@ -194,8 +201,21 @@ pub async fn probe(settings: &Settings) -> Result<String, Failure> {
 
 /// Converts an error reply to a failure by its status and code, because Camofox's messages are generic in production.
 fn refusal(reply: &Reply, path: &[&str]) -> Option<Failure> {
-    let (usual, body, action) = (reply.default_code()?, reply.json(), path.get(2).copied());
+    let (usual, body, action) =
+        (reply.default_code()?, reply.json(), path.get(2).or(path.first().filter(|it| **it == "act")).copied());
     let (code, what) = match (reply.status.as_u16(), body["code"].as_str().unwrap_or_default()) {
+        // The server's own errors are JSON, and its framework's for an unknown route are HTML.
+        (404, _) if action.is_some() && body.is_null() => {
+            (Code::Unsupported, "This Camofox is too old for that. Upgrade it")
+        }
+        (400, _) if action == Some("upload") => (
+            Code::Blocked,
+            "Camofox uploads only files in its CAMOFOX_UPLOADS_DIR. Put the file there, under a path that both share and \
+             that browser.upload_allow lists",
+        ),
+        (422, _) if action == Some("upload") => {
+            (Code::Rejected, "The element asked for no file. Take a browser_snapshot")
+        }
         (404 | 410, _) | (_, "tab_unresponsive" | "session_expired") if action.is_some() => return Some(tab_gone()),
         (409, _) => (Code::PageChanged, "The page moved on during the call. Take a browser_snapshot"),
         (422, "element_not_actionable") => (Code::NotVisible, "The element cannot be used. Take a browser_snapshot"),

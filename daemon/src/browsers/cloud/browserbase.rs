@@ -6,7 +6,6 @@ use reqwest::{Method, RequestBuilder};
 use serde_json::{Map, Value, json};
 
 use super::{Api, Created, Provider};
-use crate::config::Settings;
 
 const PROJECT: &str = "BROWSERBASE_PROJECT_ID";
 /// The optional stealth and session features: each one's request field, and the name that results report it under.
@@ -41,10 +40,6 @@ impl Provider for Browserbase {
         request.header("x-bb-api-key", key)
     }
 
-    fn is_detected(&self, settings: &Settings) -> bool {
-        [self.key_name(), PROJECT].iter().all(|name| settings.variables.get(name).is_some())
-    }
-
     async fn create(&self, api: &Api<'_>) -> Result<Created, Failure> {
         let variables = &api.settings.variables;
         let unless_off = |name| variables.flag(name).unwrap_or(true).then_some(json!(true));
@@ -57,7 +52,7 @@ impl Provider for Browserbase {
                 "timeout",
                 variables.seconds("BROWSERBASE_SESSION_TIMEOUT").map(|time| time.as_secs().clamp(60, 21_600).into()),
             ),
-            ("browserSettings", stealth.then(|| json!({"advancedStealth": true}))),
+            ("browserSettings", stealth.then(|| json!({"verified": true}))),
         ]);
         let mut notes = Vec::new();
         loop {

@@ -69,8 +69,10 @@ pub struct Api<'a> {
 impl<'a> Api<'a> {
     pub fn new(provider: &'static dyn Provider, settings: &'a Settings) -> Result<Self, Failure> {
         let ((variable, default), key_name) = (provider.base(), provider.key_name());
-        let missing =
-            || Failure::new(Code::NoCredentials, format!("{} needs {key_name}. Set it in .env.", provider.title()));
+        let missing = || {
+            let (title, gateway) = (provider.title(), settings.hermes.browser_gateway_hint());
+            Failure::new(Code::NoCredentials, format!("{title} needs {key_name}. Set it in .env.{gateway}"))
+        };
         let key = settings.variables.get(key_name).ok_or_else(missing)?;
         Ok(Self {
             provider,

@@ -27,7 +27,7 @@ use crate::{
     },
     config::Settings,
     page::{
-        context::{Capabilities, Context, Interrupt, interruption, throttle::InUse},
+        context::{Capabilities, Context, Interrupt, interruption, overrides, throttle::InUse},
         model::{State, Tab},
     },
     policy::Redactor,
@@ -60,6 +60,7 @@ impl Page {
     pub fn new(context: Arc<Context>, settings: Arc<Settings>, deadline: Instant) -> Self {
         context.update(|state| state.notices.turn_blocked_navigation_into_note());
         context.browser().request_filter.refresh();
+        overrides::renew_region(&context);
         context.id().inspect(|id| context.browser().record_call(id));
         Self {
             _in_use: InUse::new(&context),

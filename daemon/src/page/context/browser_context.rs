@@ -10,7 +10,7 @@ use futures::future::BoxFuture;
 use hermes_proto::{Code, Failure};
 use tokio::sync::watch;
 
-use super::{BrowserHandle, Capabilities, DownloadHandling, Subscriptions};
+use super::{BrowserHandle, Capabilities, DownloadHandling, Subscriptions, overrides};
 use crate::{
     cdp::{
         BROWSER, BrowserContextId, Connection, FrameId, Ignored, Reply,
@@ -208,6 +208,11 @@ impl Context {
         self.update(|state| state.continue_numbering(numbering));
     }
 
+    /// For a session that moves from one browser to another.
+    pub fn emulate_like(&self, other: &Self) {
+        overrides::set(self, other.read(|state| state.emulation.clone()));
+    }
+
     /// Why its browser was lost. It completes a sentence that starts with "The browser".
     pub fn cause_of_loss(&self) -> String {
         match self.cdp().hung_for() {
@@ -251,6 +256,7 @@ impl Context {
 impl Drop for Context {
     fn drop(&mut self) {
         self.browser.forget(&self.read(|state| state.targets.sessions_and_workers()));
+        overrides::release_service_workers(self);
         self.begin_disposal();
     }
 }

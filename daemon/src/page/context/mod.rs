@@ -5,6 +5,7 @@ mod browser_context;
 mod capabilities;
 pub mod dialogs;
 mod interrupt;
+pub mod overrides;
 mod request_filter;
 mod subscriptions;
 pub mod tabs;

@@ -1,16 +1,20 @@
 //! Tells the browser which requests to pause, so that `events::paused_requests` can apply the address policy to them.
 //!
 //! Any interception slows every request, and each paused request costs a round trip. So nothing is intercepted where
-//! the browser's own resolver enforces the policy, and otherwise only requests that could be refused are paused.
+//! the browser's own resolver enforces the policy, and otherwise only requests that could be refused are paused. So
+//! are those to a site for which we have a login, since only a request that was paused can be given one.
 
-use std::collections::HashSet;
+use std::{
+    collections::HashSet,
+    sync::{Arc, Weak},
+};
 
 use serde_json::{Value, json};
 
 use super::Capabilities;
 use crate::{
     cdp::{BROWSER, Connection, Ignored, SessionId, protocol::fetch},
-    config::Config,
+    config::{Config, Settings},
     lock::LeafMutex,
 };
 
@@ -23,6 +27,8 @@ pub struct RequestFilter {
     /// The parameters of `Fetch.enable` that were last sent, or `None` if nothing is intercepted.
     in_force: LeafMutex<Option<Value>>,
     watched: LeafMutex<HashSet<SessionId>>,
+    /// The origins for which some context holds a login.
+    login_origins: LeafMutex<Vec<Weak<str>>>,
 }
 
 impl RequestFilter {
@@ -35,8 +41,17 @@ impl RequestFilter {
     ) -> Self {
         let watched =
             LeafMutex::new(capabilities.intercepts_browser_wide.then(|| BROWSER.clone()).into_iter().collect());
-        let in_force = LeafMutex::default();
-        let filter = Self { cdp, config, capabilities, resolver_blocks_metadata, has_proxy_login, in_force, watched };
+        let (in_force, login_origins) = Default::default();
+        let filter = Self {
+            cdp,
+            config,
+            capabilities,
+            resolver_blocks_metadata,
+            has_proxy_login,
+            in_force,
+            watched,
+            login_origins,
+        };
         filter.refresh();
         filter
     }
@@ -57,6 +72,12 @@ impl RequestFilter {
             true => self.send(session, None),
             false => self.watch(session),
         }
+    }
+
+    /// Intercepts the origin's requests for as long as the caller keeps `origin`.
+    pub fn expect_login(&self, origin: &Arc<str>) {
+        self.login_origins.with(|origins| origins.push(Arc::downgrade(origin)));
+        self.refresh();
     }
 
     pub(super) fn forget(&self, session: &SessionId) {
@@ -94,10 +115,26 @@ impl RequestFilter {
 
     /// The parameters of `Fetch.enable` that the current settings need.
     fn wanted(&self) -> Option<Value> {
-        let (settings, is_remote) = (self.config.settings(), self.capabilities.is_remote);
-        let (policy, mapped_hosts) = (self.capabilities.address_policy(&settings), &settings.launch.network.hosts);
+        let settings = self.config.settings();
+        let mut for_logins: Vec<String> = self.login_origins.with(|origins| {
+            origins.retain(|origin| origin.strong_count() > 0);
+            origins.iter().filter_map(Weak::upgrade).map(|origin| format!("{origin}/*")).collect()
+        });
+        // Even the names of a secret's sites are kept from a browser that may not have it.
+        if self.capabilities.check_trusted(&settings, "").is_ok() {
+            for_logins.extend(settings.secrets.login_patterns());
+        }
+        let mut patterns = self.patterns_for_policy(&settings);
+        patterns.extend(for_logins.iter().map(|url| json!({"urlPattern": url})));
+        let has_logins = self.has_proxy_login || !for_logins.is_empty();
+        (!patterns.is_empty()).then(|| json!({"patterns": patterns, "handleAuthRequests": has_logins}))
+    }
+
+    fn patterns_for_policy(&self, settings: &Settings) -> Vec<Value> {
+        let is_remote = self.capabilities.is_remote;
+        let (policy, mapped_hosts) = (self.capabilities.address_policy(settings), &settings.launch.network.hosts);
         if self.resolver_blocks_metadata && policy.refuses_only_metadata(mapped_hosts) {
-            return None;
+            return Vec::new();
         }
         // For a local browser any name may resolve to a private address, so every request must be checked. A remote
         // browser resolves names on its own network, where our look-ups say nothing.
@@ -106,7 +143,6 @@ impl RequestFilter {
         let by_url = hosts.map_or(vec!["*".into()], |hosts| hosts.iter().map(|host| format!("*://{host}*")).collect());
         let kinds: &[&str] = if is_remote { &["Document"] } else { &["Document", "XHR", "Fetch"] };
         let patterns = by_url.iter().map(|url: &String| json!({"urlPattern": url}));
-        let patterns: Vec<Value> = patterns.chain(kinds.iter().map(|kind| json!({"resourceType": kind}))).collect();
-        Some(json!({"patterns": patterns, "handleAuthRequests": self.has_proxy_login}))
+        patterns.chain(kinds.iter().map(|kind| json!({"resourceType": kind}))).collect()
     }
 }

@@ -1,6 +1,6 @@
 //! How the upper layers ask `events`, which cannot import them, to pass on or answer certain events.
 
-use std::sync::Arc;
+use std::{collections::VecDeque, sync::Arc};
 
 use tokio::sync::{Mutex, mpsc, watch};
 
@@ -39,6 +39,8 @@ pub struct Subscriptions {
     pub placeholder: Option<(SessionId, &'static str)>,
     /// While a hidden tab is being created, the new tabs that have not been let into the model.
     pub held_tabs: Option<Vec<Attachment>>,
+    /// The latest service workers that we are attached to, each with the session that it was attached through.
+    pub service_workers: VecDeque<(SessionId, SessionId)>,
     /// The latest hidden tab.
     pub hidden_tab: Option<TargetId>,
 }

@@ -5,6 +5,7 @@ use std::sync::{Arc, Weak, atomic::Ordering};
 use hermes_proto::{Failure, tools::ClosedBy};
 
 use super::{
+    challenges::{self, Challenged},
     downloads::{Begun, Progress},
     listener, paused_requests, targets,
 };
@@ -14,7 +15,7 @@ use crate::{
         events::{Attachment, TargetInfo, lenient},
         protocol::{
             browser::{SetDownloadBehaviorBehavior, SetDownloadBehaviorParams},
-            target::{CreateBrowserContextParams, FilterEntry, SetAutoAttachParams, TargetFilter},
+            target::{CreateBrowserContextParams, FilterEntry, GetTargetInfoParams, SetAutoAttachParams, TargetFilter},
         },
     },
     lock::LeafMutex,
@@ -116,6 +117,17 @@ impl BrowserContexts {
         })
     }
 
+    /// A service worker's request names the worker in place of a frame, and only the browser knows whose that is.
+    async fn answer_challenge(self: Arc<Self>, challenged: Challenged) {
+        let mut owner = self.find(|context| context.has_frame(&challenged.frame_id));
+        if owner.is_none() {
+            let wanted = GetTargetInfoParams { target_id: Some(challenged.frame_id.as_ref().to_owned().into()) };
+            let worker = self.browser.cdp.send::<Attachment>(&BROWSER, wanted).await.unwrap_or_default().target_info;
+            owner = self.find(|context| context.id() == Some(&worker.browser_context_id));
+        }
+        challenges::answer(&self.browser, &BROWSER, challenged, owner.as_deref());
+    }
+
     fn apply(self: Arc<Self>, event: &Event) -> Option<()> {
         let owner = match event.method {
             "Target.attachedToTarget" => {
@@ -139,7 +151,11 @@ impl BrowserContexts {
                 let Progress { guid, .. } = event.params()?;
                 self.find(|context| context.read(|state| state.downloads.holds(&guid)))
             }
-            "Fetch.requestPaused" | "Fetch.authRequired" => {
+            "Fetch.authRequired" => {
+                tokio::spawn(self.answer_challenge(event.params()?));
+                return Some(());
+            }
+            "Fetch.requestPaused" => {
                 let browser = self.browser.clone();
                 return paused_requests::in_browser(&browser, event, move |frame| {
                     self.find(|context| context.has_frame(frame))

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    console, cost, dialogs, downloads, frames, input, network, paused_requests, runtime, screencast, storage, targets,
+    challenges, console, cost, dialogs, downloads, frames, input, network, page_tools, paused_requests, runtime,
+    screencast, storage, targets,
 };
 use crate::{
     cdp::{Event, Listener},
@@ -60,7 +61,11 @@ pub fn apply(context: &Arc<Context>, event: &Event) -> Option<()> {
         | "Network.loadingFinished"
         | "Network.loadingFailed" => network::request_changed(context, event, event.params()?)?,
         "Network.webSocketCreated" => network::web_socket_created(context, event.params()?)?,
-        "Fetch.requestPaused" | "Fetch.authRequired" => paused_requests::in_context(context, event)?,
+        "Fetch.requestPaused" => paused_requests::in_context(context, event)?,
+        "Fetch.authRequired" => challenges::answer(context.browser(), session, event.params()?, Some(context)),
+        "WebMCP.toolsAdded" => page_tools::added(context, event.params()?),
+        "WebMCP.toolsRemoved" => page_tools::removed(context, event.params()?),
+        "WebMCP.toolResponded" => page_tools::responded(context, event.params()?),
         "Runtime.executionContextCreated" => runtime::context_created(context, session, event.params()?)?,
         "Runtime.bindingCalled" => runtime::tracker_reported(context, session, event.params()?)?,
         // A page may log what a person types.

@@ -3,6 +3,7 @@
 //! It runs on the task that reads the connection, so it must not block. A handler changes the model inside
 //! `Context::update`, and sends its commands before or after that, never while the model is locked.
 
+mod challenges;
 mod console;
 mod contexts;
 mod cost;
@@ -13,6 +14,7 @@ mod hidden_tab;
 mod input;
 mod listener;
 mod network;
+mod page_tools;
 mod paused_requests;
 mod remote_file;
 mod runtime;

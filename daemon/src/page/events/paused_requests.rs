@@ -1,5 +1,5 @@
 //! The `Fetch` events. A paused request is passed to a relay, answered with a placeholder page, or checked against the
-//! address policy. A proxy's login challenge is answered here too.
+//! address policy.
 
 use std::sync::Arc;
 
@@ -11,10 +11,7 @@ use crate::{
         Event, FrameId, SessionId,
         events::{PausedRequest, Sent, lenient},
         protocol::{
-            fetch::{
-                AuthChallengeResponse, AuthChallengeResponseResponse as AuthAnswer, ContinueRequestParams,
-                ContinueWithAuthParams, FailRequestParams, FulfillRequestParams, HeaderEntry,
-            },
+            fetch::{ContinueRequestParams, FailRequestParams, FulfillRequestParams, HeaderEntry},
             network::ErrorReason,
         },
     },
@@ -26,8 +23,7 @@ use crate::{
 const RELAYED_KINDS: &[&str] = &["Document", "Script", "Stylesheet", "XHR", "Fetch", "Preflight", "Other"];
 
 lenient! {
-    Paused { request_id: String, frame_id: FrameId, resource_type: String, request: Sent, auth_challenge: Challenge }
-    Challenge { source: String, origin: String }
+    Paused { request_id: String, frame_id: FrameId, resource_type: String, request: Sent }
 }
 
 /// For an event from one of this context's own tabs, frames or workers.
@@ -51,10 +47,6 @@ pub fn in_browser(
     owner_of: impl FnOnce(&FrameId) -> Option<Arc<Context>> + Send + 'static,
 ) -> Option<()> {
     let (browser, session, paused) = (browser.clone(), event.session.clone(), event.params::<Paused>()?);
-    if event.method == "Fetch.authRequired" {
-        answer_challenge(&browser, &session, &paused, owner_of);
-        return Some(());
-    }
     // The check may have to look a name up, which must not hold up the task that reads the connection.
     tokio::spawn(async move {
         let settings = browser.config.settings();
@@ -88,31 +80,6 @@ fn refuse(browser: &BrowserHandle, session: &SessionId, owner: Option<Arc<Contex
     if let Some((owner, popup)) = owner.zip(unused_popup) {
         tabs::close(&owner, popup.id());
     }
-}
-
-fn answer_challenge(
-    browser: &BrowserHandle,
-    session: &SessionId,
-    Paused { request_id, frame_id, auth_challenge: Challenge { source, origin }, .. }: &Paused,
-    owner_of: impl FnOnce(&FrameId) -> Option<Arc<Context>>,
-) {
-    let proxies = browser.launch.proxies.all();
-    let login = proxies.filter(|proxy| source == "Proxy" && proxy.server() == *origin).find_map(|proxy| proxy.login());
-    let answer = match (login, browser.was_challenged_before(request_id)) {
-        // A second challenge for the same request means that the proxy refused the login.
-        (Some(_), true) => {
-            let note = "The proxy refused its login. Check browser.proxy, or the proxy variables.";
-            owner_of(frame_id).inspect(|owner| owner.note(note));
-            AuthChallengeResponse::new(AuthAnswer::CancelAuth)
-        }
-        (Some((username, password)), false) => AuthChallengeResponse {
-            response: AuthAnswer::ProvideCredentials,
-            username: Some(username),
-            password: Some(password),
-        },
-        (None, _) => AuthChallengeResponse::new(AuthAnswer::Default),
-    };
-    browser.cdp.post(session, ContinueWithAuthParams::new(request_id.clone(), answer));
 }
 
 fn pass_to_relay(context: &Context, event: &Event) -> Option<()> {

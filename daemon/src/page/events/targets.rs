@@ -9,7 +9,7 @@ use crate::{
         events::{Attachment, TargetInfo},
         protocol::{
             dom, dom_storage,
-            emulation::{SetDeviceMetricsOverrideParams, SetFocusEmulationEnabledParams},
+            emulation::SetFocusEmulationEnabledParams,
             fetch, log, network,
             page::{
                 self, AddScriptToEvaluateOnNewDocumentParams, SetInterceptFileChooserDialogParams,
@@ -21,13 +21,15 @@ use crate::{
         runtime::{self, AddBindingParams, RunIfWaitingForDebuggerParams},
     },
     page::{
-        context::{Context, NetworkMode},
+        context::{
+            Context, NetworkMode,
+            overrides::{self, TargetKind},
+        },
         js::bundles,
         model::{MAX_SENT_BYTES, TabId},
     },
 };
 
-const VIEWPORT: (i64, i64) = (1280, 720);
 /// WebRTC sends packets past any proxy, so a relayed context must not have it.
 const NO_WEBRTC: &str = "delete globalThis.RTCPeerConnection; delete globalThis.webkitRTCPeerConnection";
 
@@ -44,6 +46,7 @@ pub fn attached(context: &Arc<Context>, parent: &SessionId, attachment: Attachme
     });
     let Some(Attachment { session_id: session, target_info: info }) = unheld else { return };
     let (cdp, frame) = (context.cdp(), FrameId::new(info.target_id.as_ref()));
+    let is_offline = || context.read(|state| state.emulation.chosen.offline);
     match info.r#type.as_str() {
         "page" if refuse_popup(context, &info) => {
             release(cdp, parent, &session);
@@ -51,11 +54,11 @@ pub fn attached(context: &Arc<Context>, parent: &SessionId, attachment: Attachme
         }
         "page" => {
             set_up_tab(context, &session);
-            set_up_frames(context, &session);
+            set_up_frames(context, &session, TargetKind::Tab);
             context.update(|state| state.add_tab(info.target_id.into(), session, info.opener_id.map(TabId::from)));
         }
         "iframe" if info.parent_frame_id.is_some() || context.read(|state| state.frames.get(&frame).is_some()) => {
-            set_up_frames(context, &session);
+            set_up_frames(context, &session, TargetKind::Frame);
             let added = context.update_if(|state| {
                 // A call may have closed the frame's tab while we were setting the frame up.
                 let is_parent_open = state.targets.contains(parent);
@@ -66,21 +69,20 @@ pub fn attached(context: &Arc<Context>, parent: &SessionId, attachment: Attachme
             }
         }
         // Intercepting a tab's requests does not cover those of its service worker.
-        "service_worker" if !context.capabilities().intercepts_browser_wide => {
+        // Nor does a tab's being offline. Otherwise we let the worker go, since it never sleeps while we are attached.
+        "service_worker" if !context.capabilities().intercepts_browser_wide || is_offline() => {
             cdp.listen(&session, Arc::downgrade(context) as _);
             context.browser().request_filter.watch(&session);
+            cdp.post(&session, network_without_bodies());
+            overrides::set_up_service_worker(context, &session, parent);
             cdp.post(&session, RunIfWaitingForDebuggerParams {});
         }
         // In a browser that sessions share, a worker's requests count towards its context's load.
         "worker" if context.capabilities().intercepts_browser_wide && context.network_mode() == NetworkMode::Direct => {
             storage::watch_databases(context, parent);
             cdp.listen(&session, Arc::downgrade(context) as _);
-            let no_bodies = network::EnableParams {
-                max_total_buffer_size: Some(0),
-                max_post_data_size: Some(1),
-                ..Default::default()
-            };
-            cdp.post(&session, no_bodies);
+            cdp.post(&session, network_without_bodies());
+            overrides::set_up(context, &session, TargetKind::Worker);
             cdp.post(&session, RunIfWaitingForDebuggerParams {});
             context.update(|state| state.targets.add_worker(session, parent.clone()));
         }
@@ -89,6 +91,10 @@ pub fn attached(context: &Arc<Context>, parent: &SessionId, attachment: Attachme
             release(cdp, parent, &session);
         }
     }
+}
+
+fn network_without_bodies() -> network::EnableParams {
+    network::EnableParams { max_total_buffer_size: Some(0), max_post_data_size: Some(1), ..Default::default() }
 }
 
 pub fn detached(context: &Context, attachment: Attachment) {
@@ -135,9 +141,6 @@ fn refuse_popup(context: &Context, tab: &TargetInfo) -> bool {
 
 fn set_up_tab(context: &Context, session: &SessionId) {
     let (cdp, capabilities) = (context.cdp(), context.capabilities());
-    if !capabilities.keeps_window_size {
-        cdp.post(session, SetDeviceMetricsOverrideParams::new(VIEWPORT.0, VIEWPORT.1, 1.0, false));
-    }
     if context.mirrors_storage() {
         cdp.post(session, dom_storage::EnableParams {});
     }
@@ -149,7 +152,7 @@ fn set_up_tab(context: &Context, session: &SessionId) {
 }
 
 /// Turns on the events and scripts that every process with frames needs, and lets the target run.
-fn set_up_frames(context: &Arc<Context>, session: &SessionId) {
+fn set_up_frames(context: &Arc<Context>, session: &SessionId, kind: TargetKind) {
     let cdp = context.cdp();
     cdp.listen(session, Arc::downgrade(context) as _);
     if context.network_mode() == NetworkMode::Relayed {
@@ -178,6 +181,10 @@ fn set_up_frames(context: &Arc<Context>, session: &SessionId) {
         ..Default::default()
     };
     cdp.post(session, network);
+    overrides::set_up(context, session, kind);
+    if context.network_mode() == NetworkMode::Direct {
+        drop(cdp.send_raw::<Ignored>(session, "WebMCP.enable", &serde_json::Map::new()));
+    }
     cdp.post(session, SetAutoAttachParams { flatten: Some(true), ..SetAutoAttachParams::new(true, true) });
     cdp.post(session, RunIfWaitingForDebuggerParams {});
 }

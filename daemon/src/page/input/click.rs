@@ -156,13 +156,14 @@ pub(super) async fn click_as_step(page: &Page, target: &Element<'_>, consequence
 /// Clicks a pixel of the last screenshot.
 pub async fn click_at(page: &Page, pixel: Point, options: ClickOptions) -> Result<Clicked, Failure> {
     let (start, tab) = (ActionStart::of(page), page.tab()?);
+    super::zoom::fit_page_to_screen(page, &tab).await?;
     let session = tab.session();
     forget_earlier_work(page).await?;
     let (script, name) = (FrameScript::of(page, tab.main_frame()).await?, format!("({}, {})", pixel.x, pixel.y));
     let view = page.read(|state| state.shown.screenshot_of(script.document)).ok_or_else(|| {
         Failure::new(
             Code::PageChanged,
-            "There is no screenshot of this page, so nothing was clicked. Take one with browser_vision.",
+            "There is no screenshot of this page, so nothing was clicked. Take one with browser_screenshot or browser_vision.",
         )
     })?;
     let PointTarget { point, under } =

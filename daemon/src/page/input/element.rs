@@ -7,6 +7,7 @@ use hermes_proto::{Code, ElementRef, Failure, text::inert};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use super::zoom;
 use crate::{
     cdp::{Ignored, protocol::page::BringToFrontParams},
     page::{
@@ -61,6 +62,7 @@ impl<'a> Element<'a> {
         let number_in_frame = element.number_in_frame;
         let begin = async {
             page.check_usable(tab.session())?;
+            zoom::fit_page_to_screen(page, &tab).await?;
             let script = FrameScript::of(page, &frame).await?;
             let script = Some(script).filter(|script| script.document == element.document).ok_or(Interrupt::Gone)?;
             let first = first.filter(|_| page.pipelines() && !has_switched).map(|(function, arguments)| {

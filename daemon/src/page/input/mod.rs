@@ -22,3 +22,4 @@ pub mod staged_files;
 pub mod terminal;
 pub mod typing;
 pub mod upload;
+mod zoom;

@@ -145,17 +145,41 @@ pub async fn insert_secret(
     start: ActionStart,
     secret: &str,
 ) -> Result<Typed, Failure> {
-    let field = field::prepare(page, target, "", None, &Edit::Replace).await?;
-    if field.kind != Kind::Line {
-        let detail = "is not a one-line field, and only those can take a secret".into();
-        return Err(target.refusal(Obstacle { code: Code::NotEditable, detail }, "Nothing was typed."));
-    }
+    let field = prepare_for_secret(page, target).await?;
     let inserted = target.script.call::<Attempt<bool>>("insertSecret", json!([secret])).await;
     if let Some(Attempt::Stopped { obstacle }) = after_input(inserted)? {
         return Err(target.refusal(obstacle, "Nothing was typed."));
     }
     // Some forms enable their button only after a key event.
     after_input(send_chord(page, target.tab.session(), "End").await)?;
+    check_secret(page, target, start, secret, &field).await
+}
+
+/// A one-time code is typed key by key, since many sites have a box for each digit.
+pub async fn type_code(page: &Page, target: &Element<'_>, start: ActionStart, code: &str) -> Result<Typed, Failure> {
+    let field = prepare_for_secret(page, target).await?;
+    target.attempt::<bool>("hideWhatIsTyped", json!([]), "Nothing was typed.").await?;
+    keystrokes::enter(page, target, &field, code, &Edit::Replace).await?;
+    check_secret(page, target, start, code, &field).await
+}
+
+async fn prepare_for_secret(page: &Page, target: &Element<'_>) -> Result<PreparedField, Failure> {
+    let field = field::prepare(page, target, "", None, &Edit::Replace).await?;
+    if field.kind != Kind::Line {
+        let detail = "is not a one-line field, and only those can take a secret".into();
+        return Err(target.refusal(Obstacle { code: Code::NotEditable, detail }, "Nothing was typed."));
+    }
+    Ok(field)
+}
+
+/// Unlike `check_value`, this never says what the field holds.
+async fn check_secret(
+    page: &Page,
+    target: &Element<'_>,
+    start: ActionStart,
+    secret: &str,
+    field: &PreparedField,
+) -> Result<Typed, Failure> {
     let followup = start.followup(page).await?;
     if read_back(page, target)
         .await?

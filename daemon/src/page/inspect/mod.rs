@@ -5,6 +5,8 @@ pub mod evaluate;
 pub mod heap;
 pub mod images;
 pub mod locator;
+pub mod page_tools;
+pub mod printing;
 pub mod raw_command;
 pub mod read;
 mod read_element;

@@ -1,10 +1,10 @@
-//! Full-page screenshots, with the controls labelled if asked.
+//! Screenshots of the viewport, the page or an element, with the controls labelled if asked.
 
 use std::collections::HashMap;
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use hermes_proto::{
-    Failure,
+    Code, ElementRef, Failure,
     tools::{Annotation, Rect},
 };
 use serde::Deserialize;
@@ -20,16 +20,49 @@ use crate::{
     page::{
         call::{FrameScript, Page},
         context::Interrupt,
-        input::frame_geometry::{Points, to_tab_points},
-        js::{Attempt, script_bug},
+        input::{
+            element::Element,
+            frame_geometry::{Points, to_tab_points},
+        },
+        js::{Attempt, Obstacle, script_bug},
         model::{Document, Point, ScreenshotView},
     },
 };
 
-/// Vision models refuse larger images, and some hosts then fail every later request.
-const MAX_WIDTH: f64 = 2560.0;
-const MAX_HEIGHT: f64 = 7680.0;
 const MAX_ANNOTATIONS: usize = 500;
+
+#[derive(Clone, Copy)]
+pub enum Subject {
+    Viewport,
+    Page,
+    Element(ElementRef),
+}
+
+/// A larger area is cut, and a larger file is scaled down.
+#[derive(Clone, Copy)]
+pub struct Bounds {
+    pub width: f64,
+    pub height: f64,
+    pub bytes: usize,
+}
+
+impl Bounds {
+    /// Some model refuses a larger image, and some hosts then fail every later request. The bytes are 5 MB in base64.
+    pub const ANY_MODEL: Self = Self { width: 2560.0, height: 7680.0, bytes: 3_700_000 };
+    pub const FILE: Self = Self { width: 16_384.0, height: 65_000.0, bytes: 20_000_000 };
+
+    pub fn admits(self, png: &[u8]) -> bool {
+        let (width, height) = size_of(png).unwrap_or_default();
+        png.len() <= self.bytes && f64::from(width) <= self.width && f64::from(height) <= self.height
+    }
+}
+
+/// The part of the page that is to be captured.
+pub struct Framing {
+    area: Rect,
+    scroll: Scroll,
+    viewport: Rect,
+}
 
 pub struct Screenshot {
     pub png: Vec<u8>,
@@ -41,41 +74,111 @@ pub struct Screenshot {
 struct Metrics {
     css_content_size: Rect,
     css_layout_viewport: Scroll,
+    /// On a phone the screen may show only a part of the layout viewport.
+    css_visual_viewport: Scroll,
 }
 
 lenient! {
-    Scroll { page_x: f64, page_y: f64, client_height: f64 }
+    Scroll { page_x: f64, page_y: f64, client_width: f64, client_height: f64 }
     Captured { data: String }
 }
 
-/// Scales the picture down if that is what it takes to fit `max_bytes`.
-pub async fn capture(page: &Page, annotate: bool, max_bytes: usize) -> Result<Screenshot, Failure> {
-    let tab = page.tab()?;
-    let document = page.read(|state| state.frames.document(tab.main_frame()).map(Document::id));
-    let Metrics { css_content_size: content, css_layout_viewport: scroll } =
-        page.ask(tab.session(), GetLayoutMetricsParams {}).await?;
-    let (width, pixels) = (content.width.min(MAX_WIDTH), page.settings.limits.screenshot_pixels as f64);
-    // The page is cut to fit the limit, but not to less than the viewport, which is scaled instead.
-    let height = content.height.min(MAX_HEIGHT).min((pixels / width).floor().max(scroll.client_height));
-    // If the page is too tall, we take the part that starts at the viewport.
-    let area = Rect { x: 0.0, y: scroll.page_y.min(content.height - height), width, height };
-    if height < content.height || width < content.width {
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Revealed {
+    points: Vec<Point>,
+    is_cut: bool,
+}
+
+pub async fn frame(page: &Page, subject: Subject, bounds: Bounds) -> Result<Framing, Failure> {
+    let in_viewport = match subject {
+        Subject::Element(name) => Some(reveal(page, name).await?),
+        _ => None,
+    };
+    let Metrics { css_content_size: content, css_layout_viewport: scroll, css_visual_viewport: screen } =
+        page.ask(page.tab()?.session(), GetLayoutMetricsParams {}).await?;
+    let whole = match (subject, in_viewport) {
+        (_, Some(Rect { x, y, width, height })) => {
+            let (left, top) = ((x + scroll.page_x).floor().max(0.0), (y + scroll.page_y).floor().max(0.0));
+            let (right, bottom) = ((x + width + scroll.page_x).ceil(), (y + height + scroll.page_y).ceil());
+            Rect { x: left, y: top, width: right - left, height: bottom - top }
+        }
+        (Subject::Page, _) => Rect { x: 0.0, y: 0.0, ..content },
+        _ => screen.viewport(),
+    };
+    let (width, pixels) = (whole.width.min(bounds.width), page.settings.limits.screenshot_pixels as f64);
+    // The area is cut to fit the limit, but not to less than the viewport, which is scaled instead.
+    let height = whole.height.min(bounds.height).min((pixels / width).floor().max(scroll.client_height));
+    // If it is too tall, we take the part that starts at the viewport.
+    let area = Rect { x: whole.x, y: scroll.page_y.min(whole.y + whole.height - height).max(whole.y), width, height };
+    if height < whole.height || width < whole.width {
         page.note(format!(
-            "The page is {:.0} by {:.0} px; the screenshot shows {width:.0} by {height:.0} px from y = {:.0}. \
+            "The {} is {:.0} by {:.0} px; the screenshot shows {width:.0} by {height:.0} px from y = {:.0}. \
              Scroll to see more.",
-            content.width, content.height, area.y
+            if in_viewport.is_some() { "element" } else { "page" },
+            whole.width,
+            whole.height,
+            area.y - whole.y
         ));
     }
-    let annotations = if annotate { Some(annotations(page, &scroll, area).await?) } else { None };
+    Ok(Framing { area, scroll, viewport: screen.viewport() })
+}
+
+/// Scrolls to the element, and returns where it then is in the tab's viewport.
+async fn reveal(page: &Page, name: ElementRef) -> Result<Rect, Failure> {
+    let element = Element::resolve(page, name).await?;
+    let consequence = "Nothing was captured.";
+    let Revealed { points, is_cut } = element.attempt("reveal", json!([element.number_in_frame]), consequence).await?;
+    if is_cut {
+        page.note("A pane or frame around the element hides part of it.");
+    }
+    match to_tab_points(page, &element.script.frame, points).await? {
+        Attempt::Done(Points { points }) if points.len() == 2 => Ok(between(points[0], points[1])),
+        _ => {
+            Err(element
+                .refusal(Obstacle { code: Code::NotVisible, detail: "is in a hidden frame".into() }, consequence))
+        }
+    }
+}
+
+fn between(a: Point, b: Point) -> Rect {
+    Rect { x: a.x.min(b.x), y: a.y.min(b.y), width: (a.x - b.x).abs(), height: (a.y - b.y).abs() }
+}
+
+impl Scroll {
+    fn viewport(&self) -> Rect {
+        Rect { x: self.page_x, y: self.page_y, width: self.client_width, height: self.client_height }
+    }
+}
+
+/// A PNG's width and height.
+pub fn size_of(png: &[u8]) -> Option<(u32, u32)> {
+    let number_at = |offset| png.get(offset..)?.first_chunk().copied().map(u32::from_be_bytes);
+    number_at(16).zip(number_at(20))
+}
+
+/// The picture has a pixel for each CSS pixel, unless it must be scaled down to fit the bounds.
+pub async fn capture(page: &Page, framing: &Framing, annotate: bool, bounds: Bounds) -> Result<Screenshot, Failure> {
+    let (tab, &Framing { area, ref scroll, viewport }) = (page.tab()?, framing);
+    let Rect { width, height, .. } = area;
+    let (pixels, max_bytes) = (page.settings.limits.screenshot_pixels as f64, bounds.bytes);
+    let (document, pixel_ratio) =
+        page.read(|state| (state.frames.document(tab.main_frame()).map(Document::id), state.emulation.pixel_ratio()));
+    let is_beyond_viewport = area.x < viewport.x.floor()
+        || area.y < viewport.y.floor()
+        || area.x + width > (viewport.x + viewport.width).ceil()
+        || area.y + height > (viewport.y + viewport.height).ceil();
+    let annotations = if annotate { Some(annotations(page, scroll, area).await?) } else { None };
     let _labels = match &annotations {
         Some(annotations) => Some(Labels::draw(page, tab.main_frame(), annotations, area).await?),
         None => None,
     };
     let mut scale = if width * height > pixels { 0.99 * (pixels / (width * height)).sqrt() } else { 1.0 };
+    scale = scale.min(bounds.width / width).min(bounds.height / height);
     loop {
         let command = CaptureScreenshotParams {
-            clip: Some(Viewport { x: area.x, y: area.y, width, height, scale }),
-            capture_beyond_viewport: Some(content.height > scroll.client_height),
+            clip: Some(Viewport { x: area.x, y: area.y, width, height, scale: scale / pixel_ratio }),
+            capture_beyond_viewport: Some(is_beyond_viewport),
             ..Default::default()
         };
         let captured: Captured = page.guard_slow(tab.session(), page.send(tab.session(), command)).await?;
@@ -85,10 +188,7 @@ pub async fn capture(page: &Page, annotate: bool, max_bytes: usize) -> Result<Sc
                 page.note(format!("The screenshot is scaled to {:.0}% to limit its size.", scale * 100.0));
             }
             // The screen's pixel density also scales the picture, so its real width is read from the PNG header.
-            let pixels = png
-                .get(16..)
-                .and_then(<[u8]>::first_chunk)
-                .map_or(width * scale, |bytes| u32::from_be_bytes(*bytes).into());
+            let pixels = size_of(&png).map_or(width * scale, |(pixels, _)| pixels.into());
             let scroll = Point { x: scroll.page_x, y: scroll.page_y };
             let view = ScreenshotView { area, scroll, scale: pixels / width };
             page.update(|state| state.shown.remember_screenshot(document, view));
@@ -112,13 +212,9 @@ async fn annotations(page: &Page, scroll: &Scroll, area: Rect) -> Result<Vec<Ann
         let corners: Vec<Point> = FrameScript::of(page, &frame).await?.call("cornersOf", json!([ids])).await?;
         let Attempt::Done(Points { points }) = to_tab_points(page, &frame, corners).await? else { continue };
         for ((line, number, _), corners) in controls.into_iter().zip(points.chunks_exact(2)) {
-            let (a, b) = (corners[0], corners[1]);
-            let r#box = Rect {
-                x: (a.x.min(b.x) + scroll.page_x - area.x).round(),
-                y: (a.y.min(b.y) + scroll.page_y - area.y).round(),
-                width: (a.x - b.x).abs().round(),
-                height: (a.y - b.y).abs().round(),
-            };
+            let Rect { x, y, width, height } = between(corners[0], corners[1]);
+            let (x, y) = ((x + scroll.page_x - area.x).round(), (y + scroll.page_y - area.y).round());
+            let r#box = Rect { x, y, width: width.round(), height: height.round() };
             let Rect { x, y, width, height } = r#box;
             if width > 0.0 && x + width > 0.0 && y + height > 0.0 && x < area.width && y < area.height {
                 annotations.push(Annotation {

@@ -5,6 +5,7 @@ use std::{collections::HashSet, sync::Arc, time::Duration};
 use hermes_proto::text::clip;
 use tokio::time::Instant;
 
+use super::page_tools::DeclaredTools;
 use crate::{cdp::ExecutionContextId, page::js::World, policy::web_url};
 
 const MAX_TRACKED_REQUESTS: usize = 1000;
@@ -39,6 +40,7 @@ pub struct Document {
     uses_element_internals: bool,
     holds_secret: bool,
     was_scripted: bool,
+    pub tools: DeclaredTools,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -91,6 +93,7 @@ impl Document {
             uses_element_internals: false,
             holds_secret: false,
             was_scripted: false,
+            tools: DeclaredTools::default(),
         }
     }
 

@@ -58,6 +58,10 @@ pub struct Inheritance {
     /// A description of each thing that is not passed on.
     pub missing: Vec<String>,
     pub places: Places,
+    #[serde(default)]
+    pub emulation: super::Emulation,
+    #[serde(skip)]
+    pub logins: super::logins::Logins,
     #[serde(skip)]
     pub(super) forms: Forms,
 }

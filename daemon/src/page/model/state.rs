@@ -4,10 +4,10 @@ use hermes_proto::{Code, Failure, tools::Remarks};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Bookmark, Commit, Document, Frame, Inheritance, Tab, TabId, clipboard::Clipboard, console::Console,
-    dialogs::Dialogs, downloads::Downloads, forms::Forms, frames::Frames, input::Input, load::Load, notices::Notices,
-    recovery::Recovery, refs::Refs, shown::Shown, storage::StorageMirror, tabs::Tabs, takeover::Takeover,
-    targets::Targets, traffic::Traffic,
+    Bookmark, Commit, Document, Emulation, Frame, Inheritance, Tab, TabId, clipboard::Clipboard, console::Console,
+    dialogs::Dialogs, downloads::Downloads, forms::Forms, frames::Frames, input::Input, load::Load, logins::Logins,
+    notices::Notices, page_tools::ToolAnswers, recovery::Recovery, refs::Refs, shown::Shown, storage::StorageMirror,
+    tabs::Tabs, takeover::Takeover, targets::Targets, traffic::Traffic,
 };
 use crate::cdp::{ExecutionContextId, FrameId, SessionId};
 
@@ -32,6 +32,9 @@ pub struct State {
     pub load: Load,
     pub notices: Notices,
     pub takeover: Takeover,
+    pub emulation: Emulation,
+    pub logins: Logins,
+    pub tool_answers: ToolAnswers,
     is_lost: bool,
 }
 
@@ -270,16 +273,18 @@ impl State {
             left_out: local.left_out().clone(),
             missing: self.describe_unsaved(),
             places: self.recovery.places().clone(),
+            emulation: self.emulation.clone(),
+            logins: self.logins.clone(),
             forms: self.forms.clone(),
         }
     }
 
     /// Takes over from a lost context, and marks its pages for reopening. The caller has restored `stored` already, and
     /// has opened as many tabs.
-    pub fn inherit(&mut self, Inheritance { session_storage, left_out, places, forms, .. }: Inheritance) {
+    pub fn inherit(&mut self, Inheritance { session_storage, left_out, places, logins, forms, .. }: Inheritance) {
         self.storage.local.set_left_out(left_out);
         self.storage.session.set_all(session_storage.into_iter().collect());
-        self.forms = forms;
+        (self.logins, self.forms) = (logins, forms);
         self.tabs.renumber(places.tabs.keys().copied(), places.current_tab);
         self.recovery.begin_in_all_tabs(places);
     }

@@ -1,6 +1,6 @@
 //! Opening a URL.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use futures::FutureExt;
 use hermes_proto::{Code, Failure};
@@ -64,6 +64,7 @@ pub async fn open(page: &Page, url: &PageUrl) -> Result<LoadedPage, Failure> {
 }
 
 async fn go(page: &Page, url: &PageUrl) -> Result<LoadedPage, Failure> {
+    let url = &take_login(page, url);
     // A page that shows a dialog may open the next as soon as that is dismissed, so it is asked before it is left.
     let is_pipelined = page.pipelines() && !page.context.has_pending_dialog();
     prepare_tab(page, is_pipelined).await?;
@@ -87,6 +88,27 @@ async fn go(page: &Page, url: &PageUrl) -> Result<LoadedPage, Failure> {
             loaded = wait_for_page(page) => loaded,
         },
     }
+}
+
+/// A page whose address has a login cannot `fetch` a relative URL. So we leave the login out of the address, and give it
+/// when the site asks.
+/// Opening a site also allows its stored login to be used.
+fn take_login(page: &Page, url: &PageUrl) -> PageUrl {
+    if let Some((name, _)) = page.settings.secrets.login_for(url.url()) {
+        match page.capabilities().check_trusted(&page.settings, "the site's stored login") {
+            Ok(()) => page.update(|state| state.logins.allow_secret(name, true)),
+            Err(why) => page.note(why.error),
+        }
+    }
+    let Some((url, login)) = url.split_login() else { return url.clone() };
+    let (origin, username) = (Arc::<str>::from(url.url().origin().ascii_serialization()), login.username.clone());
+    if page.update(|state| state.logins.set(origin.clone(), login)).is_some_and(|old| old.username != username) {
+        page.note(
+            "If the site took the earlier login, the browser goes on sending that. Close the session to change it.",
+        );
+    }
+    page.context.browser().request_filter.expect_login(&origin);
+    url
 }
 
 async fn load(page: &Page, url: &PageUrl) -> Result<Loaded, Failure> {
@@ -242,6 +264,9 @@ fn load_failure(page: &Page, url: &str, error: &str) -> Failure {
         }
         "ABORTED" => "The site sent no page, or the current page kept the browser from leaving, so it is still open.",
         "SSL_PROTOCOL_ERROR" => "The server does not speak HTTPS there. Try http:// instead.",
+        "INTERNET_DISCONNECTED" => {
+            "There is no network. If the session emulates that, call browser_emulate with offline false."
+        }
         "FILE_NOT_FOUND" => "There is no such file. Check the path.",
         other if other.starts_with("CERT_") => {
             "The site's certificate is not trusted, so it was not opened. Check the address."

@@ -16,7 +16,7 @@ use tempfile::NamedTempFile;
 use crate::{
     files::{create_private_folder, digest},
     lock::LeafMutex,
-    page::model::{Inheritance, Places},
+    page::model::{Emulation, Inheritance, Places},
     profiles::CookieKey,
 };
 
@@ -64,6 +64,7 @@ struct Status {
 pub(super) struct Revision {
     pub storage: u64,
     pub places: Places,
+    pub emulation: Emulation,
     pub missing: Vec<String>,
     pub is_profile_current: bool,
 }

@@ -217,6 +217,7 @@ impl PersistedContext {
         let revision = self.context.read(|state| Revision {
             storage: state.storage.version(),
             places: state.recovery.places().clone(),
+            emulation: state.emulation.clone(),
             missing: state.describe_unsaved(),
             is_profile_current,
         });

@@ -7,7 +7,7 @@ use crate::{
     cdp::protocol::page::BringToFrontParams,
     page::{
         call::Page,
-        context::{Interrupt, tabs},
+        context::{Interrupt, overrides, tabs},
         model::{Bookmark, Inheritance, State},
         navigation::{self, policy},
     },
@@ -57,6 +57,8 @@ async fn inherit(page: &Page, mut inheritance: Inheritance, cause: &str) -> Resu
         "{cause}, and the session was recovered with its cookies, storage and tabs. Earlier refs are void, and the \
          history and anything typed but not sent are gone.{missing}"
     ));
+    overrides::set(&page.context, inheritance.emulation.clone());
+    inheritance.logins.origins().iter().for_each(|origin| page.context.browser().request_filter.expect_login(origin));
     page.update(|state| state.inherit(inheritance));
     page.post(page.tab()?.session(), BringToFrontParams {});
     Ok(())
@@ -88,7 +90,7 @@ pub async fn reopen(page: &Page, is_leaving: bool) -> Result<(), Failure> {
     }
 }
 
-async fn replace_crashed_tab(page: &Page) -> Result<(), Interrupt> {
+pub async fn replace_crashed_tab(page: &Page) -> Result<(), Interrupt> {
     let Some(tab) = page.context.update_if(State::begin_tab_recovery) else { return Ok(()) };
     page.note(
         "The page crashed, and the session was recovered in a new tab, with its cookies and storage. The page's \

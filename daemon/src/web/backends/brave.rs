@@ -5,6 +5,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use hermes_proto::{Code, Failure};
 use reqwest::Method;
+use serde_json::json;
 
 use super::{Backend, Credentials, Listing, Query, Search, Service, items, text};
 use crate::net::Reply;
@@ -18,14 +19,14 @@ pub static BACKEND: Backend = Backend {
     extract: None,
 };
 const BASE: (&str, &str) = ("BRAVE_BASE_URL", "https://api.search.brave.com");
-const MAX_WORDS: usize = 50;
+const MAX_WORDS: usize = 75;
 
 struct Brave;
 
 #[async_trait]
 impl Search for Brave {
     async fn search(&self, service: &Service<'_>, query: &Query) -> Result<Listing, Failure> {
-        service.check_length(query, 400)?;
+        service.check_length(query, 600)?;
         if query.text.split_whitespace().count() > MAX_WORDS {
             let error = format!("Brave Search takes queries of up to {MAX_WORDS} words. Shorten it.");
             return Err(Failure::new(Code::InvalidArguments, error));
@@ -57,6 +58,9 @@ fn diagnose(service: &Service<'_>, reply: &Reply) -> Option<Failure> {
     let is_month_spent = number("x-ratelimit-remaining", 1) == Some(0) && number("x-ratelimit-limit", 1) != Some(0);
     match reply.status.as_u16() {
         _ if code.starts_with("SUBSCRIPTION_") => Some(service.refusal(Code::AuthFailed, reply)),
+        422 if reply.json()["error"]["meta"]["errors"][0]["loc"] == json!(["query", "q"]) => {
+            Some(service.refused_query(reply))
+        }
         429 if is_month_spent || code.starts_with("QUOTA") || code.starts_with("USAGE") => {
             Some(service.refusal(Code::QuotaExceeded, reply))
         }

@@ -59,7 +59,8 @@ async fn page(
     form: &[(impl serde::Serialize, String)],
     time_limit: Duration,
 ) -> Result<ResultsPage, Failure> {
-    let request = service.request(Method::POST, BASE, "/html/")?.header("accept-language", LANGUAGES).form(form);
+    let request = service.request(Method::POST, BASE, "/html/")?.header("accept-language", LANGUAGES);
+    let request = request.header("referer", format!("{}/", BASE.1)).form(form);
     let retry = Retry { attempt: REQUEST_DEADLINE.min(time_limit), ..Retry::within(time_limit) };
     let diagnose = |reply: &Reply| matches!(reply.status.as_u16(), 202 | 403).then(challenged);
     let reply = service.send_with(retry, request, diagnose).await?;

@@ -28,7 +28,8 @@ impl<'a> Service<'a> {
         let service = Self::new(scope, backend);
         let Some(what) = service.missing_credentials() else { return Ok(service) };
         let advice = "Set that in the home's .env, or choose another backend with web.backend.";
-        Err(Failure::new(Code::NoCredentials, format!("{} needs {what}. {advice}", backend.title)))
+        let gateway = scope.settings.hermes.web_gateway_hint();
+        Err(Failure::new(Code::NoCredentials, format!("{} needs {what}.{gateway} {advice}", backend.title)))
     }
 
     /// Names the credentials that the backend still needs, or returns `None` if it is ready.
@@ -113,6 +114,12 @@ impl<'a> Service<'a> {
     pub fn check_length(&self, query: &Query, limit: usize) -> Result<(), Failure> {
         let error = || format!("{} takes queries of up to {limit} characters. Shorten it.", self.backend.title);
         if query.text.chars().count() > limit { Err(Failure::new(Code::InvalidArguments, error())) } else { Ok(()) }
+    }
+
+    /// For a service whose limit on a query turns out to be lower than we know.
+    pub fn refused_query(&self, reply: &Reply) -> Failure {
+        let error = format!("{} refused the query ({}). Shorten it.", self.backend.title, reply.error_summary());
+        Failure::new(Code::InvalidArguments, error)
     }
 
     fn key_name(&self) -> Option<&'static str> {

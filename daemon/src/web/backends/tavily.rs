@@ -28,7 +28,7 @@ struct Tavily;
 #[async_trait]
 impl Search for Tavily {
     async fn search(&self, service: &Service<'_>, query: &Query) -> Result<Listing, Failure> {
-        service.check_length(query, 400)?;
+        service.check_length(query, 1500)?;
         let body = post(service, "/search", json!({"query": query.text, "max_results": query.limit.min(20)})).await?;
         Ok(Listing::of(items(&body["results"]), "content"))
     }
@@ -58,7 +58,10 @@ impl Extract for Tavily {
 
 async fn post(service: &Service<'_>, path: &str, body: Value) -> Result<Value, Failure> {
     let request = service.request(Method::POST, BASE, path)?.bearer_auth(service.key()).json(&body);
-    let diagnose =
-        |reply: &Reply| matches!(reply.status.as_u16(), 432 | 433).then(|| service.refusal(Code::QuotaExceeded, reply));
+    let diagnose = |reply: &Reply| match reply.status.as_u16() {
+        432 | 433 => Some(service.refusal(Code::QuotaExceeded, reply)),
+        400 if reply.error_summary().to_lowercase().contains("query is too long") => Some(service.refused_query(reply)),
+        _ => None,
+    };
     service.json_with(&service.send(request, diagnose).await?, "results")
 }

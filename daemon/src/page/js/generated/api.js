@@ -316,7 +316,7 @@ box.height>0;const own=[...unclobbered(element).getClientRects()].filter(hasArea
 element,pseudo).position==="absolute");if(isStretched&&element instanceof HTMLElement&&element.offsetParent)return[boxOf(element.offsetParent)];const boxesOf=child=>{
 if(child instanceof Element)return renderedBoxes(child);const range=new Range;range.selectNode(child);return[...range.getClientRects()].filter(hasArea)};return childrenOf(
 element).flatMap(boxesOf)}function renderedElement(element){if(!(element instanceof HTMLAreaElement))return element;const name2=`#${element.closest("map")?.name}`;
-return[...rootOf(element).querySelectorAll("img")].find(({useMap})=>useMap===name2)??element}function clipAround(element){let clip2=viewportBox();let position=getComputedStyle(
+return[...rootOf(element).querySelectorAll("img")].find(({useMap})=>useMap===name2)??element}function clipAround(element,clip2=viewportBox()){let position=getComputedStyle(
 element).position;for(const outer of ancestorsOf(element).slice(1)){const style=getComputedStyle(outer);if(position==="fixed"||isRootOrBody(outer))break;if(position===
 "absolute"&&style.position==="static"&&style.transform==="none")continue;const clips=style.overflow!=="visible"&&!/^(?:inline|contents)$/.test(style.display);if(clips)
 clip2=overlap(clip2,boxOf(outer));({position}=style)}return clip2}function viewportBox(){return new DOMRect(0,0,innerWidth,innerHeight)}function overlap(a,b){const[
@@ -325,8 +325,8 @@ Math.max(right-left,0),Math.max(bottom-top2,0))}function areaOf({width,height}){
 [areaBox(element)]:renderedBoxes(element);const within=clip2=>boxes.map(box=>overlap(box,clip2)).filter(areaOf);const unclipped=within(clipAround(renderedElement(
 element)));const visible=unclipped.length>0?unclipped:within(viewportBox());return SAMPLE_POINTS.flatMap(({x,y})=>visible.slice(0,MAX_FRAGMENTS).map(box=>({x:box.
 left+box.width*x,y:box.top+box.height*y})))}function areaBox(area){const image=boxOf(renderedElement(area));const numbers=area.coords.split(/[\s,]+/).map(Number);
-if(numbers.length<3)return image;const[x,y,radius]=numbers;const corners=numbers.length===3?[x-radius,y-radius,x+radius,y+radius]:numbers;const[xs,ys]=[0,1].map(
-axis2=>corners.filter((_,index)=>index%2===axis2));const[left,top2]=[Math.min(...xs),Math.min(...ys)];return new DOMRect(image.left+left,image.top+top2,Math.max(
+if(numbers.length<3)return image;const[x,y,radius]=numbers;const corners2=numbers.length===3?[x-radius,y-radius,x+radius,y+radius]:numbers;const[xs,ys]=[0,1].map(
+axis2=>corners2.filter((_,index)=>index%2===axis2));const[left,top2]=[Math.min(...xs),Math.min(...ys)];return new DOMRect(image.left+left,image.top+top2,Math.max(
 ...xs)-left,Math.max(...ys)-top2)}function toParentPoints(frameId2,points){const frame=registeredElement(frameId2);if(!(frame instanceof HTMLElement))return STALE_REF;
 const style=getComputedStyle(frame);const left=frame.clientLeft+parseFloat(style.paddingLeft)-frame.offsetWidth/2;const top2=frame.clientTop+parseFloat(style.paddingTop)-
 frame.offsetHeight/2;const{a,b,c,d}=ancestorsOf(frame).reduce((inner,outer)=>ownTransform(outer).multiply(inner),new DOMMatrix);const box=boxOf(frame);const convert=({
@@ -462,20 +462,22 @@ maxLength-value.length+selectionEnd-selectionStart;return field.setRangeText(tex
 createDocumentFragment()];fragment.append(...lines.childNodes);range?.deleteContents();range?.insertNode(fragment);getSelection()?.collapseToEnd()}function insertSecret(secret){
 const field=fields[fields.length-1];if(!(field instanceof HTMLInputElement)||!TEXT_TYPES.test(field.type)){return obstacle("not_editable","is not a one-line fie\
 ld, and only those can take a secret")}if(focusedElement()!==field)return obstacle("rejected","does not keep the focus");markSecret(field);field.select();return document.
-execCommand("insertText",false,secret)}function readField(){followFocus();const present=fields.filter(isConnected);const replacement=present.length===0&&findReplacement();
-if(replacement)present.push(replacement);if(present.length===0)return null;const[value,shown]=[present.map(valueOf).join(""),present.map(displayValue).join("")];
-return{value,shown,aroundBefore:textAround,around:textNear(present[0])}}function textNear(field){const isWidget=outer=>outer.getElementsByTagName("*").length<200;
-const widget2=ancestorsOf(field).slice(1,4).filter(outer=>!(outer instanceof HTMLFormElement)).findLast(isWidget);return widget2&&field instanceof HTMLInputElement?
+execCommand("insertText",false,secret)}function hideWhatIsTyped(){const[field]=fields;if(!(field instanceof HTMLInputElement))return obstacle("not_editable","is\
+ not a one-line field");markSecret(field);return true}function readField(){followFocus();const present=fields.filter(isConnected);const replacement=present.length===
+0&&findReplacement();if(replacement)present.push(replacement);if(present.length===0)return null;const[value,shown]=[present.map(valueOf).join(""),present.map(displayValue).
+join("")];return{value,shown,aroundBefore:textAround,around:textNear(present[0])}}function textNear(field){const isWidget=outer=>outer.getElementsByTagName("*").
+length<200;const widget2=ancestorsOf(field).slice(1,4).filter(outer=>!(outer instanceof HTMLFormElement)).findLast(isWidget);return widget2&&field instanceof HTMLInputElement?
 shownText(widget2):""}function followFocus(){const[current,focused]=[fields[fields.length-1],focusedElement()];if(focused===current||isEditingHost(current)&&ancestorsOf(
-focused).includes(current))return null;if(focused&&isTextField(focused)&&!isReadOnly(focused)){if(!isRendered(current)){fields[fields.length-1]=focused;return null}
-if(continuesIn(current,focused)){fields.push(focused);return null}}return focused&&focused!==document.body?describe(focused):"the page"}function continuesIn(field,next){
-if(!(field instanceof HTMLInputElement&&next instanceof HTMLInputElement))return false;if(field.maxLength>0)return field.value.length>=field.maxLength&&next.maxLength>
-0;const boxes=boxesAround(field);return field.value.length===1&&next.value.length<=1&&boxes[boxes.indexOf(field)+1]===next}function hasNextBox(field){if(!(field instanceof
-HTMLInputElement)||field.value.length<Math.max(field.maxLength,1))return false;const boxes=boxesAround(field);const next=boxes[boxes.indexOf(field)+1];return next!==
-void 0&&continuesIn(field,next)}function boxesAround(field){const fewest=field.maxLength>0?2:4;for(const outer of ancestorsOf(field).slice(1,4)){const boxes=queryIn(
-outer,"input").filter(box=>box instanceof HTMLInputElement).filter(isVisible);if(boxes.length<fewest)continue;const isNarrow=box=>box.maxLength>0||box.offsetWidth<=
-80;const areSiblings=outer===field.parentElement&&boxes.every(box=>box.offsetTop===field.offsetTop);return boxes.every(isNarrow)||areSiblings&&boxes.every(box=>!box.
-labels?.length)?boxes:[]}return[]}function selectContents(field){if(field instanceof HTMLInputElement||field instanceof HTMLTextAreaElement)field.select()}function isTextField(element){
+focused).includes(current))return null;if(focused&&isTextField(focused)&&!isReadOnly(focused)){const takesOver=!isRendered(current)||continuesIn(current,focused);
+if(takesOver&&isSecret(current)&&focused instanceof HTMLInputElement)markSecret(focused);if(!isRendered(current)){fields[fields.length-1]=focused;return null}if(takesOver){
+fields.push(focused);return null}}return focused&&focused!==document.body?describe(focused):"the page"}function continuesIn(field,next){if(!(field instanceof HTMLInputElement&&
+next instanceof HTMLInputElement))return false;if(field.maxLength>0)return field.value.length>=field.maxLength&&next.maxLength>0;const boxes=boxesAround(field);
+return field.value.length===1&&next.value.length<=1&&boxes[boxes.indexOf(field)+1]===next}function hasNextBox(field){if(!(field instanceof HTMLInputElement)||field.
+value.length<Math.max(field.maxLength,1))return false;const boxes=boxesAround(field);const next=boxes[boxes.indexOf(field)+1];return next!==void 0&&continuesIn(
+field,next)}function boxesAround(field){const fewest=field.maxLength>0?2:4;for(const outer of ancestorsOf(field).slice(1,4)){const boxes=queryIn(outer,"input").
+filter(box=>box instanceof HTMLInputElement).filter(isVisible);if(boxes.length<fewest)continue;const isNarrow=box=>box.maxLength>0||box.offsetWidth<=80;const areSiblings=outer===
+field.parentElement&&boxes.every(box=>box.offsetTop===field.offsetTop);return boxes.every(isNarrow)||areSiblings&&boxes.every(box=>!box.labels?.length)?boxes:[]}
+return[]}function selectContents(field){if(field instanceof HTMLInputElement||field instanceof HTMLTextAreaElement)field.select()}function isTextField(element){
 if(element instanceof HTMLInputElement)return TEXT_TYPES.test(element.type);return element instanceof HTMLTextAreaElement||isEditingHost(element)||editContextOf(
 element)!==null}function fieldIn(element,mayDescend=FIELD_WIDGET.test(roleOf(element))){if(element instanceof HTMLSelectElement||element instanceof HTMLInputElement&&
 hasNativePicker(element)){return element}if(isTextField(element))return element;if(!mayDescend)return null;const inner=childrenOf(element).flatMap(child=>child instanceof
@@ -486,14 +488,19 @@ test(text)){return obstacle("invalid_value",`takes a number such as 12.5, not ${
 const option=elementOf(id);const select2=option instanceof HTMLOptionElement?option.closest("select"):null;if(!(option instanceof HTMLOptionElement)||!select2)return STALE_REF;
 trackField(select2);return typingObstacle(select2,"")??blockingOverlay(select2)??pickOptions(select2,[option])}var overlay=null;function listImages(limit){const images=allRoots().flatMap(root=>[...root.querySelectorAll("img")]);const listed=images.map(({currentSrc,src,alt,
 naturalWidth,naturalHeight})=>({src:currentSrc||src,alt:collapseWhitespace(alt),width:naturalWidth,height:naturalHeight}));return listed.filter(({src})=>src&&src!==
-location.href&&!src.startsWith("data:")).slice(0,limit)}function cornersOf(ids){return ids.flatMap(id=>{const element=elementOf(id);const areas=element?[renderedElement(
-element),...labelsOf(element)].filter(area=>isRendered(area)):[];const box=areas.map(boxOf).find(({width,height})=>width>1&&height>1)??new DOMRect;return[{x:box.
-left,y:box.top},{x:box.right,y:box.bottom}]})}function drawAnnotations(annotations){removeAnnotations();overlay=styledDiv("all: initial; position: absolute; lef\
-t: 0; top: 0; pointer-events: none");const root=overlay.attachShadow({mode:"closed"});for(const{number,x,y,width,height}of annotations){const frame=styledDiv(`p\
-osition: absolute; left: ${x}px; top: ${y}px; width: ${width}px; height: ${height}px; outline: 2px solid #d00`);const label=styledDiv(`position: absolute; left:\
- -2px; top: ${y<14?0:-14}px; font: bold 11px/14px sans-serif; color: #fff; background: #d00`);label.textContent=`[${number}]`;root.appendChild(frame).append(label)}
-overlay.popover="manual";document.documentElement.append(overlay);overlay.showPopover()}function removeAnnotations(){overlay?.remove();overlay=null}function styledDiv(css){
-const element=document.createElementNS("http://www.w3.org/1999/xhtml","div");element.style.cssText=css;return element}var LIFETIME_MS=1e4;var burst=null;var listening=null;function beginBurst(length){endBurst();if(!tellHooks("guard-keys","on"))return false;burst={length,seen:0,
+location.href&&!src.startsWith("data:")).slice(0,limit)}function cornersOf(ids){return ids.flatMap(id=>{const element=elementOf(id);const shown=element&&shownPart(
+element);const box=shown?boxOf(shown):new DOMRect;return corners(box)})}function corners({left,top:top2,right,bottom}){return[{x:left,y:top2},{x:right,y:bottom}]}
+function shownPart(element){const hasArea=part=>boxOf(part).width>1&&boxOf(part).height>1;return[renderedElement(element),...labelsOf(element)].find(part=>isRendered(
+part)&&hasArea(part))}async function reveal(id){const element=elementOf(id);if(!element)return obstacle("stale_ref","is no longer in the page");const shown=shownPart(
+element);if(!shown)return obstacle("not_visible","is not shown");shown.scrollIntoView({block:"nearest",inline:"nearest",behavior:"instant"});await nextFrame();const box=boxOf(
+shown);const page=new DOMRect(-scrollX,-scrollY,Number.MAX_SAFE_INTEGER,Number.MAX_SAFE_INTEGER);const part=overlap(box,clipAround(shown,window===top?page:viewportBox()));
+if(areaOf(part)===0)return obstacle("not_visible","is outside the page");return{points:corners(part),isCut:areaOf(part)<.98*areaOf(box)}}function drawAnnotations(annotations){
+removeAnnotations();overlay=styledDiv("all: initial; position: absolute; left: 0; top: 0; pointer-events: none");const root=overlay.attachShadow({mode:"closed"});
+for(const{number,x,y,width,height}of annotations){const frame=styledDiv(`position: absolute; left: ${x}px; top: ${y}px; width: ${width}px; height: ${height}px; \
+outline: 2px solid #d00`);const label=styledDiv(`position: absolute; left: -2px; top: ${y<14?0:-14}px; font: bold 11px/14px sans-serif; color: #fff; background:\
+ #d00`);label.textContent=`[${number}]`;root.appendChild(frame).append(label)}overlay.popover="manual";document.documentElement.append(overlay);overlay.showPopover()}
+function removeAnnotations(){overlay?.remove();overlay=null}function styledDiv(css){const element=document.createElementNS("http://www.w3.org/1999/xhtml","div");
+element.style.cssText=css;return element}var LIFETIME_MS=1e4;var burst=null;var listening=null;function beginBurst(length){endBurst();if(!tellHooks("guard-keys","on"))return false;burst={length,seen:0,
 typed:0,keysDown:0,isHalted:false,expiresAt:performance.now()+LIFETIME_MS};listening=new AbortController;listenToHooks("key-ready",key=>admit(key,false),listening.
 signal);listenToHooks("key-busy",key=>admit(key,true),listening.signal);return true}function admit(key,isPageBusy){const[type,time]=key.split(" ");if(!burst||Number(
 time)>burst.expiresAt)return true;if(type==="keydown"&&burst.keysDown++===0){burst.isHalted||=isPageBusy&&burst.seen>0||!isReadyForNextKey();if(!burst.isHalted&&
@@ -774,12 +781,12 @@ var DRAG_CURSORS=/grab|move|resize|all-scroll|crosshair/;var DRAGGED="input[type
 text:"",at:-Infinity};var picking=null;var typedFields=new Map;var hiddenFields=new Set;function beginPerson(frame){endBurst();listening2?.abort();[listening2,frameId]=
 [new AbortController,frame];const options={capture:true,signal:listening2.signal};for(const type of["mousedown","click","keydown"])addEventListener(type,replaceNativePicker,
 options);for(const type of["pointermove","focusin"])addEventListener(type,reportHover,options);addEventListener("input",reportTyping,options);addEventListener("\
-pagehide",keepFromHistory,true);hiddenFields.forEach(reveal);setUploading(true)}function endPerson(){listening2?.abort();[listening2,picking]=[null,null];setUploading(
+pagehide",keepFromHistory,true);hiddenFields.forEach(reveal2);setUploading(true)}function endPerson(){listening2?.abort();[listening2,picking]=[null,null];setUploading(
 false);for(const field of typedFields.keys()){if(!field.value)continue;field.style.setProperty(HIDING_STYLE,"disc","important");hiddenFields.add(field);field.addEventListener(
-"input",revealIfReplaced)}}function keepFromHistory(){for(const field of typedFields.keys())field.autocomplete="off"}function reveal(field){field.style.removeProperty(
+"input",revealIfReplaced)}}function keepFromHistory(){for(const field of typedFields.keys())field.autocomplete="off"}function reveal2(field){field.style.removeProperty(
 HIDING_STYLE);field.removeEventListener("input",revealIfReplaced);hiddenFields.delete(field)}function revealIfReplaced(event){const field=event.currentTarget;if(!(event instanceof
-InputEvent)||field.value!==(event.data??""))return;typedFields.delete(field);reveal(field);if(isSecret(field))field.style.setProperty(HIDING_STYLE,"disc","impor\
-tant")}function send(report){reportToDaemon(`person ${JSON.stringify(report)}`)}function isTextField2(target){return(target instanceof HTMLInputElement||target instanceof
+InputEvent)||field.value!==(event.data??""))return;typedFields.delete(field);reveal2(field);if(isSecret(field))field.style.setProperty(HIDING_STYLE,"disc","impo\
+rtant")}function send(report){reportToDaemon(`person ${JSON.stringify(report)}`)}function isTextField2(target){return(target instanceof HTMLInputElement||target instanceof
 HTMLTextAreaElement)&&TEXT_TYPES2.test(target.type)}function reportTyping(event){const[field]=event.composedPath();if(!isTextField2(field))return;const id=typedFields.
 get(field)??String(Math.random());typedFields.set(field,id);const isSensitive=isSecret(field)||/one-time-code|cc-(?:number|csc)/.test(field.autocomplete);send({
 typed:{field:id,text:field.value.slice(0,MAX_REPORTED_CHARS),isSecret:isSensitive}})}function reportHover(event){const[target]=event.composedPath();if(!(target instanceof
@@ -944,7 +951,8 @@ sweep=null;await restore();if(!rows)return{text:fixed?.text??joined(lines),missi
 const text=inOrder(rows).map(cells=>inOrder(cells).join(" | ")).join("\n");return{text,missingRows:Math.max(rowCount-rows.size,0)}}function screenCorners(id){const input=elementOf(
 id);const surface=input&&surfaceOf(input);if(!surface)return STALE_REF;const{left,top:top2,right,bottom}=overlap(boxOf(surface),clipAround(surface));return{points:[
 {x:left+1,y:top2+2},{x:right-1,y:bottom-2}]}}function isSelectable(id){const input=elementOf(id);const surface=input&&surfaceOf(input);return surface!==null&&getComputedStyle(
-surface).cursor==="text"}var MAX_NAME=300;function fullRows(root){const rows=[];addItems(rows,itemsOf2(root),0);return rows}function addItems(rows,items,depth){items.forEach((item,index)=>{
+surface).cursor==="text"}function canonicalLocale(locale){try{return Intl.DateTimeFormat.supportedLocalesOf(locale.replace(/\..*/,"").replaceAll("_","-"))[0]??null}catch{return null}}function canonicalTimeZone(timeZone){
+try{const name2=new Intl.DateTimeFormat("en",{timeZone}).resolvedOptions().timeZone;return/^[+-]/.test(name2)?null:name2}catch{return null}}var MAX_NAME=300;function fullRows(root){const rows=[];addItems(rows,itemsOf2(root),0);return rows}function addItems(rows,items,depth){items.forEach((item,index)=>{
 if(typeof item!=="string"){return item.actionable&&!/^(?:canvas|grid|treegrid|table|list)$/.test(item.role)?addControl(rows,item,depth):addStructure(rows,item,depth)}
 if(!isLabelOf(item,items[index+1])&&!isLabelOf(item,items[index-1]))addTextRows(rows,depth,item)})}function isLabelOf(text,neighbour){if(typeof neighbour!=="obj\
 ect"||!neighbour.actionable||neighbour.role==="link")return false;return neighbour.name.toLowerCase()===text.replace(/\s*\*$/,"").toLowerCase()||neighbour.name===
@@ -1003,9 +1011,9 @@ return{isAnimating:await hasPendingAnimation(),title:document.title,isDrawn:isNe
 registerNodes,setInternals,countSearchableNodes,internalsCandidates,possibleShadowHosts,loadLazyFrame,beginAction,watchMessages,takeMessages,messagesOfNewPage,prepareClick,
 afterPress,beginHold,endHold,afterClick,isUnderPointer,toParentPoints,toReachableParentPoints,blockingOverlay,suppressContextMenu,prepareClickAtPoint,elementsWithText,
 dropPoint,watchDrop,acceptsDrop,receivedDrop,nextFrame,sortingPoint,isSorted,sortingOutcome,pointsAtOffsets,isPointerOver,viewportSize,pickFileField,fileField,awaitFolder,
-setUploading,uploadResult,beginStaging,stageChunk,giveStagedFiles,dragStagedFiles,prepareField,afterKey,insertLines,insertSecret,readField,chooseOption,applyPick,
-focusEditor,selectPhrase,textToSearch,selectAllInEditContext,beginChoice,searchFieldOfList,findOption,findOptionByScrolling,choiceOutcome,keptOnlyLastChoice,sliderState,
-approachValue,releaseSlider,sliderTravel,expectKey,receivedKey,hasKeyTarget:()=>keyTarget()!==null,selectedText,copyFromEditor,pasteByEvent,stageClipboard,endPaste,
-scrollPane,scrollPosition,wheelDistance,startReading,readOn,finishReading,screenCorners,isSelectable,embeddedPdfs,fetchFile,ignorePendingWork,yieldToPage,isUndrawn,
-guessClickListeners,surveyOnGuess,afterAwaitedPress,beginBurst,afterAwaitedBurst,endBurst,awaitOutcome,stopWatchingMessages,listImages,cornersOf,drawAnnotations,
-removeAnnotations,renderedHtml,beginPerson,endPerson,pickForPerson};function entry(channel){setChannel(channel);return FUNCTIONS}return __toCommonJS(api_exports);})();
+setUploading,uploadResult,beginStaging,stageChunk,giveStagedFiles,dragStagedFiles,prepareField,afterKey,insertLines,insertSecret,hideWhatIsTyped,readField,chooseOption,
+applyPick,focusEditor,selectPhrase,textToSearch,selectAllInEditContext,beginChoice,searchFieldOfList,findOption,findOptionByScrolling,choiceOutcome,keptOnlyLastChoice,
+sliderState,approachValue,releaseSlider,sliderTravel,expectKey,receivedKey,hasKeyTarget:()=>keyTarget()!==null,selectedText,copyFromEditor,pasteByEvent,stageClipboard,
+endPaste,scrollPane,scrollPosition,wheelDistance,startReading,readOn,finishReading,screenCorners,isSelectable,embeddedPdfs,fetchFile,ignorePendingWork,yieldToPage,
+isUndrawn,guessClickListeners,surveyOnGuess,afterAwaitedPress,beginBurst,afterAwaitedBurst,endBurst,awaitOutcome,stopWatchingMessages,listImages,cornersOf,drawAnnotations,
+removeAnnotations,reveal,canonicalLocale,canonicalTimeZone,renderedHtml,beginPerson,endPerson,pickForPerson};function entry(channel){setChannel(channel);return FUNCTIONS}return __toCommonJS(api_exports);})();

@@ -13,11 +13,11 @@ import {
   sortingPoint, viewportSize, watchDrop,
 } from './drag.js';
 import {
-  afterKey, chooseOption, focusEditor, insertLines, insertSecret, prepareField, readField, selectAllInEditContext,
-  selectPhrase, textToSearch,
+  afterKey, chooseOption, focusEditor, hideWhatIsTyped, insertLines, insertSecret, prepareField, readField,
+  selectAllInEditContext, selectPhrase, textToSearch,
 } from './fields.js';
 import { blockingOverlay, toParentPoints, toReachableParentPoints } from './geometry.js';
-import { cornersOf, drawAnnotations, listImages, removeAnnotations } from './images.js';
+import { cornersOf, drawAnnotations, listImages, removeAnnotations, reveal } from './images.js';
 import { beginBurst, endBurst } from './key-burst.js';
 import { expectKey, receivedKey } from './keyboard.js';
 import { isUndrawn } from './loading.js';
@@ -33,6 +33,7 @@ import {
   afterClick, afterPress, beginHold, endHold, isUnderPointer, prepareClick, prepareClickAtPoint, suppressContextMenu,
 } from './pointer.js';
 import { finishReading, isSelectable, readOn, screenCorners, startReading } from './reading.js';
+import { canonicalLocale, canonicalTimeZone } from './regions.js';
 import { elementOf } from './registry.js';
 import { scrollPane, scrollPosition, wheelDistance } from './scrolling.js';
 import { approachValue, releaseSlider, sliderState, sliderTravel } from './sliders.js';
@@ -115,7 +116,7 @@ const FUNCTIONS = {
   sortingPoint, isSorted, sortingOutcome, pointsAtOffsets, isPointerOver, viewportSize,
   pickFileField, fileField, awaitFolder, setUploading, uploadResult,
   beginStaging, stageChunk, giveStagedFiles, dragStagedFiles,
-  prepareField, afterKey, insertLines, insertSecret, readField, chooseOption, applyPick,
+  prepareField, afterKey, insertLines, insertSecret, hideWhatIsTyped, readField, chooseOption, applyPick,
   focusEditor, selectPhrase, textToSearch, selectAllInEditContext,
   beginChoice, searchFieldOfList, findOption, findOptionByScrolling, choiceOutcome, keptOnlyLastChoice,
   sliderState, approachValue, releaseSlider, sliderTravel,
@@ -126,7 +127,8 @@ const FUNCTIONS = {
   ignorePendingWork, yieldToPage, isUndrawn,
   guessClickListeners, surveyOnGuess, afterAwaitedPress, beginBurst, afterAwaitedBurst, endBurst, awaitOutcome,
   stopWatchingMessages,
-  listImages, cornersOf, drawAnnotations, removeAnnotations,
+  listImages, cornersOf, drawAnnotations, removeAnnotations, reveal,
+  canonicalLocale, canonicalTimeZone,
   renderedHtml,
   beginPerson, endPerson, pickForPerson,
 };

@@ -268,6 +268,14 @@ export function insertSecret(secret) {
   return document.execCommand('insertText', false, secret);
 }
 
+/** Treats the prepared field as holding a secret, and so too the boxes that the typing goes on into. */
+export function hideWhatIsTyped() {
+  const [field] = fields;
+  if (!(field instanceof HTMLInputElement)) return obstacle('not_editable', 'is not a one-line field');
+  markSecret(field);
+  return true;
+}
+
 /** Reads back the field's value after typing. Returns null if the page has removed the field. */
 export function readField() {
   followFocus();
@@ -299,11 +307,13 @@ function followFocus() {
   const [current, focused] = [fields[fields.length - 1], focusedElement()];
   if (focused === current || (isEditingHost(current) && ancestorsOf(focused).includes(current))) return null;
   if (focused && isTextField(focused) && !isReadOnly(focused)) {
+    const takesOver = !isRendered(current) || continuesIn(current, focused);
+    if (takesOver && isSecret(current) && focused instanceof HTMLInputElement) markSecret(focused);
     if (!isRendered(current)) {
       fields[fields.length - 1] = focused;
       return null;
     }
-    if (continuesIn(current, focused)) {
+    if (takesOver) {
       fields.push(focused);
       return null;
     }

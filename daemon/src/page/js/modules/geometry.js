@@ -47,9 +47,9 @@ export function renderedElement(element) {
 /**
  * The part of the viewport in which an element can show, given the panes that clip it.
  * @param {Element} element
+ * @param {DOMRect} clip What is left if no pane clips it.
  */
-export function clipAround(element) {
-  let clip = viewportBox();
+export function clipAround(element, clip = viewportBox()) {
   let position = getComputedStyle(element).position;
   for (const outer of ancestorsOf(element).slice(1)) {
     const style = getComputedStyle(outer);

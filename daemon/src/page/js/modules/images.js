@@ -1,8 +1,9 @@
-// Lists the page's images, and draws the numbered boxes of an annotated screenshot.
+// Lists the page's images, finds the area of a screenshot, and draws the numbered boxes of an annotated one.
 import { allRoots, boxOf, collapseWhitespace, isRendered } from './dom.js';
-import { renderedElement } from './geometry.js';
+import { areaOf, clipAround, overlap, renderedElement, viewportBox } from './geometry.js';
 import { labelsOf } from './names.js';
-import { elementOf } from './registry.js';
+import { elementOf, obstacle } from './registry.js';
+import { nextFrame } from './timing.js';
 
 /** @type {HTMLElement | null} */
 let overlay = null;
@@ -27,10 +28,43 @@ export function listImages(limit) {
 export function cornersOf(ids) {
   return ids.flatMap((id) => {
     const element = elementOf(id);
-    const areas = element ? [renderedElement(element), ...labelsOf(element)].filter((area) => isRendered(area)) : [];
-    const box = areas.map(boxOf).find(({ width, height }) => width > 1 && height > 1) ?? new DOMRect();
-    return [{ x: box.left, y: box.top }, { x: box.right, y: box.bottom }];
+    const shown = element && shownPart(element);
+    const box = shown ? boxOf(shown) : new DOMRect();
+    return corners(box);
   });
+}
+
+/** @param {DOMRect} box */
+function corners({ left, top, right, bottom }) {
+  return [{ x: left, y: top }, { x: right, y: bottom }];
+}
+
+/**
+ * The element itself, or its label if only that shows, as with a styled checkbox.
+ * @param {Element} element
+ */
+function shownPart(element) {
+  const hasArea = (/** @type {Element} */ part) => boxOf(part).width > 1 && boxOf(part).height > 1;
+  return [renderedElement(element), ...labelsOf(element)].find((part) => isRendered(part) && hasArea(part));
+}
+
+/**
+ * Scrolls to an element, and returns the corners of as much of it as a screenshot can show.
+ * @param {number} id
+ */
+export async function reveal(id) {
+  const element = elementOf(id);
+  if (!element) return obstacle('stale_ref', 'is no longer in the page');
+  const shown = shownPart(element);
+  if (!shown) return obstacle('not_visible', 'is not shown');
+  shown.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
+  await nextFrame();
+  const box = boxOf(shown);
+  // A screenshot reaches past the tab's viewport, but not past a frame's.
+  const page = new DOMRect(-scrollX, -scrollY, Number.MAX_SAFE_INTEGER, Number.MAX_SAFE_INTEGER);
+  const part = overlap(box, clipAround(shown, window === top ? page : viewportBox()));
+  if (areaOf(part) === 0) return obstacle('not_visible', 'is outside the page');
+  return { points: corners(part), isCut: areaOf(part) < 0.98 * areaOf(box) };
 }
 
 /**
