@@ -184,6 +184,7 @@ fn the_model_does_no_input_or_output() {
         "profiles::database",
         "policy::hosts",
         "policy::person_text",
+        "policy::secrets",
     ];
     assert_no_import(|from, to| is_in(from, "page::model") && !allowed.iter().any(|module| is_in(to, module)));
     for (module, mentions) in Crate::read().0.iter().filter(|(module, _)| is_in(module, "page::model")) {

@@ -19,17 +19,20 @@ from contextlib import suppress
 from typing import Any
 
 WEBSOCKET_GUID = b"258EAFA5-E914-47DA-95CA-C5AB0DC85B11"
+PING = 9
 # An event is replayed after the last of these commands that was sent before it.
 TRIGGERS = ("Target.attachToTarget", "Runtime.enable", "Page.navigate")
 Message = dict[str, Any]
 
 
 async def read_frame(reader: StreamReader) -> tuple[bytes, Message]:
-    """Returns the frame as it came, and its message."""
+    """Returns the frame as it came, and its message. Pings are skipped, since any answer shows that we are alive."""
     head = await reader.readexactly(2)
     size = await reader.readexactly({126: 2, 127: 8}.get(head[1] & 127, 0))
     mask = await reader.readexactly(4 if head[1] & 128 else 0)
     data = await reader.readexactly(length := int.from_bytes(size) if size else head[1] & 127)
+    if head[0] & 15 == PING:
+        return await read_frame(reader)
     text = (int.from_bytes(data) ^ int.from_bytes((mask * length)[:length])).to_bytes(length)
     return head + size + mask + data, json.loads(text)
 

@@ -43,7 +43,7 @@ fn a_login_also_serves_a_service_workers_requests() {
     let (agent, site) = (Daemon::start("").agent("one"), guarded_site());
     let script = "onactivate = () => clients.claim(); onfetch = (event) => event.respondWith(fetch(event.request))";
     site.route("/service.js", [Reply::new(200, script).typed("text/javascript")]);
-    agent.open(&site.page("/", ""));
+    agent.open(&site.page("/", "").replace("://", "://ann:p%40ss%20word@"));
     agent.eval(
         "navigator.serviceWorker.register('/service.js').then(() => navigator.serviceWorker.ready).then(() => 1)",
     );

@@ -45,6 +45,8 @@ type Response = hyper::Response<BoxBody<Bytes, Infallible>>;
 /// From revision 2026-07-28 on there are no MCP sessions. So a token's clients are told apart by their address and by
 /// the query of the URL that they use.
 type StatelessClient = (IpAddr, String);
+/// Each with when it was last used.
+type StatelessBridges = HashMap<StatelessClient, (Arc<Bridge>, Instant)>;
 
 struct Server {
     tokens: Tokens,
@@ -57,8 +59,7 @@ struct Server {
 struct Holder {
     service: StreamableHttpService<Handler, LocalSessionManager>,
     sessions: Arc<LocalSessionManager>,
-    /// Each stateless client's bridge, and when it was last used.
-    stateless: Arc<Mutex<HashMap<StatelessClient, (Arc<Bridge>, Instant)>>>,
+    stateless: Arc<Mutex<StatelessBridges>>,
 }
 
 pub async fn serve(address: SocketAddr, tokens: Tokens, options: Options) -> Result<(), Box<dyn Error>> {
@@ -126,7 +127,13 @@ impl Server {
                 return refusal(StatusCode::TOO_MANY_REQUESTS, "This token has too many sessions. Use another.");
             }
         }
-        holder.service.handle(request).await
+        let is_ending = request.method() == Method::DELETE;
+        let mut response = holder.service.handle(request).await;
+        // The Python SDK takes rmcp's 202 for a failure to end the session.
+        if is_ending && response.status() == StatusCode::ACCEPTED {
+            *response.status_mut() = StatusCode::NO_CONTENT;
+        }
+        response
     }
 
     /// Also ends the sessions of any token that has been withdrawn.

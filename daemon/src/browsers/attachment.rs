@@ -112,7 +112,7 @@ impl BrowserAttachment {
         let released = match &self.lease {
             // Releasing a session ends its whole browser, so there are no tabs to close.
             Some(lease) => lease.release().await,
-            None => Ok(timeout(DISPOSE_TIMEOUT, persisted.context().dispose()).await.unwrap_or(())),
+            None => timeout(DISPOSE_TIMEOUT, persisted.context().dispose()).await.or(Ok(())),
         };
         let unsaved = saved.err().map(|failure| format!("The latest logins were not saved. {failure}"));
         unsaved.into_iter().chain(released.err()).reduce(|first, second| format!("{first} {second}"))

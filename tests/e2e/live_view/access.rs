@@ -136,7 +136,7 @@ fn a_sessions_link_shows_no_other_session() {
         assert_has(link.get(&format!("/thumbnail/{other}"), &[]), "404 Not Found");
     }
     let client = mcp::Client::connect(agent.daemon.home(), &["mcp"]);
-    assert_has(mcp::text(&client.call("open_view", json!({"all": true}))), "unknown_tool");
+    assert_has(client.refusal("open_view"), "unknown_tool");
 }
 
 #[test]

@@ -13,6 +13,7 @@ use super::{Control, Ending, SessionBrowsers, Timeline, local_slot::LocalSlot};
 use crate::{
     browsers::{Backend, BrowserAttachment, SessionDeps, backends::local},
     config::Settings,
+    page::context::overrides,
     page::persist::{
         NumberingFile,
         checkpoint::{Checkpoint, CheckpointFile},
@@ -91,7 +92,7 @@ impl SessionState {
     pub(super) fn carry_on_in(&self, browser: &BrowserAttachment) {
         let Some(context) = browser.context() else { return };
         context.continue_numbering(self.browsers.numbering());
-        self.browsers.current().ok().and_then(|current| current.context()).inspect(|it| context.emulate_like(it));
+        self.browsers.current().ok().and_then(|current| current.context()).inspect(|it| overrides::copy(it, context));
     }
 
     /// Adds a browser, in place of any earlier one of its backend. It gets the checkpoint if it is the session's own

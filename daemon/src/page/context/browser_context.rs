@@ -10,11 +10,11 @@ use futures::future::BoxFuture;
 use hermes_proto::{Code, Failure};
 use tokio::sync::watch;
 
-use super::{BrowserHandle, Capabilities, DownloadHandling, Subscriptions, overrides};
+use super::{BrowserHandle, Capabilities, DownloadHandling, Subscriptions};
 use crate::{
     cdp::{
         BROWSER, BrowserContextId, Connection, FrameId, Ignored, Reply,
-        protocol::target::{CloseTargetParams, DisposeBrowserContextParams},
+        protocol::target::{CloseTargetParams, DetachFromTargetParams, DisposeBrowserContextParams},
     },
     config::{Limits, Settings},
     lock::LeafMutex,
@@ -131,6 +131,15 @@ impl Context {
         (self.on_dialog)(self, id);
     }
 
+    /// A service worker never sleeps while we are attached to it.
+    pub(in crate::page) fn release_service_workers(&self) {
+        for (session, parent) in self.subscriptions(|subscriptions| std::mem::take(&mut subscriptions.service_workers))
+        {
+            self.cdp().post(&parent, DetachFromTargetParams { session_id: Some(session.clone()) });
+            self.browser.forget(&[session]);
+        }
+    }
+
     /// Where the browser writes this context's downloads, if we save them.
     pub(in crate::page) fn download_folder(&self) -> Option<&Path> {
         let is_saved = self.capabilities().downloads != DownloadHandling::LeftToUser
@@ -208,11 +217,6 @@ impl Context {
         self.update(|state| state.continue_numbering(numbering));
     }
 
-    /// For a session that moves from one browser to another.
-    pub fn emulate_like(&self, other: &Self) {
-        overrides::set(self, other.read(|state| state.emulation.clone()));
-    }
-
     /// Why its browser was lost. It completes a sentence that starts with "The browser".
     pub fn cause_of_loss(&self) -> String {
         match self.cdp().hung_for() {
@@ -256,7 +260,7 @@ impl Context {
 impl Drop for Context {
     fn drop(&mut self) {
         self.browser.forget(&self.read(|state| state.targets.sessions_and_workers()));
-        overrides::release_service_workers(self);
+        self.release_service_workers();
         self.begin_disposal();
     }
 }

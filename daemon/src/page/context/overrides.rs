@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::{Context, Isolation};
 use crate::{
-    cdp::{BROWSER, Ignored, SessionId, protocol::target::DetachFromTargetParams},
+    cdp::{BROWSER, Ignored, SessionId},
     page::model::Emulation,
 };
 
@@ -36,12 +36,9 @@ pub fn set_up_service_worker(context: &Context, session: &SessionId, parent: &Se
     set_up(context, session, TargetKind::Worker);
 }
 
-/// A service worker never sleeps while we are attached to it.
-pub fn release_service_workers(context: &Context) {
-    for (session, parent) in context.subscriptions(|subscriptions| std::mem::take(&mut subscriptions.service_workers)) {
-        context.cdp().post(&parent, DetachFromTargetParams { session_id: Some(session.clone()) });
-        context.browser().forget(&[session]);
-    }
+/// For a session that moves from one browser to another.
+pub fn copy(from: &Context, to: &Context) {
+    set(to, from.read(|state| state.emulation.clone()));
 }
 
 /// Replaces what the context emulates. The commands are only sent, and a page obeys them before any later one.
@@ -63,7 +60,7 @@ pub fn set(context: &Context, emulation: Emulation) {
     }
     // In other browsers we stay attached, to apply the address policy.
     if !emulation.chosen.offline && context.capabilities().intercepts_browser_wide {
-        release_service_workers(context);
+        context.release_service_workers();
     }
 }
 

@@ -12,8 +12,10 @@ enum System {
     Android,
 }
 
-/// Each row has the devices' names, their screen upright in CSS pixels, its pixel ratio and their system.
-const DEVICES: &[(&[&str], (u32, u32), f64, System)] = &[
+/// Some devices' names, their screen upright in CSS pixels, its pixel ratio and their system.
+type Family = (&'static [&'static str], (u32, u32), f64, System);
+
+const DEVICES: &[Family] = &[
     (&["Desktop"], VIEWPORT, 1.0, System::Desktop),
     (&["iPhone SE"], (375, 667), 2.0, System::IPhone),
     (&["iPhone X", "iPhone 11 Pro"], (375, 812), 3.0, System::IPhone),

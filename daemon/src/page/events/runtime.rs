@@ -40,8 +40,11 @@ pub fn tracker_reported(context: &Arc<Context>, session: &SessionId, call: Bindi
     match call.payload.as_str() {
         "database" => return storage::watch_databases(context, session),
         "load" => return throttle::charge(context, session, cost::PER_LOAD_REPORT),
-        "last-stroke" => return Some(context.update(|state| state.input.mark_burst_typed())),
         report if report.starts_with(PERSON) => return takeover::reported(context, &report[PERSON.len()..]),
+        "last-stroke" => {
+            context.update(|state| state.input.mark_burst_typed());
+            return Some(());
+        }
         _ => {}
     }
     context.update_if(|state| {
