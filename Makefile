@@ -71,13 +71,13 @@ soak:
 	cargo build --release --locked
 	HERMES_TEST_BIN="$$(realpath "$(RELEASE)")" cargo test --workspace --locked --test e2e -- --nocapture soak::
 
-bench: $(BENCH)/node_modules
+bench: $(BENCH)/node_modules $(APPS)/node_modules $(APPS)/.venv $(VENV)
 	@.ci/provide compiler browser shell manual python
 	cargo build --release --locked
 	HERMES_TEST_BIN="$$(realpath "$(RELEASE)")"; export HERMES_TEST_BIN; \
 	cd $(BENCH) && python3 compare.py && python3 compare.py --browser chromium-headless-shell && python3 alone.py && \
 	python3 neighbours.py && python3 neighbours.py --in-call && python3 floor.py && python3 view.py && \
-	python3 remote.py
+	python3 remote.py && python3 jobs.py
 
 # CORPORA names the folders of labelled pages. docs/extraction.md says how they are laid out.
 model: $(EXTRACTION)/.venv
@@ -96,6 +96,7 @@ lint: $(WEB)/node_modules $(VENV)
 	$(WEB_BIN)/eslint --config $(WEB)/eslint.config.js .
 	$(WEB_BIN)/tsc --project $(PAGE_JS)/modules
 	$(WEB_BIN)/tsc --project daemon/src/view/app
+	$(WEB_BIN)/tsc --project daemon/src/script
 	fresh=$$(mktemp -d) && $(PAGE_JS)/bundle $(WEB_BIN)/esbuild $$fresh && diff -qr $$fresh $(PAGE_JS)/generated && rm -r $$fresh
 	shellcheck $(SHELL_SCRIPTS)
 	$(VENV)/bin/ruff check

@@ -58,6 +58,7 @@ pub fn parse() -> Invocation {
         "mcp" => (mcp::arguments(options).map(Action::Mcp), Output::Text(Box::new(message)), TOOL_DEADLINE),
         "status" => administer(admin::Status {}),
         "sessions" => administer(admin::Sessions {}),
+        "history" => administer(admin::History { script: options.get_flag("script") }),
         "metrics" => administer(admin::Metrics {}),
         "service" => local(Ok(Action::Service { install: options.subcommand_name() == Some("install") })),
         "profile" => profile::plan(options),
@@ -146,6 +147,14 @@ fn command_with<'a>(tools: impl Iterator<Item = &'a Tool>) -> Command {
         )
         .subcommand(Command::new("status").about("Show the daemon's state and config problems; never starts it"))
         .subcommand(Command::new("sessions").about("List the open sessions"))
+        .subcommand(
+            Command::new("history").about("List the session's successful actions, with locators for refs").arg(
+                Arg::new("script")
+                    .long("script")
+                    .action(ArgAction::SetTrue)
+                    .help("Print them as a script that does them again"),
+            ),
+        )
         .subcommand(Command::new("metrics").about("Print the daemon's counters as OpenMetrics text"))
         .subcommand(
             Command::new("service")

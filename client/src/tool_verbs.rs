@@ -1,10 +1,11 @@
 //! Turns a tool's schema into a subcommand, and the parsed subcommand back into the tool's JSON arguments.
 
-use std::io::Read;
+use std::{fs::File, io::Read};
 
 use clap::{Arg, ArgAction, ArgMatches, Command, builder::PossibleValuesParser, parser::ValueSource};
 use hermes_proto::{
     Code, Failure,
+    text::quoted,
     tools::{Parameter, Tool},
     wire::MAX_FRAME,
 };
@@ -26,6 +27,11 @@ pub fn command(tool: &Tool) -> Command {
             ("drag", "to") => argument.required_unless_present_any(["dx", "dy", "path", "--to"]),
             // Leaving this flag out keeps its value, so there must be a way to say false.
             ("emulate", "offline") => argument.action(ArgAction::Set).num_args(0..=1).default_missing_value("true"),
+            ("script", "code") => argument
+                .value_name("FILE")
+                .help("The script's file; - reads it from stdin")
+                .required(false)
+                .required_unless_present("--code"),
             _ => argument,
         };
         command = match tool.positional.iter().position(|positional| *positional == name) {
@@ -64,6 +70,7 @@ pub fn arguments(tool: &Tool, matches: &ArgMatches) -> Result<Value, Failure> {
                 .into_iter()
                 .find_map(|id| matches.try_get_many::<String>(id).ok()?)
                 .map(|items| items.map(|item| if name == "paths" { absolute(item) } else { item.clone() }).collect()),
+            _ if name == "code" && matches.contains_id(name) => text().map(|file| script_in(file)).transpose()?,
             "object" => text().map(|text| json_object(text)).transpose()?,
             _ => text().map(|text| text.as_str().into()),
         };
@@ -93,6 +100,16 @@ fn json_array(text: &str) -> Result<Value, Failure> {
             Code::InvalidArguments,
             format!("That is not a JSON array: {error}. Pass one in single quotes, such as {example}."),
         )
+    })
+}
+
+fn script_in(file: &str) -> Result<Value, Failure> {
+    let read = |source: &mut dyn Read| std::io::read_to_string(source.take(MAX_FRAME as u64));
+    let text =
+        if file == "-" { read(&mut std::io::stdin()) } else { File::open(file).and_then(|mut file| read(&mut file)) };
+    text.map(Value::from).map_err(|error| {
+        let advice = "Name a UTF-8 file, or pass the script itself with --code";
+        Failure::new(Code::InvalidArguments, format!("Cannot read {}: {error}. {advice}.", quoted(file)))
     })
 }
 

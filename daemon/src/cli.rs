@@ -6,7 +6,7 @@ use clap::{Arg, ArgAction, Command};
 use hermes_proto::admin::ALREADY_RUNNING_EXIT_CODE;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-use crate::{chromium, lifecycle, lifeline, memory, parse, server};
+use crate::{chromium, lifecycle, lifeline, memory, parse, script, server};
 
 const MAX_OPEN_FILES: u64 = 65_536;
 const AFTER_HELP: &str = "\
@@ -29,11 +29,14 @@ pub fn main() -> ExitCode {
         .after_help(AFTER_HELP)
         .arg(detach)
         .arg(Arg::new(parse::worker::FLAG).long(parse::worker::FLAG).action(ArgAction::SetTrue).hide(true))
+        .arg(Arg::new(script::worker::FLAG).long(script::worker::FLAG).action(ArgAction::SetTrue).hide(true))
         .arg(Arg::new(lifeline::FLAG).long(lifeline::FLAG).num_args(0..=1).value_parser(clap::value_parser!(PathBuf)).hide(true))
         .arg(Arg::new("man-page").long("man-page").action(ArgAction::SetTrue).hide(true));
     let options = command.clone().get_matches();
     let outcome = if options.get_flag(parse::worker::FLAG) {
         parse::worker::run()
+    } else if options.get_flag(script::worker::FLAG) {
+        script::worker::run()
     } else if options.get_flag("man-page") {
         clap_mangen::Man::new(command).render(&mut std::io::stdout()).map_err(Into::into)
     } else if options.contains_id(lifeline::FLAG) {

@@ -24,6 +24,10 @@ pub fn save_snapshot(home: &Path, text: &str) -> io::Result<PathBuf> {
     save(&home.join("cache/web"), &format!("browser-snapshot-{}.txt", &digest(&text)[..10]), text.as_bytes())
 }
 
+pub fn save_script_result(home: &Path, json: &str) -> io::Result<PathBuf> {
+    save(&home.join("cache/web"), &format!("browser-script-{}.json", &digest(json)[..10]), json.as_bytes())
+}
+
 /// Saves a page under its host and a hash of its URL, which is how Hermes names these files.
 /// `variant` keeps different parts of one page in different files.
 pub fn save_page(home: &Path, url: &Url, variant: &str, text: &str) -> io::Result<PathBuf> {

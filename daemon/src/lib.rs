@@ -24,6 +24,7 @@ mod policy;
 mod profiles;
 mod recording;
 mod retention;
+mod script;
 mod server;
 mod socket_owner;
 mod systemd;

@@ -81,6 +81,7 @@ pub async fn run(detach: bool) -> anyhow::Result<()> {
         socket: socket_path,
         started: Instant::now(),
         clients: Default::default(),
+        scripts: Default::default(),
         stop,
         ends_sessions: false.into(),
         stopped: CancellationToken::new(),

@@ -11,6 +11,7 @@ const RULES: &[(&str, &str, u32)] = &[
     ("browser_recordings", r"^session_\d{8}_\d{6}_.{1,16}\.webm$", 72),
     ("cache/screenshots", r"^browser_screenshot_[0-9a-f]{32}\.(png|pdf)$", 24),
     ("cache/web", r"^(browser-snapshot-[0-9a-f]{10}\.txt|[A-Za-z0-9._-]{0,60}-[0-9a-f]{10}\.md)$", 24),
+    ("cache/web", r"^browser-script-[0-9a-f]{10}\.json$", 24),
     ("hermesd/refs", r"^[0-9a-f]{64}\.json$", 14 * 24),
 ];
 

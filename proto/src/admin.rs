@@ -29,6 +29,7 @@ operations! {
     OwnSession = "own_session" -> Done;
     Cancel = "cancel" -> Done;
     Offered = "offered" -> ToolList;
+    History = "history" -> RecordedActions;
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -79,6 +80,30 @@ pub struct Cancel {
 pub struct Offered {
     /// The daemon delays its answer until the tool list differs from this one.
     pub unless: Vec<String>,
+}
+
+/// Lists the successful actions of the request's session, which may have closed.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct History {
+    /// Write them as a script for `browser_script`.
+    pub script: bool,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RecordedActions {
+    /// Each like a step of a batch.
+    pub actions: Vec<serde_json::Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub script: Option<String>,
+}
+
+impl fmt::Display for RecordedActions {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let listed = || self.actions.iter().map(crate::text::inert_json).collect::<Vec<_>>().join("\n");
+        write!(f, "{}", self.script.clone().unwrap_or_else(listed))
+    }
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

@@ -110,7 +110,7 @@ codes! {
     DialogPending,
     /// No such dialog is open.
     NoDialog,
-    /// The evaluated expression threw.
+    /// The evaluated expression, the script or the page's tool threw.
     ScriptError,
     /// The browser refused a DevTools command.
     CdpError,

@@ -31,9 +31,10 @@ class McpServer:
     def __init__(self, arena: Arena, command: list[Any], **variables: str) -> None:
         pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
         self.process = subprocess.Popen(command, env=arena.environment | variables, cwd=arena.home, text=True, **pipes)
-        self.request(
+        greeting = self.request(
             "initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo={"name": "bench", "version": "0"}
         )
+        self.instructions: str = greeting.get("instructions", "")
         self.write(method="notifications/initialized")
 
     def write(self, **message: Any) -> None:
@@ -88,11 +89,16 @@ class Hermesd(Contender):
 class AgentBrowser(Contender):
     """Runs agent-browser's native binary for each call, bypassing its Node.js launcher."""
 
-    def session(self, name: str) -> Session:
+    @staticmethod
+    def program() -> Path:
         program = (
             PEERS / f"agent-browser/bin/agent-browser-linux-{'arm64' if os.uname().machine == 'aarch64' else 'x64'}"
         )
         program.chmod(0o755)
+        return program
+
+    def session(self, name: str) -> Session:
+        program = self.program()
         variables = {"AGENT_BROWSER_SESSION": name, "AGENT_BROWSER_EXECUTABLE_PATH": str(self.arena.browser)}
         verbs = {
             "open": lambda url: ["open", url],
@@ -107,8 +113,8 @@ class AgentBrowser(Contender):
 class Playwright(Contender):
     """Starts an MCP server, and so a browser, for each session."""
 
-    def start(self) -> McpServer:
-        flags = ["--headless", "--isolated", "--executable-path", self.arena.browser]
+    def start(self, *more_flags: str) -> McpServer:
+        flags = ["--headless", "--isolated", "--executable-path", self.arena.browser, *more_flags]
         return McpServer(self.arena, [PEERS / ".bin/playwright-mcp", *flags, *["--no-sandbox"] * (os.geteuid() == 0)])
 
     def session(self, name: str) -> Session:
@@ -152,10 +158,13 @@ class SharedPlaywright(Playwright):
 class DevTools(Contender):
     """Starts an MCP server for each session."""
 
-    def session(self, name: str) -> Session:
+    def start(self, *more_flags: str) -> McpServer:
         flags = ["--headless", "--isolated", "--no-page-id-routing", "--no-performance-crux", "--no-usage-statistics"]
-        command = [PEERS / ".bin/chrome-devtools-mcp", *flags, "--executablePath", self.arena.browser]
-        server = McpServer(self.arena, command, CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS="1")
+        command = [PEERS / ".bin/chrome-devtools-mcp", *flags, *more_flags, "--executablePath", self.arena.browser]
+        return McpServer(self.arena, command, CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS="1")
+
+    def session(self, name: str) -> Session:
+        server = self.start()
         verbs = {
             "open": lambda url: server.tool("navigate_page", url=url),
             "controls": lambda: server.tool("take_snapshot"),

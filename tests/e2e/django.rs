@@ -6,6 +6,7 @@ use std::{
     process::{Command, Stdio},
 };
 
+use crate::history;
 use crate::support::{
     mcp::{HttpServer, Revision, text},
     processes::Server,
@@ -59,7 +60,8 @@ impl Library {
         call("batch", json!({"steps": steps}));
         assert_has(call("read", json!({})), "Poetry | March 9, 2031");
         let list = call("snapshot", json!({}));
-        let page = call("click", json!({"ref": ref_in(&list, "Tides"), "snapshot": true}));
+        let page =
+            call("click", json!({"ref": ref_in(list.split_once("Select all").unwrap().1, "Tides"), "snapshot": true}));
         let downloaded = home.path("downloads/tides.txt");
         assert_has(call("click", json!({"ref": ref_in(&page, "tides.txt")})), downloaded.to_str().unwrap());
         assert_eq!(fs::read_to_string(downloaded).unwrap(), "High water at noon");
@@ -100,4 +102,29 @@ fn the_job_is_done_over_mcp_on_http() {
             text(&result)
         });
     }
+}
+
+#[test]
+fn a_recorded_script_adds_another_record_after_a_restart() {
+    let (home, library) = (Home::new(""), Library::start());
+    library.configure(&home, "");
+    let agent = home.start().agent("one");
+    library.do_the_job(&home, |tool, arguments| shown(agent.call(tool, arguments)));
+    let script = history::record(&agent);
+    agent.says(&["close"]);
+    agent.says(&["profile", "remove", "library"]);
+    agent.says(&["stop"]);
+    agent.daemon.exit_status();
+
+    // Django would rename a second file of this name, which the last step looks for.
+    fs::remove_file(library.folder.path().join("media/tides.txt")).unwrap();
+    let (daemon, done) = (home.start(), history::replay(&home, json!({"title": "Currents", "genre": "Novel"})));
+    assert_eq!(done["success"], true, "{done}\n{script}");
+    assert_has(&done["downloads"][0]["path"], "tides-2.txt");
+    let agent = daemon.agent("replay");
+    assert_has(agent.see(), ": Currents");
+    let list =
+        format!("await tools.open('{}/admin/library/book/'); return tools.rows('css=#result_list')", library.site);
+    let rows = agent.ok("script", json!({"code": list}))["result"].take();
+    assert_eq!(json!([rows[0]["Title"], rows[0]["Genre"], rows[1]["Title"]]), json!(["Currents", "Novel", "Tides"]));
 }

@@ -55,7 +55,7 @@ fn a_difference_has_only_what_changed_since_the_last_whole_snapshot() {
     site.page("/next", "<p>Elsewhere</p>");
     let followed = agent.ok("click", json!({"ref": "e3", "snapshot": true}));
     assert_eq!(followed["snapshot"], "- text: Elsewhere");
-    assert_has(&followed["notes"], "this is the whole");
+    assert_eq!(followed["notes"], Value::Null);
 }
 
 #[test]

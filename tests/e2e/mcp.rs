@@ -30,7 +30,7 @@ fn an_agent_searches_the_manual() {
 fn tools_are_listed_briefly_with_no_daemon() {
     let client = Client::connect(&Home::new(""), &["mcp"]);
     let tools = client.runtime.block_on(client.service.list_all_tools()).unwrap();
-    assert_eq!(tools.len(), 29);
+    assert_eq!(tools.len(), 30);
     let hover = tools.iter().find(|tool| tool.name == "browser_hover").unwrap();
     assert_eq!(hover.input_schema["required"], json!(["ref"]));
     assert_has(text(&client.call("browser_back", json!({}))), "no_daemon");
@@ -43,7 +43,7 @@ fn the_whole_list_is_small_and_the_core_is_hermess_fifteen() {
     let _daemon = home.start();
     let [all, core] = ["all", "core"].map(|set| Client::connect(&home, &["mcp", "--tools", set]));
     let listed = |client: &Client| client.runtime.block_on(client.service.list_all_tools()).unwrap();
-    assert_eq!((listed(&all).len(), listed(&core).len()), (30, 15));
+    assert_eq!((listed(&all).len(), listed(&core).len()), (31, 15));
     let size = json!(listed(&all)).to_string().len();
     println!("The tool list has {size} characters.");
     assert!(size < 16_000, "{size}");

@@ -28,7 +28,15 @@ fn every_example_works() {
     shell.env("PATH", binary("hermesctl").parent().unwrap()).current_dir(folder.path());
     let output = shell.args(["-e", "-c", &script]).output().unwrap();
     assert!(output.status.success(), "{output:?}");
-    for part in ["Voles", "thirty days", "downloads/march.pdf", ".png (1280 by", "Emulating: iPhone 15", "this link"] {
+    for part in [
+        "Voles",
+        "thirty days",
+        "downloads/march.pdf",
+        ".png (1280 by",
+        "Emulating: iPhone 15",
+        "this link",
+        "/february.pdf\",",
+    ] {
         assert_has(String::from_utf8_lossy(&output.stdout), part);
     }
     assert_eq!(shop.requests("/account")[0].body, "user=ann&pw=made-up-password");

@@ -51,7 +51,7 @@ from library.models import Book  # noqa: E402
 
 @login_required
 def download(request, name):
-    return FileResponse(Book.objects.get(manuscript=name).manuscript.open(), as_attachment=True)
+    return FileResponse(Book.objects.filter(manuscript=name).last().manuscript.open(), as_attachment=True)
 
 
 class Server(ThreadingMixIn, WSGIServer):

@@ -15,7 +15,7 @@ use tokio::sync::oneshot;
 
 use super::{
     activity::Activity,
-    session::{self, Ending, SessionBrowsers, SessionHandle, SessionState},
+    session::{self, Ending, History, SessionBrowsers, SessionHandle, SessionState},
 };
 use crate::{
     browsers::{SessionDeps, backends::local},
@@ -28,6 +28,7 @@ use crate::{
 };
 
 const MAX_REMEMBERED_ENDINGS: usize = 4096;
+const MAX_REMEMBERED_HISTORIES: usize = 32;
 
 #[derive(Default)]
 pub struct SessionTable {
@@ -36,6 +37,8 @@ pub struct SessionTable {
     open: BTreeMap<String, Entry>,
     /// Oldest first.
     endings: VecDeque<(String, Ending)>,
+    /// Those of the sessions that closed last, the latest first.
+    histories: VecDeque<(String, History)>,
 }
 
 pub struct Entry {
@@ -129,6 +132,12 @@ impl SessionTable {
         Ok(())
     }
 
+    /// That of the open session, or else of the last one of this name.
+    pub fn history(&self, name: &str) -> History {
+        let closed = || self.histories.iter().find(|(ended, _)| ended == name).map(|(_, history)| history);
+        self.open.get(name).map(|entry| &entry.handle.history).or_else(closed).cloned().unwrap_or_default()
+    }
+
     pub fn names(&self) -> Vec<String> {
         self.open.keys().cloned().collect()
     }
@@ -170,6 +179,10 @@ impl SessionTable {
         let entry = self.open.remove(name)?;
         self.endings.push_back((name.into(), entry.browsers().ending(why)));
         self.endings.drain(..self.endings.len().saturating_sub(MAX_REMEMBERED_ENDINGS));
+        if !entry.handle.history.is_empty() {
+            self.histories.push_front((name.into(), entry.handle.history.clone()));
+            self.histories.truncate(MAX_REMEMBERED_HISTORIES);
+        }
         entry.checkpoint.close();
         let why = why.unwrap_or("on request");
         tracing::info!(session = name, "closed {why}");
@@ -194,7 +207,7 @@ impl SessionTable {
     pub fn reap(&mut self, settings: &Settings) {
         let limit = settings.inactivity_timeout;
         for name in self.names() {
-            let entry @ Entry { handle: SessionHandle { activity, control, .. }, checkpoint } = &self.open[&name];
+            let entry @ Entry { handle: SessionHandle { activity, control, .. }, checkpoint, .. } = &self.open[&name];
             let (browsers, level) = (entry.browsers(), activity.level());
             // A page may raise one dialog after another, so only the time for one is allowed.
             let awaits_answer =

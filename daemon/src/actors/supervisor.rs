@@ -46,6 +46,7 @@ pub enum Message {
     },
     Overview(oneshot::Sender<Overview>),
     Find(String, oneshot::Sender<Result<SessionHandle, Failure>>),
+    History(String, oneshot::Sender<super::session::History>),
     /// It is answered once the sessions' cleanup is done.
     Close {
         scope: CloseScope,
@@ -153,6 +154,7 @@ impl Actor for Supervisor {
                     Err(failure) => drop(reply.send(failure.into())),
                 }
             }
+            Message::History(session, reply) => drop(reply.send(state.sessions.history(&session))),
             Message::Overview(reply) => {
                 let _ = reply.send(Overview {
                     sessions: state.sessions.list(),

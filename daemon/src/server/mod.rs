@@ -5,6 +5,7 @@ mod browser;
 mod connection;
 mod doctor;
 mod requests;
+mod scripts;
 mod socket;
 mod status;
 

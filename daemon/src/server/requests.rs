@@ -17,7 +17,7 @@ use hermes_proto::{
     browser,
     profiles::OpenLogin,
     text::{is_steering, quoted},
-    tools::{Batch, Handoff, Tool},
+    tools::{Batch, Handoff, Script, Tool},
     view,
     wire::Request,
 };
@@ -29,7 +29,7 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 use tracing::Span;
 
-use super::{admission::Clients, status};
+use super::{admission::Clients, scripts::Scripts, status};
 use crate::{
     actors::{
         router,
@@ -56,6 +56,7 @@ pub struct Daemon {
     pub socket: PathBuf,
     pub started: Instant,
     pub clients: Clients,
+    pub scripts: Arc<Scripts>,
     /// Cancelled to ask for a shutdown.
     pub stop: CancellationToken,
     /// The shutdown is for `hermesctl stop`, which ends the sessions. After a signal they come back.
@@ -100,8 +101,12 @@ impl Daemon {
             false => "Allow more time.",
         };
         let mut log = CallLog { span: span.clone(), tool, began, outcome: Code::Cancelled.to_string() };
-        // A batch that is cancelled still answers, with the results of the steps that ran.
-        let grace = if request.tool == Batch::NAME { CANCELLED_BATCH_TIMEOUT } else { Duration::ZERO };
+        // A batch or a script that is cancelled still answers, with the steps that ran.
+        let grace = if [Batch::NAME, Script::NAME].contains(&&*request.tool) {
+            CANCELLED_BATCH_TIMEOUT
+        } else {
+            Duration::ZERO
+        };
         let pending = self.begin(request, owned, span, began + deadline, cancel.clone());
         async move {
             let late = |_| {
@@ -140,6 +145,11 @@ impl Daemon {
             }
             admin::Metrics::NAME => {
                 self.overview().map_ok(move |overview| Answer::success(daemon.metrics(overview))).boxed()
+            }
+            admin::History::NAME => {
+                let admin::History { script } = tools::arguments(&payload)?;
+                let found = self.ask(|reply| Message::History(session, reply));
+                async move { found.await?.report(script).map(Answer::success) }.boxed()
             }
             admin::Close::NAME if tools::arguments::<admin::Close>(&payload)?.all => self.close(CloseScope::All),
             admin::Close::NAME => self.close(CloseScope::Own(session)),
@@ -211,22 +221,41 @@ impl Daemon {
                     Some(work) => Work::Sessionless(work),
                     None => tools::prepare(&tool, &payload, &self.config, &scope, deadline.into())?,
                 };
-                match work {
-                    Work::Session(work) => self.ask(|reply| Message::Run { session, work, reply, span, cancelled }),
-                    Work::Handoff(given) => {
-                        async move { daemon.view.handoff(&session, given, deadline.into()).await }.boxed()
-                    }
-                    Work::Sessionless(work) => {
-                        async move { daemon.stop.run_until_cancelled(work).await.unwrap_or_else(|| Err(stopping())) }
-                            .boxed()
-                    }
-                }
+                daemon.start_in_order(work, session, span, deadline, cancelled)
             }
         })
     }
 
+    pub(super) fn start(
+        self: Arc<Self>,
+        work: Work,
+        session: String,
+        span: Span,
+        deadline: Instant,
+        cancelled: CancellationToken,
+    ) -> Pending {
+        match work {
+            Work::Session(work) => self.ask(|reply| Message::Run { session, work, reply, span, cancelled }),
+            Work::Handoff(given) => async move { self.view.handoff(&session, given, deadline.into()).await }.boxed(),
+            Work::Script(_) => self.start_in_order(work, session, span, deadline, cancelled),
+            Work::Sessionless(work) => {
+                async move { self.stop.run_until_cancelled(work).await.unwrap_or_else(|| Err(stopping())) }.boxed()
+            }
+        }
+    }
+
     pub(super) fn close(&self, scope: CloseScope) -> Pending {
-        self.ask(|reply| Message::Close { scope, reply }).map_ok(Answer::success).boxed()
+        let scripts = self.scripts.clone();
+        // Only the supervisor knows which sessions the other scopes close.
+        scripts.stop(|session| {
+            matches!(&scope, CloseScope::All) || matches!(&scope, CloseScope::Own(own) if own == session)
+        });
+        let is_known = matches!(scope, CloseScope::All | CloseScope::Own(_));
+        let answer = move |done: admin::Closed| {
+            scripts.stop(|session| !is_known && done.closed.iter().any(|name| name == session));
+            Answer::success(done)
+        };
+        self.ask(|reply| Message::Close { scope, reply }).map_ok(answer).boxed()
     }
 
     pub(super) fn overview(&self) -> BoxFuture<'static, Result<Overview, Failure>> {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use hermes_proto::{
     Code, Failure, Operation,
-    tools::{Batch, Batched, CATALOGUE, Handoff, Remarks, Snapshot, Tool, ToolArguments},
+    tools::{Batch, Batched, CATALOGUE, Handoff, Remarks, Script, Snapshot, Tool, ToolArguments},
     wire::Attachment,
 };
 use serde::Deserialize;
@@ -54,10 +54,10 @@ fn read_step(mut step: Map<String, Value>) -> Result<(&'static Tool, String), Fa
     let given = given.as_str().unwrap_or_default();
     let named = Tool::named(given).or(Tool::named(&format!("browser_{given}")));
     let tool = named.or(CATALOGUE.iter().find(|tool| tool.verb == given));
-    let tool = tool.filter(|tool| tool.needs_session() && ![Batch::NAME, Handoff::NAME].contains(&tool.name)).ok_or_else(|| {
+    let tool = tool.filter(|tool| tool.needs_session() && ![Batch::NAME, Handoff::NAME, Script::NAME].contains(&tool.name)).ok_or_else(|| {
         Failure::new(
             Code::UnknownTool,
-            r#"Its "tool" must name a browser tool other than this one and browser_handoff, as in {"tool": "click", "ref": "e3"}."#,
+            r#"Its "tool" must name a browser tool other than this one, browser_script and browser_handoff, as in {"tool": "click", "ref": "e3"}."#,
         )
     })?;
     // Models often put the arguments in an object of their own.

@@ -51,6 +51,8 @@ pub struct PageTask {
     /// It is the live view's, not the agent's. So it runs while a person has control, is left out of the timeline, and
     /// leaves what the agent should hear for the agent's next call.
     pub is_for_view: bool,
+    /// Its result goes to a script, so the agent does not see it.
+    pub is_for_script: bool,
     /// How long the task may run once its turn has come.
     pub timeout: Duration,
     pub settings: Arc<Settings>,
@@ -84,6 +86,7 @@ impl PageTask {
             profile: None,
             needs_local_browser: false,
             is_for_view: false,
+            is_for_script: false,
             timeout,
             settings,
             run,

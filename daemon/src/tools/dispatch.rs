@@ -8,8 +8,8 @@ use hermes_proto::{
 use tokio::time::Instant;
 
 use super::{
-    Call, Pending, SessionWork, acting, arguments::tool_arguments, batch, capturing, emulating, inspecting, navigating,
-    reading, snapshots, vision, web,
+    Call, Pending, ScriptRun, SessionWork, acting, arguments::tool_arguments, batch, capturing, emulating, inspecting,
+    navigating, reading, snapshots, vision, web,
 };
 use crate::{config::Config, web::Scope};
 
@@ -19,6 +19,8 @@ pub enum Work {
     Session(SessionWork),
     /// The live view runs it.
     Handoff(Handoff),
+    /// Each of its calls is prepared and run as any other.
+    Script(Box<ScriptRun>),
 }
 
 /// Checks a call's arguments, and returns its work without starting it.
@@ -43,6 +45,7 @@ pub fn prepare(name: &str, payload: &str, config: &Config, scope: &Scope, deadli
             return Ok(Work::Session(SessionWork::Batch(batch::steps(given, config, deadline, prepare_step)?)));
         }
         Is::Handoff(given) => return Ok(Work::Handoff(given)),
+        Is::Script(given) => return Ok(Work::Script(Box::new(ScriptRun::new(given, config, deadline)?))),
         Is::Navigate(given) => navigating::navigate(given, config)?,
         Is::Back(given) => navigating::back(given, config),
         Is::Forward(given) => navigating::forward(given, config),

@@ -32,6 +32,8 @@ use crate::{
 
 /// A field with one of these in its name may be asking for a one-time code.
 const CODE_FIELD_WORDS: &[&str] = &["code", "otp", "token", "digit", "2fa"];
+pub(super) const NO_EARLIER_SNAPSHOT: &str =
+    "There is no earlier snapshot of this page in this form, so this is the whole.";
 const BLOCKED_BY_DIALOG: &str = "[A dialog blocks the page, which cannot be read until it is answered.]";
 
 pub fn snapshot(mut wanted: Snapshot, config: &Config) -> Result<PageTask, Failure> {
@@ -122,6 +124,8 @@ async fn changes(page: &Page, baseline: &Baseline) -> Result<String, Interrupt> 
     }
     let (text, rest) = match before.or(last_shown.as_ref()) {
         Some(before) => (diff::between(before, &now, true).unwrap_or(unchanged(full).into()), "of changes "),
+        // An action that led to another page says so itself.
+        None if baseline.0.get().is_some() => (now, ""),
         None => {
             page.note("There is no earlier snapshot of this page, so this is the whole.");
             (now, "")
@@ -207,9 +211,7 @@ async fn write(
     let is_whole = root.is_none() && wanted.find.is_none() && skipped == 0;
     match is_whole.then(|| diff::remember(page, &text, full)).flatten() {
         Some(before) if wanted.diff => text = diff::between(&before, &text, false).unwrap_or(unchanged(full).into()),
-        None if wanted.diff => {
-            page.note("There is no earlier snapshot of this page in this form, so this is the whole.")
-        }
+        None if wanted.diff => page.note(NO_EARLIER_SNAPSHOT),
         _ if may_summarise && is_whole && text.chars().count() > snapshot::MAX_CHARS => {
             match summarise(page, &text, config).await {
                 Ok(summary) => return Ok((summary, refs)),

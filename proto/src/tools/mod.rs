@@ -38,6 +38,7 @@ mod pointer;
 mod read;
 mod remarks;
 mod screenshot;
+mod script;
 mod search;
 mod snapshot;
 mod tabs;
@@ -62,6 +63,7 @@ pub use pointer::*;
 pub use read::*;
 pub use remarks::*;
 pub use screenshot::*;
+pub use script::*;
 pub use search::*;
 pub use snapshot::*;
 pub use tabs::*;
@@ -103,7 +105,7 @@ macro_rules! catalogue {
 catalogue![
     WebSearch, WebExtract, XSearch, Navigate, Snapshot, Click, Type, Scroll, Press, Back, Vision, Console, GetImages,
     Dialog, Cdp, Batch, Upload, Hover, Drag, Wait, Tabs, Forward, Reload, Read, Network, Clipboard, Handoff,
-    Screenshot, Emulate, PageTool,
+    Screenshot, Emulate, PageTool, Script,
 ];
 
 /// The facts about a tool, for code that does not know its types.
@@ -251,7 +253,8 @@ pub fn readable_as<O: Operation>(result: &Value) -> Option<String> {
     if result["success"] == false {
         let failure = Failure::deserialize(result).ok()?;
         let earlier_steps = Batched::deserialize(result).ok().filter(|batch| !batch.results.is_empty());
-        let earlier_steps = earlier_steps.map_or(String::new(), |batch| format!("{batch}\n"));
+        let earlier_steps =
+            earlier_steps.map(|batch| format!("{batch}\n")).or(script::progress_of(result)).unwrap_or_default();
         return Some(format!("{earlier_steps}Error ({}): {failure}{remarks}", result["code"].as_str()?));
     }
     Some(format!("{}{remarks}", O::Output::deserialize(result).ok()?))

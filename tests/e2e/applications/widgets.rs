@@ -11,6 +11,10 @@ fn ag_grid_is_read_edited_sorted_and_pruned() {
     let text = agent.text_of("grid");
     assert_eq!(text.lines().skip(1).collect::<Vec<_>>(), (0..1000).map(row).collect::<Vec<_>>());
 
+    let last = agent.ok("script", json!({"code": "return (await tools.rows('grid'))[999]"}))["result"].take();
+    let last = last.as_object().unwrap();
+    assert_eq!((&last["Stock"], last.len(), last.values().next_back()), (&json!("5"), 12, Some(&json!("m9-999"))));
+
     agent.click_on("gridcell \"Item 1\"");
     agent.ok("click", json!({"ref": "gridcell \"Item 3\"", "modifiers": ["Shift"]}));
     assert_eq!(agent.eval("selected()"), json!(["Item 1", "Item 2", "Item 3"]));

@@ -26,6 +26,7 @@ pub struct SessionHandle {
     pub name: String,
     pub control: Control,
     pub timeline: Timeline,
+    pub history: super::History,
     /// Cancelled when the session is closed.
     pub ended: CancellationToken,
     pub(in crate::actors) actor: ActorRef<Message>,
@@ -42,10 +43,10 @@ impl SessionHandle {
         supervisor: ractor::ActorCell,
     ) -> Result<Self, ractor::SpawnErr> {
         let (name, browsers) = (state.name.clone(), state.watch_browsers());
-        let (control, timeline) = (state.control.clone(), state.timeline.clone());
+        let (control, timeline, history) = (state.control.clone(), state.timeline.clone(), state.history.clone());
         let (actor, _) = ractor::Actor::spawn_linked(None, super::Session, state, supervisor).await?;
         let (id, ended) = (LAST_ID.fetch_add(1, Ordering::Relaxed) + 1, CancellationToken::new());
-        Ok(Self { id, name, control, timeline, ended, actor, activity, daemon_activity, browsers })
+        Ok(Self { id, name, control, timeline, history, ended, actor, activity, daemon_activity, browsers })
     }
 
     /// As the session last published them.

@@ -135,6 +135,7 @@ impl Drop for Turn {
             }
             Outcome::Lapsed => self.session.timeline.add_event("control lapsed", ""),
         }
+        self.session.history.add_takeover();
         self.session.control.give_back(self.outcome.clone(), std::mem::take(&mut self.typed), self.idle_limit());
     }
 }

@@ -9,6 +9,7 @@ use super::{
     Control, SessionState, Timeline,
     attach::{self, Attached},
     control::human_in_control,
+    history::Draft,
     state::ATTACH_TIMEOUT,
 };
 use crate::{
@@ -18,6 +19,7 @@ use crate::{
     metrics,
     page::{
         Context, Page,
+        inspect::snapshot::diff,
         navigation::policy,
         persist::{PersistedContext, recovery},
     },
@@ -175,12 +177,13 @@ async fn run_on_page(
     call: Call,
     deadline: Instant,
 ) -> Answer {
-    let (Call { tool, task, .. }, context) = (call, persisted.context());
+    let (Call { tool, task, arguments }, context) = (call, persisted.context());
     let (limit, is_navigation, is_for_view) = (task.timeout, task.destination.is_some(), task.is_for_view);
     let mut page = Page::new(context.clone(), task.settings.clone(), deadline);
     page.by_person = session.control.redactor();
     let page = Arc::new(page);
     let mut if_cancelled = IfCancelled { page: Some(&page), persisted, is_navigation };
+    let mut draft = None;
     let checked = async {
         persisted.pull_profile().await;
         match task.may_open_blank_page {
@@ -190,6 +193,10 @@ async fn run_on_page(
         }
         if !is_navigation {
             policy::check_open_page(&page).await?;
+        }
+        if !is_for_view {
+            diff::set_for_script(&page, task.is_for_script);
+            draft = Draft::of(&page, tool, &arguments).await;
         }
         let outcome = task.run(page.clone()).await;
         policy::check_open_page(&page).await.and(outcome)
@@ -217,6 +224,9 @@ async fn run_on_page(
         metrics::count_recovery();
     }
     answer.extend(remarks);
+    if let Some(draft) = draft.filter(|_| answer.is_success()) {
+        session.history.add(draft, &page, &answer.result);
+    }
     answer
 }
 

@@ -9,7 +9,7 @@ use tokio::{
     time::{Instant, timeout},
 };
 
-use super::{Control, Ending, SessionBrowsers, Timeline, local_slot::LocalSlot};
+use super::{Control, Ending, History, SessionBrowsers, Timeline, local_slot::LocalSlot};
 use crate::{
     browsers::{Backend, BrowserAttachment, SessionDeps, backends::local},
     config::Settings,
@@ -36,6 +36,7 @@ pub struct SessionState {
     pub(super) has_tried_recording: bool,
     pub(super) control: Control,
     pub(super) timeline: Timeline,
+    pub(super) history: History,
     pub checkpoint: Arc<CheckpointFile>,
     numbering: NumberingFile,
     /// Keeps the profile of a suspended session from being removed.
@@ -64,6 +65,7 @@ impl SessionState {
             has_tried_recording: false,
             control: Control::default(),
             timeline: Timeline::default(),
+            history: History::default(),
             checkpoint,
             numbering,
             profile_lock,

@@ -16,4 +16,5 @@ pub mod requests;
 pub mod screencast;
 pub mod screenshot;
 pub mod snapshot;
+pub mod table;
 pub mod wait;

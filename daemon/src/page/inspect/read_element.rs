@@ -48,7 +48,7 @@ enum Progress {
     Full,
 }
 
-lenient! { Swept { text: String, missing_rows: u64 } }
+lenient! { Swept { text: String, cells: Vec<Vec<String>>, missing_rows: u64, is_whole: bool } }
 
 pub async fn read(page: &Page, name: ElementRef) -> Result<ElementContent<'_>, Failure> {
     let mut target = Element::resolve(page, name).await?;
@@ -56,7 +56,7 @@ pub async fn read(page: &Page, name: ElementRef) -> Result<ElementContent<'_>, F
         target.script.register_frames(&page.read(|state| state.frames.children(&target.script.frame))).await?;
         match target.attempt("startReading", json!([target.number_in_frame]), NOT_READ).await? {
             Start::Text { text } => break text,
-            Start::Sweep {} => return Ok(ElementContent::Swept(sweep(page, &target.script).await?)),
+            Start::Sweep {} => return Ok(ElementContent::Swept(sweep(page, &target.script, false).await?.text)),
             Start::Pdf { pdf } => return Ok(ElementContent::Pdf(pdf, target.script)),
             Start::Frame { frame } => {
                 if let Some(url) = page.read(|state| state.frames.get(&frame)?.pdf_url().map(String::from)) {
@@ -82,7 +82,16 @@ async fn read_editor(page: &Page, target: &Element<'_>, is_terminal: bool) -> Re
     Ok(content.text)
 }
 
-async fn sweep(page: &Page, script: &FrameScript<'_>) -> Result<String, Interrupt> {
+/// The cells of a grid that draws only some, and whether they are all. There are none if it cannot be scrolled through
+/// by its rows' numbers.
+pub async fn sweep_cells(page: &Page, grid: &Element<'_>) -> Result<(Vec<Vec<String>>, bool), Failure> {
+    match grid.attempt("startReading", json!([grid.number_in_frame]), NOT_READ).await? {
+        Start::Sweep {} => Ok(sweep(page, &grid.script, true).await.map(|swept| (swept.cells, swept.is_whole))?),
+        _ => Ok((Vec::new(), false)),
+    }
+}
+
+async fn sweep(page: &Page, script: &FrameScript<'_>, as_cells: bool) -> Result<Swept, Interrupt> {
     let mut has_waited = false;
     let is_complete = loop {
         match script.call("readOn", json!([has_waited])).await? {
@@ -93,7 +102,7 @@ async fn sweep(page: &Page, script: &FrameScript<'_>) -> Result<String, Interrup
             Progress::Wait => has_waited = settle(page).await.map(|_| true)?,
         }
     };
-    let Swept { text, missing_rows } = script.call("finishReading", json!([])).await?;
+    let swept @ Swept { missing_rows, .. } = script.call("finishReading", json!([as_cells])).await?;
     if !is_complete {
         page.note(
             "The list goes on, but scrolling through it had to stop here. Filter it, or raise browser.command_timeout.",
@@ -101,5 +110,5 @@ async fn sweep(page: &Page, script: &FrameScript<'_>) -> Result<String, Interrup
     } else if missing_rows > 0 {
         page.note(format!("The grid has {missing_rows} more rows that scrolling did not show. It may have pages."));
     }
-    Ok(text)
+    Ok(Swept { is_whole: is_complete && missing_rows == 0, ..swept })
 }

@@ -13,6 +13,10 @@ pub struct Shown {
     /// The last short snapshot and the last full one, each with its document.
     snapshots: [Option<(DocumentId, String)>; 2],
     last_was_full: bool,
+    /// The call that is running is a script's.
+    pub is_for_script: bool,
+    /// Which of `snapshots` only a script saw. A diff against one would hide changes from the agent.
+    was_for_script: [bool; 2],
     /// The text of the last list or PDF that was read, until the next action, so that its later pages come at once.
     element_text: Option<(ElementRef, String)>,
     screenshot: Option<(DocumentId, ScreenshotView)>,
@@ -43,8 +47,14 @@ impl Shown {
     pub fn replace_snapshot(&mut self, document: DocumentId, text: &str, is_full: bool) -> Option<String> {
         self.last_was_full = is_full;
         let kept = (text.len() <= MAX_SNAPSHOT_BYTES).then(|| (document, text.into()));
+        let was_for_script = std::mem::replace(&mut self.was_for_script[usize::from(is_full)], self.is_for_script);
         let (earlier_document, earlier) = std::mem::replace(&mut self.snapshots[usize::from(is_full)], kept)?;
-        (earlier_document == document).then_some(earlier)
+        (earlier_document == document && (self.is_for_script || !was_for_script)).then_some(earlier)
+    }
+
+    pub fn last_snapshot_of(&self, document: DocumentId) -> Option<&str> {
+        let last = self.snapshots[usize::from(self.last_was_full)].as_ref();
+        last.filter(|(shown, _)| *shown == document).map(|(_, text)| text.as_str())
     }
 
     pub fn remember_element_text(&mut self, element: ElementRef, text: &str) {

@@ -7,7 +7,7 @@ use hermes_proto::{
     text::{clip, inert, quoted},
 };
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use tokio::time::{Instant, sleep};
 
 use super::parse::{Locator, Step, Target};
@@ -50,6 +50,8 @@ struct Match {
     role: String,
     name: String,
     context: String,
+    #[serde(default)]
+    content: Map<String, Value>,
 }
 
 #[derive(Default)]
@@ -58,6 +60,8 @@ struct Found {
     count: usize,
     reached: usize,
     lines: Vec<Line>,
+    /// What each of the lines' elements holds, if that was asked for.
+    contents: Vec<Map<String, Value>>,
     similar: Vec<(String, String)>,
 }
 
@@ -82,6 +86,27 @@ pub async fn act_on<T, F: Future<Output = Result<T, Failure>>>(
     action(find(page, locator).await?).await
 }
 
+/// Every shown element that matches now, with its ref and content. There may be none.
+pub async fn all_matches(page: &Page, target: Target) -> Result<Vec<Value>, Failure> {
+    let locator = match target {
+        Target::Ref(name) => Locator { steps: vec![(Step::Ref(name), name.to_string())] },
+        Target::Locator(locator) => locator,
+    };
+    check_allowed(page, &locator)?;
+    let Found { count, lines, contents, .. } = look(page, &locator, "locateAll").await?;
+    if count > lines.len() {
+        let error =
+            format!("{count} elements match {}, which is too many. Use a narrower locator.", text_of(&locator.steps));
+        return Err(Failure::new(Code::TooLarge, error));
+    }
+    let item = |(Line { reference, role, name, .. }, content): (Line, Map<String, Value>)| {
+        let mut item = json!({"ref": reference.map(|it| format!("e{}", it.0)), "role": role, "name": name});
+        item.as_object_mut().expect("it is an object").extend(content);
+        item
+    };
+    Ok(lines.into_iter().zip(contents).map(item).collect())
+}
+
 /// An action that has done a part of its work says so first, before it names the ref.
 fn was_stale_from_the_start(name: ElementRef, Failure { code, error, .. }: &Failure) -> bool {
     *code == Code::StaleRef && error.starts_with(&name.to_string()) && error.contains(". Nothing was ")
@@ -94,7 +119,7 @@ async fn find(page: &Page, locator: &Locator) -> Result<ElementRef, Failure> {
     let give_up = Instant::now() + actionability_timeout(page);
     loop {
         let began = Instant::now();
-        match look(page, locator).await {
+        match look(page, locator, "locate").await {
             Ok(Found { count: 1, lines, .. }) => return Ok(lines[0].reference.expect("each match is given a ref")),
             Ok(found @ Found { count: 0, .. }) if began >= give_up => return Err(not_found(page, locator, found)),
             Ok(Found { count: 0, .. }) => sleep(RETRY_PAUSE.max(began.elapsed())).await,
@@ -117,7 +142,7 @@ fn check_allowed(page: &Page, locator: &Locator) -> Result<(), Failure> {
     Ok(())
 }
 
-async fn look(page: &Page, locator: &Locator) -> Result<Found, Interrupt> {
+async fn look(page: &Page, locator: &Locator, function: &str) -> Result<Found, Interrupt> {
     let main_frame = page.tab()?.main_frame().clone();
     let scope = match locator.steps[0].0 {
         Step::Ref(name) => Some(page.read(|state| {
@@ -131,7 +156,7 @@ async fn look(page: &Page, locator: &Locator) -> Result<Found, Interrupt> {
         let element = scope.as_ref().filter(|(own, _)| own == frame).map_or(0, |(_, element)| *element);
         locator.steps.iter().map(|(step, _)| step_as_json(step, element)).collect()
     };
-    let surveys: Surveys<Option<Vec<Outcome>>> = survey(page, "locate", steps_in).await?;
+    let surveys: Surveys<Option<Vec<Outcome>>> = survey(page, function, steps_in).await?;
     if matches!(surveys.get(&main_frame), Some((_, None))) {
         let error = format!("{} has an invalid CSS selector. Correct it, or use text=.", text_of(&locator.steps));
         return Err(Failure::new(Code::InvalidRef, error).into());
@@ -154,7 +179,7 @@ async fn look(page: &Page, locator: &Locator) -> Result<Found, Interrupt> {
             found = Found { rank: outcome.rank, reached: found.reached, ..Found::default() };
         }
         found.count += outcome.count;
-        for Match { element, role, name, context } in &outcome.matches {
+        for Match { element, role, name, context, content } in &outcome.matches {
             let element = ElementId { document: *document, number_in_frame: *element };
             let reference = Some(page.update(|state| state.refs.assign(&frame, element)));
             if found.lines.iter().any(|line| line.reference == reference) {
@@ -162,6 +187,7 @@ async fn look(page: &Page, locator: &Locator) -> Result<Found, Interrupt> {
             } else {
                 let (role, name, text) = (role.clone(), name.clone(), context.clone());
                 found.lines.push(Line { role, name, text, reference, ..Line::default() });
+                found.contents.push(content.clone());
             }
         }
     }

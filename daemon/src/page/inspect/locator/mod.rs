@@ -2,6 +2,8 @@
 
 mod find;
 mod parse;
+mod portable;
 
-pub use find::act_on;
+pub use find::{act_on, all_matches};
 pub use parse::Target;
+pub use portable::portable;

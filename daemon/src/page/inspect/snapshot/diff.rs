@@ -23,6 +23,11 @@ pub fn last_was_full(page: &Page) -> bool {
     page.read(|state| state.shown.last_snapshot_was_full())
 }
 
+/// Says whether the snapshots that follow go to a script, and so are not seen by the agent.
+pub fn set_for_script(page: &Page, is_for_script: bool) {
+    page.update(|state| state.shown.is_for_script = is_for_script);
+}
+
 /// Makes this the last snapshot, and returns the one before if that was of the same document and form.
 pub fn remember(page: &Page, text: &str, full: bool) -> Option<String> {
     page.update(|state| state.shown.replace_snapshot(state.document()?.id(), text, full))

@@ -660,59 +660,65 @@ options){if(getComputedStyle(option).display!=="none")addNode(option,"option",no
 "map")].find(({name:name2})=>`#${name2}`===image.useMap);for(const area of map?.querySelectorAll("area[href]")??[])addNode(area,"link",parent)}function hasMoreToScroll(element){
 return element!==document.scrollingElement&&unclobbered(element).scrollHeight>unclobbered(element).clientHeight+20}function makeActionable(node,role){if(!node.actionable)
 node.states=[...new Set([...node.states,...statesOf(node.element,role)])];node.actionable=true;node.role||=role;node.name||=nameOf(node.element,node.role);return node}var ROWS_AND_CARDS=`${ITEMS}, article, [role=article]`;var TITLES="h1, h2, h3, h4, h5, h6, [role=heading], legend, caption, summary";var CLIPPED_AT=[60,120,300];
-var MAX_LISTED=10;var[EXACT,RESPELLED,LOOSE]=[0,1,2];function locate(steps){if(steps.some(step=>"css"in step&&!isSelector(step.css)))return null;const nodes=[buildTree()];
-for(const node of nodes)for(const child of node.children)if(typeof child!=="string")nodes.push(child);const frames=new Map(nodes.flatMap(({role,element})=>role===
-"iframe"?[[element,EXACT]]:[]));const found=steps.map(step=>matchesOf(step,nodes));const nodesByElement=new Map(nodes.map(node=>[node.element,node]));return steps.
-map((_,first)=>{let current=best(found[first]);const entered=[...frames.keys()].map(frame=>({frame,step:first}));let reached=first+Number(current.size>0);for(let step=first+
-1;step<steps.length&&current.size>0;step++){const scopes=current;current=best(near(scopes,found[step]));const within=[...frames.keys()].filter(frame=>[...scopes.
-keys()].some(each=>contains(each,frame)));const beside=current.size+within.length>0?[]:near(scopes,frames).keys();for(const frame of[...within,...beside])entered.
-push({frame,step});reached+=Number(current.size>0)}const ordered=[...current.keys()].slice(0,1e3).sort(byDocumentOrder);return{count:current.size,rank:current.values().
-next().value??LOOSE,reached,matches:ordered.slice(0,MAX_LISTED).map(element=>candidate(element,nodesByElement.get(element))),similar:reached<steps.length?similarTo(
-steps[reached],nodes):[],frames:entered.map(({frame,step})=>[frameIds.get(frame)??"",step])}})}function matchesOf(step,nodes){if("css"in step)return byCss(step.
-css);if("role"in step)return byRole(step,nodes);if("text"in step)return byText(step,nodes);const element=elementOf(step.element);return new Map(element?[[element,
-EXACT]]:[])}function similarTo(step,nodes){const name2="role"in step?step.name:null;const controls=name2?nodes.filter(node=>node.actionable&&hasPhrase(spelledName(
-node),name2)):[];const others=controls.map(node=>[node.role,spelledName(node)]).filter(([role,spelled])=>spelled.length<=120&&!("role"in step&&role===step.role&&
-spelled===name2));return others.slice(0,MAX_LISTED)}function candidate(element,node){const name2=node&&spelledName(node)||shownText(element);const row=ancestorsOf(
-element).slice(1,8).find(outer=>shownText(outer)!==shownText(element));return{element:idOf(element),role:node?.role||roleOf(element)||describe(element).split(" ")[0].
-replace(/[<>]/g,""),name:name2.slice(0,1e3),context:row&&row!==document.body?shownText(row).slice(0,1e3):""}}function best(ranked){const top2=[EXACT,RESPELLED,LOOSE].
-find(rank=>[...ranked.values()].includes(rank));return new Map([...ranked].filter(([,rank])=>rank===top2))}function near(scopes,candidates){const under=new Map;
-const paths=new Map([...candidates.keys()].map(element=>[element,ancestorsOf(element)]));for(const[element,outers]of paths){for(const outer of outers)under.get(
-outer)?.push(element)??under.set(outer,[element])}const found=new Map;for(const[scope,rank]of scopes){const path=ancestorsOf(scope);const edge=path.findIndex(outer=>matches(
-outer,ROWS_AND_CARDS)||frameIds.has(outer));const levelOf=rank2=>path.findIndex((outer,index)=>(edge<0||index<=edge)&&under.get(outer)?.some(element=>Number(candidates.
-get(element))<=rank2));const level=edge>=0&&levelOf(RESPELLED)>=0?levelOf(RESPELLED):levelOf(LOOSE);if(level<0)continue;const title=closest(scope,TITLES);const isTitle=rank!==
-LOOSE&&title!==null&&shownText(title)===shownText(scope);for(const element of under.get(path[level])??[]){const outers=paths.get(element)??[];const branch=outers.
-slice(0,outers.indexOf(path[level]));const isOtherItem=outer=>matches(outer,ROWS_AND_CARDS)&&(edge<0||tagOf(outer)===tagOf(path[edge]))&&hasOtherText(outer,element);
-const isInOtherItem=()=>areSeparateItems(path[level-1],branch[branch.length-1])||!isTitle&&branch.slice(1).some(isOtherItem);if(level===0||branch.length===0||!isInOtherItem())
-found.set(element,candidates.get(element)??LOOSE)}}return found}function areSeparateItems(own,other){if(tagOf(own)!==tagOf(other)||matches(own,CELLS))return false;
-const classOf=element=>unclobbered(element).classList[0];if(classOf(own)!==classOf(other)&&!isStriped(parentOf(own)??own))return false;const[a,b]=[knownBoxOf(own),
-knownBoxOf(other)];const areColumns=a.top<b.bottom&&b.top<a.bottom&&Math.max(a.height,b.height)<80;const hasOwnText=hasTextOutsideControls(other);const hasSameShape=unclobbered(
-own).firstElementChild!==null&&unclobbered(own).firstElementChild?.tagName===unclobbered(other).firstElementChild?.tagName;return hasSameShape?!areColumns||hasOwnText:
-hasOwnText&&!areColumns}var knownBoxOf=oncePerTask(boxOf);var hasTextOutsideControls=oncePerTask(element=>textNodesIn(element).some(({data,parentElement})=>/[\p{L}\p{N}]/u.
-test(data)&&!(parentElement&&closest(parentElement,"button, a, select, [role=button]"))));var isStriped=oncePerTask(list=>{const classes=[...unclobbered(list).children].
-map(child=>unclobbered(child).classList[0]);return classes.length>2&&classes.every((name2,index)=>name2===classes[index%2])});function isSelector(selector){try{
-return!document.createDocumentFragment().querySelector(selector)}catch{return false}}function byCss(selector){const elements=allRoots().flatMap(root=>[...root.querySelectorAll(
-selector)]);return new Map(elements.map(element=>[element,isShown(element)?EXACT:LOOSE]))}function byRole({role,name:name2},nodes){const rankOf=node=>{if(name2===
-null)return EXACT;const spelled=spelledName(node);const rank=rankOfWhole(spelled,name2);if(rank!==null)return rank;if(CLIPPED_AT.some(limit=>clipPlainly(spelled,
-limit)===name2))return EXACT;if(CONTROL_ROLES.has(role))return!node.name&&rankOfWhole(labelBeside(node),name2)!==null?LOOSE:null;return!node.name&&hasPhrase(textOf2(
-node,()=>false,2e3),name2)?LOOSE:null};return new Map(nodes.flatMap(node=>{const rank=node.role===role?rankOf(node):null;return rank===null?[]:[[node.element,rank]]}))}
-function spelledName(node){if(node.name||node.role==="combobox")return node.name;return textOf2(node,node.role==="heading"?()=>false:hasOwnRow,2e3)}function byText({
-text,exact},nodes){const found=new Map;const add=(element,rank)=>rank!==null&&found.set(element,Math.min(rank,found.get(element)??LOOSE));const controls=new Set(
-nodes.flatMap(node=>node.actionable&&CONTROL_ROLES.has(node.role)?node.element:[]));const wanted=text.toLowerCase();const search=element=>{if(NEVER_RENDERED.has(
-tagOf(element))||element instanceof HTMLTextAreaElement)return"";const{display}=getComputedStyle(element);if(display==="none"||attribute(element,"inert")!==null)
-return"";let[own,hasMatch]=["",false];for(const child of childrenOf(element)){const inner=child instanceof Element?search(child):child instanceof Text?child.data:
-"";hasMatch||=inner===null;own+=inner??" "}const shown=collapseWhitespace(own);if(shown.toLowerCase().includes(wanted)&&isShown(element)){const rank=rankOfWhole(
-shown,text)??(!exact&&hasPhrase(shown,text)?LOOSE:null);add(controlFor(element,controls),rank);hasMatch||=rank!==null}if(hasMatch)return null;return display==="\
-inline"&&tagOf(element)!=="br"?own:` ${own} `};search(topModal()??document.documentElement);const rankOfShownText=Math.min(...new Set(found.values()),LOOSE);for(const{
-element,name:name2}of nodes){const rank=controls.has(element)?rankOfWhole(name2,text):null;if(rank!==null&&(rank<rankOfShownText||matches(element,"input[type=su\
-bmit], input[type=button]"))){add(element,rank)}}return found}function controlFor(element,controls){for(const outer of ancestorsOf(element)){const control=outer instanceof
-HTMLLabelElement?outer.control:outer;if(control&&controls.has(control))return/^(?:listbox|textbox)$/.test(roleOf(outer))?element:control}return element}function rankOfWhole(shown,wanted){
-if(shown===wanted)return EXACT;const spellings=[shown,shown.replace(/^\* ?/,"").replace(/[*: ]{1,4}$/,"")];return spellings.some(spelling=>spelling.toLowerCase()===
-wanted.toLowerCase())?RESPELLED:null}function hasPhrase(text,phrase){const[whole,part]=[text.toLowerCase(),phrase.toLowerCase()];const isJoined=pair=>/^[\p{L}\p{N}]{2}$/u.
-test(pair)&&!/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u.test(pair);for(let at=whole.indexOf(part);at>=0;at=whole.indexOf(part,at+1)){const end=at+
-part.length;if(!isJoined(whole.slice(Math.max(at-1,0),at+1))&&!isJoined(whole.slice(end-1,end+1)))return true}return false}function isShown(element){if(element instanceof
-HTMLOptionElement)return isRendered(element.closest("select")??element);const isThere=isVisible(element)||getComputedStyle(element).display==="contents";const isLarge=box=>box.
-width>1&&box.height>1&&box.right+scrollX>-999;return isThere&&renderedBoxes(element).some(isLarge)}function byDocumentOrder(a,b){return unclobbered(a).compareDocumentPosition(
-b)&Node.DOCUMENT_POSITION_FOLLOWING?-1:1}var MARKUP_ATTRIBUTES=["id","class","role","href","src","data-src","alt","width","height","colspan","rowspan","start","type","name","property","content","itempr\
+var MAX_LISTED=10;var MAX_SORTED=2e3;var MAX_TEXT=1e4;var[EXACT,RESPELLED,LOOSE]=[0,1,2];function locate(steps,asData=false){if(steps.some(step=>"css"in step&&!isSelector(
+step.css)))return null;const nodes=allNodes();const frames=new Map(nodes.flatMap(({role,element})=>role==="iframe"?[[element,EXACT]]:[]));const found=steps.map(
+step=>matchesOf(step,nodes));const nodesByElement=new Map(nodes.map(node=>[node.element,node]));return steps.map((_,first)=>{let current=best(found[first]);const entered=[
+...frames.keys()].map(frame=>({frame,step:first}));let reached=first+Number(current.size>0);for(let step=first+1;step<steps.length&&current.size>0;step++){const scopes=current;
+current=best(near(scopes,found[step]));const within=[...frames.keys()].filter(frame=>[...scopes.keys()].some(each=>contains(each,frame)));const beside=current.size+
+within.length>0?[]:near(scopes,frames).keys();for(const frame of[...within,...beside])entered.push({frame,step});reached+=Number(current.size>0)}if(asData)current=
+new Map([...current].filter(([element])=>isShown(element)));const ordered=[...current.keys()].slice(0,MAX_SORTED).sort(byDocumentOrder);const listed=ordered.slice(
+0,asData?MAX_SORTED:MAX_LISTED);return{count:current.size,rank:current.values().next().value??LOOSE,reached,matches:listed.map(element=>(asData?withContent:candidate)(
+element,nodesByElement.get(element))),similar:reached<steps.length?similarTo(steps[reached],nodes):[],frames:entered.map(({frame,step})=>[frameIds.get(frame)??"",
+step])}})}function allNodes(){const nodes=[buildTree()];for(const node of nodes)for(const child of node.children)if(typeof child!=="string")nodes.push(child);return nodes}
+function namesOnly(steps,element,nodes){const found=steps.map(step=>matchesOf(step,nodes));const last=found.slice(1).reduce((scopes,candidates2)=>best(near(scopes,
+candidates2)),best(found[0]));return last.size===1&&last.has(element)}function matchesOf(step,nodes){if("css"in step)return byCss(step.css);if("role"in step)return byRole(
+step,nodes);if("text"in step)return byText(step,nodes);const element=elementOf(step.element);return new Map(element?[[element,EXACT]]:[])}function similarTo(step,nodes){
+const name2="role"in step?step.name:null;const controls=name2?nodes.filter(node=>node.actionable&&hasPhrase(spelledName(node),name2)):[];const others=controls.map(
+node=>[node.role,spelledName(node)]).filter(([role,spelled])=>spelled.length<=120&&!("role"in step&&role===step.role&&spelled===name2));return others.slice(0,MAX_LISTED)}
+function candidate(element,node){const name2=node&&spelledName(node)||shownText(element);const row=ancestorsOf(element).slice(1,8).find(outer=>shownText(outer)!==
+shownText(element));return{element:idOf(element),role:node?.role||roleOf(element)||describe(element).split(" ")[0].replace(/[<>]/g,""),name:name2.slice(0,1e3),context:row&&
+row!==document.body?shownText(row).slice(0,1e3):""}}function withContent(element,node){const link=closest(element,"a[href], area[href]");const content={text:clip(
+shownText(element),MAX_TEXT),value:node?.value||element instanceof HTMLInputElement||element instanceof HTMLTextAreaElement?isSecret(element)?displayValue(element):
+clip(valueOf(element),MAX_TEXT):void 0,href:link instanceof HTMLAnchorElement||link instanceof HTMLAreaElement?link.href:void 0,checked:checkedState(element)??void 0,
+disabled:isDisabled(element)||void 0};const name2=node?.role?clip(spelledName(node),MAX_TEXT):"";return{element:idOf(element),role:node?.role||roleOf(element),name:name2,
+context:"",content}}function best(ranked){const top2=[EXACT,RESPELLED,LOOSE].find(rank=>[...ranked.values()].includes(rank));return new Map([...ranked].filter(([
+,rank])=>rank===top2))}function near(scopes,candidates2){const under=new Map;const paths=new Map([...candidates2.keys()].map(element=>[element,ancestorsOf(element)]));
+for(const[element,outers]of paths){for(const outer of outers)under.get(outer)?.push(element)??under.set(outer,[element])}const found=new Map;for(const[scope,rank]of scopes){
+const path=ancestorsOf(scope);const edge=path.findIndex(outer=>matches(outer,ROWS_AND_CARDS)||frameIds.has(outer));const levelOf=rank2=>path.findIndex((outer,index)=>(edge<
+0||index<=edge)&&under.get(outer)?.some(element=>Number(candidates2.get(element))<=rank2));const level=edge>=0&&levelOf(RESPELLED)>=0?levelOf(RESPELLED):levelOf(
+LOOSE);if(level<0)continue;const title=closest(scope,TITLES);const isTitle=rank!==LOOSE&&title!==null&&shownText(title)===shownText(scope);for(const element of under.
+get(path[level])??[]){const outers=paths.get(element)??[];const branch=outers.slice(0,outers.indexOf(path[level]));const isOtherItem=outer=>matches(outer,ROWS_AND_CARDS)&&
+(edge<0||tagOf(outer)===tagOf(path[edge]))&&hasOtherText(outer,element);const isInOtherItem=()=>areSeparateItems(path[level-1],branch[branch.length-1])||!isTitle&&
+branch.slice(1).some(isOtherItem);if(level===0||branch.length===0||!isInOtherItem())found.set(element,candidates2.get(element)??LOOSE)}}return found}function areSeparateItems(own,other){
+if(tagOf(own)!==tagOf(other)||matches(own,CELLS))return false;const classOf=element=>unclobbered(element).classList[0];if(classOf(own)!==classOf(other)&&!isStriped(
+parentOf(own)??own))return false;const[a,b]=[knownBoxOf(own),knownBoxOf(other)];const areColumns=a.top<b.bottom&&b.top<a.bottom&&Math.max(a.height,b.height)<80;
+const hasOwnText=hasTextOutsideControls(other);const hasSameShape=unclobbered(own).firstElementChild!==null&&unclobbered(own).firstElementChild?.tagName===unclobbered(
+other).firstElementChild?.tagName;return hasSameShape?!areColumns||hasOwnText:hasOwnText&&!areColumns}var knownBoxOf=oncePerTask(boxOf);var hasTextOutsideControls=oncePerTask(
+element=>textNodesIn(element).some(({data,parentElement})=>/[\p{L}\p{N}]/u.test(data)&&!(parentElement&&closest(parentElement,"button, a, select, [role=button]"))));
+var isStriped=oncePerTask(list=>{const classes=[...unclobbered(list).children].map(child=>unclobbered(child).classList[0]);return classes.length>2&&classes.every(
+(name2,index)=>name2===classes[index%2])});function isSelector(selector){try{return!document.createDocumentFragment().querySelector(selector)}catch{return false}}
+function byCss(selector){const elements=allRoots().flatMap(root=>[...root.querySelectorAll(selector)]);return new Map(elements.map(element=>[element,isShown(element)?
+EXACT:LOOSE]))}function byRole({role,name:name2},nodes){const rankOf=node=>{if(name2===null)return EXACT;const spelled=spelledName(node);const rank=rankOfWhole(
+spelled,name2);if(rank!==null)return rank;if(CLIPPED_AT.some(limit=>clipPlainly(spelled,limit)===name2))return EXACT;if(CONTROL_ROLES.has(role))return!node.name&&
+rankOfWhole(labelBeside(node),name2)!==null?LOOSE:null;return!node.name&&hasPhrase(textOf2(node,()=>false,2e3),name2)?LOOSE:null};return new Map(nodes.flatMap(node=>{
+const rank=node.role===role?rankOf(node):null;return rank===null?[]:[[node.element,rank]]}))}function spelledName(node){if(node.name||node.role==="combobox")return node.
+name;return textOf2(node,node.role==="heading"?()=>false:hasOwnRow,2e3)}function byText({text,exact},nodes){const found=new Map;const add=(element,rank)=>rank!==
+null&&found.set(element,Math.min(rank,found.get(element)??LOOSE));const controls=new Set(nodes.flatMap(node=>node.actionable&&CONTROL_ROLES.has(node.role)?node.
+element:[]));const wanted=text.toLowerCase();const search=element=>{if(NEVER_RENDERED.has(tagOf(element))||element instanceof HTMLTextAreaElement)return"";const{
+display}=getComputedStyle(element);if(display==="none"||attribute(element,"inert")!==null)return"";let[own,hasMatch]=["",false];for(const child of childrenOf(element)){
+const inner=child instanceof Element?search(child):child instanceof Text?child.data:"";hasMatch||=inner===null;own+=inner??" "}const shown=collapseWhitespace(own);
+if(shown.toLowerCase().includes(wanted)&&isShown(element)){const rank=rankOfWhole(shown,text)??(!exact&&hasPhrase(shown,text)?LOOSE:null);add(controlFor(element,
+controls),rank);hasMatch||=rank!==null}if(hasMatch)return null;return display==="inline"&&tagOf(element)!=="br"?own:` ${own} `};search(topModal()??document.documentElement);
+const rankOfShownText=Math.min(...new Set(found.values()),LOOSE);for(const{element,name:name2}of nodes){const rank=controls.has(element)?rankOfWhole(name2,text):
+null;if(rank!==null&&(rank<rankOfShownText||matches(element,"input[type=submit], input[type=button]"))){add(element,rank)}}return found}function controlFor(element,controls){
+for(const outer of ancestorsOf(element)){const control=outer instanceof HTMLLabelElement?outer.control:outer;if(control&&controls.has(control))return/^(?:listbox|textbox)$/.
+test(roleOf(outer))?element:control}return element}function rankOfWhole(shown,wanted){if(shown===wanted)return EXACT;const spellings=[shown,shown.replace(/^\* ?/,
+"").replace(/[*: ]{1,4}$/,"")];return spellings.some(spelling=>spelling.toLowerCase()===wanted.toLowerCase())?RESPELLED:null}function hasPhrase(text,phrase){const[
+whole,part]=[text.toLowerCase(),phrase.toLowerCase()];const isJoined=pair=>/^[\p{L}\p{N}]{2}$/u.test(pair)&&!/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u.
+test(pair);for(let at=whole.indexOf(part);at>=0;at=whole.indexOf(part,at+1)){const end=at+part.length;if(!isJoined(whole.slice(Math.max(at-1,0),at+1))&&!isJoined(
+whole.slice(end-1,end+1)))return true}return false}function isShown(element){if(element instanceof HTMLOptionElement)return isRendered(element.closest("select")??
+element);const isThere=isVisible(element)||getComputedStyle(element).display==="contents";const isLarge=box=>box.width>1&&box.height>1&&box.right+scrollX>-999;return isThere&&
+renderedBoxes(element).some(isLarge)}function byDocumentOrder(a,b){return unclobbered(a).compareDocumentPosition(b)&Node.DOCUMENT_POSITION_FOLLOWING?-1:1}var MARKUP_ATTRIBUTES=["id","class","role","href","src","data-src","alt","width","height","colspan","rowspan","start","type","name","property","content","itempr\
 op","itemtype","encoding","alttext","aria-hidden","aria-label","aria-expanded","aria-haspopup"];var CONTENT_TAGS=new Map([["form","div"],["fieldset","div"],["le\
 gend","p"],["label","span"]]);var VOID_ELEMENTS=new Set(["area","base","br","col","embed","hr","img","input","link","meta","source","wbr"]);function escapeMarkup(text){
 return text.replaceAll("&","&amp;").replaceAll("<","&lt;").replaceAll('"',"&quot;")}function belongsInMarkup(element,asShown){const tag=tagOf(element);if(["head",
@@ -850,7 +856,19 @@ async function arrives(hasArrived){for(const giveUp=performance.now()+ARRIVAL_TI
 return true}return false}async function afterAwaitedPress(){if(!await arrives(hasPressArrived))return null;await nextTask();return afterPress()}async function afterAwaitedBurst(){
 return await arrives(hasBurstArrived)?endBurst():null}async function awaitOutcome(action,limitMs){const[hasArrived,read]=ACTIONS[action];if(!await arrives(hasArrived))
 return null;for(const giveUp=performance.now()+limitMs;performance.now()<giveUp;){if(hasPendingWork())await nextTask();else if(await hasPendingAnimation())await nextFrame();else if(!hasPendingWork())
-return{title:document.title,said:messagesSoFar(),reading:read()}}return null}function hasPendingWork(){let isBusy=false;askHooks("work",()=>isBusy=true);return isBusy}var GRID=[.5,.15,.85];var MINOR_OVERFLOW_PX=100;var AXES={x:{overflow:"overflowX",position:"scrollLeft",size:"scrollWidth",shown:"clientWidth",edge:"left"},y:{overflow:"\
+return{title:document.title,said:messagesSoFar(),reading:read()}}return null}function hasPendingWork(){let isBusy=false;askHooks("work",()=>isBusy=true);return isBusy}var CONTAINERS=/^(?:dialog|alertdialog|table|grid|list|form|navigation|menu|toolbar|main)$/;var MAX_NAME=120;var MAX_SCOPE_LEVELS=6;var MAX_SCOPES=6;function portableLocator(id){
+const element=elementOf(id);if(!element)return null;const nodes=allNodes();for(const steps of candidates(element,nodes.find(node=>node.element===element&&node.role))){
+if(namesOnly(steps,element,nodes))return steps}return null}function*candidates(element,node){const fits=text2=>text2.length>0&&text2.length<=MAX_NAME;const[name2,
+text]=[node?spelledName(node)||labelBeside(node):"",shownText(element)];const own=node?{role:node.role,name:fits(name2)?name2:null}:fits(text)?{text,exact:true}:
+{css:CSS.escape(tagOf(element))};if(fits(name2)||!node&&fits(text))yield[own];for(let outer=node?.parent;outer&&fits(name2);outer=outer.parent){if(CONTAINERS.test(
+outer.role))yield[{role:outer.role,name:null},own]}for(const scope of textsAround(element).filter(fits).slice(0,MAX_SCOPES))yield[{text:scope,exact:true},own];for(const key of[
+"data-testid","name","id"]){const value=attribute(element,key);if(value&&/^[a-z_ :.-]+$/i.test(value))yield[{css:`${CSS.escape(tagOf(element))}[${key}="${value}\
+"]`}]}yield[own];yield[{css:positionOf(element)},own]}function textsAround(element){const textsIn=outer=>textNodesIn(outer).map(({data})=>collapseWhitespace(data));
+const around=new Set(ancestorsOf(element).slice(1,MAX_SCOPE_LEVELS+1).flatMap(outer=>textsIn(outer).slice(0,20)));const counts=new Map;for(const text of textsIn(
+document.documentElement))counts.set(text,(counts.get(text)??0)+1);const unique=[...around].filter(text=>counts.get(text)===1);return[...unique.filter(text=>/\p{L}{2}/u.
+test(text)),...unique.filter(text=>!/\p{L}{2}/u.test(text))]}function positionOf(element){const stepTo=each=>{const twins=[...parentOf(each)?.children??[]].filter(
+other=>tagOf(other)===tagOf(each));return`${CSS.escape(tagOf(each))}:nth-of-type(${twins.indexOf(each)+1||1})`};const inSameRoot=ancestorsOf(element).filter(each=>each.
+getRootNode()===element.getRootNode());return inSameRoot.reverse().map(stepTo).join(" > ")}var GRID=[.5,.15,.85];var MINOR_OVERFLOW_PX=100;var AXES={x:{overflow:"overflowX",position:"scrollLeft",size:"scrollWidth",shown:"clientWidth",edge:"left"},y:{overflow:"\
 overflowY",position:"scrollTop",size:"scrollHeight",shown:"clientHeight",edge:"top"}};var axis=AXES.y;async function scrollPane(id,pixels,isSideways){axis=isSideways?
 AXES.x:AXES.y;const element=id?elementOf(id):null;if(id&&!element)return STALE_REF;const surface=element&&surfaceOf(element);if(surface&&!paneInside(surface,axis))
 return prepareWheel(surface);const pane=element?paneFor(surface??element):mainPane(pixels);lastPane=pane??null;if(!pane||isScriptScrolled(pane))return prepareWheel(
@@ -865,8 +883,8 @@ elementAt(wheel));lastPane=pane??ancestors.find(isScriptScrolled)??null;wheelAnc
 wheel}}async function wheelDistance(){await nextFrame();const moves=wheelAnchors.filter(({element})=>isConnected(element)).map(({element,start})=>Math.abs(boxOf(
 element)[axis.edge]-start));return Math.round(Math.max(0,...moves))}function isScriptScrolled(element){const isPage=element===document.documentElement||element===
 document.body;const isClipping=getComputedStyle(element)[axis.overflow]==="hidden";return!isPage&&isClipping&&scrollRangeOf(element,axis)>MINOR_OVERFLOW_PX}function scrollPosition(){
-if(!lastPane)return{distance:0,position:0,max:0};const max=scrollRangeOf(lastPane,axis);return{distance:0,position:Math.max(0,Math.round(positionOf(lastPane))),
-max}}function positionOf(pane){const{flexDirection,direction}=getComputedStyle(pane);const fillsFromEnd=axis===AXES.y?flexDirection==="column-reverse":direction===
+if(!lastPane)return{distance:0,position:0,max:0};const max=scrollRangeOf(lastPane,axis);return{distance:0,position:Math.max(0,Math.round(positionOf2(lastPane))),
+max}}function positionOf2(pane){const{flexDirection,direction}=getComputedStyle(pane);const fillsFromEnd=axis===AXES.y?flexDirection==="column-reverse":direction===
 "rtl";return pane[axis.position]+(pane[axis.position]<0||fillsFromEnd?scrollRangeOf(pane,axis):0)}function mainPane(pixels){const ancestorChains=GRID.flatMap(y=>GRID.
 map(x=>ancestorsOf(elementAt({x:innerWidth*x,y:innerHeight*y}))));const panes=[...new Set(ancestorChains.flat())].filter(each=>isPane(each,axis)||frameIds.has(each));
 panes.sort((a,b)=>viewportShareOf(b)-viewportShareOf(a));const overlay2=topModal()??ancestorChains[0].findLast(element=>getComputedStyle(element).position==="fi\
@@ -877,7 +895,7 @@ document.body].map(element=>element&&getComputedStyle(element)[axis.overflow]);c
 page,axis)>0&&overflow!=="hidden"&&overflow!=="clip"?page:null}function isPane(element,along){if(element===document.documentElement||element===document.scrollingElement)
 return false;if(element===document.body&&getComputedStyle(document.documentElement).overflowY==="visible")return false;return scrollRangeOf(element,along)>1&&/auto|scroll/.
 test(getComputedStyle(element)[along.overflow])}function scrollRangeOf(pane,along){return pane[along.size]-pane[along.shown]}function canMove(pane,pixels){return frameIds.
-has(pane)||(pixels<0?positionOf(pane)>0:positionOf(pane)<scrollRangeOf(pane,axis)-1)}function viewportShareOf(element){return areaOf(overlap(boxOf(element),viewportBox()))/
+has(pane)||(pixels<0?positionOf2(pane)>0:positionOf2(pane)<scrollRangeOf(pane,axis)-1)}function viewportShareOf(element){return areaOf(overlap(boxOf(element),viewportBox()))/
 areaOf(viewportBox())}function linesOf(root){const lines=[];let text="";const endLine=element=>{const keepsSpacing=/^\s|\u00a0/.test(text)&&getComputedStyle(element).whiteSpaceCollapse!==
 "collapse";const line=(keepsSpacing?text.replace(/^\n/,""):text.replace(/^ +/,"")).replaceAll("\xA0"," ").trimEnd();if(line)lines.push({text:line,element});text=
 ""};const add=(node,block)=>{const{element}=node;const isInline=element.localName!=="br"&&/^(?:inline|contents)/.test(getComputedStyle(element).display);if(!isInline)
@@ -946,30 +964,31 @@ test(text));if(!isFilled&&!mustTake)return false;if(last)last.top+=shift-state.m
 state.chars+=fresh.reduce((sum,{text})=>sum+text.length,0);[state.readTo,state.moved]=[Math.max(from,Number(fresh.at(-1)?.top??from)+2),0];return true}function keyOf(lines){
 return lines.map(({text})=>text).join("\n")}function joined(lines){return lines.map(({text,element,top:top2,isFirst},index)=>{const before=lines[index-1];const isBeside=before&&
 !isFirst&&before.element!==element&&Math.abs(before.top-top2)<3&&!before.element.contains(element)&&!element.contains(before.element)&&!text.includes("\n");return index===
-0?text:(isBeside?" | ":"\n")+text}).join("")}async function finishReading(){if(!sweep)return{text:"",missingRows:0};const{restore,rows,rowCount,lines,fixed}=sweep;
+0?text:(isBeside?" | ":"\n")+text}).join("")}async function finishReading(asCells){if(!sweep)return{text:"",missingRows:0};const{restore,rows,rowCount,lines,fixed}=sweep;
 sweep=null;await restore();if(!rows)return{text:fixed?.text??joined(lines),missingRows:0};const inOrder=items=>[...items].sort(([a],[b])=>a-b).map(([,item])=>item);
-const text=inOrder(rows).map(cells=>inOrder(cells).join(" | ")).join("\n");return{text,missingRows:Math.max(rowCount-rows.size,0)}}function screenCorners(id){const input=elementOf(
-id);const surface=input&&surfaceOf(input);if(!surface)return STALE_REF;const{left,top:top2,right,bottom}=overlap(boxOf(surface),clipAround(surface));return{points:[
-{x:left+1,y:top2+2},{x:right-1,y:bottom-2}]}}function isSelectable(id){const input=elementOf(id);const surface=input&&surfaceOf(input);return surface!==null&&getComputedStyle(
-surface).cursor==="text"}function canonicalLocale(locale){try{return Intl.DateTimeFormat.supportedLocalesOf(locale.replace(/\..*/,"").replaceAll("_","-"))[0]??null}catch{return null}}function canonicalTimeZone(timeZone){
-try{const name2=new Intl.DateTimeFormat("en",{timeZone}).resolvedOptions().timeZone;return/^[+-]/.test(name2)?null:name2}catch{return null}}var MAX_NAME=300;function fullRows(root){const rows=[];addItems(rows,itemsOf2(root),0);return rows}function addItems(rows,items,depth){items.forEach((item,index)=>{
+const missingRows=Math.max(rowCount-rows.size,0);if(!asCells)return{text:inOrder(rows).map(cells=>inOrder(cells).join(" | ")).join("\n"),missingRows};const columns=[
+...new Set([...rows.values()].flatMap(cells=>[...cells.keys()]))].sort((a,b)=>a-b);const cellsOf=cells=>columns.map(column=>cells.get(column)?.replaceAll("\\|",
+"|")??"");return{cells:inOrder(rows).map(cellsOf),missingRows}}function screenCorners(id){const input=elementOf(id);const surface=input&&surfaceOf(input);if(!surface)
+return STALE_REF;const{left,top:top2,right,bottom}=overlap(boxOf(surface),clipAround(surface));return{points:[{x:left+1,y:top2+2},{x:right-1,y:bottom-2}]}}function isSelectable(id){
+const input=elementOf(id);const surface=input&&surfaceOf(input);return surface!==null&&getComputedStyle(surface).cursor==="text"}function canonicalLocale(locale){try{return Intl.DateTimeFormat.supportedLocalesOf(locale.replace(/\..*/,"").replaceAll("_","-"))[0]??null}catch{return null}}function canonicalTimeZone(timeZone){
+try{const name2=new Intl.DateTimeFormat("en",{timeZone}).resolvedOptions().timeZone;return/^[+-]/.test(name2)?null:name2}catch{return null}}var MAX_NAME2=300;function fullRows(root){const rows=[];addItems(rows,itemsOf2(root),0);return rows}function addItems(rows,items,depth){items.forEach((item,index)=>{
 if(typeof item!=="string"){return item.actionable&&!/^(?:canvas|grid|treegrid|table|list)$/.test(item.role)?addControl(rows,item,depth):addStructure(rows,item,depth)}
 if(!isLabelOf(item,items[index+1])&&!isLabelOf(item,items[index-1]))addTextRows(rows,depth,item)})}function isLabelOf(text,neighbour){if(typeof neighbour!=="obj\
 ect"||!neighbour.actionable||neighbour.role==="link")return false;return neighbour.name.toLowerCase()===text.replace(/\s*\*$/,"").toLowerCase()||neighbour.name===
 text}function addControl(rows,node,depth){const text=textOf2(node,hasOwnRow);const inner=controlsIn(node);const takesText=!node.name&&inner.length===0&&text.length<=
-MAX_NAME&&node.role!=="combobox";const name2=takesText?text:node.name;if(name2.length<=MAX_NAME&&containsText(name2,text)){rows.push(rowOf(node,depth,name2,node.
-value));addItems(rows,inner,depth+1)}else{addWithItems(rows,node,depth,clip(name2,containsText(name2,text)?60:MAX_NAME),itemsOf2(node))}}function addStructure(rows,node,depth){
+MAX_NAME2&&node.role!=="combobox";const name2=takesText?text:node.name;if(name2.length<=MAX_NAME2&&containsText(name2,text)){rows.push(rowOf(node,depth,name2,node.
+value));addItems(rows,inner,depth+1)}else{addWithItems(rows,node,depth,clip(name2,containsText(name2,text)?60:MAX_NAME2),itemsOf2(node))}}function addStructure(rows,node,depth){
 const items=node.role==="img"&&node.name?controlsIn(node):itemsOf2(node);const[first]=items;const isText=items.every(item=>typeof item==="string");const firstText=typeof first===
-"object"&&first.role==="heading"?textOf2(first,()=>false):first;const name2=firstText===node.name?"":clip(node.name,MAX_NAME);const isBare=!name2&&node.states.length===
-0;if(node.role==="heading"&&isText&&!name2&&fitsOnLine(items.join(" "))){rows.push(rowOf(node,depth,items.join(" "),""))}else if(node.role==="row"&&isPlainRow(items)){
-if(items.length>0)rows.push(rowOf(node,depth,name2,items.map(cellText2).join(" | ").trim()))}else if(isBare&&isCell(node)&&items.length===1&&typeof first==="obj\
-ect"){addItems(rows,items,depth)}else if(isBare&&node.role==="listitem"&&typeof first==="object"&&items.slice(1).every(isList)){addItems(rows,[first],depth);addItems(
-rows,items.slice(1),depth+1)}else{addWithItems(rows,node,depth,name2,items)}}function addWithItems(rows,node,depth,name2,items){const[first,second]=items;const sharesRow=!node.
-value&&typeof first==="string"&&fitsOnLine(first)&&!isLabelOf(first,second);rows.push(rowOf(node,depth,name2,sharesRow?first:node.value));addItems(rows,sharesRow?
-items.slice(1):items,depth+1)}function isList(item){return typeof item==="object"&&item.role==="list"}function isCell({role}){return role.endsWith("cell")||role.
-endsWith("header")}function isPlainRow(cells){const isPlain=cell=>typeof cell==="object"&&isCell(cell)&&!cell.actionable&&!cell.name&&cell.states.length===0&&itemsOf2(
-cell).every(item=>typeof item==="string");return cells.every(isPlain)&&fitsOnLine(cells.map(cellText2).join(" | "))}function cellText2(cell){return(typeof cell===
-"string"?cell:itemsOf2(cell).join(" ")).replaceAll("|","\\|")}var MAX_LABEL2=120;var MAX_MESSAGE=600;var MAX_OPTIONS2=20;var MAX_BOX_HEIGHT=120;var MAX_ROW_TEXT=400;var MAX_ROW_CONTROLS=8;function shortRows(root){const rows=[];
+"object"&&first.role==="heading"?textOf2(first,()=>false):first;const name2=firstText===node.name?"":clip(node.name,MAX_NAME2);const isBare=!name2&&node.states.
+length===0;if(node.role==="heading"&&isText&&!name2&&fitsOnLine(items.join(" "))){rows.push(rowOf(node,depth,items.join(" "),""))}else if(node.role==="row"&&isPlainRow(
+items)){if(items.length>0)rows.push(rowOf(node,depth,name2,items.map(cellText2).join(" | ").trim()))}else if(isBare&&isCell(node)&&items.length===1&&typeof first===
+"object"){addItems(rows,items,depth)}else if(isBare&&node.role==="listitem"&&typeof first==="object"&&items.slice(1).every(isList)){addItems(rows,[first],depth);
+addItems(rows,items.slice(1),depth+1)}else{addWithItems(rows,node,depth,name2,items)}}function addWithItems(rows,node,depth,name2,items){const[first,second]=items;
+const sharesRow=!node.value&&typeof first==="string"&&fitsOnLine(first)&&!isLabelOf(first,second);rows.push(rowOf(node,depth,name2,sharesRow?first:node.value));
+addItems(rows,sharesRow?items.slice(1):items,depth+1)}function isList(item){return typeof item==="object"&&item.role==="list"}function isCell({role}){return role.
+endsWith("cell")||role.endsWith("header")}function isPlainRow(cells){const isPlain=cell=>typeof cell==="object"&&isCell(cell)&&!cell.actionable&&!cell.name&&cell.
+states.length===0&&itemsOf2(cell).every(item=>typeof item==="string");return cells.every(isPlain)&&fitsOnLine(cells.map(cellText2).join(" | "))}function cellText2(cell){
+return(typeof cell==="string"?cell:itemsOf2(cell).join(" ")).replaceAll("|","\\|")}var MAX_LABEL2=120;var MAX_MESSAGE=600;var MAX_OPTIONS2=20;var MAX_BOX_HEIGHT=120;var MAX_ROW_TEXT=400;var MAX_ROW_CONTROLS=8;function shortRows(root){const rows=[];
 const contexts=duplicateContexts(root);const add=(node,depth)=>{const context=contexts.get(node);if(context)rows.push([depth++,"row","",0,[],context,"",""]);const row=shortRow(
 node,depth);if(row)rows.push(row);const inner=row&&node.role!=="heading"?depth+1:depth;const children=node.children.filter(child=>typeof child!=="string");const shown=node.
 element instanceof HTMLSelectElement?children.slice(0,MAX_OPTIONS2):children;for(const child of shown)add(child,inner);if(shown.length<children.length){addTextRows(
@@ -1003,17 +1022,34 @@ for(const{name:name2,type,chunks}of staged)transfer.items.add(new File(chunks,na
 stagedTransfer()];staged=[];if(!field)return;if(files.length>0)field.files=files;for(const type of files.length>0?["input","change"]:["cancel"]){field.dispatchEvent(
 new Event(type,{bubbles:true,composed:type==="input"}))}}function dragStagedFiles(id,type){const element=elementOf(id);if(type==="dragenter")dragPoint=element?clickablePoints(
 element,clickAreasOf(element),true)[0]:void 0;if(!dragPoint)return;const{x:clientX,y:clientY}=dragPoint;const options={dataTransfer:stagedTransfer(),clientX,clientY,
-bubbles:true,cancelable:true,composed:true};if(type==="drop"||type==="dragleave")staged=[];elementAt(dragPoint)?.dispatchEvent(new DragEvent(type,options))}var wantedInSnapshot=null;function includeInSnapshot(id){wantedInSnapshot=elementOf(id)}function snapshot(full){const root=buildTree(void 0,wantedInSnapshot);wantedInSnapshot=
-null;return JSON.stringify(full?fullRows(root):shortRows(root))}function survey(listeners,name2,argument){setClickListeners(listeners);return{snapshot,locate}[name2](
-argument)}function surveyOnGuess(name2,argument){const wanted=wantedInSnapshot;const answer={snapshot,locate}[name2](argument);wantedInSnapshot=wanted;return answer}
-function beginAction(id){const target=id?elementOf(id):keyTarget();endBurst();watchMessages(target);return target&&target!==document.body?describe(target):""}async function yieldToPage(isNewPage){
-return{isAnimating:await hasPendingAnimation(),title:document.title,isDrawn:isNewPage&&!isUndrawn()}}var FUNCTIONS={title:()=>document.title,survey,includeInSnapshot,
-registerNodes,setInternals,countSearchableNodes,internalsCandidates,possibleShadowHosts,loadLazyFrame,beginAction,watchMessages,takeMessages,messagesOfNewPage,prepareClick,
-afterPress,beginHold,endHold,afterClick,isUnderPointer,toParentPoints,toReachableParentPoints,blockingOverlay,suppressContextMenu,prepareClickAtPoint,elementsWithText,
-dropPoint,watchDrop,acceptsDrop,receivedDrop,nextFrame,sortingPoint,isSorted,sortingOutcome,pointsAtOffsets,isPointerOver,viewportSize,pickFileField,fileField,awaitFolder,
-setUploading,uploadResult,beginStaging,stageChunk,giveStagedFiles,dragStagedFiles,prepareField,afterKey,insertLines,insertSecret,hideWhatIsTyped,readField,chooseOption,
-applyPick,focusEditor,selectPhrase,textToSearch,selectAllInEditContext,beginChoice,searchFieldOfList,findOption,findOptionByScrolling,choiceOutcome,keptOnlyLastChoice,
-sliderState,approachValue,releaseSlider,sliderTravel,expectKey,receivedKey,hasKeyTarget:()=>keyTarget()!==null,selectedText,copyFromEditor,pasteByEvent,stageClipboard,
-endPaste,scrollPane,scrollPosition,wheelDistance,startReading,readOn,finishReading,screenCorners,isSelectable,embeddedPdfs,fetchFile,ignorePendingWork,yieldToPage,
-isUndrawn,guessClickListeners,surveyOnGuess,afterAwaitedPress,beginBurst,afterAwaitedBurst,endBurst,awaitOutcome,stopWatchingMessages,listImages,cornersOf,drawAnnotations,
-removeAnnotations,reveal,canonicalLocale,canonicalTimeZone,renderedHtml,beginPerson,endPerson,pickForPerson};function entry(channel){setChannel(channel);return FUNCTIONS}return __toCommonJS(api_exports);})();
+bubbles:true,cancelable:true,composed:true};if(type==="drop"||type==="dragleave")staged=[];elementAt(dragPoint)?.dispatchEvent(new DragEvent(type,options))}var MAX_SPAN=100;var MAX_COLUMNS=1e3;var MAX_CELLS=5e5;function isHeaderRow(row){const cells=nodesWithRole(row,/cell$|header$/);return cells.some(({role})=>role===
+"columnheader")&&cells.every(cell=>cell.role==="columnheader"||!plainText(cell).replace(/[☐☑]/,""))}function plainText(cell){return linesOf(cell).map(({text})=>text.
+trim()).join(" ")}function tableCells(id){const element=elementOf(id);if(!element)return STALE_REF;if(!isVisible(element))return obstacle("not_visible","is hidd\
+en");const tree=buildTree(element);const tables=nodesWithRole(tree,/^(?:grid|treegrid|table)$/);if(tables.length>1)return obstacle("ambiguous",`holds ${tables.length}\
+ tables`);const found=element instanceof HTMLTableElement?nativeRows(element,tree):ariaRows(tables[0]??tree);if(found.length===0&&tables.length===0)return obstacle(
+"no_content","is not a table or grid");const rows=found.map(()=>[]);let count=0;for(const[index,{cells}]of found.entries()){let column=0;for(const{element:cell,
+text}of cells){column=Math.max(column,Math.min(indexIn(cell,"aria-colindex")||0,MAX_COLUMNS)-1);while(rows[index][column]!==void 0)column++;const[down,across]=[
+"rowspan","colspan"].map(span=>Math.min(Math.max(indexIn(cell,span)||indexIn(cell,`aria-${span}`),1),MAX_SPAN));if((count+=down*across)>MAX_CELLS)return obstacle(
+"too_large",`has over ${MAX_CELLS} cells`);for(const row of rows.slice(index,index+down))for(let step=0;step<across;step++)row[column+step]=text;column+=across}}
+const firstBody=found.findIndex(({isHeader})=>!isHeader);return{rows:rows.map(row=>Array.from(row,text=>text??"")),headerCount:firstBody<0?found.length:firstBody,
+isPartial:tables.some(({states})=>states.some(state=>/ of /.test(state)))}}function ariaRows(table){return nodesWithRole(table,/^row$/).map(row=>({isHeader:isHeaderRow(
+row),cells:nodesWithRole(row,/cell$|header$/).map(cell=>({element:cell.element,text:plainText(cell)}))}))}function nativeRows(table,tree){const nodes=[tree];for(const node of nodes)
+for(const child of node.children)if(typeof child!=="string")nodes.push(child);const nodesByElement=new Map(nodes.map(node=>[node.element,node]));return[...table.
+rows].filter(row=>nodesByElement.has(row)&&row.parentElement!==table.tFoot).map(row=>{const cells=[...row.cells].flatMap(element=>{const node=nodesByElement.get(
+element);return node||isVisible(element)?[{element,text:node?plainText(node):""}]:[]});const isHeading=cell=>cell.localName==="th"&&attribute(cell,"scope")!=="r\
+ow";const hasOnlyHeadings=cells.some(({element,text})=>text&&isHeading(element))&&cells.every(({element,text})=>isHeading(element)||!text);return{isHeader:ancestorsOf(
+row)[1]===table.tHead||!table.tHead&&hasOnlyHeadings,cells}})}var wantedInSnapshot=null;function includeInSnapshot(id){wantedInSnapshot=elementOf(id)}function snapshot(full){const root=buildTree(void 0,wantedInSnapshot);wantedInSnapshot=
+null;return JSON.stringify(full?fullRows(root):shortRows(root))}var SURVEYS={snapshot,locate,locateAll:steps=>locate(steps,true)};function survey(listeners,name2,argument){
+setClickListeners(listeners);return SURVEYS[name2](argument)}function surveyOnGuess(name2,argument){const wanted=wantedInSnapshot;const answer=SURVEYS[name2](argument);
+wantedInSnapshot=wanted;return answer}function beginAction(id){const target=id?elementOf(id):keyTarget();endBurst();watchMessages(target);return target&&target!==
+document.body?describe(target):""}async function yieldToPage(isNewPage){return{isAnimating:await hasPendingAnimation(),title:document.title,isDrawn:isNewPage&&!isUndrawn()}}
+var FUNCTIONS={title:()=>document.title,survey,includeInSnapshot,registerNodes,setInternals,countSearchableNodes,internalsCandidates,possibleShadowHosts,loadLazyFrame,
+beginAction,watchMessages,takeMessages,messagesOfNewPage,prepareClick,afterPress,beginHold,endHold,afterClick,isUnderPointer,toParentPoints,toReachableParentPoints,
+blockingOverlay,suppressContextMenu,prepareClickAtPoint,elementsWithText,dropPoint,watchDrop,acceptsDrop,receivedDrop,nextFrame,sortingPoint,isSorted,sortingOutcome,
+pointsAtOffsets,isPointerOver,viewportSize,pickFileField,fileField,awaitFolder,setUploading,uploadResult,beginStaging,stageChunk,giveStagedFiles,dragStagedFiles,
+prepareField,afterKey,insertLines,insertSecret,hideWhatIsTyped,readField,chooseOption,applyPick,focusEditor,selectPhrase,textToSearch,selectAllInEditContext,beginChoice,
+searchFieldOfList,findOption,findOptionByScrolling,choiceOutcome,keptOnlyLastChoice,sliderState,approachValue,releaseSlider,sliderTravel,expectKey,receivedKey,hasKeyTarget:()=>keyTarget()!==
+null,selectedText,copyFromEditor,pasteByEvent,stageClipboard,endPaste,scrollPane,scrollPosition,wheelDistance,startReading,readOn,finishReading,screenCorners,isSelectable,
+embeddedPdfs,fetchFile,tableCells,portableLocator,ignorePendingWork,yieldToPage,isUndrawn,guessClickListeners,surveyOnGuess,afterAwaitedPress,beginBurst,afterAwaitedBurst,
+endBurst,awaitOutcome,stopWatchingMessages,listImages,cornersOf,drawAnnotations,removeAnnotations,reveal,canonicalLocale,canonicalTimeZone,renderedHtml,beginPerson,
+endPerson,pickForPerson};function entry(channel){setChannel(channel);return FUNCTIONS}return __toCommonJS(api_exports);})();

@@ -32,6 +32,7 @@ import { afterAwaitedBurst, afterAwaitedPress, awaitOutcome } from './pipelining
 import {
   afterClick, afterPress, beginHold, endHold, isUnderPointer, prepareClick, prepareClickAtPoint, suppressContextMenu,
 } from './pointer.js';
+import { portableLocator } from './portable-locators.js';
 import { finishReading, isSelectable, readOn, screenCorners, startReading } from './reading.js';
 import { canonicalLocale, canonicalTimeZone } from './regions.js';
 import { elementOf } from './registry.js';
@@ -40,6 +41,7 @@ import { approachValue, releaseSlider, sliderState, sliderTravel } from './slide
 import { fullRows } from './snapshot-full.js';
 import { shortRows } from './snapshot-short.js';
 import { beginStaging, dragStagedFiles, giveStagedFiles, stageChunk } from './staged-files.js';
+import { tableCells } from './tables.js';
 import { hasPendingAnimation, ignorePendingWork, nextFrame } from './timing.js';
 import { buildTree } from './tree.js';
 import { awaitFolder, fileField, pickFileField, setUploading, uploadResult } from './uploads.js';
@@ -65,25 +67,31 @@ function snapshot(full) {
   return JSON.stringify(full ? fullRows(root) : shortRows(root));
 }
 
+const SURVEYS = {
+  snapshot,
+  locate,
+  locateAll: (/** @type {import('./locators.js').Step[]} */ steps) => locate(steps, true),
+};
+
 /**
  * Calls a function that looks at the whole frame, and so needs to know which of its nodes have click listeners.
  * @param {Parameters<typeof setClickListeners>[0]} listeners
- * @param {'snapshot' | 'locate'} name
+ * @param {keyof typeof SURVEYS} name
  * @param {any} argument
  */
 function survey(listeners, name, argument) {
   setClickListeners(listeners);
-  return { snapshot, locate }[name](argument);
+  return SURVEYS[name](argument);
 }
 
 /**
  * As `survey`, after `guessClickListeners`. The daemon may have to ask again, so the wanted element stays wanted.
- * @param {'snapshot' | 'locate'} name
+ * @param {keyof typeof SURVEYS} name
  * @param {any} argument
  */
 function surveyOnGuess(name, argument) {
   const wanted = wantedInSnapshot;
-  const answer = { snapshot, locate }[name](argument);
+  const answer = SURVEYS[name](argument);
   wantedInSnapshot = wanted;
   return answer;
 }
@@ -123,7 +131,8 @@ const FUNCTIONS = {
   expectKey, receivedKey,
   hasKeyTarget: () => keyTarget() !== null, selectedText, copyFromEditor, pasteByEvent, stageClipboard, endPaste,
   scrollPane, scrollPosition, wheelDistance,
-  startReading, readOn, finishReading, screenCorners, isSelectable, embeddedPdfs, fetchFile,
+  startReading, readOn, finishReading, screenCorners, isSelectable, embeddedPdfs, fetchFile, tableCells,
+  portableLocator,
   ignorePendingWork, yieldToPage, isUndrawn,
   guessClickListeners, surveyOnGuess, afterAwaitedPress, beginBurst, afterAwaitedBurst, endBurst, awaitOutcome,
   stopWatchingMessages,

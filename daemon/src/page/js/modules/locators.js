@@ -1,8 +1,8 @@
 // Finds the elements that a locator such as `text=Ann >> button "Delete"` names in this frame.
 import { frameIds } from './devtools.js';
 import {
-  allRoots, ancestorsOf, attribute, boxOf, childrenOf, clipPlainly, closest, collapseWhitespace, contains, isRendered,
-  isVisible, matches, parentOf, shownText, tagOf, textNodesIn, unclobbered,
+  allRoots, ancestorsOf, attribute, boxOf, childrenOf, clip, clipPlainly, closest, collapseWhitespace, contains,
+  isRendered, isVisible, matches, parentOf, shownText, tagOf, textNodesIn, unclobbered,
 } from './dom.js';
 import { renderedBoxes } from './geometry.js';
 import { labelBeside } from './hints.js';
@@ -11,15 +11,17 @@ import { NEVER_RENDERED, describe } from './names.js';
 import { elementOf, idOf } from './registry.js';
 import { CONTROL_ROLES, roleOf } from './roles.js';
 import { hasOwnRow, textOf } from './rows.js';
-import { topModal } from './states.js';
+import { checkedState, displayValue, isDisabled, isSecret, topModal, valueOf } from './states.js';
 import { oncePerTask } from './timing.js';
 import { buildTree } from './tree.js';
 
 const ROWS_AND_CARDS = `${ITEMS}, article, [role=article]`;
 const TITLES = 'h1, h2, h3, h4, h5, h6, [role=heading], legend, caption, summary';
-/** The lengths at which snapshots clipPlainly a name. */
+/** The lengths at which snapshots clip a name. */
 const CLIPPED_AT = [60, 120, 300];
 const MAX_LISTED = 10;
+const MAX_SORTED = 2000;
+const MAX_TEXT = 10_000;
 /** How well an element fits. Only the best of the elements that are found count as matches. */
 const [EXACT, RESPELLED, LOOSE] = [0, 1, 2];
 
@@ -33,12 +35,11 @@ const [EXACT, RESPELLED, LOOSE] = [0, 1, 2];
  * An outer frame may have matched the first steps, so this returns an outcome for each step to start from.
  * Null means that a CSS selector is invalid.
  * @param {Step[]} steps
+ * @param {boolean} asData Whether to give all the shown matches with their content, and not only a few to choose from.
  */
-export function locate(steps) {
+export function locate(steps, asData = false) {
   if (steps.some((step) => 'css' in step && !isSelector(step.css))) return null;
-  /** @type {TreeNode[]} */
-  const nodes = [buildTree()];
-  for (const node of nodes) for (const child of node.children) if (typeof child !== 'string') nodes.push(child);
+  const nodes = allNodes();
   const frames = new Map(nodes.flatMap(({ role, element }) => (role === 'iframe' ? [[element, EXACT]] : [])));
   const found = steps.map((step) => matchesOf(step, nodes));
   const nodesByElement = new Map(nodes.map((node) => [node.element, node]));
@@ -54,16 +55,36 @@ export function locate(steps) {
       for (const frame of [...within, ...beside]) entered.push({ frame, step });
       reached += Number(current.size > 0);
     }
-    const ordered = [...current.keys()].slice(0, 1000).sort(byDocumentOrder);
+    if (asData) current = new Map([...current].filter(([element]) => isShown(element)));
+    const ordered = [...current.keys()].slice(0, MAX_SORTED).sort(byDocumentOrder);
+    const listed = ordered.slice(0, asData ? MAX_SORTED : MAX_LISTED);
     return {
       count: current.size,
       rank: current.values().next().value ?? LOOSE,
       reached,
-      matches: ordered.slice(0, MAX_LISTED).map((element) => candidate(element, nodesByElement.get(element))),
+      matches: listed.map((element) => (asData ? withContent : candidate)(element, nodesByElement.get(element))),
       similar: reached < steps.length ? similarTo(steps[reached], nodes) : [],
       frames: entered.map(({ frame, step }) => [frameIds.get(frame) ?? '', step]),
     };
   });
+}
+
+export function allNodes() {
+  const nodes = [buildTree()];
+  for (const node of nodes) for (const child of node.children) if (typeof child !== 'string') nodes.push(child);
+  return nodes;
+}
+
+/**
+ * Whether the steps name this element of this frame, and no other.
+ * @param {Step[]} steps
+ * @param {Element} element
+ * @param {TreeNode[]} nodes
+ */
+export function namesOnly(steps, element, nodes) {
+  const found = steps.map((step) => matchesOf(step, nodes));
+  const last = found.slice(1).reduce((scopes, candidates) => best(near(scopes, candidates)), best(found[0]));
+  return last.size === 1 && last.has(element);
 }
 
 /**
@@ -105,6 +126,25 @@ function candidate(element, node) {
     name: name.slice(0, 1000),
     context: row && row !== document.body ? shownText(row).slice(0, 1000) : '',
   };
+}
+
+/**
+ * @param {Element} element
+ * @param {TreeNode | undefined} node
+ */
+function withContent(element, node) {
+  const link = closest(element, 'a[href], area[href]');
+  const content = {
+    text: clip(shownText(element), MAX_TEXT),
+    value: node?.value || element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement
+      ? (isSecret(element) ? displayValue(element) : clip(valueOf(element), MAX_TEXT))
+      : undefined,
+    href: link instanceof HTMLAnchorElement || link instanceof HTMLAreaElement ? link.href : undefined,
+    checked: checkedState(element) ?? undefined,
+    disabled: isDisabled(element) || undefined,
+  };
+  const name = node?.role ? clip(spelledName(node), MAX_TEXT) : '';
+  return { element: idOf(element), role: node?.role || roleOf(element), name, context: '', content };
 }
 
 /** @param {Ranked} ranked */
@@ -227,7 +267,7 @@ function byRole({ role, name }, nodes) {
  * The name on a node's snapshot line.
  * @param {TreeNode} node
  */
-function spelledName(node) {
+export function spelledName(node) {
   if (node.name || node.role === 'combobox') return node.name;
   return textOf(node, node.role === 'heading' ? () => false : hasOwnRow, 2000);
 }

@@ -300,8 +300,11 @@ function joined(lines) {
   }).join('');
 }
 
-/** Ends the sweep. `missingRows` counts the rows that a grid says it has but never drew, as one with pages does. */
-export async function finishReading() {
+/**
+ * Ends the sweep. `missingRows` counts the rows that a grid says it has but never drew, as one with pages does.
+ * @param {boolean} asCells Whether to give a grid's cells in place of its text.
+ */
+export async function finishReading(asCells) {
   if (!sweep) return { text: '', missingRows: 0 };
   const { restore, rows, rowCount, lines, fixed } = sweep;
   sweep = null;
@@ -310,8 +313,12 @@ export async function finishReading() {
   if (!rows) return { text: fixed?.text ?? joined(lines), missingRows: 0 };
   const inOrder = (/** @type {Map<number, any>} */ items) =>
     [...items].sort(([a], [b]) => a - b).map(([, item]) => item);
-  const text = inOrder(rows).map((cells) => inOrder(cells).join(' | ')).join('\n');
-  return { text, missingRows: Math.max(rowCount - rows.size, 0) };
+  const missingRows = Math.max(rowCount - rows.size, 0);
+  if (!asCells) return { text: inOrder(rows).map((cells) => inOrder(cells).join(' | ')).join('\n'), missingRows };
+  const columns = [...new Set([...rows.values()].flatMap((cells) => [...cells.keys()]))].sort((a, b) => a - b);
+  const cellsOf = (/** @type {Map<number, string>} */ cells) =>
+    columns.map((column) => cells.get(column)?.replaceAll('\\|', '|') ?? '');
+  return { cells: inOrder(rows).map(cellsOf), missingRows };
 }
 
 /**

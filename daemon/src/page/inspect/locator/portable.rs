@@ -1,0 +1,50 @@
+//! A locator in place of a ref, for a session's history.
+
+use hermes_proto::ElementRef;
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::page::{
+    call::{FrameScript, Page},
+    model::State,
+};
+
+/// `Step` in `locators.js`.
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Step {
+    Role { role: String, name: Option<String> },
+    Text { text: String },
+    Css { css: String },
+}
+
+/// `None` if no locator names only this element. Call this before acting on it, since it may then be gone.
+pub async fn portable(page: &Page, name: ElementRef) -> Option<String> {
+    // The last snapshot usually tells, and then the page need not be asked.
+    if let Some(locator) = page.read(|state| in_last_snapshot(state, name)) {
+        return Some(locator);
+    }
+    let (script, element, is_nested) = page.read(|state| {
+        let (frame, element) = state.refs.resolve(name).ok()?;
+        let frame = state.frames.get(frame).filter(|frame| frame.document().id() == element.document)?;
+        Some((FrameScript::if_ready(page, frame)?, element.number_in_frame, frame.parent().is_some()))
+    })?;
+    let steps: Vec<Step> = script.call::<Option<_>>("portableLocator", json!([element])).await.ok()??;
+    let quoted = |text: &str| format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""));
+    let written = steps.into_iter().map(|step| match step {
+        Step::Role { role, name: Some(name) } => format!("{role} {}", quoted(&name)),
+        Step::Role { role, name: None } => role,
+        Step::Text { text } => format!("text={}", quoted(&text)),
+        Step::Css { css } => format!("css={css}"),
+    });
+    Some(is_nested.then(|| "iframe".into()).into_iter().chain(written).collect::<Vec<_>>().join(" >> "))
+}
+
+/// The role and name on the ref's line, if it has a name and no other line has the same.
+fn in_last_snapshot(state: &State, name: ElementRef) -> Option<String> {
+    let snapshot = state.shown.last_snapshot_of(state.document()?.id())?;
+    let before = &snapshot[..snapshot.find(&format!(" [ref=e{}]", name.0))?];
+    let start = before.rsplit('\n').next()?.trim_start();
+    let is_usable = start.ends_with('"') && !start.contains("***") && snapshot.matches(start).count() == 1;
+    is_usable.then(|| start.trim_start_matches("- ").into())
+}

@@ -1,0 +1,153 @@
+//! Writing a session's actions as a script that does them again.
+
+use hermes_proto::text::escape_steering;
+use serde_json::{Map, Value};
+
+/// One successful call, with locators in place of refs.
+#[derive(Clone)]
+pub struct Action {
+    /// The tool's name without `browser_`.
+    pub tool: &'static str,
+    /// A value that held a secret is null.
+    pub arguments: Map<String, Value>,
+    /// The name of the field that it filled, if any.
+    pub field: String,
+    /// What `expect` in `prelude.js` should check.
+    pub expected: Map<String, Value>,
+    /// Why it cannot be done again, if so.
+    pub obstacle: Option<&'static str>,
+}
+
+/// For each tool, the arguments that become the script's inputs.
+const INPUTS: &[(&str, &str)] = &[
+    ("navigate", "url"),
+    ("type", "text"),
+    ("type", "options"),
+    ("upload", "paths"),
+    ("dialog", "prompt_text"),
+    ("clipboard", "text"),
+];
+const LABELLED_ROLES: &[&str] = &["button ", "textbox ", "searchbox ", "combobox "];
+const MAX_NAME_CHARS: usize = 30;
+
+/// All text is escaped as in JSON, so none of a page's can become code.
+pub fn script_of(actions: &[Action]) -> String {
+    let (mut inputs, mut lines) = (Map::new(), Vec::new());
+    for action in actions {
+        let Action { tool, arguments, expected, obstacle, .. } = action;
+        if let Some(obstacle) = obstacle {
+            lines.push(format!("throw new Error({});", Value::from(format!("{obstacle} Replace this line."))));
+        }
+        if arguments.get("ref").and_then(Value::as_str).is_some_and(|locator| locator.contains(":nth-of-type(")) {
+            lines.push("// Nothing but its position tells this element from others, so check the locator.".into());
+        }
+        lines.extend(guards(action, &inputs));
+        let fields: Vec<String> = arguments
+            .iter()
+            .map(|(key, value)| format!("{key}: {}", expression(action, key, value, &mut inputs)))
+            .collect();
+        let call = format!("await tools.{tool}({})", object(&fields));
+        let checks: Vec<String> = expected.iter().map(|(key, value)| format!("{key}: {value}")).collect();
+        match *tool {
+            "handoff" => {}
+            _ if checks.is_empty() => lines.push(format!("{call};")),
+            _ => lines.push(format!("expect({call}, {});", object(&checks))),
+        }
+    }
+    let defaults: String = inputs.iter().map(|(name, value)| format!("  {name}: {value},\n")).collect();
+    let head = "// Run this with: hermesctl script FILE --args '{\"NAME\": \"VALUE\"}'\n\
+                // The arguments replace these inputs. One that is null was a secret, and must be given.";
+    escape_steering(&format!("{head}\nconst input = inputs({{\n{defaults}}});\n{}", lines.join("\n")))
+}
+
+fn object(fields: &[String]) -> String {
+    if fields.is_empty() { String::new() } else { format!("{{ {} }}", fields.join(", ")) }
+}
+
+fn expression(action: &Action, key: &str, value: &Value, inputs: &mut Map<String, Value>) -> String {
+    if value.is_null() || INPUTS.contains(&(action.tool, key)) {
+        let name = unused_name(if key == "ref" { "" } else { &action.field }, key, inputs);
+        inputs.insert(name.clone(), value.clone());
+        return format!("input.{name}");
+    }
+    let typed = typed_so_far(inputs);
+    match (key, value.as_str()) {
+        ("ref" | "to", Some(locator)) => with_inputs(locator, &typed),
+        ("text" | "gone", Some(text)) => typed
+            .iter()
+            .find(|(_, typed)| *typed == text)
+            .map_or_else(|| literal(text), |(name, _)| format!("input.{name}")),
+        _ => value.to_string(),
+    }
+}
+
+/// What a step typed may name what a later one clicks or waits for, such as the record that it made.
+fn typed_so_far(inputs: &Map<String, Value>) -> Vec<(&String, &str)> {
+    let texts = inputs.iter().rev().filter_map(|(name, typed)| Some((name, typed.as_str()?)));
+    texts.filter(|(_, typed)| typed.chars().any(char::is_alphabetic)).collect()
+}
+
+/// A locator such as `text=Ann Lee` cannot follow the input "Ann". With another input it would act on the old record, so
+/// these lines stop the script first.
+fn guards(action: &Action, inputs: &Map<String, Value>) -> Vec<String> {
+    let words = |text: &str| {
+        let words: Vec<_> = text.split(|each: char| !each.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+        format!(" {} ", words.join(" ").to_lowercase())
+    };
+    let locators = ["ref", "to"].into_iter().filter_map(|key| action.arguments.get(key)?.as_str());
+    let steps: Vec<&str> = locators.flat_map(|locator| locator.split(" >> ")).collect();
+    let is_named = |typed: &str| {
+        let open_to_change =
+            |step: &&&str| !step.starts_with("css=") && !step.ends_with(&Value::from(typed).to_string());
+        let texts = steps.iter().filter(open_to_change).filter_map(|step| step.split_once([' ', '=']));
+        texts.map(|(_, text)| words(text)).any(|text| text.contains(&words(typed)))
+    };
+    let guard = |(name, typed): (&String, &str)| {
+        let error = Value::from(format!("The next step's locator has the recorded {name} in it. Edit that step."));
+        format!("if (input.{name} !== {}) throw new Error({error});", Value::from(typed))
+    };
+    typed_so_far(inputs).into_iter().filter(|(_, typed)| is_named(typed)).map(guard).collect()
+}
+
+/// The locator, with an input in place of each name or text that is the whole of what was typed for that input.
+fn with_inputs(locator: &str, typed: &[(&String, &str)]) -> String {
+    let first = typed.iter().filter_map(|(name, typed)| {
+        let (before, after) = locator.split_once(&Value::from(*typed).to_string())?;
+        // A button's or a field's label stays the same, even if that text was typed too.
+        (!LABELLED_ROLES.iter().any(|role| before.ends_with(role))).then_some((before, name, after))
+    });
+    let Some((before, name, after)) = first.min_by_key(|(before, ..)| before.len()) else { return literal(locator) };
+    let rest = if after.is_empty() { String::new() } else { format!(" + {}", with_inputs(after, typed)) };
+    format!("{} + JSON.stringify(input.{name}){rest}", literal(before))
+}
+
+/// Locators are full of double quotes, which are easier to read between single ones.
+fn literal(text: &str) -> String {
+    if !text.contains('"') || text.contains('\'') {
+        return Value::from(text).to_string();
+    }
+    let escaped = |part: &str| Value::from(part).to_string().trim_matches('"').to_owned();
+    format!("'{}'", text.split('"').map(escaped).collect::<Vec<_>>().join("\""))
+}
+
+/// An identifier from the field's label, such as `first_name`, or else from the argument's name.
+fn unused_name(label: &str, key: &str, inputs: &Map<String, Value>) -> String {
+    let words = label.split(|character: char| !character.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let plain: String = words.collect::<Vec<_>>().join("_").to_lowercase().chars().take(MAX_NAME_CHARS).collect();
+    let stem = if plain.starts_with(char::is_alphabetic) { plain } else { key.into() };
+    let numbered = (2..).map(|number| format!("{stem}{number}"));
+    std::iter::once(stem.clone()).chain(numbered).find(|name| !inputs.contains_key(name)).expect("they never end")
+}
+
+#[cfg(test)]
+proptest::proptest! {
+    #![proptest_config(proptest::prelude::ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), cases: 128, ..Default::default() })]
+
+    #[test]
+    fn the_engine_reads_any_locator_back_as_it_was(locator in r#"(link |"Ann"|"|'|\\|\n|`|\$\{|\u{2028}|\x1b|a){0,10}"#) {
+        let written = escape_steering(&with_inputs(&locator, &[(&"name".into(), "Ann")]));
+        let context = rquickjs::Context::full(&rquickjs::Runtime::new().unwrap()).unwrap();
+        let read: String = context.with(|context| context.eval(format!("const input = {{name: 'Ann'}}; {written}")).unwrap());
+        proptest::prop_assert_eq!(read, locator);
+    }
+}

@@ -1,0 +1,83 @@
+//! `hermesctl history`, and running what it prints.
+
+use crate::support::*;
+
+/// Saves the session's script in its home, and returns its text.
+pub fn record(agent: &Agent) -> String {
+    let script = agent.says(&["history", "--script"]);
+    agent.daemon.home().write("job.js", &script);
+    script
+}
+
+pub fn replay(home: &Home, args: Value) -> Value {
+    home.ctl(&["--session", "replay", "close"]);
+    home.json(&["--session", "replay", "script", "job.js", "--args", &args.to_string()])
+}
+
+#[test]
+fn a_session_is_done_again_with_other_arguments_and_stops_where_the_site_has_changed() {
+    let (home, site) = (Home::new(""), Site::start());
+    home.write(".env", "SHOP=correct-horse");
+    home.configure(&format!("secrets: {{shop: {{variable: SHOP, sites: '{}'}}}}", site.url("")), "");
+    let agent = home.start().agent("one");
+    let form = |action: &str| {
+        let fields = "<label>First name <input name=n></label><input type=password name=p aria-label=Password>\
+                      <input type=password name=k aria-label=Key><input type=checkbox name=c aria-label=Agree>";
+        site.page("/", &format!("<form method=post {action}>{fields}<button>Say \"`${{go}}`\"</button></form>"))
+    };
+    let list = |names: [&str; 2]| {
+        let rows = names.map(|name| format!("<tr><td>{name}<td><button onclick=report('{name}')>Delete</button>"));
+        let rest = "<button onclick=\"report(innerText); innerText = 'Stop'\">Start</button>\
+                    <p><button></button><button onclick=report('icon')></button>";
+        site.page("/list", &format!("<table>{}</table>{rest}", rows.concat()))
+    };
+    list(["Cy", "Bob"]);
+    agent.open(&form("action=/list"));
+    agent.fill("First name", "Ann");
+    agent.ok("type", json!({"ref": agent.find("Password"), "secret": "shop"}));
+    agent.fill("Key", "hunter2");
+    agent.call("click", json!({"ref": "e99"}));
+    agent.click("Agree");
+    agent.click_on("e5");
+    let snapshot = agent.see();
+    agent.click_on(&ref_in(snapshot.split_once("Bob").unwrap().1, "Delete"));
+    (0..2).for_each(|_| drop(agent.click_on(&ref_in(&snapshot, "Start"))));
+    agent.click_on(&format!("e{}", snapshot.rsplit_once("[ref=e").unwrap().1.split(']').next().unwrap()));
+    agent.says(&["close"]);
+    let script = record(&agent);
+    ["horse", "hunter2", "e99", "\"e5\""].iter().for_each(|part| assert_lacks(&script, part));
+    ["secret: \"shop\"", "first_name: \"Ann\"", "key: null"].iter().for_each(|part| assert_has(&script, part));
+
+    list(["Bob", "Dee"]);
+    assert_has(assert_fails(&replay(&home, json!({})), "invalid_arguments"), "needs key");
+    assert_has(assert_fails(&replay(&home, json!({"key": "k", "nme": "x"})), "invalid_arguments"), "first_name");
+    let done = replay(&home, json!({"key": "swordfish", "first_name": "Zoe"}));
+    assert_eq!(done["success"], true, "{done}\n{script}");
+    assert_eq!(site.requests("/list")[1].body, "n=Zoe&p=correct-horse&k=swordfish&c=on");
+    assert_eq!(site.reports(), [["Bob", "Start", "Stop", "icon"]; 2].concat());
+
+    list(["Eve", "Dee"]);
+    assert_has(assert_fails(&replay(&home, json!({"key": "k"})), "not_found"), "Bob");
+    form("action=/");
+    assert_has(assert_fails(&replay(&home, json!({"key": "k"})), "page_changed"), "did not lead to another page");
+    site.page("/login", "Sign in");
+    form("action=/login");
+    assert_has(assert_fails(&replay(&home, json!({"key": "k"})), "page_changed"), "did not lead to /list");
+    assert_eq!(site.reports().len(), 8);
+    assert_fails(&home.json(&["--session", "other", "history"]), "no_session");
+}
+
+#[test]
+fn a_locator_that_cannot_follow_an_input_stops_the_script_and_single_keys_are_not_kept() {
+    let (home, site) = (Home::new(""), Site::start());
+    let agent = home.start().agent("one");
+    agent.open(&site.page("/", "<input aria-label=Name><p>Ann Lee <button onclick=report('gone')>Delete</button>"));
+    agent.fill("Name", "Ann");
+    agent.press("q");
+    agent.click_on("text=Ann Lee >> button");
+    assert_lacks(record(&agent), "\"q\"");
+    let refused = replay(&home, json!({"name": "Zoe", "name2": "q"}));
+    assert_has(assert_fails(&refused, "script_error"), "has the recorded name in it");
+    assert_eq!(site.reports(), ["gone"]);
+    assert_eq!(replay(&home, json!({"name2": "q"}))["success"], true);
+}
