@@ -129,7 +129,11 @@ def attempt(tool: str, name: str, apps: Applications, is_verbose: bool) -> Resul
             seconds = time.monotonic() - began
             print(f"{tool} failed at {name}: {error}", file=sys.stderr)
     if is_verbose:
-        print(f"==== {tool}: {name}, done: {is_done}", *(f">>> {call}\n{result}" for call, result in agent.calls), sep="\n")
+        print(
+            f"==== {tool}: {name}, done: {is_done}",
+            *(f">>> {call}\n{result}" for call, result in agent.calls),
+            sep="\n",
+        )
     instructions, *counts = count_tokens([agent.instructions, *(text for call in agent.calls for text in call)])
     return Result(is_done, len(agent.calls), instructions, sum(counts[::2]), sum(counts[1::2]), seconds)
 
@@ -151,7 +155,9 @@ def report(results: dict[str, dict[str, Result]]) -> None:
     print_table([["All jobs together", *results], *rows])
 
     def cell(result: Result) -> str:
-        return f"{result.calls}; {result.argument_tokens + result.result_tokens:,}{'' if result.is_done else '; failed'}"
+        return (
+            f"{result.calls}; {result.argument_tokens + result.result_tokens:,}{'' if result.is_done else '; failed'}"
+        )
 
     names = next(iter(results.values()))
     rows = [[JOBS[name].task, *(cell(own[name]) for own in results.values())] for name in names]

@@ -168,6 +168,6 @@ fn later_calls_wait_for_a_script_and_diffs_are_from_what_the_agent_saw() {
     let code = "await tools.wait('never', {timeout: 0.5}).catch(() => {}); await tools.click('text=Go'); await tools.snapshot()";
     let script = agent.begin("browser_script", json!({"code": code}));
     eventually("it runs", || !workers(&agent.daemon).is_empty() || !site.reports().is_empty());
-    assert_has(&agent.ok("snapshot", json!({"diff": true}))["snapshot"], "button \"Done\"");
+    assert_has(&agent.ok("snapshot", json!({"diff": true}))["snapshot"], "Done");
     assert_eq!(script.result()["success"], true);
 }

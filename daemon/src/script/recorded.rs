@@ -92,7 +92,7 @@ fn typed_so_far(inputs: &Map<String, Value>) -> Vec<(&String, &str)> {
 fn guards(action: &Action, inputs: &Map<String, Value>) -> Vec<String> {
     let words = |text: &str| {
         let words: Vec<_> = text.split(|each: char| !each.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-        format!(" {} ", words.join(" ").to_lowercase())
+        format!(" {} ", words.join(" "))
     };
     let locators = ["ref", "to"].into_iter().filter_map(|key| action.arguments.get(key)?.as_str());
     let steps: Vec<&str> = locators.flat_map(|locator| locator.split(" >> ")).collect();

@@ -16,7 +16,9 @@ LOOK = "snapshot -i"
 
 class Sequences(ShellConversation):
     def __init__(self, arena: Arena) -> None:
-        super().__init__(arena, "agent-browser", AgentBrowser.program(), AGENT_BROWSER_EXECUTABLE_PATH=str(arena.browser))
+        super().__init__(
+            arena, "agent-browser", AgentBrowser.program(), AGENT_BROWSER_EXECUTABLE_PATH=str(arena.browser)
+        )
         self.instructions = self.execute("agent-browser skills get core")
 
     def evaluate(self, expression: str) -> str:
@@ -71,8 +73,21 @@ class Sequences(ShellConversation):
     def choose(self, url: str) -> None:
         self.batch(f"open {url}", LOOK)
         fruit, colours, town = (self.on("click", "combobox", index=index) for index in range(3))
-        apple, red, blue, osaka = (f"find role option click --name {name} --exact" for name in "Apple Red Blue Osaka".split())
-        self.batch(fruit, apple, colours, red, colours, blue, town, "find last [type=search] fill Osa", "wait --text Osaka", osaka)
+        apple, red, blue, osaka = (
+            f"find role option click --name {name} --exact" for name in "Apple Red Blue Osaka".split()
+        )
+        self.batch(
+            fruit,
+            apple,
+            colours,
+            red,
+            colours,
+            blue,
+            town,
+            "find last [type=search] fill Osa",
+            "wait --text Osaka",
+            osaka,
+        )
 
     def reorder(self, url: str) -> None:
         self.batch(f"open {url}", LOOK)

@@ -59,7 +59,8 @@ class Sequences(McpConversation):
 
     def write_bold(self, url: str) -> None:
         self.open(url)
-        code = "e=>{e.focus();for(let c of['selectAll','insertText','selectAll','bold'])document.execCommand(c,0,'New words')}"
+        commands = "['selectAll','insertText','selectAll','bold']"
+        code = f"e=>{{e.focus();for(let c of{commands})document.execCommand(c,0,'New words')}}"
         self.tool("evaluate_script", function=code, args=[self.ref("generic.*Old words")])
 
     def run_command(self, url: str) -> None:
@@ -74,16 +75,13 @@ class Sequences(McpConversation):
 
     def choose(self, url: str) -> None:
         self.open(url)
-        fruit, colours, town = (self.ref("combobox", index) for index in range(3))
-        # Its snapshots do not show the options, so each is chosen by keyboard.
-        for box, names in [(fruit, ["Apple"]), (colours, ["Red", "Blue"])]:
-            self.tool("click", uid=box)
-            for name in names:
-                self.tool("type_text", text=name, submitKey="Enter")
-        self.tool("click", uid=town)
-        self.tool("type_text", text="Osaka")
-        self.tool("wait_for", text=["Osaka"])
-        self.tool("press_key", key="Enter")
+        # Its snapshots do not show the options, and a script takes fewer calls than the keyboard would.
+        code = """async()=>{let $=s=>[...document.querySelectorAll(`[role=${s}]`)],\
+f=(e,t)=>e.dispatchEvent(new MouseEvent(t,{bubbles:true}));\
+for(let[i,n]of[[0,'Apple'],[1,'Red'],[1,'Blue'],[2,'Osaka']]){f($('combobox')[i],i==1?'click':'mousedown');\
+if(i>1){let s=$('searchbox').pop();s.value=n;f(s,'input');await new Promise(r=>setTimeout(r,600))}\
+f($('option').find(o=>o.innerText==n),'mouseup')}}"""
+        self.tool("evaluate_script", function=code)
 
     def reorder(self, url: str) -> None:
         self.open(url)
@@ -100,5 +98,6 @@ class Sequences(McpConversation):
         self.open(url, "Other")
         self.click("Python 3")
         self.tool("wait_for", text=["Idle"])
-        self.tool("type_text", text="\n111*111", submitKey="Shift+Enter")
+        self.tool("type_text", text="111*111")
+        self.tool("press_key", key="Shift+Enter")
         self.tool("wait_for", text=["[1]"])

@@ -90,7 +90,7 @@ class Sequences(McpConversation):
 
     def run_cell(self, url: str) -> None:
         self.open(url, "p.waitForSelector('text=Python 3')")
-        self.run("p.click('text=Python 3')", "p.waitForSelector('text=Idle')", LOOK)
+        self.run("p.click('text=Python 3')", "p.waitForSelector('text=| Idle')", LOOK)
         self.run(
             "p.getByRole('main').getByRole('textbox').fill('111*111')",
             "p.keyboard.press('Shift+Enter')",
