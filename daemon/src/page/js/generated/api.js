@@ -7,31 +7,34 @@ new CustomEvent(`${name}:${topic}`,{detail,cancelable:true}))}function askHooks(
 CustomEvent)receive(event.composedPath()[0],event.detail)};addEventListener(type,listener,true);tellHooks(topic);removeEventListener(type,listener,true)}function listenToHooks(topic,answer,signal){
 const listener=event=>{if(event instanceof CustomEvent&&!answer(event.detail))event.preventDefault()};addEventListener(`${name}:${topic}`,listener,{signal})}function reportToDaemon(payload){
 Reflect.get(globalThis,name)?.(payload)}var MAX_REMAINDER=1024;var THROUGH_PROTOTYPE={get(form,key){const member=Reflect.get(HTMLFormElement.prototype,key,form);return typeof member==="function"?member.
-bind(form):member}};function unclobbered(node){return node instanceof HTMLFormElement?new Proxy(node,THROUGH_PROTOTYPE):node}var tagOf=element=>unclobbered(element).
-localName;var attribute=(element,name2)=>unclobbered(element).getAttribute(name2);var matches=(element,selector)=>unclobbered(element).matches(selector);var boxOf=element=>unclobbered(
+bind(form):member}};function unclobbered(node){return node instanceof HTMLFormElement?new Proxy(node,THROUGH_PROTOTYPE):node}function uncurried(prototype,name2){
+const member=Object.getOwnPropertyDescriptor(prototype,name2);return Function.prototype.call.bind(member?.get??member?.value)}var tagOf=uncurried(Element.prototype,
+"localName");var attribute=uncurried(Element.prototype,"getAttribute");var hasAttributes=uncurried(Element.prototype,"hasAttributes");var matches=uncurried(Element.
+prototype,"matches");var openShadowOf=uncurried(Element.prototype,"shadowRoot");var firstElementIn=uncurried(Element.prototype,"firstElementChild");var firstChildOf=uncurried(
+Node.prototype,"firstChild");var nextSiblingOf=uncurried(Node.prototype,"nextSibling");var textContentOf=uncurried(Node.prototype,"textContent");var boxOf=element=>unclobbered(
 element).getBoundingClientRect();var isRendered=(element,options)=>unclobbered(element).checkVisibility(options);var isVisible=element=>isRendered(element,{visibilityProperty:true});
 var closest=(element,selector)=>unclobbered(element).closest(selector);var queryIn=(element,selector)=>[...unclobbered(element).querySelectorAll(selector)];var scrollIntoView=(element,options)=>unclobbered(
 element).scrollIntoView(options);var animationsOf=element=>unclobbered(element).getAnimations();var isOutOfFlow=element=>/absolute|fixed/.test(getComputedStyle(
 element).position);var isConnected=node=>unclobbered(node).isConnected;var rootOf=node=>unclobbered(node).getRootNode();var isRootOrBody=element=>element instanceof
 HTMLBodyElement?element===document.body:element instanceof HTMLHtmlElement&&element===document.documentElement;var closedRoots=new WeakMap;function shadowOf(element){
-return unclobbered(element).shadowRoot??closedRoots.get(element)??null}function childrenOf(element){const children=element instanceof HTMLSlotElement?element.assignedNodes():
-[];if(children.length>0)return children;const first=unclobbered(shadowOf(element)??element).firstChild;for(let child=first;child;child=unclobbered(child).nextSibling)
-children.push(child);return children}function contentsOf(element){const hasElements=unclobbered(element).firstElementChild||shadowOf(element)||element instanceof
-HTMLSlotElement;if(hasElements)return childrenOf(element);const text=unclobbered(element).textContent;return text?[text]:[]}function parentOf(element){const parent=unclobbered(
-element).parentNode;if(parent instanceof ShadowRoot)return parent.host;if(!(parent instanceof Element))return null;const closedSlots=[...closedRoots.get(parent)?.
-querySelectorAll("slot")??[]];return unclobbered(element).assignedSlot??closedSlots.find(slot=>slot.assignedNodes().includes(element))??parent}function ancestorsOf(element){
-const ancestors=[];for(let step=element;step;step=parentOf(step))ancestors.push(step);return ancestors}function focusedElement(){let focused=document.activeElement;
-for(let inner;focused&&(inner=shadowOf(focused)?.activeElement);)focused=inner;return focused}function elementAt({x,y}){let hit=document.elementFromPoint(x,y);for(let root;hit&&
-(root=shadowOf(hit));){const scope=root;let inner=scope.elementFromPoint(x,y);if(inner===hit)inner=scope.elementsFromPoint(x,y).find(element=>rootOf(element)===
-scope)??null;if(!inner||rootOf(inner)!==scope)break;hit=inner}return hit}function allRoots(visit2){const roots=[document];for(const root of roots){const elements=root.
-querySelectorAll("*");for(let index=0,count=elements.length;index<count;index++){const shadow=shadowOf(elements[index]);if(shadow)roots.push(shadow);visit2?.(elements[index])}}
-hadShadowRoots=roots.length>1;return roots}var hadShadowRoots=true;function queryAll(selector){return(hadShadowRoots?allRoots():[document]).flatMap(root=>[...root.
-querySelectorAll(selector)])}function contains(outer,inner){return ancestorsOf(inner).includes(outer)}function referencedBy(element,name2){const ids=attribute(element,
-name2)?.split(/\s+/)??[];return ids.flatMap(id=>rootOf(element).getElementById(id)??[])}function textNodesIn(root){const walker=document.createTreeWalker(root,NodeFilter.
-SHOW_TEXT);const nodes=[];while(walker.nextNode())nodes.push(walker.currentNode);return nodes}function shownText(element){return collapseWhitespace(element instanceof
-HTMLElement?unclobbered(element).innerText:element.textContent)}function collapseWhitespace(text){return text.replace(/\s+/g," ").trim()}function clip(text,limit){
-if(text.length<=limit)return text;const kept=clipPlainly(text,limit).slice(0,-1);return`${kept}${asRemainder(text.slice(kept.length,kept.length+MAX_REMAINDER))}`}
-function clipPlainly(text,limit){return text.length>limit?`${text.slice(0,limit).replace(/[\ud800-\udbff]$/,"")}\u2026`:text}var SHADOW_HOST=/-|^(?:article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$/;var MAX_CUSTOM_ELEMENTS=300;var MAX_GUESSED_NODES=5e3;var frameIds=new WeakMap;
+return openShadowOf(element)??closedRoots.get(element)??null}function childrenOf(element){const children=element instanceof HTMLSlotElement?element.assignedNodes():
+[];if(children.length>0)return children;const first=firstChildOf(shadowOf(element)??element);for(let child=first;child;child=nextSiblingOf(child))children.push(
+child);return children}function contentsOf(element){const hasElements=firstElementIn(element)||shadowOf(element)||element instanceof HTMLSlotElement;if(hasElements)
+return childrenOf(element);const text=textContentOf(element);return text?[text]:[]}function parentOf(element){const parent=unclobbered(element).parentNode;if(parent instanceof
+ShadowRoot)return parent.host;if(!(parent instanceof Element))return null;const closedSlots=[...closedRoots.get(parent)?.querySelectorAll("slot")??[]];return unclobbered(
+element).assignedSlot??closedSlots.find(slot=>slot.assignedNodes().includes(element))??parent}function ancestorsOf(element){const ancestors=[];for(let step=element;step;step=
+parentOf(step))ancestors.push(step);return ancestors}function focusedElement(){let focused=document.activeElement;for(let inner;focused&&(inner=shadowOf(focused)?.
+activeElement);)focused=inner;return focused}function elementAt({x,y}){let hit=document.elementFromPoint(x,y);for(let root;hit&&(root=shadowOf(hit));){const scope=root;
+let inner=scope.elementFromPoint(x,y);if(inner===hit)inner=scope.elementsFromPoint(x,y).find(element=>rootOf(element)===scope)??null;if(!inner||rootOf(inner)!==
+scope)break;hit=inner}return hit}function allRoots(visit2){const roots=[document];for(const root of roots){const elements=root.querySelectorAll("*");for(let index=0,
+count=elements.length;index<count;index++){const shadow=shadowOf(elements[index]);if(shadow)roots.push(shadow);visit2?.(elements[index])}}hadShadowRoots=roots.length>
+1;return roots}var hadShadowRoots=true;function queryAll(selector){return(hadShadowRoots?allRoots():[document]).flatMap(root=>[...root.querySelectorAll(selector)])}
+function contains(outer,inner){return ancestorsOf(inner).includes(outer)}function referencedBy(element,name2){const ids=attribute(element,name2)?.split(/\s+/)??
+[];return ids.flatMap(id=>rootOf(element).getElementById(id)??[])}function textNodesIn(root){const walker=document.createTreeWalker(root,NodeFilter.SHOW_TEXT);const nodes=[];
+while(walker.nextNode())nodes.push(walker.currentNode);return nodes}function shownText(element){return collapseWhitespace(element instanceof HTMLElement?unclobbered(
+element).innerText:element.textContent)}function collapseWhitespace(text){return text.replace(/\s+/g," ").trim()}function clip(text,limit){if(text.length<=limit)
+return text;const kept=clipPlainly(text,limit).slice(0,-1);return`${kept}${asRemainder(text.slice(kept.length,kept.length+MAX_REMAINDER))}`}function clipPlainly(text,limit){
+return text.length>limit?`${text.slice(0,limit).replace(/[\ud800-\udbff]$/,"")}\u2026`:text}var SHADOW_HOST=/-|^(?:article|aside|blockquote|body|div|footer|h[1-6]|header|main|nav|p|section|span)$/;var MAX_CUSTOM_ELEMENTS=300;var MAX_GUESSED_NODES=5e3;var frameIds=new WeakMap;
 var internals=new WeakMap;var elementsByDevToolsKey=new Map;var documentKey=0;function registerNodes(keys,...nodes){nodes.forEach((node,index)=>{const key=keys[index];
 if(node instanceof ShadowRoot)closedRoots.set(node.host,node);if(node===document)documentKey=key;if(!(node instanceof Element))return;elementsByDevToolsKey.set(
 key,new WeakRef(node));if(typeof key==="string")frameIds.set(node,key)})}function registeredElement(key){const element=registeredEvenIfDetached(key);return element&&
@@ -608,10 +611,10 @@ span strong table tbody td tr ul");var ORDINARY_DISPLAYS=setOf(`block flex grid 
 documentElement,"",null);labelIds.clear();withGeneratedText(generating=>{const[editors,delegated]=[findEditors(),findDelegatedTargets(rootListens)];pageInfo={generating,
 overlay:overlayInFront(),focused:focusedElement(),editors,delegated,wanted};if(start){const none={transparent:false,pointer:false,delegated:false,inEditor:false};
 visit(start,root,{...none,clipState:"",control:""},false)}});return root}function visit(element,parent,outer,isInOrdinary){const tag=tagOf(element);if(NEVER_RENDERED.
-has(tag))return;const isPlain=!unclobbered(element).hasAttributes();if(!isPlain&&attribute(element,"inert")!==null)return;if(!isPlain&&attribute(element,"aria-h\
-idden")==="true"&&!pageInfo.overlay.includes(element))return;if(tag==="input"&&!outer.clipState&&hasVisibleLabel(element)){return void addNode(element,roleOf(element),
-parent)}const editorInput=pageInfo.editors.get(element);if(editorInput)addEditor(element,editorInput,parent);if(editorInput===element||outer.inEditor&&[...pageInfo.
-editors.values()].includes(element))return;if(tag==="textarea"&&element===pageInfo.focused)return void addNode(element,roleOf(element),parent);const style=getComputedStyle(
+has(tag))return;const isPlain=!hasAttributes(element);if(!isPlain&&attribute(element,"inert")!==null)return;if(!isPlain&&attribute(element,"aria-hidden")==="tru\
+e"&&!pageInfo.overlay.includes(element))return;if(tag==="input"&&!outer.clipState&&hasVisibleLabel(element)){return void addNode(element,roleOf(element),parent)}
+const editorInput=pageInfo.editors.get(element);if(editorInput)addEditor(element,editorInput,parent);if(editorInput===element||outer.inEditor&&[...pageInfo.editors.
+values()].includes(element))return;if(tag==="textarea"&&element===pageInfo.focused)return void addNode(element,roleOf(element),parent);const style=getComputedStyle(
 element);const{display}=style;const isOrdinary=ORDINARY_TAGS.has(tag)&&ORDINARY_DISPLAYS.has(display);if(display==="none"||!(isOrdinary&&isInOrdinary)&&display!==
 "contents"&&!isRendered(element))return;if(tag==="br")return void addNode(element,"",parent);const isInline=display==="inline"||display==="contents"||display.endsWith(
 "math")&&tag!=="math";const overflow=isInline?"visible":style.overflowY;const clipState=isInline?outer.clipState:clipStateOf(element,style,overflow,outer.clipState);

@@ -22,12 +22,36 @@ export function unclobbered(node) {
   return node instanceof HTMLFormElement ? new Proxy(node, THROUGH_PROTOTYPE) : node;
 }
 
+/**
+ * A method or getter of the DOM, as a function that takes the node first. It is safe from clobbering as well, and is
+ * quicker than a property look-up where the nodes are of many classes, as in a tree walk.
+ * @param {object} prototype
+ * @param {string} name
+ * @returns {(...parameters: any[]) => any}
+ */
+function uncurried(prototype, name) {
+  const member = Object.getOwnPropertyDescriptor(prototype, name);
+  return Function.prototype.call.bind(member?.get ?? member?.value);
+}
+
 /** @type {(element: Element) => string} */
-export const tagOf = (element) => unclobbered(element).localName;
+export const tagOf = uncurried(Element.prototype, 'localName');
 /** @type {(element: Element, name: string) => string | null} */
-export const attribute = (element, name) => unclobbered(element).getAttribute(name);
+export const attribute = uncurried(Element.prototype, 'getAttribute');
+/** @type {(element: Element) => boolean} */
+export const hasAttributes = uncurried(Element.prototype, 'hasAttributes');
 /** @type {(element: Element, selector: string) => boolean} */
-export const matches = (element, selector) => unclobbered(element).matches(selector);
+export const matches = uncurried(Element.prototype, 'matches');
+/** @type {(element: Element) => ShadowRoot | null} */
+const openShadowOf = uncurried(Element.prototype, 'shadowRoot');
+/** @type {(element: Element) => Element | null} */
+const firstElementIn = uncurried(Element.prototype, 'firstElementChild');
+/** @type {(node: Node) => Node | null} */
+const firstChildOf = uncurried(Node.prototype, 'firstChild');
+/** @type {(node: Node) => Node | null} */
+const nextSiblingOf = uncurried(Node.prototype, 'nextSibling');
+/** @type {(element: Element) => string} */
+const textContentOf = uncurried(Node.prototype, 'textContent');
 /** @type {(element: Element) => DOMRect} */
 export const boxOf = (element) => unclobbered(element).getBoundingClientRect();
 /** @type {(element: Element, options?: CheckVisibilityOptions) => boolean} */
@@ -63,7 +87,7 @@ export const closedRoots = new WeakMap();
 
 /** @param {Element} element */
 export function shadowOf(element) {
-  return unclobbered(element).shadowRoot ?? closedRoots.get(element) ?? null;
+  return openShadowOf(element) ?? closedRoots.get(element) ?? null;
 }
 
 /**
@@ -74,8 +98,8 @@ export function shadowOf(element) {
 export function childrenOf(element) {
   const children = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
   if (children.length > 0) return children;
-  const first = unclobbered(shadowOf(element) ?? element).firstChild;
-  for (let child = first; child; child = unclobbered(child).nextSibling) children.push(child);
+  const first = firstChildOf(shadowOf(element) ?? element);
+  for (let child = first; child; child = nextSiblingOf(child)) children.push(child);
   return children;
 }
 
@@ -86,9 +110,9 @@ export function childrenOf(element) {
  * @returns {(Node | string)[]}
  */
 export function contentsOf(element) {
-  const hasElements = unclobbered(element).firstElementChild || shadowOf(element) || element instanceof HTMLSlotElement;
+  const hasElements = firstElementIn(element) || shadowOf(element) || element instanceof HTMLSlotElement;
   if (hasElements) return childrenOf(element);
-  const text = unclobbered(element).textContent;
+  const text = textContentOf(element);
   return text ? [text] : [];
 }
 

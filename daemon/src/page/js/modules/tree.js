@@ -3,7 +3,8 @@ import { delegatesClicks, isClickable, isSeparateClickTarget, labelIds } from '.
 import { findDelegatedTargets } from './delegation.js';
 import { frameIds, hasClickListener, rootListens } from './devtools.js';
 import {
-  ancestorsOf, attribute, closest, contentsOf, focusedElement, isRendered, matches, rootOf, tagOf, unclobbered,
+  ancestorsOf, attribute, closest, contentsOf, focusedElement, hasAttributes, isRendered, matches, rootOf, tagOf,
+  unclobbered,
 } from './dom.js';
 import { findEditors } from './editors.js';
 import { addFallbackContent } from './fallback.js';
@@ -79,7 +80,7 @@ export function buildTree(start = topModal() ?? document.documentElement, wanted
 function visit(element, parent, outer, isInOrdinary) {
   const tag = tagOf(element);
   if (NEVER_RENDERED.has(tag)) return;
-  const isPlain = !unclobbered(element).hasAttributes();
+  const isPlain = !hasAttributes(element);
   if (!isPlain && attribute(element, 'inert') !== null) return;
   if (!isPlain && attribute(element, 'aria-hidden') === 'true' && !pageInfo.overlay.includes(element)) return;
   if (tag === 'input' && !outer.clipState && hasVisibleLabel(element)) {
