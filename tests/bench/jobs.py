@@ -21,6 +21,7 @@ from sequences import agent_browser, devtools, hermesd, playwright
 TOOLS: dict[str, Callable[[Arena], Conversation]] = {
     "hermesd, shell": hermesd.InShell,
     "hermesd, MCP": hermesd.OverMcp,
+    "hermesd, MCP script set": lambda arena: hermesd.OverMcp(arena, "script"),
     "agent-browser": agent_browser.Sequences,
     "Playwright MCP": playwright.Sequences,
     "DevTools MCP": devtools.Sequences,

@@ -51,6 +51,26 @@ fn the_whole_list_is_small_and_the_core_is_hermess_fifteen() {
 }
 
 #[test]
+fn the_script_set_lists_four_tools_and_names_only_functions_that_exist() {
+    let (daemon, site) = (Daemon::start(""), Site::start());
+    let client = Client::connect(daemon.home(), &["mcp", "--tools", "script"]);
+    let tools = client.runtime.block_on(client.service.list_all_tools()).unwrap();
+    let names: Vec<&str> = tools.iter().map(|tool| tool.name.as_ref()).collect();
+    assert_eq!(names, ["browser_navigate", "browser_handoff", "browser_screenshot", "browser_script"]);
+    assert_has(client.refusal("browser_click"), "unknown_tool");
+
+    let description = tools[3].description.as_deref().unwrap();
+    assert_has(description, "\ntype(ref, text, {secret, options[], mode: replace|append|insert, replace, select})\n");
+    let functions: Vec<&str> = description.lines().skip(1).filter_map(|line| line.split('(').next()).collect();
+    assert!(functions.contains(&"web_search") && !functions.contains(&"batch"), "{functions:?}");
+    client.call("browser_navigate", json!({"url": site.page("/", "<input aria-label=Name value=A>")}));
+    let code = "await tools.type('e1', 'nn', {mode: 'append'});
+        return [(await tools.find('textbox'))[0].value, ...args.functions.filter((name) => !tools[name])]";
+    let result = client.call("browser_script", json!({"code": code, "args": {"functions": functions}}));
+    assert_eq!(text(&result), r#"["Ann"]"#);
+}
+
+#[test]
 fn failures_set_is_error_unless_results_are_json() {
     let daemon = Daemon::start("");
     let readable = Client::connect(daemon.home(), &["mcp"]).call("browser_back", json!({}));

@@ -6,16 +6,18 @@ mod http;
 mod listing;
 mod stdio;
 mod tokens;
+mod tool_set;
 
 use std::{error::Error, net::SocketAddr, path::PathBuf, time::Duration};
 
 use clap::{Arg, ArgMatches, Command, value_parser};
-use hermes_proto::{Code, Failure, tools::Tool};
+use hermes_proto::{Code, Failure};
 
 pub use tokens::TOKEN_VARIABLE;
+use tool_set::ToolSet;
 
 pub struct Arguments {
-    core_only: bool,
+    tools: ToolSet,
     listen: Option<SocketAddr>,
     token_file: Option<PathBuf>,
 }
@@ -24,7 +26,7 @@ pub struct Arguments {
 #[derive(Clone, Copy)]
 struct Options {
     json: bool,
-    core_only: bool,
+    tools: ToolSet,
     deadline: Duration,
 }
 
@@ -36,7 +38,11 @@ pub fn command() -> Command {
     let option = |name: &'static str, value: &'static str| Arg::new(name).long(name).value_name(value);
     Command::new("mcp")
         .about("Serve the tools over MCP, on stdin and stdout or over HTTP")
-        .arg(option("tools", "SET").value_parser(["all", "core"]).help("core offers only the fifteen that Hermes has"))
+        .arg(
+            option("tools", "SET")
+                .value_parser(ToolSet::NAMES)
+                .help("core offers only the fifteen that Hermes has; script offers four, and the rest inside a script"),
+        )
         .arg(
             option("listen", "[ADDRESS:]PORT")
                 .value_parser(address)
@@ -64,26 +70,19 @@ pub fn arguments(given: &ArgMatches) -> Result<Arguments, Failure> {
         let error = "With --listen each client has its own session. Leave out --session.";
         return Err(Failure::new(Code::InvalidArguments, error));
     }
-    let core_only = given.get_one::<String>("tools").is_some_and(|set| set == "core");
-    Ok(Arguments { core_only, listen, token_file: given.get_one("token-file").cloned() })
+    let tools = given.get_one::<String>("tools").map_or(ToolSet::All, |name| ToolSet::named(name));
+    Ok(Arguments { tools, listen, token_file: given.get_one("token-file").cloned() })
 }
 
 pub async fn serve(
-    Arguments { core_only, listen, token_file }: Arguments,
+    Arguments { tools, listen, token_file }: Arguments,
     session: Option<String>,
     json: bool,
     deadline: Duration,
 ) -> Result<(), Box<dyn Error>> {
-    let options = Options { json, core_only, deadline };
+    let options = Options { json, tools, deadline };
     match listen {
         Some(address) => http::serve(address, tokens::Tokens::open(token_file)?, options).await,
         None => stdio::serve(session, options).await,
-    }
-}
-
-impl Options {
-    /// Only tools are forwarded, so that a model cannot reach `stop` or `close` by guessing their names.
-    fn tool(&self, name: &str) -> Option<&'static Tool> {
-        Tool::named(name).filter(|tool| tool.is_core() || !self.core_only)
     }
 }

@@ -4,7 +4,7 @@ use std::{collections::VecDeque, time::Duration};
 
 use hermes_proto::{
     Code, Failure, Operation,
-    tools::{Batch, CATALOGUE, Handoff, Remarks, Script, ScriptOutput, ScriptStep, Snapshot, Tool},
+    tools::{CATALOGUE, Remarks, Script, ScriptOutput, ScriptStep, Snapshot, Tool},
 };
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -135,7 +135,7 @@ impl ScriptRun {
 
     /// A step counts as cancelled until it has ended.
     fn begin_step(&mut self, tool: &str, arguments: &Value) -> Result<(), Failure> {
-        if !data::FUNCTIONS.contains(&tool) && !Tool::named(tool).is_some_and(is_callable) {
+        if !data::FUNCTIONS.contains(&tool) && !Tool::named(tool).is_some_and(Tool::is_scriptable) {
             return Err(Failure::new(Code::UnknownTool, "A script cannot call that. Use the functions of `tools`."));
         }
         if self.output.step_count == MAX_STEPS {
@@ -225,16 +225,12 @@ impl ScriptRun {
     }
 }
 
-fn is_callable(tool: &Tool) -> bool {
-    ![Script::NAME, Batch::NAME, Handoff::NAME].contains(&tool.name)
-}
-
 /// Each function of `tools`, under all the names that a step of a batch may have.
 fn functions() -> Map<String, Value> {
     let entry = |name: &str, tool: &str, positional: &[&str]| {
         (name.to_owned(), json!({"tool": tool, "positional": positional}))
     };
-    let of_tools = CATALOGUE.iter().filter(|tool| is_callable(tool)).flat_map(|tool| {
+    let of_tools = CATALOGUE.iter().filter(|tool| tool.is_scriptable()).flat_map(|tool| {
         let names = [tool.name, tool.name.trim_start_matches("browser_"), tool.verb];
         names.map(|name| entry(name, tool.name, tool.positional))
     });

@@ -210,6 +210,11 @@ impl Tool {
         self.is_core
     }
 
+    /// Whether a script can call it.
+    pub fn is_scriptable(&self) -> bool {
+        ![Script::NAME, Batch::NAME, Handoff::NAME].contains(&self.name)
+    }
+
     /// Whether it only reads, and so cannot be the cause of a navigation.
     pub fn is_read_only(&self) -> bool {
         self.effect == Effect::Reads

@@ -77,7 +77,7 @@ class Sequences(Conversation):
         self.script(self.click("Python 3") + "await tools.wait('Idle')", snapshot=True)
         self.script(
             self.type("textbox", "111*111") + "await tools.press('Shift+Enter');await tools.wait('[1]');"
-            "return(await tools.read({ref:'main'})).content"
+            "return tools.read('main')"
         )
 
 
@@ -98,9 +98,9 @@ class InShell(Sequences, ShellConversation):
 
 
 class OverMcp(Sequences, McpConversation):
-    def __init__(self, arena: Arena) -> None:
+    def __init__(self, arena: Arena, tools: str = "all") -> None:
         Hermesd(arena)
-        super().__init__(arena, McpServer(arena, [BINARIES / "hermesctl", "mcp"]))
+        super().__init__(arena, McpServer(arena, [BINARIES / "hermesctl", "mcp", "--tools", tools]))
 
     def open(self, url: str) -> None:
         self.tool("browser_navigate", url=url)
