@@ -6,7 +6,7 @@ use hermes_proto::{Failure, tools::ClosedBy};
 
 use super::{
     challenges::{self, Challenged},
-    downloads::{Begun, Progress},
+    downloads::{self, Begun, Progress},
     listener, paused_requests, targets,
 };
 use crate::{
@@ -148,8 +148,12 @@ impl BrowserContexts {
                 self.find(|context| context.has_frame(&frame_id))
             }
             "Browser.downloadProgress" => {
-                let Progress { guid, .. } = event.params()?;
-                self.find(|context| context.read(|state| state.downloads.holds(&guid)))
+                let progress: Progress = event.params()?;
+                let owner = self.find(|context| context.read(|state| state.downloads.holds(&progress.guid)));
+                if owner.is_none() {
+                    downloads::discard_if_completed(&self.browser, &progress);
+                }
+                owner
             }
             "Fetch.authRequired" => {
                 tokio::spawn(self.answer_challenge(event.params()?));

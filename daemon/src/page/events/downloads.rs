@@ -1,7 +1,11 @@
 //! Downloads as they begin and progress. The browser writes each into its profile folder under an id, and we move the
 //! finished file into the Hermes home folder. From a remote browser it is copied.
 
-use std::{io::Seek, path::PathBuf, sync::Arc};
+use std::{
+    io::Seek,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use hermes_proto::{Code, Failure, text::quoted, tools::Download};
 
@@ -9,7 +13,7 @@ use super::remote_file;
 use crate::{
     cdp::{BROWSER, FrameId, events::lenient, protocol::browser::CancelDownloadParams},
     files,
-    page::context::{Context, DownloadHandling, tabs},
+    page::context::{BrowserHandle, Context, DownloadHandling, tabs},
 };
 
 /// The browser reports its progress late, and writes in large blocks.
@@ -53,7 +57,7 @@ pub fn progressed(
 ) -> Option<()> {
     context.read(|state| state.downloads.is_receiving(&guid)).then_some(())?;
     let limit = context.limits().download_bytes;
-    let partial = context.download_folder()?.join(uuid::Uuid::try_parse(&guid).ok()?.to_string());
+    let partial = path_in(context.download_folder()?, &guid)?;
     let is_remote = context.capabilities().downloads == DownloadHandling::Copied;
     let failure = match state.as_str() {
         _ if total_bytes.max(received_bytes) > limit as f64 => {
@@ -71,6 +75,21 @@ pub fn progressed(
     };
     context.update(|state| state.downloads.finish(&guid, Err(failure)));
     Some(())
+}
+
+/// For a download that no session wants any more. It may have ended before the command to cancel it arrived. Only our
+/// own browser is sure to have no other client, whose download this could be.
+pub fn discard_if_completed(browser: &BrowserHandle, Progress { guid, state, .. }: &Progress) {
+    if state == "completed"
+        && browser.launch.pid.is_some()
+        && let Some(path) = browser.launch.download_folder.as_deref().and_then(|folder| path_in(folder, guid))
+    {
+        let _ = std::fs::remove_file(path);
+    }
+}
+
+fn path_in(folder: &Path, guid: &str) -> Option<PathBuf> {
+    Some(folder.join(uuid::Uuid::try_parse(guid).ok()?.to_string()))
 }
 
 /// The browser does not say why a download ended, and it may have deleted the part that filled the disk. So we ask
