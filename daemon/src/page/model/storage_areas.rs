@@ -12,6 +12,7 @@ const MAX_BYTES: usize = 16 << 20;
 const MAX_AREAS: usize = 200;
 /// Once this many areas have been left out, no new one is copied.
 const MAX_LEFT_OUT: usize = 5000;
+const MAX_REREAD_BYTES: usize = 100_000;
 
 #[derive(Default)]
 pub struct StorageAreas<Key> {
@@ -82,6 +83,13 @@ impl<Key: Ord + Clone> StorageAreas<Key> {
     /// If this document's area has yet to be read whole, returns the version to pass to `replace`.
     pub fn needs_reading(&self, document: DocumentId, key: &Key) -> Option<u64> {
         (self.read_document != document && self.has_room_for(key)).then_some(self.version)
+    }
+
+    /// Makes an area be read whole again, unless that would be slow.
+    pub fn read_again_if_small(&mut self, key: &Key) {
+        if !self.left_out.contains(key) && self.areas.get(key).map_or(0, size) <= MAX_REREAD_BYTES {
+            self.read_document = DocumentId::default();
+        }
     }
 
     /// Stores a whole reading of an area, unless an event has arrived since `version` and the reading may be older.

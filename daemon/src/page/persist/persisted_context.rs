@@ -126,6 +126,9 @@ impl PersistedContext {
     /// acknowledges is there.
     pub async fn save_after_call(self: &Arc<Self>, has_succeeded: bool) {
         self.context.update(State::bookmark_pages);
+        if self.link.get().is_some() {
+            reading::plan_to_reread_local_storage(&self.context);
+        }
         // A remote browser's copy is only in memory, but is all that is left if its machine dies. From a distant one it
         // is taken after the reply, since waiting would add a round trip to every call.
         let is_nearby_remote = !self.context.capabilities().outlasts_daemon && !self.context.cdp().is_distant();

@@ -37,6 +37,16 @@ pub async fn read_page_storage(context: &Context) {
     );
 }
 
+/// The event for a write to local storage goes by way of the storage service, so on a busy machine it may come after
+/// the call that wrote has ended. The page itself knows at once.
+pub fn plan_to_reread_local_storage(context: &Context) {
+    context.update_if(|state| {
+        let origin = state.document()?.web_origin()?;
+        state.storage.local.read_again_if_small(&origin);
+        None::<()>
+    });
+}
+
 async fn read_area<Key: Ord + Clone>(
     context: &Context,
     area: Area,
