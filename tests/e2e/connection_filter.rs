@@ -68,7 +68,9 @@ fn a_confined_agent_reaches_nothing_private_by_a_web_socket_or_webrtc() {
 /// The browser keeps the addresses that it was started with, so after a reload its look-up differs from our check.
 #[test]
 fn a_name_is_dialled_at_the_address_that_was_checked() {
-    let rest = |address: &str| format!("  hosts: {{moving.test: {address}}}\n{CONFINED}");
+    // No test listens on 127.0.0.9, whereas on 127.0.0.1 another test may have the same port.
+    let confined = CONFINED.replace("[127.0.0.1]", "[127.0.0.1, 127.0.0.9]");
+    let rest = |address: &str| format!("  hosts: {{moving.test: {address}}}\n{confined}");
     // A proxy for HTTPS alone must not let HTTP past the filter.
     for env in ["", "HTTPS_PROXY=http://127.0.0.1:1"] {
         let (home, site, private) = (Home::new(""), Site::start(), Site::start_at("127.0.0.2"));
@@ -76,7 +78,7 @@ fn a_name_is_dialled_at_the_address_that_was_checked() {
         home.configure("", &rest("127.0.0.2"));
         let agent = home.start().agent("one");
         agent.open(&site.page("/", "Hello"));
-        agent.daemon.reloading(|home| home.configure("", &rest("127.0.0.1")));
+        agent.daemon.reloading(|home| home.configure("", &rest("127.0.0.9")));
         let result = agent.call("navigate", json!({"url": format!("http://moving.test:{}/", private.port)}));
         assert_has(assert_fails(&result, "navigation_failed"), "ERR_CONNECTION_REFUSED");
         assert_eq!(private.connections(), 0);
