@@ -62,6 +62,23 @@ fn a_call_in_flight_fails_with_the_cause_and_the_last_completed_page_returns() {
 }
 
 #[test]
+fn a_call_that_is_cancelled_while_it_replaces_a_crashed_tab_loses_no_page() {
+    let (agent, site) = open("<h1>Inbox</h1>");
+    let browser = agent.browser();
+    crash_tabs(&agent);
+    processes::signal(browser, Signal::STOP);
+    let mut cancelled = agent.begin("browser_snapshot", json!({}));
+    eventually("it is running", || agent.info()["calls"] == 1);
+    cancelled.0.kill().unwrap();
+    cancelled.0.wait().unwrap();
+    eventually("it is cancelled", || agent.info()["calls"] == 0);
+    processes::signal(browser, Signal::CONT);
+    let seen = agent.ok("snapshot", json!({}));
+    assert_eq!((&seen["url"], &seen["recovered"]), (&json!(site.url("/")), &json!(true)));
+    assert_eq!(agent.ok("tabs", json!({}))["tabs"].as_array().unwrap().len(), 1);
+}
+
+#[test]
 fn a_form_is_never_sent_again() {
     let (agent, site) = open("Hello");
     site.route("/moved", [Reply::redirect(&site.page("/receipt", "<h1>Receipt</h1>"))]);

@@ -1,6 +1,6 @@
 //! Opening, replacing and closing a context's tabs.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use hermes_proto::{Code, Failure};
 use tokio::time::timeout;
@@ -19,6 +19,7 @@ use crate::{
 /// How many new tabs may crash before answering, before we give up.
 const ATTEMPTS: usize = 3;
 const HELD_TAB_TIMEOUT: Duration = Duration::from_secs(2);
+const REPLACEMENT_TIMEOUT: Duration = Duration::from_secs(60);
 
 lenient! { Created { target_id: TargetId } }
 
@@ -77,8 +78,40 @@ pub async fn create(context: &Context) -> Result<TabId, Interrupt> {
     Ok(id)
 }
 
-/// Puts a blank tab in the place of one that is stuck or has crashed. Cookies and local storage stay.
-pub async fn replace(context: &Context, old: &TabId) -> Result<(), Interrupt> {
+/// Puts a blank tab in the place of one that is stuck or has crashed. Cookies and local storage stay. This goes on if
+/// the call is cancelled, since the new tab would otherwise pass for a popup and the session would stay in it.
+pub async fn replace(context: &Arc<Context>, old: &TabId) -> Result<(), Interrupt> {
+    let (replacing, old) = (Replacing::begin(context), old.clone());
+    let task = tokio::spawn(async move {
+        let outcome = timeout(REPLACEMENT_TIMEOUT, open_in_place_of(&replacing.0, &old)).await;
+        drop(replacing);
+        outcome.ok()
+    });
+    let late = || Failure::new(Code::Timeout, "The browser did not open a new tab in time. Try again.").into();
+    task.await.ok().flatten().unwrap_or_else(|| Err(late()))
+}
+
+/// Waits for a replacement that a cancelled call has left running.
+pub async fn await_replacement(context: &Context) {
+    context.until(|state| (!state.tabs.is_replacing()).then_some(())).await;
+}
+
+struct Replacing(Arc<Context>);
+
+impl Replacing {
+    fn begin(context: &Arc<Context>) -> Self {
+        context.update(|state| state.tabs.set_replacing(true));
+        Self(context.clone())
+    }
+}
+
+impl Drop for Replacing {
+    fn drop(&mut self) {
+        self.0.update(|state| state.tabs.set_replacing(false));
+    }
+}
+
+async fn open_in_place_of(context: &Context, old: &TabId) -> Result<(), Interrupt> {
     let replaced = context.read(|state| state.tabs.get(old).cloned());
     open(context).await?;
     if let Some(replaced) = replaced {

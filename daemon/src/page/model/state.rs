@@ -234,7 +234,7 @@ impl State {
     }
 
     pub fn bookmark_pages(&mut self) {
-        if self.is_lost {
+        if self.is_lost || self.tabs.is_replacing() {
             return;
         }
         let page_of = |tab: &Tab| self.bookmark_of(tab.id()).filter(|_| !self.targets.has_crashed(tab.session()));

@@ -26,6 +26,7 @@ pub struct Tabs {
     popup_expected_until: Option<Instant>,
     /// A tab that we have created in a shared profile, and are about to attach to.
     claimed: Option<TabId>,
+    is_replacing: bool,
 }
 
 #[derive(Clone)]
@@ -136,6 +137,15 @@ impl Tabs {
         if self.is_current(id) {
             self.current = opener.or(self.open.last().map(|tab| tab.id.clone()));
         }
+    }
+
+    /// Whether a tab is being opened to replace another.
+    pub fn is_replacing(&self) -> bool {
+        self.is_replacing
+    }
+
+    pub fn set_replacing(&mut self, is_replacing: bool) {
+        self.is_replacing = is_replacing;
     }
 
     /// Gives the newest tab the number and opener of `old`, so that the agent sees them as the same tab.

@@ -91,6 +91,7 @@ pub async fn reopen(page: &Page, is_leaving: bool) -> Result<(), Failure> {
 }
 
 pub async fn replace_crashed_tab(page: &Page) -> Result<(), Interrupt> {
+    tabs::await_replacement(&page.context).await;
     let Some(tab) = page.context.update_if(State::begin_tab_recovery) else { return Ok(()) };
     page.note(
         "The page crashed, and the session was recovered in a new tab, with its cookies and storage. The page's \
