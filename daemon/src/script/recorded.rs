@@ -90,23 +90,31 @@ fn typed_so_far(inputs: &Map<String, Value>) -> Vec<(&String, &str)> {
 /// A locator such as `text=Ann Lee` cannot follow the input "Ann". With another input it would act on the old record, so
 /// these lines stop the script first.
 fn guards(action: &Action, inputs: &Map<String, Value>) -> Vec<String> {
-    let words = |text: &str| {
-        let words: Vec<_> = text.split(|each: char| !each.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-        format!(" {} ", words.join(" "))
-    };
     let locators = ["ref", "to"].into_iter().filter_map(|key| action.arguments.get(key)?.as_str());
     let steps: Vec<&str> = locators.flat_map(|locator| locator.split(" >> ")).collect();
     let is_named = |typed: &str| {
         let open_to_change =
             |step: &&&str| !step.starts_with("css=") && !step.ends_with(&Value::from(typed).to_string());
         let texts = steps.iter().filter(open_to_change).filter_map(|step| step.split_once([' ', '=']));
-        texts.map(|(_, text)| words(text)).any(|text| text.contains(&words(typed)))
+        texts.map(|(_, text)| text).any(|text| has_words(text, typed))
     };
     let guard = |(name, typed): (&String, &str)| {
         let error = Value::from(format!("The next step's locator has the recorded {name} in it. Edit that step."));
         format!("if (input.{name} !== {}) throw new Error({error});", Value::from(typed))
     };
     typed_so_far(inputs).into_iter().filter(|(_, typed)| is_named(typed)).map(guard).collect()
+}
+
+/// Searches ignore case, so "ann" counts as a word of "Ann Lee". But the title "Tides" is no word of the file name
+/// "tides.txt", which has another case as well as more to it.
+fn has_words(text: &str, typed: &str) -> bool {
+    let words = |text: &str, splits_at_dots: bool| {
+        let words = text.split(|each: char| !each.is_alphanumeric() && (splits_at_dots || each != '.'));
+        let words: Vec<_> = words.map(|word| word.trim_matches('.')).filter(|word| !word.is_empty()).collect();
+        format!(" {} ", words.join(" "))
+    };
+    words(text, true).contains(&words(typed, true))
+        || words(&text.to_lowercase(), false).contains(&words(&typed.to_lowercase(), false))
 }
 
 /// The locator, with an input in place of each name or text that is the whole of what was typed for that input.
@@ -137,6 +145,14 @@ fn unused_name(label: &str, key: &str, inputs: &Map<String, Value>) -> String {
     let stem = if plain.starts_with(char::is_alphabetic) { plain } else { key.into() };
     let numbered = (2..).map(|number| format!("{stem}{number}"));
     std::iter::once(stem.clone()).chain(numbered).find(|name| !inputs.contains_key(name)).expect("they never end")
+}
+
+#[test]
+fn typed_words_are_found_in_any_case_but_not_in_a_file_name() {
+    for (text, typed) in [("Ann Lee", "ann"), ("Write to Ann.", "ANN"), ("ann.lee@shop.example", "ann")] {
+        assert!(has_words(text, typed), "{text}");
+    }
+    assert!(!has_words("tides.txt", "Tides") && !has_words("Annual", "Ann"));
 }
 
 #[cfg(test)]
