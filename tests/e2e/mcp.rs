@@ -60,7 +60,7 @@ fn the_script_set_lists_four_tools_and_names_only_functions_that_exist() {
     assert_has(client.refusal("browser_click"), "unknown_tool");
 
     let description = tools[3].description.as_deref().unwrap();
-    assert_has(description, "\ntype(ref, text, {secret, options[], mode: replace|append|insert, replace, select})\n");
+    assert_has(description, "\ntype(ref, text?, {secret, options[], mode: replace|append|insert, replace, select})\n");
     let functions: Vec<&str> = description.lines().skip(1).filter_map(|line| line.split('(').next()).collect();
     assert!(functions.contains(&"web_search") && !functions.contains(&"batch"), "{functions:?}");
     client.call("browser_navigate", json!({"url": site.page("/", "<input aria-label=Name value=A>")}));
