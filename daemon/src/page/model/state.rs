@@ -218,7 +218,7 @@ impl State {
     /// Takes everything that the agent should hear beside a call's own result.
     pub fn take_remarks(&mut self) -> Remarks {
         self.notices.turn_blocked_navigation_into_note();
-        if self.tabs.has_moved_unreported() {
+        if self.tabs.has_moved_unreported() && !self.tabs.is_replacing() {
             self.notices.add("The page opened a new tab, and the session has moved there.");
         }
         self.tabs.mark_current_reported();

@@ -190,9 +190,8 @@ async fn prepare_tab(page: &Page, is_pipelined: bool) -> Result<(), Interrupt> {
 }
 
 async fn replace_stuck_tab(page: &Page, tab: &TabId) -> Result<(), Interrupt> {
-    tabs::replace(&page.context, tab).await?;
     page.note("The previous page was stuck or had crashed, so its tab was replaced. Cookies are kept; history is not.");
-    Ok(())
+    tabs::replace(&page.context, tab).await
 }
 
 /// Whether the page answers a ping. If it misses the first, its script is stopped and it gets a second.

@@ -15,6 +15,7 @@ use crate::{
 };
 
 const STORAGE_READ_TIMEOUT: Duration = Duration::from_millis(500);
+const LOCAL_STORAGE_ATTEMPTS: usize = 3;
 
 lenient! {
     Cookies { cookies: Vec<Cookie> }
@@ -31,8 +32,15 @@ pub async fn read_cookies(context: &Context) {
 /// Reads each new document's storage whole. No event reports what a page stored while it was being left, what a
 /// `Clear-Site-Data` header removed, or the session storage that a popup got from its opener.
 pub async fn read_page_storage(context: &Context) {
+    let local = async {
+        // A reading is dropped if an event overtakes it. Once one is kept, there is nothing left to read.
+        for _ in 0..LOCAL_STORAGE_ATTEMPTS {
+            read_area(context, Area::Local, |state| &mut state.storage.local, |_, origin| origin).await?;
+        }
+        Some(())
+    };
     tokio::join!(
-        read_area(context, Area::Local, |state| &mut state.storage.local, |_, origin| origin),
+        local,
         read_area(context, Area::Session, |state| &mut state.storage.session, |tab, origin| (tab, origin)),
     );
 }
