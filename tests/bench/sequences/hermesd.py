@@ -70,7 +70,8 @@ class Sequences(Conversation):
     def book_seats(self, url: str) -> None:
         self.script(f"await tools.open({url!r});await tools.wait('agree')", snapshot=True)
         fields = self.type("Name", "Ann") + self.type("Town", "Lyon")
-        self.script(fields + self.click("I agree") + self.click('button "Book'))
+        # Streamlit draws each kind of control as its code arrives, so the snapshot may have come before the button.
+        self.script(fields + self.click("I agree") + """await tools.click('button "Book"')""")
 
     def run_cell(self, url: str) -> None:
         self.script(f"await tools.open({url!r});await tools.wait('Python 3')", snapshot=True)

@@ -53,12 +53,18 @@ impl Questions {
     /// Keeps the handle, unless it came from another page than the one that is open now.
     pub async fn keep_answers(self, page: &Page) -> Infallible {
         let keep = async {
-            let document = self.document?.await.ok()?.result;
-            let loader = document.deep_serialized_value["value"]["loaderId"].as_str()?;
+            let reply = self.document?;
+            page.context.until(|state| state.document()?.isolated_context().map(drop)).await;
             let script = FrameScript::of_main_frame(page).await.ok()?;
-            let is_its_page = |frame: &Frame| frame.document().id() == script.document && frame.was_loaded_by(loader);
-            page.read(|state| state.main_frame().is_some_and(is_its_page)).then_some(())?;
-            script.world.page_document().set(document.object_id?).ok()
+            let receive = async || {
+                let document = reply.await.ok()?.result;
+                let loader = document.deep_serialized_value["value"]["loaderId"].as_str()?;
+                let is_its_page =
+                    |frame: &Frame| frame.document().id() == script.document && frame.was_loaded_by(loader);
+                page.read(|state| state.main_frame().is_some_and(is_its_page)).then_some(document.object_id?)
+            };
+            // The answer may come just after the page has loaded. The snapshot then waits for it, and does not ask again.
+            script.world.page_document().get_or_try_init(async || receive().await.ok_or(())).await.ok().map(drop)
         };
         keep.await;
         pending().await
