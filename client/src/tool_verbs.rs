@@ -29,7 +29,7 @@ pub fn command(tool: &Tool) -> Command {
             ("emulate", "offline") => argument.action(ArgAction::Set).num_args(0..=1).default_missing_value("true"),
             ("script", "code") => argument
                 .value_name("FILE")
-                .help("The script's file; - reads it from stdin")
+                .help("A file of JavaScript; - reads it from stdin")
                 .required(false)
                 .required_unless_present("--code"),
             _ => argument,
