@@ -48,12 +48,17 @@ fn publish_shop(site: &Site) {
     });
 }
 
-fn sign_in(person: &Person) {
+fn sign_in(person: &Person, site: &Site) {
     person.sees_colour('g');
     person.take_over();
     person.click(200, 120);
     person.sees_colour('b');
-    person.click(200, 70);
+    // A pop-up's first picture may have another size, so the field may move between aiming at it and the click.
+    eventually("the picture keeps its place during a click", || {
+        let aimed_at = person.in_viewer(&[(200, 70)]);
+        person.click(200, 70);
+        person.in_viewer(&[(200, 70)]) == aimed_at
+    });
     person.types("ann");
     person.click(200, 140);
     person.types("Tulip-42");
@@ -61,6 +66,9 @@ fn sign_in(person: &Person) {
     person.chooses("Harbour");
     person.drag(&[(140, 340), (540, 345)]);
     person.click(200, 470);
+    site.wait_for("/check");
+    assert_eq!(site.requests("/check")[0].body, "ann,Tulip-42,Harbour,true");
+    site.wait_for("/account");
     person.sees_colour('r');
 }
 
@@ -77,7 +85,7 @@ fn whole_job(agent: &Agent, site: &Site, url: &str, arrives: fn(&str) -> Person)
     let waiting = agent.begin("browser_handoff", json!({"wait": true}));
     let person = arrives(link.as_str().unwrap());
     person.sees("Sign in with Acme");
-    sign_in(&person);
+    sign_in(&person, site);
     assert_fails(&agent.call("snapshot", json!({})), "human_in_control");
     person.hand_back("All done");
 
@@ -131,7 +139,7 @@ fn profile_login_uses_the_view_where_there_is_no_display() {
     let mut login = command.spawn().unwrap();
     let mut said = BufReader::new(login.stderr.take().unwrap()).lines().map(Result::unwrap);
     let person = Person::at_desktop(&said.find(|line| line.starts_with("http")).unwrap());
-    sign_in(&person);
+    sign_in(&person, &site);
     person.browser.click("Hand back");
     assert_has(String::from_utf8(login.wait_with_output().unwrap().stdout).unwrap(), "work  cookies: 1");
     person.sees("This session has ended");
