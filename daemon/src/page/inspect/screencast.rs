@@ -15,6 +15,9 @@ use crate::{
 const QUALITY: u32 = 80;
 const MAX_SIZE: (u32, u32) = (1920, 1200);
 const RETRY_PAUSE: Duration = Duration::from_millis(200);
+/// More pictures than a page at rest gives when its screencast starts, so that starting again cannot go on for ever.
+const MIN_BURST: usize = 3;
+const QUIET_AFTER_BURST: Duration = Duration::from_secs(1);
 
 /// Passes each picture to `show`, and never ends by itself. A tab has only one screencast, so all who follow a context
 /// share it, and it stops when the last of their futures is dropped.
@@ -38,10 +41,19 @@ pub async fn follow(context: &Context, show: impl Fn(Picture)) {
 async fn run(context: &Context) {
     let (_stops, mut shown) = (Stops(context), None);
     loop {
-        let session = context
-            .until(|state| state.tabs.current().map(Tab::session).filter(|now| Some(*now) != shown.as_ref()).cloned())
-            .await;
-        stop(context);
+        let other_tab = context
+            .until(|state| state.tabs.current().map(Tab::session).filter(|now| Some(*now) != shown.as_ref()).cloned());
+        let session = tokio::select! {
+            session = other_tab => {
+                stop(context);
+                session
+            }
+            // A busy browser can drop the last picture of a burst. A screencast that starts again begins with a new one.
+            Some(session) = async { end_of_burst(context).await; shown.clone() } => {
+                context.cdp().post(&session, StopScreencastParams {});
+                session
+            }
+        };
         context.subscriptions(|subscriptions| subscriptions.screencast_tab = Some(session.clone()));
         // The browser drops pictures while earlier ones are unacknowledged. Without `sendLastFrame`, a page that has
         // come to rest could then stay on an outdated one.
@@ -57,6 +69,15 @@ async fn run(context: &Context) {
             }
         };
     }
+}
+
+/// Resolves when several pictures have come, and then none for a while.
+async fn end_of_burst(context: &Context) {
+    let mut latest = context.subscriptions(|subscriptions| subscriptions.screencast.latest.subscribe());
+    for _ in 0..MIN_BURST {
+        let _ = latest.changed().await;
+    }
+    while let Ok(Ok(())) = tokio::time::timeout(QUIET_AFTER_BURST, latest.changed()).await {}
 }
 
 fn stop(context: &Context) {
