@@ -153,10 +153,11 @@ impl SessionTable {
             let current = browsers.current().ok();
             let context = current.and_then(|browser| browser.context().cloned());
             let suspended_at = browsers.suspended().map(|checkpoint| checkpoint.state.places.current_url());
+            let url = current.and_then(|browser| browser.url()).or(suspended_at.flatten().map(shown_url));
             let info = SessionInfo {
                 name: name.clone(),
                 backend: current.map(|browser| browser.backend).or(suspended_at.map(|_| local::NAME)).map(Into::into),
-                url: current.and_then(|browser| browser.url()).or(suspended_at.flatten().map(shown_url)),
+                url: url.map(|url| entry.handle.control.mask_url(&url)),
                 calls: level.count,
                 idle_s: if level.count > 0 { 0 } else { level.since.elapsed().as_secs() },
                 dialog_pending: browsers.has_pending_dialog(),

@@ -197,3 +197,21 @@ fn behind_a_proxy_under_a_path_it_reconnects_and_keeps_sessions_out() {
     person.browser.open(&format!("{base}/#{}", "0".repeat(32)));
     person.sees("This link has expired");
 }
+
+#[test]
+fn the_link_is_opened_on_a_desktop_unless_that_is_declined() {
+    let daemon = Daemon::start("");
+    let (home, opened) = (daemon.home(), daemon.home().path("opened"));
+    home.script("xdg-open", &format!("echo \"$1\" >> {}", opened.display()));
+    let view = |words: &[&str]| {
+        let output = home.command("hermesctl").env("DISPLAY", ":99").env("PATH", home.root()).args(words).output();
+        String::from_utf8(output.unwrap().stdout).unwrap()
+    };
+    view(&["view", "--no-open"]);
+    view(&["view", "--json"]);
+    let printed = view(&["view"]);
+    let links = || std::fs::read_to_string(&opened).unwrap_or_default();
+    eventually("it is opened", || links().ends_with('\n'));
+    assert_eq!(links().lines().count(), 1);
+    assert_has(printed, links().trim());
+}

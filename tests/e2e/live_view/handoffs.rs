@@ -153,3 +153,18 @@ fn mistakes_get_clear_errors_and_bot_checks_point_to_the_tool() {
     let _daemon = home.start();
     assert_has(assert_fails(&home.json(&["view"]), "misconfigured"), "view.public_url");
 }
+
+#[test]
+fn a_takeover_ends_a_script_even_if_it_catches_errors() {
+    let (agent, site) = open("<button onclick=report('clicked')>Go</button>");
+    let link = socket::Link::of(&ask(&agent));
+    let code = "await tools.console('report(\"begun\")'); await tools.wait('never').catch(() => {}); await tools.click('text=Go')";
+    let script = agent.begin("browser_script", json!({"code": code}));
+    await_report(&site, "begun");
+    let mut viewer = link.take_over("a");
+    assert_fails(&script.result(), "human_in_control");
+    assert_fails(&agent.call("script", json!({"code": "await tools.snapshot().catch(() => {})"})), "human_in_control");
+    viewer.hand_back("");
+    assert_eq!(site.reports(), ["begun"]);
+    assert_has(agent.says(&["history", "--script"]), "A person took over here.");
+}

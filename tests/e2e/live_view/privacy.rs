@@ -34,7 +34,7 @@ fn fields_echoes_requests_the_console_and_the_address_are_masked() {
     let sent = agent.click("Send");
     assert_eq!(site.requests("/sent")[0].query, "word=marmalade&code=482913");
     assert_has(&sent["url"], "word=***&code=***");
-    told += &agent.says(&["network"]);
+    told += &(agent.says(&["network"]) + &agent.says(&["sessions"]));
     agent.ok("back", json!({}));
     told += &agent.read();
     agent.open(&site.page("/long", &format!("{}<p>Code 482913", "<p>Filler text</p>".repeat(2000))));
@@ -48,6 +48,65 @@ fn fields_echoes_requests_the_console_and_the_address_are_masked() {
             text,
         );
     }
+}
+
+#[test]
+fn a_code_in_a_row_of_boxes_is_masked_whether_typed_or_pasted() {
+    let boxes = "<input aria-label=Digit maxlength=1 size=1 oninput='nextElementSibling?.focus(); check()'>".repeat(6);
+    let page = format!(
+        r#"<div style="at(0, 0)" id=row>{boxes}</div><h1 id=echo style="at(500, 0)"></h1><script>
+        row.onpaste = (event) => {{
+          event.preventDefault();
+          [...event.clipboardData.getData('text')].forEach((digit, index) => row.children[index].value = digit);
+          check();
+        }};
+        function check() {{
+          const code = [...row.children].map((box) => box.value).join('');
+          echo.textContent = code + ' is wrong';
+          report(code);
+        }}</script>"#
+    );
+    for is_pasted in [false, true] {
+        let (agent, site, person) = taken_over(&page);
+        person.click(10, 10);
+        if is_pasted {
+            person.browser.ok("clipboard", json!({"text": "482913"}));
+            person.browser.press("Control+V");
+        } else {
+            person.types("482913");
+        }
+        await_report(&site, "482913");
+        person.hand_back("");
+        let seen = agent.read();
+        assert_has(&seen, "*** is wrong");
+        assert_eq!(seen.matches(": •").count(), 6, "{seen}");
+    }
+}
+
+#[test]
+fn text_in_a_closed_shadow_root_or_set_by_the_page_itself_is_hidden() {
+    let (agent, site, person) = taken_over(
+        r#"<input aria-label=Masked style="at(0, 0)"
+          onkeydown="event.preventDefault(); value += event.key.toUpperCase(); report(value)">
+        <script>function addHost(top) {
+          const host = document.body.appendChild(document.createElement('div'));
+          host.style = `position: absolute; top: ${top}px`;
+          const root = host.attachShadow({mode: 'closed'});
+          root.innerHTML = '<input aria-label=Inner><input aria-label=Town value=Lyon>';
+          root.firstChild.oninput = ({target}) => report(document.title = target.value);
+        }
+        onclick = () => { onclick = null; addHost(100) }</script>"#,
+    );
+    person.click(10, 10);
+    person.types("quince");
+    await_report(&site, "QUINCE");
+    person.click(10, 110);
+    person.browser.cdp("Input.insertText", json!({"text": "tulip77"}));
+    await_report(&site, "tulip77");
+    person.hand_back("");
+    let told = agent.ok("handoff", json!({"wait": true})).to_string() + &agent.read();
+    ["QUINCE", "tulip"].iter().for_each(|text| assert_lacks(&told, text));
+    assert_has(&told, "Lyon");
 }
 
 #[test]

@@ -182,6 +182,12 @@ impl Control {
         self.read(|state| state.redactor.clone())
     }
 
+    /// A form may have put a person's text into the address. What they type is known only once they have handed back.
+    pub fn mask_url(&self, url: &str) -> String {
+        let url = if self.has_person() { url.split(['?', '#']).next().unwrap_or_default() } else { url };
+        self.redactor().map_or(url.into(), |redactor| redactor.text(url)).into_owned()
+    }
+
     /// What to tell an agent that goes on without having waited for the person. It is given only once.
     pub(super) fn take_news(&self) -> Option<String> {
         let news = match self.read(|state| Some(state.untold_hand_back()?.outcome.clone()))? {

@@ -1,4 +1,4 @@
-//! What `person.js` reports while a person controls the page.
+//! What `person.js` and `person-text.js` report while a person controls the page.
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -14,6 +14,7 @@ use crate::{
 enum Report {
     Hover(Value),
     Typed(TypedValue),
+    TypedInClosedRoot,
     Picker { frame: FrameId, description: Value },
 }
 
@@ -23,6 +24,10 @@ pub fn reported(context: &Context, json: &str) -> Option<()> {
         Report::Hover(hover) => state.takeover.set_hover(hover),
         Report::Picker { frame, description } => {
             state.takeover.open_prompt(Prompt::Picker { frame, description: description.into() })
+        }
+        Report::TypedInClosedRoot => {
+            state.takeover.set_typed_in_closed_root();
+            None
         }
         Report::Typed(value) => {
             state.takeover.add_typed(value);

@@ -3,7 +3,7 @@
 use std::{collections::HashSet, sync::Arc, time::Duration};
 
 use futures::{StreamExt, future::join_all, stream::FuturesUnordered};
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::time::{Instant, sleep, timeout};
 
 use crate::{
@@ -11,6 +11,7 @@ use crate::{
     page::{
         call::{FRAME_TIMEOUT, FrameScript, Page},
         context::Context,
+        inspect::snapshot::survey,
         model::{DocumentId, State},
     },
 };
@@ -50,6 +51,14 @@ async fn start(context: &Arc<Context>, (frame, document): (FrameId, DocumentId))
             }
         }
         sleep(RETRY_PAUSE).await;
+    }
+}
+
+/// If the person has typed in a closed shadow root, finds it through DevTools, so that its fields can be hidden too.
+pub async fn find_closed_fields(context: &Arc<Context>) {
+    if context.update_if(|state| state.takeover.take_typed_in_closed_root()).is_some() {
+        let _ =
+            timeout(CALL_TIMEOUT, survey::<Ignored>(&page_of(context), "reportClosedFields", |_| Value::Null)).await;
     }
 }
 

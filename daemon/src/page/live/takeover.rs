@@ -72,6 +72,7 @@ impl Takeover {
             }
         }
         self.await_acknowledgements(give_up).await;
+        scripts::find_closed_fields(&self.context).await;
         failures
     }
 
@@ -80,6 +81,7 @@ impl Takeover {
         self.release();
         self.starting_scripts.abort();
         let _ = (&mut self.starting_scripts).await;
+        scripts::find_closed_fields(&self.context).await;
         scripts::stop_everywhere(&self.context).await;
         self.context.update(|state| state.takeover.end())
     }

@@ -25,6 +25,8 @@ struct Active {
     copied: Option<String>,
     refusal: Option<String>,
     typed: PersonText,
+    /// The person has typed in a closed shadow root that the page script has not been given.
+    typed_in_closed_root: bool,
 }
 
 /// Something that the browser would draw outside the page, where the screencast does not show it.
@@ -114,6 +116,14 @@ impl Takeover {
 
     pub fn take_refusal(&mut self) -> Option<String> {
         self.active.as_mut()?.refusal.take()
+    }
+
+    pub fn set_typed_in_closed_root(&mut self) {
+        self.active.iter_mut().for_each(|active| active.typed_in_closed_root = true);
+    }
+
+    pub fn take_typed_in_closed_root(&mut self) -> Option<()> {
+        std::mem::take(&mut self.active.as_mut()?.typed_in_closed_root).then_some(())
     }
 
     pub fn add_typed(&mut self, value: TypedValue) {

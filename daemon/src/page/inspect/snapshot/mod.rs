@@ -15,4 +15,4 @@ pub use collect::lines;
 pub use early::lines_after;
 pub use line::Line;
 pub use render::{MAX_CHARS, cut, render, shorten};
-pub(super) use survey::{Surveys, survey};
+pub(in crate::page) use survey::{Surveys, survey};

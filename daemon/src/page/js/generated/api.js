@@ -73,8 +73,8 @@ const pieces=textNodesIn(surface).flatMap(node=>{const parent=node.parentElement
 contains(widget2)||!isVisible(parent))return[];if(/^\s*\d+\s*$/.test(node.data)&&isInGutter(parent,surface))return[];range.selectNode(node);const box=range.getClientRects()[0];
 return box&&box.height>0?[{text:node.data,box,lineHeight:getComputedStyle(parent).lineHeight}]:[]});const middleOf=({top:top2,height})=>top2+height/2;const isSameLine=(a,b)=>Math.
 abs(middleOf(a)-middleOf(b))<Math.min(a.height,b.height)/2;pieces.sort((a,b)=>isSameLine(a.box,b.box)?a.box.left-b.box.left:a.box.top-b.box.top);let text="";pieces.
-forEach(({text:piece,box,lineHeight},index)=>{const before=pieces[index-1];if(before&&!isSameLine(before.box,box)){const lines=Math.round((middleOf(box)-middleOf(
-before.box))/(parseFloat(lineHeight)||box.height));text+="\n".repeat(before.text.includes("\n")?0:Math.min(Math.max(lines,1),20))}text+=piece});return text.replaceAll(
+forEach(({text:piece,box,lineHeight},index)=>{const before2=pieces[index-1];if(before2&&!isSameLine(before2.box,box)){const lines=Math.round((middleOf(box)-middleOf(
+before2.box))/(parseFloat(lineHeight)||box.height));text+="\n".repeat(before2.text.includes("\n")?0:Math.min(Math.max(lines,1),20))}text+=piece});return text.replaceAll(
 "\xA0"," ").replace(/[\u200b\u200c]/g,"").replace(/ +$/gm,"").trimEnd()}function isInGutter(element,surface){const{cursor}=getComputedStyle(element);return cursor===
 "default"&&getComputedStyle(surface).cursor!=="default"}function setOf(words){return new Set(words.trim().split(/\s+/))}var CONTROL_ROLES=setOf(`button checkbox combobox link listbox menuitem menuitemcheckbox menuite\
 mradio option
@@ -248,10 +248,10 @@ words,size,rewritten},element,ownText2){const kept=new Set(wordsIn(now.text));co
 find(hasLetter)??distinct.at(0)??[]].flat();const isName=word=>hasLetter(word)||size===1&&word.length>3;if(rewritten===size)names.push(...titleWordsIn(was.text).
 filter(isName));const lost=names.filter(word=>!kept.has(word));if(lost.length===0)return false;const isOwnLabel=was.isButtonText||matches(element,"[role=combobo\
 x]")||lost.every(word=>wordsIn(ownText2).includes(word));return!isOwnLabel||matches(element,NAMED_BY_OWN_TEXT)||size>=3&&rewritten===size}var changeOf=oncePerTask(
-before=>oncePerTask(after=>{const change={left:new Set,came:new Set,contents:new Map,words:new Map,size:0,rewritten:0};const count=(counts,key)=>counts.set(key,
-(counts.get(key)??0)+1);for(const[item,{text,content}]of before.items){change.size++;count(change.contents,content);for(const word of new Set(wordsIn(text)))count(
+before2=>oncePerTask(after=>{const change={left:new Set,came:new Set,contents:new Map,words:new Map,size:0,rewritten:0};const count=(counts,key)=>counts.set(key,
+(counts.get(key)??0)+1);for(const[item,{text,content}]of before2.items){change.size++;count(change.contents,content);for(const word of new Set(wordsIn(text)))count(
 change.words,word);if(after.items.get(item)?.content!==content)change.left.add(content);if(after.items.get(item)?.text!==text)change.rewritten++}for(const[item,
-{content}]of after.items){if(before.items.get(item)?.content!==content)change.came.add(content)}return change}));function titleWordsIn(text){const nodes=text.split(
+{content}]of after.items){if(before2.items.get(item)?.content!==content)change.came.add(content)}return change}));function titleWordsIn(text){const nodes=text.split(
 NODE_BREAK);const[title="",next=""]=nodes.slice(Math.max(nodes.findIndex(hasLetter),0));const whole=/^\d+$/.test(next)&&/[ #]$/.test(title)?title+next:title;return wordsIn(
 whole.split(":")[0]).slice(0,2)}function hasLetter(text){return/\p{L}/u.test(text)}function wordsIn(text){return[...text.match(/[\p{L}\p{N}]+/gu)??[]]}function ownTextOf(element){
 return unclobbered(element).textContent.slice(0,MAX_ITEM_TEXT)}function destinationOf(element){const href=element instanceof HTMLAnchorElement?element.getAttribute(
@@ -404,8 +404,8 @@ const value=valueOf(field);if(field instanceof HTMLInputElement||field instanceo
 value):[field.selectionStart,field.selectionEnd];return[value.slice(0,start),value.slice(end??start)]}const range=getSelection()?.rangeCount?getSelection()?.getRangeAt(
 0):null;if(!range||!unclobbered(field).contains(range.startContainer))return["",value];const upTo=(node,offset)=>{const head=new Range;head.selectNodeContents(field);
 head.setEnd(node,offset);const[text,marks]=[String(head),[...value.matchAll(/\S/g)]];const end=(marks[text.replace(/\s/g,"").length-1]?.index??-1)+1;const startsLine=offset===
-0&&value[end]==="\n";return/\s$/.test(text)||startsLine?end+value.slice(end).search(/\S|$/):end};const before=value.slice(0,upTo(range.startContainer,range.startOffset));
-return[before,value.slice(upTo(range.endContainer,range.endOffset))]}function hiddenRange(value){const selection=getSelection();const selected=String(selection);
+0&&value[end]==="\n";return/\s$/.test(text)||startsLine?end+value.slice(end).search(/\S|$/):end};const before2=value.slice(0,upTo(range.startContainer,range.startOffset));
+return[before2,value.slice(upTo(range.endContainer,range.endOffset))]}function hiddenRange(value){const selection=getSelection();const selected=String(selection);
 if(selected)return[value.indexOf(selected),value.indexOf(selected)+selected.length];selection?.modify("extend","backward","documentboundary");const{length}=String(
 selection);if(length>0)selection?.modify("move","forward","character");return[length,length]}var slider=null;function prepareSlider(element,text){const wanted=collapseWhitespace(text);slider={element,text:wanted};if(!hasOwnScale()){const[min,max]=limitsOf(
 element);const picked=element instanceof HTMLInputElement?pickValue(element,wanted):"";if(typeof picked!=="string")return picked;if(wanted===""||!(Number(wanted)>=
@@ -433,63 +433,63 @@ var MANAGED_SELECT='select:is([hidden], [tabindex="-1"], [aria-hidden=true])';va
 var textAround="";var SECRET_PHRASE=obstacle("blocked","holds a password, which can only be replaced whole");var keystrokes=0;var onKeystroke=()=>{};function countKeystroke({
 isTrusted,shiftKey,ctrlKey}){if(!isTrusted||shiftKey||ctrlKey)return;keystrokes++;onKeystroke()}function trackField(field){const root=rootOf(field);const keyOf2=each=>[
 "id","name","type","aria-label"].map(name2=>attribute(each,name2)).join();const key=keyOf2(field);const similar=()=>[...root.querySelectorAll(CSS.escape(field.localName))].
-filter(each=>keyOf2(each)===key);const before=similar();findReplacement=()=>{const now=similar();return now.length===before.length?now[before.indexOf(field)]:void 0};
-fields=[field]}async function prepareField(id,text,options,edit){const target=elementOf(id);if(!target)return STALE_REF;const field=fieldIn(target);const isList2=isClosedCombobox(
+filter(each=>keyOf2(each)===key);const before2=similar();findReplacement=()=>{const now=similar();return now.length===before2.length?now[before2.indexOf(field)]:
+void 0};fields=[field]}async function prepareField(id,text,options,edit){const target=elementOf(id);if(!target)return STALE_REF;const field=fieldIn(target);const isList2=isClosedCombobox(
 target,field);const refusal=typingObstacle(isList2?target:field??target,text,isList2);if(refusal)return refusal;const isPicked=field instanceof HTMLSelectElement||
 field instanceof HTMLInputElement&&hasNativePicker(field);const isSlider=!isList2&&/^(?:slider|spinbutton)$/.test(roleOf(field??target))&&(!field||isPicked);if(!field&&
 !isList2&&!isSlider){const until=roleOf(target)==="gridcell"?" until its editor is opened, usually by a double click":"";return obstacle("not_editable",`is ${describe(
 target)}, which takes no text${until}`)}if(edit!=="replace"&&(isPicked||isList2||isSlider)){return obstacle("invalid_value","takes only a whole value, so leave \
 out mode and replace")}if(isList2)return{kind:"list"};if(options&&!(field instanceof HTMLSelectElement)&&!(field&&offersChoices(field))){return obstacle("invali\
 d_value","offers no list to choose from, so pass text or click its options one by one")}const blocker=blockingOverlay(field??target);if(blocker)return blocker;if(isSlider||
-!field)return prepareSlider(field??target,text);const before=valueOf(field);trackField(field);if(!isPicked)return prepareTextField(field,before,edit);const picked=field instanceof
-HTMLSelectElement?pickOptions(field,options??[text]):pickValue(field,text);return typeof picked==="string"?{kind:"picked",before,expected:picked}:picked}async function prepareTextField(field,before,edit){
-const lostFocus=await focusField(field);if(lostFocus)return lostFocus;const focused=fields[0];keystrokes=0;addEventListener("keyup",countKeystroke,true);const editor=editorKind(
-focused);if(editor)return{kind:editor,before};if(isSecret(focused)&&typeof edit==="object")return SECRET_PHRASE;if(edit==="replace")selectContents(focused);const kept=edit===
-"replace"?["",""]:await placeCaret(focused,edit);if("obstacle"in kept)return kept;textAround=textNear(focused);const kind=focused instanceof HTMLInputElement?"l\
-ine":focused instanceof HTMLTextAreaElement?"lines":"editor";const choices={offersChoices:offersChoices(focused),onlyFilters:!before&&focused.offsetWidth<=30};return{
-kind,before,kept:[kept[0],kept[1]],secret:isSecret(focused),...choices}}async function focusField(field){scrollIntoView(surfaceOf(field)??field,{block:"nearest",
-inline:"nearest",behavior:"instant"});field.focus();await nextTask();const lostFocusTo=followFocus();if(lostFocusTo)return obstacle("rejected",`does not keep th\
-e focus, which went to ${lostFocusTo}`);trackField(fields[fields.length-1]);return null}async function focusEditor(id){const target=elementOf(id);const field=target&&
-fieldIn(target);if(!field)return STALE_REF;trackField(field);return blockingOverlay(field)??await focusField(field)??true}async function selectPhrase(id,phrase){
-const target=elementOf(id);if(!target)return STALE_REF;const field=fieldIn(target);if(field&&isSecret(field))return SECRET_PHRASE;if(field&&editorKind(field)===
-"terminal")return obstacle("unsupported","is a terminal, which has no caret");const refusal=field?await focusEditor(id):blockingOverlay(target);if(refusal&&refusal!==
-true)return refusal;if(field&&editorKind(field))return false;const selected=await selectPhraseIn(field?fields[0]:target,phrase);return"obstacle"in selected?selected:
-true}function textToSearch(id){const target=elementOf(id);if(!target)return STALE_REF;const field=fieldIn(target);return field?isSecret(field)?"":valueOf(field):
-unclobbered(target).textContent}function selectAllInEditContext(){const context=editContextOf(fields[0]);context?.updateSelection(0,context.text.length)}async function afterKey(awaited=0){
-while(keystrokes<awaited)await new Promise(resolve=>onKeystroke=()=>resolve(nextTask()));await nextTask();const count=fields.length;const box=fields[count-1];if(focusedElement()===
-box&&hasNextBox(box))await nextEvent(window,"focusin",NEXT_BOX_TIMEOUT_MS);const lostFocusTo=followFocus();if(fields.length>count)selectContents(fields[count]);
-return lostFocusTo}function isReadyForNextKey(){const field=fields[fields.length-1];return focusedElement()===field&&!hasNextBox(field)}function insertLines(text){
-const field=fields[fields.length-1];if(field instanceof HTMLTextAreaElement){const{maxLength,value,selectionStart,selectionEnd}=field;const room=maxLength<0?Infinity:
-maxLength-value.length+selectionEnd-selectionStart;return field.setRangeText(text.slice(0,Math.max(room,0)),selectionStart,selectionEnd,"end")}if(sendClipboardEvent(
-"paste",field,{"text/plain":text}))return;const lines=document.createElement("span");lines.innerText=text;const[range,fragment]=[getSelection()?.getRangeAt(0),document.
-createDocumentFragment()];fragment.append(...lines.childNodes);range?.deleteContents();range?.insertNode(fragment);getSelection()?.collapseToEnd()}function insertSecret(secret){
-const field=fields[fields.length-1];if(!(field instanceof HTMLInputElement)||!TEXT_TYPES.test(field.type)){return obstacle("not_editable","is not a one-line fie\
-ld, and only those can take a secret")}if(focusedElement()!==field)return obstacle("rejected","does not keep the focus");markSecret(field);field.select();return document.
-execCommand("insertText",false,secret)}function hideWhatIsTyped(){const[field]=fields;if(!(field instanceof HTMLInputElement))return obstacle("not_editable","is\
- not a one-line field");markSecret(field);return true}function readField(){followFocus();const present=fields.filter(isConnected);const replacement=present.length===
-0&&findReplacement();if(replacement)present.push(replacement);if(present.length===0)return null;const[value,shown]=[present.map(valueOf).join(""),present.map(displayValue).
-join("")];return{value,shown,aroundBefore:textAround,around:textNear(present[0])}}function textNear(field){const isWidget=outer=>outer.getElementsByTagName("*").
-length<200;const widget2=ancestorsOf(field).slice(1,4).filter(outer=>!(outer instanceof HTMLFormElement)).findLast(isWidget);return widget2&&field instanceof HTMLInputElement?
-shownText(widget2):""}function followFocus(){const[current,focused]=[fields[fields.length-1],focusedElement()];if(focused===current||isEditingHost(current)&&ancestorsOf(
-focused).includes(current))return null;if(focused&&isTextField(focused)&&!isReadOnly(focused)){const takesOver=!isRendered(current)||continuesIn(current,focused);
-if(takesOver&&isSecret(current)&&focused instanceof HTMLInputElement)markSecret(focused);if(!isRendered(current)){fields[fields.length-1]=focused;return null}if(takesOver){
-fields.push(focused);return null}}return focused&&focused!==document.body?describe(focused):"the page"}function continuesIn(field,next){if(!(field instanceof HTMLInputElement&&
-next instanceof HTMLInputElement))return false;if(field.maxLength>0)return field.value.length>=field.maxLength&&next.maxLength>0;const boxes=boxesAround(field);
-return field.value.length===1&&next.value.length<=1&&boxes[boxes.indexOf(field)+1]===next}function hasNextBox(field){if(!(field instanceof HTMLInputElement)||field.
-value.length<Math.max(field.maxLength,1))return false;const boxes=boxesAround(field);const next=boxes[boxes.indexOf(field)+1];return next!==void 0&&continuesIn(
-field,next)}function boxesAround(field){const fewest=field.maxLength>0?2:4;for(const outer of ancestorsOf(field).slice(1,4)){const boxes=queryIn(outer,"input").
-filter(box=>box instanceof HTMLInputElement).filter(isVisible);if(boxes.length<fewest)continue;const isNarrow=box=>box.maxLength>0||box.offsetWidth<=80;const areSiblings=outer===
-field.parentElement&&boxes.every(box=>box.offsetTop===field.offsetTop);return boxes.every(isNarrow)||areSiblings&&boxes.every(box=>!box.labels?.length)?boxes:[]}
-return[]}function selectContents(field){if(field instanceof HTMLInputElement||field instanceof HTMLTextAreaElement)field.select()}function isTextField(element){
-if(element instanceof HTMLInputElement)return TEXT_TYPES.test(element.type);return element instanceof HTMLTextAreaElement||isEditingHost(element)||editContextOf(
-element)!==null}function fieldIn(element,mayDescend=FIELD_WIDGET.test(roleOf(element))){if(element instanceof HTMLSelectElement||element instanceof HTMLInputElement&&
-hasNativePicker(element)){return element}if(isTextField(element))return element;if(!mayDescend)return null;const inner=childrenOf(element).flatMap(child=>child instanceof
-Element&&fieldIn(child,true)||[]).filter(field=>isVisible(field)&&!matches(field,MANAGED_SELECT));return inner.find(field=>editorKind(field))??inner.at(0)??null}
-function typingObstacle(field,text,isList2=false){if(isDisabled(field))return obstacle("disabled","is disabled");if(isReadOnly(field)&&!isList2)return obstacle(
-"read_only","is read-only");if(!isVisible(field))return obstacle("not_visible","is hidden");if(field instanceof HTMLInputElement&&field.type==="number"&&!NUMBER.
-test(text)){return obstacle("invalid_value",`takes a number such as 12.5, not ${JSON.stringify(clip(collapseWhitespace(text),40))}`)}return null}function chooseOption(id){
-const option=elementOf(id);const select2=option instanceof HTMLOptionElement?option.closest("select"):null;if(!(option instanceof HTMLOptionElement)||!select2)return STALE_REF;
-trackField(select2);return typingObstacle(select2,"")??blockingOverlay(select2)??pickOptions(select2,[option])}var overlay=null;function listImages(limit){const images=allRoots().flatMap(root=>[...root.querySelectorAll("img")]);const listed=images.map(({currentSrc,src,alt,
+!field)return prepareSlider(field??target,text);const before2=valueOf(field);trackField(field);if(!isPicked)return prepareTextField(field,before2,edit);const picked=field instanceof
+HTMLSelectElement?pickOptions(field,options??[text]):pickValue(field,text);return typeof picked==="string"?{kind:"picked",before:before2,expected:picked}:picked}
+async function prepareTextField(field,before2,edit){const lostFocus=await focusField(field);if(lostFocus)return lostFocus;const focused=fields[0];keystrokes=0;addEventListener(
+"keyup",countKeystroke,true);const editor=editorKind(focused);if(editor)return{kind:editor,before:before2};if(isSecret(focused)&&typeof edit==="object")return SECRET_PHRASE;
+if(edit==="replace")selectContents(focused);const kept=edit==="replace"?["",""]:await placeCaret(focused,edit);if("obstacle"in kept)return kept;textAround=textNear(
+focused);const kind=focused instanceof HTMLInputElement?"line":focused instanceof HTMLTextAreaElement?"lines":"editor";const choices={offersChoices:offersChoices(
+focused),onlyFilters:!before2&&focused.offsetWidth<=30};return{kind,before:before2,kept:[kept[0],kept[1]],secret:isSecret(focused),...choices}}async function focusField(field){
+scrollIntoView(surfaceOf(field)??field,{block:"nearest",inline:"nearest",behavior:"instant"});field.focus();await nextTask();const lostFocusTo=followFocus();if(lostFocusTo)
+return obstacle("rejected",`does not keep the focus, which went to ${lostFocusTo}`);trackField(fields[fields.length-1]);return null}async function focusEditor(id){
+const target=elementOf(id);const field=target&&fieldIn(target);if(!field)return STALE_REF;trackField(field);return blockingOverlay(field)??await focusField(field)??
+true}async function selectPhrase(id,phrase){const target=elementOf(id);if(!target)return STALE_REF;const field=fieldIn(target);if(field&&isSecret(field))return SECRET_PHRASE;
+if(field&&editorKind(field)==="terminal")return obstacle("unsupported","is a terminal, which has no caret");const refusal=field?await focusEditor(id):blockingOverlay(
+target);if(refusal&&refusal!==true)return refusal;if(field&&editorKind(field))return false;const selected=await selectPhraseIn(field?fields[0]:target,phrase);return"\
+obstacle"in selected?selected:true}function textToSearch(id){const target=elementOf(id);if(!target)return STALE_REF;const field=fieldIn(target);return field?isSecret(
+field)?"":valueOf(field):unclobbered(target).textContent}function selectAllInEditContext(){const context=editContextOf(fields[0]);context?.updateSelection(0,context.
+text.length)}async function afterKey(awaited=0){while(keystrokes<awaited)await new Promise(resolve=>onKeystroke=()=>resolve(nextTask()));await nextTask();const count=fields.
+length;const box=fields[count-1];if(focusedElement()===box&&hasNextBox(box))await nextEvent(window,"focusin",NEXT_BOX_TIMEOUT_MS);const lostFocusTo=followFocus();
+if(fields.length>count)selectContents(fields[count]);return lostFocusTo}function isReadyForNextKey(){const field=fields[fields.length-1];return focusedElement()===
+field&&!hasNextBox(field)}function insertLines(text){const field=fields[fields.length-1];if(field instanceof HTMLTextAreaElement){const{maxLength,value,selectionStart,
+selectionEnd}=field;const room=maxLength<0?Infinity:maxLength-value.length+selectionEnd-selectionStart;return field.setRangeText(text.slice(0,Math.max(room,0)),
+selectionStart,selectionEnd,"end")}if(sendClipboardEvent("paste",field,{"text/plain":text}))return;const lines=document.createElement("span");lines.innerText=text;
+const[range,fragment]=[getSelection()?.getRangeAt(0),document.createDocumentFragment()];fragment.append(...lines.childNodes);range?.deleteContents();range?.insertNode(
+fragment);getSelection()?.collapseToEnd()}function insertSecret(secret){const field=fields[fields.length-1];if(!(field instanceof HTMLInputElement)||!TEXT_TYPES.
+test(field.type)){return obstacle("not_editable","is not a one-line field, and only those can take a secret")}if(focusedElement()!==field)return obstacle("rejec\
+ted","does not keep the focus");markSecret(field);field.select();return document.execCommand("insertText",false,secret)}function hideWhatIsTyped(){const[field]=fields;
+if(!(field instanceof HTMLInputElement))return obstacle("not_editable","is not a one-line field");markSecret(field);return true}function readField(){followFocus();
+const present=fields.filter(isConnected);const replacement=present.length===0&&findReplacement();if(replacement)present.push(replacement);if(present.length===0)
+return null;const[value,shown]=[present.map(valueOf).join(""),present.map(displayValue).join("")];return{value,shown,aroundBefore:textAround,around:textNear(present[0])}}
+function textNear(field){const isWidget=outer=>outer.getElementsByTagName("*").length<200;const widget2=ancestorsOf(field).slice(1,4).filter(outer=>!(outer instanceof
+HTMLFormElement)).findLast(isWidget);return widget2&&field instanceof HTMLInputElement?shownText(widget2):""}function followFocus(){const[current,focused]=[fields[fields.
+length-1],focusedElement()];if(focused===current||isEditingHost(current)&&ancestorsOf(focused).includes(current))return null;if(focused&&isTextField(focused)&&!isReadOnly(
+focused)){const takesOver=!isRendered(current)||continuesIn(current,focused);if(takesOver&&isSecret(current)&&focused instanceof HTMLInputElement)markSecret(focused);
+if(!isRendered(current)){fields[fields.length-1]=focused;return null}if(takesOver){fields.push(focused);return null}}return focused&&focused!==document.body?describe(
+focused):"the page"}function continuesIn(field,next){if(!(field instanceof HTMLInputElement&&next instanceof HTMLInputElement))return false;if(field.maxLength>0)
+return field.value.length>=field.maxLength&&next.maxLength>0;const boxes=boxesAround(field);return field.value.length===1&&next.value.length<=1&&boxes[boxes.indexOf(
+field)+1]===next}function hasNextBox(field){if(!(field instanceof HTMLInputElement)||field.value.length<Math.max(field.maxLength,1))return false;const boxes=boxesAround(
+field);const next=boxes[boxes.indexOf(field)+1];return next!==void 0&&continuesIn(field,next)}function boxesAround(field){const fewest=field.maxLength>0?2:4;for(const outer of ancestorsOf(
+field).slice(1,4)){const boxes=queryIn(outer,"input").filter(box=>box instanceof HTMLInputElement).filter(isVisible);if(boxes.length<fewest)continue;const isNarrow=box=>box.
+maxLength>0||box.offsetWidth<=80;const areSiblings=outer===field.parentElement&&boxes.every(box=>box.offsetTop===field.offsetTop);return boxes.every(isNarrow)||
+areSiblings&&boxes.every(box=>!box.labels?.length)?boxes:[]}return[]}function selectContents(field){if(field instanceof HTMLInputElement||field instanceof HTMLTextAreaElement)
+field.select()}function isTextField(element){if(element instanceof HTMLInputElement)return TEXT_TYPES.test(element.type);return element instanceof HTMLTextAreaElement||
+isEditingHost(element)||editContextOf(element)!==null}function fieldIn(element,mayDescend=FIELD_WIDGET.test(roleOf(element))){if(element instanceof HTMLSelectElement||
+element instanceof HTMLInputElement&&hasNativePicker(element)){return element}if(isTextField(element))return element;if(!mayDescend)return null;const inner=childrenOf(
+element).flatMap(child=>child instanceof Element&&fieldIn(child,true)||[]).filter(field=>isVisible(field)&&!matches(field,MANAGED_SELECT));return inner.find(field=>editorKind(
+field))??inner.at(0)??null}function typingObstacle(field,text,isList2=false){if(isDisabled(field))return obstacle("disabled","is disabled");if(isReadOnly(field)&&
+!isList2)return obstacle("read_only","is read-only");if(!isVisible(field))return obstacle("not_visible","is hidden");if(field instanceof HTMLInputElement&&field.
+type==="number"&&!NUMBER.test(text)){return obstacle("invalid_value",`takes a number such as 12.5, not ${JSON.stringify(clip(collapseWhitespace(text),40))}`)}return null}
+function chooseOption(id){const option=elementOf(id);const select2=option instanceof HTMLOptionElement?option.closest("select"):null;if(!(option instanceof HTMLOptionElement)||
+!select2)return STALE_REF;trackField(select2);return typingObstacle(select2,"")??blockingOverlay(select2)??pickOptions(select2,[option])}var overlay=null;function listImages(limit){const images=allRoots().flatMap(root=>[...root.querySelectorAll("img")]);const listed=images.map(({currentSrc,src,alt,
 naturalWidth,naturalHeight})=>({src:currentSrc||src,alt:collapseWhitespace(alt),width:naturalWidth,height:naturalHeight}));return listed.filter(({src})=>src&&src!==
 location.href&&!src.startsWith("data:")).slice(0,limit)}function cornersOf(ids){return ids.flatMap(id=>{const element=elementOf(id);const shown=element&&shownPart(
 element);const box=shown?boxOf(shown):new DOMRect;return corners(box)})}function corners({left,top:top2,right,bottom}){return[{x:left,y:top2},{x:right,y:bottom}]}
@@ -648,7 +648,7 @@ test(data)&&(keepsSpace??=style.whiteSpaceCollapse!=="collapse"))addText(node,da
 addText(node,/[^\S ]| {2}/.test(data)?data.replace(/\s+/g," "):data)}}else if(child instanceof Element){if(previous&&/[\p{L}\p{N}]$/u.test(lastText(node))&&isSpacedFrom(
 previous,child))addText(node," ");visit(child,node,scope,rendersChildren);previous=child}else{previous=null}}if(generates)addText(node,generatedText(element,"::\
 after"))}function lastText({children}){const last=children.at(-1);return typeof last==="string"?last.slice(-2):""}function isSpacedFrom(left,right){if(!/^[\p{L}\p{N}]/u.
-test(unclobbered(right).textContent))return false;const[before,after]=[getComputedStyle(left),getComputedStyle(right)];return[before.marginRight,before.paddingRight,
+test(unclobbered(right).textContent))return false;const[before2,after]=[getComputedStyle(left),getComputedStyle(right)];return[before2.marginRight,before2.paddingRight,
 after.marginLeft,after.paddingLeft].some(gap=>parseFloat(gap)>2)}function newNode(element,role,parent){return{role,name:"",element,parent,children:[],actionable:false,
 states:[],value:""}}function addNode(element,role,parent){const node=newNode(element,role,parent);parent.children.push(node);if(!role)return node;node.name=nameOf(
 element,role);node.actionable=CONTROL_ROLES.has(role)||(role==="video"||role==="audio")&&matches(element,"[controls]")||attribute(element,"role")!==null&&/^(?:button|link)$/.
@@ -746,10 +746,10 @@ push(child)}}return{html:html.slice(0,limit),isCut:html.length>limit}}var ALERTS
 var NOT_A_MESSAGE=`a, button, [role=button], label:not(.error), pre, code, [contenteditable], [role=code],
   [role=grid], nav`;var FIELD_PARTS="input, textarea, select, label:not(.error), [role=combobox], [role=slider], [role=switch]";var MAX_MESSAGES=5;var MAX_MESSAGE_CHARS=300;
 var MAX_CHANGED_ELEMENTS=300;var MAX_SCANNED_ELEMENTS=1e3;var watch=null;var observer=new MutationObserver(noteChanges);function watchMessages(target=focusedElement()){
-const form=ancestorsOf(target).find(outer=>matches(outer,"form, dialog, [role=dialog]"))??null;const before=messagesOf([...queryAll(`${LIVE_REGIONS}, ${INVALID_FIELDS}`),
-...unmarkedMessagesIn(form)]);watch={before,changed:new Set,form,isSubmission:false,invalid:null};observer.disconnect();const attributes={attributeFilter:["clas\
-s","style","hidden"],attributeOldValue:true};observer.observe(document,{subtree:true,childList:true,characterData:true,...attributes});for(const type of["click",
-"keydown","invalid"])addEventListener(type,noteSubmission,true)}function noteSubmission(event){const[target]=event.composedPath();if(!watch||!(target instanceof
+const form=ancestorsOf(target).find(outer=>matches(outer,"form, dialog, [role=dialog]"))??null;const before2=messagesOf([...queryAll(`${LIVE_REGIONS}, ${INVALID_FIELDS}`),
+...unmarkedMessagesIn(form)]);watch={before:before2,changed:new Set,form,isSubmission:false,invalid:null};observer.disconnect();const attributes={attributeFilter:[
+"class","style","hidden"],attributeOldValue:true};observer.observe(document,{subtree:true,childList:true,characterData:true,...attributes});for(const type of["c\
+lick","keydown","invalid"])addEventListener(type,noteSubmission,true)}function noteSubmission(event){const[target]=event.composedPath();if(!watch||!(target instanceof
 Element))return;if(event.type==="invalid")watch.invalid??=target;else if(event instanceof KeyboardEvent)watch.isSubmission||=event.key==="Enter"&&matches(target,
 "input");else watch.isSubmission||=closest(target,"button:not([type=button], [type=reset]), [type=submit]")!==null}function noteChanges(records){for(const{target,
 addedNodes,type}of records.filter(each=>!each.attributeName||mayReveal(each))){for(const node of type==="childList"?addedNodes:[target]){const element=node instanceof
@@ -758,11 +758,11 @@ target,attributeName,oldValue}){if(!(target instanceof Element)||attribute(targe
 "class"){const isShownNow=SHOWING_CLASS.test(attribute(target,"class")??"")&&!SHOWING_CLASS.test(old);return isNamedAsMessage(target)&&(isShownNow||HIDING_CLASS.
 test(old)||!MESSAGE_NAME.test(old))}const wasHidden=attributeName==="hidden"?oldValue!==null:/display: ?none|visibility: ?hidden/.test(old);return wasHidden&&(watch?.
 isSubmission||isNamedAsMessage(target)||isRedText(target))}function takeMessages(){const said=messagesSoFar();stopWatchingMessages();return said}function stopWatchingMessages(){
-observer.disconnect();watch=null}function messagesSoFar(){noteChanges(observer.takeRecords());if(!watch)return{messages:[],refusal:""};const{before,form,isSubmission,
-invalid}=watch;const changed=[...watch.changed].filter(isConnected);const now=messagesOf([...queryAll(`${LIVE_REGIONS}, ${INVALID_FIELDS}`),...unmarkedMessagesIn(
-form),...changed.flatMap(element=>isShort(element)?unmarkedMessagesIn(element):[])]);const isCaused=([element,text])=>before.get(element)!==text||isSubmission&&
+observer.disconnect();watch=null}function messagesSoFar(){noteChanges(observer.takeRecords());if(!watch)return{messages:[],refusal:""};const{before:before2,form,
+isSubmission,invalid}=watch;const changed=[...watch.changed].filter(isConnected);const now=messagesOf([...queryAll(`${LIVE_REGIONS}, ${INVALID_FIELDS}`),...unmarkedMessagesIn(
+form),...changed.flatMap(element=>isShort(element)?unmarkedMessagesIn(element):[])]);const isCaused=([element,text])=>before2.get(element)!==text||isSubmission&&
 changed.some(inner=>unclobbered(element).contains(inner))||isSubmission&&form!==null&&unclobbered(form).contains(element)&&isComplaint(element);const isOld=text=>!isSubmission&&
-[...before].some(([element,old])=>old===text&&!isConnected(element));const messages=shortList([...now].filter(isCaused).map(([,text])=>text).filter(text=>!isOld(
+[...before2].some(([element,old])=>old===text&&!isConnected(element));const messages=shortList([...now].filter(isCaused).map(([,text])=>text).filter(text=>!isOld(
 text)));const isRefused=isSubmission&&invalid!==null&&invalid===focusedElement();return{messages,refusal:isRefused?`${describe(invalid)}: ${Reflect.get(invalid,
 "validationMessage")}`:""}}function messagesOfNewPage(answersForm){const named=answersForm?queryAll("[class]").filter(isNamedAsMessage).filter(isPlainText):[];return{
 messages:shortList([...messagesOf([...queryAll(`${ALERTS}, ${INVALID_FIELDS}`),...named]).values()])}}function messagesOf(elements){const messages=new Map;for(const element of elements.
@@ -778,46 +778,56 @@ color=>{const canvas=new OffscreenCanvas(1,1).getContext("2d",{willReadFrequentl
 const[red,green,blue]=canvas.getImageData(0,0,1,1).data;return red>150&&green<red*.45&&blue<red*.55});function isPlainText(element){return isShort(element)&&!closest(
 element,NOT_A_MESSAGE)&&!matches(element,FIELD_PARTS)&&queryIn(element,FIELD_PARTS).length===0}function isShort(element){return unclobbered(element).textContent.
 replace(/\s+/g," ").length<=2*MAX_MESSAGE_CHARS}function shortList(texts){const distinct=[...new Set(texts)].slice(0,10*MAX_MESSAGES);const whole=distinct.filter(
-text=>!distinct.some(other=>other!==text&&other.includes(text)));return whole.slice(0,MAX_MESSAGES).map(text=>clip(text,10*MAX_MESSAGE_CHARS))}var FOLDER_TIMEOUT_MS=5e3;var upload=null;function pickFileField(id,chooser){const element=chooser===null?elementOf(id):registeredEvenIfDetached(chooser);const field=element instanceof
+text=>!distinct.some(other=>other!==text&&other.includes(text)));return whole.slice(0,MAX_MESSAGES).map(text=>clip(text,10*MAX_MESSAGE_CHARS))}var MAX_REPORTED_CHARS=201;var HIDING_STYLE="-webkit-text-security";var TEXT_TYPES2=/^(?:email|number|password|search|tel|text|textarea|url)$/;var FIELDS3="inpu\
+t, textarea";var CODE_ID=String(Math.random());var typedFields=new Map;var hiddenFields=new Set;var closedHosts=new Set;var before=null;function watchTyping(options){
+addEventListener("input",reportInput,options);for(const type of["keydown","beforeinput","paste"])addEventListener(type,noteValues,options);addEventListener("pag\
+ehide",keepFromHistory,true);hiddenFields.forEach(reveal2)}function hideTypedText(){reportChangedValues();for(const field of typedFields.keys()){if(!field.value)
+continue;field.style.setProperty(HIDING_STYLE,"disc","important");hiddenFields.add(field);field.addEventListener("input",revealIfReplaced)}}function reportClosedFields(){
+const roots=allRoots().filter(root=>root instanceof ShadowRoot);const typedIn=roots.filter(root=>[...closedHosts].some(host=>contains(host,root.host)));const fields2=typedIn.
+flatMap(root=>[...root.querySelectorAll(FIELDS3)]).filter(isTextField2);fields2.filter(field=>field.value!==field.defaultValue).forEach(reportTyped);closedHosts.
+clear()}function send(report){reportToDaemon(`person ${JSON.stringify(report)}`)}function isTextField2(target){return(target instanceof HTMLInputElement||target instanceof
+HTMLTextAreaElement)&&TEXT_TYPES2.test(target.type)}function targetOf(event){const[target]=event.composedPath();return target instanceof Element&&shadowOf(target)?.
+activeElement?focusedElement():target}function reportInput(event){const target=targetOf(event);if(isTextField2(target))return reportTyped(target);const isTyping=event.
+isTrusted&&event instanceof InputEvent&&target instanceof HTMLElement;if(!isTyping||target.isContentEditable||target instanceof HTMLInputElement)return;closedHosts.
+add(target);send("typedInClosedRoot")}function noteValues(event){const writesNothing=event instanceof KeyboardEvent&&event.key.length>1;if(before||writesNothing||
+!isTextField2(targetOf(event)))return;before=queryAll(FIELDS3).filter(isTextField2).map(field=>({field,value:field.value}));setTimeout(reportChangedValues)}function reportChangedValues(){
+for(const{field,value}of before??[])if(field.value!==value)reportTyped(field);before=null}function reportTyped(field){const id=typedFields.get(field)??String(Math.
+random());typedFields.set(field,id);const isSensitive=isSecret(field)||/one-time-code|cc-(?:number|csc)/.test(field.autocomplete);send({typed:{field:id,text:field.
+value.slice(0,MAX_REPORTED_CHARS),isSecret:isSensitive}});if(field.value.length!==1)return;const boxes=[...typedFields.keys()].filter(each=>each.isConnected&&each.
+value.length===1);send({typed:{field:CODE_ID,text:boxes.map(box=>box.value).join(""),isSecret:true}})}function keepFromHistory(){for(const field of typedFields.
+keys())field.autocomplete="off"}function reveal2(field){field.style.removeProperty(HIDING_STYLE);field.removeEventListener("input",revealIfReplaced);hiddenFields.
+delete(field)}function revealIfReplaced(event){const field=event.currentTarget;if(!(event instanceof InputEvent)||field.value!==(event.data??""))return;typedFields.
+delete(field);reveal2(field);if(isSecret(field))field.style.setProperty(HIDING_STYLE,"disc","important")}var FOLDER_TIMEOUT_MS=5e3;var upload=null;function pickFileField(id,chooser){const element=chooser===null?elementOf(id):registeredEvenIfDetached(chooser);const field=element instanceof
 HTMLLabelElement?element.control:element;if(!(field instanceof HTMLInputElement)||field.type!=="file"||isDisabled(field))return null;const current={field,taken:null};
 for(const listener of[window,field]){listener.addEventListener("input",()=>current.taken??=field.files?.length?[...field.files]:null,{capture:true,once:true})}upload=
 current;return{takesSeveral:field.multiple,takesFolder:field.webkitdirectory}}function fileField(){return upload?.field}async function awaitFolder(){if(upload&&
 !upload.taken)await nextEvent(upload.field,"input",FOLDER_TIMEOUT_MS)}function setUploading(isUploading){tellHooks("uploading",String(isUploading))}function uploadResult(){
 const held=[...upload?.field.files??[]];const taken=upload?.taken??held;const kinds=upload?.field.accept.toLowerCase().split(",").map(kind=>kind.trim()).filter(
 Boolean)??[];const isAccepted=({name:name2,type})=>kinds.some(kind=>kind.startsWith(".")?name2.toLowerCase().endsWith(kind):type.startsWith(kind.split("*")[0]));
-return{taken:taken.length,isEmptied:held.length===0,wanted:taken.every(isAccepted)?"":kinds.join(", ")}}var MAX_OPTIONS=5e3;var MAX_LABEL_CHARS=200;var MAX_REPORTED_CHARS=201;var POINTER_PAUSE_MS=60;var HIDING_STYLE="-webkit-text-security";var TEXT_TYPES2=/^(?:email|number|password|search|tel|text|textarea|url)$/;
-var DRAG_CURSORS=/grab|move|resize|all-scroll|crosshair/;var DRAGGED="input[type=range], [role=slider], [draggable=true]";var listening2=null;var frameId="";var lastHover={
-text:"",at:-Infinity};var picking=null;var typedFields=new Map;var hiddenFields=new Set;function beginPerson(frame){endBurst();listening2?.abort();[listening2,frameId]=
-[new AbortController,frame];const options={capture:true,signal:listening2.signal};for(const type of["mousedown","click","keydown"])addEventListener(type,replaceNativePicker,
-options);for(const type of["pointermove","focusin"])addEventListener(type,reportHover,options);addEventListener("input",reportTyping,options);addEventListener("\
-pagehide",keepFromHistory,true);hiddenFields.forEach(reveal2);setUploading(true)}function endPerson(){listening2?.abort();[listening2,picking]=[null,null];setUploading(
-false);for(const field of typedFields.keys()){if(!field.value)continue;field.style.setProperty(HIDING_STYLE,"disc","important");hiddenFields.add(field);field.addEventListener(
-"input",revealIfReplaced)}}function keepFromHistory(){for(const field of typedFields.keys())field.autocomplete="off"}function reveal2(field){field.style.removeProperty(
-HIDING_STYLE);field.removeEventListener("input",revealIfReplaced);hiddenFields.delete(field)}function revealIfReplaced(event){const field=event.currentTarget;if(!(event instanceof
-InputEvent)||field.value!==(event.data??""))return;typedFields.delete(field);reveal2(field);if(isSecret(field))field.style.setProperty(HIDING_STYLE,"disc","impo\
-rtant")}function send(report){reportToDaemon(`person ${JSON.stringify(report)}`)}function isTextField2(target){return(target instanceof HTMLInputElement||target instanceof
-HTMLTextAreaElement)&&TEXT_TYPES2.test(target.type)}function reportTyping(event){const[field]=event.composedPath();if(!isTextField2(field))return;const id=typedFields.
-get(field)??String(Math.random());typedFields.set(field,id);const isSensitive=isSecret(field)||/one-time-code|cc-(?:number|csc)/.test(field.autocomplete);send({
-typed:{field:id,text:field.value.slice(0,MAX_REPORTED_CHARS),isSecret:isSensitive}})}function reportHover(event){const[target]=event.composedPath();if(!(target instanceof
-Element)||event instanceof PointerEvent&&event.buttons)return;const field=target instanceof HTMLLabelElement?target.control:target;const takesText=isTextField2(
-field)||target instanceof HTMLElement&&target.isContentEditable;const cursor=getComputedStyle(target).cursor.split(/[\s,]/).at(-1)??"auto";const takesDrags=each=>matches(
-each,DRAGGED)||getComputedStyle(each).touchAction==="none";const hover={cursor:cursor==="auto"&&takesText?"text":cursor,takesText,isPassword:field instanceof HTMLInputElement&&
-field.type==="password",takesDrags:DRAG_CURSORS.test(cursor)||ancestorsOf(target).some(takesDrags),hasNewFocus:event.type==="focusin"};const now={text:JSON.stringify(
-hover),at:event.timeStamp};const isNews=now.text!==lastHover.text||now.at-lastHover.at>POINTER_PAUSE_MS;if(isNews)send({hover:{...hover,at:now.at}});lastHover=now}
-function hasPopup(target){if(target instanceof HTMLSelectElement){return!target.multiple&&target.size<=1&&getComputedStyle(target).appearance!=="base-select"}return target instanceof
-HTMLInputElement&&target.type!=="range"&&hasNativePicker(target)&&!target.readOnly}function opensPopup(event,field){const isSelect=field instanceof HTMLSelectElement;
-if(!(event instanceof KeyboardEvent)){return event.type===(isSelect?"mousedown":"click")&&event.button===0}const isEnter=event.key==="Enter"&&(isSelect||field.type===
-"color");return isEnter||event.key===" "||event.key==="F4"||event.altKey&&/^Arrow(?:Up|Down)$/.test(event.key)}function replaceNativePicker(event){const[field]=event.
-composedPath();if(hasPopup(field)&&!field.matches(":disabled")&&opensPopup(event,field)){event.preventDefault();field.focus();setTimeout(()=>reportPicker(field))}else if(event.
-type==="click"&&CSS.supports("selector(:open)")){setTimeout(()=>queryAll("select:open, input:open").filter(hasPopup).slice(0,1).forEach(reportPicker))}}function reportPicker(field){
-const shorten=text=>clipPlainly(collapseWhitespace(text),MAX_LABEL_CHARS);const ownText2=label2=>[...label2.childNodes].filter(node=>!node.contains(field)).map(
-node=>node.textContent).join("");const label=shorten(field.ariaLabel??[...labelsOf(field)].map(ownText2).join(" "));const listed=field instanceof HTMLSelectElement?
-[...field.options]:[];const options=listed.filter(option=>getComputedStyle(option).display!=="none").slice(0,MAX_OPTIONS);picking={field,options};const description=field instanceof
-HTMLInputElement?{label,input:{type:field.type,value:field.value,min:field.min,max:field.max,step:field.step}}:{label,options:options.map(option=>({label:shorten(
-option.label),group:shorten(option.closest("optgroup")?.label??""),isSelected:option.selected,isDisabled:option.matches(":disabled")}))};send({picker:{frame:frameId,
-description}})}function pickForPerson(value){if(!picking?.field.isConnected)return false;const{field,options}=picking;const option=options.at(Number(value));if(field instanceof
-HTMLSelectElement){if(!option||!field.contains(option))return false;if(option.selected)return true;option.selected=true}else{field.value=value}field.dispatchEvent(
-new Event("input",{bubbles:true,composed:true}));field.dispatchEvent(new Event("change",{bubbles:true}));return true}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"];var HOVERED=":hover:not(:root)";var PRESSED=":act\
+return{taken:taken.length,isEmptied:held.length===0,wanted:taken.every(isAccepted)?"":kinds.join(", ")}}var MAX_OPTIONS=5e3;var MAX_LABEL_CHARS=200;var POINTER_PAUSE_MS=60;var DRAG_CURSORS=/grab|move|resize|all-scroll|crosshair/;var DRAGGED="input[type=range], [ro\
+le=slider], [draggable=true]";var listening2=null;var frameId="";var lastHover={text:"",at:-Infinity};var picking=null;function beginPerson(frame){endBurst();listening2?.
+abort();[listening2,frameId]=[new AbortController,frame];const options={capture:true,signal:listening2.signal};for(const type of["mousedown","click","keydown"])
+addEventListener(type,replaceNativePicker,options);for(const type of["pointermove","focusin"])addEventListener(type,reportHover,options);watchTyping(options);setUploading(
+true)}function endPerson(){listening2?.abort();[listening2,picking]=[null,null];setUploading(false);hideTypedText()}function reportHover(event){const[target]=event.
+composedPath();if(!(target instanceof Element)||event instanceof PointerEvent&&event.buttons)return;const field=target instanceof HTMLLabelElement?target.control:
+target;const takesText=isTextField2(field)||target instanceof HTMLElement&&target.isContentEditable;const cursor=getComputedStyle(target).cursor.split(/[\s,]/).
+at(-1)??"auto";const takesDrags=each=>matches(each,DRAGGED)||getComputedStyle(each).touchAction==="none";const hover={cursor:cursor==="auto"&&takesText?"text":cursor,
+takesText,isPassword:field instanceof HTMLInputElement&&field.type==="password",takesDrags:DRAG_CURSORS.test(cursor)||ancestorsOf(target).some(takesDrags),hasNewFocus:event.
+type==="focusin"};const now={text:JSON.stringify(hover),at:event.timeStamp};const isNews=now.text!==lastHover.text||now.at-lastHover.at>POINTER_PAUSE_MS;if(isNews)
+send({hover:{...hover,at:now.at}});lastHover=now}function hasPopup(target){if(target instanceof HTMLSelectElement){return!target.multiple&&target.size<=1&&getComputedStyle(
+target).appearance!=="base-select"}return target instanceof HTMLInputElement&&target.type!=="range"&&hasNativePicker(target)&&!target.readOnly}function opensPopup(event,field){
+const isSelect=field instanceof HTMLSelectElement;if(!(event instanceof KeyboardEvent)){return event.type===(isSelect?"mousedown":"click")&&event.button===0}const isEnter=event.
+key==="Enter"&&(isSelect||field.type==="color");return isEnter||event.key===" "||event.key==="F4"||event.altKey&&/^Arrow(?:Up|Down)$/.test(event.key)}function replaceNativePicker(event){
+const[field]=event.composedPath();if(hasPopup(field)&&!field.matches(":disabled")&&opensPopup(event,field)){event.preventDefault();field.focus();setTimeout(()=>reportPicker(
+field))}else if(event.type==="click"&&CSS.supports("selector(:open)")){setTimeout(()=>queryAll("select:open, input:open").filter(hasPopup).slice(0,1).forEach(reportPicker))}}
+function reportPicker(field){const shorten=text=>clipPlainly(collapseWhitespace(text),MAX_LABEL_CHARS);const ownText2=label2=>[...label2.childNodes].filter(node=>!node.
+contains(field)).map(node=>node.textContent).join("");const label=shorten(field.ariaLabel??[...labelsOf(field)].map(ownText2).join(" "));const listed=field instanceof
+HTMLSelectElement?[...field.options]:[];const options=listed.filter(option=>getComputedStyle(option).display!=="none").slice(0,MAX_OPTIONS);picking={field,options};
+const description=field instanceof HTMLInputElement?{label,input:{type:field.type,value:field.value,min:field.min,max:field.max,step:field.step}}:{label,options:options.
+map(option=>({label:shorten(option.label),group:shorten(option.closest("optgroup")?.label??""),isSelected:option.selected,isDisabled:option.matches(":disabled")}))};
+send({picker:{frame:frameId,description}})}function pickForPerson(value){if(!picking?.field.isConnected)return false;const{field,options}=picking;const option=options.
+at(Number(value));if(field instanceof HTMLSelectElement){if(!option||!field.contains(option))return false;if(option.selected)return true;option.selected=true}else{
+field.value=value}field.dispatchEvent(new Event("input",{bubbles:true,composed:true}));field.dispatchEvent(new Event("change",{bubbles:true}));return true}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"];var HOVERED=":hover:not(:root)";var PRESSED=":act\
 ive:not(:root)";var GUARD_LIFETIME_MS=3e3;var guard=null;var holding=null;function prepareClick(id,align,willPress,offset){stopHolding();const target=elementOf(
 id);if(!target)return STALE_REF;if(willPress&&isDisabled(target))return obstacle("disabled","is disabled");if(target instanceof HTMLOptionElement&&target.closest(
 "select"))return{isOption:true};const areas=clickAreasOf(target);if(areas.length===0)return obstacle("not_visible","is hidden");const modal=topModal();if(modal&&
@@ -875,8 +885,8 @@ getRootNode()===element.getRootNode());return inSameRoot.reverse().map(stepTo).j
 overflowY",position:"scrollTop",size:"scrollHeight",shown:"clientHeight",edge:"top"}};var axis=AXES.y;async function scrollPane(id,pixels,isSideways){axis=isSideways?
 AXES.x:AXES.y;const element=id?elementOf(id):null;if(id&&!element)return STALE_REF;const surface=element&&surfaceOf(element);if(surface&&!paneInside(surface,axis))
 return prepareWheel(surface);const pane=element?paneFor(surface??element):mainPane(pixels);lastPane=pane??null;if(!pane||isScriptScrolled(pane))return prepareWheel(
-pane??null);const frame=frameIds.get(pane);if(frame)return{frame};const before=pane[axis.position];pane.scrollBy({[axis.edge]:pixels,behavior:"instant"});const distance=Math.
-round(Math.abs(pane[axis.position]-before));if(distance>0)await nextFrame();return{...scrollPosition(),distance}}function paneFor(element){if(frameIds.has(element))
+pane??null);const frame=frameIds.get(pane);if(frame)return{frame};const before2=pane[axis.position];pane.scrollBy({[axis.edge]:pixels,behavior:"instant"});const distance=Math.
+round(Math.abs(pane[axis.position]-before2));if(distance>0)await nextFrame();return{...scrollPosition(),distance}}function paneFor(element){if(frameIds.has(element))
 return element;const isCandidate=outer=>isPane(outer,axis)||isScriptScrolled(outer);return paneInside(element,axis)??ancestorsOf(element).find(isCandidate)??pagePane()}
 function paneInside(element,along){const box=boxOf(element);const isCanvas=element instanceof HTMLCanvasElement;const over=isCanvas?ancestorsOf(elementAt(pointsOn(
 element)[0]??box)).slice(0,4):[];const fills2=pane=>areaOf(overlap(boxOf(pane),box))>=.3*Math.max(areaOf(box),over.includes(pane)?areaOf(boxOf(pane)):0);return[
@@ -911,8 +921,8 @@ null;if(checked!==null&&node.children.length===0)return checked?"\u2611":"\u2610
 return node.children.length===0&&name2&&/^(?:button|img|link)$/.test(role)?name2:null}var SLACK_PX=40;var MAX_TURNS=40;var MAX_FRAMES_PER_TURN=30;function wheelPaneInside(element){const least=Math.max(boxOf(element).height/2,SLACK_PX);return[element,
 ...queryIn(element,"*")].find(inner=>unclobbered(inner).clientHeight>=least&&/hidden|clip/.test(getComputedStyle(inner).overflowY)&&contentOf(inner)!==void 0)}function contentOf(pane){
 return[...unclobbered(pane).children].find(child=>boxOf(child).height>boxOf(pane).height+SLACK_PX)}function wheelPosition(pane){return boxOf(pane).top-boxOf(contentOf(
-pane)??pane).top}async function wheelBy(pane,distance){const start=wheelPosition(pane);for(let turn=0;turn<MAX_TURNS;turn++){const before=wheelPosition(pane);const left=start+
-distance-before;if(left*Math.sign(distance)<(turn===0?1:SLACK_PX))break;await turnWheel(pane,left/3);if(wheelPosition(pane)===before)break}return wheelPosition(
+pane)??pane).top}async function wheelBy(pane,distance){const start=wheelPosition(pane);for(let turn=0;turn<MAX_TURNS;turn++){const before2=wheelPosition(pane);const left=start+
+distance-before2;if(left*Math.sign(distance)<(turn===0?1:SLACK_PX))break;await turnWheel(pane,left/3);if(wheelPosition(pane)===before2)break}return wheelPosition(
 pane)-start}async function turnWheel(pane,deltaY){const{left,top:top2,width,height}=boxOf(pane);const[clientX,clientY]=[left+width/2,top2+height/2];const hit=elementAt(
 {x:clientX,y:clientY});const details={deltaY,wheelDeltaY:-deltaY,clientX,clientY,bubbles:true,cancelable:true,composed:true};(hit&&unclobbered(pane).contains(hit)?
 hit:pane).dispatchEvent(new WheelEvent("wheel",details));await nextFrame();for(let frames=0,last=NaN;frames<MAX_FRAMES_PER_TURN&&last!==wheelPosition(pane);frames++){
@@ -940,14 +950,14 @@ const boxes=lines.map(({element})=>boxOf(element)).sort((a,b)=>a.top-b.top);cons
 0;const allowed=Math.min(Math.max(2*usual,40),200);let reached=from;for(const{top:top2,bottom}of boxes){if(Math.min(top2,to)-reached>allowed)return true;reached=
 Math.max(reached,bottom)}return to-reached>allowed}async function readOn(hasWaited){if(!sweep)return"done";const{element,pane,sidewaysPane,needsWheel}=sweep;const view=pane===
 document.scrollingElement?viewportBox():overlap(boxOf(pane),clipAround(pane));const height=view.height||pane.clientHeight;const isInside=unclobbered(element).contains(
-pane)||element instanceof HTMLCanvasElement;const scrollBy=async distance=>{if(needsWheel)return wheelBy(pane,distance);const before=pane.scrollTop;if(isInside||
-boxOf(element).bottom>view.bottom)pane.scrollBy({top:distance,behavior:"instant"});return pane.scrollTop-before};const tree=buildTree(element);const isFilled=sweep.
+pane)||element instanceof HTMLCanvasElement;const scrollBy=async distance=>{if(needsWheel)return wheelBy(pane,distance);const before2=pane.scrollTop;if(isInside||
+boxOf(element).bottom>view.bottom)pane.scrollBy({top:distance,behavior:"instant"});return pane.scrollTop-before2};const tree=buildTree(element);const isFilled=sweep.
 rows?takeRows(sweep,sweep.rows,tree):takeLines(sweep,tree,view,hasWaited,false);if(!isFilled&&!hasWaited)return"wait";if(sweep.chars>MAX_CHARS)return"full";const drawn=sweep.
 rows?drawnRows(tree):[];const stride=drawn.length>0?strideOver(sweep,drawn,view):0;sweep.moved=Math.abs(await scrollBy(stride||height*STEP));if(sweep.moved<1){if(!hasWaited)
-return"wait";if(!sweep.rows)takeLines(sweep,tree,view,true,true);const before=sidewaysPane?.scrollLeft;const cells=drawn.slice(0,1).flatMap(row=>nodesWithRole(row,
-/cell$/));const beyond=Math.max(0,...cells.map(cell=>boxOf(cell.element).right-view.right));sidewaysPane?.scrollBy({left:sidewaysPane.clientWidth*STEP*STEP+beyond,
-behavior:"instant"});sweep.lastRow=0;if(sidewaysPane?.scrollLeft===before)return"done";if(needsWheel)await wheelTo(pane,0);else pane.scrollTo({top:0,behavior:"i\
-nstant"})}await nextFrame();return"more"}function drawnRows(tree){const runs=[];for(const row of nodesWithRole(tree,/^row$/).filter(each=>nodesWithRole(each,/cell$/).
+return"wait";if(!sweep.rows)takeLines(sweep,tree,view,true,true);const before2=sidewaysPane?.scrollLeft;const cells=drawn.slice(0,1).flatMap(row=>nodesWithRole(
+row,/cell$/));const beyond=Math.max(0,...cells.map(cell=>boxOf(cell.element).right-view.right));sidewaysPane?.scrollBy({left:sidewaysPane.clientWidth*STEP*STEP+
+beyond,behavior:"instant"});sweep.lastRow=0;if(sidewaysPane?.scrollLeft===before2)return"done";if(needsWheel)await wheelTo(pane,0);else pane.scrollTo({top:0,behavior:"\
+instant"})}await nextFrame();return"more"}function drawnRows(tree){const runs=[];for(const row of nodesWithRole(tree,/^row$/).filter(each=>nodesWithRole(each,/cell$/).
 length>0)){const last=runs.at(-1)?.at(-1);const follows=last&&indexIn(row.element,"aria-rowindex")===indexIn(last.element,"aria-rowindex")+1;if(follows)runs.at(
 -1)?.push(row);else runs.push([row])}return runs.sort((a,b)=>b.length-a.length).at(0)??[]}function strideOver(state,drawn,view){const[first,last]=[drawn[0].element,
 drawn[drawn.length-1].element];const skipped=state.lastRow>0?indexIn(first,"aria-rowindex")-state.lastRow-1:0;const rowHeight=boxOf(first).height;state.lastRow=
@@ -965,15 +975,15 @@ line.element).position!=="static");const fresh=lines.filter(line=>line.top>from&
 line));const end=Math.min(view.bottom,boxOf(state.element).bottom);const isFilled=!hasGap(lines,Math.max(from,view.top),end)&&!fresh.some(({text})=>PLACEHOLDER.
 test(text));if(!isFilled&&!mustTake)return false;if(last)last.top+=shift-state.moved;if(fresh.length>0)fresh[0]={...fresh[0],isFirst:true};state.lines.push(...fresh);
 state.chars+=fresh.reduce((sum,{text})=>sum+text.length,0);[state.readTo,state.moved]=[Math.max(from,Number(fresh.at(-1)?.top??from)+2),0];return true}function keyOf(lines){
-return lines.map(({text})=>text).join("\n")}function joined(lines){return lines.map(({text,element,top:top2,isFirst},index)=>{const before=lines[index-1];const isBeside=before&&
-!isFirst&&before.element!==element&&Math.abs(before.top-top2)<3&&!before.element.contains(element)&&!element.contains(before.element)&&!text.includes("\n");return index===
-0?text:(isBeside?" | ":"\n")+text}).join("")}async function finishReading(asCells){if(!sweep)return{text:"",missingRows:0};const{restore,rows,rowCount,lines,fixed}=sweep;
-sweep=null;await restore();if(!rows)return{text:fixed?.text??joined(lines),missingRows:0};const inOrder=items=>[...items].sort(([a],[b])=>a-b).map(([,item])=>item);
-const missingRows=Math.max(rowCount-rows.size,0);if(!asCells)return{text:inOrder(rows).map(cells=>inOrder(cells).join(" | ")).join("\n"),missingRows};const columns=[
-...new Set([...rows.values()].flatMap(cells=>[...cells.keys()]))].sort((a,b)=>a-b);const cellsOf=cells=>columns.map(column=>cells.get(column)?.replaceAll("\\|",
-"|")??"");return{cells:inOrder(rows).map(cellsOf),missingRows}}function screenCorners(id){const input=elementOf(id);const surface=input&&surfaceOf(input);if(!surface)
-return STALE_REF;const{left,top:top2,right,bottom}=overlap(boxOf(surface),clipAround(surface));return{points:[{x:left+1,y:top2+2},{x:right-1,y:bottom-2}]}}function isSelectable(id){
-const input=elementOf(id);const surface=input&&surfaceOf(input);return surface!==null&&getComputedStyle(surface).cursor==="text"}function canonicalLocale(locale){try{return Intl.DateTimeFormat.supportedLocalesOf(locale.replace(/\..*/,"").replaceAll("_","-"))[0]??null}catch{return null}}function canonicalTimeZone(timeZone){
+return lines.map(({text})=>text).join("\n")}function joined(lines){return lines.map(({text,element,top:top2,isFirst},index)=>{const before2=lines[index-1];const isBeside=before2&&
+!isFirst&&before2.element!==element&&Math.abs(before2.top-top2)<3&&!before2.element.contains(element)&&!element.contains(before2.element)&&!text.includes("\n");
+return index===0?text:(isBeside?" | ":"\n")+text}).join("")}async function finishReading(asCells){if(!sweep)return{text:"",missingRows:0};const{restore,rows,rowCount,
+lines,fixed}=sweep;sweep=null;await restore();if(!rows)return{text:fixed?.text??joined(lines),missingRows:0};const inOrder=items=>[...items].sort(([a],[b])=>a-b).
+map(([,item])=>item);const missingRows=Math.max(rowCount-rows.size,0);if(!asCells)return{text:inOrder(rows).map(cells=>inOrder(cells).join(" | ")).join("\n"),missingRows};
+const columns=[...new Set([...rows.values()].flatMap(cells=>[...cells.keys()]))].sort((a,b)=>a-b);const cellsOf=cells=>columns.map(column=>cells.get(column)?.replaceAll(
+"\\|","|")??"");return{cells:inOrder(rows).map(cellsOf),missingRows}}function screenCorners(id){const input=elementOf(id);const surface=input&&surfaceOf(input);
+if(!surface)return STALE_REF;const{left,top:top2,right,bottom}=overlap(boxOf(surface),clipAround(surface));return{points:[{x:left+1,y:top2+2},{x:right-1,y:bottom-
+2}]}}function isSelectable(id){const input=elementOf(id);const surface=input&&surfaceOf(input);return surface!==null&&getComputedStyle(surface).cursor==="text"}function canonicalLocale(locale){try{return Intl.DateTimeFormat.supportedLocalesOf(locale.replace(/\..*/,"").replaceAll("_","-"))[0]??null}catch{return null}}function canonicalTimeZone(timeZone){
 try{const name2=new Intl.DateTimeFormat("en",{timeZone}).resolvedOptions().timeZone;return/^[+-]/.test(name2)?null:name2}catch{return null}}var MAX_NAME2=300;function fullRows(root){const rows=[];addItems(rows,itemsOf2(root),0);return rows}function addItems(rows,items,depth){items.forEach((item,index)=>{
 if(typeof item!=="string"){return item.actionable&&!/^(?:canvas|grid|treegrid|table|list)$/.test(item.role)?addControl(rows,item,depth):addStructure(rows,item,depth)}
 if(!isLabelOf(item,items[index+1])&&!isLabelOf(item,items[index-1]))addTextRows(rows,depth,item)})}function isLabelOf(text,neighbour){if(typeof neighbour!=="obj\
@@ -1018,8 +1028,8 @@ get(outer)===1;outer=outer.parent){isDistinguished||=outer.actionable||contexts.
 role==="list"||outer.role==="navigation";if(isSection||outer.role!=="row"&&controlsIn(outer).length>MAX_ROW_CONTROLS)break;const text=textOf2(outer,inner=>hasOwnRow(
 inner)||inner.role==="heading",MAX_ROW_TEXT);if(text.length>MAX_ROW_TEXT&&context)break;if(text!==context)[row,context]=[outer,text]}if(duplicate.role!=="link")
 context||=textBefore(duplicate);if(!isDistinguished&&/[\p{L}\p{N}]/u.test(context)&&!containsText(duplicate.name,context)){contexts.set(row,clip(context,80))}}}
-function textBefore(node){const siblings=node.parent?.children??[];const before=siblings[siblings.indexOf(node)-1];const text=typeof before==="string"?before.trim():
-"";return text.length>80?text.slice(-81).replace(/^[!-~]+|^./s,"").trim():text}var staged=[];var dragPoint;function beginStaging(files){staged=files.map(file=>({...file,chunks:[]}))}function stageChunk(file,base64){const text=atob(base64);
+function textBefore(node){const siblings=node.parent?.children??[];const before2=siblings[siblings.indexOf(node)-1];const text=typeof before2==="string"?before2.
+trim():"";return text.length>80?text.slice(-81).replace(/^[!-~]+|^./s,"").trim():text}var staged=[];var dragPoint;function beginStaging(files){staged=files.map(file=>({...file,chunks:[]}))}function stageChunk(file,base64){const text=atob(base64);
 staged[file].chunks.push(new Blob([new Uint8Array(text.length).map((_,index)=>text.charCodeAt(index))]))}function stagedTransfer(){const transfer=new DataTransfer;
 for(const{name:name2,type,chunks}of staged)transfer.items.add(new File(chunks,name2,{type}));return transfer}function giveStagedFiles(){const[field,{files}]=[fileField(),
 stagedTransfer()];staged=[];if(!field)return;if(files.length>0)field.files=files;for(const type of files.length>0?["input","change"]:["cancel"]){field.dispatchEvent(
@@ -1042,7 +1052,7 @@ rows].filter(row=>nodesByElement.has(row)&&row.parentElement!==table.tFoot).map(
 element);return node||isVisible(element)?[{element,text:node?plainText(node):""}]:[]});const isHeading=cell=>cell.localName==="th"&&attribute(cell,"scope")!=="r\
 ow";const hasOnlyHeadings=cells.some(({element,text})=>text&&isHeading(element))&&cells.every(({element,text})=>isHeading(element)||!text);return{isHeader:ancestorsOf(
 row)[1]===table.tHead||!table.tHead&&hasOnlyHeadings,cells}})}var wantedInSnapshot=null;function includeInSnapshot(id){wantedInSnapshot=elementOf(id)}function snapshot(full){const root=buildTree(void 0,wantedInSnapshot);wantedInSnapshot=
-null;return JSON.stringify(full?fullRows(root):shortRows(root))}var SURVEYS={snapshot,locate,locateAll:steps=>locate(steps,true)};function survey(listeners,name2,argument){
+null;return JSON.stringify(full?fullRows(root):shortRows(root))}var SURVEYS={snapshot,locate,locateAll:steps=>locate(steps,true),reportClosedFields};function survey(listeners,name2,argument){
 setClickListeners(listeners);return SURVEYS[name2](argument)}function surveyOnGuess(name2,argument){const wanted=wantedInSnapshot;const answer=SURVEYS[name2](argument);
 wantedInSnapshot=wanted;return answer}function beginAction(id){const target=id?elementOf(id):keyTarget();endBurst();watchMessages(target);return target&&target!==
 document.body?describe(target):""}async function yieldToPage(isNewPage){return{isAnimating:await hasPendingAnimation(),title:document.title,isDrawn:isNewPage&&!isUndrawn()}}

@@ -27,6 +27,7 @@ import { messagesOfNewPage, stopWatchingMessages, takeMessages, watchMessages } 
 import { describe } from './names.js';
 import { embeddedPdfs, fetchFile } from './pdf.js';
 import { beginPerson, endPerson, pickForPerson } from './person.js';
+import { reportClosedFields } from './person-text.js';
 import { applyPick } from './pickers.js';
 import { afterAwaitedBurst, afterAwaitedPress, awaitOutcome } from './pipelining.js';
 import {
@@ -71,6 +72,7 @@ const SURVEYS = {
   snapshot,
   locate,
   locateAll: (/** @type {import('./locators.js').Step[]} */ steps) => locate(steps, true),
+  reportClosedFields,
 };
 
 /**

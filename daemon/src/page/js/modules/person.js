@@ -1,24 +1,17 @@
-// Runs while a person controls the page through the live view. It reports what the screencast cannot show, and hides
-// what the person typed from the agent.
-import { reportToDaemon } from './channel.js';
+// Runs while a person controls the page through the live view. It reports what the screencast cannot show.
 import { ancestorsOf, clipPlainly, collapseWhitespace, matches, queryAll } from './dom.js';
 import { endBurst } from './key-burst.js';
 import { labelsOf } from './names.js';
+import { hideTypedText, isTextField, send, watchTyping } from './person-text.js';
 import { hasNativePicker } from './pickers.js';
-import { isSecret } from './states.js';
 import { setUploading } from './uploads.js';
 
-/** @typedef {HTMLInputElement | HTMLTextAreaElement} TextField */
 /** @typedef {HTMLInputElement | HTMLSelectElement} PickedField */
 
 const MAX_OPTIONS = 5000;
 const MAX_LABEL_CHARS = 200;
-/** One over the longest value that the daemon remembers. */
-const MAX_REPORTED_CHARS = 201;
 /** A move after such a pause may be a new touch, which waits for a report even if nothing has changed. */
 const POINTER_PAUSE_MS = 60;
-const HIDING_STYLE = '-webkit-text-security';
-const TEXT_TYPES = /^(?:email|number|password|search|tel|text|textarea|url)$/;
 const DRAG_CURSORS = /grab|move|resize|all-scroll|crosshair/;
 const DRAGGED = 'input[type=range], [role=slider], [draggable=true]';
 
@@ -28,13 +21,6 @@ let frameId = '';
 let lastHover = { text: '', at: -Infinity };
 /** @type {{field: PickedField, options: HTMLOptionElement[]} | null} */
 let picking = null;
-/**
- * The fields that hold the person's text, each with the id under which it is reported.
- * @type {Map<TextField, string>}
- */
-const typedFields = new Map();
-/** @type {Set<TextField>} */
-const hiddenFields = new Set();
 
 /** @param {string} frame The daemon's id for this frame. */
 export function beginPerson(frame) {
@@ -44,9 +30,7 @@ export function beginPerson(frame) {
   const options = { capture: true, signal: listening.signal };
   for (const type of ['mousedown', 'click', 'keydown']) addEventListener(type, replaceNativePicker, options);
   for (const type of ['pointermove', 'focusin']) addEventListener(type, reportHover, options);
-  addEventListener('input', reportTyping, options);
-  addEventListener('pagehide', keepFromHistory, true);
-  hiddenFields.forEach(reveal);
+  watchTyping(options);
   setUploading(true);
 }
 
@@ -54,60 +38,7 @@ export function endPerson() {
   listening?.abort();
   [listening, picking] = [null, null];
   setUploading(false);
-  for (const field of typedFields.keys()) {
-    if (!field.value) continue;
-    // Snapshots and `browser_read` mask a field with this style, and a screenshot shows dots.
-    field.style.setProperty(HIDING_STYLE, 'disc', 'important');
-    hiddenFields.add(field);
-    field.addEventListener('input', revealIfReplaced);
-  }
-}
-
-/** Going back would otherwise put the person's text into the fields of a new document, where it is not hidden. */
-function keepFromHistory() {
-  for (const field of typedFields.keys()) field.autocomplete = 'off';
-}
-
-/** @param {TextField} field */
-function reveal(field) {
-  field.style.removeProperty(HIDING_STYLE);
-  field.removeEventListener('input', revealIfReplaced);
-  hiddenFields.delete(field);
-}
-
-/**
- * The agent may see a field again once it holds nothing of the person's. A stored secret hides the field by itself.
- * @param {Event} event
- */
-function revealIfReplaced(event) {
-  const field = /** @type {TextField} */ (event.currentTarget);
-  if (!(event instanceof InputEvent) || field.value !== (event.data ?? '')) return;
-  typedFields.delete(field);
-  reveal(field);
-  if (isSecret(field)) field.style.setProperty(HIDING_STYLE, 'disc', 'important');
-}
-
-/** @param {object} report One of the reports that `events/takeover.rs` reads. */
-function send(report) {
-  reportToDaemon(`person ${JSON.stringify(report)}`);
-}
-
-/**
- * @param {unknown} target
- * @returns {target is TextField}
- */
-function isTextField(target) {
-  return (target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement) && TEXT_TYPES.test(target.type);
-}
-
-/** @param {Event} event */
-function reportTyping(event) {
-  const [field] = event.composedPath();
-  if (!isTextField(field)) return;
-  const id = typedFields.get(field) ?? String(Math.random());
-  typedFields.set(field, id);
-  const isSensitive = isSecret(field) || /one-time-code|cc-(?:number|csc)/.test(field.autocomplete);
-  send({ typed: { field: id, text: field.value.slice(0, MAX_REPORTED_CHARS), isSecret: isSensitive } });
+  hideTypedText();
 }
 
 /**
