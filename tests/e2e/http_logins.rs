@@ -71,6 +71,23 @@ fn a_secret_with_a_username_answers_only_its_own_sites() {
     assert_has(&agent.open(&site.url("/area/"))["notes"], "refused the login of the secret staff");
 }
 
+#[test]
+fn a_recovery_neither_allows_a_stored_login_nor_forgets_that_it_was_allowed() {
+    let (home, site, elsewhere) = (Home::new(""), guarded_site(), Site::start());
+    home.write(".env", "STAFF='p@ss word'");
+    home.configure(&format!("secrets: {{staff: {{variable: STAFF, username: ann, sites: ['{}']}}}}", site.url("")), "");
+    let agent = home.start().agent("one");
+    agent.open(&elsewhere.page("/lure", &format!("<a href={}>Win</a>", site.url("/area/"))));
+    assert_eq!(agent.click("Win")["status"], 401);
+    agent.daemon.kill_browser(agent.browser());
+    assert_has(agent.read(), "Who?");
+
+    assert_eq!(agent.open(&site.url("/area/"))["status"], 200);
+    agent.daemon.signal(processes::Signal::KILL);
+    agent.daemon.exit_status();
+    assert_has(home.start().agent("one").read(), "Inside");
+}
+
 /// The codes for the last period and this one, by Python's own library.
 fn valid_codes() -> String {
     let script = "import base64, hmac, sys, time\n\

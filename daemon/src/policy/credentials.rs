@@ -1,6 +1,6 @@
 //! Masks the credentials in a request or response, recognising them by their field names.
 
-use std::sync::LazyLock;
+use std::{borrow::Cow, sync::LazyLock};
 
 use regex::{Captures, Regex};
 use serde_json::Value;
@@ -14,6 +14,8 @@ static NAME: LazyLock<Regex> = LazyLock::new(|| {
 static FIELD: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"(?:^|[?&#;])([\w.%\[\]-]+)=([^&\s#]+)|; name="([^"]+)"\r\n\r\n([^\r]+)|"([\w.-]+)"\s*:\s*"((?:\\.|[^"\\])*)"#).unwrap()
 });
+/// A URL's password may have any character but those that end its host, and the scheme may have been left out.
+static LOGIN: LazyLock<Regex> = LazyLock::new(|| Regex::new("^((?:[^/?#]*://)?[^/?#:]*:)[^/?#]+@").unwrap());
 
 pub fn mask_header(name: &str, value: &str) -> String {
     if NAME.is_match(name) { "***".into() } else { mask_url(value) }
@@ -22,6 +24,11 @@ pub fn mask_header(name: &str, value: &str) -> String {
 /// Also masks `code`, which in a URL is an OAuth credential. In a body it is usually an error code, and is kept.
 pub fn mask_url(url: &str) -> String {
     mask_fields(url, |name| NAME.is_match(name) || name == "code")
+}
+
+/// Masks the password in a URL as an agent has written it.
+pub fn mask_login(url: &str) -> Cow<'_, str> {
+    LOGIN.replace(url, "$1***@")
 }
 
 pub fn mask_body(body: &str) -> String {
@@ -69,4 +76,16 @@ fn credentials_are_masked_and_the_rest_is_kept() {
     assert_eq!(mask_body("x; name=\"pwd\"\r\n\r\np w\r\n--"), "x; name=\"pwd\"\r\n\r\n***\r\n--");
     assert_eq!(mask_body(r#"{"tokens":[{"value":"t"}]}"#), r#"{"tokens":[{"value":"***"}]}"#);
     assert_eq!(mask_header("Authorization", "Basic eA=="), "***");
+}
+
+#[test]
+fn any_password_in_a_url_is_masked() {
+    assert_eq!(
+        mask_login("https://ann@a.example:Tr0ub^d@r (24)@b.example:8/"),
+        "https://ann@a.example:***@b.example:8/"
+    );
+    assert_eq!(mask_login("ann:pw@b.example"), "ann:***@b.example");
+    for plain in ["https://ann@b.example:8/", "b.example:8/@ann", "https://b.example:8?to=ann@a.example"] {
+        assert_eq!(mask_login(plain), plain);
+    }
 }

@@ -68,7 +68,7 @@ fn for_site(owner: &Context, origin: &str, was_refused: bool) -> Option<Login> {
                 state.logins.allow_secret(name, false);
                 format!("{origin} refused the login of the secret {name}. Only the user can change it.")
             }
-            (None, Some((name, login))) if state.logins.allows_secret(name) => return Some(login),
+            (None, Some((name, login))) if state.logins.allowed_secrets().contains(name) => return Some(login),
             (None, Some(_)) => format!("{origin} wants a login. To use its stored one, open it with browser_navigate."),
             (None, None) => return None,
         };

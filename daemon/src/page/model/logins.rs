@@ -1,14 +1,17 @@
-//! The logins that a session may give to sites that use HTTP authentication. They are never written to disk.
+//! The logins that a session may give to sites that use HTTP authentication. No password is written to disk.
 
 use std::{collections::BTreeSet, sync::Arc};
+
+use serde::{Deserialize, Serialize};
 
 use crate::policy::secrets::Login;
 
 const MAX_LOGINS: usize = 32;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Logins {
     /// Those that the agent has given in URLs, each with its origin, the latest first.
+    #[serde(skip)]
     given: Vec<(Arc<str>, Login)>,
     /// The stored secrets one of whose sites the agent has opened. Without this rule, any page could make the browser
     /// send a signed-in request to such a site.
@@ -43,7 +46,7 @@ impl Logins {
         };
     }
 
-    pub fn allows_secret(&self, name: &str) -> bool {
-        self.allowed_secrets.contains(name)
+    pub fn allowed_secrets(&self) -> &BTreeSet<String> {
+        &self.allowed_secrets
     }
 }

@@ -46,8 +46,8 @@ enum Submission {
     Post,
 }
 
-/// What a context that was lost passes on to its replacement. Its JSON is part of a session's checkpoint, so a change
-/// to it needs a new version of that.
+/// What a context that was lost passes on to its replacement. Its JSON is part of a session's checkpoint, so any
+/// change but a new field with a default needs a new version of that.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Inheritance {
     pub stored: Stored,
@@ -60,7 +60,7 @@ pub struct Inheritance {
     pub places: Places,
     #[serde(default)]
     pub emulation: super::Emulation,
-    #[serde(skip)]
+    #[serde(default)]
     pub logins: super::logins::Logins,
     #[serde(skip)]
     pub(super) forms: Forms,

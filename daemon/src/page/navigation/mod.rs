@@ -6,4 +6,4 @@ mod pipelining;
 pub mod policy;
 pub mod tabs;
 
-pub use navigate::{LoadedPage, open};
+pub use navigate::{LoadedPage, open, reopen};

@@ -52,19 +52,24 @@ lenient! {
 }
 
 pub async fn open(page: &Page, url: &PageUrl) -> Result<LoadedPage, Failure> {
-    let outcome = go(page, url).await;
+    let outcome = go(page, &take_login(page, url)).await;
     let net_error = outcome.as_ref().err().and_then(|failure| failure.details.get(NET_ERROR)?.as_str());
     let has_no_https = net_error.is_some_and(|error| NO_HTTPS.contains(&error));
     match url.http_fallback().filter(|_| has_no_https) {
         Some(plain) => {
-            go(page, &plain).await.inspect(|_| page.note("The site does not serve HTTPS, so it was opened over HTTP."))
+            let loaded = go(page, &take_login(page, &plain)).await;
+            loaded.inspect(|_| page.note("The site does not serve HTTPS, so it was opened over HTTP."))
         }
         None => outcome,
     }
 }
 
+/// Opens a page that the session was on. Any site's link may have led there, so this allows no stored login.
+pub async fn reopen(page: &Page, url: &PageUrl) -> Result<LoadedPage, Failure> {
+    go(page, &url.split_login().map_or_else(|| url.clone(), |(plain, _)| plain)).await
+}
+
 async fn go(page: &Page, url: &PageUrl) -> Result<LoadedPage, Failure> {
-    let url = &take_login(page, url);
     // A page that shows a dialog may open the next as soon as that is dismissed, so it is asked before it is left.
     let is_pipelined = page.pipelines() && !page.context.has_pending_dialog();
     prepare_tab(page, is_pipelined).await?;

@@ -65,6 +65,7 @@ pub(super) struct Revision {
     pub storage: u64,
     pub places: Places,
     pub emulation: Emulation,
+    pub allowed_secrets: BTreeSet<String>,
     pub missing: Vec<String>,
     pub is_profile_current: bool,
 }

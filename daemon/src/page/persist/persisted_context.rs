@@ -221,6 +221,7 @@ impl PersistedContext {
             storage: state.storage.version(),
             places: state.recovery.places().clone(),
             emulation: state.emulation.clone(),
+            allowed_secrets: state.logins.allowed_secrets().clone(),
             missing: state.describe_unsaved(),
             is_profile_current,
         });

@@ -116,7 +116,7 @@ async fn visit(page: &Page, bookmark: &Bookmark) -> Result<(), Failure> {
     let (html, why) = match (bookmark.is_form_submission(), bookmark.keeps_crashing()) {
         (true, _) => (NOT_SENT_AGAIN, "was the answer to a form, which has not been sent again"),
         (_, true) => (NOT_OPENED_AGAIN, "keeps crashing, so it has not been opened again"),
-        _ => return navigation::open(page, &parsed).await.map(drop),
+        _ => return navigation::reopen(page, &parsed).await.map(drop),
     };
     page.note(format!("The page {why}; a notice stands in for it. Go on with browser_navigate."));
     if web_url(url).is_some() && placeholder::show(page, url, html).await? {
