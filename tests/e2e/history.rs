@@ -81,3 +81,62 @@ fn a_locator_that_cannot_follow_an_input_stops_the_script_and_single_keys_are_no
     assert_eq!(site.reports(), ["gone"]);
     assert_eq!(replay(&home, json!({"name2": "q"}))["success"], true);
 }
+
+#[test]
+fn a_number_or_a_buttons_name_that_was_typed_stops_a_replay_before_its_first_step() {
+    let (home, site) = (Home::new(""), Site::start());
+    let agent = home.start().agent("one");
+    let page = "<input aria-label=Order><input aria-label=Name><button onclick=report('chosen')>Ann</button>\
+                <p><b>1042</b> <button onclick=report('gone')>Delete</button>";
+    agent.open(&site.page("/", page));
+    agent.fill("Order", "1042");
+    agent.fill("Name", "Ann");
+    agent.click_on("text=\"1042\" >> button \"Delete\"");
+    agent.click_on("button \"Ann\"");
+    record(&agent);
+    for (name, value) in [("order", "2000"), ("name", "Zoe")] {
+        assert_has(assert_fails(&replay(&home, json!({name: value})), "script_error"), &format!("recorded {name}"));
+    }
+    assert_eq!((site.reports().len(), site.requests("/").len()), (2, 1));
+    assert_eq!(replay(&home, json!({}))["success"], true);
+}
+
+#[test]
+fn a_replay_accepts_only_the_addresses_and_messages_that_its_inputs_explain() {
+    let (home, site) = (Home::new(""), Site::start());
+    let agent = home.start().agent("one");
+    let leads_to = |next: &str| {
+        let save = format!("sessionStorage.title = field.value; location = {next}");
+        site.page("/", &format!("<input id=field aria-label=Title><button onclick=\"{save}\">Save</button>"))
+    };
+    for path in ["7/tides", "8/currents", "failed/tides", "7/locked"] {
+        site.page(
+            &format!("/books/{path}"),
+            "<script>document.write(`The book “${sessionStorage.title}” was added`)</script>",
+        );
+    }
+    agent.open(&leads_to("'/books/7/tides'").replace("://", "://ann@a.example:Tr0ub^dor@"));
+    agent.fill("Title", "Tides");
+    agent.click("Save");
+    agent.ok("wait", json!({"text": "The book “Tides” was added", "timeout": 5}));
+    assert_lacks(record(&agent) + &agent.says(&["history"]), "Tr0ub");
+
+    let url = leads_to("'/books/8/currents'");
+    assert_eq!(replay(&home, json!({"url": url, "title": "Currents"}))["success"], true);
+    for next in ["'/books/failed/tides'", "'/books/7/locked'", "'OTHER/books/7/tides'"] {
+        assert_fails(&replay(&home, json!({"url": leads_to(next)})), "page_changed");
+    }
+}
+
+#[test]
+fn a_replay_follows_a_change_of_tab() {
+    let (home, site) = (Home::new(""), Site::start());
+    let agent = home.start().agent("one");
+    agent.open(&site.page("/list", "<a href=/cart>Cart</a>"));
+    agent.ok("tabs", json!({"action": "open", "url": site.page("/cart", "<button>Pay</button>")}));
+    agent.click("Pay");
+    agent.ok("tabs", json!({"action": "switch", "tab": 1}));
+    agent.click("Cart");
+    assert_has(record(&agent), "url: input.url2");
+    assert_eq!(replay(&home, json!({}))["success"], true);
+}

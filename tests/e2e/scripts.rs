@@ -92,6 +92,7 @@ fn a_failure_can_be_caught_and_otherwise_gives_its_line_and_the_steps() {
         ("\n\nnull.x", "script_error", json!(3)),
         ("await tools.script({code: '1'})", "script_error", json!(1)),
         ("return {page: tools.snapshot()}", "script_error", Value::Null),
+        ("throw new Error('The printer is out of memory')", "script_error", json!(1)),
         ("throw 'no'", "script_error", Value::Null),
         ("await new Promise(() => {})", "script_error", Value::Null),
     ] {
@@ -170,4 +171,12 @@ fn later_calls_wait_for_a_script_and_diffs_are_from_what_the_agent_saw() {
     eventually("it runs", || !workers(&agent.daemon).is_empty() || !site.reports().is_empty());
     assert_has(&agent.ok("snapshot", json!({"diff": true}))["snapshot"], "Done");
     assert_eq!(script.result()["success"], true);
+}
+
+#[test]
+fn a_snapshot_comes_with_the_result_if_asked_for() {
+    let (agent, _site) = open("<button onclick=\"innerText = 'Done'\">Go</button><a href=/>Unchanged</a>");
+    let done = agent.ok("script", json!({"code": "await tools.click('text=Go')", "snapshot": true}));
+    assert_has(&done["snapshot"], "Done");
+    assert_lacks(&done["snapshot"], "Unchanged");
 }

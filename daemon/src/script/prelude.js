@@ -29,6 +29,8 @@ function start({ code, args, functions }, exchange) {
   /** @type {{value: unknown} | {error: unknown} | undefined} */
   let outcome;
   let logCount = 0;
+  /** @type {string[]} The words of the recorded inputs that `args` has replaced. */
+  let replacedWords = [];
 
   /** @type {(value: unknown) => string} */
   const toJson = (value) => stringify(value, (_, part) => {
@@ -70,7 +72,7 @@ function start({ code, args, functions }, exchange) {
     if (tool === 'find') return result.result;
     if (tool === 'rows') return result.result.map(inAnyCase);
     urlsBefore.set(result, url);
-    url = result.url ?? url;
+    url = result.url ?? result.tabs?.find((/** @type {Fields} */ tab) => tab.current)?.url ?? url;
     return result;
   }
 
@@ -82,6 +84,8 @@ function start({ code, args, functions }, exchange) {
     const all = { ...recorded, ...args };
     const unknown = Object.keys(args).find((name) => !Object.hasOwn(recorded, name));
     const missing = Object.keys(all).find((name) => all[name] === null);
+    const replaced = Object.keys(recorded).filter((name) => stringify(all[name]) !== stringify(recorded[name]));
+    replacedWords = replaced.flatMap((name) => wordsOf(String(recorded[name] ?? '')));
     if (unknown === undefined && missing === undefined) return all;
     const problem = unknown === undefined ? `needs ${missing} in args` : `has no input ${stringify(unknown)}`;
     throw errorOf({ code: 'invalid_arguments', error: `It ${problem}. It takes: ${Object.keys(recorded).join(', ')}.` });
@@ -90,16 +94,18 @@ function start({ code, args, functions }, exchange) {
   /**
    * Stops a recorded script if a step has not done what it did before. `ok` asks only that any page loads well.
    * @param {Fields} result
-   * @param {{ok?: boolean, newPage?: boolean | string, checked?: boolean, download?: boolean}} recorded
+   * @param {{ok?: boolean, newPage?: boolean | string, otherHost?: boolean, checked?: boolean, download?: boolean}} recorded
    */
-  function expect(result, { newPage, checked, download }) {
+  function expect(result, { newPage, otherHost, checked, download }) {
     const pathOf = (/** @type {string | undefined} */ address) => address?.split(/[?#]/)[0];
     const hasStayed = !result.url || (!result.new_tab && pathOf(result.url) === pathOf(urlsBefore.get(result)));
+    const [host, hostBefore] = [result.url, urlsBefore.get(result)].map((address) => address?.split(/[/?#]/)[2]);
     const difference = [
       result.status >= 400 && `the site answered with HTTP ${result.status}`,
       result.load_error && `the next page could not be loaded (${result.load_error})`,
       newPage && hasStayed && 'it did not lead to another page',
       typeof newPage === 'string' && !hasStayed && !isLike(result.url, newPage) && `it did not lead to ${newPage}`,
+      newPage && !otherHost && hostBefore && host !== hostBefore && `it led to another host, ${host}`,
       download && !result.downloads && 'it downloaded nothing',
       checked !== undefined && result.checked !== checked && `the box is ${checked ? 'not ' : ''}checked`,
     ].find(Boolean);
@@ -109,14 +115,25 @@ function start({ code, args, functions }, exchange) {
   }
 
   /**
-   * Parts of a path that have digits are taken for ids. Given other inputs, one more may differ, such as a title.
+   * A part of a path may differ if it is an id, which has digits, or came from an input that has been replaced.
    * @param {string} address
    * @param {string} recordedPath
    */
   function isLike(address, recordedPath) {
     const [now, then] = [address.replace(/^\w+:\/\/[^/]*|[?#].*/g, ''), recordedPath].map((path) => path.split('/'));
-    const changed = then.filter((part, index) => part !== now[index] && !/\d/.test(part));
-    return now.length === then.length && changed.length <= (then.length > 2 && Object.keys(args).length > 0 ? 1 : 0);
+    const mayDiffer = (/** @type {string} */ part, /** @type {string} */ newPart) =>
+      (/\d/.test(part) && /\d/.test(newPart)) || wordsOf(part).some((word) => replacedWords.includes(word));
+    return now.length === then.length && then.every((part, index) => part === now[index] || mayDiffer(part, now[index]));
+  }
+
+  /** @param {string} text Plain, or escaped as in a URL. */
+  function wordsOf(text) {
+    try {
+      text = decodeURIComponent(text);
+    } catch {
+      // Plain text can have a percent sign.
+    }
+    return text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
   }
 
   /** @param {unknown[]} values */

@@ -21,18 +21,22 @@ pub struct Action {
 /// For each tool, the arguments that become the script's inputs.
 const INPUTS: &[(&str, &str)] = &[
     ("navigate", "url"),
+    ("tabs", "url"),
     ("type", "text"),
     ("type", "options"),
     ("upload", "paths"),
     ("dialog", "prompt_text"),
     ("clipboard", "text"),
 ];
-const LABELLED_ROLES: &[&str] = &["button ", "textbox ", "searchbox ", "combobox "];
+/// A field's label stays the same, even if that text was typed too.
+const FIELD_ROLES: &[&str] = &["textbox ", "searchbox ", "combobox "];
+/// A shorter input, such as a quantity, turns up by chance in selectors and messages.
+const MIN_TELLING_CHARS: usize = 3;
 const MAX_NAME_CHARS: usize = 30;
 
 /// All text is escaped as in JSON, so none of a page's can become code.
 pub fn script_of(actions: &[Action]) -> String {
-    let (mut inputs, mut lines) = (Map::new(), Vec::new());
+    let (mut inputs, mut first_lines, mut lines) = (Map::new(), Vec::new(), Vec::new());
     for action in actions {
         let Action { tool, arguments, expected, obstacle, .. } = action;
         if let Some(obstacle) = obstacle {
@@ -41,7 +45,7 @@ pub fn script_of(actions: &[Action]) -> String {
         if arguments.get("ref").and_then(Value::as_str).is_some_and(|locator| locator.contains(":nth-of-type(")) {
             lines.push("// Nothing but its position tells this element from others, so check the locator.".into());
         }
-        lines.extend(guards(action, &inputs));
+        first_lines.extend(guards(action, &inputs));
         let fields: Vec<String> = arguments
             .iter()
             .map(|(key, value)| format!("{key}: {}", expression(action, key, value, &mut inputs)))
@@ -57,7 +61,10 @@ pub fn script_of(actions: &[Action]) -> String {
     let defaults: String = inputs.iter().map(|(name, value)| format!("  {name}: {value},\n")).collect();
     let head = "// Run this with: hermesctl script FILE --args '{\"NAME\": \"VALUE\"}'\n\
                 // The arguments replace these inputs. One that is null was a secret, and must be given.";
-    escape_steering(&format!("{head}\nconst input = inputs({{\n{defaults}}});\n{}", lines.join("\n")))
+    escape_steering(&format!(
+        "{head}\nconst input = inputs({{\n{defaults}}});\n{}",
+        [first_lines, lines].concat().join("\n")
+    ))
 }
 
 fn object(fields: &[String]) -> String {
@@ -73,10 +80,7 @@ fn expression(action: &Action, key: &str, value: &Value, inputs: &mut Map<String
     let typed = typed_so_far(inputs);
     match (key, value.as_str()) {
         ("ref" | "to", Some(locator)) => with_inputs(locator, &typed),
-        ("text" | "gone", Some(text)) => typed
-            .iter()
-            .find(|(_, typed)| *typed == text)
-            .map_or_else(|| literal(text), |(name, _)| format!("input.{name}")),
+        ("text" | "gone", Some(text)) => text_with_inputs(text, &typed),
         _ => value.to_string(),
     }
 }
@@ -84,25 +88,41 @@ fn expression(action: &Action, key: &str, value: &Value, inputs: &mut Map<String
 /// What a step typed may name what a later one clicks or waits for, such as the record that it made.
 fn typed_so_far(inputs: &Map<String, Value>) -> Vec<(&String, &str)> {
     let texts = inputs.iter().rev().filter_map(|(name, typed)| Some((name, typed.as_str()?)));
-    texts.filter(|(_, typed)| typed.chars().any(char::is_alphabetic)).collect()
+    texts.filter(|(_, typed)| typed.contains(char::is_alphanumeric)).collect()
+}
+
+/// Whether an input replaces its recorded value where that is the whole of a quoted name after `before`. A number may be
+/// a page's or a size by chance. A button may be named after the text, as a suggestion is, or may always have that name.
+fn is_replaced(before: &str, typed: &str) -> bool {
+    typed.contains(char::is_alphabetic) && !FIELD_ROLES.iter().chain(&["button "]).any(|role| before.ends_with(role))
 }
 
 /// A locator such as `text=Ann Lee` cannot follow the input "Ann". With another input it would act on the old record, so
-/// these lines stop the script first.
+/// these lines stop the script before its first step.
 fn guards(action: &Action, inputs: &Map<String, Value>) -> Vec<String> {
-    let locators = ["ref", "to"].into_iter().filter_map(|key| action.arguments.get(key)?.as_str());
-    let steps: Vec<&str> = locators.flat_map(|locator| locator.split(" >> ")).collect();
-    let is_named = |typed: &str| {
-        let open_to_change =
-            |step: &&&str| !step.starts_with("css=") && !step.ends_with(&Value::from(typed).to_string());
-        let texts = steps.iter().filter(open_to_change).filter_map(|step| step.split_once([' ', '=']));
-        texts.map(|(_, text)| text).any(|text| has_words(text, typed))
+    let stays_in = |step: &str, typed: &str| match step.strip_suffix(&Value::from(typed).to_string()) {
+        Some(before) => !is_replaced(before, typed) && !FIELD_ROLES.contains(&before),
+        // A selector's words are the page's markup, but a number in it may be a record's.
+        None if step.starts_with("css=") => {
+            typed.len() >= MIN_TELLING_CHARS && typed.contains(char::is_numeric) && has_words(step, typed)
+        }
+        None => step.split_once([' ', '=']).is_some_and(|(_, text)| has_words(text, typed)),
     };
-    let guard = |(name, typed): (&String, &str)| {
-        let error = Value::from(format!("The next step's locator has the recorded {name} in it. Edit that step."));
-        format!("if (input.{name} !== {}) throw new Error({error});", Value::from(typed))
-    };
-    typed_so_far(inputs).into_iter().filter(|(_, typed)| is_named(typed)).map(guard).collect()
+    let mut guards = Vec::new();
+    for locator in ["ref", "to"].into_iter().filter_map(|key| action.arguments.get(key)?.as_str()) {
+        for (name, typed) in typed_so_far(inputs) {
+            if locator.split(" >> ").any(|step| stays_in(step, typed)) {
+                let error =
+                    format!("The locator {locator} has the recorded {name} in it. Edit it, and remove this line.");
+                guards.push(format!(
+                    "if (input.{name} !== {}) throw new Error({});",
+                    Value::from(typed),
+                    literal(&error)
+                ));
+            }
+        }
+    }
+    guards
 }
 
 /// Searches ignore case, so "ann" counts as a word of "Ann Lee". But the title "Tides" is no word of the file name
@@ -121,12 +141,28 @@ fn has_words(text: &str, typed: &str) -> bool {
 fn with_inputs(locator: &str, typed: &[(&String, &str)]) -> String {
     let first = typed.iter().filter_map(|(name, typed)| {
         let (before, after) = locator.split_once(&Value::from(*typed).to_string())?;
-        // A button's or a field's label stays the same, even if that text was typed too.
-        (!LABELLED_ROLES.iter().any(|role| before.ends_with(role))).then_some((before, name, after))
+        is_replaced(before, typed).then_some((before, name, after))
     });
     let Some((before, name, after)) = first.min_by_key(|(before, ..)| before.len()) else { return literal(locator) };
     let rest = if after.is_empty() { String::new() } else { format!(" + {}", with_inputs(after, typed)) };
     format!("{} + JSON.stringify(input.{name}){rest}", literal(before))
+}
+
+/// A text to wait for, with an input wherever it repeats what was typed for that input as whole words.
+fn text_with_inputs(text: &str, typed: &[(&String, &str)]) -> String {
+    let telling = typed.iter().filter(|(_, typed)| *typed == text || typed.chars().count() >= MIN_TELLING_CHARS);
+    let places = telling.flat_map(|(name, typed)| {
+        text.match_indices(typed).map(move |(at, _)| (&text[..at], name, &text[at + typed.len()..]))
+    });
+    let first = places
+        .filter(|(before, _, after)| {
+            !before.ends_with(char::is_alphanumeric) && !after.starts_with(char::is_alphanumeric)
+        })
+        .min_by_key(|(before, _, after)| (before.len(), after.len()));
+    let Some((before, name, after)) = first else { return literal(text) };
+    let start = if before.is_empty() { String::new() } else { format!("{} + ", literal(before)) };
+    let rest = if after.is_empty() { String::new() } else { format!(" + {}", text_with_inputs(after, typed)) };
+    format!("{start}input.{name}{rest}")
 }
 
 /// Locators are full of double quotes, which are easier to read between single ones.
@@ -160,10 +196,12 @@ proptest::proptest! {
     #![proptest_config(proptest::prelude::ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), cases: 128, ..Default::default() })]
 
     #[test]
-    fn the_engine_reads_any_locator_back_as_it_was(locator in r#"(link |"Ann"|"|'|\\|\n|`|\$\{|\u{2028}|\x1b|a){0,10}"#) {
-        let written = escape_steering(&with_inputs(&locator, &[(&"name".into(), "Ann")]));
-        let context = rquickjs::Context::full(&rquickjs::Runtime::new().unwrap()).unwrap();
-        let read: String = context.with(|context| context.eval(format!("const input = {{name: 'Ann'}}; {written}")).unwrap());
-        proptest::prop_assert_eq!(read, locator);
+    fn the_engine_reads_any_locator_or_text_back_as_it_was(locator in r#"(link |"Ann"|"|'|\\|\n|`|\$\{|\u{2028}|\x1b|a){0,10}"#) {
+        for write in [with_inputs, text_with_inputs] {
+            let written = escape_steering(&write(&locator, &[(&"name".into(), "Ann")]));
+            let context = rquickjs::Context::full(&rquickjs::Runtime::new().unwrap()).unwrap();
+            let read: String = context.with(|context| context.eval(format!("const input = {{name: 'Ann'}}; {written}")).unwrap());
+            proptest::prop_assert_eq!(&read, &locator);
+        }
     }
 }

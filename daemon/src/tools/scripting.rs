@@ -76,18 +76,27 @@ impl ScriptRun {
         })
     }
 
-    /// `call` starts a tool, given its name, its arguments as JSON and who reads its result. `stopped` resolves if the script must end early.
+    /// `call` starts a tool, given its name, its arguments as JSON and who reads its result. `stopped` resolves if
+    /// the script must end early.
     pub async fn run(
         mut self,
         call: impl Fn(&str, &str, Reader) -> Pending,
         stopped: impl Future<Output = Failure>,
     ) -> Answer {
-        let late = "The script ran out of time, and its last step may have been carried out in part. Take a \
-                    browser_snapshot to check, or pass a longer timeout.";
+        let own_limit = Instant::now() + self.timeout;
+        let advice = if own_limit < self.latest {
+            "pass a longer timeout"
+        } else {
+            "split the job, since the call's own deadline ended it"
+        };
+        let late = format!(
+            "The script ran out of time, and its last step may have been carried out in part. Take a browser_snapshot \
+             to check, or {advice}."
+        );
         let outcome = tokio::select! {
             biased;
             why = stopped => Err(why),
-            outcome = timeout_at(self.latest.min(Instant::now() + self.timeout), self.converse(call)) => outcome.unwrap_or_else(|_| Err(Failure::new(Code::Timeout, late))),
+            outcome = timeout_at(self.latest.min(own_limit), self.converse(call)) => outcome.unwrap_or_else(|_| Err(Failure::new(Code::Timeout, late))),
         };
         let mut answer = match outcome.and_then(|result| self.keep(result)) {
             Ok(()) => Answer::success(&self.output),
@@ -195,7 +204,7 @@ impl ScriptRun {
         let Failure { error, code, .. } = match code {
             Some(code) => Failure::new(code, message),
             // The engine throws null if it has no memory even for an error.
-            None if message.contains("out of memory") || message == "null" => script::out_of_memory(),
+            None if message.starts_with("InternalError: out of memory") || message == "null" => script::out_of_memory(),
             None if message.starts_with("ReferenceError") => {
                 let advice = "A script runs outside the page and has only tools and args. Use tools.console to evaluate \
                               in the page, and tools.wait to wait.";

@@ -11,6 +11,7 @@ use serde_json::{Map, Value, json};
 
 use crate::{
     page::{Page, inspect::locator},
+    policy::credentials::mask_login,
     script::recorded::{self, Action},
 };
 
@@ -91,7 +92,8 @@ impl Draft {
             // A password can also be entered one key at a time.
             let is_character = key == "key" && value.as_str().is_some_and(|key| key.chars().count() == 1);
             let was_hidden = key == "text" && result["typed"] == "***" || is_character && target.starts_with("textbox");
-            if page.mask(&text) != text || was_hidden {
+            let has_login = key == "url" && value.as_str().is_some_and(|url| mask_login(url) != url);
+            if page.mask(&text) != text || was_hidden || has_login {
                 *value = Value::Null;
             }
         }
@@ -109,9 +111,12 @@ fn expectations(tool: &str, url_before: &str, page: &Page, result: &Value) -> Ma
     let new_path = reached
         .and_then(path_of)
         .filter(|path| ["click", "press", "dialog"].contains(&tool) && Some(path) != path_of(url_before).as_ref());
+    let host_of = |url: &str| Some(url::Url::parse(url).ok()?.authority().to_owned());
+    let has_left_host = new_path.is_some() && reached.and_then(host_of) != host_of(url_before);
     let expected = [
         ("ok", (reached.is_some() && new_path.is_none()).then_some(json!(true))),
         ("newPage", new_path.map(|path| if page.mask(&path) == path { json!(path) } else { json!(true) })),
+        ("otherHost", has_left_host.then_some(json!(true))),
         ("checked", result["checked"].as_bool().map(Value::from)),
         ("download", (tool == "click" && result["downloads"].is_array()).then_some(json!(true))),
     ];

@@ -8,7 +8,10 @@ use serde_json::Value;
 use tokio::{sync::watch, time::Instant};
 
 use crate::{
-    policy::{Redactor, credentials::mask_url},
+    policy::{
+        Redactor,
+        credentials::{mask_login, mask_url},
+    },
     tools::Call,
 };
 
@@ -132,7 +135,7 @@ fn subject_of(arguments: &ToolArguments) -> String {
 
     match arguments {
         // A fragment can hold a token, and that of a link to the live view does.
-        Is::Navigate(given) => mask_url(given.url.split('#').next().unwrap_or_default()),
+        Is::Navigate(given) => mask_url(&mask_login(given.url.split('#').next().unwrap_or_default())),
         Is::Click(given) => given.r#ref.clone(),
         Is::Type(given) => given.r#ref.clone(),
         Is::Hover(given) => given.r#ref.clone(),
