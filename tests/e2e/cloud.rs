@@ -265,6 +265,7 @@ fn backends_are_chosen_in_order() {
     for (settings, env, expected) in [
         ("", "FIRECRAWL_API_KEY=c", "local (the default)"),
         ("", "BROWSERBASE_API_KEY=a", "browserbase"),
+        ("", "BROWSERBASE_API_KEY=a\nBROWSER_USE_API_KEY=b", "browser-use"),
         ("", clouds, "browserbase"),
         ("cloud_provider: ' Browser-Use'", clouds, "browser-use (named"),
         ("cloud_provider: ''", clouds, "local"),
@@ -289,4 +290,35 @@ fn browserbase_needs_no_project_and_is_asked_for_a_verified_browser() {
     Daemon::with("", &env).agent("one").call("navigate", json!({"url": api.public("/")}));
     let expected = json!({"keepAlive": true, "proxies": true, "browserSettings": {"verified": true}});
     assert_eq!(api.requests("/v1/sessions")[0].fields(), expected);
+}
+
+#[test]
+fn a_cloud_browser_that_expects_the_gateways_key_says_why_it_has_none() {
+    let home = Home::new("cloud_provider: browser-use\nuse_gateway: true");
+    let _daemon = home.start();
+    assert_has(home.json(&["browser", "status"]), "Nous gateway");
+}
+
+#[test]
+fn a_grid_request_that_was_taken_over_and_expires_is_made_again() {
+    let (grid, (expire, expired)) = (Site::start(), std::sync::mpsc::channel::<()>());
+    let first = std::sync::Mutex::new(Some(expired));
+    grid.handle("/session", move |_| {
+        let expired = first.lock().unwrap().take();
+        let message = expired.map_or("No such browser", |expired| {
+            let _ = expired.recv();
+            "New session request timed out"
+        });
+        Reply::json(500, json!({"value": {"message": message}}))
+    });
+    let daemon = Daemon::start(&format!("grid_url: {}", grid.url("")));
+    let [early, late] = ["early", "late"].map(|name| daemon.agent(name));
+    let abandoned = early.begin("browser_navigate", json!({"url": grid.url("/page")}));
+    grid.wait_for("/session");
+    early.says(&["close"]);
+    assert_fails(&abandoned.result(), "cancelled");
+    let waiting = late.begin("browser_navigate", json!({"url": grid.url("/page")}));
+    eventually("it waits", || late.info()["calls"] == 1);
+    drop(expire);
+    assert_has(assert_fails(&waiting.result(), "launch_failed"), "No such browser");
 }

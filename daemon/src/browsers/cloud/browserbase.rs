@@ -5,7 +5,8 @@ use hermes_proto::Failure;
 use reqwest::{Method, RequestBuilder};
 use serde_json::{Map, Value, json};
 
-use super::{Api, Created, Provider};
+use super::{Api, Created, Provider, browser_use::BrowserUse};
+use crate::config::Settings;
 
 const PROJECT: &str = "BROWSERBASE_PROJECT_ID";
 /// The optional stealth and session features: each one's request field, and the name that results report it under.
@@ -38,6 +39,12 @@ impl Provider for Browserbase {
 
     fn authorize(&self, request: RequestBuilder, key: &str) -> RequestBuilder {
         request.header("x-bb-api-key", key)
+    }
+
+    /// With no project, the key yields to Browser Use's, since older versions chose that provider for such settings.
+    fn is_detected(&self, settings: &Settings) -> bool {
+        let is_set = |name| settings.variables.get(name).is_some();
+        is_set(self.key_name()) && (is_set(PROJECT) || !BrowserUse.is_detected(settings))
     }
 
     async fn create(&self, api: &Api<'_>) -> Result<Created, Failure> {

@@ -7,7 +7,7 @@ use std::{
     io::{self, Write},
     path::{Path, PathBuf},
     sync::{Arc, Mutex},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use futures::future::join_all;
@@ -52,7 +52,9 @@ pub struct Ledger {
 }
 
 type Leased = Result<(Lease, Created), Failure>;
-type SharedWaiting = Arc<LeafMutex<Waiting<Leased>>>;
+/// When a request was made, and its outcome.
+type Answer = (Instant, Leased);
+type SharedWaiting = Arc<LeafMutex<Waiting<Answer>>>;
 
 /// A cloud session in use. Dropping the lease releases the session.
 pub struct Lease {
@@ -86,6 +88,17 @@ impl Ledger {
         service: Service,
         settings: Arc<Settings>,
     ) -> Result<(Lease, Created), Failure> {
+        let started = Instant::now();
+        loop {
+            // An earlier caller's request may expire in the Grid's queue just after this one has taken it over.
+            match self.next_answer(service, settings.clone()).await? {
+                (asked_at, Err(_)) if asked_at < started => {}
+                (_, leased) => return leased,
+            }
+        }
+    }
+
+    async fn next_answer(self: &Arc<Self>, service: Service, settings: Arc<Settings>) -> Result<Answer, Failure> {
         let (ledger, (reply, answer)) = (self.clone(), oneshot::channel());
         let place = self.creations.clone().try_acquire_owned().map_err(|_| {
             Failure::new(
@@ -104,15 +117,14 @@ impl Ledger {
         };
         if waiting.with(|waiting| waiting.join(reply)) {
             self.tasks.spawn(async move {
-                let leased = ledger.create(service, settings).await;
+                let answer = (Instant::now(), ledger.create(service, settings).await);
                 // If nobody waits, the lease is dropped here, which starts its release before this task ends.
-                drop((waiting.with(|waiting| waiting.answer(leased)), place));
+                drop((waiting.with(|waiting| waiting.answer(answer)), place));
             });
         } else {
             drop(place);
         }
-        let lost = |_| Err(Failure::new(Code::Internal, "Creating a session hit a bug in hermesd. Try again."));
-        answer.await.unwrap_or_else(lost)
+        answer.await.map_err(|_| Failure::new(Code::Internal, "Creating a session hit a bug in hermesd. Try again."))
     }
 
     async fn create(self: Arc<Self>, service: Service, settings: Arc<Settings>) -> Result<(Lease, Created), Failure> {
