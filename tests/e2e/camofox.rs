@@ -94,6 +94,13 @@ impl Camofox {
             "evaluate" if fields["expression"].to_string().contains("type=file") => {
                 json!({"ok": true, "result": snapshot.matches("Choose file").count()})
             }
+            "evaluate" if fields["expression"] == "document.referrer" => {
+                match url.as_str().unwrap().split('/').next_back() {
+                    Some("") => json!({"ok": true, "result": ""}),
+                    Some("busy") => return Reply::json(500, json!({"error": "Internal server error"})),
+                    _ => json!({"ok": true, "result": "https://a.example/"}),
+                }
+            }
             "select" | "upload" => json!({"ok": true}),
             "wait" => json!({"ok": true, "ready": true}),
             "evaluate" => json!({"ok": true, "result": 7}),
@@ -255,4 +262,21 @@ fn a_lasting_identity_is_hermess_own_and_is_never_deleted() {
         json!([format!("hermes_{}", &user[..10]), format!("task_{}", &task[..16])])
     );
     assert!(camofox.site.requests(&format!("/sessions/hermes_{}", &user[..10])).is_empty());
+}
+
+#[test]
+fn a_page_that_may_answer_a_form_is_opened_again_in_place_of_a_reload() {
+    let camofox = Camofox::start();
+    let agent = camofox.daemon("", "").agent("one");
+    for (path, visits) in [("sent", &["sent"][..]), ("busy", &["busy"]), ("app#orders", &["app", "app#orders"])] {
+        agent.open(&format!("https://a.example/{path}"));
+        let before = camofox.asked("/tabs/t1/navigate").len();
+        assert_has(&agent.ok("reload", json!({}))["notes"], "opened again");
+        let asked = camofox.asked("/tabs/t1/navigate").split_off(before);
+        assert_eq!(
+            Vec::from_iter(asked.iter().map(|it| it["url"].as_str().unwrap().rsplit('/').next().unwrap())),
+            visits
+        );
+    }
+    assert!(camofox.asked("/tabs/t1/refresh").is_empty());
 }

@@ -92,7 +92,11 @@ pub async fn run(tab: &Tab, call: Call, config: &Config) -> Result<Answer, Failu
         (Is::Wait(given), _) => wait(tab, settings, given, &mut notes).await?,
         (Is::Screenshot(given), _) => {
             let png = tab.on_tab(Method::GET, "screenshot", json!({"fullPage": given.full_page})).await?.body;
-            capturing::of_picture(config.home(), png, None)?
+            let answer = capturing::of_picture(config.home(), png, None)?;
+            if answer.attachments.is_empty() {
+                notes.push("The picture is too large for a model, so it is only in the file.".into());
+            }
+            answer
         }
         (Is::GetImages(_), _) => {
             let listed = tab.on_tab(Method::GET, "images", json!({"limit": MAX_IMAGES})).await?.json();
@@ -193,12 +197,16 @@ async fn step_in_history(
 
 /// Camofox's reload would send a form again. A page that another has led to may be a form's answer, so it is opened anew.
 async fn reload(tab: &Tab, settings: &Settings, notes: &mut Vec<String>) -> Result<Answer, Failure> {
-    let referrer = tab.act("evaluate", json!({"expression": "document.referrer"})).await.unwrap_or_default();
-    if referrer["result"].as_str().and_then(web_url).is_none() {
+    let referrer = tab.act("evaluate", json!({"expression": "document.referrer"})).await;
+    if referrer.is_ok_and(|referrer| referrer["result"].as_str().and_then(web_url).is_none()) {
         return step_in_history(tab, settings, "refresh", notes).await;
     }
     let listing = tab.listing().await?;
     check_address(tab, settings, &listing).await?;
+    // Going to the address of the open page loads nothing if that address has a fragment.
+    if let Some((without_fragment, _)) = listing["url"].as_str().and_then(|url| url.split_once('#')) {
+        act(tab, settings, "navigate", json!({"url": without_fragment})).await?;
+    }
     let url = act(tab, settings, "navigate", json!({"url": listing["url"]})).await?["url"].take();
     notes.push("The address was opened again, since on Camofox a reload could send a form twice.".into());
     Ok(history_answer(tab, &url).await)
