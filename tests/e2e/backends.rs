@@ -182,7 +182,7 @@ fn duckduckgo_is_paged_and_its_challenge_is_no_result() {
     for (status, page) in
         [(202, ""), (403, ""), (200, "<form id=challenge-form>"), (200, "<div class=anomaly-modal__mask>")]
     {
-        fails(&served, Reply::new(status, page), "challenged", 1);
+        assert_has(fails(&served, Reply::new(status, page), "challenged", 1), "browser_handoff");
     }
     let next = "<form><input type=submit value=Next><input type=hidden name=q value=tides><input type=hidden name=s value=10>\
                 <input type=hidden name=vqd value=4-1></form>";

@@ -86,6 +86,7 @@ fn doctor_notices_what_leads_hermes_round_our_tools() {
     };
     assert_eq!(check(&printed)["state"], "ok");
     assert_eq!(check("plugins: 7"), Value::Null);
+    assert_has(&check("plugins: {enabled: [hermesd]}\nagent: {disabled_toolsets: [web]}")["detail"], "web toolsets");
     let found = check("plugins: {enabled: [hermesd, camofox]}");
     ["browser_exec", "tools.override", "camofox plugin"].iter().for_each(|part| assert_has(&found["detail"], part));
 }

@@ -53,8 +53,9 @@ fn only_a_token_that_is_listed_now_and_no_web_page_gets_in() {
     };
     assert_has(ping(&other), "HTTP/1.1 404");
     assert_has(ping(&own), "HTTP/1.1 200");
-    allow(&home, OTHER_TOKEN);
+    allow(&home, &format!("{}#more", server.token));
     assert_has(ping(&own), "HTTP/1.1 401");
+    assert_has(greet(&own.replace('\r', "#more\r")), "serverInfo");
 
     fs::set_permissions(home.path("hermesd/mcp-tokens"), fs::Permissions::from_mode(0o644)).unwrap();
     assert_has(greet(&other), "HTTP/1.1 503");

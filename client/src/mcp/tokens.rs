@@ -45,7 +45,7 @@ impl Tokens {
             Self::Variable(token) => token.clone(),
             Self::File(file) => read_private(file).map_err(|error| format!("Cannot use {self}: {error}."))?,
         };
-        let lines = text.trim_start_matches('\u{feff}').lines().map(|line| line.split('#').next().unwrap_or("").trim());
+        let lines = text.trim_start_matches('\u{feff}').lines().map(without_comment);
         let checked = |(index, token): (usize, &str)| {
             let is_usable = token.len() >= MIN_CHARS && token.bytes().all(|byte| byte.is_ascii_graphic());
             is_usable.then(|| token.into()).ok_or_else(|| {
@@ -66,6 +66,12 @@ impl fmt::Display for Tokens {
             Self::File(file) => write!(f, "{}", file.display()),
         }
     }
+}
+
+/// A `#` begins a comment only at the start of a line or after a space, since a token may contain one.
+fn without_comment(line: &str) -> &str {
+    let starts_comment = |at: &usize| line[..*at].chars().next_back().is_none_or(char::is_whitespace);
+    line[..line.match_indices('#').map(|(at, _)| at).find(starts_comment).unwrap_or(line.len())].trim()
 }
 
 fn create(file: &Path) -> io::Result<()> {

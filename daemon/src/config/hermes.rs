@@ -42,8 +42,8 @@ impl HermesSettings {
                 "Over MCP, Hermes's own tools stay on beside ours. Add browser and web to agent.disabled_toolsets.",
             ),
             (
-                has_plugin && is_disabled("browser"),
-                "The plugin's tools are in the browser toolset. Take that out of agent.disabled_toolsets.",
+                has_plugin && (is_disabled("browser") || is_disabled("web")),
+                "The plugin's tools are in the browser and web toolsets. Take those out of agent.disabled_toolsets.",
             ),
             (
                 has_plugin && lists(&plugins["enabled"], "camofox"),

@@ -22,7 +22,7 @@ const PROVIDERS: &[(&str, &str, &str)] = &[
 ];
 
 /// Hermes signs in to these with a subscription's token, which it alone may refresh.
-const SUBSCRIPTIONS: &[&str] = &["openai-codex", "nous", "xai-oauth", "qwen-oauth", "minimax-oauth"];
+const SUBSCRIPTIONS: &[&str] = &["openai-codex", "nous", "xai-oauth", "qwen-oauth", "minimax-oauth", "copilot"];
 
 /// A job for a model, with its section under `auxiliary`.
 pub(super) struct Task {
