@@ -72,6 +72,15 @@ fn the_everyday_browser_is_found_by_the_file_in_its_profile() {
 }
 
 #[test]
+fn a_browser_that_asks_its_user_has_no_discovery_and_a_refusal_says_what_to_choose() {
+    let (agent, browser) = (Daemon::start("").agent("one"), Site::start());
+    browser.route("/json/version", [Reply::new(404, "")]);
+    browser.route("/devtools/browser", [Reply::new(403, "")]);
+    let refused = agent.daemon.home().json(&["browser", "connect", &browser.url("")]);
+    assert_has(assert_fails(&refused, "auth_failed"), "choose Allow");
+}
+
+#[test]
 fn discovery_may_name_another_port() {
     let (agent, site, browser) = (Daemon::start("").agent("one"), Site::start(), OtherBrowser::start("about:blank"));
     let socket = format!("ws://127.0.0.1:{}{}", browser.port, browser.socket_path);
@@ -110,7 +119,7 @@ fn a_fleet_gets_its_token_and_headers_and_keeps_sessions_apart() {
 }
 
 #[test]
-fn a_fleet_has_files_profiles_secrets_and_recovery() {
+fn a_fleet_has_files_profiles_secrets_emulation_the_live_view_and_recovery() {
     let (home, site, browser) = (Home::new(""), Site::start(), OtherBrowser::start("about:blank"));
     let (front, origin) = (Front::start(browser.port), site.public(""));
     let configure = |more: &str| {
@@ -130,6 +139,11 @@ fn a_fleet_has_files_profiles_secrets_and_recovery() {
     remote::sign_in(&agent, &site, &origin, None);
     front.cut();
     remote::assert_carries_on(&agent, &site, &origin);
+    let (other, shop) = (daemon.agent("other"), Site::start());
+    crate::live_view::signing_in::whole_job_at_desktop(&other, &shop, &shop.public(""));
+    other.ok("emulate", json!({"width": 500, "height": 400, "timezone": "Asia/Tokyo"}));
+    assert_eq!(other.eval("[innerWidth, new Date(0).getHours()]"), json!([500, 9]));
+    other.says(&["close"]);
     remote::logins_need_trust(&daemon, "cdp", &site, &origin, configure);
 
     agent.ok("navigate", json!({"url": format!("{origin}/account"), "profile": "work"}));

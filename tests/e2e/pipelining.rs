@@ -2,8 +2,13 @@
 
 use crate::support::{browsers::OtherBrowser, relay::Relay, *};
 
+/// The line that turns pipelining on, unless every test's settings have one already.
+pub fn setting() -> &'static str {
+    if std::env::var_os("HERMES_TEST_PIPELINING").is_some() { "" } else { "pipelining: true" }
+}
+
 fn open_pipelined(html: &str) -> (Agent, Site) {
-    open_with(if std::env::var_os("HERMES_TEST_PIPELINING").is_some() { "" } else { "pipelining: true" }, html)
+    open_with(setting(), html)
 }
 
 #[test]

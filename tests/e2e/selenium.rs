@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::{
     live_view::signing_in,
-    remote,
+    pipelining, remote,
     support::{browsers::send_the_form, grid::*, processes::Signal, *},
 };
 
@@ -47,8 +47,14 @@ fn a_session_takes_a_slot_with_the_users_login_and_capabilities_and_gives_it_bac
 
 #[test]
 fn hard_pages_work_as_they_do_locally() {
-    let (grid, site) = (Grid::start(1), Site::start());
-    let agent = home_for(&grid, "").start().agent("one");
+    let grid = Grid::start(1);
+    for settings in ["", pipelining::setting()] {
+        use_hard_pages(&home_for(&grid, settings).start().agent("one"));
+    }
+}
+
+fn use_hard_pages(agent: &Agent) {
+    let site = Site::start();
     site.page("/frame", "<button onclick=report('framed')>Framed</button>");
     site.page("/popup", "<button onclick=report('popup');window.close()>Done</button>");
     agent.open(&site.page(
