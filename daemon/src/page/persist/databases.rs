@@ -54,6 +54,16 @@ pub async fn refresh(context: &Arc<Context>, opens_tabs: bool) -> Vec<String> {
     missing
 }
 
+/// The browser tells the page that a database is deleted before it tells us, so the event may come after the call has
+/// ended. The page's own list of databases is current at once.
+pub fn plan_to_list_again(context: &Context) {
+    context.update_if(|state| {
+        let origin = state.document()?.web_origin().filter(|origin| world_showing(state, origin).is_some())?;
+        state.storage.databases.may_have_been_cleared(&origin);
+        None::<()>
+    });
+}
+
 /// The tab must show a placeholder at the database's origin. Returns false if the browser refuses the database.
 pub async fn write(page: &Page, database: &Database) -> Result<bool, Interrupt> {
     let tab = page.tab()?;

@@ -128,6 +128,7 @@ impl PersistedContext {
         self.context.update(State::bookmark_pages);
         if self.link.get().is_some() {
             reading::plan_to_reread_local_storage(&self.context);
+            databases::plan_to_list_again(&self.context);
         }
         // A remote browser's copy is only in memory, but is all that is left if its machine dies. From a distant one it
         // is taken after the reply, since waiting would add a round trip to every call.
