@@ -12,6 +12,7 @@ const PAGE: &str = r#"<ul id=list></ul><button onclick=removal.abort()>Withdraw<
       inputSchema: {type: 'object', properties: {text: {type: 'string'}}},
     }, {signal: removal.signal});
     declare('fail', () => { throw new Error('Sold out') });
+    declare('buy', () => ({isError: true, content: [{type: 'text', text: 'No stock'}]}), {inputSchema: {required: ['item']}});
     declare('hang', () => new Promise(() => {}));
     declare('ask', () => confirm('Sure?'));
     </script>"#;
@@ -32,6 +33,8 @@ fn a_pages_tools_are_listed_as_text_and_can_be_called() {
     assert_eq!((&added["result"], site.reports()), (&json!({"added": "Milk"}), vec!["Milk".to_owned()]), "{added}");
     assert_has(&added["snapshot"], "Milk");
     assert_has(assert_fails(&call("fail", json!({})), "script_error"), "Sold out");
+    assert_has(assert_fails(&call("buy", json!({})), "invalid_arguments"), "item");
+    assert_has(assert_fails(&call("buy", json!({"item": 1})), "script_error"), "No stock");
     assert_has(assert_fails(&call("hang", json!({})), "timeout"), "page's tool");
     assert_eq!(call("ask", json!({}))["pending_dialogs"][0]["message"], "Sure?");
     agent.ok("dialog", json!({"action": "accept"}));

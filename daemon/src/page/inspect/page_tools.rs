@@ -67,6 +67,7 @@ pub async fn call(page: &Page, name: &str, input: Map<String, Value>) -> Result<
         let error = format!("The page has no tool {}. A browser_snapshot lists any as page-tool.", quoted(name));
         Failure::new(Code::NotFound, error)
     })?;
+    check_required(page, &tool, &input)?;
     page.check_usable(&session)?;
     forget_earlier_work(page).await?;
     let mut invocation = Invocation::new(page, &session);
@@ -92,6 +93,13 @@ pub async fn call(page: &Page, name: &str, input: Map<String, Value>) -> Result<
     })?;
     invocation.unanswered = None;
     let result = match after_input(answer)? {
+        // This is how a tool written for MCP says that it has failed.
+        Some(Some(Ok(output))) if output["isError"] == true => {
+            let why = output["content"][0]["text"].as_str().map_or_else(|| output.to_string(), String::from);
+            let why = page.settings.redactor.quoted(&why);
+            let error = format!("The page's tool failed with {why}. Take a browser_snapshot to see what it did.");
+            return Err(Failure::new(Code::ScriptError, error));
+        }
         Some(Some(Ok(output))) => clipped(page, output),
         Some(Some(Err(why))) => {
             let (why, schema) =
@@ -109,6 +117,15 @@ pub async fn call(page: &Page, name: &str, input: Map<String, Value>) -> Result<
         }
     };
     Ok(PageToolOutput { result, followup: start.followup(page).await? })
+}
+
+/// The browser does not check this, and a tool would then act on `undefined`.
+fn check_required(page: &Page, tool: &DeclaredTool, input: &Map<String, Value>) -> Result<(), Failure> {
+    let (schema, redactor) = (tool.schema.parse::<Value>().unwrap_or_default(), &page.settings.redactor);
+    let mut required = schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    let Some(missing) = required.find(|name| !input.contains_key(*name)) else { return Ok(()) };
+    let error = format!("The page's tool was not called. Add {} to its input.", redactor.quoted(missing));
+    Err(Failure::new(Code::InvalidArguments, error).with("input_schema", redactor.clip(&tool.schema, MAX_DETAIL_CHARS)))
 }
 
 fn clipped(page: &Page, output: Value) -> Value {
