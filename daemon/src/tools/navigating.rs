@@ -50,8 +50,8 @@ pub fn navigate(arguments: Navigate, config: &Config) -> Result<PageTask, Failur
         let (snapshot, element_count) = snapshots::beside_result(&page, lines, &shared).await.unzip();
         if status == Some(401) {
             page.note(
-                "The site wants a login. If it shows no form, open it as https://name:password@host/, or have the user \
-                 store a secret with a username for it.",
+                "The site wants a login. If it shows no form, put name:password@ before the host in its address, or \
+                 have the user store a secret with a username for it.",
             );
         }
         if status == Some(407) {

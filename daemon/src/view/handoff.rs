@@ -134,7 +134,8 @@ fn nobody_is_expected(has_waited: bool) -> Failure {
         ),
         false => Failure::new(
             Code::InvalidArguments,
-            "There is nobody to wait for: no hand-off was asked for, or it has expired. Ask with a reason.",
+            "There is nobody to wait for: no hand-off was asked for, it has expired, or hermesd has restarted. Ask \
+             with a reason.",
         ),
     }
 }

@@ -6,7 +6,7 @@ import { showSession } from './session.js';
 
 /** @type {Record<Ending, [string, string]>} */
 const ENDINGS = {
-  session_ended: ['This session has ended', 'Its agent closed it, or it was idle for too long.'],
+  session_ended: ['This session has ended', 'Its agent closed it, it was idle for too long, or hermesd has stopped.'],
   link_ended: [
     'This link has expired',
     'It has run out, was revoked or is not complete. Ask the agent for a new one, or run “hermesctl view”.',
