@@ -140,3 +140,74 @@ fn a_replay_follows_a_change_of_tab() {
     assert_has(record(&agent), "url: input.url2");
     assert_eq!(replay(&home, json!({}))["success"], true);
 }
+
+#[test]
+fn a_replay_does_not_take_another_record_for_one_that_is_gone() {
+    let (home, site) = (Home::new(""), Site::start());
+    let daemon = home.start();
+    let list = |titles: &[&str]| {
+        let row =
+            |title| format!("<tr><td>7<td>{title} <b>new</b><td><button onclick=\"report('{title}')\">Delete</button>");
+        site.page("/", &format!("<table>{}</table>", titles.iter().map(row).collect::<String>()))
+    };
+    for session in ["locator", "ref"] {
+        let agent = daemon.agent(session);
+        agent.open(&list(&["Dune"]));
+        agent.click_on(&if session == "ref" { agent.find("Delete") } else { "text=Dune new >> button".into() });
+        record(&agent);
+        list(&["Old Dune"]);
+        assert_fails(&replay(&home, json!({})), "not_found");
+        list(&["Old Dune", "Dune"]);
+        assert_eq!(replay(&home, json!({}))["success"], true);
+    }
+    assert_eq!(site.reports(), ["Dune"; 4]);
+}
+
+#[test]
+fn an_input_that_repeats_a_replaced_one_must_be_given_too() {
+    let (home, site) = (Home::new(""), Site::start());
+    let agent = home.start().agent("one");
+    let url = site.page("/admin", "<input aria-label=User><input aria-label=Name><input aria-label=Search>");
+    agent.open(&url);
+    [("User", "admin"), ("Name", "Ann Lee"), ("Search", "ann")]
+        .iter()
+        .for_each(|(at, text)| drop(agent.fill(at, text)));
+    agent.open(&format!("{url}?q=Ann+Lee"));
+    record(&agent);
+    let refusal = |args: Value| assert_fails(&replay(&home, args), "invalid_arguments").to_string();
+    assert_has(refusal(json!({"name": "Zoe"})), "needs search in args too");
+    assert_has(refusal(json!({"name": "Zoe", "search": "zoe"})), "needs url2 in args too");
+    assert_eq!(site.requests("/admin").len(), 2);
+    for args in [json!({"user": "root"}), json!({"name": 2001, "search": "ann", "url2": url})] {
+        assert_eq!(replay(&home, args)["success"], true);
+    }
+    agent.open(&format!("{url}?password=hunter2"));
+    assert_lacks(record(&agent), "hunter2");
+}
+
+#[test]
+fn a_replay_follows_the_name_of_another_file_and_a_record_says_that_a_restart_has_cut_it() {
+    let (home, site) = (Home::new(""), Site::start());
+    let agent = home.start().agent("one");
+    let url = site.page(
+        "/",
+        "<input type=file aria-label=File onchange='added.innerText = files[0].name'><p onclick=report(event.target.innerText)>\
+         <a href=#>one.txt</a> <a href=# id=added></a>",
+    );
+    let folder = plain_folder();
+    let [one, two] = ["one.txt", "two.txt"].map(|name| folder.path().join(name));
+    [&one, &two].iter().for_each(|file| std::fs::write(file, "hi").unwrap());
+    agent.open(&url);
+    agent.ok("upload", json!({"ref": "css=input", "paths": [one]}));
+    agent.eval("added.innerText === 'one.txt' && added.remove()");
+    agent.click_on("link \"one.txt\"");
+    assert_lacks(record(&agent), "restarted");
+    let done = replay(&home, json!({"file": two}));
+    assert_eq!(site.reports(), ["one.txt", "two.txt"], "{done}");
+
+    agent.daemon.signal(processes::Signal::TERM);
+    agent.daemon.exit_status();
+    let agent = home.start().agent("one");
+    agent.open(&url);
+    assert_has(record(&agent), "before hermesd restarted");
+}

@@ -84,3 +84,53 @@ fn a_pdf_has_the_pages_text_and_no_secret() {
     assert_has(&text, "High water at noon");
     assert_lacks(text, "***");
 }
+
+#[test]
+fn a_wide_right_to_left_page_is_captured_and_clicked_where_it_is() {
+    let (agent, site) = open(
+        "<html dir=rtl><body style='margin: 0; width: 2600px; height: 700px; background: #00f'>\
+         <div id=near style='position: absolute; right: 600px; top: 300px; width: 80px; height: 120px; background: #0f0'></div>\
+         <div id=far style='position: absolute; right: 2500px; width: 100px; height: 50px; background: #f00'></div>\
+         <script>onclick = ({target}) => report(target.id)</script>",
+    );
+    assert_eq!(shot(&agent, json!({})), (1280, 720, "g".into()));
+    agent.ok("click", json!({"x": 640, "y": 360}));
+    assert_eq!(shot(&agent, json!({"full_page": true})).0, 2600);
+    agent.ok("click", json!({"x": 50, "y": 20}));
+    assert_eq!(site.reports(), ["near", "far"]);
+    assert_eq!(shot(&agent, json!({"ref": "css=#near"})), (80, 120, "g".into()));
+    assert_eq!(shot(&agent, json!({"ref": "css=#far"})), (100, 50, "r".into()));
+}
+
+#[test]
+fn an_element_is_moved_from_under_a_header_or_the_note_says_what_covers_it() {
+    let (agent, _site) = open(&format!(
+        "{PAGE}<header style='position: fixed; inset: 0 0 auto; height: 99px; background: #fff'>Menu</header>\
+         <p id=lost style='position: absolute; left: -9999px'>Lost"
+    ));
+    for (target, colour) in [("css=#far", "r"), ("css=#tall", "g")] {
+        agent.eval("scrollTo(0, 2200)");
+        assert_lacks(agent.ok("screenshot", json!({"ref": target})), "covered");
+        assert_eq!(shot(&agent, json!({"ref": target})).2, colour);
+    }
+    assert_has(&agent.ok("screenshot", json!({"ref": "css=h1"}))["notes"], "Menu");
+    assert_fails(&agent.call("screenshot", json!({"ref": "css=#lost"})), "not_visible");
+}
+
+#[test]
+fn a_whole_page_has_its_lazy_images_and_says_what_it_may_lack() {
+    let (agent, site) = (Daemon::start("").agent("one"), Site::start());
+    let red = "<svg xmlns='http://www.w3.org/2000/svg' style='background: #f00'/>";
+    site.route("/red.svg", [Reply::new(200, red).typed("image/svg+xml")]);
+    let gap = "<div style='height: 5000px'></div>";
+    agent.open(&site.page("/", &format!("{gap}<img loading=lazy width=1000 height=200 src=/red.svg>{gap}")));
+    assert!(site.requests("/red.svg").is_empty());
+    assert_eq!(shot(&agent, json!({"full_page": true})).2, "r");
+    for (page, note) in [
+        (format!("{gap}<iframe src=OTHER/red.svg></iframe>"), "may be blank"),
+        (format!("<main style='position: absolute; inset: 0; overflow: auto'>{gap}</main>"), "scrolls in a pane"),
+    ] {
+        agent.open(&site.page("/", &page));
+        assert_has(&agent.ok("screenshot", json!({"full_page": true}))["notes"], note);
+    }
+}

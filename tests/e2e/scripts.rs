@@ -51,6 +51,8 @@ fn matches_and_tables_are_data() {
          <input type=password aria-label=Key value=hunter2><input type=checkbox aria-label=Paid checked disabled>\
          <table id=spans><thead><tr><th rowspan=2><th colspan=2>Price<tr><th>Net<th>Gross</thead>\
          <tr><td rowspan=2>Tea | milk<td>1<td><input value=2><tr><td><td>4<tr hidden><td>No</table>\
+         <table id=sorted><tr><th><p>1<button title='Toggle sorting'></button></p>Title\
+         <th>Year ▲<th>Week<br>1<th><img alt=Paid width=9 height=9><tr><td>a<td>b<td>c<td>d</table>\
          <table id=bare><tr><td aria-hidden=true>x<td>a<td>b<tfoot><tr><td>Total</table>\
          <div role=grid aria-rowcount=90><div role=row aria-rowindex=1><p role=gridcell aria-colindex=1>c</div></div>",
     ));
@@ -62,6 +64,8 @@ fn matches_and_tables_are_data() {
     assert_eq!(json!([fields[1]["value"], fields[2]["checked"], fields[2]["disabled"]]), json!(["••••••", true, true]));
     let row = |net, gross| json!({"1": "Tea | milk", "Price Net": net, "Price Gross": gross});
     assert_eq!(result_of(&agent, "return tools.rows('css=#spans')"), json!([row("1", "2"), row("", "4")]));
+    let sorted = json!([{"Title": "a", "Year": "b", "Week 1": "c", "Paid": "d"}]);
+    assert_eq!(result_of(&agent, "return tools.rows('css=#sorted')"), sorted);
     assert_eq!(result_of(&agent, "return tools.rows('css=#bare')"), json!([["", "a", "b"]]));
     assert_has(assert_fails(&run(&agent, "return tools.rows('grid')"), "limit_exceeded"), "partial");
     assert_eq!(result_of(&agent, "return tools.rows('grid', {partial: true})"), json!([["c"]]));

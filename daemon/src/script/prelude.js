@@ -82,13 +82,47 @@ function start({ code, args, functions }, exchange) {
    */
   function inputs(recorded) {
     const all = { ...recorded, ...args };
+    for (const name of Object.keys(args)) {
+      if (typeof all[name] === 'number') all[name] = String(all[name]);
+      if (Array.isArray(recorded[name]) && typeof all[name] === 'string') all[name] = [all[name]];
+    }
     const unknown = Object.keys(args).find((name) => !Object.hasOwn(recorded, name));
     const missing = Object.keys(all).find((name) => all[name] === null);
     const replaced = Object.keys(recorded).filter((name) => stringify(all[name]) !== stringify(recorded[name]));
     replacedWords = replaced.flatMap((name) => wordsOf(String(recorded[name] ?? '')));
-    if (unknown === undefined && missing === undefined) return all;
-    const problem = unknown === undefined ? `needs ${missing} in args` : `has no input ${stringify(unknown)}`;
+    const kept = Object.keys(recorded).filter((name) => !Object.hasOwn(args, name));
+    const problem = [
+      unknown !== undefined && `has no input ${stringify(unknown)}`,
+      missing !== undefined && `needs ${missing} in args`,
+      ...replaced.flatMap((name) => kept.filter((other) => repeats(recorded, other, name))
+        .map((other) => `needs ${other} in args too, since that repeats the recorded ${name}`)),
+    ].find(Boolean);
+    if (!problem) return all;
     throw errorOf({ code: 'invalid_arguments', error: `It ${problem}. It takes: ${Object.keys(recorded).join(', ')}.` });
+  }
+
+  /**
+   * Whether an input would still lead to the old record if another were replaced, as a search for a new user's name would.
+   * @param {Fields} recorded
+   * @param {string} kept
+   * @param {string} replaced
+   */
+  function repeats(recorded, kept, replaced) {
+    const names = Object.keys(recorded);
+    const phraseOf = (/** @type {string} */ name) => ` ${wordsOf(String(recorded[name] ?? '')).join(' ')} `;
+    const [own, old] = [phraseOf(kept), phraseOf(replaced)];
+    if (own.trim().length < 2 || old.trim().length < 2) return false;
+    if (own === old) return true;
+    const earlier = names.slice(0, names.indexOf(replaced));
+    if (earlier.includes(kept)) return false;
+    if (!isUrl(kept)) return !isUrl(replaced) && !Array.isArray(recorded[replaced]) && old.includes(own);
+    // An earlier address with the same words shows that they are the site's own, as "admin" may be.
+    return own.includes(old) && !earlier.some((name) => isUrl(name) && phraseOf(name).includes(old));
+  }
+
+  /** @param {string} name An input's. */
+  function isUrl(name) {
+    return /^url\d*$/.test(name);
   }
 
   /**

@@ -86,9 +86,20 @@ fn expression(action: &Action, key: &str, value: &Value, inputs: &mut Map<String
 }
 
 /// What a step typed may name what a later one clicks or waits for, such as the record that it made.
-fn typed_so_far(inputs: &Map<String, Value>) -> Vec<(&String, &str)> {
-    let texts = inputs.iter().rev().filter_map(|(name, typed)| Some((name, typed.as_str()?)));
-    texts.filter(|(_, typed)| typed.contains(char::is_alphanumeric)).collect()
+/// So may an option that it chose, or the name of a file that it gave. Each text comes with its expression after `input.`.
+fn typed_so_far(inputs: &Map<String, Value>) -> Vec<(String, &str)> {
+    let mut texts = Vec::new();
+    for (name, value) in inputs.iter().rev() {
+        texts.extend(value.as_str().map(|text| (name.clone(), text)));
+        for (index, item) in value.as_array().into_iter().flatten().filter_map(Value::as_str).enumerate() {
+            texts.push(match item.rsplit_once('/').filter(|_| item.starts_with(['/', '~'])) {
+                Some((_, file)) => (format!("{name}[{index}]?.split(\"/\").pop()"), file),
+                None => (format!("{name}[{index}]"), item),
+            });
+        }
+    }
+    texts.retain(|(_, typed)| typed.contains(char::is_alphanumeric));
+    texts
 }
 
 /// Whether an input replaces its recorded value where that is the whole of a quoted name after `before`. A number may be
@@ -112,8 +123,9 @@ fn guards(action: &Action, inputs: &Map<String, Value>) -> Vec<String> {
     for locator in ["ref", "to"].into_iter().filter_map(|key| action.arguments.get(key)?.as_str()) {
         for (name, typed) in typed_so_far(inputs) {
             if locator.split(" >> ").any(|step| stays_in(step, typed)) {
+                let input = name.split('[').next().unwrap_or_default();
                 let error =
-                    format!("The locator {locator} has the recorded {name} in it. Edit it, and remove this line.");
+                    format!("The locator {locator} has the recorded {input} in it. Edit it, and remove this line.");
                 guards.push(format!(
                     "if (input.{name} !== {}) throw new Error({});",
                     Value::from(typed),
@@ -138,7 +150,7 @@ fn has_words(text: &str, typed: &str) -> bool {
 }
 
 /// The locator, with an input in place of each name or text that is the whole of what was typed for that input.
-fn with_inputs(locator: &str, typed: &[(&String, &str)]) -> String {
+fn with_inputs(locator: &str, typed: &[(String, &str)]) -> String {
     let first = typed.iter().filter_map(|(name, typed)| {
         let (before, after) = locator.split_once(&Value::from(*typed).to_string())?;
         is_replaced(before, typed).then_some((before, name, after))
@@ -149,7 +161,7 @@ fn with_inputs(locator: &str, typed: &[(&String, &str)]) -> String {
 }
 
 /// A text to wait for, with an input wherever it repeats what was typed for that input as whole words.
-fn text_with_inputs(text: &str, typed: &[(&String, &str)]) -> String {
+fn text_with_inputs(text: &str, typed: &[(String, &str)]) -> String {
     let telling = typed.iter().filter(|(_, typed)| *typed == text || typed.chars().count() >= MIN_TELLING_CHARS);
     let places = telling.flat_map(|(name, typed)| {
         text.match_indices(typed).map(move |(at, _)| (&text[..at], name, &text[at + typed.len()..]))
@@ -198,7 +210,7 @@ proptest::proptest! {
     #[test]
     fn the_engine_reads_any_locator_or_text_back_as_it_was(locator in r#"(link |"Ann"|"|'|\\|\n|`|\$\{|\u{2028}|\x1b|a){0,10}"#) {
         for write in [with_inputs, text_with_inputs] {
-            let written = escape_steering(&write(&locator, &[(&"name".into(), "Ann")]));
+            let written = escape_steering(&write(&locator, &[("name".into(), "Ann")]));
             let context = rquickjs::Context::full(&rquickjs::Runtime::new().unwrap()).unwrap();
             let read: String = context.with(|context| context.eval(format!("const input = {{name: 'Ann'}}; {written}")).unwrap());
             proptest::prop_assert_eq!(&read, &locator);

@@ -110,6 +110,24 @@ fn text_in_a_closed_shadow_root_or_set_by_the_page_itself_is_hidden() {
 }
 
 #[test]
+fn text_stays_hidden_in_a_form_that_is_drawn_again() {
+    let (agent, site, person) = taken_over(
+        r#"<div id=fields><input aria-label=Code style="at(0, 0)" oninput=report(value)></div><button style="at(0, 100)"
+          onclick="fields.innerHTML = `<p><input aria-label=Again value=${fields.querySelector('input').value}>`">Back</button>"#,
+    );
+    person.click(10, 10);
+    person.types("737");
+    await_report(&site, "737");
+    person.hand_back("");
+    for _ in 0..2 {
+        agent.click("Back");
+        assert_has(agent.see(), "•••");
+    }
+    agent.fill("Again", "mine");
+    assert_has(agent.see(), "mine");
+}
+
+#[test]
 fn the_person_is_warned_of_the_agents_scripts_and_cannot_paste_another_sessions_copy() {
     let (agent, site) =
         open(&placed(r#"<input aria-label=Field style="at(0, 0)" oninput="report('value ' + value)">"#));

@@ -11,7 +11,7 @@ use serde_json::{Map, Value, json};
 
 use crate::{
     page::{Page, inspect::locator},
-    policy::credentials::mask_login,
+    policy::credentials::{mask_login, mask_url},
     script::recorded::{self, Action},
 };
 
@@ -28,6 +28,8 @@ struct Recorded {
     actions: Vec<Action>,
     bytes: usize,
     is_full: bool,
+    /// The session began under an earlier daemon.
+    is_restored: bool,
 }
 
 /// A call that will be recorded if it succeeds.
@@ -41,6 +43,7 @@ pub(super) struct Draft {
 impl Draft {
     /// `None` for a call that only looks.
     pub(super) async fn of(page: &Page, tool: &Tool, given: &ToolArguments) -> Option<Self> {
+        locator::begin_recording(page);
         let Value::Object(mut arguments) = json!(given) else { return None };
         let only_looks = match given {
             ToolArguments::Console(console) => console.expression.is_none(),
@@ -88,11 +91,16 @@ impl Draft {
             *locator = target.into();
         }
         for (key, value) in &mut action.arguments {
+            if let ("ref" | "to", Some(given)) = (key.as_str(), value.as_str())
+                && let Some(narrowed) = locator::narrowed(page, given, key == "ref" && is_translated)
+            {
+                *value = narrowed.into();
+            }
             let text = value.to_string();
             // A password can also be entered one key at a time.
             let is_character = key == "key" && value.as_str().is_some_and(|key| key.chars().count() == 1);
             let was_hidden = key == "text" && result["typed"] == "***" || is_character && target.starts_with("textbox");
-            let has_login = key == "url" && value.as_str().is_some_and(|url| mask_login(url) != url);
+            let has_login = key == "url" && value.as_str().is_some_and(|url| mask_url(&mask_login(url)) != url);
             if page.mask(&text) != text || was_hidden || has_login {
                 *value = Value::Null;
             }
@@ -124,6 +132,10 @@ fn expectations(tool: &str, url_before: &str, page: &Page, result: &Value) -> Ma
 }
 
 impl History {
+    pub(super) fn new(is_restored: bool) -> Self {
+        Self(Arc::new(Mutex::new(Recorded { is_restored, ..Recorded::default() })))
+    }
+
     pub(super) fn add(&self, draft: Draft, page: &Page, result: &Value) {
         self.push(draft.finish(page, result));
     }
@@ -149,8 +161,8 @@ impl History {
     }
 
     pub fn report(&self, as_script: bool) -> Result<RecordedActions, Failure> {
-        let (mut actions, is_full) =
-            self.0.lock().map(|recorded| (recorded.actions.clone(), recorded.is_full)).unwrap();
+        let (mut actions, is_full, is_restored) =
+            self.0.lock().map(|recorded| (recorded.actions.clone(), recorded.is_full, recorded.is_restored)).unwrap();
         let Some(first) = actions.first_mut() else {
             let error = "This session has no actions on record. The record ends with the daemon, and Camofox has none.";
             return Err(Failure::new(Code::NoSession, error));
@@ -165,6 +177,8 @@ impl History {
         });
         let cut =
             if is_full { "\nthrow new Error(\"The record was full, so the later steps are missing.\");" } else { "" };
-        Ok(RecordedActions { actions: steps.collect(), script: as_script.then(|| recorded::script_of(&actions) + cut) })
+        let lost = if is_restored { "// What the session did before hermesd restarted is missing here.\n" } else { "" };
+        let script = as_script.then(|| [lost, &recorded::script_of(&actions), cut].concat());
+        Ok(RecordedActions { actions: steps.collect(), script })
     }
 }

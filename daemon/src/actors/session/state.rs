@@ -56,6 +56,7 @@ impl SessionState {
             suspended.as_ref().and_then(|checkpoint| Profile::named(home, &checkpoint.profile.as_ref()?.name).ok());
         let profile_lock = profile.and_then(|profile| profile.lock_shared().ok());
         let local_slot = suspended.is_some().then(LocalSlot::take);
+        let history = History::new(suspended.is_some());
         let browsers = SessionBrowsers::after(predecessor, numbering.saved(), suspended);
         Self {
             name: name.into(),
@@ -65,7 +66,7 @@ impl SessionState {
             has_tried_recording: false,
             control: Control::default(),
             timeline: Timeline::default(),
-            history: History::default(),
+            history,
             checkpoint,
             numbering,
             profile_lock,

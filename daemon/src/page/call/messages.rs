@@ -15,7 +15,10 @@ use crate::{
 
 const MAX_MESSAGE_CHARS: usize = 300;
 
-lenient! { Said { messages: Vec<String>, refusal: String } }
+lenient! {
+    Said { messages: Vec<String>, refusal: String }
+    Described { description: String, row_title: Option<String> }
+}
 
 /// Starts to watch the frame of an action and the main frame. Returns the role and name of the element with this number
 /// in the frame, or of the focused element for 0.
@@ -26,7 +29,9 @@ pub async fn watch(page: &Page, script: &FrameScript<'_>, element: u64) -> Resul
         state.input.acted_in(script.frame.clone());
         state.shown.forget_element_text();
     });
-    script.call("beginAction", json!([element])).await
+    let Described { description, row_title } = script.call("beginAction", json!([element])).await?;
+    page.update(|state| state.shown.found.add_row_title(row_title));
+    Ok(description)
 }
 
 /// Adds what the watched frames have said to the call's result. The action is done, so a frame that does not answer is

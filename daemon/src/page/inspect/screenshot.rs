@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use base64::{Engine, prelude::BASE64_STANDARD};
 use hermes_proto::{
     Code, ElementRef, Failure,
+    text::inert,
     tools::{Annotation, Rect},
 };
 use serde::Deserialize;
@@ -60,7 +61,10 @@ impl Bounds {
 /// The part of the page that is to be captured.
 pub struct Framing {
     area: Rect,
-    scroll: Scroll,
+    /// Where the layout viewport starts.
+    scroll: Point,
+    /// The point that the page's scripts count from. It is not the top left corner of a right-to-left page.
+    origin: Point,
     viewport: Rect,
 }
 
@@ -79,7 +83,8 @@ struct Metrics {
 }
 
 lenient! {
-    Scroll { page_x: f64, page_y: f64, client_width: f64, client_height: f64 }
+    Scroll { page_x: f64, page_y: f64, offset_x: f64, offset_y: f64, client_width: f64, client_height: f64 }
+    Gaps { lacks_images: bool, lacks_frames: bool, scrolls_in_pane: bool }
     Captured { data: String }
 }
 
@@ -88,6 +93,7 @@ lenient! {
 struct Revealed {
     points: Vec<Point>,
     is_cut: bool,
+    cover: Option<String>,
 }
 
 pub async fn frame(page: &Page, subject: Subject, bounds: Bounds) -> Result<Framing, Failure> {
@@ -95,22 +101,33 @@ pub async fn frame(page: &Page, subject: Subject, bounds: Bounds) -> Result<Fram
         Subject::Element(name) => Some(reveal(page, name).await?),
         _ => None,
     };
-    let Metrics { css_content_size: content, css_layout_viewport: scroll, css_visual_viewport: screen } =
+    let Metrics { css_content_size: content, css_layout_viewport: layout, css_visual_viewport: screen } =
         page.ask(page.tab()?.session(), GetLayoutMetricsParams {}).await?;
+    // The layout viewport's position counts from the top left, as a screenshot's does. The screen's counts as scripts do.
+    let scroll = Point { x: layout.page_x, y: layout.page_y };
+    let (x, y) = (scroll.x + screen.offset_x, scroll.y + screen.offset_y);
+    let origin = Point { x: (x - screen.page_x).trunc(), y: (y - screen.page_y).trunc() };
+    let (x, y) = (origin.x + screen.page_x, origin.y + screen.page_y);
+    let viewport = Rect { x, y, width: screen.client_width, height: screen.client_height };
     let whole = match (subject, in_viewport) {
         (_, Some(Rect { x, y, width, height })) => {
-            let (left, top) = ((x + scroll.page_x).floor().max(0.0), (y + scroll.page_y).floor().max(0.0));
-            let (right, bottom) = ((x + width + scroll.page_x).ceil(), (y + height + scroll.page_y).ceil());
+            let (left, top) = ((x + scroll.x).floor().max(0.0), (y + scroll.y).floor().max(0.0));
+            let (right, bottom) = ((x + width + scroll.x).ceil().min(content.width), (y + height + scroll.y).ceil());
+            if right <= left || bottom <= top {
+                let error = "The element is outside the page. Nothing was captured. Take a screenshot with no ref.";
+                return Err(Failure::new(Code::NotVisible, error));
+            }
             Rect { x: left, y: top, width: right - left, height: bottom - top }
         }
         (Subject::Page, _) => Rect { x: 0.0, y: 0.0, ..content },
-        _ => screen.viewport(),
+        _ => viewport,
     };
     let (width, pixels) = (whole.width.min(bounds.width), page.settings.limits.screenshot_pixels as f64);
     // The area is cut to fit the limit, but not to less than the viewport, which is scaled instead.
-    let height = whole.height.min(bounds.height).min((pixels / width).floor().max(scroll.client_height));
-    // If it is too tall, we take the part that starts at the viewport.
-    let area = Rect { x: whole.x, y: scroll.page_y.min(whole.y + whole.height - height).max(whole.y), width, height };
+    let height = whole.height.min(bounds.height).min((pixels / width).floor().max(layout.client_height));
+    // If it is too large, we take the part that starts at the viewport.
+    let x = viewport.x.min(whole.x + whole.width - width).max(whole.x);
+    let area = Rect { x, y: scroll.y.min(whole.y + whole.height - height).max(whole.y), width, height };
     if height < whole.height || width < whole.width {
         page.note(format!(
             "The {} is {:.0} by {:.0} px; the screenshot shows {width:.0} by {height:.0} px from y = {:.0}. \
@@ -121,14 +138,39 @@ pub async fn frame(page: &Page, subject: Subject, bounds: Bounds) -> Result<Fram
             area.y - whole.y
         ));
     }
-    Ok(Framing { area, scroll, viewport: screen.viewport() })
+    let framing = Framing { area, scroll, origin, viewport };
+    // A page whose scripts do not answer can still be captured.
+    if !matches!(subject, Subject::Viewport) {
+        let _ = prepare(page, &framing, subject).await;
+    }
+    Ok(framing)
+}
+
+/// Has the page load what it would show only after scrolling, and notes what the picture may still lack.
+async fn prepare(page: &Page, framing: &Framing, subject: Subject) -> Result<(), Interrupt> {
+    let script = FrameScript::of(page, page.tab()?.main_frame()).await?;
+    let gaps: Gaps = script.call("prepareCapture", json!([framing.area_for_scripts()])).await?;
+    if gaps.lacks_images {
+        page.note("Some images had not loaded yet.");
+    }
+    if gaps.lacks_frames {
+        page.note("Another site's frame may be blank where it is outside the viewport. Scroll to it to see it.");
+    }
+    if gaps.scrolls_in_pane && matches!(subject, Subject::Page) {
+        page.note("The content scrolls in a pane, so this shows only a part of it. Scroll to see more.");
+    }
+    Ok(())
 }
 
 /// Scrolls to the element, and returns where it then is in the tab's viewport.
 async fn reveal(page: &Page, name: ElementRef) -> Result<Rect, Failure> {
     let element = Element::resolve(page, name).await?;
     let consequence = "Nothing was captured.";
-    let Revealed { points, is_cut } = element.attempt("reveal", json!([element.number_in_frame]), consequence).await?;
+    let Revealed { points, is_cut, cover } =
+        element.attempt("reveal", json!([element.number_in_frame]), consequence).await?;
+    if let Some(cover) = cover {
+        page.note(format!("The element is at least partly covered by {}.", inert(&cover)));
+    }
     if is_cut {
         page.note("A pane or frame around the element hides part of it.");
     }
@@ -145,9 +187,9 @@ fn between(a: Point, b: Point) -> Rect {
     Rect { x: a.x.min(b.x), y: a.y.min(b.y), width: (a.x - b.x).abs(), height: (a.y - b.y).abs() }
 }
 
-impl Scroll {
-    fn viewport(&self) -> Rect {
-        Rect { x: self.page_x, y: self.page_y, width: self.client_width, height: self.client_height }
+impl Framing {
+    fn area_for_scripts(&self) -> Rect {
+        Rect { x: self.area.x - self.origin.x, y: self.area.y - self.origin.y, ..self.area }
     }
 }
 
@@ -159,7 +201,7 @@ pub fn size_of(png: &[u8]) -> Option<(u32, u32)> {
 
 /// The picture has a pixel for each CSS pixel, unless it must be scaled down to fit the bounds.
 pub async fn capture(page: &Page, framing: &Framing, annotate: bool, bounds: Bounds) -> Result<Screenshot, Failure> {
-    let (tab, &Framing { area, ref scroll, viewport }) = (page.tab()?, framing);
+    let (tab, &Framing { area, scroll, origin, viewport }) = (page.tab()?, framing);
     let Rect { width, height, .. } = area;
     let (pixels, max_bytes) = (page.settings.limits.screenshot_pixels as f64, bounds.bytes);
     let (document, pixel_ratio) =
@@ -170,7 +212,7 @@ pub async fn capture(page: &Page, framing: &Framing, annotate: bool, bounds: Bou
         || area.y + height > (viewport.y + viewport.height).ceil();
     let annotations = if annotate { Some(annotations(page, scroll, area).await?) } else { None };
     let _labels = match &annotations {
-        Some(annotations) => Some(Labels::draw(page, tab.main_frame(), annotations, area).await?),
+        Some(annotations) => Some(Labels::draw(page, tab.main_frame(), annotations, framing.area_for_scripts()).await?),
         None => None,
     };
     let mut scale = if width * height > pixels { 0.99 * (pixels / (width * height)).sqrt() } else { 1.0 };
@@ -189,8 +231,8 @@ pub async fn capture(page: &Page, framing: &Framing, annotate: bool, bounds: Bou
             }
             // The screen's pixel density also scales the picture, so its real width is read from the PNG header.
             let pixels = size_of(&png).map_or(width * scale, |(pixels, _)| pixels.into());
-            let scroll = Point { x: scroll.page_x, y: scroll.page_y };
-            let view = ScreenshotView { area, scroll, scale: pixels / width };
+            let scroll = Point { x: scroll.x - origin.x, y: scroll.y - origin.y };
+            let view = ScreenshotView { area: framing.area_for_scripts(), scroll, scale: pixels / width };
             page.update(|state| state.shown.remember_screenshot(document, view));
             return Ok(Screenshot { png, annotations });
         }
@@ -198,7 +240,7 @@ pub async fn capture(page: &Page, framing: &Framing, annotate: bool, bounds: Bou
     }
 }
 
-async fn annotations(page: &Page, scroll: &Scroll, area: Rect) -> Result<Vec<Annotation>, Interrupt> {
+async fn annotations(page: &Page, scroll: Point, area: Rect) -> Result<Vec<Annotation>, Interrupt> {
     let lines = snapshot::lines(page, false).await?;
     let mut by_frame: HashMap<FrameId, Vec<(&Line, u64, u64)>> = HashMap::new();
     for line in &lines {
@@ -213,7 +255,7 @@ async fn annotations(page: &Page, scroll: &Scroll, area: Rect) -> Result<Vec<Ann
         let Attempt::Done(Points { points }) = to_tab_points(page, &frame, corners).await? else { continue };
         for ((line, number, _), corners) in controls.into_iter().zip(points.chunks_exact(2)) {
             let Rect { x, y, width, height } = between(corners[0], corners[1]);
-            let (x, y) = ((x + scroll.page_x - area.x).round(), (y + scroll.page_y - area.y).round());
+            let (x, y) = ((x + scroll.x - area.x).round(), (y + scroll.y - area.y).round());
             let r#box = Rect { x, y, width: width.round(), height: height.round() };
             let Rect { x, y, width, height } = r#box;
             if width > 0.0 && x + width > 0.0 && y + height > 0.0 && x < area.width && y < area.height {

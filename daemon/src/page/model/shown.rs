@@ -1,5 +1,7 @@
 //! What the agent was last shown: snapshots to compare with, and the screenshot whose pixels it may click.
 
+use std::collections::BTreeSet;
+
 use hermes_proto::{Code, ElementRef, Failure, tools::Rect};
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +22,26 @@ pub struct Shown {
     /// The text of the last list or PDF that was read, until the next action, so that its later pages come at once.
     element_text: Option<(ElementRef, String)>,
     screenshot: Option<(DocumentId, ScreenshotView)>,
+    pub found: FoundTargets,
+}
+
+/// What the running call has learnt of its targets, with which its record names them more narrowly.
+#[derive(Default)]
+pub struct FoundTargets {
+    /// The texts of `text=` steps that were the whole of an element's text.
+    pub whole_texts: BTreeSet<String>,
+    /// For the first element that was acted on, the first text of its row if it needs one.
+    row_title: Option<Option<String>>,
+}
+
+impl FoundTargets {
+    pub fn add_row_title(&mut self, title: Option<String>) {
+        self.row_title.get_or_insert(title);
+    }
+
+    pub fn row_title(&self) -> Option<&str> {
+        self.row_title.as_ref()?.as_deref()
+    }
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]

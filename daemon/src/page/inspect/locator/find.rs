@@ -31,10 +31,13 @@ const ATTEMPTS: usize = 3;
 
 /// What `locate` in `locators.js` found in one frame, starting from one step.
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Outcome {
     count: usize,
     /// Lower is a closer match.
     rank: u8,
+    /// The steps that matched a whole text or name, and not a part of one.
+    whole_steps: Vec<usize>,
     /// How many of the steps have matched something.
     reached: usize,
     matches: Vec<Match>,
@@ -57,6 +60,7 @@ struct Match {
 #[derive(Default)]
 struct Found {
     rank: u8,
+    whole_steps: Vec<usize>,
     count: usize,
     reached: usize,
     lines: Vec<Line>,
@@ -120,7 +124,14 @@ async fn find(page: &Page, locator: &Locator) -> Result<ElementRef, Failure> {
     loop {
         let began = Instant::now();
         match look(page, locator, "locate").await {
-            Ok(Found { count: 1, lines, .. }) => return Ok(lines[0].reference.expect("each match is given a ref")),
+            Ok(Found { count: 1, lines, whole_steps, .. }) => {
+                let whole_texts = whole_steps.iter().filter_map(|step| match locator.steps.get(*step)? {
+                    (Step::Text { text, .. }, _) => Some(text.clone()),
+                    _ => None,
+                });
+                page.update(|state| state.shown.found.whole_texts.extend(whole_texts));
+                return Ok(lines[0].reference.expect("each match is given a ref"));
+            }
             Ok(found @ Found { count: 0, .. }) if began >= give_up => return Err(not_found(page, locator, found)),
             Ok(Found { count: 0, .. }) => sleep(RETRY_PAUSE.max(began.elapsed())).await,
             Ok(found) => return Err(ambiguous(page, locator, found)),
@@ -179,6 +190,7 @@ async fn look(page: &Page, locator: &Locator, function: &str) -> Result<Found, I
             found = Found { rank: outcome.rank, reached: found.reached, ..Found::default() };
         }
         found.count += outcome.count;
+        found.whole_steps.clone_from(&outcome.whole_steps);
         for Match { element, role, name, context, content } in &outcome.matches {
             let element = ElementId { document: *document, number_in_frame: *element };
             let reference = Some(page.update(|state| state.refs.assign(&frame, element)));

@@ -1,9 +1,10 @@
-//! A locator in place of a ref, for a session's history.
+//! The locators in a session's history, which must find the same elements in a later session.
 
 use hermes_proto::ElementRef;
 use serde::Deserialize;
 use serde_json::json;
 
+use super::parse::{self, Locator, Target};
 use crate::page::{
     call::{FrameScript, Page},
     model::State,
@@ -30,7 +31,6 @@ pub async fn portable(page: &Page, name: ElementRef) -> Option<String> {
         Some((FrameScript::if_ready(page, frame)?, element.number_in_frame, frame.parent().is_some()))
     })?;
     let steps: Vec<Step> = script.call::<Option<_>>("portableLocator", json!([element])).await.ok()??;
-    let quoted = |text: &str| format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""));
     let written = steps.into_iter().map(|step| match step {
         Step::Role { role, name: Some(name) } => format!("{role} {}", quoted(&name)),
         Step::Role { role, name: None } => role,
@@ -38,6 +38,34 @@ pub async fn portable(page: &Page, name: ElementRef) -> Option<String> {
         Step::Css { css } => format!("css={css}"),
     });
     Some(is_nested.then(|| "iframe".into()).into_iter().chain(written).collect::<Vec<_>>().join(" >> "))
+}
+
+/// Call this before an action whose locators are to be `narrowed`.
+pub fn begin_recording(page: &Page) {
+    page.update(|state| state.shown.found = Default::default());
+}
+
+/// The locator of an action that has run, changed so that a replay cannot take another record for it: `text=Dune` must
+/// not find "Dune Messiah" once "Dune" is gone. With `adds_row`, a control that is named alone also gets its row's text.
+pub fn narrowed(page: &Page, locator: &str, adds_row: bool) -> Option<String> {
+    let Ok(Target::Locator(Locator { steps })) = locator.parse() else { return None };
+    let has_only_roles = steps.iter().all(|(step, _)| matches!(step, parse::Step::Role { .. }));
+    page.read(|state| {
+        let (found, exactly) = (&state.shown.found, |text: &str| format!("text={}", quoted(text)));
+        let written = steps.into_iter().map(|(step, written)| match step {
+            parse::Step::Text { text, exact: false } if found.whole_texts.contains(&text) => exactly(&text),
+            _ => written,
+        });
+        let mut written: Vec<String> = written.collect();
+        if let Some(title) = found.row_title().filter(|_| adds_row && has_only_roles) {
+            written.insert(written.len() - 1, exactly(title));
+        }
+        Some(written.join(" >> "))
+    })
+}
+
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }
 
 /// The role and name on the ref's line, if it has a name and no other line has the same.

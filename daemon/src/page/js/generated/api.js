@@ -489,21 +489,9 @@ field))??inner.at(0)??null}function typingObstacle(field,text,isList2=false){if(
 !isList2)return obstacle("read_only","is read-only");if(!isVisible(field))return obstacle("not_visible","is hidden");if(field instanceof HTMLInputElement&&field.
 type==="number"&&!NUMBER.test(text)){return obstacle("invalid_value",`takes a number such as 12.5, not ${JSON.stringify(clip(collapseWhitespace(text),40))}`)}return null}
 function chooseOption(id){const option=elementOf(id);const select2=option instanceof HTMLOptionElement?option.closest("select"):null;if(!(option instanceof HTMLOptionElement)||
-!select2)return STALE_REF;trackField(select2);return typingObstacle(select2,"")??blockingOverlay(select2)??pickOptions(select2,[option])}var overlay=null;function listImages(limit){const images=allRoots().flatMap(root=>[...root.querySelectorAll("img")]);const listed=images.map(({currentSrc,src,alt,
-naturalWidth,naturalHeight})=>({src:currentSrc||src,alt:collapseWhitespace(alt),width:naturalWidth,height:naturalHeight}));return listed.filter(({src})=>src&&src!==
-location.href&&!src.startsWith("data:")).slice(0,limit)}function cornersOf(ids){return ids.flatMap(id=>{const element=elementOf(id);const shown=element&&shownPart(
-element);const box=shown?boxOf(shown):new DOMRect;return corners(box)})}function corners({left,top:top2,right,bottom}){return[{x:left,y:top2},{x:right,y:bottom}]}
-function shownPart(element){const hasArea=part=>boxOf(part).width>1&&boxOf(part).height>1;return[renderedElement(element),...labelsOf(element)].find(part=>isRendered(
-part)&&hasArea(part))}async function reveal(id){const element=elementOf(id);if(!element)return obstacle("stale_ref","is no longer in the page");const shown=shownPart(
-element);if(!shown)return obstacle("not_visible","is not shown");shown.scrollIntoView({block:"nearest",inline:"nearest",behavior:"instant"});await nextFrame();const box=boxOf(
-shown);const page=new DOMRect(-scrollX,-scrollY,Number.MAX_SAFE_INTEGER,Number.MAX_SAFE_INTEGER);const part=overlap(box,clipAround(shown,window===top?page:viewportBox()));
-if(areaOf(part)===0)return obstacle("not_visible","is outside the page");return{points:corners(part),isCut:areaOf(part)<.98*areaOf(box)}}function drawAnnotations(annotations){
-removeAnnotations();overlay=styledDiv("all: initial; position: absolute; left: 0; top: 0; pointer-events: none");const root=overlay.attachShadow({mode:"closed"});
-for(const{number,x,y,width,height}of annotations){const frame=styledDiv(`position: absolute; left: ${x}px; top: ${y}px; width: ${width}px; height: ${height}px; \
-outline: 2px solid #d00`);const label=styledDiv(`position: absolute; left: -2px; top: ${y<14?0:-14}px; font: bold 11px/14px sans-serif; color: #fff; background:\
- #d00`);label.textContent=`[${number}]`;root.appendChild(frame).append(label)}overlay.popover="manual";document.documentElement.append(overlay);overlay.showPopover()}
-function removeAnnotations(){overlay?.remove();overlay=null}function styledDiv(css){const element=document.createElementNS("http://www.w3.org/1999/xhtml","div");
-element.style.cssText=css;return element}var LIFETIME_MS=1e4;var burst=null;var listening=null;function beginBurst(length){endBurst();if(!tellHooks("guard-keys","on"))return false;burst={length,seen:0,
+!select2)return STALE_REF;trackField(select2);return typingObstacle(select2,"")??blockingOverlay(select2)??pickOptions(select2,[option])}function listImages(limit){const images=allRoots().flatMap(root=>[...root.querySelectorAll("img")]);const listed=images.map(({currentSrc,src,alt,naturalWidth,naturalHeight})=>({
+src:currentSrc||src,alt:collapseWhitespace(alt),width:naturalWidth,height:naturalHeight}));return listed.filter(({src})=>src&&src!==location.href&&!src.startsWith(
+"data:")).slice(0,limit)}var LIFETIME_MS=1e4;var burst=null;var listening=null;function beginBurst(length){endBurst();if(!tellHooks("guard-keys","on"))return false;burst={length,seen:0,
 typed:0,keysDown:0,isHalted:false,expiresAt:performance.now()+LIFETIME_MS};listening=new AbortController;listenToHooks("key-ready",key=>admit(key,false),listening.
 signal);listenToHooks("key-busy",key=>admit(key,true),listening.signal);return true}function admit(key,isPageBusy){const[type,time]=key.split(" ");if(!burst||Number(
 time)>burst.expiresAt)return true;if(type==="keydown"&&burst.keysDown++===0){burst.isHalted||=isPageBusy&&burst.seen>0||!isReadyForNextKey();if(!burst.isHalted&&
@@ -666,27 +654,29 @@ node.states=[...new Set([...node.states,...statesOf(node.element,role)])];node.a
 var MAX_LISTED=10;var MAX_SORTED=2e3;var MAX_TEXT=1e4;var[EXACT,RESPELLED,LOOSE]=[0,1,2];function locate(steps,asData=false){if(steps.some(step=>"css"in step&&!isSelector(
 step.css)))return null;const nodes=allNodes();const frames=new Map(nodes.flatMap(({role,element})=>role==="iframe"?[[element,EXACT]]:[]));const found=steps.map(
 step=>matchesOf(step,nodes));const nodesByElement=new Map(nodes.map(node=>[node.element,node]));return steps.map((_,first)=>{let current=best(found[first]);const entered=[
-...frames.keys()].map(frame=>({frame,step:first}));let reached=first+Number(current.size>0);for(let step=first+1;step<steps.length&&current.size>0;step++){const scopes=current;
-current=best(near(scopes,found[step]));const within=[...frames.keys()].filter(frame=>[...scopes.keys()].some(each=>contains(each,frame)));const beside=current.size+
-within.length>0?[]:near(scopes,frames).keys();for(const frame of[...within,...beside])entered.push({frame,step});reached+=Number(current.size>0)}if(asData)current=
-new Map([...current].filter(([element])=>isShown(element)));const ordered=[...current.keys()].slice(0,MAX_SORTED).sort(byDocumentOrder);const listed=ordered.slice(
-0,asData?MAX_SORTED:MAX_LISTED);return{count:current.size,rank:current.values().next().value??LOOSE,reached,matches:listed.map(element=>(asData?withContent:candidate)(
-element,nodesByElement.get(element))),similar:reached<steps.length?similarTo(steps[reached],nodes):[],frames:entered.map(({frame,step})=>[frameIds.get(frame)??"",
-step])}})}function allNodes(){const nodes=[buildTree()];for(const node of nodes)for(const child of node.children)if(typeof child!=="string")nodes.push(child);return nodes}
-function namesOnly(steps,element,nodes){const found=steps.map(step=>matchesOf(step,nodes));const last=found.slice(1).reduce((scopes,candidates2)=>best(near(scopes,
-candidates2)),best(found[0]));return last.size===1&&last.has(element)}function matchesOf(step,nodes){if("css"in step)return byCss(step.css);if("role"in step)return byRole(
-step,nodes);if("text"in step)return byText(step,nodes);const element=elementOf(step.element);return new Map(element?[[element,EXACT]]:[])}function similarTo(step,nodes){
-const name2="role"in step?step.name:null;const controls=name2?nodes.filter(node=>node.actionable&&hasPhrase(spelledName(node),name2)):[];const others=controls.map(
-node=>[node.role,spelledName(node)]).filter(([role,spelled])=>spelled.length<=120&&!("role"in step&&role===step.role&&spelled===name2));return others.slice(0,MAX_LISTED)}
-function candidate(element,node){const name2=node&&spelledName(node)||shownText(element);const row=ancestorsOf(element).slice(1,8).find(outer=>shownText(outer)!==
-shownText(element));return{element:idOf(element),role:node?.role||roleOf(element)||describe(element).split(" ")[0].replace(/[<>]/g,""),name:name2.slice(0,1e3),context:row&&
-row!==document.body?shownText(row).slice(0,1e3):""}}function withContent(element,node){const link=closest(element,"a[href], area[href]");const content={text:clip(
-shownText(element),MAX_TEXT),value:node?.value||element instanceof HTMLInputElement||element instanceof HTMLTextAreaElement?isSecret(element)?displayValue(element):
-clip(valueOf(element),MAX_TEXT):void 0,href:link instanceof HTMLAnchorElement||link instanceof HTMLAreaElement?link.href:void 0,checked:checkedState(element)??void 0,
-disabled:isDisabled(element)||void 0};const name2=node?.role?clip(spelledName(node),MAX_TEXT):"";return{element:idOf(element),role:node?.role||roleOf(element),name:name2,
-context:"",content}}function best(ranked){const top2=[EXACT,RESPELLED,LOOSE].find(rank=>[...ranked.values()].includes(rank));return new Map([...ranked].filter(([
-,rank])=>rank===top2))}function near(scopes,candidates2){const under=new Map;const paths=new Map([...candidates2.keys()].map(element=>[element,ancestorsOf(element)]));
-for(const[element,outers]of paths){for(const outer of outers)under.get(outer)?.push(element)??under.set(outer,[element])}const found=new Map;for(const[scope,rank]of scopes){
+...frames.keys()].map(frame=>({frame,step:first}));let reached=first+Number(current.size>0);const wholeSteps=sharedRank(current)<LOOSE?[first]:[];for(let step=first+
+1;step<steps.length&&current.size>0;step++){const scopes=current;current=best(near(scopes,found[step]));const within=[...frames.keys()].filter(frame=>[...scopes.
+keys()].some(each=>contains(each,frame)));const beside=current.size+within.length>0?[]:near(scopes,frames).keys();for(const frame of[...within,...beside])entered.
+push({frame,step});reached+=Number(current.size>0);if(sharedRank(current)<LOOSE)wholeSteps.push(step)}if(asData)current=new Map([...current].filter(([element])=>isShown(
+element)));const ordered=[...current.keys()].slice(0,MAX_SORTED).sort(byDocumentOrder);const listed=ordered.slice(0,asData?MAX_SORTED:MAX_LISTED);return{count:current.
+size,rank:sharedRank(current),wholeSteps,reached,matches:listed.map(element=>(asData?withContent:candidate)(element,nodesByElement.get(element))),similar:reached<
+steps.length?similarTo(steps[reached],nodes):[],frames:entered.map(({frame,step})=>[frameIds.get(frame)??"",step])}})}function allNodes(){const nodes=[buildTree()];
+for(const node of nodes)for(const child of node.children)if(typeof child!=="string")nodes.push(child);return nodes}function namesOnly(steps,element,nodes){const found=steps.
+map(step=>matchesOf(step,nodes));const last=found.slice(1).reduce((scopes,candidates2)=>best(near(scopes,candidates2)),best(found[0]));return last.size===1&&last.
+has(element)}function leadsTo(scope,element){return isShown(scope)&&near(new Map([[scope,EXACT]]),new Map([[element,EXACT]])).size>0}function matchesOf(step,nodes){
+if("css"in step)return byCss(step.css);if("role"in step)return byRole(step,nodes);if("text"in step)return byText(step,nodes);const element=elementOf(step.element);
+return new Map(element?[[element,EXACT]]:[])}function similarTo(step,nodes){const name2="role"in step?step.name:null;const controls=name2?nodes.filter(node=>node.
+actionable&&hasPhrase(spelledName(node),name2)):[];const others=controls.map(node=>[node.role,spelledName(node)]).filter(([role,spelled])=>spelled.length<=120&&
+!("role"in step&&role===step.role&&spelled===name2));return others.slice(0,MAX_LISTED)}function candidate(element,node){const name2=node&&spelledName(node)||shownText(
+element);const row=ancestorsOf(element).slice(1,8).find(outer=>shownText(outer)!==shownText(element));return{element:idOf(element),role:node?.role||roleOf(element)||
+describe(element).split(" ")[0].replace(/[<>]/g,""),name:name2.slice(0,1e3),context:row&&row!==document.body?shownText(row).slice(0,1e3):""}}function withContent(element,node){
+const link=closest(element,"a[href], area[href]");const content={text:clip(shownText(element),MAX_TEXT),value:node?.value||element instanceof HTMLInputElement||
+element instanceof HTMLTextAreaElement?isSecret(element)?displayValue(element):clip(valueOf(element),MAX_TEXT):void 0,href:link instanceof HTMLAnchorElement||link instanceof
+HTMLAreaElement?link.href:void 0,checked:checkedState(element)??void 0,disabled:isDisabled(element)||void 0};const name2=node?.role?clip(spelledName(node),MAX_TEXT):
+"";return{element:idOf(element),role:node?.role||roleOf(element),name:name2,context:"",content}}function sharedRank(ranked){return ranked.values().next().value??
+LOOSE}function best(ranked){const top2=[EXACT,RESPELLED,LOOSE].find(rank=>[...ranked.values()].includes(rank));return new Map([...ranked].filter(([,rank])=>rank===
+top2))}function near(scopes,candidates2){const under=new Map;const paths=new Map([...candidates2.keys()].map(element=>[element,ancestorsOf(element)]));for(const[
+element,outers]of paths){for(const outer of outers)under.get(outer)?.push(element)??under.set(outer,[element])}const found=new Map;for(const[scope,rank]of scopes){
 const path=ancestorsOf(scope);const edge=path.findIndex(outer=>matches(outer,ROWS_AND_CARDS)||frameIds.has(outer));const levelOf=rank2=>path.findIndex((outer,index)=>(edge<
 0||index<=edge)&&under.get(outer)?.some(element=>Number(candidates2.get(element))<=rank2));const level=edge>=0&&levelOf(RESPELLED)>=0?levelOf(RESPELLED):levelOf(
 LOOSE);if(level<0)continue;const title=closest(scope,TITLES);const isTitle=rank!==LOOSE&&title!==null&&shownText(title)===shownText(scope);for(const element of under.
@@ -779,25 +769,30 @@ const[red,green,blue]=canvas.getImageData(0,0,1,1).data;return red>150&&green<re
 element,NOT_A_MESSAGE)&&!matches(element,FIELD_PARTS)&&queryIn(element,FIELD_PARTS).length===0}function isShort(element){return unclobbered(element).textContent.
 replace(/\s+/g," ").length<=2*MAX_MESSAGE_CHARS}function shortList(texts){const distinct=[...new Set(texts)].slice(0,10*MAX_MESSAGES);const whole=distinct.filter(
 text=>!distinct.some(other=>other!==text&&other.includes(text)));return whole.slice(0,MAX_MESSAGES).map(text=>clip(text,10*MAX_MESSAGE_CHARS))}var MAX_REPORTED_CHARS=201;var HIDING_STYLE="-webkit-text-security";var TEXT_TYPES2=/^(?:email|number|password|search|tel|text|textarea|url)$/;var FIELDS3="inpu\
-t, textarea";var CODE_ID=String(Math.random());var typedFields=new Map;var hiddenFields=new Set;var closedHosts=new Set;var before=null;function watchTyping(options){
-addEventListener("input",reportInput,options);for(const type of["keydown","beforeinput","paste"])addEventListener(type,noteValues,options);addEventListener("pag\
-ehide",keepFromHistory,true);hiddenFields.forEach(reveal2)}function hideTypedText(){reportChangedValues();for(const field of typedFields.keys()){if(!field.value)
-continue;field.style.setProperty(HIDING_STYLE,"disc","important");hiddenFields.add(field);field.addEventListener("input",revealIfReplaced)}}function reportClosedFields(){
-const roots=allRoots().filter(root=>root instanceof ShadowRoot);const typedIn=roots.filter(root=>[...closedHosts].some(host=>contains(host,root.host)));const fields2=typedIn.
-flatMap(root=>[...root.querySelectorAll(FIELDS3)]).filter(isTextField2);fields2.filter(field=>field.value!==field.defaultValue).forEach(reportTyped);closedHosts.
-clear()}function send(report){reportToDaemon(`person ${JSON.stringify(report)}`)}function isTextField2(target){return(target instanceof HTMLInputElement||target instanceof
-HTMLTextAreaElement)&&TEXT_TYPES2.test(target.type)}function targetOf(event){const[target]=event.composedPath();return target instanceof Element&&shadowOf(target)?.
-activeElement?focusedElement():target}function reportInput(event){const target=targetOf(event);if(isTextField2(target))return reportTyped(target);const isTyping=event.
-isTrusted&&event instanceof InputEvent&&target instanceof HTMLElement;if(!isTyping||target.isContentEditable||target instanceof HTMLInputElement)return;closedHosts.
-add(target);send("typedInClosedRoot")}function noteValues(event){const writesNothing=event instanceof KeyboardEvent&&event.key.length>1;if(before||writesNothing||
-!isTextField2(targetOf(event)))return;before=queryAll(FIELDS3).filter(isTextField2).map(field=>({field,value:field.value}));setTimeout(reportChangedValues)}function reportChangedValues(){
+t, textarea";var MIN_COPIED_CHARS=3;var CODE_ID=String(Math.random());var typedFields=new Map;var hiddenFields=new Set;var closedHosts=new Set;var before=null;var copies=new MutationObserver(
+changes=>{const added=changes.flatMap(({addedNodes})=>[...addedNodes]).filter(node=>node instanceof Element);hideCopies(added.flatMap(element=>[element,...queryIn(
+element,FIELDS3)]))});function watchTyping(options){addEventListener("input",reportInput,options);for(const type of["keydown","beforeinput","paste"])addEventListener(
+type,noteValues,options);addEventListener("pagehide",keepFromHistory,true);copies.disconnect();hiddenFields.forEach(reveal)}function hideTypedText(){reportChangedValues();
+for(const field of typedFields.keys())if(field.value)hide(field);if(hiddenFields.size===0)return;hideCopies(queryAll(FIELDS3));for(const root of allRoots())copies.
+observe(root,{childList:true,subtree:true})}function hideCopies(elements){for(const field of elements.filter(isTextField2).filter(({value})=>value.length>=MIN_COPIED_CHARS)){
+const original=[...hiddenFields].find(each=>each!==field&&each.value===field.value);if(!original)continue;typedFields.set(field,typedFields.get(field)??String(Math.
+random()));hide(field);if(!original.isConnected)[typedFields,hiddenFields].forEach(fields2=>fields2.delete(original))}}function hide(field){field.style.setProperty(
+HIDING_STYLE,"disc","important");hiddenFields.add(field);field.addEventListener("input",revealIfReplaced)}function reportClosedFields(){const roots=allRoots().filter(
+root=>root instanceof ShadowRoot);const typedIn=roots.filter(root=>[...closedHosts].some(host=>contains(host,root.host)));const fields2=typedIn.flatMap(root=>[...root.
+querySelectorAll(FIELDS3)]).filter(isTextField2);fields2.filter(field=>field.value!==field.defaultValue).forEach(reportTyped);closedHosts.clear()}function send(report){
+reportToDaemon(`person ${JSON.stringify(report)}`)}function isTextField2(target){return(target instanceof HTMLInputElement||target instanceof HTMLTextAreaElement)&&
+TEXT_TYPES2.test(target.type)}function targetOf(event){const[target]=event.composedPath();return target instanceof Element&&shadowOf(target)?.activeElement?focusedElement():
+target}function reportInput(event){const target=targetOf(event);if(isTextField2(target))return reportTyped(target);const isTyping=event.isTrusted&&event instanceof
+InputEvent&&target instanceof HTMLElement;if(!isTyping||target.isContentEditable||target instanceof HTMLInputElement)return;closedHosts.add(target);send("typedI\
+nClosedRoot")}function noteValues(event){const writesNothing=event instanceof KeyboardEvent&&event.key.length>1;if(before||writesNothing||!isTextField2(targetOf(
+event)))return;before=queryAll(FIELDS3).filter(isTextField2).map(field=>({field,value:field.value}));setTimeout(reportChangedValues)}function reportChangedValues(){
 for(const{field,value}of before??[])if(field.value!==value)reportTyped(field);before=null}function reportTyped(field){const id=typedFields.get(field)??String(Math.
 random());typedFields.set(field,id);const isSensitive=isSecret(field)||/one-time-code|cc-(?:number|csc)/.test(field.autocomplete);send({typed:{field:id,text:field.
 value.slice(0,MAX_REPORTED_CHARS),isSecret:isSensitive}});if(field.value.length!==1)return;const boxes=[...typedFields.keys()].filter(each=>each.isConnected&&each.
 value.length===1);send({typed:{field:CODE_ID,text:boxes.map(box=>box.value).join(""),isSecret:true}})}function keepFromHistory(){for(const field of typedFields.
-keys())field.autocomplete="off"}function reveal2(field){field.style.removeProperty(HIDING_STYLE);field.removeEventListener("input",revealIfReplaced);hiddenFields.
+keys())field.autocomplete="off"}function reveal(field){field.style.removeProperty(HIDING_STYLE);field.removeEventListener("input",revealIfReplaced);hiddenFields.
 delete(field)}function revealIfReplaced(event){const field=event.currentTarget;if(!(event instanceof InputEvent)||field.value!==(event.data??""))return;typedFields.
-delete(field);reveal2(field);if(isSecret(field))field.style.setProperty(HIDING_STYLE,"disc","important")}var FOLDER_TIMEOUT_MS=5e3;var upload=null;function pickFileField(id,chooser){const element=chooser===null?elementOf(id):registeredEvenIfDetached(chooser);const field=element instanceof
+delete(field);reveal(field);if(isSecret(field))field.style.setProperty(HIDING_STYLE,"disc","important")}var FOLDER_TIMEOUT_MS=5e3;var upload=null;function pickFileField(id,chooser){const element=chooser===null?elementOf(id):registeredEvenIfDetached(chooser);const field=element instanceof
 HTMLLabelElement?element.control:element;if(!(field instanceof HTMLInputElement)||field.type!=="file"||isDisabled(field))return null;const current={field,taken:null};
 for(const listener of[window,field]){listener.addEventListener("input",()=>current.taken??=field.files?.length?[...field.files]:null,{capture:true,once:true})}upload=
 current;return{takesSeveral:field.multiple,takesFolder:field.webkitdirectory}}function fileField(){return upload?.field}async function awaitFolder(){if(upload&&
@@ -869,19 +864,27 @@ async function arrives(hasArrived){for(const giveUp=performance.now()+ARRIVAL_TI
 return true}return false}async function afterAwaitedPress(){if(!await arrives(hasPressArrived))return null;await nextTask();return afterPress()}async function afterAwaitedBurst(){
 return await arrives(hasBurstArrived)?endBurst():null}async function awaitOutcome(action,limitMs){const[hasArrived,read]=ACTIONS[action];if(!await arrives(hasArrived))
 return null;for(const giveUp=performance.now()+limitMs;performance.now()<giveUp;){if(hasPendingWork())await nextTask();else if(await hasPendingAnimation())await nextFrame();else if(!hasPendingWork())
-return{title:document.title,said:messagesSoFar(),reading:read()}}return null}function hasPendingWork(){let isBusy=false;askHooks("work",()=>isBusy=true);return isBusy}var CONTAINERS=/^(?:dialog|alertdialog|table|grid|list|form|navigation|menu|toolbar|main)$/;var MAX_NAME=120;var MAX_SCOPE_LEVELS=6;var MAX_SCOPES=6;function portableLocator(id){
-const element=elementOf(id);if(!element)return null;const nodes=allNodes();for(const steps of candidates(element,nodes.find(node=>node.element===element&&node.role))){
-if(namesOnly(steps,element,nodes))return steps}return null}function*candidates(element,node){const fits=text2=>text2.length>0&&text2.length<=MAX_NAME;const[name2,
-text]=[node?spelledName(node)||labelBeside(node):"",shownText(element)];const own=node?{role:node.role,name:fits(name2)?name2:null}:fits(text)?{text,exact:true}:
-{css:CSS.escape(tagOf(element))};if(fits(name2)||!node&&fits(text))yield[own];for(let outer=node?.parent;outer&&fits(name2);outer=outer.parent){if(CONTAINERS.test(
-outer.role))yield[{role:outer.role,name:null},own]}for(const scope of textsAround(element).filter(fits).slice(0,MAX_SCOPES))yield[{text:scope,exact:true},own];for(const key of[
-"data-testid","name","id"]){const value=attribute(element,key);if(value&&/^[a-z_ :.-]+$/i.test(value))yield[{css:`${CSS.escape(tagOf(element))}[${key}="${value}\
-"]`}]}yield[own];yield[{css:positionOf(element)},own]}function textsAround(element){const textsIn=outer=>textNodesIn(outer).map(({data})=>collapseWhitespace(data));
-const around=new Set(ancestorsOf(element).slice(1,MAX_SCOPE_LEVELS+1).flatMap(outer=>textsIn(outer).slice(0,20)));const counts=new Map;for(const text of textsIn(
-document.documentElement))counts.set(text,(counts.get(text)??0)+1);const unique=[...around].filter(text=>counts.get(text)===1);return[...unique.filter(text=>/\p{L}{2}/u.
-test(text)),...unique.filter(text=>!/\p{L}{2}/u.test(text))]}function positionOf(element){const stepTo=each=>{const twins=[...parentOf(each)?.children??[]].filter(
-other=>tagOf(other)===tagOf(each));return`${CSS.escape(tagOf(each))}:nth-of-type(${twins.indexOf(each)+1||1})`};const inSameRoot=ancestorsOf(element).filter(each=>each.
-getRootNode()===element.getRootNode());return inSameRoot.reverse().map(stepTo).join(" > ")}var GRID=[.5,.15,.85];var MINOR_OVERFLOW_PX=100;var AXES={x:{overflow:"overflowX",position:"scrollLeft",size:"scrollWidth",shown:"clientWidth",edge:"left"},y:{overflow:"\
+return{title:document.title,said:messagesSoFar(),reading:read()}}return null}function hasPendingWork(){let isBusy=false;askHooks("work",()=>isBusy=true);return isBusy}var CONTAINERS=/^(?:dialog|alertdialog|table|grid|list|form|navigation|menu|toolbar|main)$/;var MAX_NAME=120;var MAX_SCOPE_LEVELS=6;var MAX_ROW_TEXTS=20;var MAX_SCOPES=6;
+function portableLocator(id){const element=elementOf(id);if(!element)return null;const nodes=allNodes();for(const steps of candidates(element,nodes.find(node=>node.
+element===element&&node.role))){if(namesOnly(steps,element,nodes))return steps}return null}function rowTitle(element,description){const row=closest(element,ITEMS);
+if(!row||row===element)return null;const hasOtherRows=[row.previousElementSibling,row.nextElementSibling].some(other=>other?.querySelector("a"));if(description.
+startsWith("link")&&hasOtherRows)return null;const holders=textNodesIn(row).slice(0,MAX_ROW_TEXTS).filter(({data})=>/[\p{L}\p{N}]/u.test(data)).flatMap(({parentElement})=>parentElement??
+[]);const holder=wordsFirst(holders,textToMatch).find(each=>contains(element,each)||leadsTo(each,element));const title=holder&&!contains(element,holder)?textToMatch(
+holder):"";return title&&title.length<=MAX_NAME&&!description.includes(title)?title:null}function textToMatch(element){const textOf3=node=>{if(!(node instanceof
+Element))return node instanceof Text?node.data:"";const{display}=getComputedStyle(node);if(display==="none"||NEVER_RENDERED.has(tagOf(node))||node instanceof HTMLTextAreaElement)
+return"";const text=[...childrenOf(node)].map(textOf3).join("");return display==="inline"&&tagOf(node)!=="br"?text:` ${text} `};return collapseWhitespace(textOf3(
+element))}function wordsFirst(items,textOf3){const withWords=items.filter(item=>/\p{L}{2}/u.test(textOf3(item)));return[...withWords,...items.filter(item=>!withWords.
+includes(item))]}function*candidates(element,node){const fits=text2=>text2.length>0&&text2.length<=MAX_NAME;const[name2,text]=[node?spelledName(node)||labelBeside(
+node):"",shownText(element)];const own=node?{role:node.role,name:fits(name2)?name2:null}:fits(text)?{text,exact:true}:{css:CSS.escape(tagOf(element))};if(fits(name2)||
+!node&&fits(text))yield[own];for(let outer=node?.parent;outer&&fits(name2);outer=outer.parent){if(CONTAINERS.test(outer.role))yield[{role:outer.role,name:null},
+own]}for(const scope of textsAround(element).filter(fits).slice(0,MAX_SCOPES))yield[{text:scope,exact:true},own];for(const key of["data-testid","name","id"]){const value=attribute(
+element,key);if(value&&/^[a-z_ :.-]+$/i.test(value))yield[{css:`${CSS.escape(tagOf(element))}[${key}="${value}"]`}]}yield[own];yield[{css:positionOf(element)},own]}
+function textsAround(element){const textsIn=outer=>textNodesIn(outer).filter(({previousSibling})=>!(previousSibling instanceof Text)).map(({wholeText})=>collapseWhitespace(
+wholeText));const around=new Set(ancestorsOf(element).slice(1,MAX_SCOPE_LEVELS+1).flatMap(outer=>textsIn(outer).slice(0,MAX_ROW_TEXTS)));const counts=new Map;for(const text of textsIn(
+document.documentElement))counts.set(text,(counts.get(text)??0)+1);return wordsFirst([...around].filter(text=>counts.get(text)===1),String)}function positionOf(element){
+const stepTo=each=>{const twins=[...parentOf(each)?.children??[]].filter(other=>tagOf(other)===tagOf(each));return`${CSS.escape(tagOf(each))}:nth-of-type(${twins.
+indexOf(each)+1||1})`};const inSameRoot=ancestorsOf(element).filter(each=>each.getRootNode()===element.getRootNode());return inSameRoot.reverse().map(stepTo).join(
+" > ")}var GRID=[.5,.15,.85];var MINOR_OVERFLOW_PX=100;var AXES={x:{overflow:"overflowX",position:"scrollLeft",size:"scrollWidth",shown:"clientWidth",edge:"left"},y:{overflow:"\
 overflowY",position:"scrollTop",size:"scrollHeight",shown:"clientHeight",edge:"top"}};var axis=AXES.y;async function scrollPane(id,pixels,isSideways){axis=isSideways?
 AXES.x:AXES.y;const element=id?elementOf(id):null;if(id&&!element)return STALE_REF;const surface=element&&surfaceOf(element);if(surface&&!paneInside(surface,axis))
 return prepareWheel(surface);const pane=element?paneFor(surface??element):mainPane(pixels);lastPane=pane??null;if(!pane||isScriptScrolled(pane))return prepareWheel(
@@ -903,22 +906,23 @@ map(x=>ancestorsOf(elementAt({x:innerWidth*x,y:innerHeight*y}))));const panes=[.
 panes.sort((a,b)=>viewportShareOf(b)-viewportShareOf(a));const overlay2=topModal()??ancestorChains[0].findLast(element=>getComputedStyle(element).position==="fi\
 xed");const inOverlay=panes.filter(pane=>overlay2&&ancestorsOf(pane).includes(overlay2));const page=pagePane();const isPageMain=page&&scrollRangeOf(page,axis)>MINOR_OVERFLOW_PX;
 const large=panes.filter(pane=>viewportShareOf(pane)>.5);const ranked=inOverlay.length>0?inOverlay:isPageMain?[page,...large]:[...panes.slice(0,1),...large,...page?
-[page]:[]];return ranked.find(pane=>canMove(pane,pixels))??ranked.at(0)}function pagePane(){const page=document.scrollingElement;const overflows=[document.documentElement,
-document.body].map(element=>element&&getComputedStyle(element)[axis.overflow]);const overflow=overflows.find(value=>value!=="visible");return page&&scrollRangeOf(
-page,axis)>0&&overflow!=="hidden"&&overflow!=="clip"?page:null}function isPane(element,along){if(element===document.documentElement||element===document.scrollingElement)
-return false;if(element===document.body&&getComputedStyle(document.documentElement).overflowY==="visible")return false;return scrollRangeOf(element,along)>1&&/auto|scroll/.
-test(getComputedStyle(element)[along.overflow])}function scrollRangeOf(pane,along){return pane[along.size]-pane[along.shown]}function canMove(pane,pixels){return frameIds.
+[page]:[]];return ranked.find(pane=>canMove(pane,pixels))??ranked.at(0)}function scrollsInPane(){axis=AXES.y;const pane=mainPane(0);return pane!==void 0&&pane!==
+pagePane()&&!frameIds.has(pane)&&viewportShareOf(pane)>.5}function pagePane(){const page=document.scrollingElement;const overflows=[document.documentElement,document.
+body].map(element=>element&&getComputedStyle(element)[axis.overflow]);const overflow=overflows.find(value=>value!=="visible");return page&&scrollRangeOf(page,axis)>
+0&&overflow!=="hidden"&&overflow!=="clip"?page:null}function isPane(element,along){if(element===document.documentElement||element===document.scrollingElement)return false;
+if(element===document.body&&getComputedStyle(document.documentElement).overflowY==="visible")return false;return scrollRangeOf(element,along)>1&&/auto|scroll/.test(
+getComputedStyle(element)[along.overflow])}function scrollRangeOf(pane,along){return pane[along.size]-pane[along.shown]}function canMove(pane,pixels){return frameIds.
 has(pane)||(pixels<0?positionOf2(pane)>0:positionOf2(pane)<scrollRangeOf(pane,axis)-1)}function viewportShareOf(element){return areaOf(overlap(boxOf(element),viewportBox()))/
-areaOf(viewportBox())}function linesOf(root){const lines=[];let text="";const endLine=element=>{const keepsSpacing=/^\s|\u00a0/.test(text)&&getComputedStyle(element).whiteSpaceCollapse!==
-"collapse";const line=(keepsSpacing?text.replace(/^\n/,""):text.replace(/^ +/,"")).replaceAll("\xA0"," ").trimEnd();if(line)lines.push({text:line,element});text=
-""};const add=(node,block)=>{const{element}=node;const isInline=element.localName!=="br"&&/^(?:inline|contents)/.test(getComputedStyle(element).display);if(!isInline)
-endLine(block);const inner=isInline?block:element;const own=ownText(node);if(own!==null)text+=isInline&&text&&!text.endsWith(" ")?` ${own} `:`${own} `;for(const child of own===
-null?node.children:[]){if(typeof child==="string")text+=child;else add(child,inner)}if(!isInline)endLine(inner)};add(root,root.element);endLine(root.element);return lines}
-function cellText(cell){return linesOf(cell).map(({text})=>text.trim()).join(" ").replaceAll("|","\\|")}function ownText(node){const{role,name:name2,element}=node;
-const cells=role==="row"?nodesWithRole(node,/cell$|header$/):[];if(cells.length>0)return cells.map(cellText).join(" | ");if(role==="iframe")return"[a frame, whi\
-ch has a ref of its own]";const canBeChecked=element instanceof HTMLInputElement||attribute(element,"aria-checked");const checked=canBeChecked?checkedState(element):
-null;if(checked!==null&&node.children.length===0)return checked?"\u2611":"\u2610";if(node.value)return isSecret(element)?displayValue(element):valueOf(element);
-return node.children.length===0&&name2&&/^(?:button|img|link)$/.test(role)?name2:null}var SLACK_PX=40;var MAX_TURNS=40;var MAX_FRAMES_PER_TURN=30;function wheelPaneInside(element){const least=Math.max(boxOf(element).height/2,SLACK_PX);return[element,
+areaOf(viewportBox())}function linesOf(root,namesIcons=true){const lines=[];let text="";const endLine=element=>{const keepsSpacing=/^\s|\u00a0/.test(text)&&getComputedStyle(element).
+whiteSpaceCollapse!=="collapse";const line=(keepsSpacing?text.replace(/^\n/,""):text.replace(/^ +/,"")).replaceAll("\xA0"," ").trimEnd();if(line)lines.push({text:line,
+element});text=""};const add=(node,block)=>{const{element}=node;const isInline=element.localName!=="br"&&/^(?:inline|contents)/.test(getComputedStyle(element).display);
+if(!isInline)endLine(block);const inner=isInline?block:element;const own=ownText(node,namesIcons);if(own!==null)text+=isInline&&text&&!text.endsWith(" ")?` ${own}\
+ `:`${own} `;for(const child of own===null?node.children:[]){if(typeof child==="string")text+=child;else add(child,inner)}if(!isInline)endLine(inner)};add(root,
+root.element);endLine(root.element);return lines}function cellText(cell){return linesOf(cell).map(({text})=>text.trim()).join(" ").replaceAll("|","\\|")}function ownText(node,namesIcons){
+const{role,name:name2,element}=node;const cells=role==="row"?nodesWithRole(node,/cell$|header$/):[];if(cells.length>0)return cells.map(cellText).join(" | ");if(role===
+"iframe")return"[a frame, which has a ref of its own]";const canBeChecked=element instanceof HTMLInputElement||attribute(element,"aria-checked");const checked=canBeChecked?
+checkedState(element):null;if(checked!==null&&node.children.length===0)return checked?"\u2611":"\u2610";if(node.value)return isSecret(element)?displayValue(element):
+valueOf(element);return namesIcons&&node.children.length===0&&name2&&/^(?:button|img|link)$/.test(role)?name2:null}var SLACK_PX=40;var MAX_TURNS=40;var MAX_FRAMES_PER_TURN=30;function wheelPaneInside(element){const least=Math.max(boxOf(element).height/2,SLACK_PX);return[element,
 ...queryIn(element,"*")].find(inner=>unclobbered(inner).clientHeight>=least&&/hidden|clip/.test(getComputedStyle(inner).overflowY)&&contentOf(inner)!==void 0)}function contentOf(pane){
 return[...unclobbered(pane).children].find(child=>boxOf(child).height>boxOf(pane).height+SLACK_PX)}function wheelPosition(pane){return boxOf(pane).top-boxOf(contentOf(
 pane)??pane).top}async function wheelBy(pane,distance){const start=wheelPosition(pane);for(let turn=0;turn<MAX_TURNS;turn++){const before2=wheelPosition(pane);const left=start+
@@ -950,11 +954,11 @@ const boxes=lines.map(({element})=>boxOf(element)).sort((a,b)=>a.top-b.top);cons
 0;const allowed=Math.min(Math.max(2*usual,40),200);let reached=from;for(const{top:top2,bottom}of boxes){if(Math.min(top2,to)-reached>allowed)return true;reached=
 Math.max(reached,bottom)}return to-reached>allowed}async function readOn(hasWaited){if(!sweep)return"done";const{element,pane,sidewaysPane,needsWheel}=sweep;const view=pane===
 document.scrollingElement?viewportBox():overlap(boxOf(pane),clipAround(pane));const height=view.height||pane.clientHeight;const isInside=unclobbered(element).contains(
-pane)||element instanceof HTMLCanvasElement;const scrollBy=async distance=>{if(needsWheel)return wheelBy(pane,distance);const before2=pane.scrollTop;if(isInside||
+pane)||element instanceof HTMLCanvasElement;const scrollBy2=async distance=>{if(needsWheel)return wheelBy(pane,distance);const before2=pane.scrollTop;if(isInside||
 boxOf(element).bottom>view.bottom)pane.scrollBy({top:distance,behavior:"instant"});return pane.scrollTop-before2};const tree=buildTree(element);const isFilled=sweep.
 rows?takeRows(sweep,sweep.rows,tree):takeLines(sweep,tree,view,hasWaited,false);if(!isFilled&&!hasWaited)return"wait";if(sweep.chars>MAX_CHARS)return"full";const drawn=sweep.
-rows?drawnRows(tree):[];const stride=drawn.length>0?strideOver(sweep,drawn,view):0;sweep.moved=Math.abs(await scrollBy(stride||height*STEP));if(sweep.moved<1){if(!hasWaited)
-return"wait";if(!sweep.rows)takeLines(sweep,tree,view,true,true);const before2=sidewaysPane?.scrollLeft;const cells=drawn.slice(0,1).flatMap(row=>nodesWithRole(
+rows?drawnRows(tree):[];const stride=drawn.length>0?strideOver(sweep,drawn,view):0;sweep.moved=Math.abs(await scrollBy2(stride||height*STEP));if(sweep.moved<1){
+if(!hasWaited)return"wait";if(!sweep.rows)takeLines(sweep,tree,view,true,true);const before2=sidewaysPane?.scrollLeft;const cells=drawn.slice(0,1).flatMap(row=>nodesWithRole(
 row,/cell$/));const beyond=Math.max(0,...cells.map(cell=>boxOf(cell.element).right-view.right));sidewaysPane?.scrollBy({left:sidewaysPane.clientWidth*STEP*STEP+
 beyond,behavior:"instant"});sweep.lastRow=0;if(sidewaysPane?.scrollLeft===before2)return"done";if(needsWheel)await wheelTo(pane,0);else pane.scrollTo({top:0,behavior:"\
 instant"})}await nextFrame();return"more"}function drawnRows(tree){const runs=[];for(const row of nodesWithRole(tree,/^row$/).filter(each=>nodesWithRole(each,/cell$/).
@@ -984,7 +988,28 @@ const columns=[...new Set([...rows.values()].flatMap(cells=>[...cells.keys()]))]
 "\\|","|")??"");return{cells:inOrder(rows).map(cellsOf),missingRows}}function screenCorners(id){const input=elementOf(id);const surface=input&&surfaceOf(input);
 if(!surface)return STALE_REF;const{left,top:top2,right,bottom}=overlap(boxOf(surface),clipAround(surface));return{points:[{x:left+1,y:top2+2},{x:right-1,y:bottom-
 2}]}}function isSelectable(id){const input=elementOf(id);const surface=input&&surfaceOf(input);return surface!==null&&getComputedStyle(surface).cursor==="text"}function canonicalLocale(locale){try{return Intl.DateTimeFormat.supportedLocalesOf(locale.replace(/\..*/,"").replaceAll("_","-"))[0]??null}catch{return null}}function canonicalTimeZone(timeZone){
-try{const name2=new Intl.DateTimeFormat("en",{timeZone}).resolvedOptions().timeZone;return/^[+-]/.test(name2)?null:name2}catch{return null}}var MAX_NAME2=300;function fullRows(root){const rows=[];addItems(rows,itemsOf2(root),0);return rows}function addItems(rows,items,depth){items.forEach((item,index)=>{
+try{const name2=new Intl.DateTimeFormat("en",{timeZone}).resolvedOptions().timeZone;return/^[+-]/.test(name2)?null:name2}catch{return null}}var EVERYWHERE=new DOMRect(-1e9,-1e9,2e9,2e9);var LAZY_IMAGES_TIMEOUT_MS=2e3;var overlay=null;function cornersOf(ids){return ids.flatMap(id=>{const element=elementOf(
+id);const shown=element&&shownPart(element);const box=shown?boxOf(shown):new DOMRect;return corners(box)})}function corners({left,top:top2,right,bottom}){return[
+{x:left,y:top2},{x:right,y:bottom}]}function shownPart(element){const hasArea=part=>boxOf(part).width>1&&boxOf(part).height>1;return[renderedElement(element),...labelsOf(
+element)].find(part=>isRendered(part)&&hasArea(part))}async function reveal2(id){const element=elementOf(id);if(!element)return obstacle("stale_ref","is no long\
+er in the page");const shown=shownPart(element);if(!shown)return obstacle("not_visible","is not shown");const scrollTo2=block=>shown.scrollIntoView({block,inline:"\
+nearest",behavior:"instant"});scrollTo2(window===top?"nearest":"center");if(barOver(shown))scrollTo2("center");if(barOver(shown)&&boxOf(shown).height>innerHeight/
+2){scrollTo2("start");scrollBy({top:boxOf(shown).top-innerHeight/2,behavior:"instant"})}await nextFrame();const[box,bar]=[boxOf(shown),barOver(shown)];const part=overlap(
+box,clipAround(shown,window===top?EVERYWHERE:viewportBox()));if(areaOf(part)===0)return obstacle("not_visible","is outside the page");return{points:corners(part),
+isCut:areaOf(part)<.98*areaOf(box),cover:bar?describe(bar):null}}function barOver(element){const{left,top:top2,width,height}=overlap(boxOf(element),clipAround(element));
+const hits=[top2+1,top2+height/2,top2+height-1].map(y=>elementAt({x:left+width/2,y}));const own=ancestorsOf(element);return hits.map(ancestorsOf).filter(path=>!path.
+includes(element)).flat().find(outer=>!own.includes(outer)&&/^(?:fixed|sticky)$/.test(getComputedStyle(outer).position))}async function prepareCapture({x,y,width,
+height}){const area=new DOMRect(x-scrollX,y-scrollY,width,height);const isPastViewport=element=>areaOf(overlap(boxOf(element),area))>areaOf(overlap(overlap(boxOf(
+element),area),viewportBox()));const waiting=queryAll("img[loading=lazy i]").filter(image=>!image.complete&&isRendered(image)&&boxOf(image).top<=area.bottom&&boxOf(
+image).bottom>=area.top);if(canRunCallbacks&&waiting.length>0){for(const image of waiting)for(const mode of["eager","lazy"])image.loading=mode;const timeout=new Promise(
+resolve=>setTimeout(resolve,LAZY_IMAGES_TIMEOUT_MS));await Promise.race([Promise.allSettled(waiting.map(image=>image.decode())),timeout])}const frames=queryAll(
+"iframe");return{lacksImages:waiting.some(image=>!image.complete),lacksFrames:frames.some(frame=>!frame.contentDocument&&isRendered(frame)&&isPastViewport(frame)),
+scrollsInPane:scrollsInPane()}}function drawAnnotations(annotations){removeAnnotations();overlay=styledDiv("all: initial; position: absolute; left: 0; top: 0; p\
+ointer-events: none");const root=overlay.attachShadow({mode:"closed"});for(const{number,x,y,width,height}of annotations){const frame=styledDiv(`position: absolu\
+te; left: ${x}px; top: ${y}px; width: ${width}px; height: ${height}px; outline: 2px solid #d00`);const label=styledDiv(`position: absolute; left: -2px; top: ${y<
+14?0:-14}px; font: bold 11px/14px sans-serif; color: #fff; background: #d00`);label.textContent=`[${number}]`;root.appendChild(frame).append(label)}overlay.popover=
+"manual";document.documentElement.append(overlay);overlay.showPopover()}function removeAnnotations(){overlay?.remove();overlay=null}function styledDiv(css){const element=document.
+createElementNS("http://www.w3.org/1999/xhtml","div");element.style.cssText=css;return element}var MAX_NAME2=300;function fullRows(root){const rows=[];addItems(rows,itemsOf2(root),0);return rows}function addItems(rows,items,depth){items.forEach((item,index)=>{
 if(typeof item!=="string"){return item.actionable&&!/^(?:canvas|grid|treegrid|table|list)$/.test(item.role)?addControl(rows,item,depth):addStructure(rows,item,depth)}
 if(!isLabelOf(item,items[index+1])&&!isLabelOf(item,items[index-1]))addTextRows(rows,depth,item)})}function isLabelOf(text,neighbour){if(typeof neighbour!=="obj\
 ect"||!neighbour.actionable||neighbour.role==="link")return false;return neighbour.name.toLowerCase()===text.replace(/\s*\*$/,"").toLowerCase()||neighbour.name===
@@ -1037,32 +1062,36 @@ new Event(type,{bubbles:true,composed:type==="input"}))}}function dragStagedFile
 element,clickAreasOf(element),true)[0]:void 0;if(!dragPoint)return;const{x:clientX,y:clientY}=dragPoint;const options={dataTransfer:stagedTransfer(),clientX,clientY,
 bubbles:true,cancelable:true,composed:true};if(type==="drop"||type==="dragleave")staged=[];elementAt(dragPoint)?.dispatchEvent(new DragEvent(type,options))}var MAX_SPAN=100;var MAX_COLUMNS=1e3;var MAX_CELLS=5e5;function isHeaderRow(row){const cells=nodesWithRole(row,/cell$|header$/);return cells.some(({role})=>role===
 "columnheader")&&cells.every(cell=>cell.role==="columnheader"||!plainText(cell).replace(/[☐☑]/,""))}function plainText(cell){return linesOf(cell).map(({text})=>text.
-trim()).join(" ")}function tableCells(id){const element=elementOf(id);if(!element)return STALE_REF;if(!isVisible(element))return obstacle("not_visible","is hidd\
-en");const tree=buildTree(element);const tables=nodesWithRole(tree,/^(?:grid|treegrid|table)$/);if(tables.length>1)return obstacle("ambiguous",`holds ${tables.length}\
- tables`);const found=element instanceof HTMLTableElement?nativeRows(element,tree):ariaRows(tables[0]??tree);if(found.length===0&&tables.length===0)return obstacle(
-"no_content","is not a table or grid");const rows=found.map(()=>[]);let count=0;for(const[index,{cells}]of found.entries()){let column=0;for(const{element:cell,
-text}of cells){column=Math.max(column,Math.min(indexIn(cell,"aria-colindex")||0,MAX_COLUMNS)-1);while(rows[index][column]!==void 0)column++;const[down,across]=[
-"rowspan","colspan"].map(span=>Math.min(Math.max(indexIn(cell,span)||indexIn(cell,`aria-${span}`),1),MAX_SPAN));if((count+=down*across)>MAX_CELLS)return obstacle(
-"too_large",`has over ${MAX_CELLS} cells`);for(const row of rows.slice(index,index+down))for(let step=0;step<across;step++)row[column+step]=text;column+=across}}
-const firstBody=found.findIndex(({isHeader})=>!isHeader);return{rows:rows.map(row=>Array.from(row,text=>text??"")),headerCount:firstBody<0?found.length:firstBody,
-isPartial:tables.some(({states})=>states.some(state=>/ of /.test(state)))}}function ariaRows(table){return nodesWithRole(table,/^row$/).map(row=>({isHeader:isHeaderRow(
-row),cells:nodesWithRole(row,/cell$|header$/).map(cell=>({element:cell.element,text:plainText(cell)}))}))}function nativeRows(table,tree){const nodes=[tree];for(const node of nodes)
-for(const child of node.children)if(typeof child!=="string")nodes.push(child);const nodesByElement=new Map(nodes.map(node=>[node.element,node]));return[...table.
-rows].filter(row=>nodesByElement.has(row)&&row.parentElement!==table.tFoot).map(row=>{const cells=[...row.cells].flatMap(element=>{const node=nodesByElement.get(
-element);return node||isVisible(element)?[{element,text:node?plainText(node):""}]:[]});const isHeading=cell=>cell.localName==="th"&&attribute(cell,"scope")!=="r\
-ow";const hasOnlyHeadings=cells.some(({element,text})=>text&&isHeading(element))&&cells.every(({element,text})=>isHeading(element)||!text);return{isHeader:ancestorsOf(
-row)[1]===table.tHead||!table.tHead&&hasOnlyHeadings,cells}})}var wantedInSnapshot=null;function includeInSnapshot(id){wantedInSnapshot=elementOf(id)}function snapshot(full){const root=buildTree(void 0,wantedInSnapshot);wantedInSnapshot=
+trim()).join(" ")}function headerText(cell){const[whole,lines]=[plainText(cell),linesOf(cell,false).map(({text})=>text.trim())];const hasIcons=lines.join(" ")!==
+whole||attribute(cell.element,"aria-sort")!==null;return lines.filter(line=>!hasIcons||!/^\d$/.test(line)).join(" ").replace(/^[▲▼↑↓ ]+|[▲▼↑↓ ]+$/g,
+"")||whole}function tableCells(id){const element=elementOf(id);if(!element)return STALE_REF;if(!isVisible(element)){return obstacle("not_visible",closest(element,
+"canvas")?"is drawn on a canvas, so pass that":"is hidden")}const tree=buildTree(element);const tables=nodesWithRole(tree,/^(?:grid|treegrid|table)$/);if(tables.
+length>1)return obstacle("ambiguous",`holds ${tables.length} tables`);const found=element instanceof HTMLTableElement?nativeRows(element,tree):ariaRows(tables[0]??
+tree);if(found.length===0&&tables.length===0)return obstacle("no_content","is not a table or grid");const rows=found.map(()=>[]);let count=0;for(const[index,{cells,
+isHeader}]of found.entries()){let column=0;for(const{element:cell,node,text:whole}of cells){const text=isHeader&&node?headerText(node):whole;column=Math.max(column,
+Math.min(indexIn(cell,"aria-colindex")||0,MAX_COLUMNS)-1);while(rows[index][column]!==void 0)column++;const[down,across]=["rowspan","colspan"].map(span=>Math.min(
+Math.max(indexIn(cell,span)||indexIn(cell,`aria-${span}`),1),MAX_SPAN));if((count+=down*across)>MAX_CELLS)return obstacle("too_large",`has over ${MAX_CELLS} cel\
+ls`);for(const row of rows.slice(index,index+down))for(let step=0;step<across;step++)row[column+step]=text;column+=across}}const firstBody=found.findIndex(({isHeader})=>!isHeader);
+return{rows:rows.map(row=>Array.from(row,text=>text??"")),headerCount:firstBody<0?found.length:firstBody,isPartial:tables.some(({states})=>states.some(state=>/ of /.
+test(state)))}}function ariaRows(table){return nodesWithRole(table,/^row$/).map(row=>({isHeader:isHeaderRow(row),cells:nodesWithRole(row,/cell$|header$/).map(cell=>({
+element:cell.element,node:cell,text:plainText(cell)}))}))}function nativeRows(table,tree){const nodes=[tree];for(const node of nodes)for(const child of node.children)
+if(typeof child!=="string")nodes.push(child);const nodesByElement=new Map(nodes.map(node=>[node.element,node]));return[...table.rows].filter(row=>nodesByElement.
+has(row)&&row.parentElement!==table.tFoot).map(row=>{const cells=[...row.cells].flatMap(element=>{const node=nodesByElement.get(element);return node||isVisible(
+element)?[{element,node,text:node?plainText(node):""}]:[]});const isHeading=cell=>cell.localName==="th"&&attribute(cell,"scope")!=="row";const hasOnlyHeadings=cells.
+some(({element,text})=>text&&isHeading(element))&&cells.every(({element,text})=>isHeading(element)||!text);return{isHeader:ancestorsOf(row)[1]===table.tHead||!table.
+tHead&&hasOnlyHeadings,cells}})}var wantedInSnapshot=null;function includeInSnapshot(id){wantedInSnapshot=elementOf(id)}function snapshot(full){const root=buildTree(void 0,wantedInSnapshot);wantedInSnapshot=
 null;return JSON.stringify(full?fullRows(root):shortRows(root))}var SURVEYS={snapshot,locate,locateAll:steps=>locate(steps,true),reportClosedFields};function survey(listeners,name2,argument){
 setClickListeners(listeners);return SURVEYS[name2](argument)}function surveyOnGuess(name2,argument){const wanted=wantedInSnapshot;const answer=SURVEYS[name2](argument);
-wantedInSnapshot=wanted;return answer}function beginAction(id){const target=id?elementOf(id):keyTarget();endBurst();watchMessages(target);return target&&target!==
-document.body?describe(target):""}async function yieldToPage(isNewPage){return{isAnimating:await hasPendingAnimation(),title:document.title,isDrawn:isNewPage&&!isUndrawn()}}
-var FUNCTIONS={title:()=>document.title,survey,includeInSnapshot,registerNodes,setInternals,countSearchableNodes,internalsCandidates,possibleShadowHosts,loadLazyFrame,
-beginAction,watchMessages,takeMessages,messagesOfNewPage,prepareClick,afterPress,beginHold,endHold,afterClick,isUnderPointer,toParentPoints,toReachableParentPoints,
-blockingOverlay,suppressContextMenu,prepareClickAtPoint,elementsWithText,dropPoint,watchDrop,acceptsDrop,receivedDrop,nextFrame,sortingPoint,isSorted,sortingOutcome,
-pointsAtOffsets,isPointerOver,viewportSize,pickFileField,fileField,awaitFolder,setUploading,uploadResult,beginStaging,stageChunk,giveStagedFiles,dragStagedFiles,
-prepareField,afterKey,insertLines,insertSecret,hideWhatIsTyped,readField,chooseOption,applyPick,focusEditor,selectPhrase,textToSearch,selectAllInEditContext,beginChoice,
-searchFieldOfList,findOption,findOptionByScrolling,choiceOutcome,keptOnlyLastChoice,sliderState,approachValue,releaseSlider,sliderTravel,expectKey,receivedKey,hasKeyTarget:()=>keyTarget()!==
-null,selectedText,copyFromEditor,pasteByEvent,stageClipboard,endPaste,scrollPane,scrollPosition,wheelDistance,startReading,readOn,finishReading,screenCorners,isSelectable,
-embeddedPdfs,fetchFile,tableCells,portableLocator,ignorePendingWork,yieldToPage,isUndrawn,guessClickListeners,surveyOnGuess,afterAwaitedPress,beginBurst,afterAwaitedBurst,
-endBurst,awaitOutcome,stopWatchingMessages,listImages,cornersOf,drawAnnotations,removeAnnotations,reveal,canonicalLocale,canonicalTimeZone,renderedHtml,beginPerson,
-endPerson,pickForPerson};function entry(channel){setChannel(channel);return FUNCTIONS}return __toCommonJS(api_exports);})();
+wantedInSnapshot=wanted;return answer}function beginAction(id){const target=id?elementOf(id):keyTarget();endBurst();watchMessages(target);const description=target&&
+target!==document.body?describe(target):"";return{description,rowTitle:id&&target?rowTitle(target,description):null}}async function yieldToPage(isNewPage){return{
+isAnimating:await hasPendingAnimation(),title:document.title,isDrawn:isNewPage&&!isUndrawn()}}var FUNCTIONS={title:()=>document.title,survey,includeInSnapshot,registerNodes,
+setInternals,countSearchableNodes,internalsCandidates,possibleShadowHosts,loadLazyFrame,beginAction,watchMessages,takeMessages,messagesOfNewPage,prepareClick,afterPress,
+beginHold,endHold,afterClick,isUnderPointer,toParentPoints,toReachableParentPoints,blockingOverlay,suppressContextMenu,prepareClickAtPoint,elementsWithText,dropPoint,
+watchDrop,acceptsDrop,receivedDrop,nextFrame,sortingPoint,isSorted,sortingOutcome,pointsAtOffsets,isPointerOver,viewportSize,pickFileField,fileField,awaitFolder,
+setUploading,uploadResult,beginStaging,stageChunk,giveStagedFiles,dragStagedFiles,prepareField,afterKey,insertLines,insertSecret,hideWhatIsTyped,readField,chooseOption,
+applyPick,focusEditor,selectPhrase,textToSearch,selectAllInEditContext,beginChoice,searchFieldOfList,findOption,findOptionByScrolling,choiceOutcome,keptOnlyLastChoice,
+sliderState,approachValue,releaseSlider,sliderTravel,expectKey,receivedKey,hasKeyTarget:()=>keyTarget()!==null,selectedText,copyFromEditor,pasteByEvent,stageClipboard,
+endPaste,scrollPane,scrollPosition,wheelDistance,startReading,readOn,finishReading,screenCorners,isSelectable,embeddedPdfs,fetchFile,tableCells,portableLocator,
+ignorePendingWork,yieldToPage,isUndrawn,guessClickListeners,surveyOnGuess,afterAwaitedPress,beginBurst,afterAwaitedBurst,endBurst,awaitOutcome,stopWatchingMessages,
+listImages,cornersOf,drawAnnotations,removeAnnotations,reveal:reveal2,prepareCapture,canonicalLocale,canonicalTimeZone,renderedHtml,beginPerson,endPerson,pickForPerson};
+function entry(channel){setChannel(channel);return FUNCTIONS}return __toCommonJS(api_exports);})();

@@ -17,7 +17,7 @@ import {
   selectAllInEditContext, selectPhrase, textToSearch,
 } from './fields.js';
 import { blockingOverlay, toParentPoints, toReachableParentPoints } from './geometry.js';
-import { cornersOf, drawAnnotations, listImages, removeAnnotations, reveal } from './images.js';
+import { listImages } from './images.js';
 import { beginBurst, endBurst } from './key-burst.js';
 import { expectKey, receivedKey } from './keyboard.js';
 import { isUndrawn } from './loading.js';
@@ -33,10 +33,11 @@ import { afterAwaitedBurst, afterAwaitedPress, awaitOutcome } from './pipelining
 import {
   afterClick, afterPress, beginHold, endHold, isUnderPointer, prepareClick, prepareClickAtPoint, suppressContextMenu,
 } from './pointer.js';
-import { portableLocator } from './portable-locators.js';
+import { portableLocator, rowTitle } from './portable-locators.js';
 import { finishReading, isSelectable, readOn, screenCorners, startReading } from './reading.js';
 import { canonicalLocale, canonicalTimeZone } from './regions.js';
 import { elementOf } from './registry.js';
+import { cornersOf, drawAnnotations, prepareCapture, removeAnnotations, reveal } from './screenshots.js';
 import { scrollPane, scrollPosition, wheelDistance } from './scrolling.js';
 import { approachValue, releaseSlider, sliderState, sliderTravel } from './sliders.js';
 import { fullRows } from './snapshot-full.js';
@@ -106,7 +107,8 @@ function beginAction(id) {
   const target = id ? elementOf(id) : keyTarget();
   endBurst();
   watchMessages(target);
-  return target && target !== document.body ? describe(target) : '';
+  const description = target && target !== document.body ? describe(target) : '';
+  return { description, rowTitle: id && target ? rowTitle(target, description) : null };
 }
 
 /** @param {boolean} isNewPage */
@@ -138,7 +140,7 @@ const FUNCTIONS = {
   ignorePendingWork, yieldToPage, isUndrawn,
   guessClickListeners, surveyOnGuess, afterAwaitedPress, beginBurst, afterAwaitedBurst, endBurst, awaitOutcome,
   stopWatchingMessages,
-  listImages, cornersOf, drawAnnotations, removeAnnotations, reveal,
+  listImages, cornersOf, drawAnnotations, removeAnnotations, reveal, prepareCapture,
   canonicalLocale, canonicalTimeZone,
   renderedHtml,
   beginPerson, endPerson, pickForPerson,

@@ -47,6 +47,7 @@ export function locate(steps, asData = false) {
     let current = best(found[first]);
     const entered = [...frames.keys()].map((frame) => ({ frame, step: first }));
     let reached = first + Number(current.size > 0);
+    const wholeSteps = sharedRank(current) < LOOSE ? [first] : [];
     for (let step = first + 1; step < steps.length && current.size > 0; step++) {
       const scopes = current;
       current = best(near(scopes, found[step]));
@@ -54,13 +55,15 @@ export function locate(steps, asData = false) {
       const beside = current.size + within.length > 0 ? [] : near(scopes, frames).keys();
       for (const frame of [...within, ...beside]) entered.push({ frame, step });
       reached += Number(current.size > 0);
+      if (sharedRank(current) < LOOSE) wholeSteps.push(step);
     }
     if (asData) current = new Map([...current].filter(([element]) => isShown(element)));
     const ordered = [...current.keys()].slice(0, MAX_SORTED).sort(byDocumentOrder);
     const listed = ordered.slice(0, asData ? MAX_SORTED : MAX_LISTED);
     return {
       count: current.size,
-      rank: current.values().next().value ?? LOOSE,
+      rank: sharedRank(current),
+      wholeSteps,
       reached,
       matches: listed.map((element) => (asData ? withContent : candidate)(element, nodesByElement.get(element))),
       similar: reached < steps.length ? similarTo(steps[reached], nodes) : [],
@@ -85,6 +88,15 @@ export function namesOnly(steps, element, nodes) {
   const found = steps.map((step) => matchesOf(step, nodes));
   const last = found.slice(1).reduce((scopes, candidates) => best(near(scopes, candidates)), best(found[0]));
   return last.size === 1 && last.has(element);
+}
+
+/**
+ * Whether a step that matches `scope` can lead on to the element.
+ * @param {Element} scope
+ * @param {Element} element
+ */
+export function leadsTo(scope, element) {
+  return isShown(scope) && near(new Map([[scope, EXACT]]), new Map([[element, EXACT]])).size > 0;
 }
 
 /**
@@ -145,6 +157,11 @@ function withContent(element, node) {
   };
   const name = node?.role ? clip(spelledName(node), MAX_TEXT) : '';
   return { element: idOf(element), role: node?.role || roleOf(element), name, context: '', content };
+}
+
+/** @param {Ranked} ranked All of one rank. */
+function sharedRank(ranked) {
+  return ranked.values().next().value ?? LOOSE;
 }
 
 /** @param {Ranked} ranked */

@@ -1,6 +1,6 @@
 // Hides what a person types in the live view from the agent, and reports it so that the daemon can mask it elsewhere.
 import { reportToDaemon } from './channel.js';
-import { allRoots, contains, focusedElement, queryAll, shadowOf } from './dom.js';
+import { allRoots, contains, focusedElement, queryAll, queryIn, shadowOf } from './dom.js';
 import { isSecret } from './states.js';
 
 /** @typedef {HTMLInputElement | HTMLTextAreaElement} TextField */
@@ -10,6 +10,8 @@ const MAX_REPORTED_CHARS = 201;
 const HIDING_STYLE = '-webkit-text-security';
 const TEXT_TYPES = /^(?:email|number|password|search|tel|text|textarea|url)$/;
 const FIELDS = 'input, textarea';
+/** A shorter value, such as a quantity, may be in another field by chance. */
+const MIN_COPIED_CHARS = 3;
 const CODE_ID = String(Math.random());
 
 /**
@@ -29,24 +31,47 @@ const closedHosts = new Set();
  * @type {{field: TextField, value: string}[] | null}
  */
 let before = null;
+/** A page that draws a form again puts the person's text into new fields. */
+const copies = new MutationObserver((changes) => {
+  const added = changes.flatMap(({ addedNodes }) => [...addedNodes]).filter((node) => node instanceof Element);
+  hideCopies(added.flatMap((element) => [element, ...queryIn(element, FIELDS)]));
+});
 
 /** @param {AddEventListenerOptions} options */
 export function watchTyping(options) {
   addEventListener('input', reportInput, options);
   for (const type of ['keydown', 'beforeinput', 'paste']) addEventListener(type, noteValues, options);
   addEventListener('pagehide', keepFromHistory, true);
+  copies.disconnect();
   hiddenFields.forEach(reveal);
 }
 
 export function hideTypedText() {
   reportChangedValues();
-  for (const field of typedFields.keys()) {
-    if (!field.value) continue;
-    // Snapshots and `browser_read` mask a field with this style, and a screenshot shows dots.
-    field.style.setProperty(HIDING_STYLE, 'disc', 'important');
-    hiddenFields.add(field);
-    field.addEventListener('input', revealIfReplaced);
+  for (const field of typedFields.keys()) if (field.value) hide(field);
+  if (hiddenFields.size === 0) return;
+  hideCopies(queryAll(FIELDS));
+  for (const root of allRoots()) copies.observe(root, { childList: true, subtree: true });
+}
+
+/** @param {Element[]} elements */
+function hideCopies(elements) {
+  for (const field of elements.filter(isTextField).filter(({ value }) => value.length >= MIN_COPIED_CHARS)) {
+    const original = [...hiddenFields].find((each) => each !== field && each.value === field.value);
+    if (!original) continue;
+    typedFields.set(field, typedFields.get(field) ?? String(Math.random()));
+    hide(field);
+    // A page that draws its form again and again must not make these lists grow.
+    if (!original.isConnected) [typedFields, hiddenFields].forEach((fields) => fields.delete(original));
   }
+}
+
+/** @param {TextField} field */
+function hide(field) {
+  // Snapshots and `browser_read` mask a field with this style, and a screenshot shows dots.
+  field.style.setProperty(HIDING_STYLE, 'disc', 'important');
+  hiddenFields.add(field);
+  field.addEventListener('input', revealIfReplaced);
 }
 
 /** The daemon calls this once it has looked for closed shadow roots. Any of their fields may have been typed in. */

@@ -1,12 +1,17 @@
 // Writes a locator for an element, with which a recorded script finds it again in a later session.
-import { ancestorsOf, attribute, collapseWhitespace, parentOf, shownText, tagOf, textNodesIn } from './dom.js';
+import {
+  ancestorsOf, attribute, childrenOf, closest, collapseWhitespace, contains, parentOf, shownText, tagOf, textNodesIn,
+} from './dom.js';
 import { labelBeside } from './hints.js';
-import { allNodes, namesOnly, spelledName } from './locators.js';
+import { ITEMS } from './list-items.js';
+import { allNodes, leadsTo, namesOnly, spelledName } from './locators.js';
+import { NEVER_RENDERED } from './names.js';
 import { elementOf } from './registry.js';
 
 const CONTAINERS = /^(?:dialog|alertdialog|table|grid|list|form|navigation|menu|toolbar|main)$/;
 const MAX_NAME = 120;
 const MAX_SCOPE_LEVELS = 6;
+const MAX_ROW_TEXTS = 20;
 /** Each try may search the whole page. */
 const MAX_SCOPES = 6;
 
@@ -25,6 +30,52 @@ export function portableLocator(id) {
     if (namesOnly(steps, element, nodes)) return steps;
   }
   return null;
+}
+
+/**
+ * The first text of the element's row, unless the element's own name tells the row. A Delete button that is the only one
+ * today would otherwise be replayed on whichever row is the only one then.
+ * @param {Element} element
+ * @param {string} description Its role and name.
+ */
+export function rowTitle(element, description) {
+  const row = closest(element, ITEMS);
+  if (!row || row === element) return null;
+  // A link that no other row has is most often the record's own.
+  const hasOtherRows = [row.previousElementSibling, row.nextElementSibling].some((other) => other?.querySelector('a'));
+  if (description.startsWith('link') && hasOtherRows) return null;
+  const holders = textNodesIn(row).slice(0, MAX_ROW_TEXTS).filter(({ data }) => /[\p{L}\p{N}]/u.test(data))
+    .flatMap(({ parentElement }) => parentElement ?? []);
+  const holder = wordsFirst(holders, textToMatch).find((each) => contains(element, each) || leadsTo(each, element));
+  const title = holder && !contains(element, holder) ? textToMatch(holder) : '';
+  return title && title.length <= MAX_NAME && !description.includes(title) ? title : null;
+}
+
+/**
+ * An element's text as `text=` reads it.
+ * @param {Element} element
+ */
+function textToMatch(element) {
+  /** @type {(node: Node) => string} */
+  const textOf = (node) => {
+    if (!(node instanceof Element)) return node instanceof Text ? node.data : '';
+    const { display } = getComputedStyle(node);
+    if (display === 'none' || NEVER_RENDERED.has(tagOf(node)) || node instanceof HTMLTextAreaElement) return '';
+    const text = [...childrenOf(node)].map(textOf).join('');
+    return display === 'inline' && tagOf(node) !== 'br' ? text : ` ${text} `;
+  };
+  return collapseWhitespace(textOf(element));
+}
+
+/**
+ * Words last longer than numbers, such as a row's position or a price.
+ * @template T
+ * @param {T[]} items
+ * @param {(item: T) => string} textOf
+ */
+function wordsFirst(items, textOf) {
+  const withWords = items.filter((item) => /\p{L}{2}/u.test(textOf(item)));
+  return [...withWords, ...items.filter((item) => !withWords.includes(item))];
 }
 
 /**
@@ -57,14 +108,16 @@ function* candidates(element, node) {
  * @param {Element} element
  */
 function textsAround(element) {
-  const textsIn = (/** @type {Element} */ outer) => textNodesIn(outer).map(({ data }) => collapseWhitespace(data));
-  const around = new Set(ancestorsOf(element).slice(1, MAX_SCOPE_LEVELS + 1).flatMap((outer) => textsIn(outer).slice(0, 20)));
+  // React puts each part of a text such as `Order {id}` into a node of its own.
+  const textsIn = (/** @type {Element} */ outer) => textNodesIn(outer)
+    .filter(({ previousSibling }) => !(previousSibling instanceof Text))
+    .map(({ wholeText }) => collapseWhitespace(wholeText));
+  const around = new Set(ancestorsOf(element).slice(1, MAX_SCOPE_LEVELS + 1)
+    .flatMap((outer) => textsIn(outer).slice(0, MAX_ROW_TEXTS)));
   /** @type {Map<string, number>} */
   const counts = new Map();
   for (const text of textsIn(document.documentElement)) counts.set(text, (counts.get(text) ?? 0) + 1);
-  const unique = [...around].filter((text) => counts.get(text) === 1);
-  // Words last longer than numbers, such as a row's position or a price.
-  return [...unique.filter((text) => /\p{L}{2}/u.test(text)), ...unique.filter((text) => !/\p{L}{2}/u.test(text))];
+  return wordsFirst([...around].filter((text) => counts.get(text) === 1), String);
 }
 
 /** @param {Element} element */

@@ -158,6 +158,13 @@ function mainPane(pixels) {
   return ranked.find((pane) => canMove(pane, pixels)) ?? ranked.at(0);
 }
 
+/** Whether the main content scrolls in a pane, so that a picture of the whole page has only a part of it. */
+export function scrollsInPane() {
+  axis = AXES.y;
+  const pane = mainPane(0);
+  return pane !== undefined && pane !== pagePane() && !frameIds.has(pane) && viewportShareOf(pane) > 0.5;
+}
+
 /** The page's scrolling element, or null if the page does not overflow or its CSS disables scrolling. */
 function pagePane() {
   const page = document.scrollingElement;

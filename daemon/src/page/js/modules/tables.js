@@ -1,5 +1,5 @@
 // The cells of a table or grid, for scripts.
-import { ancestorsOf, attribute, isVisible } from './dom.js';
+import { ancestorsOf, attribute, closest, isVisible } from './dom.js';
 import { indexIn, nodesWithRole } from './grids.js';
 import { STALE_REF, elementOf, obstacle } from './registry.js';
 import { linesOf } from './text-lines.js';
@@ -22,6 +22,16 @@ function plainText(cell) {
 }
 
 /**
+ * A header without its sorting icons and the digit beside them, so that a column has one name however it is sorted.
+ * @param {TreeNode} cell
+ */
+function headerText(cell) {
+  const [whole, lines] = [plainText(cell), linesOf(cell, false).map(({ text }) => text.trim())];
+  const hasIcons = lines.join(' ') !== whole || attribute(cell.element, 'aria-sort') !== null;
+  return lines.filter((line) => !hasIcons || !/^\d$/.test(line)).join(' ').replace(/^[▲▼↑↓ ]+|[▲▼↑↓ ]+$/g, '') || whole;
+}
+
+/**
  * The rows that are drawn now. A cell that spans several rows or columns is repeated in each.
  * @param {number} id The table, or an element around only that.
  * @returns {{rows: string[][], headerCount: number, isPartial: boolean} | Obstacle}
@@ -29,7 +39,9 @@ function plainText(cell) {
 export function tableCells(id) {
   const element = elementOf(id);
   if (!element) return STALE_REF;
-  if (!isVisible(element)) return obstacle('not_visible', 'is hidden');
+  if (!isVisible(element)) {
+    return obstacle('not_visible', closest(element, 'canvas') ? 'is drawn on a canvas, so pass that' : 'is hidden');
+  }
   const tree = buildTree(element);
   const tables = nodesWithRole(tree, /^(?:grid|treegrid|table)$/);
   if (tables.length > 1) return obstacle('ambiguous', `holds ${tables.length} tables`);
@@ -38,9 +50,10 @@ export function tableCells(id) {
   /** @type {string[][]} */
   const rows = found.map(() => []);
   let count = 0;
-  for (const [index, { cells }] of found.entries()) {
+  for (const [index, { cells, isHeader }] of found.entries()) {
     let column = 0;
-    for (const { element: cell, text } of cells) {
+    for (const { element: cell, node, text: whole } of cells) {
+      const text = isHeader && node ? headerText(node) : whole;
       column = Math.max(column, Math.min(indexIn(cell, 'aria-colindex') || 0, MAX_COLUMNS) - 1);
       while (rows[index][column] !== undefined) column++;
       const [down, across] = ['rowspan', 'colspan'].map((span) =>
@@ -62,7 +75,7 @@ export function tableCells(id) {
 function ariaRows(table) {
   return nodesWithRole(table, /^row$/).map((row) => ({
     isHeader: isHeaderRow(row),
-    cells: nodesWithRole(row, /cell$|header$/).map((cell) => ({ element: cell.element, text: plainText(cell) })),
+    cells: nodesWithRole(row, /cell$|header$/).map((cell) => ({ element: cell.element, node: cell, text: plainText(cell) })),
   }));
 }
 
@@ -80,7 +93,7 @@ function nativeRows(table, tree) {
     const cells = [...row.cells].flatMap((element) => {
       const node = nodesByElement.get(element);
       // A cell that is hidden only from screen readers still takes up its column.
-      return node || isVisible(element) ? [{ element, text: node ? plainText(node) : '' }] : [];
+      return node || isVisible(element) ? [{ element, node, text: node ? plainText(node) : '' }] : [];
     });
     const isHeading = (/** @type {Element} */ cell) => cell.localName === 'th' && attribute(cell, 'scope') !== 'row';
     const hasOnlyHeadings = cells.some(({ element, text }) => text && isHeading(element)) &&

@@ -11,9 +11,10 @@ import { checkedState, displayValue, isSecret, valueOf } from './states.js';
 
 /**
  * @param {TreeNode} root
+ * @param {boolean} namesIcons Whether the name of an image or of a control with no text stands for it.
  * @returns {TextLine[]}
  */
-export function linesOf(root) {
+export function linesOf(root, namesIcons = true) {
   /** @type {TextLine[]} */
   const lines = [];
   let text = '';
@@ -29,7 +30,7 @@ export function linesOf(root) {
     const isInline = element.localName !== 'br' && /^(?:inline|contents)/.test(getComputedStyle(element).display);
     if (!isInline) endLine(block);
     const inner = isInline ? block : element;
-    const own = ownText(node);
+    const own = ownText(node, namesIcons);
     if (own !== null) text += isInline && text && !text.endsWith(' ') ? ` ${own} ` : `${own} `;
     for (const child of own === null ? node.children : []) {
       if (typeof child === 'string') text += child;
@@ -50,8 +51,9 @@ export function cellText(cell) {
 /**
  * The text that stands for a node and all that is in it, or null if its children are to be written instead.
  * @param {TreeNode} node
+ * @param {boolean} namesIcons
  */
-function ownText(node) {
+function ownText(node, namesIcons) {
   const { role, name, element } = node;
   const cells = role === 'row' ? nodesWithRole(node, /cell$|header$/) : [];
   if (cells.length > 0) return cells.map(cellText).join(' | ');
@@ -60,5 +62,5 @@ function ownText(node) {
   const checked = canBeChecked ? checkedState(element) : null;
   if (checked !== null && node.children.length === 0) return checked ? '☑' : '☐';
   if (node.value) return isSecret(element) ? displayValue(element) : valueOf(element);
-  return node.children.length === 0 && name && /^(?:button|img|link)$/.test(role) ? name : null;
+  return namesIcons && node.children.length === 0 && name && /^(?:button|img|link)$/.test(role) ? name : null;
 }
