@@ -250,3 +250,33 @@ fn a_hung_browser_is_killed_and_costs_the_other_browser_nothing() {
     assert_eq!(other.eval("untouched"), 1);
     eventually("it is reaped", || processes::read(hung, "stat").is_empty());
 }
+
+#[test]
+fn a_batch_or_script_sends_no_input_to_a_page_that_a_recovery_has_emptied() {
+    let (agent, site) = open("<input id=field aria-label=Name><button onclick=report(field.value)>Save</button>");
+    let steps = json!([{"tool": "wait", "text": "Save"}, {"tool": "click", "ref": "text=Save"}]);
+    let code = "await tools.wait('Save'); await tools.click('text=Save')";
+    for (tool, arguments) in [("batch", json!({"steps": steps})), ("script", json!({"code": code}))] {
+        agent.fill("Name", "Ann");
+        crash(&agent);
+        assert_has(assert_fails(&agent.call(tool, arguments), "page_changed"), "opened afresh");
+    }
+    assert!(site.reports().is_empty());
+    crash(&agent);
+    let code = "await tools.navigate(args.url); await tools.type('textbox', 'Bob'); await tools.click('text=Save')";
+    agent.ok("script", json!({"code": code, "args": {"url": site.url("/")}}));
+    assert_eq!(site.reports(), ["Bob"]);
+}
+
+#[test]
+fn a_download_that_ended_before_a_crash_is_still_reported() {
+    let (agent, site) = open(
+        "<a id=link download=a.txt href=data:,hi></a><script>
+        const poll = async () => (await fetch('/go')).ok ? link.click() : setTimeout(poll, 50); poll()</script>",
+    );
+    site.route("/go", [Reply::new(200, ""), Reply::new(404, "")]);
+    let file = agent.daemon.home().path("downloads/a.txt");
+    eventually("it is saved", || file.exists());
+    crash(&agent);
+    assert_has(agent.ok("snapshot", json!({})), "a.txt");
+}

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use tokio::time::Instant;
 
-use super::{Answer, Call, Steps, call::PageTask, snapshots::Baseline};
+use super::{Answer, Call, Steps, call::PageTask, recovery_guard::RecoveryGuard, snapshots::Baseline};
 use crate::config::Config;
 
 const MAX_STEPS: usize = 100;
@@ -74,6 +74,7 @@ pub struct BatchResults {
     batch: Batched,
     attachments: Vec<Attachment>,
     remarks: Remarks,
+    guard: RecoveryGuard,
 }
 
 impl BatchResults {
@@ -92,8 +93,14 @@ impl BatchResults {
         }
     }
 
+    /// Whether this step may run after those so far.
+    pub fn check_next(&self, tool: &Tool) -> Result<(), Failure> {
+        self.guard.check(tool.name)
+    }
+
     /// If the step failed, the batch is over, and the error is the answer for all of it.
     pub fn add(&mut self, tool: &Tool, answer: Answer) -> Result<(), Answer> {
+        self.guard.add(tool.name, &answer.result);
         let mut answer = answer.with("tool", tool.name);
         move_remarks(&mut answer.result, &mut self.remarks);
         self.attachments.append(&mut answer.attachments);
@@ -101,7 +108,7 @@ impl BatchResults {
             self.batch.results.push(answer.result);
             return Ok(());
         }
-        let Self { tools, batch, attachments, remarks } = std::mem::take(self);
+        let Self { tools, batch, attachments, remarks, .. } = std::mem::take(self);
         let total = tools.len();
         let (step, error) = (batch.results.len() + 1, answer.result["error"].as_str().unwrap_or_default());
         let error = format!(

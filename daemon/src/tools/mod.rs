@@ -19,6 +19,7 @@ mod inspecting;
 mod navigating;
 pub mod profiles;
 mod reading;
+mod recovery_guard;
 mod scripting;
 mod snapshots;
 mod vision;

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use tokio::time::{Instant, timeout_at};
 
-use super::{Answer, Pending, data, snapshots::NO_EARLIER_SNAPSHOT};
+use super::{Answer, Pending, data, recovery_guard::RecoveryGuard, snapshots::NO_EARLIER_SNAPSHOT};
 use crate::{
     config::Config,
     files,
@@ -111,14 +111,18 @@ impl ScriptRun {
     }
 
     async fn converse(&mut self, call: impl Fn(&str, &str, Reader) -> Pending) -> Result<Value, Failure> {
-        let mut worker = Worker::start()?;
+        let (mut worker, mut guard) = (Worker::start()?, RecoveryGuard::default());
         worker.send(&self.job.take()).await;
         loop {
             match worker.receive().await? {
                 Message::Call { tool, arguments } => {
                     self.begin_step(&tool, &arguments)?;
-                    let mut result =
-                        call(&tool, &arguments.to_string(), Reader::Script).await.unwrap_or_else(Answer::from).result;
+                    let step = async {
+                        guard.check(&tool)?;
+                        call(&tool, &arguments.to_string(), Reader::Script).await
+                    };
+                    let mut result = step.await.unwrap_or_else(Answer::from).result;
+                    guard.add(&tool, &result);
                     // A script could otherwise pass a secret on in a form that is not masked.
                     self.config.settings().redactor.json(&mut result);
                     self.end_step(&tool, &result)?;

@@ -73,7 +73,10 @@ async fn run_batch(session: &mut SessionState, steps: Steps, stopped: impl Futur
     let (mut results, Steps { calls, diff, stop_at }) = (BatchResults::new(&steps.calls), steps);
     let all_steps = async {
         for call in calls {
-            results.add(call.tool, run_call(session, call).await)?;
+            match results.check_next(call.tool) {
+                Ok(()) => results.add(call.tool, run_call(session, call).await)?,
+                Err(refusal) => results.add(call.tool, refusal.into())?,
+            }
         }
         if let Some(call) = diff {
             results.add_diff(run_call(session, *call).await);

@@ -83,8 +83,7 @@ impl<'a> Grid<'a> {
     }
 
     pub async fn status(&self) -> Result<GridStatus, Failure> {
-        let check =
-            |reply: &Reply| reply.default_code().map_or(Ok(()), |code| Err(reply.to_failure(code, TITLE, LOGIN)));
+        let check = |reply: &Reply| reply.default_code().map_or(Ok(()), |code| Err(refusal(reply, code)));
         let reply = Retry::each(STATUS_DEADLINE, 0).send(self.request(Method::GET, &["status"])?, TITLE, check).await?;
         GridStatus::read(&reply.body).ok_or_else(|| {
             let error = format!("What answers at {} is not a Selenium Grid 4. Check browser.grid_url.", self.origin());
@@ -113,11 +112,21 @@ impl<'a> Grid<'a> {
     }
 }
 
+fn refusal(reply: &Reply, code: Code) -> Failure {
+    match reply.status {
+        StatusCode::NOT_FOUND => Failure::new(
+            code,
+            "The Grid answers HTTP 404. Set browser.grid_url to its root, without a path such as /ui.",
+        ),
+        _ => reply.to_failure(code, TITLE, LOGIN),
+    }
+}
+
 fn check_creation(reply: &Reply) -> Result<(), Failure> {
     let Some(code) = reply.default_code() else { return Ok(()) };
     let body = reply.json();
     let Some(message) = body["value"]["message"].as_str().filter(|_| reply.status != StatusCode::UNAUTHORIZED) else {
-        return Err(reply.to_failure(code, TITLE, LOGIN));
+        return Err(refusal(reply, code));
     };
     // What follows describes the Grid's host and its Java.
     let cause =

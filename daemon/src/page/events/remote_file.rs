@@ -70,9 +70,8 @@ pub async fn copy(
 
 async fn open_tab(context: &Arc<Context>) -> Option<Arc<HiddenTab>> {
     for _ in 0..TAB_ATTEMPTS {
-        let is_anothers_turn = context.subscriptions(|subscriptions| subscriptions.held_tabs.is_some());
         match HiddenTab::open(context, ORIGIN).await {
-            None if is_anothers_turn || context.subscriptions(|it| it.held_tabs.is_some()) => sleep(RETRY_PAUSE).await,
+            None if !context.is_lost() => sleep(RETRY_PAUSE).await,
             tab => return tab,
         }
     }

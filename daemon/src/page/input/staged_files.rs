@@ -27,7 +27,8 @@ pub struct LoadedFile {
 
 pub fn load(paths: &[PathBuf]) -> Result<Vec<LoadedFile>, Failure> {
     if paths.iter().any(|path| path.is_dir()) {
-        let error = "A remote browser cannot be given a folder, so nothing was uploaded. Pass its files.";
+        let error = "A remote browser cannot be given a folder, so nothing was uploaded. Pass its files, or use a local \
+                     browser if the field takes only a folder.";
         return Err(Failure::new(Code::Unsupported, error));
     }
     if paths.iter().filter_map(|path| Some(path.metadata().ok()?.len())).sum::<u64>() > MAX_TOTAL_BYTES {

@@ -28,6 +28,13 @@ pub struct Downloads {
     opened_pdf: Option<(DocumentId, OpenedPdf)>,
 }
 
+/// The downloads that have ended since the last result.
+#[derive(Clone, Default)]
+pub(super) struct Unreported {
+    finished: Vec<Download>,
+    failed: Vec<(Instant, Failure)>,
+}
+
 struct Running {
     name: String,
     since: Instant,
@@ -163,6 +170,14 @@ impl Downloads {
 
     pub fn close_pdf(&mut self) {
         self.opened_pdf = None;
+    }
+
+    pub(super) fn unreported(&self) -> Unreported {
+        Unreported { finished: self.finished.clone(), failed: self.failed.clone() }
+    }
+
+    pub(super) fn inherit(&mut self, Unreported { finished, failed }: Unreported) {
+        (self.finished, self.failed) = (finished, failed);
     }
 
     /// Takes the saved files for a result. Failures, and downloads that are still running, become notes.

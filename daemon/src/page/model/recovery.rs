@@ -64,6 +64,8 @@ pub struct Inheritance {
     pub logins: super::logins::Logins,
     #[serde(skip)]
     pub(super) forms: Forms,
+    #[serde(skip)]
+    pub(super) downloads: super::downloads::Unreported,
 }
 
 impl Places {

@@ -126,7 +126,7 @@ impl State {
     /// Fails if keys or the pointer would go to a page that the agent has not seen.
     pub fn check_page_was_seen(&self) -> Result<(), Failure> {
         let why = if self.recovery.is_unreported() {
-            "The page was opened afresh after a crash"
+            "The page was lost and has been opened afresh"
         } else if self.takeover.is_unreported() {
             "A person has used the page since the last call"
         } else if !self.tabs.is_current_reported() {
@@ -276,12 +276,15 @@ impl State {
             emulation: self.emulation.clone(),
             logins: self.logins.clone(),
             forms: self.forms.clone(),
+            downloads: self.downloads.unreported(),
         }
     }
 
     /// Takes over from a lost context, and marks its pages for reopening. The caller has restored `stored` already, and
     /// has opened as many tabs.
-    pub fn inherit(&mut self, Inheritance { session_storage, left_out, places, logins, forms, .. }: Inheritance) {
+    pub fn inherit(&mut self, inheritance: Inheritance) {
+        let Inheritance { session_storage, left_out, places, logins, forms, downloads, .. } = inheritance;
+        self.downloads.inherit(downloads);
         self.storage.local.set_left_out(left_out);
         self.storage.session.set_all(session_storage.into_iter().collect());
         (self.logins, self.forms) = (logins, forms);
