@@ -27,7 +27,9 @@ fn wait_until_quiet(agent: &Agent) {
     eventually("the renderers rest", || {
         let before = ticks();
         std::thread::sleep(std::time::Duration::from_millis(500));
-        ticks() == before
+        // On a busy machine a renderer may get no time at all, although it is ready to run.
+        let is_ready = |pid: u32| processes::read(pid, "stat").contains(") R ");
+        ticks() == before && !processes::renderers(agent.daemon.home().root()).into_iter().any(is_ready)
     });
 }
 

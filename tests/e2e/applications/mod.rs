@@ -10,7 +10,8 @@ use crate::support::*;
 
 fn open_app(page: &str) -> (Agent, Site) {
     assert!(repository("tests/applications/dist").exists(), "run `make applications`");
-    let (agent, site) = (Daemon::start("").agent("one"), Site::start());
+    // On a busy machine, scrolling through a large grid takes longer than the default allows.
+    let (agent, site) = (Daemon::start("command_timeout: 90").agent("one"), Site::start());
     agent.open(&site.url(&format!("/apps/pages/{page}")));
     (agent, site)
 }
