@@ -211,3 +211,38 @@ fn a_replay_follows_the_name_of_another_file_and_a_record_says_that_a_restart_ha
     agent.open(&url);
     assert_has(record(&agent), "before hermesd restarted");
 }
+
+#[test]
+fn a_ref_is_replayed_in_its_own_row_however_the_row_is_built() {
+    let (home, site) = (Home::new(""), Site::start());
+    let daemon = home.start();
+    let (button, link) =
+        ("<button onclick=report('NAME')>Delete</button>", "<a href=# onclick=report('NAME')>Delete</a>");
+    let kinds = [
+        (format!("<tr><td>Open<td>NAME<td>{button}"), "", ["Ann", "Bob"]),
+        (format!("<tr><td>NAME<td>Pending<td>{button}"), "", ["1001", "1002"]),
+        (format!("<tr><td><a href=#>NAME</a><td>{link}"), "<tr><td><a href=#>Cy</a>", ["Ann", "Bob"]),
+        (format!("<tr><td><li>NAME {button}"), "<li>Cy <button>Delete</button>", ["Ann", "Bob"]),
+    ];
+    for (index, (row, rest, [own, other])) in kinds.iter().enumerate() {
+        let list = |name| site.page("/", &format!("<table>{}{rest}</table>", row.replace("NAME", name)));
+        let agent = daemon.agent(&format!("kind{index}"));
+        agent.open(&list(own));
+        agent.click("Delete");
+        let script = record(&agent);
+        assert_eq!(replay(&home, json!({}))["success"], true, "{script}");
+        list(other);
+        assert_eq!(replay(&home, json!({}))["code"], "not_found", "{script}");
+    }
+    assert_eq!(site.reports(), ["Ann", "Ann", "1001", "1001", "Ann", "Ann", "Ann", "Ann"]);
+
+    let agent = daemon.agent("maker");
+    let made =
+        "rows.innerHTML = `<tr><td>${Date.now()}<td>${value}<td><button onclick=report('${value}')>Send</button>`";
+    agent.open(&site.page("/", &format!("<input aria-label=Name oninput=\"{made}\"><table id=rows></table>")));
+    agent.fill("Name", "Dee");
+    agent.click("Send");
+    record(&agent);
+    assert_eq!(replay(&home, json!({"name": "Eve"}))["success"], true);
+    assert_eq!(site.reports()[8..], ["Dee", "Eve"]);
+}

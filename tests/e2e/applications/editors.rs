@@ -72,6 +72,20 @@ fn xterm_gets_only_the_text_and_gives_its_whole_history() {
 }
 
 #[test]
+fn a_tap_on_xterm_opens_the_phones_keyboard_and_a_paste_comes_once() {
+    let (agent, _site) = open_app("xterm.html");
+    let link = agent.ok("handoff", json!({"reason": "Run it"}))["url"].take();
+    let person = crate::live_view::person::Person::on_phone(link.as_str().unwrap());
+    person.take_over();
+    person.click(300, 100);
+    eventually("the keyboard opens", || person.browser.eval("keys.inputMode") == "text");
+    person.browser.ok("clipboard", json!({"text": "pasted"}));
+    person.browser.press("Control+V");
+    person.hand_back("");
+    assert_eq!(agent.eval("model()"), "pasted");
+}
+
+#[test]
 fn tinymce_takes_text_bold_and_a_link() {
     let (agent, _site) = open_app("tinymce.html");
     let letter = "iframe >> textbox";

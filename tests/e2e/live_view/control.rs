@@ -77,6 +77,20 @@ fn chords_paste_copy_and_chinese_input() {
 }
 
 #[test]
+fn a_paste_has_the_browsers_own_order_and_kind_of_events() {
+    let (_agent, site, person) = taken_over(
+        r#"<input id=field style="at(0, 0)" maxlength=9 onpaste="setTimeout(() => report('later ' + field.value))"
+          oninput="report(event.inputType)">"#,
+    );
+    person.click(10, 10);
+    person.browser.ok("clipboard", json!({"text": "two\nlines and more"}));
+    person.browser.press("Control+V");
+    await_report(&site, "later two lines");
+    await_report(&site, "insertFromPaste");
+    assert_eq!(site.reports().len(), 2);
+}
+
+#[test]
 fn a_phone_types_swipes_drags_upwards_and_pinches() {
     let (agent, site) = open(&placed(&format!(
         r#"{FIELD}<div style="at(900, 100) height:500px; cursor:grab" onmousedown="onmouseup = (event) =>

@@ -3,7 +3,7 @@
 mod access;
 mod control;
 mod handoffs;
-mod person;
+pub mod person;
 mod privacy;
 pub mod signing_in;
 mod socket;

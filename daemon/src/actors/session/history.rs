@@ -79,7 +79,7 @@ impl Draft {
         Some(Self { action, url: page.url(), is_translated })
     }
 
-    fn finish(self, page: &Page, result: &Value) -> Action {
+    fn finish(self, page: &Page, result: &Value, row_texts: &[String]) -> Action {
         let Self { mut action, url, is_translated } = self;
         let target = result["target"].as_str().unwrap_or_default();
         // An element's name may have changed since the snapshot that its locator came from.
@@ -92,7 +92,8 @@ impl Draft {
         }
         for (key, value) in &mut action.arguments {
             if let ("ref" | "to", Some(given)) = (key.as_str(), value.as_str())
-                && let Some(narrowed) = locator::narrowed(page, given, key == "ref" && is_translated)
+                && let Some(narrowed) =
+                    locator::narrowed(page, given, if key == "ref" && is_translated { row_texts } else { &[] })
             {
                 *value = narrowed.into();
             }
@@ -137,7 +138,16 @@ impl History {
     }
 
     pub(super) fn add(&self, draft: Draft, page: &Page, result: &Value) {
-        self.push(draft.finish(page, result));
+        // A text that the session has typed is what tells a row that it made. The others, such as an id, will differ.
+        let texts = locator::row_texts(page);
+        let typed: Vec<String> = texts.iter().filter(|text| self.has_typed(text)).cloned().collect();
+        self.push(draft.finish(page, result, if typed.is_empty() { &texts } else { &typed }));
+    }
+
+    fn has_typed(&self, text: &str) -> bool {
+        let typed_it =
+            |action: &Action| action.tool == "type" && action.arguments.get("text").is_some_and(|it| it == text);
+        text.contains(char::is_alphabetic) && self.0.lock().unwrap().actions.iter().any(typed_it)
     }
 
     pub(super) fn add_takeover(&self) {

@@ -17,7 +17,7 @@ const MAX_MESSAGE_CHARS: usize = 300;
 
 lenient! {
     Said { messages: Vec<String>, refusal: String }
-    Described { description: String, row_title: Option<String> }
+    Described { description: String, row_texts: Vec<String> }
 }
 
 /// Starts to watch the frame of an action and the main frame. Returns the role and name of the element with this number
@@ -29,8 +29,8 @@ pub async fn watch(page: &Page, script: &FrameScript<'_>, element: u64) -> Resul
         state.input.acted_in(script.frame.clone());
         state.shown.forget_element_text();
     });
-    let Described { description, row_title } = script.call("beginAction", json!([element])).await?;
-    page.update(|state| state.shown.found.add_row_title(row_title));
+    let Described { description, row_texts } = script.call("beginAction", json!([element])).await?;
+    page.update(|state| _ = state.shown.found.row_texts.get_or_insert(row_texts));
     Ok(description)
 }
 

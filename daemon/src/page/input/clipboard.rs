@@ -66,7 +66,7 @@ pub(super) async fn paste(
     }
     drop(turn);
     if !is_staged || page.update(|state| state.clipboard.take_paste_cancelled()) {
-        let handled = after_input(focused.call::<Option<bool>>("pasteByEvent", json!([formats])).await)?;
+        let handled = after_input(focused.call::<Option<bool>>("pasteAndInsert", json!([formats])).await)?;
         must_insert = handled.is_some_and(|handled| handled != Some(true));
     }
     if must_insert {

@@ -113,7 +113,7 @@ impl Takeover {
     async fn paste(&mut self, session: &SessionId, text: String) -> Result<Vec<Reply<Ignored>>, Interrupt> {
         let page = scripts::page_of(&self.context);
         if let Some(focused) = focused_frame(&page, page.tab()?.main_frame()).await
-            && focused.call_slow::<Option<bool>>("pasteByEvent", json!([plain_text(&text)])).await? == Some(true)
+            && focused.call_slow::<Option<bool>>("pasteAndInsert", json!([plain_text(&text)])).await? == Some(true)
         {
             return Ok(Vec::new());
         }

@@ -30,18 +30,8 @@ pub struct Shown {
 pub struct FoundTargets {
     /// The texts of `text=` steps that were the whole of an element's text.
     pub whole_texts: BTreeSet<String>,
-    /// For the first element that was acted on, the first text of its row if it needs one.
-    row_title: Option<Option<String>>,
-}
-
-impl FoundTargets {
-    pub fn add_row_title(&mut self, title: Option<String>) {
-        self.row_title.get_or_insert(title);
-    }
-
-    pub fn row_title(&self) -> Option<&str> {
-        self.row_title.as_ref()?.as_deref()
-    }
+    /// For the first element that was acted on, the first texts of its row if its name does not tell that row.
+    pub row_texts: Option<Vec<String>>,
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]

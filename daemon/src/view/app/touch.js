@@ -36,7 +36,9 @@ export function followTouch(connection, screen, input, keyboard) {
   let holdTimer = 0;
 
   connection.on('hover', (reported) => {
-    const isLate = !hover && !gesture && performance.now() - lastTap.time < LATE_HOVER_MS;
+    // A code editor gives the focus to a hidden field, so only that report tells that it takes text.
+    const isNews = !hover || (reported?.hasNewFocus && !hover.takesText);
+    const isLate = isNews && !gesture && performance.now() - lastTap.time < LATE_HOVER_MS;
     if (isLate && reported?.takesText) keyboard.focus(true);
     if (reported?.hasNewFocus && hover) return;
     hover = reported;

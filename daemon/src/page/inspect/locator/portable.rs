@@ -45,9 +45,14 @@ pub fn begin_recording(page: &Page) {
     page.update(|state| state.shown.found = Default::default());
 }
 
+/// The first texts of the row in which the action has run, if its element's name does not tell that row.
+pub fn row_texts(page: &Page) -> Vec<String> {
+    page.read(|state| state.shown.found.row_texts.clone().unwrap_or_default())
+}
+
 /// The locator of an action that has run, changed so that a replay cannot take another record for it: `text=Dune` must
-/// not find "Dune Messiah" once "Dune" is gone. With `adds_row`, a control that is named alone also gets its row's text.
-pub fn narrowed(page: &Page, locator: &str, adds_row: bool) -> Option<String> {
+/// not find "Dune Messiah" once "Dune" is gone. A control that is named alone also gets `row_texts` before it.
+pub fn narrowed(page: &Page, locator: &str, row_texts: &[String]) -> Option<String> {
     let Ok(Target::Locator(Locator { steps })) = locator.parse() else { return None };
     let has_only_roles = steps.iter().all(|(step, _)| matches!(step, parse::Step::Role { .. }));
     page.read(|state| {
@@ -57,8 +62,9 @@ pub fn narrowed(page: &Page, locator: &str, adds_row: bool) -> Option<String> {
             _ => written,
         });
         let mut written: Vec<String> = written.collect();
-        if let Some(title) = found.row_title().filter(|_| adds_row && has_only_roles) {
-            written.insert(written.len() - 1, exactly(title));
+        if has_only_roles {
+            let last = written.len() - 1;
+            written.splice(last..last, row_texts.iter().map(|text| exactly(text)));
         }
         Some(written.join(" >> "))
     })

@@ -141,7 +141,12 @@ event)?null:clipboardData}function selectedText(){const target=keyTarget();retur
 const target=focusedElement();if(!target)return null;const answer=sendClipboardEvent("copy",target);const isInPage=!answer&&target instanceof HTMLElement&&target.
 isContentEditable;const given=isInPage?String(getSelection()):answer?.getData("text/plain");const inField=target instanceof HTMLTextAreaElement&&target.selectionStart<
 target.selectionEnd?target.value.slice(target.selectionStart,target.selectionEnd):null;return(given||inField)?.replaceAll("\r\n","\n")??null}function pasteByEvent(formats){
-const target=keyTarget();return target&&sendClipboardEvent("paste",target,formats)!==null}function stageClipboard(formats){if(!keyTarget())return null;let isStaged=false;
+const target=keyTarget();return target&&sendClipboardEvent("paste",target,formats)!==null}function pasteAndInsert(formats){const isHandled=pasteByEvent(formats);
+const[target,data]=[focusedElement(),formats["text/plain"]?.replaceAll("\r\n","\n")];if(isHandled!==false||!data||!target?.matches(":read-write"))return isHandled;
+const dataTransfer=new DataTransfer;for(const[format,content]of Object.entries(formats))dataTransfer.setData(format,content);const input={inputType:"insertFromP\
+aste",data,dataTransfer,bubbles:true,composed:true};if(!target.dispatchEvent(new InputEvent("beforeinput",{...input,cancelable:true})))return true;const withhold=event=>event.
+stopImmediatePropagation();addEventListener("input",withhold,true);const isInserted=document.execCommand("insertText",false,data);removeEventListener("input",withhold,
+true);if(isInserted)target.dispatchEvent(new InputEvent("input",input));return isInserted}function stageClipboard(formats){if(!keyTarget())return null;let isStaged=false;
 const write=event=>{event.stopImmediatePropagation();event.preventDefault();event.clipboardData?.clearData();for(const[format,data]of Object.entries(formats))event.
 clipboardData?.setData(format,data);isStaged=true};if(!tellHooks("expect-paste",formats["text/plain"]??""))return false;addEventListener("copy",write,true);document.
 execCommand("copy");removeEventListener("copy",write,true);[pasteEvent,hasInserted]=[null,false];for(const type of["paste","beforeinput"])addEventListener(type,
@@ -762,8 +767,8 @@ ria-describedby"].map(name2=>referencedBy(field,name2).filter(isVisible).map(sho
 field)}: ${reason}`:`${describe(field)} is marked as invalid`}function unmarkedMessagesIn(root){const elements=root?[root,...queryIn(root,":not(option, svg *)")]:
 [];if(elements.length>MAX_SCANNED_ELEMENTS)return[];return elements.filter(element=>(isNamedAsMessage(element)||isRedText(element))&&isPlainText(element))}function isComplaint(element){
 return matches(element,`[role=alert], ${INVALID_FIELDS}, [class*=error i], [class*=invalid i]`)||isRedText(element)}function isNamedAsMessage(element){return MESSAGE_NAME.
-test(unclobbered(element).getAttribute("class")??"")}function isRedText(element){const hasWords=[...unclobbered(element).childNodes].some(node=>node instanceof Text&&
-/\p{L}/u.test(node.data));if(!hasWords)return false;const{color,fontFamily}=getComputedStyle(element);return isRed(color)&&!fontFamily.includes("mono")}var isRed=oncePerTask(
+test(unclobbered(element).getAttribute("class")??"")}function isRedText(element){const hasWords2=[...unclobbered(element).childNodes].some(node=>node instanceof
+Text&&/\p{L}/u.test(node.data));if(!hasWords2)return false;const{color,fontFamily}=getComputedStyle(element);return isRed(color)&&!fontFamily.includes("mono")}var isRed=oncePerTask(
 color=>{const canvas=new OffscreenCanvas(1,1).getContext("2d",{willReadFrequently:true});if(!canvas)return false;canvas.fillStyle=color;canvas.fillRect(0,0,1,1);
 const[red,green,blue]=canvas.getImageData(0,0,1,1).data;return red>150&&green<red*.45&&blue<red*.55});function isPlainText(element){return isShort(element)&&!closest(
 element,NOT_A_MESSAGE)&&!matches(element,FIELD_PARTS)&&queryIn(element,FIELD_PARTS).length===0}function isShort(element){return unclobbered(element).textContent.
@@ -805,24 +810,25 @@ abort();[listening2,frameId]=[new AbortController,frame];const options={capture:
 addEventListener(type,replaceNativePicker,options);for(const type of["pointermove","focusin"])addEventListener(type,reportHover,options);watchTyping(options);setUploading(
 true)}function endPerson(){listening2?.abort();[listening2,picking]=[null,null];setUploading(false);hideTypedText()}function reportHover(event){const[target]=event.
 composedPath();if(!(target instanceof Element)||event instanceof PointerEvent&&event.buttons)return;const field=target instanceof HTMLLabelElement?target.control:
-target;const takesText=isTextField2(field)||target instanceof HTMLElement&&target.isContentEditable;const cursor=getComputedStyle(target).cursor.split(/[\s,]/).
-at(-1)??"auto";const takesDrags=each=>matches(each,DRAGGED)||getComputedStyle(each).touchAction==="none";const hover={cursor:cursor==="auto"&&takesText?"text":cursor,
-takesText,isPassword:field instanceof HTMLInputElement&&field.type==="password",takesDrags:DRAG_CURSORS.test(cursor)||ancestorsOf(target).some(takesDrags),hasNewFocus:event.
-type==="focusin"};const now={text:JSON.stringify(hover),at:event.timeStamp};const isNews=now.text!==lastHover.text||now.at-lastHover.at>POINTER_PAUSE_MS;if(isNews)
-send({hover:{...hover,at:now.at}});lastHover=now}function hasPopup(target){if(target instanceof HTMLSelectElement){return!target.multiple&&target.size<=1&&getComputedStyle(
-target).appearance!=="base-select"}return target instanceof HTMLInputElement&&target.type!=="range"&&hasNativePicker(target)&&!target.readOnly}function opensPopup(event,field){
-const isSelect=field instanceof HTMLSelectElement;if(!(event instanceof KeyboardEvent)){return event.type===(isSelect?"mousedown":"click")&&event.button===0}const isEnter=event.
-key==="Enter"&&(isSelect||field.type==="color");return isEnter||event.key===" "||event.key==="F4"||event.altKey&&/^Arrow(?:Up|Down)$/.test(event.key)}function replaceNativePicker(event){
-const[field]=event.composedPath();if(hasPopup(field)&&!field.matches(":disabled")&&opensPopup(event,field)){event.preventDefault();field.focus();setTimeout(()=>reportPicker(
-field))}else if(event.type==="click"&&CSS.supports("selector(:open)")){setTimeout(()=>queryAll("select:open, input:open").filter(hasPopup).slice(0,1).forEach(reportPicker))}}
-function reportPicker(field){const shorten=text=>clipPlainly(collapseWhitespace(text),MAX_LABEL_CHARS);const ownText2=label2=>[...label2.childNodes].filter(node=>!node.
-contains(field)).map(node=>node.textContent).join("");const label=shorten(field.ariaLabel??[...labelsOf(field)].map(ownText2).join(" "));const listed=field instanceof
-HTMLSelectElement?[...field.options]:[];const options=listed.filter(option=>getComputedStyle(option).display!=="none").slice(0,MAX_OPTIONS);picking={field,options};
-const description=field instanceof HTMLInputElement?{label,input:{type:field.type,value:field.value,min:field.min,max:field.max,step:field.step}}:{label,options:options.
-map(option=>({label:shorten(option.label),group:shorten(option.closest("optgroup")?.label??""),isSelected:option.selected,isDisabled:option.matches(":disabled")}))};
-send({picker:{frame:frameId,description}})}function pickForPerson(value){if(!picking?.field.isConnected)return false;const{field,options}=picking;const option=options.
-at(Number(value));if(field instanceof HTMLSelectElement){if(!option||!field.contains(option))return false;if(option.selected)return true;option.selected=true}else{
-field.value=value}field.dispatchEvent(new Event("input",{bubbles:true,composed:true}));field.dispatchEvent(new Event("change",{bubbles:true}));return true}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"];var HOVERED=":hover:not(:root)";var PRESSED=":act\
+target;const isEditor=target instanceof HTMLElement&&target.isContentEditable||editContextOf(target)!==null;const takesText=isTextField2(field)||isEditor;const cursor=getComputedStyle(
+target).cursor.split(/[\s,]/).at(-1)??"auto";const takesDrags=each=>matches(each,DRAGGED)||getComputedStyle(each).touchAction==="none";const hover={cursor:cursor===
+"auto"&&takesText?"text":cursor,takesText,isPassword:field instanceof HTMLInputElement&&field.type==="password",takesDrags:DRAG_CURSORS.test(cursor)||ancestorsOf(
+target).some(takesDrags),hasNewFocus:event.type==="focusin"};const now={text:JSON.stringify(hover),at:event.timeStamp};const isNews=now.text!==lastHover.text||now.
+at-lastHover.at>POINTER_PAUSE_MS;if(isNews)send({hover:{...hover,at:now.at}});lastHover=now}function hasPopup(target){if(target instanceof HTMLSelectElement){return!target.
+multiple&&target.size<=1&&getComputedStyle(target).appearance!=="base-select"}return target instanceof HTMLInputElement&&target.type!=="range"&&hasNativePicker(
+target)&&!target.readOnly}function opensPopup(event,field){const isSelect=field instanceof HTMLSelectElement;if(!(event instanceof KeyboardEvent)){return event.
+type===(isSelect?"mousedown":"click")&&event.button===0}const isEnter=event.key==="Enter"&&(isSelect||field.type==="color");return isEnter||event.key===" "||event.
+key==="F4"||event.altKey&&/^Arrow(?:Up|Down)$/.test(event.key)}function replaceNativePicker(event){const[field]=event.composedPath();if(hasPopup(field)&&!field.
+matches(":disabled")&&opensPopup(event,field)){event.preventDefault();field.focus();setTimeout(()=>reportPicker(field))}else if(event.type==="click"&&CSS.supports(
+"selector(:open)")){setTimeout(()=>queryAll("select:open, input:open").filter(hasPopup).slice(0,1).forEach(reportPicker))}}function reportPicker(field){const shorten=text=>clipPlainly(
+collapseWhitespace(text),MAX_LABEL_CHARS);const ownText2=label2=>[...label2.childNodes].filter(node=>!node.contains(field)).map(node=>node.textContent).join("");
+const label=shorten(field.ariaLabel??[...labelsOf(field)].map(ownText2).join(" "));const listed=field instanceof HTMLSelectElement?[...field.options]:[];const options=listed.
+filter(option=>getComputedStyle(option).display!=="none").slice(0,MAX_OPTIONS);picking={field,options};const description=field instanceof HTMLInputElement?{label,
+input:{type:field.type,value:field.value,min:field.min,max:field.max,step:field.step}}:{label,options:options.map(option=>({label:shorten(option.label),group:shorten(
+option.closest("optgroup")?.label??""),isSelected:option.selected,isDisabled:option.matches(":disabled")}))};send({picker:{frame:frameId,description}})}function pickForPerson(value){
+if(!picking?.field.isConnected)return false;const{field,options}=picking;const option=options.at(Number(value));if(field instanceof HTMLSelectElement){if(!option||
+!field.contains(option))return false;if(option.selected)return true;option.selected=true}else{field.value=value}field.dispatchEvent(new Event("input",{bubbles:true,
+composed:true}));field.dispatchEvent(new Event("change",{bubbles:true}));return true}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"];var HOVERED=":hover:not(:root)";var PRESSED=":act\
 ive:not(:root)";var GUARD_LIFETIME_MS=3e3;var guard=null;var holding=null;function prepareClick(id,align,willPress,offset){stopHolding();const target=elementOf(
 id);if(!target)return STALE_REF;if(willPress&&isDisabled(target))return obstacle("disabled","is disabled");if(target instanceof HTMLOptionElement&&target.closest(
 "select"))return{isOption:true};const areas=clickAreasOf(target);if(areas.length===0)return obstacle("not_visible","is hidden");const modal=topModal();if(modal&&
@@ -864,27 +870,28 @@ async function arrives(hasArrived){for(const giveUp=performance.now()+ARRIVAL_TI
 return true}return false}async function afterAwaitedPress(){if(!await arrives(hasPressArrived))return null;await nextTask();return afterPress()}async function afterAwaitedBurst(){
 return await arrives(hasBurstArrived)?endBurst():null}async function awaitOutcome(action,limitMs){const[hasArrived,read]=ACTIONS[action];if(!await arrives(hasArrived))
 return null;for(const giveUp=performance.now()+limitMs;performance.now()<giveUp;){if(hasPendingWork())await nextTask();else if(await hasPendingAnimation())await nextFrame();else if(!hasPendingWork())
-return{title:document.title,said:messagesSoFar(),reading:read()}}return null}function hasPendingWork(){let isBusy=false;askHooks("work",()=>isBusy=true);return isBusy}var CONTAINERS=/^(?:dialog|alertdialog|table|grid|list|form|navigation|menu|toolbar|main)$/;var MAX_NAME=120;var MAX_SCOPE_LEVELS=6;var MAX_ROW_TEXTS=20;var MAX_SCOPES=6;
-function portableLocator(id){const element=elementOf(id);if(!element)return null;const nodes=allNodes();for(const steps of candidates(element,nodes.find(node=>node.
-element===element&&node.role))){if(namesOnly(steps,element,nodes))return steps}return null}function rowTitle(element,description){const row=closest(element,ITEMS);
-if(!row||row===element)return null;const hasOtherRows=[row.previousElementSibling,row.nextElementSibling].some(other=>other?.querySelector("a"));if(description.
-startsWith("link")&&hasOtherRows)return null;const holders=textNodesIn(row).slice(0,MAX_ROW_TEXTS).filter(({data})=>/[\p{L}\p{N}]/u.test(data)).flatMap(({parentElement})=>parentElement??
-[]);const holder=wordsFirst(holders,textToMatch).find(each=>contains(element,each)||leadsTo(each,element));const title=holder&&!contains(element,holder)?textToMatch(
-holder):"";return title&&title.length<=MAX_NAME&&!description.includes(title)?title:null}function textToMatch(element){const textOf3=node=>{if(!(node instanceof
-Element))return node instanceof Text?node.data:"";const{display}=getComputedStyle(node);if(display==="none"||NEVER_RENDERED.has(tagOf(node))||node instanceof HTMLTextAreaElement)
-return"";const text=[...childrenOf(node)].map(textOf3).join("");return display==="inline"&&tagOf(node)!=="br"?text:` ${text} `};return collapseWhitespace(textOf3(
-element))}function wordsFirst(items,textOf3){const withWords=items.filter(item=>/\p{L}{2}/u.test(textOf3(item)));return[...withWords,...items.filter(item=>!withWords.
-includes(item))]}function*candidates(element,node){const fits=text2=>text2.length>0&&text2.length<=MAX_NAME;const[name2,text]=[node?spelledName(node)||labelBeside(
-node):"",shownText(element)];const own=node?{role:node.role,name:fits(name2)?name2:null}:fits(text)?{text,exact:true}:{css:CSS.escape(tagOf(element))};if(fits(name2)||
-!node&&fits(text))yield[own];for(let outer=node?.parent;outer&&fits(name2);outer=outer.parent){if(CONTAINERS.test(outer.role))yield[{role:outer.role,name:null},
-own]}for(const scope of textsAround(element).filter(fits).slice(0,MAX_SCOPES))yield[{text:scope,exact:true},own];for(const key of["data-testid","name","id"]){const value=attribute(
-element,key);if(value&&/^[a-z_ :.-]+$/i.test(value))yield[{css:`${CSS.escape(tagOf(element))}[${key}="${value}"]`}]}yield[own];yield[{css:positionOf(element)},own]}
-function textsAround(element){const textsIn=outer=>textNodesIn(outer).filter(({previousSibling})=>!(previousSibling instanceof Text)).map(({wholeText})=>collapseWhitespace(
-wholeText));const around=new Set(ancestorsOf(element).slice(1,MAX_SCOPE_LEVELS+1).flatMap(outer=>textsIn(outer).slice(0,MAX_ROW_TEXTS)));const counts=new Map;for(const text of textsIn(
-document.documentElement))counts.set(text,(counts.get(text)??0)+1);return wordsFirst([...around].filter(text=>counts.get(text)===1),String)}function positionOf(element){
-const stepTo=each=>{const twins=[...parentOf(each)?.children??[]].filter(other=>tagOf(other)===tagOf(each));return`${CSS.escape(tagOf(each))}:nth-of-type(${twins.
-indexOf(each)+1||1})`};const inSameRoot=ancestorsOf(element).filter(each=>each.getRootNode()===element.getRootNode());return inSameRoot.reverse().map(stepTo).join(
-" > ")}var GRID=[.5,.15,.85];var MINOR_OVERFLOW_PX=100;var AXES={x:{overflow:"overflowX",position:"scrollLeft",size:"scrollWidth",shown:"clientWidth",edge:"left"},y:{overflow:"\
+return{title:document.title,said:messagesSoFar(),reading:read()}}return null}function hasPendingWork(){let isBusy=false;askHooks("work",()=>isBusy=true);return isBusy}var CONTAINERS=/^(?:dialog|alertdialog|table|grid|list|form|navigation|menu|toolbar|main)$/;var MAX_NAME=120;var MAX_SCOPE_LEVELS=6;var MAX_ROW_TEXTS=20;var MAX_SCOPE_TEXTS=3;
+var MAX_SCOPES=6;function portableLocator(id){const element=elementOf(id);if(!element)return null;const nodes=allNodes();for(const steps of candidates(element,nodes.
+find(node=>node.element===element&&node.role))){if(namesOnly(steps,element,nodes))return steps}return null}function rowTexts(element,description){const row=closest(
+element,ROWS_AND_CARDS);if(!row||row===element)return[];const holders=new Set(textNodesIn(row).slice(0,MAX_ROW_TEXTS).filter(({data})=>/[\p{L}\p{N}]/u.test(data)).
+flatMap(({parentElement})=>parentElement??[]));const others=[...holders].filter(each=>!contains(element,each)&&leadsTo(each,element));const hasOtherRows=[row.previousElementSibling,
+row.nextElementSibling].some(other=>other?.querySelector("a"));const comesFirst=contains(element,[...holders].find(each=>hasWords(textToMatch(each)))??null);if(queryIn(
+row,"a[href]")[0]===element&&(hasOtherRows||comesFirst))return[];const texts=[...new Set(others.filter(each=>!closest(each,"button")).map(textToMatch))].filter(
+text=>text.length<=MAX_NAME).slice(0,MAX_SCOPE_TEXTS);return texts.some(text=>hasWords(text)&&description.includes(text))?[]:texts}function hasWords(text){return/\p{L}{2}/u.
+test(text)}function textToMatch(element){const textOf3=node=>{if(!(node instanceof Element))return node instanceof Text?node.data:"";const{display}=getComputedStyle(
+node);if(display==="none"||NEVER_RENDERED.has(tagOf(node))||node instanceof HTMLTextAreaElement)return"";const text=[...childrenOf(node)].map(textOf3).join("");
+return display==="inline"&&tagOf(node)!=="br"?text:` ${text} `};return collapseWhitespace(textOf3(element))}function*candidates(element,node){const fits=text2=>text2.
+length>0&&text2.length<=MAX_NAME;const[name2,text]=[node?spelledName(node)||labelBeside(node):"",shownText(element)];const own=node?{role:node.role,name:fits(name2)?
+name2:null}:fits(text)?{text,exact:true}:{css:CSS.escape(tagOf(element))};if(fits(name2)||!node&&fits(text))yield[own];for(let outer=node?.parent;outer&&fits(name2);outer=
+outer.parent){if(CONTAINERS.test(outer.role))yield[{role:outer.role,name:null},own]}for(const scope of textsAround(element).filter(fits).slice(0,MAX_SCOPES))yield[
+{text:scope,exact:true},own];for(const key of["data-testid","name","id"]){const value=attribute(element,key);if(value&&/^[a-z_ :.-]+$/i.test(value))yield[{css:`${CSS.
+escape(tagOf(element))}[${key}="${value}"]`}]}yield[own];yield[{css:positionOf(element)},own]}function textsAround(element){const textsIn=outer=>textNodesIn(outer).
+filter(({previousSibling})=>!(previousSibling instanceof Text));const keyOf2=({wholeText})=>collapseWhitespace(wholeText);const around=ancestorsOf(element).slice(
+1,MAX_SCOPE_LEVELS+1).flatMap(outer=>textsIn(outer).slice(0,MAX_ROW_TEXTS));const counts=new Map;for(const text of textsIn(document.documentElement).map(keyOf2))
+counts.set(text,(counts.get(text)??0)+1);const holders=around.flatMap(node=>keyOf2(node)&&counts.get(keyOf2(node))===1&&node.parentElement||[]);const unique=[...new Set(
+holders)].map(textToMatch);return[...unique.filter(hasWords),...unique.filter(text=>!hasWords(text))]}function positionOf(element){const stepTo=each=>{const twins=[
+...parentOf(each)?.children??[]].filter(other=>tagOf(other)===tagOf(each));return`${CSS.escape(tagOf(each))}:nth-of-type(${twins.indexOf(each)+1||1})`};const inSameRoot=ancestorsOf(
+element).filter(each=>each.getRootNode()===element.getRootNode());return inSameRoot.reverse().map(stepTo).join(" > ")}var GRID=[.5,.15,.85];var MINOR_OVERFLOW_PX=100;var AXES={x:{overflow:"overflowX",position:"scrollLeft",size:"scrollWidth",shown:"clientWidth",edge:"left"},y:{overflow:"\
 overflowY",position:"scrollTop",size:"scrollHeight",shown:"clientHeight",edge:"top"}};var axis=AXES.y;async function scrollPane(id,pixels,isSideways){axis=isSideways?
 AXES.x:AXES.y;const element=id?elementOf(id):null;if(id&&!element)return STALE_REF;const surface=element&&surfaceOf(element);if(surface&&!paneInside(surface,axis))
 return prepareWheel(surface);const pane=element?paneFor(surface??element):mainPane(pixels);lastPane=pane??null;if(!pane||isScriptScrolled(pane))return prepareWheel(
@@ -1083,15 +1090,15 @@ tHead&&hasOnlyHeadings,cells}})}var wantedInSnapshot=null;function includeInSnap
 null;return JSON.stringify(full?fullRows(root):shortRows(root))}var SURVEYS={snapshot,locate,locateAll:steps=>locate(steps,true),reportClosedFields};function survey(listeners,name2,argument){
 setClickListeners(listeners);return SURVEYS[name2](argument)}function surveyOnGuess(name2,argument){const wanted=wantedInSnapshot;const answer=SURVEYS[name2](argument);
 wantedInSnapshot=wanted;return answer}function beginAction(id){const target=id?elementOf(id):keyTarget();endBurst();watchMessages(target);const description=target&&
-target!==document.body?describe(target):"";return{description,rowTitle:id&&target?rowTitle(target,description):null}}async function yieldToPage(isNewPage){return{
+target!==document.body?describe(target):"";return{description,rowTexts:id&&target?rowTexts(target,description):[]}}async function yieldToPage(isNewPage){return{
 isAnimating:await hasPendingAnimation(),title:document.title,isDrawn:isNewPage&&!isUndrawn()}}var FUNCTIONS={title:()=>document.title,survey,includeInSnapshot,registerNodes,
 setInternals,countSearchableNodes,internalsCandidates,possibleShadowHosts,loadLazyFrame,beginAction,watchMessages,takeMessages,messagesOfNewPage,prepareClick,afterPress,
 beginHold,endHold,afterClick,isUnderPointer,toParentPoints,toReachableParentPoints,blockingOverlay,suppressContextMenu,prepareClickAtPoint,elementsWithText,dropPoint,
 watchDrop,acceptsDrop,receivedDrop,nextFrame,sortingPoint,isSorted,sortingOutcome,pointsAtOffsets,isPointerOver,viewportSize,pickFileField,fileField,awaitFolder,
 setUploading,uploadResult,beginStaging,stageChunk,giveStagedFiles,dragStagedFiles,prepareField,afterKey,insertLines,insertSecret,hideWhatIsTyped,readField,chooseOption,
 applyPick,focusEditor,selectPhrase,textToSearch,selectAllInEditContext,beginChoice,searchFieldOfList,findOption,findOptionByScrolling,choiceOutcome,keptOnlyLastChoice,
-sliderState,approachValue,releaseSlider,sliderTravel,expectKey,receivedKey,hasKeyTarget:()=>keyTarget()!==null,selectedText,copyFromEditor,pasteByEvent,stageClipboard,
-endPaste,scrollPane,scrollPosition,wheelDistance,startReading,readOn,finishReading,screenCorners,isSelectable,embeddedPdfs,fetchFile,tableCells,portableLocator,
+sliderState,approachValue,releaseSlider,sliderTravel,expectKey,receivedKey,hasKeyTarget:()=>keyTarget()!==null,selectedText,copyFromEditor,pasteByEvent,pasteAndInsert,
+stageClipboard,endPaste,scrollPane,scrollPosition,wheelDistance,startReading,readOn,finishReading,screenCorners,isSelectable,embeddedPdfs,fetchFile,tableCells,portableLocator,
 ignorePendingWork,yieldToPage,isUndrawn,guessClickListeners,surveyOnGuess,afterAwaitedPress,beginBurst,afterAwaitedBurst,endBurst,awaitOutcome,stopWatchingMessages,
 listImages,cornersOf,drawAnnotations,removeAnnotations,reveal:reveal2,prepareCapture,canonicalLocale,canonicalTimeZone,renderedHtml,beginPerson,endPerson,pickForPerson};
 function entry(channel){setChannel(channel);return FUNCTIONS}return __toCommonJS(api_exports);})();

@@ -1,6 +1,8 @@
 // The functions that the daemon calls, by their keys in `FUNCTIONS`, in a frame's isolated world.
 import { setChannel } from './channel.js';
-import { copyFromEditor, endPaste, keyTarget, pasteByEvent, selectedText, stageClipboard } from './clipboard.js';
+import {
+  copyFromEditor, endPaste, keyTarget, pasteAndInsert, pasteByEvent, selectedText, stageClipboard,
+} from './clipboard.js';
 import {
   beginChoice, choiceOutcome, findOption, findOptionByScrolling, keptOnlyLastChoice, searchFieldOfList,
 } from './comboboxes.js';
@@ -33,7 +35,7 @@ import { afterAwaitedBurst, afterAwaitedPress, awaitOutcome } from './pipelining
 import {
   afterClick, afterPress, beginHold, endHold, isUnderPointer, prepareClick, prepareClickAtPoint, suppressContextMenu,
 } from './pointer.js';
-import { portableLocator, rowTitle } from './portable-locators.js';
+import { portableLocator, rowTexts } from './portable-locators.js';
 import { finishReading, isSelectable, readOn, screenCorners, startReading } from './reading.js';
 import { canonicalLocale, canonicalTimeZone } from './regions.js';
 import { elementOf } from './registry.js';
@@ -108,7 +110,7 @@ function beginAction(id) {
   endBurst();
   watchMessages(target);
   const description = target && target !== document.body ? describe(target) : '';
-  return { description, rowTitle: id && target ? rowTitle(target, description) : null };
+  return { description, rowTexts: id && target ? rowTexts(target, description) : [] };
 }
 
 /** @param {boolean} isNewPage */
@@ -133,7 +135,8 @@ const FUNCTIONS = {
   beginChoice, searchFieldOfList, findOption, findOptionByScrolling, choiceOutcome, keptOnlyLastChoice,
   sliderState, approachValue, releaseSlider, sliderTravel,
   expectKey, receivedKey,
-  hasKeyTarget: () => keyTarget() !== null, selectedText, copyFromEditor, pasteByEvent, stageClipboard, endPaste,
+  hasKeyTarget: () => keyTarget() !== null, selectedText, copyFromEditor,
+  pasteByEvent, pasteAndInsert, stageClipboard, endPaste,
   scrollPane, scrollPosition, wheelDistance,
   startReading, readOn, finishReading, screenCorners, isSelectable, embeddedPdfs, fetchFile, tableCells,
   portableLocator,

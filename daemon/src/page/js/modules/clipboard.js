@@ -60,6 +60,28 @@ export function pasteByEvent(formats) {
 }
 
 /**
+ * As `pasteByEvent`, and then inserts the text as the browser would. Pages read the field in a timer that their paste
+ * handler starts, so this must happen in the same task. False means that the caller has to insert the text.
+ * @param {Formats} formats
+ */
+export function pasteAndInsert(formats) {
+  const isHandled = pasteByEvent(formats);
+  const [target, data] = [focusedElement(), formats['text/plain']?.replaceAll('\r\n', '\n')];
+  if (isHandled !== false || !data || !target?.matches(':read-write')) return isHandled;
+  // A terminal has taken the text from the paste event, and would take it again from an input event of another type.
+  const dataTransfer = new DataTransfer();
+  for (const [format, content] of Object.entries(formats)) dataTransfer.setData(format, content);
+  const input = { inputType: 'insertFromPaste', data, dataTransfer, bubbles: true, composed: true };
+  if (!target.dispatchEvent(new InputEvent('beforeinput', { ...input, cancelable: true }))) return true;
+  const withhold = (/** @type {Event} */ event) => event.stopImmediatePropagation();
+  addEventListener('input', withhold, true);
+  const isInserted = document.execCommand('insertText', false, data);
+  removeEventListener('input', withhold, true);
+  if (isInserted) target.dispatchEvent(new InputEvent('input', input));
+  return isInserted;
+}
+
+/**
  * Puts the session's content on the browser's clipboard, so that Control+V can paste it with a trusted event. Returns
  * whether that worked, or null if the focus is in another frame. It must be called as a user gesture.
  * @param {Formats} formats

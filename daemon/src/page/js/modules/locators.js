@@ -15,7 +15,7 @@ import { checkedState, displayValue, isDisabled, isSecret, topModal, valueOf } f
 import { oncePerTask } from './timing.js';
 import { buildTree } from './tree.js';
 
-const ROWS_AND_CARDS = `${ITEMS}, article, [role=article]`;
+export const ROWS_AND_CARDS = `${ITEMS}, article, [role=article]`;
 const TITLES = 'h1, h2, h3, h4, h5, h6, [role=heading], legend, caption, summary';
 /** The lengths at which snapshots clip a name. */
 const CLIPPED_AT = [60, 120, 300];

@@ -1,5 +1,6 @@
 // Runs while a person controls the page through the live view. It reports what the screencast cannot show.
 import { ancestorsOf, clipPlainly, collapseWhitespace, matches, queryAll } from './dom.js';
+import { editContextOf } from './editors.js';
 import { endBurst } from './key-burst.js';
 import { labelsOf } from './names.js';
 import { hideTypedText, isTextField, send, watchTyping } from './person-text.js';
@@ -50,7 +51,8 @@ function reportHover(event) {
   const [target] = event.composedPath();
   if (!(target instanceof Element) || (event instanceof PointerEvent && event.buttons)) return;
   const field = target instanceof HTMLLabelElement ? target.control : target;
-  const takesText = isTextField(field) || (target instanceof HTMLElement && target.isContentEditable);
+  const isEditor = (target instanceof HTMLElement && target.isContentEditable) || editContextOf(target) !== null;
+  const takesText = isTextField(field) || isEditor;
   const cursor = getComputedStyle(target).cursor.split(/[\s,]/).at(-1) ?? 'auto';
   const takesDrags = (/** @type {Element} */ each) =>
     matches(each, DRAGGED) || getComputedStyle(each).touchAction === 'none';

@@ -1,10 +1,10 @@
 // Writes a locator for an element, with which a recorded script finds it again in a later session.
 import {
-  ancestorsOf, attribute, childrenOf, closest, collapseWhitespace, contains, parentOf, shownText, tagOf, textNodesIn,
+  ancestorsOf, attribute, childrenOf, closest, collapseWhitespace, contains, parentOf, queryIn, shownText, tagOf,
+  textNodesIn,
 } from './dom.js';
 import { labelBeside } from './hints.js';
-import { ITEMS } from './list-items.js';
-import { allNodes, leadsTo, namesOnly, spelledName } from './locators.js';
+import { ROWS_AND_CARDS, allNodes, leadsTo, namesOnly, spelledName } from './locators.js';
 import { NEVER_RENDERED } from './names.js';
 import { elementOf } from './registry.js';
 
@@ -12,6 +12,8 @@ const CONTAINERS = /^(?:dialog|alertdialog|table|grid|list|form|navigation|menu|
 const MAX_NAME = 120;
 const MAX_SCOPE_LEVELS = 6;
 const MAX_ROW_TEXTS = 20;
+/** A row's first text may be only a status, or a number that every list begins with. */
+const MAX_SCOPE_TEXTS = 3;
 /** Each try may search the whole page. */
 const MAX_SCOPES = 6;
 
@@ -33,22 +35,29 @@ export function portableLocator(id) {
 }
 
 /**
- * The first text of the element's row, unless the element's own name tells the row. A Delete button that is the only one
- * today would otherwise be replayed on whichever row is the only one then.
+ * The first texts of the element's row, unless the element's own name tells the row. A Delete button that is the only
+ * one today would otherwise be replayed on whichever row is the only one then.
  * @param {Element} element
  * @param {string} description Its role and name.
  */
-export function rowTitle(element, description) {
-  const row = closest(element, ITEMS);
-  if (!row || row === element) return null;
-  // A link that no other row has is most often the record's own.
+export function rowTexts(element, description) {
+  const row = closest(element, ROWS_AND_CARDS);
+  if (!row || row === element) return [];
+  const holders = new Set(textNodesIn(row).slice(0, MAX_ROW_TEXTS).filter(({ data }) => /[\p{L}\p{N}]/u.test(data))
+    .flatMap(({ parentElement }) => parentElement ?? []));
+  const others = [...holders].filter((each) => !contains(element, each) && leadsTo(each, element));
+  // A row's first link is most often the record's own, if it comes before any other words or other rows have links too.
   const hasOtherRows = [row.previousElementSibling, row.nextElementSibling].some((other) => other?.querySelector('a'));
-  if (description.startsWith('link') && hasOtherRows) return null;
-  const holders = textNodesIn(row).slice(0, MAX_ROW_TEXTS).filter(({ data }) => /[\p{L}\p{N}]/u.test(data))
-    .flatMap(({ parentElement }) => parentElement ?? []);
-  const holder = wordsFirst(holders, textToMatch).find((each) => contains(element, each) || leadsTo(each, element));
-  const title = holder && !contains(element, holder) ? textToMatch(holder) : '';
-  return title && title.length <= MAX_NAME && !description.includes(title) ? title : null;
+  const comesFirst = contains(element, [...holders].find((each) => hasWords(textToMatch(each))) ?? null);
+  if (queryIn(row, 'a[href]')[0] === element && (hasOtherRows || comesFirst)) return [];
+  const texts = [...new Set(others.filter((each) => !closest(each, 'button')).map(textToMatch))]
+    .filter((text) => text.length <= MAX_NAME).slice(0, MAX_SCOPE_TEXTS);
+  return texts.some((text) => hasWords(text) && description.includes(text)) ? [] : texts;
+}
+
+/** @param {string} text */
+function hasWords(text) {
+  return /\p{L}{2}/u.test(text);
 }
 
 /**
@@ -65,17 +74,6 @@ function textToMatch(element) {
     return display === 'inline' && tagOf(node) !== 'br' ? text : ` ${text} `;
   };
   return collapseWhitespace(textOf(element));
-}
-
-/**
- * Words last longer than numbers, such as a row's position or a price.
- * @template T
- * @param {T[]} items
- * @param {(item: T) => string} textOf
- */
-function wordsFirst(items, textOf) {
-  const withWords = items.filter((item) => /\p{L}{2}/u.test(textOf(item)));
-  return [...withWords, ...items.filter((item) => !withWords.includes(item))];
 }
 
 /**
@@ -109,15 +107,17 @@ function* candidates(element, node) {
  */
 function textsAround(element) {
   // React puts each part of a text such as `Order {id}` into a node of its own.
-  const textsIn = (/** @type {Element} */ outer) => textNodesIn(outer)
-    .filter(({ previousSibling }) => !(previousSibling instanceof Text))
-    .map(({ wholeText }) => collapseWhitespace(wholeText));
-  const around = new Set(ancestorsOf(element).slice(1, MAX_SCOPE_LEVELS + 1)
-    .flatMap((outer) => textsIn(outer).slice(0, MAX_ROW_TEXTS)));
+  const textsIn = (/** @type {Element} */ outer) =>
+    textNodesIn(outer).filter(({ previousSibling }) => !(previousSibling instanceof Text));
+  const keyOf = (/** @type {Text} */ { wholeText }) => collapseWhitespace(wholeText);
+  const around = ancestorsOf(element).slice(1, MAX_SCOPE_LEVELS + 1).flatMap((outer) => textsIn(outer).slice(0, MAX_ROW_TEXTS));
   /** @type {Map<string, number>} */
   const counts = new Map();
-  for (const text of textsIn(document.documentElement)) counts.set(text, (counts.get(text) ?? 0) + 1);
-  return wordsFirst([...around].filter((text) => counts.get(text) === 1), String);
+  for (const text of textsIn(document.documentElement).map(keyOf)) counts.set(text, (counts.get(text) ?? 0) + 1);
+  const holders = around.flatMap((node) => (keyOf(node) && counts.get(keyOf(node)) === 1 && node.parentElement) || []);
+  const unique = [...new Set(holders)].map(textToMatch);
+  // Words last longer than numbers, such as a row's position or a price.
+  return [...unique.filter(hasWords), ...unique.filter((text) => !hasWords(text))];
 }
 
 /** @param {Element} element */
