@@ -876,22 +876,23 @@ find(node=>node.element===element&&node.role))){if(namesOnly(steps,element,nodes
 element,ROWS_AND_CARDS);if(!row||row===element)return[];const holders=new Set(textNodesIn(row).slice(0,MAX_ROW_TEXTS).filter(({data})=>/[\p{L}\p{N}]/u.test(data)).
 flatMap(({parentElement})=>parentElement??[]));const others=[...holders].filter(each=>!contains(element,each)&&leadsTo(each,element));const hasOtherRows=[row.previousElementSibling,
 row.nextElementSibling].some(other=>other?.querySelector("a"));const comesFirst=contains(element,[...holders].find(each=>hasWords(textToMatch(each)))??null);if(queryIn(
-row,"a[href]")[0]===element&&(hasOtherRows||comesFirst))return[];const texts=[...new Set(others.filter(each=>!closest(each,"button")).map(textToMatch))].filter(
-text=>text.length<=MAX_NAME).slice(0,MAX_SCOPE_TEXTS);return texts.some(text=>hasWords(text)&&description.includes(text))?[]:texts}function hasWords(text){return/\p{L}{2}/u.
-test(text)}function textToMatch(element){const textOf3=node=>{if(!(node instanceof Element))return node instanceof Text?node.data:"";const{display}=getComputedStyle(
-node);if(display==="none"||NEVER_RENDERED.has(tagOf(node))||node instanceof HTMLTextAreaElement)return"";const text=[...childrenOf(node)].map(textOf3).join("");
-return display==="inline"&&tagOf(node)!=="br"?text:` ${text} `};return collapseWhitespace(textOf3(element))}function*candidates(element,node){const fits=text2=>text2.
-length>0&&text2.length<=MAX_NAME;const[name2,text]=[node?spelledName(node)||labelBeside(node):"",shownText(element)];const own=node?{role:node.role,name:fits(name2)?
-name2:null}:fits(text)?{text,exact:true}:{css:CSS.escape(tagOf(element))};if(fits(name2)||!node&&fits(text))yield[own];for(let outer=node?.parent;outer&&fits(name2);outer=
-outer.parent){if(CONTAINERS.test(outer.role))yield[{role:outer.role,name:null},own]}for(const scope of textsAround(element).filter(fits).slice(0,MAX_SCOPES))yield[
-{text:scope,exact:true},own];for(const key of["data-testid","name","id"]){const value=attribute(element,key);if(value&&/^[a-z_ :.-]+$/i.test(value))yield[{css:`${CSS.
-escape(tagOf(element))}[${key}="${value}"]`}]}yield[own];yield[{css:positionOf(element)},own]}function textsAround(element){const textsIn=outer=>textNodesIn(outer).
-filter(({previousSibling})=>!(previousSibling instanceof Text));const keyOf2=({wholeText})=>collapseWhitespace(wholeText);const around=ancestorsOf(element).slice(
-1,MAX_SCOPE_LEVELS+1).flatMap(outer=>textsIn(outer).slice(0,MAX_ROW_TEXTS));const counts=new Map;for(const text of textsIn(document.documentElement).map(keyOf2))
-counts.set(text,(counts.get(text)??0)+1);const holders=around.flatMap(node=>keyOf2(node)&&counts.get(keyOf2(node))===1&&node.parentElement||[]);const unique=[...new Set(
-holders)].map(textToMatch);return[...unique.filter(hasWords),...unique.filter(text=>!hasWords(text))]}function positionOf(element){const stepTo=each=>{const twins=[
-...parentOf(each)?.children??[]].filter(other=>tagOf(other)===tagOf(each));return`${CSS.escape(tagOf(each))}:nth-of-type(${twins.indexOf(each)+1||1})`};const inSameRoot=ancestorsOf(
-element).filter(each=>each.getRootNode()===element.getRootNode());return inSameRoot.reverse().map(stepTo).join(" > ")}var GRID=[.5,.15,.85];var MINOR_OVERFLOW_PX=100;var AXES={x:{overflow:"overflowX",position:"scrollLeft",size:"scrollWidth",shown:"clientWidth",edge:"left"},y:{overflow:"\
+row,"a[href]")[0]===element&&(hasOtherRows||comesFirst))return[];const scopes=[];for(const each of others.filter(other=>!closest(other,"button")&&textToMatch(other).
+length<=MAX_NAME)){const last=scopes.at(-1);if(scopes.length<MAX_SCOPE_TEXTS&&(!last||leadsTo(last,each)))scopes.push(each)}const texts=scopes.map(textToMatch);
+return texts.some(text=>hasWords(text)&&description.includes(text))?[]:texts}function hasWords(text){return/\p{L}{2}/u.test(text)}function textToMatch(element){
+const textOf3=node=>{if(!(node instanceof Element))return node instanceof Text?node.data:"";const{display}=getComputedStyle(node);if(display==="none"||NEVER_RENDERED.
+has(tagOf(node))||node instanceof HTMLTextAreaElement)return"";const text=[...childrenOf(node)].map(textOf3).join("");return display==="inline"&&tagOf(node)!=="\
+br"?text:` ${text} `};return collapseWhitespace(textOf3(element))}function*candidates(element,node){const fits=text2=>text2.length>0&&text2.length<=MAX_NAME;const[
+name2,text]=[node?spelledName(node)||labelBeside(node):"",shownText(element)];const own=node?{role:node.role,name:fits(name2)?name2:null}:fits(text)?{text,exact:true}:
+{css:CSS.escape(tagOf(element))};if(fits(name2)||!node&&fits(text))yield[own];for(let outer=node?.parent;outer&&fits(name2);outer=outer.parent){if(CONTAINERS.test(
+outer.role))yield[{role:outer.role,name:null},own]}for(const scope of textsAround(element).filter(fits).slice(0,MAX_SCOPES))yield[{text:scope,exact:true},own];for(const key of[
+"data-testid","name","id"]){const value=attribute(element,key);if(value&&/^[a-z_ :.-]+$/i.test(value))yield[{css:`${CSS.escape(tagOf(element))}[${key}="${value}\
+"]`}]}yield[own];yield[{css:positionOf(element)},own]}function textsAround(element){const textsIn=outer=>textNodesIn(outer).filter(({previousSibling})=>!(previousSibling instanceof
+Text));const keyOf2=({wholeText})=>collapseWhitespace(wholeText);const around=ancestorsOf(element).slice(1,MAX_SCOPE_LEVELS+1).flatMap(outer=>textsIn(outer).slice(
+0,MAX_ROW_TEXTS));const counts=new Map;for(const text of textsIn(document.documentElement).map(keyOf2))counts.set(text,(counts.get(text)??0)+1);const holders=around.
+flatMap(node=>keyOf2(node)&&counts.get(keyOf2(node))===1&&node.parentElement||[]);const unique=[...new Set(holders)].map(textToMatch);return[...unique.filter(hasWords),
+...unique.filter(text=>!hasWords(text))]}function positionOf(element){const stepTo=each=>{const twins=[...parentOf(each)?.children??[]].filter(other=>tagOf(other)===
+tagOf(each));return`${CSS.escape(tagOf(each))}:nth-of-type(${twins.indexOf(each)+1||1})`};const inSameRoot=ancestorsOf(element).filter(each=>each.getRootNode()===
+element.getRootNode());return inSameRoot.reverse().map(stepTo).join(" > ")}var GRID=[.5,.15,.85];var MINOR_OVERFLOW_PX=100;var AXES={x:{overflow:"overflowX",position:"scrollLeft",size:"scrollWidth",shown:"clientWidth",edge:"left"},y:{overflow:"\
 overflowY",position:"scrollTop",size:"scrollHeight",shown:"clientHeight",edge:"top"}};var axis=AXES.y;async function scrollPane(id,pixels,isSideways){axis=isSideways?
 AXES.x:AXES.y;const element=id?elementOf(id):null;if(id&&!element)return STALE_REF;const surface=element&&surfaceOf(element);if(surface&&!paneInside(surface,axis))
 return prepareWheel(surface);const pane=element?paneFor(surface??element):mainPane(pixels);lastPane=pane??null;if(!pane||isScriptScrolled(pane))return prepareWheel(

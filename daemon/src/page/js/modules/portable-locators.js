@@ -50,8 +50,13 @@ export function rowTexts(element, description) {
   const hasOtherRows = [row.previousElementSibling, row.nextElementSibling].some((other) => other?.querySelector('a'));
   const comesFirst = contains(element, [...holders].find((each) => hasWords(textToMatch(each))) ?? null);
   if (queryIn(row, 'a[href]')[0] === element && (hasOtherRows || comesFirst)) return [];
-  const texts = [...new Set(others.filter((each) => !closest(each, 'button')).map(textToMatch))]
-    .filter((text) => text.length <= MAX_NAME).slice(0, MAX_SCOPE_TEXTS);
+  /** @type {Element[]} */
+  const scopes = [];
+  for (const each of others.filter((other) => !closest(other, 'button') && textToMatch(other).length <= MAX_NAME)) {
+    const last = scopes.at(-1);
+    if (scopes.length < MAX_SCOPE_TEXTS && (!last || leadsTo(last, each))) scopes.push(each);
+  }
+  const texts = scopes.map(textToMatch);
   return texts.some((text) => hasWords(text) && description.includes(text)) ? [] : texts;
 }
 
