@@ -1,5 +1,6 @@
 //! Reading a page: snapshots, text, screenshots, the console, requests, and the agent's own scripts and commands.
 
+mod annotations;
 pub mod console;
 pub mod evaluate;
 pub mod heap;

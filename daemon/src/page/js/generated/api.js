@@ -1070,8 +1070,8 @@ new Event(type,{bubbles:true,composed:type==="input"}))}}function dragStagedFile
 element,clickAreasOf(element),true)[0]:void 0;if(!dragPoint)return;const{x:clientX,y:clientY}=dragPoint;const options={dataTransfer:stagedTransfer(),clientX,clientY,
 bubbles:true,cancelable:true,composed:true};if(type==="drop"||type==="dragleave")staged=[];elementAt(dragPoint)?.dispatchEvent(new DragEvent(type,options))}var MAX_SPAN=100;var MAX_COLUMNS=1e3;var MAX_CELLS=5e5;function isHeaderRow(row){const cells=nodesWithRole(row,/cell$|header$/);return cells.some(({role})=>role===
 "columnheader")&&cells.every(cell=>cell.role==="columnheader"||!plainText(cell).replace(/[☐☑]/,""))}function plainText(cell){return linesOf(cell).map(({text})=>text.
-trim()).join(" ")}function headerText(cell){const[whole,lines]=[plainText(cell),linesOf(cell,false).map(({text})=>text.trim())];const hasIcons=lines.join(" ")!==
-whole||attribute(cell.element,"aria-sort")!==null;return lines.filter(line=>!hasIcons||!/^\d$/.test(line)).join(" ").replace(/^[▲▼↑↓ ]+|[▲▼↑↓ ]+$/g,
+trim()).join(" ")}function headerText(cell){const[whole,lines]=[plainText(cell),linesOf(cell,false).map(({text:text2})=>text2.trim())];const hasIcons=lines.join(
+" ")!==whole||attribute(cell.element,"aria-sort")!==null;const text=lines.filter(line=>!hasIcons||!/^\d$/.test(line)).join(" ");return text.replace(/^[▲▼↑↓ ]+|[▲▼↑↓ ]+$/g,
 "")||whole}function tableCells(id){const element=elementOf(id);if(!element)return STALE_REF;if(!isVisible(element)){return obstacle("not_visible",closest(element,
 "canvas")?"is drawn on a canvas, so pass that":"is hidden")}const tree=buildTree(element);const tables=nodesWithRole(tree,/^(?:grid|treegrid|table)$/);if(tables.
 length>1)return obstacle("ambiguous",`holds ${tables.length} tables`);const found=element instanceof HTMLTableElement?nativeRows(element,tree):ariaRows(tables[0]??

@@ -115,7 +115,8 @@ function textsAround(element) {
   const textsIn = (/** @type {Element} */ outer) =>
     textNodesIn(outer).filter(({ previousSibling }) => !(previousSibling instanceof Text));
   const keyOf = (/** @type {Text} */ { wholeText }) => collapseWhitespace(wholeText);
-  const around = ancestorsOf(element).slice(1, MAX_SCOPE_LEVELS + 1).flatMap((outer) => textsIn(outer).slice(0, MAX_ROW_TEXTS));
+  const around = ancestorsOf(element).slice(1, MAX_SCOPE_LEVELS + 1)
+    .flatMap((outer) => textsIn(outer).slice(0, MAX_ROW_TEXTS));
   /** @type {Map<string, number>} */
   const counts = new Map();
   for (const text of textsIn(document.documentElement).map(keyOf)) counts.set(text, (counts.get(text) ?? 0) + 1);

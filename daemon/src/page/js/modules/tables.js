@@ -28,7 +28,8 @@ function plainText(cell) {
 function headerText(cell) {
   const [whole, lines] = [plainText(cell), linesOf(cell, false).map(({ text }) => text.trim())];
   const hasIcons = lines.join(' ') !== whole || attribute(cell.element, 'aria-sort') !== null;
-  return lines.filter((line) => !hasIcons || !/^\d$/.test(line)).join(' ').replace(/^[▲▼↑↓ ]+|[▲▼↑↓ ]+$/g, '') || whole;
+  const text = lines.filter((line) => !hasIcons || !/^\d$/.test(line)).join(' ');
+  return text.replace(/^[▲▼↑↓ ]+|[▲▼↑↓ ]+$/g, '') || whole;
 }
 
 /**
