@@ -1,6 +1,7 @@
 //! What the frames around an element mean for input: where its points are in the tab, and whether they are covered.
 
 use futures::{StreamExt, stream::FuturesUnordered};
+use hermes_proto::tools::Rect;
 use serde::Deserialize;
 use serde_json::json;
 use tokio::time::timeout;
@@ -32,6 +33,11 @@ pub async fn to_reachable_points(
     points: Vec<Point>,
 ) -> Result<Attempt<Points>, Interrupt> {
     convert(page, frame, points, "toReachableParentPoints").await
+}
+
+/// The box that has these opposite corners.
+pub fn between(a: Point, b: Point) -> Rect {
+    Rect { x: a.x.min(b.x), y: a.y.min(b.y), width: (a.x - b.x).abs(), height: (a.y - b.y).abs() }
 }
 
 /// A modal dialog or overlay in one of the frames around this one.

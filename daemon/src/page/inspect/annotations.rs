@@ -5,16 +5,13 @@ use std::collections::HashMap;
 use hermes_proto::tools::{Annotation, Rect};
 use serde_json::json;
 
-use super::{
-    screenshot::between,
-    snapshot::{self, Line},
-};
+use super::snapshot::{self, Line};
 use crate::{
     cdp::{FrameId, Ignored},
     page::{
         call::{FrameScript, Page},
         context::Interrupt,
-        input::frame_geometry::{Points, to_tab_points},
+        input::frame_geometry::{Points, between, to_tab_points},
         js::Attempt,
         model::Point,
     },

@@ -20,7 +20,7 @@ use crate::{
         context::Interrupt,
         input::{
             element::Element,
-            frame_geometry::{Points, to_tab_points},
+            frame_geometry::{Points, between, to_tab_points},
         },
         js::{Attempt, Obstacle, script_bug},
         model::{Document, Point, ScreenshotView},
@@ -176,10 +176,6 @@ async fn reveal(page: &Page, name: ElementRef) -> Result<Rect, Failure> {
                 .refusal(Obstacle { code: Code::NotVisible, detail: "is in a hidden frame".into() }, consequence))
         }
     }
-}
-
-pub(super) fn between(a: Point, b: Point) -> Rect {
-    Rect { x: a.x.min(b.x), y: a.y.min(b.y), width: (a.x - b.x).abs(), height: (a.y - b.y).abs() }
 }
 
 impl Framing {
