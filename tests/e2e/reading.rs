@@ -103,3 +103,41 @@ fn a_list_that_only_its_script_can_scroll_is_read_whole() {
     assert_eq!(agent.text_of("list"), (0..60).map(|n| format!("File {n}")).collect::<Vec<_>>().join("\n"));
     assert_eq!(agent.eval("at"), 0);
 }
+
+/// A virtual grid of 40 rows. `fill(cell, text)` is the script that puts a text into a new cell of the second column.
+fn grid_filled_by(fill: &str) -> String {
+    format!(
+        "<div id=grid role=grid aria-rowcount=40 style='height: 100px; overflow: auto'>\
+         <div id=rows style='height: 800px; position: relative'></div></div>\
+         <script>{fill}; const draw = () => {{ const first = Math.floor(grid.scrollTop / 20); rows.innerHTML = '';\
+         for (let n = first; n < Math.min(first + 6, 40); n++) {{\
+         rows.insertAdjacentHTML('beforeend', `<div role=row aria-rowindex=${{n + 1}} \
+         style='position: absolute; top: ${{n * 20}}px; height: 20px'><span role=gridcell>Row ${{n}}</span> <span role=gridcell></span></div>`);\
+         fill(rows.lastChild.lastChild, n % 3 ? `Note ${{n}}` : '') }} }}; draw(); grid.onscroll = draw</script>"
+    )
+}
+
+#[test]
+fn a_grid_whose_cells_are_filled_in_late_is_read_whole() {
+    let one_in_each_frame = "const queue = [], next = () => { queue.shift()(); if (queue.length) requestAnimationFrame(next) };\
+         const fill = (cell, text) => text && queue.push(() => cell.append(text)) === 1 && requestAnimationFrame(next)";
+    let by_timer = "const fill = (cell, text) => setTimeout(() => cell.append(text), 120)";
+    let row = |n| if n % 3 == 0 { format!("Row {n} | ") } else { format!("Row {n} | Note {n}") };
+    for fill in [one_in_each_frame, by_timer] {
+        let (agent, _site) = open(&grid_filled_by(fill));
+        assert_eq!(agent.text_of("grid"), (0..40).map(row).collect::<Vec<_>>().join("\n"), "{fill}");
+    }
+}
+
+#[test]
+fn a_list_that_is_drawn_over_several_frames_is_read_whole() {
+    let (agent, _site) = open(
+        "<div id=pane role=list style='height: 100px; overflow: auto'><div id=rows style='height: 600px; position: relative'></div></div>\
+         <script>const fill = (row) => { row.append(' paid'); if (row.nextSibling) requestAnimationFrame(() => fill(row.nextSibling)) };\
+         const draw = () => { const first = Math.floor(pane.scrollTop / 20);\
+         rows.innerHTML = [0, 1, 2, 3, 4, 5].map((n) => first + n).filter((n) => n < 30)\
+         .map((n) => `<div style='position: absolute; top: ${n * 20}px'>Order ${n}</div>`).join(''); fill(rows.firstChild) };\
+         draw(); pane.onscroll = draw</script>",
+    );
+    assert_eq!(agent.text_of("list"), (0..30).map(|n| format!("Order {n} paid")).collect::<Vec<_>>().join("\n"));
+}

@@ -202,18 +202,19 @@ if(token==="/")parts=[];else if(text2)parts.push(text2.replace(/\\[\da-f]{1,6} ?
 return style.display==="inline"?text:` ${text} `}var MOTION_PROPERTIES=new RegExp("^(?:transform|translate|scale|rotate|top|left|right|bottom|inset|margin|offsetDistance)|(?:^|min|max)(?:width|height)$","i");var VISIBILITY_PROPERTIES=/^(?:opacity|visibility|display|contentVisibility|gridTemplate)/;
 var MAX_AWAITED_ANIMATION_MS=500;var canRunCallbacks=(()=>{let ran=false;const probe=new EventTarget;probe.addEventListener("probe",()=>ran=true);probe.dispatchEvent(
 new Event("probe"));return ran&&matchMedia("(scripting: enabled)").matches})();function nextTask(){if(canRunCallbacks)return new Promise(resolve=>setTimeout(resolve))}
-function nextFrame(){if(!canRunCallbacks)return;return new Promise(resolve=>{requestAnimationFrame(()=>setTimeout(resolve));setTimeout(resolve,100)})}var hadPendingAnimation=false;
-async function hasPendingAnimation(){await nextTask();const isAwaited=animation=>{const left=timeLeft(animation);const matters=()=>(animates(animation,VISIBILITY_PROPERTIES)||
-animates(animation,MOTION_PROPERTIES))&&!isDecorative(animation);return left>0&&left<=MAX_AWAITED_ANIMATION_MS&&matters()};const wasBefore=hadPendingAnimation;hadPendingAnimation=
-document.getAnimations().some(isAwaited);if(wasBefore&&!hadPendingAnimation)await nextFrame();return hadPendingAnimation}function isMoving(element){const isRunningMotion=animation=>timeLeft(
-animation)>0&&timeLeft(animation)<Infinity&&animates(animation,MOTION_PROPERTIES);return ancestorsOf(element).some(outer=>animationsOf(outer).some(isRunningMotion))}
-function timeLeft({effect,playState,timeline}){const timing=playState==="running"&&timeline===document.timeline?effect?.getComputedTiming():void 0;return timing?
-Number(timing.endTime)-Number(timing.localTime):0}function animates({effect},properties){const frames=effect instanceof KeyframeEffect?effect.getKeyframes():[];
-return frames.some(frame=>Object.keys(frame).some(property=>properties.test(property)))}function isDecorative({effect}){const target=effect instanceof KeyframeEffect&&
-!effect.pseudoElement?effect.target:null;return!target||!target.firstElementChild&&!target.textContent?.trim()||target instanceof SVGElement}function ignorePendingWork(){
-tellHooks("ignore-work")}function nextEvent(target,type,limitMs){if(!canRunCallbacks)return;return new Promise(resolve=>{target.addEventListener(type,resolve,{capture:true,
-once:true,signal:AbortSignal.timeout(limitMs)});setTimeout(resolve,limitMs)})}function oncePerTask(compute){const results=new Map;return key=>{if(results.has(key))
-return results.get(key);if(results.size===0)Promise.resolve().then(()=>results.clear());const result=compute(key);results.set(key,result);return result}}var ITEMS="tr, li, [role=row], [role=listitem], [role=option], [role=treeitem]";var CELLS="td, th, [role$=cell], [role$=header]";var NAMED_BY_OWN_TEXT="tr, [rol\
+function nextFrame(limitMs=100){if(!canRunCallbacks)return;return new Promise(resolve=>{requestAnimationFrame(()=>setTimeout(resolve,0,true));setTimeout(resolve,
+limitMs,false)})}var hadPendingAnimation=false;async function hasPendingAnimation(){await nextTask();const isAwaited=animation=>{const left=timeLeft(animation);
+const matters=()=>(animates(animation,VISIBILITY_PROPERTIES)||animates(animation,MOTION_PROPERTIES))&&!isDecorative(animation);return left>0&&left<=MAX_AWAITED_ANIMATION_MS&&
+matters()};const wasBefore=hadPendingAnimation;hadPendingAnimation=document.getAnimations().some(isAwaited);if(wasBefore&&!hadPendingAnimation)await nextFrame();
+return hadPendingAnimation}function isMoving(element){const isRunningMotion=animation=>timeLeft(animation)>0&&timeLeft(animation)<Infinity&&animates(animation,MOTION_PROPERTIES);
+return ancestorsOf(element).some(outer=>animationsOf(outer).some(isRunningMotion))}function timeLeft({effect,playState,timeline}){const timing=playState==="runn\
+ing"&&timeline===document.timeline?effect?.getComputedTiming():void 0;return timing?Number(timing.endTime)-Number(timing.localTime):0}function animates({effect},properties){
+const frames=effect instanceof KeyframeEffect?effect.getKeyframes():[];return frames.some(frame=>Object.keys(frame).some(property=>properties.test(property)))}function isDecorative({
+effect}){const target=effect instanceof KeyframeEffect&&!effect.pseudoElement?effect.target:null;return!target||!target.firstElementChild&&!target.textContent?.
+trim()||target instanceof SVGElement}function ignorePendingWork(){tellHooks("ignore-work")}function nextEvent(target,type,limitMs){if(!canRunCallbacks)return;return new Promise(
+resolve=>{target.addEventListener(type,resolve,{capture:true,once:true,signal:AbortSignal.timeout(limitMs)});setTimeout(resolve,limitMs)})}function oncePerTask(compute){
+const results=new Map;return key=>{if(results.has(key))return results.get(key);if(results.size===0)Promise.resolve().then(()=>results.clear());const result=compute(
+key);results.set(key,result);return result}}var ITEMS="tr, li, [role=row], [role=listitem], [role=option], [role=treeitem]";var CELLS="td, th, [role$=cell], [role$=header]";var NAMED_BY_OWN_TEXT="tr, [rol\
 e=row], [role=option], [role=treeitem]";var MAX_ITEM_TEXT=2e3;var NODE_BREAK="\v";var CHANGING=`button, [role=button], textarea, select, [contenteditable], [ari\
 a-live], [role=status],
   [role=alert]`;var ID_ATTRIBUTES=["data-id","data-key","data-row-key","row-id"];var INDEX_ATTRIBUTES=["aria-rowindex","aria-posinset","data-index","data-row-in\
@@ -633,9 +634,9 @@ role!=="columnheader")return false;const grid=closest(element,"[role=grid], [rol
 return role==="gridcell"&&(rootListens||ancestorsOf(element).some(hasClickListener))}function addCanvas(canvas,node,isVisible2){if(!isVisible2||node.element!==canvas)
 return;addFallbackContent(canvas,node);for(const child of node.children.filter(each=>typeof each!=="string")){arrange(child);child.actionable=false}node.actionable||=
 Math.min(canvas.clientWidth,canvas.clientHeight)>=MIN_CANVAS_PX}function visitChildren(element,node,style,showsText,scope,isOrdinary){const children=contentsOf(
-element);const rendersChildren=isOrdinary&&typeof children[0]==="object"&&style.content==="normal";const hasText=showsText&&!(element instanceof HTMLDetailsElement&&
-!element.open);const generates=hasText&&(children.length===0&&mayGenerateText(element)||pageInfo.generating.has(element));if(generates)addText(node,generatedText(
-element,"::before"));let previous=null;let keepsSpace,hasSize;for(const child of children){if(typeof child==="string"||child instanceof Text){previous=null;if(!hasText)
+element);const rendersChildren=isOrdinary&&typeof children[0]==="object"&&style.content==="normal";const hasText2=showsText&&!(element instanceof HTMLDetailsElement&&
+!element.open);const generates=hasText2&&(children.length===0&&mayGenerateText(element)||pageInfo.generating.has(element));if(generates)addText(node,generatedText(
+element,"::before"));let previous=null;let keepsSpace,hasSize;for(const child of children){if(typeof child==="string"||child instanceof Text){previous=null;if(!hasText2)
 continue;const data=typeof child==="string"?child:child.data;const isBlank=!/\S/.test(data);if(isBlank&&typeof node.children.at(-1)!=="string")continue;if(/\n| {2}/.
 test(data)&&(keepsSpace??=style.whiteSpaceCollapse!=="collapse"))addText(node,data);else if(isBlank)addText(node," ");else if(hasSize??=style.fontSize!=="0px"){
 addText(node,/[^\S ]| {2}/.test(data)?data.replace(/\s+/g," "):data)}}else if(child instanceof Element){if(previous&&/[\p{L}\p{N}]$/u.test(lastText(node))&&isSpacedFrom(
@@ -892,7 +893,25 @@ Text));const keyOf2=({wholeText})=>collapseWhitespace(wholeText);const around=an
 flatMap(node=>keyOf2(node)&&counts.get(keyOf2(node))===1&&node.parentElement||[]);const unique=[...new Set(holders)].map(textToMatch);return[...unique.filter(hasWords),
 ...unique.filter(text=>!hasWords(text))]}function positionOf(element){const stepTo=each=>{const twins=[...parentOf(each)?.children??[]].filter(other=>tagOf(other)===
 tagOf(each));return`${CSS.escape(tagOf(each))}:nth-of-type(${twins.indexOf(each)+1||1})`};const inSameRoot=ancestorsOf(element).filter(each=>each.getRootNode()===
-element.getRootNode());return inSameRoot.reverse().map(stepTo).join(" > ")}var GRID=[.5,.15,.85];var MINOR_OVERFLOW_PX=100;var AXES={x:{overflow:"overflowX",position:"scrollLeft",size:"scrollWidth",shown:"clientWidth",edge:"left"},y:{overflow:"\
+element.getRootNode());return inSameRoot.reverse().map(stepTo).join(" > ")}function linesOf(root,namesIcons=true){const lines=[];let text="";const endLine=element=>{const keepsSpacing=/^\s|\u00a0/.test(text)&&getComputedStyle(element).
+whiteSpaceCollapse!=="collapse";const line=(keepsSpacing?text.replace(/^\n/,""):text.replace(/^ +/,"")).replaceAll("\xA0"," ").trimEnd();if(line)lines.push({text:line,
+element});text=""};const add=(node,block)=>{const{element}=node;const isInline=element.localName!=="br"&&/^(?:inline|contents)/.test(getComputedStyle(element).display);
+if(!isInline)endLine(block);const inner=isInline?block:element;const own=ownText(node,namesIcons);if(own!==null)text+=isInline&&text&&!text.endsWith(" ")?` ${own}\
+ `:`${own} `;for(const child of own===null?node.children:[]){if(typeof child==="string")text+=child;else add(child,inner)}if(!isInline)endLine(inner)};add(root,
+root.element);endLine(root.element);return lines}function cellText(cell){return linesOf(cell).map(({text})=>text.trim()).join(" ").replaceAll("|","\\|")}function ownText(node,namesIcons){
+const{role,name:name2,element}=node;const cells=role==="row"?nodesWithRole(node,/cell$|header$/):[];if(cells.length>0)return cells.map(cellText).join(" | ");if(role===
+"iframe")return"[a frame, which has a ref of its own]";const canBeChecked=element instanceof HTMLInputElement||attribute(element,"aria-checked");const checked=canBeChecked?
+checkedState(element):null;if(checked!==null&&node.children.length===0)return checked?"\u2611":"\u2610";if(node.value)return isSecret(element)?displayValue(element):
+valueOf(element);return namesIcons&&node.children.length===0&&name2&&/^(?:button|img|link)$/.test(role)?name2:null}var PLACEHOLDER=/^(?:loading\b.{0,20}|\.\.\.|…)$/i;var MAX_USELESS_WAITS=2;function noCells(){return{rows:new Map,chars:0,blanks:[],waitsLeft:new Map}}function takeCells(grid,tree,hasWaited){
+let[isNew,isReady]=[false,true];const drawn={rows:[],columns:new Set};for(const row of nodesWithRole(tree,/^row$/)){const index=indexIn(row.element,"aria-rowind\
+ex");const cells=grid.rows.get(index)??new Map;const texts=nodesWithRole(row,/cell$|header$/).map((cell,position)=>[indexIn(cell.element,"aria-colindex")||position+
+1,cellText(cell)]);isReady&&=texts.some(([,text])=>text)&&!texts.some(([,text])=>PLACEHOLDER.test(text));for(const[column,text]of texts){isNew||=!cells.has(column);
+drawn.columns.add(column);if(!text&&cells.has(column))continue;grid.chars+=text.length-(cells.get(column)?.length??0);cells.set(column,text)}grid.rows.set(index,
+cells);if(nodesWithRole(row,/^columnheader$/).length===0)drawn.rows.push(index)}if(hasWaited)countWait(grid);grid.blanks=drawn.rows.flatMap(row=>[...drawn.columns].
+map(column=>({row,column}))).filter(cell=>!hasText(grid,cell));return isNew&&isReady&&grid.blanks.every(({column})=>waitsLeftFor(grid,column)<=0)}function countWait(grid){
+const filled=new Set(grid.blanks.filter(cell=>hasText(grid,cell)).map(({column})=>column));for(const column of new Set(grid.blanks.map(cell=>cell.column))){grid.
+waitsLeft.set(column,filled.has(column)?Infinity:waitsLeftFor(grid,column)-1)}}var waitsLeftFor=(grid,column)=>grid.waitsLeft.get(column)??MAX_USELESS_WAITS;var hasText=(grid,{
+row,column})=>Boolean(grid.rows.get(row)?.get(column));var GRID=[.5,.15,.85];var MINOR_OVERFLOW_PX=100;var AXES={x:{overflow:"overflowX",position:"scrollLeft",size:"scrollWidth",shown:"clientWidth",edge:"left"},y:{overflow:"\
 overflowY",position:"scrollTop",size:"scrollHeight",shown:"clientHeight",edge:"top"}};var axis=AXES.y;async function scrollPane(id,pixels,isSideways){axis=isSideways?
 AXES.x:AXES.y;const element=id?elementOf(id):null;if(id&&!element)return STALE_REF;const surface=element&&surfaceOf(element);if(surface&&!paneInside(surface,axis))
 return prepareWheel(surface);const pane=element?paneFor(surface??element):mainPane(pixels);lastPane=pane??null;if(!pane||isScriptScrolled(pane))return prepareWheel(
@@ -921,16 +940,7 @@ body].map(element=>element&&getComputedStyle(element)[axis.overflow]);const over
 if(element===document.body&&getComputedStyle(document.documentElement).overflowY==="visible")return false;return scrollRangeOf(element,along)>1&&/auto|scroll/.test(
 getComputedStyle(element)[along.overflow])}function scrollRangeOf(pane,along){return pane[along.size]-pane[along.shown]}function canMove(pane,pixels){return frameIds.
 has(pane)||(pixels<0?positionOf2(pane)>0:positionOf2(pane)<scrollRangeOf(pane,axis)-1)}function viewportShareOf(element){return areaOf(overlap(boxOf(element),viewportBox()))/
-areaOf(viewportBox())}function linesOf(root,namesIcons=true){const lines=[];let text="";const endLine=element=>{const keepsSpacing=/^\s|\u00a0/.test(text)&&getComputedStyle(element).
-whiteSpaceCollapse!=="collapse";const line=(keepsSpacing?text.replace(/^\n/,""):text.replace(/^ +/,"")).replaceAll("\xA0"," ").trimEnd();if(line)lines.push({text:line,
-element});text=""};const add=(node,block)=>{const{element}=node;const isInline=element.localName!=="br"&&/^(?:inline|contents)/.test(getComputedStyle(element).display);
-if(!isInline)endLine(block);const inner=isInline?block:element;const own=ownText(node,namesIcons);if(own!==null)text+=isInline&&text&&!text.endsWith(" ")?` ${own}\
- `:`${own} `;for(const child of own===null?node.children:[]){if(typeof child==="string")text+=child;else add(child,inner)}if(!isInline)endLine(inner)};add(root,
-root.element);endLine(root.element);return lines}function cellText(cell){return linesOf(cell).map(({text})=>text.trim()).join(" ").replaceAll("|","\\|")}function ownText(node,namesIcons){
-const{role,name:name2,element}=node;const cells=role==="row"?nodesWithRole(node,/cell$|header$/):[];if(cells.length>0)return cells.map(cellText).join(" | ");if(role===
-"iframe")return"[a frame, which has a ref of its own]";const canBeChecked=element instanceof HTMLInputElement||attribute(element,"aria-checked");const checked=canBeChecked?
-checkedState(element):null;if(checked!==null&&node.children.length===0)return checked?"\u2611":"\u2610";if(node.value)return isSecret(element)?displayValue(element):
-valueOf(element);return namesIcons&&node.children.length===0&&name2&&/^(?:button|img|link)$/.test(role)?name2:null}var SLACK_PX=40;var MAX_TURNS=40;var MAX_FRAMES_PER_TURN=30;function wheelPaneInside(element){const least=Math.max(boxOf(element).height/2,SLACK_PX);return[element,
+areaOf(viewportBox())}var SLACK_PX=40;var MAX_TURNS=40;var MAX_FRAMES_PER_TURN=30;function wheelPaneInside(element){const least=Math.max(boxOf(element).height/2,SLACK_PX);return[element,
 ...queryIn(element,"*")].find(inner=>unclobbered(inner).clientHeight>=least&&/hidden|clip/.test(getComputedStyle(inner).overflowY)&&contentOf(inner)!==void 0)}function contentOf(pane){
 return[...unclobbered(pane).children].find(child=>boxOf(child).height>boxOf(pane).height+SLACK_PX)}function wheelPosition(pane){return boxOf(pane).top-boxOf(contentOf(
 pane)??pane).top}async function wheelBy(pane,distance){const start=wheelPosition(pane);for(let turn=0;turn<MAX_TURNS;turn++){const before2=wheelPosition(pane);const left=start+
@@ -938,64 +948,64 @@ distance-before2;if(left*Math.sign(distance)<(turn===0?1:SLACK_PX))break;await t
 pane)-start}async function turnWheel(pane,deltaY){const{left,top:top2,width,height}=boxOf(pane);const[clientX,clientY]=[left+width/2,top2+height/2];const hit=elementAt(
 {x:clientX,y:clientY});const details={deltaY,wheelDeltaY:-deltaY,clientX,clientY,bubbles:true,cancelable:true,composed:true};(hit&&unclobbered(pane).contains(hit)?
 hit:pane).dispatchEvent(new WheelEvent("wheel",details));await nextFrame();for(let frames=0,last=NaN;frames<MAX_FRAMES_PER_TURN&&last!==wheelPosition(pane);frames++){
-last=wheelPosition(pane);await nextFrame()}}var STEP=.8;var PLACEHOLDER=/^(?:loading\b.{0,20}|\.\.\.|…)$/i;var MAX_CHARS=4e6;var sweep=null;async function startReading(id){const element=id?elementOf(id):
-document.body;if(!element)return id?STALE_REF:{text:""};const isShown2=isVisible(element)||getComputedStyle(element).display==="contents";if(!isShown2)return obstacle(
-"not_visible","is hidden");if(pdfAddressOf(element))return{pdf:pdfAddressOf(element)};if(frameIds.has(element))return{frame:frameIds.get(element)};const editor=editorFilling(
-element);if(editor)return{editor:editorKind(editor),id:idOf(editor)};if(element.matches("input, textarea, select")||isEditingHost(element)){return{text:isSecret(
-element)?displayValue(element):valueOf(element)}}const tree=buildTree(element);const lines=linesOf(tree);const native=paneInside(element,AXES.y);const inside=native??
-wheelPaneInside(element);const needsWheel=inside!==native;const pane=inside??ancestorsOf(element).find(outer=>isPane(outer,AXES.y))??document.scrollingElement;const[
-grid]=nodesWithRole(tree,/^(?:grid|treegrid|table)$/).filter(isPartialGrid);const content=native?contentBoxOf(native):boxOf((inside&&contentOf(inside))??element);
-const text=joined(lines.map(line=>({...line,top:boxOf(line.element).top})));if(!pane||!(grid||lines.length>0&&hasGap(lines,content.top,content.bottom)))return{text};
-const hidesColumns=grid?.states.some(state=>state.endsWith("columns"));const sidewaysPane=hidesColumns?paneInside(element,AXES.x):void 0;const positions=[...ancestorsOf(
-pane),...ancestorsOf(element),sidewaysPane??pane].map(each=>({each,left:unclobbered(each).scrollLeft,top:unclobbered(each).scrollTop}));const wheeled=needsWheel?
-wheelPosition(pane):0;const restore=async()=>{if(needsWheel)await wheelTo(pane,wheeled);positions.forEach(({each,...at})=>unclobbered(each).scrollTo({...at,behavior:"\
-instant"}))};const[rows,rowCount]=[grid?new Map:null,grid?indexIn(grid.element,"aria-rowcount"):0];const fixed={text,key:keyOf(lines)};const progress={lines:[],
-readTo:-Infinity,moved:0,chars:0,lastRow:0};sweep={element,pane,sidewaysPane,needsWheel,restore,rows,rowCount,fixed,...progress};scrollIntoView(element,{block:inside?
-"nearest":"start",behavior:"instant"});native?.scrollTo({top:-native.scrollHeight,behavior:"instant"});if(needsWheel)await wheelTo(pane,0);sidewaysPane?.scrollTo(
-{left:-sidewaysPane.scrollWidth,behavior:"instant"});await nextFrame();return{}}function wheelTo(pane,position){return wheelBy(pane,(position||-innerHeight)-wheelPosition(
-pane))}function editorFilling(element){if(editorKind(element))return element;const inputs=[...findEditors().values(),...queryIn(element,"[contenteditable]").filter(
-editorKind)];const inside=inputs.filter(input=>unclobbered(element).contains(input));const surface=inside.length===1?surfaceOf(inside[0])??inside[0]:null;return surface&&
-boxOf(surface).height>=.8*boxOf(element).height?inside[0]:null}function isPartialGrid(grid){const rows=nodesWithRole(grid,/^row$/);return grid.states.some(state=>/ of /.
-test(state))&&rows.every(row=>indexIn(row.element,"aria-rowindex"))}function contentBoxOf(pane){const isReversed=getComputedStyle(pane).flexDirection==="column-\
-reverse";const top2=boxOf(pane).top-pane.scrollTop-(isReversed?pane.scrollHeight-pane.clientHeight:0);return{top:top2,bottom:top2+pane.scrollHeight}}function hasGap(lines,from,to){
-const boxes=lines.map(({element})=>boxOf(element)).sort((a,b)=>a.top-b.top);const usual=boxes.length>1?(boxes[boxes.length-1].top-boxes[0].top)/(boxes.length-1):
-0;const allowed=Math.min(Math.max(2*usual,40),200);let reached=from;for(const{top:top2,bottom}of boxes){if(Math.min(top2,to)-reached>allowed)return true;reached=
-Math.max(reached,bottom)}return to-reached>allowed}async function readOn(hasWaited){if(!sweep)return"done";const{element,pane,sidewaysPane,needsWheel}=sweep;const view=pane===
-document.scrollingElement?viewportBox():overlap(boxOf(pane),clipAround(pane));const height=view.height||pane.clientHeight;const isInside=unclobbered(element).contains(
-pane)||element instanceof HTMLCanvasElement;const scrollBy2=async distance=>{if(needsWheel)return wheelBy(pane,distance);const before2=pane.scrollTop;if(isInside||
-boxOf(element).bottom>view.bottom)pane.scrollBy({top:distance,behavior:"instant"});return pane.scrollTop-before2};const tree=buildTree(element);const isFilled=sweep.
-rows?takeRows(sweep,sweep.rows,tree):takeLines(sweep,tree,view,hasWaited,false);if(!isFilled&&!hasWaited)return"wait";if(sweep.chars>MAX_CHARS)return"full";const drawn=sweep.
-rows?drawnRows(tree):[];const stride=drawn.length>0?strideOver(sweep,drawn,view):0;sweep.moved=Math.abs(await scrollBy2(stride||height*STEP));if(sweep.moved<1){
-if(!hasWaited)return"wait";if(!sweep.rows)takeLines(sweep,tree,view,true,true);const before2=sidewaysPane?.scrollLeft;const cells=drawn.slice(0,1).flatMap(row=>nodesWithRole(
-row,/cell$/));const beyond=Math.max(0,...cells.map(cell=>boxOf(cell.element).right-view.right));sidewaysPane?.scrollBy({left:sidewaysPane.clientWidth*STEP*STEP+
-beyond,behavior:"instant"});sweep.lastRow=0;if(sidewaysPane?.scrollLeft===before2)return"done";if(needsWheel)await wheelTo(pane,0);else pane.scrollTo({top:0,behavior:"\
-instant"})}await nextFrame();return"more"}function drawnRows(tree){const runs=[];for(const row of nodesWithRole(tree,/^row$/).filter(each=>nodesWithRole(each,/cell$/).
-length>0)){const last=runs.at(-1)?.at(-1);const follows=last&&indexIn(row.element,"aria-rowindex")===indexIn(last.element,"aria-rowindex")+1;if(follows)runs.at(
--1)?.push(row);else runs.push([row])}return runs.sort((a,b)=>b.length-a.length).at(0)??[]}function strideOver(state,drawn,view){const[first,last]=[drawn[0].element,
-drawn[drawn.length-1].element];const skipped=state.lastRow>0?indexIn(first,"aria-rowindex")-state.lastRow-1:0;const rowHeight=boxOf(first).height;state.lastRow=
-skipped>0?0:indexIn(last,"aria-rowindex");if(rowHeight===0)return 0;if(skipped>0)return state.moved>view.height?-Math.min(skipped*rowHeight,state.moved/2):0;const[
-above,below]=[view.top-boxOf(first).top,boxOf(last).bottom-view.bottom];return view.height*STEP+Math.max(below,0)+Math.max(Math.min(above,below),0)}function takeRows(state,rows,tree){
-let[isNew,isReady]=[false,true];for(const row of nodesWithRole(tree,/^row$/)){const index=indexIn(row.element,"aria-rowindex");const cells=rows.get(index)??new Map;
-const texts=nodesWithRole(row,/cell$|header$/).map((cell,position)=>[indexIn(cell.element,"aria-colindex")||position+1,cellText(cell)]);isReady&&=texts.some(([,
-text])=>text)&&!texts.some(([,text])=>PLACEHOLDER.test(text));for(const[column,text]of texts){isNew||=!cells.has(column);state.chars+=text.length-(cells.get(column)?.
-length??0);cells.set(column,text)}rows.set(index,cells)}return isNew&&isReady}function takeLines(state,tree,view,mustTake,isLast){const lines=linesOf(tree).map(
-line=>({...line,top:boxOf(line.element).top}));if(state.fixed&&keyOf(lines)!==state.fixed.key)state.fixed=null;lines.sort((a,b)=>a.top-b.top);const last=state.lines.
-at(-1);const shifts=lines.filter(({text})=>text===last?.text).map(({top:top2})=>top2-Number(last?.top)+state.moved);const shift=shifts.filter(each=>Math.abs(each)<
-view.height/2).sort((a,b)=>Math.abs(a)-Math.abs(b))[0]??0;const from=state.readTo-state.moved+shift;const isOutside=element=>state.pane!==document.scrollingElement&&
-!ancestorsOf(element).includes(state.pane);const isRepeat=line=>state.lines.slice(-200).some(old=>old.element===line.element&&old.text===line.text&&getComputedStyle(
-line.element).position!=="static");const fresh=lines.filter(line=>line.top>from&&(isLast||line.top<=view.bottom)&&(isLast||!last||!isOutside(line.element))&&!isRepeat(
-line));const end=Math.min(view.bottom,boxOf(state.element).bottom);const isFilled=!hasGap(lines,Math.max(from,view.top),end)&&!fresh.some(({text})=>PLACEHOLDER.
-test(text));if(!isFilled&&!mustTake)return false;if(last)last.top+=shift-state.moved;if(fresh.length>0)fresh[0]={...fresh[0],isFirst:true};state.lines.push(...fresh);
+last=wheelPosition(pane);await nextFrame()}}var STEP=.8;var MAX_CHARS=4e6;var MAX_DRAW_MS=1500;var sweep=null;async function startReading(id){const element=id?elementOf(id):document.body;if(!element)return id?
+STALE_REF:{text:""};const isShown2=isVisible(element)||getComputedStyle(element).display==="contents";if(!isShown2)return obstacle("not_visible","is hidden");if(pdfAddressOf(
+element))return{pdf:pdfAddressOf(element)};if(frameIds.has(element))return{frame:frameIds.get(element)};const editor=editorFilling(element);if(editor)return{editor:editorKind(
+editor),id:idOf(editor)};if(element.matches("input, textarea, select")||isEditingHost(element)){return{text:isSecret(element)?displayValue(element):valueOf(element)}}
+const tree=buildTree(element);const lines=linesOf(tree);const native=paneInside(element,AXES.y);const inside=native??wheelPaneInside(element);const needsWheel=inside!==
+native;const pane=inside??ancestorsOf(element).find(outer=>isPane(outer,AXES.y))??document.scrollingElement;const[grid]=nodesWithRole(tree,/^(?:grid|treegrid|table)$/).
+filter(isPartialGrid);const content=native?contentBoxOf(native):boxOf((inside&&contentOf(inside))??element);const text=joined(lines.map(line=>({...line,top:boxOf(
+line.element).top})));if(!pane||!(grid||lines.length>0&&hasGap(lines,content.top,content.bottom)))return{text};const hidesColumns=grid?.states.some(state=>state.
+endsWith("columns"));const sidewaysPane=hidesColumns?paneInside(element,AXES.x):void 0;const positions=[...ancestorsOf(pane),...ancestorsOf(element),sidewaysPane??
+pane].map(each=>({each,left:unclobbered(each).scrollLeft,top:unclobbered(each).scrollTop}));const wheeled=needsWheel?wheelPosition(pane):0;const restore=async()=>{
+if(needsWheel)await wheelTo(pane,wheeled);positions.forEach(({each,...at})=>unclobbered(each).scrollTo({...at,behavior:"instant"}))};const[cells,rowCount]=[grid?
+noCells():null,grid?indexIn(grid.element,"aria-rowcount"):0];const fixed={text,key:keyOf(lines)};const progress={lines:[],readTo:-Infinity,lastTop:0,moved:0,chars:0,
+getsFrames:false,lastRow:0};sweep={element,pane,sidewaysPane,needsWheel,restore,cells,rowCount,fixed,...progress};scrollIntoView(element,{block:inside?"nearest":
+"start",behavior:"instant"});native?.scrollTo({top:-native.scrollHeight,behavior:"instant"});if(needsWheel)await wheelTo(pane,0);sidewaysPane?.scrollTo({left:-sidewaysPane.
+scrollWidth,behavior:"instant"});await untilDrawn(sweep);return{}}async function untilDrawn(state){const countNodes=()=>queryIn(state.element,"*").length+textNodesIn(
+state.element).length;const end=performance.now()+MAX_DRAW_MS;for(let[count,before2]=[-1,-2];count!==before2&&performance.now()<end;){const hasCome=await nextFrame(
+state.getsFrames?end-performance.now():void 0);state.getsFrames||=hasCome===true;[count,before2]=[countNodes(),count]}}function wheelTo(pane,position){return wheelBy(
+pane,(position||-innerHeight)-wheelPosition(pane))}function editorFilling(element){if(editorKind(element))return element;const inputs=[...findEditors().values(),
+...queryIn(element,"[contenteditable]").filter(editorKind)];const inside=inputs.filter(input=>unclobbered(element).contains(input));const surface=inside.length===
+1?surfaceOf(inside[0])??inside[0]:null;return surface&&boxOf(surface).height>=.8*boxOf(element).height?inside[0]:null}function isPartialGrid(grid){const rows=nodesWithRole(
+grid,/^row$/);return grid.states.some(state=>/ of /.test(state))&&rows.every(row=>indexIn(row.element,"aria-rowindex"))}function contentBoxOf(pane){const isReversed=getComputedStyle(
+pane).flexDirection==="column-reverse";const top2=boxOf(pane).top-pane.scrollTop-(isReversed?pane.scrollHeight-pane.clientHeight:0);return{top:top2,bottom:top2+
+pane.scrollHeight}}function hasGap(lines,from,to){const boxes=lines.map(({element})=>boxOf(element)).sort((a,b)=>a.top-b.top);const usual=boxes.length>1?(boxes[boxes.
+length-1].top-boxes[0].top)/(boxes.length-1):0;const allowed=Math.min(Math.max(2*usual,40),200);let reached=from;for(const{top:top2,bottom}of boxes){if(Math.min(
+top2,to)-reached>allowed)return true;reached=Math.max(reached,bottom)}return to-reached>allowed}async function readOn(hasWaited){if(!sweep)return"done";const{element,
+pane,sidewaysPane,needsWheel,cells}=sweep;const view=pane===document.scrollingElement?viewportBox():overlap(boxOf(pane),clipAround(pane));const height=view.height||
+pane.clientHeight;const isInside=unclobbered(element).contains(pane)||element instanceof HTMLCanvasElement;const scrollBy2=async distance=>{if(needsWheel)return wheelBy(
+pane,distance);const before2=pane.scrollTop;if(isInside||boxOf(element).bottom>view.bottom)pane.scrollBy({top:distance,behavior:"instant"});return pane.scrollTop-
+before2};const tree=buildTree(element);const isFilled=cells?takeCells(cells,tree,hasWaited):takeLines(sweep,tree,view,hasWaited,false);if(!isFilled&&!hasWaited)
+return"wait";if((cells??sweep).chars>MAX_CHARS)return"full";const drawn=cells?drawnRows(tree):[];const stride=drawn.length>0?strideOver(sweep,drawn,view):0;sweep.
+moved=Math.abs(await scrollBy2(stride||height*STEP));if(sweep.moved<1){if(!hasWaited)return"wait";if(!cells)takeLines(sweep,tree,view,true,true);const before2=sidewaysPane?.
+scrollLeft;const firstRow=drawn.slice(0,1).flatMap(row=>nodesWithRole(row,/cell$/));const beyond=Math.max(0,...firstRow.map(cell=>boxOf(cell.element).right-view.
+right));sidewaysPane?.scrollBy({left:sidewaysPane.clientWidth*STEP*STEP+beyond,behavior:"instant"});sweep.lastRow=0;if(sidewaysPane?.scrollLeft===before2)return"\
+done";if(needsWheel)await wheelTo(pane,0);else pane.scrollTo({top:0,behavior:"instant"})}await untilDrawn(sweep);return"more"}function drawnRows(tree){const runs=[];
+for(const row of nodesWithRole(tree,/^row$/).filter(each=>nodesWithRole(each,/cell$/).length>0)){const last=runs.at(-1)?.at(-1);const follows=last&&indexIn(row.
+element,"aria-rowindex")===indexIn(last.element,"aria-rowindex")+1;if(follows)runs.at(-1)?.push(row);else runs.push([row])}return runs.sort((a,b)=>b.length-a.length).
+at(0)??[]}function strideOver(state,drawn,view){const[first,last]=[drawn[0].element,drawn[drawn.length-1].element];const skipped=state.lastRow>0?indexIn(first,"\
+aria-rowindex")-state.lastRow-1:0;const rowHeight=boxOf(first).height;state.lastRow=skipped>0?0:indexIn(last,"aria-rowindex");if(rowHeight===0)return 0;if(skipped>
+0)return state.moved>view.height?-Math.min(skipped*rowHeight,state.moved/2):0;const[above,below]=[view.top-boxOf(first).top,boxOf(last).bottom-view.bottom];return view.
+height*STEP+Math.max(below,0)+Math.max(Math.min(above,below),0)}function takeLines(state,tree,view,mustTake,isLast){const lines=linesOf(tree).map(line=>({...line,
+top:boxOf(line.element).top}));if(state.fixed&&keyOf(lines)!==state.fixed.key)state.fixed=null;lines.sort((a,b)=>a.top-b.top);const last=state.lines.at(-1);const shifts=lines.
+filter(({text})=>text===last?.text).map(({top:top2})=>top2-state.lastTop+state.moved);const shift=shifts.filter(each=>Math.abs(each)<view.height/2).sort((a,b)=>Math.
+abs(a)-Math.abs(b))[0]??0;const from=state.readTo-state.moved+shift;const isOutside=element=>state.pane!==document.scrollingElement&&!ancestorsOf(element).includes(
+state.pane);const isRepeat=line=>state.lines.slice(-200).some(old=>old.element===line.element&&old.text===line.text&&getComputedStyle(line.element).position!=="\
+static");const fresh=lines.filter(line=>line.top>from&&(isLast||line.top<=view.bottom)&&(isLast||!last||!isOutside(line.element))&&!isRepeat(line));const end=Math.
+min(view.bottom,boxOf(state.element).bottom);const isFilled=!hasGap(lines,Math.max(from,view.top),end)&&!fresh.some(({text})=>PLACEHOLDER.test(text));if(!isFilled&&
+!mustTake)return false;state.lastTop=fresh.at(-1)?.top??state.lastTop+shift-state.moved;if(fresh.length>0)fresh[0]={...fresh[0],isFirst:true};state.lines.push(...fresh);
 state.chars+=fresh.reduce((sum,{text})=>sum+text.length,0);[state.readTo,state.moved]=[Math.max(from,Number(fresh.at(-1)?.top??from)+2),0];return true}function keyOf(lines){
 return lines.map(({text})=>text).join("\n")}function joined(lines){return lines.map(({text,element,top:top2,isFirst},index)=>{const before2=lines[index-1];const isBeside=before2&&
 !isFirst&&before2.element!==element&&Math.abs(before2.top-top2)<3&&!before2.element.contains(element)&&!element.contains(before2.element)&&!text.includes("\n");
-return index===0?text:(isBeside?" | ":"\n")+text}).join("")}async function finishReading(asCells){if(!sweep)return{text:"",missingRows:0};const{restore,rows,rowCount,
-lines,fixed}=sweep;sweep=null;await restore();if(!rows)return{text:fixed?.text??joined(lines),missingRows:0};const inOrder=items=>[...items].sort(([a],[b])=>a-b).
-map(([,item])=>item);const missingRows=Math.max(rowCount-rows.size,0);if(!asCells)return{text:inOrder(rows).map(cells=>inOrder(cells).join(" | ")).join("\n"),missingRows};
-const columns=[...new Set([...rows.values()].flatMap(cells=>[...cells.keys()]))].sort((a,b)=>a-b);const cellsOf=cells=>columns.map(column=>cells.get(column)?.replaceAll(
-"\\|","|")??"");return{cells:inOrder(rows).map(cellsOf),missingRows}}function screenCorners(id){const input=elementOf(id);const surface=input&&surfaceOf(input);
-if(!surface)return STALE_REF;const{left,top:top2,right,bottom}=overlap(boxOf(surface),clipAround(surface));return{points:[{x:left+1,y:top2+2},{x:right-1,y:bottom-
-2}]}}function isSelectable(id){const input=elementOf(id);const surface=input&&surfaceOf(input);return surface!==null&&getComputedStyle(surface).cursor==="text"}function canonicalLocale(locale){try{return Intl.DateTimeFormat.supportedLocalesOf(locale.replace(/\..*/,"").replaceAll("_","-"))[0]??null}catch{return null}}function canonicalTimeZone(timeZone){
+return index===0?text:(isBeside?" | ":"\n")+text}).join("")}async function finishReading(asCells){if(!sweep)return{text:"",missingRows:0};const[{restore,rowCount,
+lines,fixed},rows]=[sweep,sweep.cells?.rows];sweep=null;await restore();if(!rows)return{text:fixed?.text??joined(lines),missingRows:0};const inOrder=items=>[...items].
+sort(([a],[b])=>a-b).map(([,item])=>item);const missingRows=Math.max(rowCount-rows.size,0);if(!asCells)return{text:inOrder(rows).map(cells=>inOrder(cells).join(
+" | ")).join("\n"),missingRows};const columns=[...new Set([...rows.values()].flatMap(cells=>[...cells.keys()]))].sort((a,b)=>a-b);const cellsOf=cells=>columns.map(
+column=>cells.get(column)?.replaceAll("\\|","|")??"");return{cells:inOrder(rows).map(cellsOf),missingRows}}function screenCorners(id){const input=elementOf(id);
+const surface=input&&surfaceOf(input);if(!surface)return STALE_REF;const{left,top:top2,right,bottom}=overlap(boxOf(surface),clipAround(surface));return{points:[
+{x:left+1,y:top2+2},{x:right-1,y:bottom-2}]}}function isSelectable(id){const input=elementOf(id);const surface=input&&surfaceOf(input);return surface!==null&&getComputedStyle(
+surface).cursor==="text"}function canonicalLocale(locale){try{return Intl.DateTimeFormat.supportedLocalesOf(locale.replace(/\..*/,"").replaceAll("_","-"))[0]??null}catch{return null}}function canonicalTimeZone(timeZone){
 try{const name2=new Intl.DateTimeFormat("en",{timeZone}).resolvedOptions().timeZone;return/^[+-]/.test(name2)?null:name2}catch{return null}}var EVERYWHERE=new DOMRect(-1e9,-1e9,2e9,2e9);var LAZY_IMAGES_TIMEOUT_MS=2e3;var overlay=null;function cornersOf(ids){return ids.flatMap(id=>{const element=elementOf(
 id);const shown=element&&shownPart(element);const box=shown?boxOf(shown):new DOMRect;return corners(box)})}function corners({left,top:top2,right,bottom}){return[
 {x:left,y:top2},{x:right,y:bottom}]}function shownPart(element){const hasArea=part=>boxOf(part).width>1&&boxOf(part).height>1;return[renderedElement(element),...labelsOf(

@@ -1,23 +1,25 @@
 // Reads all of one element. A virtual list or grid draws only what is in view, so it is scrolled through.
 import { frameIds } from './devtools.js';
-import { ancestorsOf, boxOf, isVisible, queryIn, scrollIntoView, unclobbered } from './dom.js';
+import { ancestorsOf, boxOf, isVisible, queryIn, scrollIntoView, textNodesIn, unclobbered } from './dom.js';
 import { editorKind, findEditors, surfaceOf } from './editors.js';
 import { clipAround, overlap, viewportBox } from './geometry.js';
+import { PLACEHOLDER, noCells, takeCells } from './grid-cells.js';
 import { indexIn, nodesWithRole } from './grids.js';
 import { pdfAddressOf } from './pdf.js';
 import { STALE_REF, elementOf, idOf, obstacle } from './registry.js';
 import { isEditingHost } from './roles.js';
 import { AXES, isPane, paneInside } from './scrolling.js';
 import { displayValue, isSecret, valueOf } from './states.js';
-import { cellText, linesOf } from './text-lines.js';
+import { linesOf } from './text-lines.js';
 import { nextFrame } from './timing.js';
 import { buildTree } from './tree.js';
 import { contentOf, wheelBy, wheelPaneInside, wheelPosition } from './wheel-panes.js';
 
 /** Each step scrolls by this share of the pane. Steps overlap, so a row under a sticky header shows in another. */
 const STEP = 0.8;
-const PLACEHOLDER = /^(?:loading\b.{0,20}|\.\.\.|…)$/i;
 const MAX_CHARS = 4_000_000;
+/** How long a view may take to be drawn. On a busy machine one frame alone can take much of this. */
+const MAX_DRAW_MS = 1500;
 
 /**
  * @typedef {object} Sweep One pass through a pane.
@@ -26,13 +28,15 @@ const MAX_CHARS = 4_000_000;
  * @property {Element | undefined} sidewaysPane Set for a grid that draws only some of its columns.
  * @property {boolean} needsWheel Whether only the page's own script can scroll the pane.
  * @property {(() => Promise<void>)} restore Scrolls back to where the page was.
- * @property {Map<number, Map<number, string>> | null} rows For a grid whose rows are numbered, its cells by position.
+ * @property {import('./grid-cells.js').GridCells | null} cells Set for a grid whose rows are numbered.
  * @property {number} rowCount How many rows the grid says it has.
  * @property {PlacedLine[]} lines For anything else, the lines so far.
  * @property {{text: string, key: string} | null} fixed The text as it first was, until scrolling changes it.
  * @property {number} readTo Where the part that has been read ends, in the viewport.
+ * @property {number} lastTop Where the last line that was taken begins, in the viewport.
  * @property {number} moved How far the last step scrolled.
- * @property {number} chars
+ * @property {number} chars The length of the lines.
+ * @property {boolean} getsFrames Whether an animation frame has come. An iframe that is out of view gets none.
  * @property {number} lastRow The index of the last row that this pass down a grid has taken.
  */
 
@@ -80,16 +84,31 @@ export async function startReading(id) {
     if (needsWheel) await wheelTo(pane, wheeled);
     positions.forEach(({ each, ...at }) => unclobbered(each).scrollTo({ ...at, behavior: 'instant' }));
   };
-  const [rows, rowCount] = [grid ? new Map() : null, grid ? indexIn(grid.element, 'aria-rowcount') : 0];
+  const [cells, rowCount] = [grid ? noCells() : null, grid ? indexIn(grid.element, 'aria-rowcount') : 0];
   const fixed = { text, key: keyOf(lines) };
-  const progress = { lines: [], readTo: -Infinity, moved: 0, chars: 0, lastRow: 0 };
-  sweep = { element, pane, sidewaysPane, needsWheel, restore, rows, rowCount, fixed, ...progress };
+  const progress = { lines: [], readTo: -Infinity, lastTop: 0, moved: 0, chars: 0, getsFrames: false, lastRow: 0 };
+  sweep = { element, pane, sidewaysPane, needsWheel, restore, cells, rowCount, fixed, ...progress };
   scrollIntoView(element, { block: inside ? 'nearest' : 'start', behavior: 'instant' });
   native?.scrollTo({ top: -native.scrollHeight, behavior: 'instant' });
   if (needsWheel) await wheelTo(pane, 0);
   sidewaysPane?.scrollTo({ left: -sidewaysPane.scrollWidth, behavior: 'instant' });
-  await nextFrame();
+  await untilDrawn(sweep);
   return {};
+}
+
+/**
+ * Waits for a frame in which the page draws nothing more. A grid spreads its drawing over as many frames as the
+ * machine needs, and its cells are blank or missing until their turn comes.
+ * @param {Sweep} state
+ */
+async function untilDrawn(state) {
+  const countNodes = () => queryIn(state.element, '*').length + textNodesIn(state.element).length;
+  const end = performance.now() + MAX_DRAW_MS;
+  for (let [count, before] = [-1, -2]; count !== before && performance.now() < end;) {
+    const hasCome = await nextFrame(state.getsFrames ? end - performance.now() : undefined);
+    state.getsFrames ||= hasCome === true;
+    [count, before] = [countNodes(), count];
+  }
 }
 
 /**
@@ -151,7 +170,7 @@ function hasGap(lines, from, to) {
  */
 export async function readOn(hasWaited) {
   if (!sweep) return 'done';
-  const { element, pane, sidewaysPane, needsWheel } = sweep;
+  const { element, pane, sidewaysPane, needsWheel, cells } = sweep;
   const view = pane === document.scrollingElement ? viewportBox() : overlap(boxOf(pane), clipAround(pane));
   const height = view.height || pane.clientHeight;
   const isInside = unclobbered(element).contains(pane) || element instanceof HTMLCanvasElement;
@@ -162,26 +181,26 @@ export async function readOn(hasWaited) {
     return pane.scrollTop - before;
   };
   const tree = buildTree(element);
-  const isFilled = sweep.rows ? takeRows(sweep, sweep.rows, tree) : takeLines(sweep, tree, view, hasWaited, false);
+  const isFilled = cells ? takeCells(cells, tree, hasWaited) : takeLines(sweep, tree, view, hasWaited, false);
   if (!isFilled && !hasWaited) return 'wait';
-  if (sweep.chars > MAX_CHARS) return 'full';
-  const drawn = sweep.rows ? drawnRows(tree) : [];
+  if ((cells ?? sweep).chars > MAX_CHARS) return 'full';
+  const drawn = cells ? drawnRows(tree) : [];
   const stride = drawn.length > 0 ? strideOver(sweep, drawn, view) : 0;
   sweep.moved = Math.abs(await scrollBy(stride || height * STEP));
   if (sweep.moved < 1) {
     // A list may load more once its end is in view.
     if (!hasWaited) return 'wait';
-    if (!sweep.rows) takeLines(sweep, tree, view, true, true);
+    if (!cells) takeLines(sweep, tree, view, true, true);
     const before = sidewaysPane?.scrollLeft;
-    const cells = drawn.slice(0, 1).flatMap((row) => nodesWithRole(row, /cell$/));
-    const beyond = Math.max(0, ...cells.map((cell) => boxOf(cell.element).right - view.right));
+    const firstRow = drawn.slice(0, 1).flatMap((row) => nodesWithRole(row, /cell$/));
+    const beyond = Math.max(0, ...firstRow.map((cell) => boxOf(cell.element).right - view.right));
     sidewaysPane?.scrollBy({ left: sidewaysPane.clientWidth * STEP * STEP + beyond, behavior: 'instant' });
     sweep.lastRow = 0;
     if (sidewaysPane?.scrollLeft === before) return 'done';
     if (needsWheel) await wheelTo(pane, 0);
     else pane.scrollTo({ top: 0, behavior: 'instant' });
   }
-  await nextFrame();
+  await untilDrawn(sweep);
   return 'more';
 }
 
@@ -220,30 +239,6 @@ function strideOver(state, drawn, view) {
 }
 
 /**
- * Returns whether the rows in view were all there, and brought something new.
- * @param {Sweep} state
- * @param {Map<number, Map<number, string>>} rows
- * @param {TreeNode} tree
- */
-function takeRows(state, rows, tree) {
-  let [isNew, isReady] = [false, true];
-  for (const row of nodesWithRole(tree, /^row$/)) {
-    const index = indexIn(row.element, 'aria-rowindex');
-    const cells = rows.get(index) ?? new Map();
-    const texts = nodesWithRole(row, /cell$|header$/).map((cell, position) =>
-      /** @type {const} */ ([indexIn(cell.element, 'aria-colindex') || position + 1, cellText(cell)]));
-    isReady &&= texts.some(([, text]) => text) && !texts.some(([, text]) => PLACEHOLDER.test(text));
-    for (const [column, text] of texts) {
-      isNew ||= !cells.has(column);
-      state.chars += text.length - (cells.get(column)?.length ?? 0);
-      cells.set(column, text);
-    }
-    rows.set(index, cells);
-  }
-  return isNew && isReady;
-}
-
-/**
  * Takes the lines that have come into view. Rows may have the same text, so position decides which are new.
  * @param {Sweep} state
  * @param {TreeNode} tree
@@ -257,8 +252,7 @@ function takeLines(state, tree, view, mustTake, isLast) {
   lines.sort((a, b) => a.top - b.top);
   // A list that measures its rows as it draws them shifts them a little, which the last line taken reveals.
   const last = state.lines.at(-1);
-  const shifts = lines.filter(({ text }) => text === last?.text)
-    .map(({ top }) => top - Number(last?.top) + state.moved);
+  const shifts = lines.filter(({ text }) => text === last?.text).map(({ top }) => top - state.lastTop + state.moved);
   const shift = shifts.filter((each) => Math.abs(each) < view.height / 2)
     .sort((a, b) => Math.abs(a) - Math.abs(b))[0] ?? 0;
   const from = state.readTo - state.moved + shift;
@@ -274,7 +268,7 @@ function takeLines(state, tree, view, mustTake, isLast) {
   const isFilled = !hasGap(lines, Math.max(from, view.top), end) && !fresh.some(({ text }) => PLACEHOLDER.test(text));
   if (!isFilled && !mustTake) return false;
   // The positions are kept relative to the view as it is now.
-  if (last) last.top += shift - state.moved;
+  state.lastTop = fresh.at(-1)?.top ?? state.lastTop + shift - state.moved;
   if (fresh.length > 0) fresh[0] = { ...fresh[0], isFirst: true };
   state.lines.push(...fresh);
   state.chars += fresh.reduce((sum, { text }) => sum + text.length, 0);
@@ -306,7 +300,7 @@ function joined(lines) {
  */
 export async function finishReading(asCells) {
   if (!sweep) return { text: '', missingRows: 0 };
-  const { restore, rows, rowCount, lines, fixed } = sweep;
+  const [{ restore, rowCount, lines, fixed }, rows] = [sweep, sweep.cells?.rows];
   sweep = null;
   await restore();
   // If scrolling changed nothing, the gaps were only space or pictures, and the document's own order is right.

@@ -32,13 +32,14 @@ export function nextTask() {
 /**
  * Resolves after the next animation frame, in which scroll events and observers fire. Off-screen iframes get no
  * animation frames, so a timer is the fallback.
- * @returns {Promise<unknown> | void}
+ * @param {number} limitMs
+ * @returns {Promise<boolean> | void} Whether the frame came.
  */
-export function nextFrame() {
+export function nextFrame(limitMs = 100) {
   if (!canRunCallbacks) return;
   return new Promise((resolve) => {
-    requestAnimationFrame(() => setTimeout(resolve));
-    setTimeout(resolve, 100);
+    requestAnimationFrame(() => setTimeout(resolve, 0, true));
+    setTimeout(resolve, limitMs, false);
   });
 }
 
