@@ -1,6 +1,6 @@
 //! Masks the credentials in a request or response, recognising them by their field names.
 
-use std::{borrow::Cow, sync::LazyLock};
+use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 use serde_json::Value;
@@ -26,9 +26,9 @@ pub fn mask_url(url: &str) -> String {
     mask_fields(url, |name| NAME.is_match(name) || name == "code")
 }
 
-/// Masks the password in a URL as an agent has written it.
-pub fn mask_login(url: &str) -> Cow<'_, str> {
-    LOGIN.replace(url, "$1***@")
+/// Also masks the password, which a URL may have as an agent has written it.
+pub fn mask_given_url(url: &str) -> String {
+    mask_url(&LOGIN.replace(url, "$1***@"))
 }
 
 pub fn mask_body(body: &str) -> String {
@@ -81,11 +81,11 @@ fn credentials_are_masked_and_the_rest_is_kept() {
 #[test]
 fn any_password_in_a_url_is_masked() {
     assert_eq!(
-        mask_login("https://ann@a.example:Tr0ub^d@r (24)@b.example:8/"),
+        mask_given_url("https://ann@a.example:Tr0ub^d@r (24)@b.example:8/"),
         "https://ann@a.example:***@b.example:8/"
     );
-    assert_eq!(mask_login("ann:pw@b.example"), "ann:***@b.example");
+    assert_eq!(mask_given_url("ann:pw@b.example"), "ann:***@b.example");
     for plain in ["https://ann@b.example:8/", "b.example:8/@ann", "https://b.example:8?to=ann@a.example"] {
-        assert_eq!(mask_login(plain), plain);
+        assert_eq!(mask_given_url(plain), plain);
     }
 }

@@ -11,7 +11,7 @@ use serde_json::{Map, Value, json};
 
 use crate::{
     page::{Page, inspect::locator},
-    policy::credentials::{mask_login, mask_url},
+    policy::credentials::mask_given_url,
     script::recorded::{self, Action},
 };
 
@@ -74,6 +74,9 @@ impl Draft {
                 None => obstacle = Some("No locator names the element of the next step."),
             }
         }
+        if is_translated {
+            locator::want_row_texts(page);
+        }
         let tool = tool.name.trim_start_matches("browser_");
         let action = Action { tool, arguments, field: String::new(), expected: Map::new(), obstacle };
         Some(Self { action, url: page.url(), is_translated })
@@ -92,8 +95,7 @@ impl Draft {
         }
         for (key, value) in &mut action.arguments {
             if let ("ref" | "to", Some(given)) = (key.as_str(), value.as_str())
-                && let Some(narrowed) =
-                    locator::narrowed(page, given, if key == "ref" && is_translated { row_texts } else { &[] })
+                && let Some(narrowed) = locator::narrowed(page, given, if key == "ref" { row_texts } else { &[] })
             {
                 *value = narrowed.into();
             }
@@ -101,7 +103,7 @@ impl Draft {
             // A password can also be entered one key at a time.
             let is_character = key == "key" && value.as_str().is_some_and(|key| key.chars().count() == 1);
             let was_hidden = key == "text" && result["typed"] == "***" || is_character && target.starts_with("textbox");
-            let has_login = key == "url" && value.as_str().is_some_and(|url| mask_url(&mask_login(url)) != url);
+            let has_login = key == "url" && value.as_str().is_some_and(|url| mask_given_url(url) != url);
             if page.mask(&text) != text || was_hidden || has_login {
                 *value = Value::Null;
             }

@@ -8,10 +8,7 @@ use serde_json::Value;
 use tokio::{sync::watch, time::Instant};
 
 use crate::{
-    policy::{
-        Redactor,
-        credentials::{mask_login, mask_url},
-    },
+    policy::{Redactor, credentials::mask_given_url},
     tools::Call,
 };
 
@@ -135,7 +132,7 @@ fn subject_of(arguments: &ToolArguments) -> String {
 
     match arguments {
         // A fragment can hold a token, and that of a link to the live view does.
-        Is::Navigate(given) => mask_url(&mask_login(given.url.split('#').next().unwrap_or_default())),
+        Is::Navigate(given) => mask_given_url(given.url.split('#').next().unwrap_or_default()),
         Is::Click(given) => given.r#ref.clone(),
         Is::Type(given) => given.r#ref.clone(),
         Is::Hover(given) => given.r#ref.clone(),

@@ -29,7 +29,8 @@ pub async fn watch(page: &Page, script: &FrameScript<'_>, element: u64) -> Resul
         state.input.acted_in(script.frame.clone());
         state.shown.forget_element_text();
     });
-    let Described { description, row_texts } = script.call("beginAction", json!([element])).await?;
+    let wants_row_texts = page.read(|state| state.shown.found.wants_row_texts);
+    let Described { description, row_texts } = script.call("beginAction", json!([element, wants_row_texts])).await?;
     page.update(|state| _ = state.shown.found.row_texts.get_or_insert(row_texts));
     Ok(description)
 }

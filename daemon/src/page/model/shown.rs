@@ -30,6 +30,7 @@ pub struct Shown {
 pub struct FoundTargets {
     /// The texts of `text=` steps that were the whole of an element's text.
     pub whole_texts: BTreeSet<String>,
+    pub wants_row_texts: bool,
     /// For the first element that was acted on, the first texts of its row if its name does not tell that row.
     pub row_texts: Option<Vec<String>>,
 }

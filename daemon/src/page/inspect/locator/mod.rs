@@ -6,4 +6,4 @@ mod portable;
 
 pub use find::{act_on, all_matches};
 pub use parse::Target;
-pub use portable::{begin_recording, narrowed, portable, row_texts};
+pub use portable::{begin_recording, narrowed, portable, row_texts, want_row_texts};

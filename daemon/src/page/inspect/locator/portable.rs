@@ -45,6 +45,11 @@ pub fn begin_recording(page: &Page) {
     page.update(|state| state.shown.found = Default::default());
 }
 
+/// Call this before an action whose `row_texts` are needed, since finding them takes time.
+pub fn want_row_texts(page: &Page) {
+    page.update(|state| state.shown.found.wants_row_texts = true);
+}
+
 /// The first texts of the row in which the action has run, if its element's name does not tell that row.
 pub fn row_texts(page: &Page) -> Vec<String> {
     page.read(|state| state.shown.found.row_texts.clone().unwrap_or_default())

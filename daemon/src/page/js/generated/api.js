@@ -135,16 +135,16 @@ HTMLSelectElement){return[...element.selectedOptions].map(({label})=>collapseWhi
 position<0?"":`${Math.round(element.position*100)}%`}if(element instanceof HTMLMeterElement)return String(element.value);if(element instanceof HTMLElement&&isEditingHost(
 element))return element.innerText.trim();return ariaValueOf(element)}function ariaValueOf(element){return attribute(element,"aria-valuetext")??attribute(element,
 "aria-valuenow")??""}var pasteEvent=null;var hasInserted=false;function keyTarget(){const focused=focusedElement();return document.hasFocus()&&focused&&!matches(focused,"iframe, fra\
-me, object, embed")?focused:null}function sendClipboardEvent(type,target,formats={}){const clipboardData=new DataTransfer;for(const[format,data]of Object.entries(
-formats))clipboardData.setData(format,data);const event=new ClipboardEvent(type,{clipboardData,bubbles:true,cancelable:true,composed:true});return target.dispatchEvent(
-event)?null:clipboardData}function selectedText(){const target=keyTarget();return target&&!isSecret(target)?getSelection()?.toString()??"":""}function copyFromEditor(){
-const target=focusedElement();if(!target)return null;const answer=sendClipboardEvent("copy",target);const isInPage=!answer&&target instanceof HTMLElement&&target.
-isContentEditable;const given=isInPage?String(getSelection()):answer?.getData("text/plain");const inField=target instanceof HTMLTextAreaElement&&target.selectionStart<
-target.selectionEnd?target.value.slice(target.selectionStart,target.selectionEnd):null;return(given||inField)?.replaceAll("\r\n","\n")??null}function pasteByEvent(formats){
-const target=keyTarget();return target&&sendClipboardEvent("paste",target,formats)!==null}function pasteAndInsert(formats){const isHandled=pasteByEvent(formats);
-const[target,data]=[focusedElement(),formats["text/plain"]?.replaceAll("\r\n","\n")];if(isHandled!==false||!data||!target?.matches(":read-write"))return isHandled;
-const dataTransfer=new DataTransfer;for(const[format,content]of Object.entries(formats))dataTransfer.setData(format,content);const input={inputType:"insertFromP\
-aste",data,dataTransfer,bubbles:true,composed:true};if(!target.dispatchEvent(new InputEvent("beforeinput",{...input,cancelable:true})))return true;const withhold=event=>event.
+me, object, embed")?focused:null}function sendClipboardEvent(type,target,formats={}){const clipboardData=transferOf(formats);const event=new ClipboardEvent(type,
+{clipboardData,bubbles:true,cancelable:true,composed:true});return target.dispatchEvent(event)?null:clipboardData}function transferOf(formats){const transfer=new DataTransfer;
+for(const[format,data]of Object.entries(formats))transfer.setData(format,data);return transfer}function selectedText(){const target=keyTarget();return target&&!isSecret(
+target)?getSelection()?.toString()??"":""}function copyFromEditor(){const target=focusedElement();if(!target)return null;const answer=sendClipboardEvent("copy",
+target);const isInPage=!answer&&target instanceof HTMLElement&&target.isContentEditable;const given=isInPage?String(getSelection()):answer?.getData("text/plain");
+const inField=target instanceof HTMLTextAreaElement&&target.selectionStart<target.selectionEnd?target.value.slice(target.selectionStart,target.selectionEnd):null;
+return(given||inField)?.replaceAll("\r\n","\n")??null}function pasteByEvent(formats){const target=keyTarget();return target&&sendClipboardEvent("paste",target,formats)!==
+null}function pasteAndInsert(formats){const isHandled=pasteByEvent(formats);const[target,data]=[focusedElement(),formats["text/plain"]?.replaceAll("\r\n","\n")];
+if(isHandled!==false||!data||!target?.matches(":read-write"))return isHandled;const dataTransfer=transferOf(formats);const input={inputType:"insertFromPaste",data,
+dataTransfer,bubbles:true,composed:true};if(!target.dispatchEvent(new InputEvent("beforeinput",{...input,cancelable:true})))return true;const withhold=event=>event.
 stopImmediatePropagation();addEventListener("input",withhold,true);const isInserted=document.execCommand("insertText",false,data);removeEventListener("input",withhold,
 true);if(isInserted)target.dispatchEvent(new InputEvent("input",input));return isInserted}function stageClipboard(formats){if(!keyTarget())return null;let isStaged=false;
 const write=event=>{event.stopImmediatePropagation();event.preventDefault();event.clipboardData?.clearData();for(const[format,data]of Object.entries(formats))event.
@@ -701,13 +701,14 @@ EXACT:LOOSE]))}function byRole({role,name:name2},nodes){const rankOf=node=>{if(n
 spelled,name2);if(rank!==null)return rank;if(CLIPPED_AT.some(limit=>clipPlainly(spelled,limit)===name2))return EXACT;if(CONTROL_ROLES.has(role))return!node.name&&
 rankOfWhole(labelBeside(node),name2)!==null?LOOSE:null;return!node.name&&hasPhrase(textOf2(node,()=>false,2e3),name2)?LOOSE:null};return new Map(nodes.flatMap(node=>{
 const rank=node.role===role?rankOf(node):null;return rank===null?[]:[[node.element,rank]]}))}function spelledName(node){if(node.name||node.role==="combobox")return node.
-name;return textOf2(node,node.role==="heading"?()=>false:hasOwnRow,2e3)}function byText({text,exact},nodes){const found=new Map;const add=(element,rank)=>rank!==
+name;return textOf2(node,node.role==="heading"?()=>false:hasOwnRow,2e3)}function textToMatch(element){return collapseWhitespace(searchText(element,()=>false)??"")}
+function searchText(element,isMatch){if(NEVER_RENDERED.has(tagOf(element))||element instanceof HTMLTextAreaElement)return"";const{display}=getComputedStyle(element);
+if(display==="none"||attribute(element,"inert")!==null)return"";let[own,hasMatch]=["",false];for(const child of childrenOf(element)){const inner=child instanceof
+Element?searchText(child,isMatch):child instanceof Text?child.data:"";hasMatch||=inner===null;own+=inner??" "}if(isMatch(element,collapseWhitespace(own))||hasMatch)
+return null;return display==="inline"&&tagOf(element)!=="br"?own:` ${own} `}function byText({text,exact},nodes){const found=new Map;const add=(element,rank)=>rank!==
 null&&found.set(element,Math.min(rank,found.get(element)??LOOSE));const controls=new Set(nodes.flatMap(node=>node.actionable&&CONTROL_ROLES.has(node.role)?node.
-element:[]));const wanted=text.toLowerCase();const search=element=>{if(NEVER_RENDERED.has(tagOf(element))||element instanceof HTMLTextAreaElement)return"";const{
-display}=getComputedStyle(element);if(display==="none"||attribute(element,"inert")!==null)return"";let[own,hasMatch]=["",false];for(const child of childrenOf(element)){
-const inner=child instanceof Element?search(child):child instanceof Text?child.data:"";hasMatch||=inner===null;own+=inner??" "}const shown=collapseWhitespace(own);
-if(shown.toLowerCase().includes(wanted)&&isShown(element)){const rank=rankOfWhole(shown,text)??(!exact&&hasPhrase(shown,text)?LOOSE:null);add(controlFor(element,
-controls),rank);hasMatch||=rank!==null}if(hasMatch)return null;return display==="inline"&&tagOf(element)!=="br"?own:` ${own} `};search(topModal()??document.documentElement);
+element:[]));const wanted=text.toLowerCase();searchText(topModal()??document.documentElement,(element,shown)=>{if(!shown.toLowerCase().includes(wanted)||!isShown(
+element))return false;const rank=rankOfWhole(shown,text)??(!exact&&hasPhrase(shown,text)?LOOSE:null);add(controlFor(element,controls),rank);return rank!==null});
 const rankOfShownText=Math.min(...new Set(found.values()),LOOSE);for(const{element,name:name2}of nodes){const rank=controls.has(element)?rankOfWhole(name2,text):
 null;if(rank!==null&&(rank<rankOfShownText||matches(element,"input[type=submit], input[type=button]"))){add(element,rank)}}return found}function controlFor(element,controls){
 for(const outer of ancestorsOf(element)){const control=outer instanceof HTMLLabelElement?outer.control:outer;if(control&&controls.has(control))return/^(?:listbox|textbox)$/.
@@ -879,21 +880,18 @@ flatMap(({parentElement})=>parentElement??[]));const others=[...holders].filter(
 row.nextElementSibling].some(other=>other?.querySelector("a"));const comesFirst=contains(element,[...holders].find(each=>hasWords(textToMatch(each)))??null);if(queryIn(
 row,"a[href]")[0]===element&&(hasOtherRows||comesFirst))return[];const scopes=[];for(const each of others.filter(other=>!closest(other,"button")&&textToMatch(other).
 length<=MAX_NAME)){const last=scopes.at(-1);if(scopes.length<MAX_SCOPE_TEXTS&&(!last||leadsTo(last,each)))scopes.push(each)}const texts=scopes.map(textToMatch);
-return texts.some(text=>hasWords(text)&&description.includes(text))?[]:texts}function hasWords(text){return/\p{L}{2}/u.test(text)}function textToMatch(element){
-const textOf3=node=>{if(!(node instanceof Element))return node instanceof Text?node.data:"";const{display}=getComputedStyle(node);if(display==="none"||NEVER_RENDERED.
-has(tagOf(node))||node instanceof HTMLTextAreaElement)return"";const text=[...childrenOf(node)].map(textOf3).join("");return display==="inline"&&tagOf(node)!=="\
-br"?text:` ${text} `};return collapseWhitespace(textOf3(element))}function*candidates(element,node){const fits=text2=>text2.length>0&&text2.length<=MAX_NAME;const[
-name2,text]=[node?spelledName(node)||labelBeside(node):"",shownText(element)];const own=node?{role:node.role,name:fits(name2)?name2:null}:fits(text)?{text,exact:true}:
-{css:CSS.escape(tagOf(element))};if(fits(name2)||!node&&fits(text))yield[own];for(let outer=node?.parent;outer&&fits(name2);outer=outer.parent){if(CONTAINERS.test(
-outer.role))yield[{role:outer.role,name:null},own]}for(const scope of textsAround(element).filter(fits).slice(0,MAX_SCOPES))yield[{text:scope,exact:true},own];for(const key of[
-"data-testid","name","id"]){const value=attribute(element,key);if(value&&/^[a-z_ :.-]+$/i.test(value))yield[{css:`${CSS.escape(tagOf(element))}[${key}="${value}\
-"]`}]}yield[own];yield[{css:positionOf(element)},own]}function textsAround(element){const textsIn=outer=>textNodesIn(outer).filter(({previousSibling})=>!(previousSibling instanceof
-Text));const keyOf2=({wholeText})=>collapseWhitespace(wholeText);const around=ancestorsOf(element).slice(1,MAX_SCOPE_LEVELS+1).flatMap(outer=>textsIn(outer).slice(
-0,MAX_ROW_TEXTS));const counts=new Map;for(const text of textsIn(document.documentElement).map(keyOf2))counts.set(text,(counts.get(text)??0)+1);const holders=around.
-flatMap(node=>keyOf2(node)&&counts.get(keyOf2(node))===1&&node.parentElement||[]);const unique=[...new Set(holders)].map(textToMatch);return[...unique.filter(hasWords),
-...unique.filter(text=>!hasWords(text))]}function positionOf(element){const stepTo=each=>{const twins=[...parentOf(each)?.children??[]].filter(other=>tagOf(other)===
-tagOf(each));return`${CSS.escape(tagOf(each))}:nth-of-type(${twins.indexOf(each)+1||1})`};const inSameRoot=ancestorsOf(element).filter(each=>each.getRootNode()===
-element.getRootNode());return inSameRoot.reverse().map(stepTo).join(" > ")}function linesOf(root,namesIcons=true){const lines=[];let text="";const endLine=element=>{const keepsSpacing=/^\s|\u00a0/.test(text)&&getComputedStyle(element).
+return texts.some(text=>hasWords(text)&&description.includes(text))?[]:texts}function hasWords(text){return/\p{L}{2}/u.test(text)}function*candidates(element,node){
+const fits=text2=>text2.length>0&&text2.length<=MAX_NAME;const[name2,text]=[node?spelledName(node)||labelBeside(node):"",shownText(element)];const own=node?{role:node.
+role,name:fits(name2)?name2:null}:fits(text)?{text,exact:true}:{css:CSS.escape(tagOf(element))};if(fits(name2)||!node&&fits(text))yield[own];for(let outer=node?.
+parent;outer&&fits(name2);outer=outer.parent){if(CONTAINERS.test(outer.role))yield[{role:outer.role,name:null},own]}for(const scope of textsAround(element).filter(
+fits).slice(0,MAX_SCOPES))yield[{text:scope,exact:true},own];for(const key of["data-testid","name","id"]){const value=attribute(element,key);if(value&&/^[a-z_ :.-]+$/i.
+test(value))yield[{css:`${CSS.escape(tagOf(element))}[${key}="${value}"]`}]}yield[own];yield[{css:positionOf(element)},own]}function textsAround(element){const textsIn=outer=>textNodesIn(
+outer).filter(({previousSibling})=>!(previousSibling instanceof Text));const keyOf2=({wholeText})=>collapseWhitespace(wholeText);const around=ancestorsOf(element).
+slice(1,MAX_SCOPE_LEVELS+1).flatMap(outer=>textsIn(outer).slice(0,MAX_ROW_TEXTS));const counts=new Map;for(const text of textsIn(document.documentElement).map(keyOf2))
+counts.set(text,(counts.get(text)??0)+1);const holders=around.flatMap(node=>keyOf2(node)&&counts.get(keyOf2(node))===1&&node.parentElement||[]);const unique=[...new Set(
+holders)].map(textToMatch);return[...unique.filter(hasWords),...unique.filter(text=>!hasWords(text))]}function positionOf(element){const stepTo=each=>{const twins=[
+...parentOf(each)?.children??[]].filter(other=>tagOf(other)===tagOf(each));return`${CSS.escape(tagOf(each))}:nth-of-type(${twins.indexOf(each)+1||1})`};const inSameRoot=ancestorsOf(
+element).filter(each=>each.getRootNode()===element.getRootNode());return inSameRoot.reverse().map(stepTo).join(" > ")}function linesOf(root,namesIcons=true){const lines=[];let text="";const endLine=element=>{const keepsSpacing=/^\s|\u00a0/.test(text)&&getComputedStyle(element).
 whiteSpaceCollapse!=="collapse";const line=(keepsSpacing?text.replace(/^\n/,""):text.replace(/^ +/,"")).replaceAll("\xA0"," ").trimEnd();if(line)lines.push({text:line,
 element});text=""};const add=(node,block)=>{const{element}=node;const isInline=element.localName!=="br"&&/^(?:inline|contents)/.test(getComputedStyle(element).display);
 if(!isInline)endLine(block);const inner=isInline?block:element;const own=ownText(node,namesIcons);if(own!==null)text+=isInline&&text&&!text.endsWith(" ")?` ${own}\
@@ -1100,12 +1098,12 @@ some(({element,text})=>text&&isHeading(element))&&cells.every(({element,text})=>
 tHead&&hasOnlyHeadings,cells}})}var wantedInSnapshot=null;function includeInSnapshot(id){wantedInSnapshot=elementOf(id)}function snapshot(full){const root=buildTree(void 0,wantedInSnapshot);wantedInSnapshot=
 null;return JSON.stringify(full?fullRows(root):shortRows(root))}var SURVEYS={snapshot,locate,locateAll:steps=>locate(steps,true),reportClosedFields};function survey(listeners,name2,argument){
 setClickListeners(listeners);return SURVEYS[name2](argument)}function surveyOnGuess(name2,argument){const wanted=wantedInSnapshot;const answer=SURVEYS[name2](argument);
-wantedInSnapshot=wanted;return answer}function beginAction(id){const target=id?elementOf(id):keyTarget();endBurst();watchMessages(target);const description=target&&
-target!==document.body?describe(target):"";return{description,rowTexts:id&&target?rowTexts(target,description):[]}}async function yieldToPage(isNewPage){return{
-isAnimating:await hasPendingAnimation(),title:document.title,isDrawn:isNewPage&&!isUndrawn()}}var FUNCTIONS={title:()=>document.title,survey,includeInSnapshot,registerNodes,
-setInternals,countSearchableNodes,internalsCandidates,possibleShadowHosts,loadLazyFrame,beginAction,watchMessages,takeMessages,messagesOfNewPage,prepareClick,afterPress,
-beginHold,endHold,afterClick,isUnderPointer,toParentPoints,toReachableParentPoints,blockingOverlay,suppressContextMenu,prepareClickAtPoint,elementsWithText,dropPoint,
-watchDrop,acceptsDrop,receivedDrop,nextFrame,sortingPoint,isSorted,sortingOutcome,pointsAtOffsets,isPointerOver,viewportSize,pickFileField,fileField,awaitFolder,
+wantedInSnapshot=wanted;return answer}function beginAction(id,wantsRowTexts){const target=id?elementOf(id):keyTarget();endBurst();watchMessages(target);const description=target&&
+target!==document.body?describe(target):"";return{description,rowTexts:wantsRowTexts&&id&&target?rowTexts(target,description):[]}}async function yieldToPage(isNewPage){
+return{isAnimating:await hasPendingAnimation(),title:document.title,isDrawn:isNewPage&&!isUndrawn()}}var FUNCTIONS={title:()=>document.title,survey,includeInSnapshot,
+registerNodes,setInternals,countSearchableNodes,internalsCandidates,possibleShadowHosts,loadLazyFrame,beginAction,watchMessages,takeMessages,messagesOfNewPage,prepareClick,
+afterPress,beginHold,endHold,afterClick,isUnderPointer,toParentPoints,toReachableParentPoints,blockingOverlay,suppressContextMenu,prepareClickAtPoint,elementsWithText,
+dropPoint,watchDrop,acceptsDrop,receivedDrop,nextFrame,sortingPoint,isSorted,sortingOutcome,pointsAtOffsets,isPointerOver,viewportSize,pickFileField,fileField,awaitFolder,
 setUploading,uploadResult,beginStaging,stageChunk,giveStagedFiles,dragStagedFiles,prepareField,afterKey,insertLines,insertSecret,hideWhatIsTyped,readField,chooseOption,
 applyPick,focusEditor,selectPhrase,textToSearch,selectAllInEditContext,beginChoice,searchFieldOfList,findOption,findOptionByScrolling,choiceOutcome,keptOnlyLastChoice,
 sliderState,approachValue,releaseSlider,sliderTravel,expectKey,receivedKey,hasKeyTarget:()=>keyTarget()!==null,selectedText,copyFromEditor,pasteByEvent,pasteAndInsert,

@@ -104,13 +104,14 @@ function surveyOnGuess(name, argument) {
 /**
  * Starts to watch for the messages that an action causes, and describes the element that it is for.
  * @param {number} id 0 for the focused element.
+ * @param {boolean} wantsRowTexts
  */
-function beginAction(id) {
+function beginAction(id, wantsRowTexts) {
   const target = id ? elementOf(id) : keyTarget();
   endBurst();
   watchMessages(target);
   const description = target && target !== document.body ? describe(target) : '';
-  return { description, rowTexts: id && target ? rowTexts(target, description) : [] };
+  return { description, rowTexts: wantsRowTexts && id && target ? rowTexts(target, description) : [] };
 }
 
 /** @param {boolean} isNewPage */

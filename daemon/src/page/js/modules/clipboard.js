@@ -22,10 +22,16 @@ export function keyTarget() {
  * @param {Formats} formats
  */
 export function sendClipboardEvent(type, target, formats = {}) {
-  const clipboardData = new DataTransfer();
-  for (const [format, data] of Object.entries(formats)) clipboardData.setData(format, data);
+  const clipboardData = transferOf(formats);
   const event = new ClipboardEvent(type, { clipboardData, bubbles: true, cancelable: true, composed: true });
   return target.dispatchEvent(event) ? null : clipboardData;
+}
+
+/** @param {Formats} formats */
+function transferOf(formats) {
+  const transfer = new DataTransfer();
+  for (const [format, data] of Object.entries(formats)) transfer.setData(format, data);
+  return transfer;
 }
 
 /** The text that Control+C would copy. Empty if this frame lacks the focus or the focused field is secret. */
@@ -69,8 +75,7 @@ export function pasteAndInsert(formats) {
   const [target, data] = [focusedElement(), formats['text/plain']?.replaceAll('\r\n', '\n')];
   if (isHandled !== false || !data || !target?.matches(':read-write')) return isHandled;
   // A terminal has taken the text from the paste event, and would take it again from an input event of another type.
-  const dataTransfer = new DataTransfer();
-  for (const [format, content] of Object.entries(formats)) dataTransfer.setData(format, content);
+  const dataTransfer = transferOf(formats);
   const input = { inputType: 'insertFromPaste', data, dataTransfer, bubbles: true, composed: true };
   if (!target.dispatchEvent(new InputEvent('beforeinput', { ...input, cancelable: true }))) return true;
   const withhold = (/** @type {Event} */ event) => event.stopImmediatePropagation();

@@ -290,6 +290,34 @@ export function spelledName(node) {
 }
 
 /**
+ * An element's text as `text=` reads it.
+ * @param {Element} element
+ */
+export function textToMatch(element) {
+  return collapseWhitespace(searchText(element, () => false) ?? '');
+}
+
+/**
+ * Offers each element with its text to `isMatch`, the innermost first. An element's text leaves out its matches.
+ * @param {Element} element
+ * @param {(element: Element, text: string) => boolean} isMatch
+ * @returns {string | null} The element's text, or null if there is a match in it.
+ */
+function searchText(element, isMatch) {
+  if (NEVER_RENDERED.has(tagOf(element)) || element instanceof HTMLTextAreaElement) return '';
+  const { display } = getComputedStyle(element);
+  if (display === 'none' || attribute(element, 'inert') !== null) return '';
+  let [own, hasMatch] = ['', false];
+  for (const child of childrenOf(element)) {
+    const inner = child instanceof Element ? searchText(child, isMatch) : child instanceof Text ? child.data : '';
+    hasMatch ||= inner === null;
+    own += inner ?? ' ';
+  }
+  if (isMatch(element, collapseWhitespace(own)) || hasMatch) return null;
+  return display === 'inline' && tagOf(element) !== 'br' ? own : ` ${own} `;
+}
+
+/**
  * The smallest elements that show the text, and the controls that have it as their name.
  * @param {{text: string, exact: boolean}} step
  * @param {TreeNode[]} nodes
@@ -302,31 +330,12 @@ function byText({ text, exact }, nodes) {
   const controls = new Set(
     nodes.flatMap((node) => (node.actionable && CONTROL_ROLES.has(node.role) ? node.element : [])));
   const wanted = text.toLowerCase();
-  /**
-   * Returns the element's text, or null once a match has been found inside it.
-   * @param {Element} element
-   * @returns {string | null}
-   */
-  const search = (element) => {
-    if (NEVER_RENDERED.has(tagOf(element)) || element instanceof HTMLTextAreaElement) return '';
-    const { display } = getComputedStyle(element);
-    if (display === 'none' || attribute(element, 'inert') !== null) return '';
-    let [own, hasMatch] = ['', false];
-    for (const child of childrenOf(element)) {
-      const inner = child instanceof Element ? search(child) : child instanceof Text ? child.data : '';
-      hasMatch ||= inner === null;
-      own += inner ?? ' ';
-    }
-    const shown = collapseWhitespace(own);
-    if (shown.toLowerCase().includes(wanted) && isShown(element)) {
-      const rank = rankOfWhole(shown, text) ?? (!exact && hasPhrase(shown, text) ? LOOSE : null);
-      add(controlFor(element, controls), rank);
-      hasMatch ||= rank !== null;
-    }
-    if (hasMatch) return null;
-    return display === 'inline' && tagOf(element) !== 'br' ? own : ` ${own} `;
-  };
-  search(topModal() ?? document.documentElement);
+  searchText(topModal() ?? document.documentElement, (element, shown) => {
+    if (!shown.toLowerCase().includes(wanted) || !isShown(element)) return false;
+    const rank = rankOfWhole(shown, text) ?? (!exact && hasPhrase(shown, text) ? LOOSE : null);
+    add(controlFor(element, controls), rank);
+    return rank !== null;
+  });
   const rankOfShownText = Math.min(...new Set(found.values()), LOOSE);
   for (const { element, name } of nodes) {
     // A name may be hidden from view, as an icon's is, so it counts only where no shown text fits as well.

@@ -1,11 +1,9 @@
 // Writes a locator for an element, with which a recorded script finds it again in a later session.
 import {
-  ancestorsOf, attribute, childrenOf, closest, collapseWhitespace, contains, parentOf, queryIn, shownText, tagOf,
-  textNodesIn,
+  ancestorsOf, attribute, closest, collapseWhitespace, contains, parentOf, queryIn, shownText, tagOf, textNodesIn,
 } from './dom.js';
 import { labelBeside } from './hints.js';
-import { ROWS_AND_CARDS, allNodes, leadsTo, namesOnly, spelledName } from './locators.js';
-import { NEVER_RENDERED } from './names.js';
+import { ROWS_AND_CARDS, allNodes, leadsTo, namesOnly, spelledName, textToMatch } from './locators.js';
 import { elementOf } from './registry.js';
 
 const CONTAINERS = /^(?:dialog|alertdialog|table|grid|list|form|navigation|menu|toolbar|main)$/;
@@ -63,22 +61,6 @@ export function rowTexts(element, description) {
 /** @param {string} text */
 function hasWords(text) {
   return /\p{L}{2}/u.test(text);
-}
-
-/**
- * An element's text as `text=` reads it.
- * @param {Element} element
- */
-function textToMatch(element) {
-  /** @type {(node: Node) => string} */
-  const textOf = (node) => {
-    if (!(node instanceof Element)) return node instanceof Text ? node.data : '';
-    const { display } = getComputedStyle(node);
-    if (display === 'none' || NEVER_RENDERED.has(tagOf(node)) || node instanceof HTMLTextAreaElement) return '';
-    const text = [...childrenOf(node)].map(textOf).join('');
-    return display === 'inline' && tagOf(node) !== 'br' ? text : ` ${text} `;
-  };
-  return collapseWhitespace(textOf(element));
 }
 
 /**
