@@ -30,7 +30,7 @@ impl GridSettings {
              `SELENIUM_REMOTE_URL` applies.",
         );
         let in_variable = || Some((file.variables.get(variable)?.to_owned(), variable));
-        Self {
+        let grid = Self {
             url: in_file.map(|url| (url, key)).or_else(in_variable),
             capabilities: file
                 .value("browser.grid_capabilities", "a map of WebDriver capabilities", |value| {
@@ -45,7 +45,11 @@ impl GridSettings {
                 .or(Duration::from_secs(60), "How long a session waits for a slot on the Grid, up to 110.")
                 .min(MAX_WAIT),
             names_local_proxy: file.has("browser.proxy"),
+        };
+        if grid.url.as_ref().is_some_and(|(_, source)| *source == key) && grid.parsed_url().is_none() {
+            file.warn(key, "must be an address such as http://grid.example:4444");
         }
+        grid
     }
 
     /// The address as a URL. A host and port alone mean HTTP.

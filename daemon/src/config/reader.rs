@@ -8,6 +8,7 @@ use serde_saphyr::Spanned;
 use super::{
     Fault, Variables,
     lookup::{Documented, Lookup},
+    safety::is_safety_setting,
     variables::{parse_bool, positive_seconds},
     yaml::{Document, Node},
 };
@@ -96,7 +97,7 @@ impl<'a> Reader<'a> {
 
     fn converted<T>(&self, key: &str, kind: &str, convert: impl Fn(Value) -> Option<T>) -> Option<T> {
         let node = self.find(key)?;
-        match self.expanded(node.value.to_json()) {
+        match self.expanded(key, node.value.to_json()) {
             Value::Null => None,
             Value::String(text) if text.trim().is_empty() => None,
             value => convert(value).or_else(|| self.fault(node, key, kind)),
@@ -133,7 +134,11 @@ impl<'a> Reader<'a> {
 
     pub fn warn(&self, key: &str, message: &str) {
         let line = self.find(key).map(|node| node.referenced.line());
-        self.findings.borrow_mut().warnings.push(Fault { key: key.into(), line, message: format!("{key} {message}") });
+        let warning = Fault { key: key.into(), line, message: format!("{key} {message}") };
+        let warnings = &mut self.findings.borrow_mut().warnings;
+        if !warnings.contains(&warning) {
+            warnings.push(warning);
+        }
     }
 
     fn find(&self, key: &str) -> Option<&'a Spanned<Node>> {
@@ -155,11 +160,20 @@ impl<'a> Reader<'a> {
         None
     }
 
-    fn expanded(&self, value: Value) -> Value {
+    fn expanded(&self, key: &str, value: Value) -> Value {
         match value {
-            Value::String(text) => self.variables.expand(&text, "$0").into(),
-            Value::Array(items) => items.into_iter().map(|item| self.expanded(item)).collect(),
-            Value::Object(entries) => entries.into_iter().map(|(key, item)| (key, self.expanded(item))).collect(),
+            Value::String(text) => {
+                let expanded = self.variables.expand(&text, "$0");
+                // The variable is not named, since what looks like one may be a part of a password.
+                if is_safety_setting(key) && expanded != self.variables.expand(&text, "") {
+                    self.warn(key, "has a ${VARIABLE} that is not set, and is used as written. Set it in .env");
+                }
+                expanded.into()
+            }
+            Value::Array(items) => items.into_iter().map(|item| self.expanded(key, item)).collect(),
+            Value::Object(entries) => {
+                entries.into_iter().map(|(name, item)| (name, self.expanded(key, item))).collect()
+            }
             other => other,
         }
     }

@@ -349,6 +349,18 @@ mod tests {
     }
 
     #[test]
+    fn an_unset_variable_and_a_grid_address_that_is_none_get_a_warning() {
+        let warned = |url: &str, env| {
+            let (_, warnings) = read(&format!("browser:\n  grid_url: {url}"), env).unwrap();
+            warnings.into_iter().map(|Fault { line, message, .. }| format!("{line:?} {message}")).collect::<String>()
+        };
+        let with_login = "http://ann:${GRID_LOGIN}@grid.example";
+        assert!(warned(with_login, "").starts_with("Some(2) browser.grid_url has a ${VARIABLE} that is not set"));
+        assert!(warned("ftp://grid.example", "").starts_with("Some(2) browser.grid_url must be an address"));
+        assert_eq!(warned(with_login, "GRID_LOGIN=x") + &warned("${GRID_HOST:-grid.example}:4444", ""), "");
+    }
+
+    #[test]
     fn the_idle_variable_applies_only_without_the_key() {
         let idle = |yaml| read(yaml, "BROWSER_INACTIVITY_TIMEOUT=7").unwrap().0.inactivity_timeout.as_secs();
         assert_eq!((idle(""), idle("browser: {inactivity_timeout: 9}")), (7, 9));
