@@ -246,3 +246,15 @@ fn a_ref_is_replayed_in_its_own_row_however_the_row_is_built() {
     assert_eq!(replay(&home, json!({"name": "Eve"}))["success"], true);
     assert_eq!(site.reports()[8..], ["Dee", "Eve"]);
 }
+
+#[test]
+fn a_replay_stops_if_the_page_of_a_new_tab_has_gone() {
+    let (agent, site) = open("<p>Start");
+    let url = site.page("/report", "<p>Report");
+    assert_eq!(agent.ok("tabs", json!({"action": "open", "url": url}))["status"], 200);
+    record(&agent);
+    assert_eq!(replay(agent.daemon.home(), json!({}))["success"], true);
+    site.route("/report", [Reply::new(404, "<p>Gone")]);
+    assert_has(assert_fails(&replay(agent.daemon.home(), json!({})), "page_changed"), "HTTP 404");
+    assert_has(agent.says(&["tabs", "open", "--url", &url]), "The site answered with HTTP 404.");
+}

@@ -104,9 +104,10 @@ pub fn tabs(Tabs { action, tab, url }: Tabs, config: &Config) -> Result<PageTask
     mistake.map_or(Ok(()), |error| Err(Failure::new(Code::InvalidArguments, error)))?;
     let shared = config.clone();
     let task = PageTask::new(config, async move |page| {
+        let mut status = None;
         match action {
             TabAction::List => {}
-            TabAction::Open => tabs::open(&page, url).await?,
+            TabAction::Open => status = tabs::open(&page, url).await?,
             TabAction::Switch => tabs::switch(&page, tab)?,
             TabAction::Close => tabs::close(&page, tab)?,
         }
@@ -121,7 +122,12 @@ pub fn tabs(Tabs { action, tab, url }: Tabs, config: &Config) -> Result<PageTask
             TabAction::Open | TabAction::Switch => snapshots::beside_result(&page, None, &shared).await,
             _ => None,
         };
-        Ok(Answer::success(TabList { tabs: tabs::list(&page).await, snapshot: snapshot.map(|(text, _)| text) }))
+        if let Some(status @ 400..) = status {
+            page.note(format!("The site answered with HTTP {status}."));
+        }
+        let answer =
+            Answer::success(TabList { tabs: tabs::list(&page).await, snapshot: snapshot.map(|(text, _)| text) });
+        Ok(status.into_iter().fold(answer, |answer, status| answer.with("status", status)))
     });
     Ok(PageTask { timeout: task.timeout.max(NAVIGATION_TIMEOUT), ..task })
 }

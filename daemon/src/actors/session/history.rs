@@ -124,8 +124,9 @@ fn expectations(tool: &str, url_before: &str, page: &Page, result: &Value) -> Ma
         .filter(|path| ["click", "press", "dialog"].contains(&tool) && Some(path) != path_of(url_before).as_ref());
     let host_of = |url: &str| Some(url::Url::parse(url).ok()?.authority().to_owned());
     let has_left_host = new_path.is_some() && reached.and_then(host_of) != host_of(url_before);
+    let has_loaded = reached.is_some() || is_ok && result["status"].is_u64();
     let expected = [
-        ("ok", (reached.is_some() && new_path.is_none()).then_some(json!(true))),
+        ("ok", (has_loaded && new_path.is_none()).then_some(json!(true))),
         ("newPage", new_path.map(|path| if page.mask(&path) == path { json!(path) } else { json!(true) })),
         ("otherHost", has_left_host.then_some(json!(true))),
         ("checked", result["checked"].as_bool().map(Value::from)),

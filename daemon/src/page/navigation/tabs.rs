@@ -31,7 +31,8 @@ pub async fn list(page: &Page) -> Vec<TabInfo> {
 }
 
 /// If the URL cannot be loaded, or is a file to download, the new tab is closed again.
-pub async fn open(page: &Page, url: Option<PageUrl>) -> Result<(), Failure> {
+/// Returns the HTTP status of the page, if it has one.
+pub async fn open(page: &Page, url: Option<PageUrl>) -> Result<Option<u16>, Failure> {
     if let Some(url) = &url {
         policy::check_url(&page.settings, page.capabilities(), url).await?;
     }
@@ -40,8 +41,8 @@ pub async fn open(page: &Page, url: Option<PageUrl>) -> Result<(), Failure> {
         return Err(Interrupt::Dialog.into());
     }
     tabs::open(&page.context).await?;
-    let Some(url) = url else { return Ok(()) };
-    let outcome = navigate::open(page, &url).await.map(drop);
+    let Some(url) = url else { return Ok(None) };
+    let outcome = navigate::open(page, &url).await.map(|loaded| loaded.status);
     let is_file = page.read(|state| {
         state.document().is_some_and(Document::is_blank) && state.downloads.has_begun_since(page.started)
     });
