@@ -94,6 +94,7 @@ impl Daemon {
         cancelled: CancellationToken,
     ) -> Result<tools::Answer, Failure> {
         turn.wait().await?;
+        let began = tokio::time::Instant::now();
         let call = |tool: &str, payload: &str, reader: Reader| {
             let mut work = match data::FUNCTIONS.contains(&tool) {
                 true => data::prepare(tool, payload, &self.config).map(Work::Session),
@@ -101,6 +102,7 @@ impl Daemon {
             };
             if let Ok(Work::Session(SessionWork::One(call))) = &mut work {
                 call.task.is_for_script = reader == Reader::Script;
+                call.task.script_began = Some(began);
             }
             match work {
                 Ok(work) => self.clone().start(work, session.clone(), span.clone(), deadline, cancelled.clone()),

@@ -53,6 +53,8 @@ pub struct PageTask {
     pub is_for_view: bool,
     /// Its result goes to a script, so the agent does not see it.
     pub is_for_script: bool,
+    /// When the script began, if it is one of a script's steps.
+    pub script_began: Option<Instant>,
     /// How long the task may run once its turn has come.
     pub timeout: Duration,
     pub settings: Arc<Settings>,
@@ -87,6 +89,7 @@ impl PageTask {
             needs_local_browser: false,
             is_for_view: false,
             is_for_script: false,
+            script_began: None,
             timeout,
             settings,
             run,

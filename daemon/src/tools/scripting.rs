@@ -207,8 +207,12 @@ impl ScriptRun {
         let message = self.config.settings().redactor.clip(message, MAX_MESSAGE_CHARS);
         let Failure { error, code, .. } = match code {
             Some(code) => Failure::new(code, message),
+            None if message.starts_with("InternalError: out of memory") => script::out_of_memory(),
             // The engine throws null if it has no memory even for an error.
-            None if message.starts_with("InternalError: out of memory") || message == "null" => script::out_of_memory(),
+            None if message == "null" => {
+                let Failure { code, error, .. } = script::out_of_memory();
+                Failure::new(code, format!("{error} A `throw null` in its own code also gives this error."))
+            }
             None if message.starts_with("ReferenceError") => {
                 let advice = "A script runs outside the page and has only tools and args. Use tools.console to evaluate \
                               in the page, and tools.wait to wait.";

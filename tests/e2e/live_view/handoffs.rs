@@ -155,6 +155,30 @@ fn mistakes_get_clear_errors_and_bot_checks_point_to_the_tool() {
 }
 
 #[test]
+fn a_takeover_between_two_steps_ends_a_script() {
+    let (home, site) = (Home::new(""), Site::start());
+    home.configure("", "security: {allow_private_urls: true}");
+    let agent = home.start().agent("one");
+    agent.open(&site.page("/", "<button onclick=report('clicked')>Go</button>"));
+    let link = Link::of(&ask(&agent));
+    let (release, released) = std::sync::mpsc::channel::<()>();
+    let released = std::sync::Mutex::new(released);
+    let slow = site.handle("/slow", move |_| {
+        let _ = released.lock().unwrap().recv_timeout(WAIT_TIMEOUT);
+        Reply::new(200, "Done").typed("text/plain")
+    });
+    let code = "await tools.extract({urls: [args.slow]}); await tools.snapshot(); await tools.click('text=Go')";
+    let script = agent.begin("browser_script", json!({"code": code, "args": {"slow": slow}}));
+    site.wait_for("/slow");
+    link.take_over("a").hand_back("Leave it");
+    eventually("the person has handed back", || home.json(&["sessions"])["sessions"][0]["human_in_control"] != true);
+    drop(release);
+    assert_has(assert_fails(&script.result(), "human_in_control"), "since the script began");
+    assert_eq!(site.reports(), [""; 0]);
+    assert_has(agent.ok("script", json!({"code": "await tools.snapshot(); await tools.click('text=Go')"})), "Leave it");
+}
+
+#[test]
 fn a_takeover_ends_a_script_even_if_it_catches_errors() {
     let (agent, site) = open("<button onclick=report('clicked')>Go</button>");
     let link = socket::Link::of(&ask(&agent));

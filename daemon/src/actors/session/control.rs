@@ -32,6 +32,7 @@ pub struct Control {
 pub struct ControlState {
     request: Option<Request>,
     pub person: Option<Person>,
+    last_takeover: Option<Instant>,
     hand_back: Option<HandBack>,
     typed: PersonText,
     redactor: Option<Arc<Redactor>>,
@@ -125,6 +126,10 @@ impl Control {
         self.read(|state| state.person.is_some())
     }
 
+    pub(super) fn was_taken_over_since(&self, time: Instant) -> bool {
+        self.read(|state| state.last_takeover > Some(time))
+    }
+
     pub(super) async fn taken_over(&self) {
         let _ = self.changes().wait_for(|state| state.person.is_some()).await;
     }
@@ -146,7 +151,7 @@ impl Control {
             // The person may take over again before the agent has looked, and then still answers the same request.
             let untold = state.hand_back.take().filter(|hand_back| !hand_back.was_told);
             state.request = state.request.take().or(untold.and_then(|hand_back| hand_back.request));
-            state.person = Some(person);
+            (state.person, state.last_takeover) = (Some(person), Some(Instant::now()));
         });
         is_first
     }

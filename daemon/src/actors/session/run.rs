@@ -53,8 +53,16 @@ pub async fn run(session: &mut SessionState, work: SessionWork, stopped: impl Fu
 }
 
 pub fn refuse_if_taken_over(control: &Control, timeline: &Timeline, work: &SessionWork) -> Option<Answer> {
-    let call = Some(work.first()).filter(|call| !call.task.is_for_view && control.has_person())?;
-    let refusal = Answer::from(human_in_control(false));
+    let call = Some(work.first()).filter(|call| !call.task.is_for_view)?;
+    let refusal = Answer::from(if control.has_person() {
+        human_in_control(false)
+    } else {
+        // A person can come and go while a script is busy with something other than the page.
+        call.task.script_began.filter(|began| control.was_taken_over_since(*began))?;
+        let error = "A person has used this session since the script began, so this step was not run. They have handed \
+                     back: take a browser_snapshot, and go on from there.";
+        Failure::new(Code::HumanInControl, error)
+    });
     timeline.begin_call(call).finish(&refusal.result, &call.task.settings.redactor, None);
     Some(refusal)
 }
