@@ -1,5 +1,7 @@
 //! `browser_script`.
 
+use rustix::process::{Pid, Resource, Rlimit, getpriority_process, prlimit};
+
 use crate::support::*;
 
 fn run(agent: &Agent, code: &str) -> Value {
@@ -133,11 +135,42 @@ fn a_script_has_only_the_tools_and_they_keep_their_rules() {
     assert_fails(&run(&agent, "await tools.console('echo.textContent')"), "blocked");
 }
 
+/// Starts a script, and returns once its first call has shown that the worker is confined.
+fn begin_script(agent: &Agent, site: &Site, code: &str) -> (Running, Pid) {
+    let pending = agent.begin("browser_script", json!({"code": format!("await tools.click('text=Go'); {code}")}));
+    eventually("it runs", || !site.reports().is_empty());
+    (pending, Pid::from_raw(workers(&agent.daemon)[0] as i32).unwrap())
+}
+
+#[test]
+fn a_script_has_normal_priority_until_it_has_computed_for_long() {
+    let (agent, site) = open("<button onclick=\"report('go')\">Go</button>");
+    let gate = Gate::default();
+    let held = gate.clone();
+    let url = site.handle("/held", move |_| (held.pass(), Reply::new(200, "Held")).1);
+    let (script, worker) = begin_script(&agent, &site, &format!("await tools.open({}); while (true);", json!(url)));
+    assert_eq!(getpriority_process(Some(worker)), getpriority_process(None));
+    gate.open();
+    eventually("it has the lowest priority", || getpriority_process(Some(worker)) == Ok(19));
+    agent.says(&["close"]);
+    assert_fails(&script.result(), "cancelled");
+}
+
+#[test]
+fn an_endless_loop_ends_at_its_limit_of_processor_time() {
+    let (agent, site) = open("<button onclick=\"report('go')\">Go</button>");
+    let (endless, worker) = begin_script(&agent, &site, "while (true);");
+    // A busy machine can take minutes to give the loop all its time, so the test shortens the limit that it finds.
+    let seconds = |limit| Rlimit { current: Some(limit), maximum: Some(limit) };
+    assert_eq!(prlimit(Some(worker), Resource::Cpu, seconds(1)), Ok(seconds(10)));
+    assert_eq!(result_of(&agent.daemon.agent("other"), "return 1 + 1"), 2);
+    assert_has(assert_fails(&endless.result(), "timeout"), "endless loop");
+    assert_has(agent.see(), "Go");
+}
+
 #[test]
 fn each_limit_ends_only_its_script() {
     let (agent, _site) = open("<button>Here</button>");
-    let other = agent.daemon.agent("other");
-    let endless = other.begin("browser_script", json!({"code": "while (true);"}));
     assert_fails(
         &agent.call("script", json!({"code": "for (;;) try { for (;;); } catch {}", "timeout": 0.3})),
         "timeout",
@@ -154,7 +187,6 @@ fn each_limit_ends_only_its_script() {
     let long = run(&agent, "for (let n = 0; n < 1e4; n++) console.log('x'.repeat(999)); return Array(30000).fill(7)");
     assert_eq!(std::fs::read_to_string(long["path"].as_str().unwrap()).unwrap().len(), 60_001);
     assert!(long.to_string().len() < 62_000);
-    assert_has(assert_fails(&endless.result(), "timeout"), "endless loop");
 
     let waiting = agent.begin(
         "browser_script",

@@ -3,16 +3,21 @@
 use std::io::{self, Write};
 
 use rquickjs::{Context, Ctx, Function, Object, Runtime, Value};
-use rustix::process::{Resource, Rlimit, setpriority_process, setrlimit};
+use rustix::{
+    process::{Resource, Rlimit, getpid, setpriority_process, setrlimit},
+    thread::{ClockId, Timespec, clock_nanosleep_absolute},
+};
 
 pub const FLAG: &str = "script-worker";
 pub const CPU_LIMIT_S: u64 = 10;
 pub const MEMORY_LIMIT: usize = 128 << 20;
 const STACK_LIMIT: usize = 1 << 20;
+const TIME_AT_NORMAL_PRIORITY: Timespec = Timespec { tv_sec: 1, tv_nsec: 0 };
 const LOWEST_PRIORITY: i32 = 19;
 
 pub fn run() -> anyhow::Result<()> {
-    confine()?;
+    lower_priority_later()?;
+    confine();
     let (runtime, job) = (Runtime::new()?, read_line()?);
     runtime.set_memory_limit(MEMORY_LIMIT);
     runtime.set_max_stack_size(STACK_LIMIT);
@@ -32,8 +37,19 @@ pub fn run() -> anyhow::Result<()> {
     })
 }
 
+/// A script that computes for long must not slow the browsers. But at the lowest priority a busy machine runs a process
+/// some fifty times slower, so a script starts at normal priority, and most end there.
+fn lower_priority_later() -> io::Result<()> {
+    let lower = || {
+        clock_nanosleep_absolute(ClockId::ProcessCPUTime, &TIME_AT_NORMAL_PRIORITY)?;
+        // Linux keeps a priority for each thread. The process's id names the main thread, which runs the script.
+        setpriority_process(Some(getpid()), LOWEST_PRIORITY)
+    };
+    std::thread::Builder::new().spawn(lower).map(drop)
+}
+
 /// These hold even if the engine has a bug. The limit on processor time also ends a loop whose daemon has been killed.
-fn confine() -> io::Result<()> {
+fn confine() {
     let limits = [
         (Resource::Cpu, CPU_LIMIT_S),
         (Resource::Data, 4 * MEMORY_LIMIT as u64),
@@ -46,7 +62,6 @@ fn confine() -> io::Result<()> {
         // The error is ignored, because this fails only if a tighter limit is already in force.
         let _ = setrlimit(resource, Rlimit { current: Some(limit), maximum: Some(limit) });
     }
-    Ok(setpriority_process(None, LOWEST_PRIORITY)?)
 }
 
 fn track<'js>(context: &Ctx<'js>, promise: Value<'js>, reason: Value<'js>, is_caught: bool) -> rquickjs::Result<()> {

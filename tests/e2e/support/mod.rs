@@ -12,7 +12,7 @@ mod web;
 
 use std::time::{Duration, Instant};
 
-pub use agent::{Agent, ref_in};
+pub use agent::{Agent, Running, ref_in};
 pub use daemon::{Daemon, Home, binary};
 pub use serde_json::{Value, json};
 pub use site::{Reply, Request, Site, manual};
