@@ -122,8 +122,10 @@ fn a_grid_whose_cells_are_filled_in_late_is_read_whole() {
     let one_in_each_frame = "const queue = [], next = () => { queue.shift()(); if (queue.length) requestAnimationFrame(next) };\
          const fill = (cell, text) => text && queue.push(() => cell.append(text)) === 1 && requestAnimationFrame(next)";
     let by_timer = "const fill = (cell, text) => setTimeout(() => cell.append(text), 120)";
+    let after_a_placeholder =
+        "const fill = (cell, text) => { cell.append('Loading…'); setTimeout(() => cell.textContent = text, 120) }";
     let row = |n| if n % 3 == 0 { format!("Row {n} | ") } else { format!("Row {n} | Note {n}") };
-    for fill in [one_in_each_frame, by_timer] {
+    for fill in [one_in_each_frame, by_timer, after_a_placeholder] {
         let (agent, _site) = open(&grid_filled_by(fill));
         assert_eq!(agent.text_of("grid"), (0..40).map(row).collect::<Vec<_>>().join("\n"), "{fill}");
     }

@@ -900,13 +900,14 @@ root.element);endLine(root.element);return lines}function cellText(cell){return 
 const{role,name:name2,element}=node;const cells=role==="row"?nodesWithRole(node,/cell$|header$/):[];if(cells.length>0)return cells.map(cellText).join(" | ");if(role===
 "iframe")return"[a frame, which has a ref of its own]";const canBeChecked=element instanceof HTMLInputElement||attribute(element,"aria-checked");const checked=canBeChecked?
 checkedState(element):null;if(checked!==null&&node.children.length===0)return checked?"\u2611":"\u2610";if(node.value)return isSecret(element)?displayValue(element):
-valueOf(element);return namesIcons&&node.children.length===0&&name2&&/^(?:button|img|link)$/.test(role)?name2:null}var PLACEHOLDER=/^(?:loading\b.{0,20}|\.\.\.|…)$/i;var MAX_USELESS_WAITS=2;function noCells(){return{rows:new Map,chars:0,blanks:[],waitsLeft:new Map}}function takeCells(grid,tree,hasWaited){
-let[isNew,isReady]=[false,true];const drawn={rows:[],columns:new Set};for(const row of nodesWithRole(tree,/^row$/)){const index=indexIn(row.element,"aria-rowind\
-ex");const cells=grid.rows.get(index)??new Map;const texts=nodesWithRole(row,/cell$|header$/).map((cell,position)=>[indexIn(cell.element,"aria-colindex")||position+
-1,cellText(cell)]);isReady&&=texts.some(([,text])=>text)&&!texts.some(([,text])=>PLACEHOLDER.test(text));for(const[column,text]of texts){isNew||=!cells.has(column);
-drawn.columns.add(column);if(!text&&cells.has(column))continue;grid.chars+=text.length-(cells.get(column)?.length??0);cells.set(column,text)}grid.rows.set(index,
-cells);if(nodesWithRole(row,/^columnheader$/).length===0)drawn.rows.push(index)}if(hasWaited)countWait(grid);grid.blanks=drawn.rows.flatMap(row=>[...drawn.columns].
-map(column=>({row,column}))).filter(cell=>!hasText(grid,cell));return isNew&&isReady&&grid.blanks.every(({column})=>waitsLeftFor(grid,column)<=0)}function countWait(grid){
+valueOf(element);return namesIcons&&node.children.length===0&&name2&&/^(?:button|img|link)$/.test(role)?name2:null}var PLACEHOLDER=/^(?:loading\b.{0,20}|\.\.\.|…)$/i;var MAX_USELESS_WAITS=2;function noCells(){return{rows:new Map,chars:0,blanks:[],inView:new Set,waitsLeft:new Map}}
+function takeCells(grid,tree,hasWaited){let[isNew,isReady]=[false,true];const drawn={rows:[],columns:new Set};if(!hasWaited)grid.inView.clear();for(const row of nodesWithRole(
+tree,/^row$/)){const index=indexIn(row.element,"aria-rowindex");const cells=grid.rows.get(index)??new Map;const texts=nodesWithRole(row,/cell$|header$/).map((cell,position)=>[
+indexIn(cell.element,"aria-colindex")||position+1,cellText(cell)]);isReady&&=texts.some(([,text])=>text)&&!texts.some(([,text])=>PLACEHOLDER.test(text));for(const[
+column,text]of texts){isNew||=!cells.has(column);drawn.columns.add(column);const[key,earlier]=[`${index},${column}`,cells.get(column)];if(!text&&earlier&&!PLACEHOLDER.
+test(earlier)&&!grid.inView.has(key))continue;grid.inView.add(key);grid.chars+=text.length-(earlier?.length??0);cells.set(column,text)}grid.rows.set(index,cells);
+if(nodesWithRole(row,/^columnheader$/).length===0)drawn.rows.push(index)}if(hasWaited)countWait(grid);grid.blanks=drawn.rows.flatMap(row=>[...drawn.columns].map(
+column=>({row,column}))).filter(cell=>!hasText(grid,cell));return isNew&&isReady&&grid.blanks.every(({column})=>waitsLeftFor(grid,column)<=0)}function countWait(grid){
 const filled=new Set(grid.blanks.filter(cell=>hasText(grid,cell)).map(({column})=>column));for(const column of new Set(grid.blanks.map(cell=>cell.column))){grid.
 waitsLeft.set(column,filled.has(column)?Infinity:waitsLeftFor(grid,column)-1)}}var waitsLeftFor=(grid,column)=>grid.waitsLeft.get(column)??MAX_USELESS_WAITS;var hasText=(grid,{
 row,column})=>Boolean(grid.rows.get(row)?.get(column));var GRID=[.5,.15,.85];var MINOR_OVERFLOW_PX=100;var AXES={x:{overflow:"overflowX",position:"scrollLeft",size:"scrollWidth",shown:"clientWidth",edge:"left"},y:{overflow:"\

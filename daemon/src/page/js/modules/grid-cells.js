@@ -11,12 +11,13 @@ const MAX_USELESS_WAITS = 2;
  * @property {Map<number, Map<number, string>>} rows The texts so far, by the numbers of their row and column.
  * @property {number} chars
  * @property {{row: number, column: number}[]} blanks The cells that were blank or missing in the last view.
+ * @property {Set<string>} inView The cells whose texts were taken from the current view.
  * @property {Map<number, number>} waitsLeft How many more times a blank cell in a column is waited for.
  */
 
 /** @returns {GridCells} */
 export function noCells() {
-  return { rows: new Map(), chars: 0, blanks: [], waitsLeft: new Map() };
+  return { rows: new Map(), chars: 0, blanks: [], inView: new Set(), waitsLeft: new Map() };
 }
 
 /**
@@ -29,6 +30,7 @@ export function takeCells(grid, tree, hasWaited) {
   let [isNew, isReady] = [false, true];
   /** @type {{rows: number[], columns: Set<number>}} */
   const drawn = { rows: [], columns: new Set() };
+  if (!hasWaited) grid.inView.clear();
   for (const row of nodesWithRole(tree, /^row$/)) {
     const index = indexIn(row.element, 'aria-rowindex');
     const cells = grid.rows.get(index) ?? new Map();
@@ -38,9 +40,12 @@ export function takeCells(grid, tree, hasWaited) {
     for (const [column, text] of texts) {
       isNew ||= !cells.has(column);
       drawn.columns.add(column);
-      // A cell that is drawn a second time may start blank again.
-      if (!text && cells.has(column)) continue;
-      grid.chars += text.length - (cells.get(column)?.length ?? 0);
+      // A cell that is drawn a second time may start blank again, so it keeps its text from an earlier view. But a
+      // placeholder, or a text that the page has cleared while we waited, was never the cell's value.
+      const [key, earlier] = [`${index},${column}`, cells.get(column)];
+      if (!text && earlier && !PLACEHOLDER.test(earlier) && !grid.inView.has(key)) continue;
+      grid.inView.add(key);
+      grid.chars += text.length - (earlier?.length ?? 0);
       cells.set(column, text);
     }
     grid.rows.set(index, cells);
