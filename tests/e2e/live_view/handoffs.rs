@@ -51,17 +51,17 @@ fn every_call_is_refused_while_a_person_has_control_and_a_running_one_is_stopped
 fn a_wait_is_answered_only_by_a_hand_back_that_belongs_to_it() {
     let (agent, _site) = open("<h1>Page</h1>");
     assert_fails(&wait(&agent), "invalid_arguments");
-    let briefly =
-        |reason| agent.daemon.home().json(&["--session", "one", "--deadline", "1", "handoff", reason, "--wait"]);
     let own = agent.daemon.home().json(&["--session", "one", "view"]);
     Link::of(own["url"].as_str().unwrap()).take_over("a").hand_back("Only looking");
+    let briefly =
+        |reason| agent.daemon.home().json(&["--session", "one", "--deadline", "3", "handoff", reason, "--wait"]);
     let unanswered = briefly("Confirm the payment");
     assert_has(assert_fails(&unanswered, "timeout"), "Nobody has taken over");
     assert_has(&unanswered["notes"], "Only looking");
 
     let link = Link::of(unanswered["url"].as_str().unwrap());
     link.take_over("a").hand_back("Paid");
-    let reworded = briefly("Confirm it, please");
+    let reworded = agent.ok("handoff", json!({"reason": "Confirm it, please", "wait": true}));
     assert_eq!(reworded["note"], "Paid");
     assert_has(&reworded["notes"], "earlier request: Confirm the payment");
     assert_fails(&wait(&agent), "invalid_arguments");
@@ -156,6 +156,15 @@ fn mistakes_get_clear_errors_and_bot_checks_point_to_the_tool() {
 
 #[test]
 fn a_takeover_between_two_steps_ends_a_script() {
+    hand_back_during_a_step_away_from_the_page(false);
+}
+
+#[test]
+fn a_script_that_began_during_a_takeover_ends_too() {
+    hand_back_during_a_step_away_from_the_page(true);
+}
+
+fn hand_back_during_a_step_away_from_the_page(takes_over_first: bool) {
     let (home, site) = (Home::new(""), Site::start());
     home.configure("", "security: {allow_private_urls: true}");
     let agent = home.start().agent("one");
@@ -168,9 +177,10 @@ fn a_takeover_between_two_steps_ends_a_script() {
         Reply::new(200, "Done").typed("text/plain")
     });
     let code = "await tools.extract({urls: [args.slow]}); await tools.snapshot(); await tools.click('text=Go')";
+    let person = takes_over_first.then(|| link.take_over("a"));
     let script = agent.begin("browser_script", json!({"code": code, "args": {"slow": slow}}));
     site.wait_for("/slow");
-    link.take_over("a").hand_back("Leave it");
+    person.unwrap_or_else(|| link.take_over("a")).hand_back("Leave it");
     eventually("the person has handed back", || home.json(&["sessions"])["sessions"][0]["human_in_control"] != true);
     drop(release);
     assert_has(assert_fails(&script.result(), "human_in_control"), "since the script began");

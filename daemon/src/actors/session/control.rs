@@ -32,7 +32,7 @@ pub struct Control {
 pub struct ControlState {
     request: Option<Request>,
     pub person: Option<Person>,
-    last_takeover: Option<Instant>,
+    last_hand_back: Option<Instant>,
     hand_back: Option<HandBack>,
     typed: PersonText,
     redactor: Option<Arc<Redactor>>,
@@ -126,8 +126,8 @@ impl Control {
         self.read(|state| state.person.is_some())
     }
 
-    pub(super) fn was_taken_over_since(&self, time: Instant) -> bool {
-        self.read(|state| state.last_takeover > Some(time))
+    pub(super) fn was_handed_back_since(&self, time: Instant) -> bool {
+        self.read(|state| state.last_hand_back > Some(time))
     }
 
     pub(super) async fn taken_over(&self) {
@@ -151,7 +151,7 @@ impl Control {
             // The person may take over again before the agent has looked, and then still answers the same request.
             let untold = state.hand_back.take().filter(|hand_back| !hand_back.was_told);
             state.request = state.request.take().or(untold.and_then(|hand_back| hand_back.request));
-            (state.person, state.last_takeover) = (Some(person), Some(Instant::now()));
+            state.person = Some(person);
         });
         is_first
     }
@@ -179,6 +179,7 @@ impl Control {
         self.state.send_modify(|state| {
             state.hand_back = Some(HandBack { outcome, request: state.request.take(), until, was_told: false });
             (state.person, state.typed, state.redactor) = (None, all_typed, redactor);
+            state.last_hand_back = Some(Instant::now());
         });
     }
 

@@ -58,7 +58,7 @@ pub fn refuse_if_taken_over(control: &Control, timeline: &Timeline, work: &Sessi
         human_in_control(false)
     } else {
         // A person can come and go while a script is busy with something other than the page.
-        call.task.script_began.filter(|began| control.was_taken_over_since(*began))?;
+        call.task.script_began.filter(|began| control.was_handed_back_since(*began))?;
         let error = "A person has used this session since the script began, so this step was not run. They have handed \
                      back: take a browser_snapshot, and go on from there.";
         Failure::new(Code::HumanInControl, error)
