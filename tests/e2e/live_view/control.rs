@@ -20,7 +20,10 @@ fn clicks_land_at_any_zoom_with_their_button_count_and_modifiers() {
     }
     let point = person.in_viewer(&[(600, 300)])[0];
     let click = |button| ["mousePressed", "mouseReleased"].map(|kind| mouse(kind, point, button));
-    person.send([click("left"), click("left")].concat());
+    // The events are given one time, since a busy machine may send them too far apart for a double click.
+    let (mut double, now) = ([click("left"), click("left")].concat(), std::time::UNIX_EPOCH.elapsed().unwrap());
+    double.iter_mut().for_each(|(_, event)| event["timestamp"] = now.as_secs_f64().into());
+    person.send(double);
     await_report(&site, "dblclick,60,30,false");
     let mut shifted = click("right").to_vec();
     shifted.iter_mut().for_each(|(_, event)| event["modifiers"] = 8.into());

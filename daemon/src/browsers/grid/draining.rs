@@ -57,7 +57,7 @@ impl DrainWatch {
 }
 
 async fn keep_asking(config: Config, watch: Weak<Watch>) {
-    let mut pause = MIN_INTERVAL;
+    let (mut pause, mut took_before) = (MIN_INTERVAL, Duration::ZERO);
     loop {
         sleep(pause).await;
         let Some(watch) = watch.upgrade() else { return };
@@ -65,6 +65,8 @@ async fn keep_asking(config: Config, watch: Weak<Watch>) {
         let status = async { Grid::new(&settings)?.status().await }.await.ok();
         let to_move = status.map(|status| status.sessions_to_move()).unwrap_or_default();
         watch.to_move.with(|sessions| *sessions = to_move);
-        pause = MIN_INTERVAL.max(began.elapsed() * REST_FACTOR);
+        // One slow answer does not show that the Grid is large, so the quicker of the last two counts.
+        let took = began.elapsed();
+        (pause, took_before) = (MIN_INTERVAL.max(took.min(took_before) * REST_FACTOR), took);
     }
 }

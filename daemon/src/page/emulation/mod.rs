@@ -27,6 +27,9 @@ use crate::{
     },
 };
 
+/// A large page on a busy machine takes long to draw at a new size.
+const MAX_DRAW_MS: u64 = 1000;
+
 lenient! {
     Version { product: String }
     Targets { target_infos: Vec<TargetInfo> }
@@ -65,7 +68,7 @@ pub async fn change(page: &Page, wanted: Emulate, device: Option<Device>) -> Res
         attach_service_workers(page).await?;
     }
     // A page hears of a new size or colour scheme when it next draws.
-    after_input(script.call::<Ignored>("nextFrame", json!([])).await)?;
+    after_input(script.call::<Ignored>("nextFrame", json!([MAX_DRAW_MS])).await)?;
     after_input(settle(page).await)?;
     if needs_reload && page.url() != "about:blank" {
         page.note("The site sees the new device or language from the next load on, so you may want browser_reload.");

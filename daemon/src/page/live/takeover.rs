@@ -24,9 +24,10 @@ use crate::{
     policy::PersonText,
 };
 
-/// How long a batch of input waits, in all, for the page to take its earlier parts. A slower page gets the rest at
-/// once.
+/// How long input waits for the page to take the input before it. A slower page gets the rest of the batch at once.
 const ACKNOWLEDGEMENT_TIMEOUT: Duration = Duration::from_secs(1);
+/// How long a batch of input waits in all.
+const BATCH_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub struct Takeover {
     context: Arc<Context>,
@@ -56,22 +57,22 @@ impl Takeover {
 
     /// Sends the inputs in order, and returns the failures that the person should hear of.
     pub async fn send(&mut self, inputs: Vec<Input>) -> Vec<Failure> {
-        let (mut failures, give_up) = (Vec::new(), Instant::now() + ACKNOWLEDGEMENT_TIMEOUT);
+        let (mut failures, mut give_up) = (Vec::new(), Instant::now() + BATCH_TIMEOUT);
         for input in coalesce(inputs) {
             // The browser routes pointer events and keys separately, so one could overtake the other. Keys in a row
             // keep their order, and need not wait for a distant browser to answer each.
             let is_key = matches!(input, Input::Keyboard { .. });
             if !is_key {
-                self.await_acknowledgements(give_up).await;
+                self.await_acknowledgements(&mut give_up).await;
             }
             if let Err(Interrupt::Failed(failure)) = self.send_one(input).await {
                 failures.push(failure);
             }
             if !is_key {
-                self.await_acknowledgements(give_up).await;
+                self.await_acknowledgements(&mut give_up).await;
             }
         }
-        self.await_acknowledgements(give_up).await;
+        self.await_acknowledgements(&mut give_up).await;
         scripts::find_closed_fields(&self.context).await;
         failures
     }
@@ -137,11 +138,15 @@ impl Takeover {
         })
     }
 
-    async fn await_acknowledgements(&mut self, give_up: Instant) {
+    /// If the page does not answer in time, this moves `give_up` to the present, so that later input does not wait.
+    async fn await_acknowledgements(&mut self, give_up: &mut Instant) {
+        let end = (Instant::now() + ACKNOWLEDGEMENT_TIMEOUT).min(*give_up);
         let replies = join_all(self.unacknowledged.drain(..).map(IntoFuture::into_future));
         tokio::select! {
             biased;
-            _ = timeout_at(give_up, replies) => {}
+            answered = timeout_at(end, replies) => if answered.is_err() {
+                *give_up = end;
+            },
             _ = self.context.until(|state| interruption(state, None)) => {}
         }
     }

@@ -59,14 +59,15 @@ export class InputSender {
 
   /**
    * @param {Point} point
+   * @param {number} now When it happened, which on a busy device is well before we hear of it.
    * @param {boolean} right
    * @param {number} modifiers
    */
-  press(point, right = false, modifiers = 0) {
+  press(point, now, right = false, modifiers = 0) {
     const { at, time, count } = this.#lastPress;
     const isNear = Math.hypot(point.x - at.x, point.y - at.y) < DOUBLE_CLICK_PX;
-    const isRepeat = isNear && performance.now() - time < DOUBLE_CLICK_MS;
-    this.#lastPress = { at: point, time: performance.now(), count: isRepeat ? (count % 3) + 1 : 1 };
+    const isRepeat = isNear && now - time < DOUBLE_CLICK_MS;
+    this.#lastPress = { at: point, time: now, count: isRepeat ? (count % 3) + 1 : 1 };
     this.#send(this.#pointer({ name: 'down', right, count: this.#lastPress.count }, point, modifiers));
   }
 

@@ -26,7 +26,7 @@ export function followMouse(screen, input, keyboard) {
     // A drag goes on when the pointer leaves the picture.
     canvas.setPointerCapture(event.pointerId);
     keyboard.focus(false, pointOf(event));
-    input.press(pointOf(event), event.button === RIGHT, modifiersOf(event));
+    input.press(pointOf(event), event.timeStamp, event.button === RIGHT, modifiersOf(event));
   });
   on('pointermove', (event) => input.move(pointOf(event), modifiersOf(event)));
   on('pointerup', (event) => input.lift(pointOf(event), modifiersOf(event)));

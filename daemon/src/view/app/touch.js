@@ -103,7 +103,7 @@ export function followTouch(connection, screen, input, keyboard) {
   /** @param {Gesture} current */
   function grab(current) {
     current.kind = 'drag';
-    input.press(current.start);
+    input.press(current.start, current.began);
   }
 
   /**
