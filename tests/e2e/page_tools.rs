@@ -19,7 +19,7 @@ const PAGE: &str = r#"<ul id=list></ul><button onclick=removal.abort()>Withdraw<
 
 #[test]
 fn a_pages_tools_are_listed_as_text_and_can_be_called() {
-    let (agent, site) = open_with("command_timeout: 4", PAGE);
+    let (agent, site) = open(PAGE);
     let call =
         |name: &str, input: Value| agent.call("page_tool", json!({"name": name, "input": input, "snapshot": true}));
     let snapshot = agent.see();
@@ -35,7 +35,9 @@ fn a_pages_tools_are_listed_as_text_and_can_be_called() {
     assert_has(assert_fails(&call("fail", json!({})), "script_error"), "Sold out");
     assert_has(assert_fails(&call("buy", json!({})), "invalid_arguments"), "item");
     assert_has(assert_fails(&call("buy", json!({"item": 1})), "script_error"), "No stock");
+    agent.daemon.reloading(|home| home.configure("command_timeout: 2", ""));
     assert_has(assert_fails(&call("hang", json!({})), "timeout"), "page's tool");
+    agent.daemon.reloading(|home| home.configure("", ""));
     assert_eq!(call("ask", json!({}))["pending_dialogs"][0]["message"], "Sure?");
     agent.ok("dialog", json!({"action": "accept"}));
     agent.click("Withdraw");

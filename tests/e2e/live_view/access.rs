@@ -103,7 +103,7 @@ fn a_wrong_token_origin_or_host_is_refused() {
     ["200 OK", "default-src 'none'", "frame-ancestors 'none'", "no-referrer"]
         .iter()
         .for_each(|part| assert_has(&page, part));
-    assert_has(link.get("/thumbnail/1", &[]), "image/jpeg");
+    eventually("there is a thumbnail", || link.get("/thumbnail/1", &[]).contains("image/jpeg"));
     let wrong = Link { token: link.token.chars().rev().collect(), host: link.host.clone() };
     assert_eq!(wrong.connect("", &[]).err(), Some(401));
     assert_has(wrong.get("/thumbnail/1", &[]), "401 Unauthorized");

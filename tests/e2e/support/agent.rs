@@ -3,7 +3,7 @@ use std::{
     process::{Child, Stdio},
 };
 
-use super::{Daemon, Value, json};
+use super::{Daemon, Value, eventually, json};
 
 /// One session, driven by starting a `hermesctl` process for each call.
 #[derive(Clone)]
@@ -44,10 +44,15 @@ impl Agent {
         result
     }
 
-    /// This session's entry in `hermesctl sessions`.
+    /// This session's entry in `hermesctl sessions`. It waits for one, since a first call may only just have begun.
     pub fn info(&self) -> Value {
-        let list = self.daemon.home().json(&["sessions"]);
-        list["sessions"].as_array().unwrap().iter().find(|session| session["name"] == self.session).unwrap().clone()
+        let mut entry = None;
+        eventually("the session is listed", || {
+            let list = self.daemon.home().json(&["sessions"]);
+            entry = list["sessions"].as_array().unwrap().iter().find(|it| it["name"] == self.session).cloned();
+            entry.is_some()
+        });
+        entry.unwrap()
     }
 
     pub fn browser(&self) -> u32 {
