@@ -1,5 +1,5 @@
 use super::open_app;
-use crate::support::*;
+use crate::support::{browsers::OtherBrowser, relay::Relay, *};
 
 /// Auto-indent and auto-closing would change nearly every line of this if it were typed.
 const CODE: &str =
@@ -69,6 +69,19 @@ fn xterm_gets_only_the_text_and_gives_its_whole_history() {
     let lines: String = (1..=300).map(|n| format!("\n  line {n}")).collect();
     assert_eq!(agent.text_of(&terminal), format!("$ count 300{lines}\n$"));
     assert_eq!(agent.eval("model()"), "count 300\r");
+}
+
+#[test]
+fn reading_a_distant_terminal_does_not_take_a_round_trip_for_each_page() {
+    let (browser, site) = (OtherBrowser::start("about:blank"), Site::start());
+    let relay = Relay::start(browser.port);
+    let agent = Daemon::start(&format!("cdp_url: ws://127.0.0.1:{}{}", relay.port, browser.socket_path)).agent("one");
+    agent.open(&site.url("/apps/pages/xterm.html"));
+    let terminal = agent.find("Terminal input");
+    agent.type_in(&terminal, "count 300\n");
+    let (trips, text) = relay.count(|| agent.text_of(&terminal));
+    assert_eq!(text.lines().count(), 302);
+    assert!(trips < 50, "{trips}");
 }
 
 #[test]

@@ -117,6 +117,25 @@ impl Chord {
         page.guard(session, try_join_all(replies)).await.map(drop)
     }
 
+    /// Holds the keys down until the last has been pressed `count` times. No press waits for the page to handle the one
+    /// before, so this is only for keys that do no harm in the wrong place.
+    pub(super) async fn hold(&self, page: &Page, session: &SessionId, count: usize) -> Result<(), Interrupt> {
+        page.check_usable(session)?;
+        let replies: Vec<_> = self.held_events(count).map(|event| page.send::<Ignored>(session, event)).collect();
+        // Each answer is awaited by itself, so that the time for them all is not taken for a freeze.
+        for reply in replies {
+            page.guard(session, reply).await?;
+        }
+        Ok(())
+    }
+
+    fn held_events(&self, count: usize) -> impl Iterator<Item = DispatchKeyEventParams> {
+        let mut downs = self.events();
+        let ups = downs.split_off(downs.len() / 2);
+        let repeat = DispatchKeyEventParams { auto_repeat: Some(true), ..self.key.event(true, self.modifiers) };
+        downs.into_iter().chain((1..count).map(move |_| repeat.clone())).chain(ups)
+    }
+
     /// Each key going down, and then each coming up.
     pub(in crate::page) fn events(&self) -> Vec<DispatchKeyEventParams> {
         let held = MODIFIERS.iter().filter(|(_, modifier)| self.modifiers & modifier != 0);

@@ -8,7 +8,7 @@ use super::{
     element::Element,
     field::FieldValue,
     frame_geometry::{Points, to_tab_points},
-    keys::{Modifiers, send_chord},
+    keys::{Chord, Modifiers, send_chord},
     mouse::{Press, click_point},
 };
 use crate::{
@@ -50,9 +50,7 @@ pub async fn read(page: &Page, target: &Element<'_>) -> Result<String, Failure> 
         field.map(|field| field.value).ok_or(Interrupt::Gone)
     };
     let turn_pages = async |key: &str, count: usize| {
-        for _ in 0..count {
-            send_chord(page, session, key).await?;
-        }
+        key.parse::<Chord>()?.hold(page, session, count).await?;
         screen().await
     };
     let bottom = screen().await?;
