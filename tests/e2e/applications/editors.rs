@@ -29,6 +29,9 @@ fn write_and_read_code(page: &str) {
     assert_eq!(agent.eval("model()"), CODE.replace("rain", "snow").replace("None", "[0]") + "\nwet('Wed')");
 
     let long = (0..2000).map(|n| format!("    x{n} = ({n},)")).collect::<Vec<_>>().join("\n");
+    agent.type_in(&editor, &long[..2400]);
+    assert_eq!(edit(json!({"select": "x70 = (70,)"}))["success"], true);
+    assert_eq!(agent.eval("selected()"), "x70 = (70,)");
     for text in [long.as_str(), "", "("] {
         agent.type_in(&editor, text);
         assert_eq!(agent.eval("model().length"), text.len());

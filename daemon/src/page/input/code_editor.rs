@@ -9,7 +9,7 @@ use serde_json::json;
 use super::{
     element::Element,
     field::{Edit, FieldValue},
-    keys::send_chord,
+    keys::{Chord, send_chord},
 };
 use crate::{
     cdp::{Ignored, protocol::input::InsertTextParams},
@@ -85,9 +85,8 @@ impl Editor<'_> {
             return Err(self.target.refusal(Obstacle { code: Code::LimitExceeded, detail }, advice));
         }
         self.press(start).await?;
-        let extend = format!("Shift+{arrow}");
-        for key in std::iter::repeat_n(arrow, moves).chain(std::iter::repeat_n(extend.as_str(), length)) {
-            self.press(key).await?;
+        for (key, count) in [(arrow.to_owned(), moves), (format!("Shift+{arrow}"), length)] {
+            key.parse::<Chord>()?.hold(self.page, self.target.tab.session(), count).await?;
         }
         match self.copy().await? {
             Some(selected) if selected == phrase => Ok(()),

@@ -19,6 +19,8 @@ const CONTROL: i64 = 2;
 const META: i64 = 4;
 const SHIFT: i64 = 8;
 const MODIFIERS: [(&str, i64); 4] = [("Control", CONTROL), ("Alt", ALT), ("Meta", META), ("Shift", SHIFT)];
+/// A held key is let go after this many presses, which is all that can still arrive after a call is cancelled.
+const MAX_HELD_PRESSES: usize = 128;
 const UNSHIFTED: &str = "`1234567890-=[]\\;',./";
 const SHIFTED: &str = "~!@#$%^&*()_+{}|:\"<>?";
 
@@ -120,11 +122,14 @@ impl Chord {
     /// Holds the keys down until the last has been pressed `count` times. No press waits for the page to handle the one
     /// before, so this is only for keys that do no harm in the wrong place.
     pub(super) async fn hold(&self, page: &Page, session: &SessionId, count: usize) -> Result<(), Interrupt> {
-        page.check_usable(session)?;
-        let replies: Vec<_> = self.held_events(count).map(|event| page.send::<Ignored>(session, event)).collect();
-        // Each answer is awaited by itself, so that the time for them all is not taken for a freeze.
-        for reply in replies {
-            page.guard(session, reply).await?;
+        for done in (0..count).step_by(MAX_HELD_PRESSES) {
+            page.check_usable(session)?;
+            let events = self.held_events((count - done).min(MAX_HELD_PRESSES));
+            let replies: Vec<_> = events.map(|event| page.send::<Ignored>(session, event)).collect();
+            // Each answer is awaited by itself, so that the time for them all is not taken for a freeze.
+            for reply in replies {
+                page.guard(session, reply).await?;
+            }
         }
         Ok(())
     }
