@@ -24,6 +24,18 @@ fn a_react_form_gets_every_value_into_its_state() {
 }
 
 #[test]
+fn a_late_release_does_not_choose_the_option_that_opened_under_the_pointer() {
+    let (agent, _site) = open(ORDERS);
+    // The page is busy for longer than the select waits before it takes a release for a choice.
+    agent.eval(
+        "addEventListener('mousedown', () => { for (const end = Date.now() + 600; Date.now() < end;); }, {once: true})",
+    );
+    agent.click("Size");
+    agent.click("Size L");
+    assert_has(agent.see(), "]: Size L");
+}
+
+#[test]
 fn what_a_react_field_throws_away_is_a_failure() {
     let (agent, _site) = open(ORDERS);
     assert_has(assert_fails(&agent.try_fill("Code", "a1b2"), "rejected"), "\"12\"");

@@ -124,8 +124,9 @@ fn a_grid_whose_cells_are_filled_in_late_is_read_whole() {
     let by_timer = "const fill = (cell, text) => setTimeout(() => cell.append(text), 120)";
     let after_a_placeholder =
         "const fill = (cell, text) => { cell.append('Loading…'); setTimeout(() => cell.textContent = text, 120) }";
+    let only_further_down = "const fill = (cell, text) => grid.scrollTop < 400 ? cell.append(text) : setTimeout(() => cell.append(text), 120)";
     let row = |n| if n % 3 == 0 { format!("Row {n} | ") } else { format!("Row {n} | Note {n}") };
-    for fill in [one_in_each_frame, by_timer, after_a_placeholder] {
+    for fill in [one_in_each_frame, by_timer, after_a_placeholder, only_further_down] {
         let (agent, _site) = open(&grid_filled_by(fill));
         assert_eq!(agent.text_of("grid"), (0..40).map(row).collect::<Vec<_>>().join("\n"), "{fill}");
     }

@@ -75,6 +75,30 @@ fn xterm_gets_only_the_text_and_gives_its_whole_history() {
 }
 
 #[test]
+fn reading_a_terminal_clicks_nothing_that_covers_it() {
+    let (agent, _site) = open_app("xterm.html");
+    let terminal = agent.find("Terminal input");
+    agent.type_in(&terminal, "count 300\n");
+    let read = || agent.ok("read", json!({"ref": terminal}));
+    assert_eq!(read()["notes"], Value::Null);
+    agent.eval(
+        "window.presses = 0; window.cover = document.body.appendChild(document.createElement('button'));
+         const {right, bottom} = document.querySelector('.xterm-screen').getBoundingClientRect();
+         cover.style = `position: fixed; z-index: 99; left: ${right - 200}px; top: ${bottom - 50}px; width: 300px; height: 80px`;
+         cover.onmousedown = () => presses++; 0",
+    );
+    let beside = read();
+    assert_has(&beside["content"], "$ count 300");
+    assert_has(&beside["content"], "line 300\\n$");
+    assert_has(&beside["notes"], "bottom row");
+    agent.eval("cover.style.left = cover.style.top = 0");
+    let screen = read();
+    assert_has(&screen["content"], "line 300");
+    assert_has(&screen["notes"], "only what is on its screen");
+    assert_eq!(agent.eval("presses"), 0);
+}
+
+#[test]
 fn reading_a_distant_terminal_does_not_take_a_round_trip_for_each_page() {
     let (browser, site) = (OtherBrowser::start("about:blank"), Site::start());
     let relay = Relay::start(browser.port);

@@ -2,24 +2,40 @@
 //! sent.
 
 use hermes_proto::Failure;
+use serde::Deserialize;
 use serde_json::json;
 
 use super::{
     element::Element,
     field::FieldValue,
-    frame_geometry::{Points, to_tab_points},
+    frame_geometry::{Points, to_reachable_points},
     keys::{Chord, Modifiers, send_chord},
     mouse::{Press, click_point},
 };
 use crate::{
     cdp::{Ignored, protocol::input::InsertTextParams},
-    page::{call::Page, context::Interrupt, js::Attempt},
+    page::{call::Page, context::Interrupt, js::Attempt, model::Point},
 };
 
 /// A terminal may draw on a canvas, so we cannot always see when it has scrolled to its top. This many pages cover the
 /// usual 1,000 lines of history.
 const PAGES_AT_ONCE: usize = 100;
 const MAX_PAGES: usize = 2000;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Corner {
+    points: Vec<Point>,
+    is_covered: bool,
+}
+
+/// What a click that was meant for a corner landed on.
+#[derive(Clone, Copy, PartialEq)]
+enum Hit {
+    Corner,
+    Beside,
+    Nothing,
+}
 
 /// Each line break is the Enter key, as it would be for a person.
 pub(super) async fn write(page: &Page, target: &Element<'_>, text: &str) -> Result<(), Interrupt> {
@@ -39,11 +55,6 @@ pub(super) async fn write(page: &Page, target: &Element<'_>, text: &str) -> Resu
 /// must have the focus.
 pub async fn read(page: &Page, target: &Element<'_>) -> Result<String, Failure> {
     let (script, session) = (&target.script, target.tab.session());
-    let Points { points } =
-        target.attempt("screenCorners", json!([target.number_in_frame]), "It was not read.").await?;
-    let Attempt::Done(Points { points }) = to_tab_points(page, &script.frame, points).await? else {
-        return Err(Interrupt::Gone.into());
-    };
     let screen = async || {
         script.call::<Ignored>("nextFrame", json!([])).await?;
         let field = script.call::<Option<FieldValue>>("readField", json!([])).await?;
@@ -65,11 +76,18 @@ pub async fn read(page: &Page, target: &Element<'_>) -> Result<String, Failure> 
         top = turn_pages("Shift+PageUp", PAGES_AT_ONCE).await?;
         pages += PAGES_AT_ONCE + 1;
     }
-    click_point(page, session, points[0], Press::LEFT).await?;
+    let start = click_corner(page, target, false, Modifiers::NONE).await?;
     turn_pages("Shift+PageDown", pages + 1).await?;
-    click_point(page, session, points[1], Press { modifiers: Modifiers::SHIFT, ..Press::LEFT }).await?;
+    let end = if start == Hit::Nothing { start } else { click_corner(page, target, true, Modifiers::SHIFT).await? };
+    if end == Hit::Nothing {
+        page.note("Something covers a corner of the terminal, so this is only what is on its screen.");
+        return Ok(bottom);
+    }
     let copied: Option<String> = script.call_slow("copyFromEditor", json!([])).await?;
-    click_point(page, session, points[1], Press::LEFT).await?;
+    click_corner(page, target, true, Modifiers::NONE).await?;
+    if end == Hit::Beside {
+        page.note("Something covers the end of the terminal's bottom row, so any text there is missing.");
+    }
     Ok(match copied {
         Some(text) => text.lines().map(str::trim_end).collect::<Vec<_>>().join("\n").trim_end().into(),
         None => {
@@ -77,4 +95,16 @@ pub async fn read(page: &Page, target: &Element<'_>) -> Result<String, Failure> 
             bottom
         }
     })
+}
+
+/// The place is found anew for each click, since a notification may come up over the terminal at any time.
+async fn click_corner(page: &Page, target: &Element<'_>, is_last: bool, modifiers: Modifiers) -> Result<Hit, Failure> {
+    let Corner { points, is_covered } =
+        target.attempt("screenCorner", json!([target.number_in_frame, is_last]), "It was not read.").await?;
+    let point = match to_reachable_points(page, &target.script.frame, points).await? {
+        Attempt::Done(Points { points }) if !points.is_empty() => points[0],
+        _ => return Ok(Hit::Nothing),
+    };
+    click_point(page, target.tab.session(), point, Press { modifiers, ..Press::LEFT }).await?;
+    Ok(if is_covered { Hit::Beside } else { Hit::Corner })
 }

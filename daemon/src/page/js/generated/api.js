@@ -203,18 +203,18 @@ return style.display==="inline"?text:` ${text} `}var MOTION_PROPERTIES=new RegEx
 var MAX_AWAITED_ANIMATION_MS=500;var canRunCallbacks=(()=>{let ran=false;const probe=new EventTarget;probe.addEventListener("probe",()=>ran=true);probe.dispatchEvent(
 new Event("probe"));return ran&&matchMedia("(scripting: enabled)").matches})();function nextTask(){if(canRunCallbacks)return new Promise(resolve=>setTimeout(resolve))}
 function nextFrame(limitMs=100){if(!canRunCallbacks)return;return new Promise(resolve=>{requestAnimationFrame(()=>setTimeout(resolve,0,true));setTimeout(resolve,
-limitMs,false)})}var hadPendingAnimation=false;async function hasPendingAnimation(){await nextTask();const isAwaited=animation=>{const left=timeLeft(animation);
-const matters=()=>(animates(animation,VISIBILITY_PROPERTIES)||animates(animation,MOTION_PROPERTIES))&&!isDecorative(animation);return left>0&&left<=MAX_AWAITED_ANIMATION_MS&&
-matters()};const wasBefore=hadPendingAnimation;hadPendingAnimation=document.getAnimations().some(isAwaited);if(wasBefore&&!hadPendingAnimation)await nextFrame();
-return hadPendingAnimation}function isMoving(element){const isRunningMotion=animation=>timeLeft(animation)>0&&timeLeft(animation)<Infinity&&animates(animation,MOTION_PROPERTIES);
-return ancestorsOf(element).some(outer=>animationsOf(outer).some(isRunningMotion))}function timeLeft({effect,playState,timeline}){const timing=playState==="runn\
-ing"&&timeline===document.timeline?effect?.getComputedTiming():void 0;return timing?Number(timing.endTime)-Number(timing.localTime):0}function animates({effect},properties){
-const frames=effect instanceof KeyframeEffect?effect.getKeyframes():[];return frames.some(frame=>Object.keys(frame).some(property=>properties.test(property)))}function isDecorative({
-effect}){const target=effect instanceof KeyframeEffect&&!effect.pseudoElement?effect.target:null;return!target||!target.firstElementChild&&!target.textContent?.
-trim()||target instanceof SVGElement}function ignorePendingWork(){tellHooks("ignore-work")}function nextEvent(target,type,limitMs){if(!canRunCallbacks)return;return new Promise(
-resolve=>{target.addEventListener(type,resolve,{capture:true,once:true,signal:AbortSignal.timeout(limitMs)});setTimeout(resolve,limitMs)})}function oncePerTask(compute){
-const results=new Map;return key=>{if(results.has(key))return results.get(key);if(results.size===0)Promise.resolve().then(()=>results.clear());const result=compute(
-key);results.set(key,result);return result}}var ITEMS="tr, li, [role=row], [role=listitem], [role=option], [role=treeitem]";var CELLS="td, th, [role$=cell], [role$=header]";var NAMED_BY_OWN_TEXT="tr, [rol\
+limitMs,false)})}function hasPendingWork(){let isBusy=false;askHooks("work",()=>isBusy=true);return isBusy}var hadPendingAnimation=false;async function hasPendingAnimation(){
+await nextTask();const isAwaited=animation=>{const left=timeLeft(animation);const matters=()=>(animates(animation,VISIBILITY_PROPERTIES)||animates(animation,MOTION_PROPERTIES))&&
+!isDecorative(animation);return left>0&&left<=MAX_AWAITED_ANIMATION_MS&&matters()};const wasBefore=hadPendingAnimation;hadPendingAnimation=document.getAnimations().
+some(isAwaited);if(wasBefore&&!hadPendingAnimation)await nextFrame();return hadPendingAnimation}function isMoving(element){const isRunningMotion=animation=>timeLeft(
+animation)>0&&timeLeft(animation)<Infinity&&animates(animation,MOTION_PROPERTIES);return ancestorsOf(element).some(outer=>animationsOf(outer).some(isRunningMotion))}
+function timeLeft({effect,playState,timeline}){const timing=playState==="running"&&timeline===document.timeline?effect?.getComputedTiming():void 0;return timing?
+Number(timing.endTime)-Number(timing.localTime):0}function animates({effect},properties){const frames=effect instanceof KeyframeEffect?effect.getKeyframes():[];
+return frames.some(frame=>Object.keys(frame).some(property=>properties.test(property)))}function isDecorative({effect}){const target=effect instanceof KeyframeEffect&&
+!effect.pseudoElement?effect.target:null;return!target||!target.firstElementChild&&!target.textContent?.trim()||target instanceof SVGElement}function ignorePendingWork(){
+tellHooks("ignore-work")}function nextEvent(target,type,limitMs){if(!canRunCallbacks)return;return new Promise(resolve=>{target.addEventListener(type,resolve,{capture:true,
+once:true,signal:AbortSignal.timeout(limitMs)});setTimeout(resolve,limitMs)})}function oncePerTask(compute){const results=new Map;return key=>{if(results.has(key))
+return results.get(key);if(results.size===0)Promise.resolve().then(()=>results.clear());const result=compute(key);results.set(key,result);return result}}var ITEMS="tr, li, [role=row], [role=listitem], [role=option], [role=treeitem]";var CELLS="td, th, [role$=cell], [role$=header]";var NAMED_BY_OWN_TEXT="tr, [rol\
 e=row], [role=option], [role=treeitem]";var MAX_ITEM_TEXT=2e3;var NODE_BREAK="\v";var CHANGING=`button, [role=button], textarea, select, [contenteditable], [ari\
 a-live], [role=status],
   [role=alert]`;var ID_ATTRIBUTES=["data-id","data-key","data-row-key","row-id"];var INDEX_ATTRIBUTES=["aria-rowindex","aria-posinset","data-index","data-row-in\
@@ -831,12 +831,12 @@ option.closest("optgroup")?.label??""),isSelected:option.selected,isDisabled:opt
 if(!picking?.field.isConnected)return false;const{field,options}=picking;const option=options.at(Number(value));if(field instanceof HTMLSelectElement){if(!option||
 !field.contains(option))return false;if(option.selected)return true;option.selected=true}else{field.value=value}field.dispatchEvent(new Event("input",{bubbles:true,
 composed:true}));field.dispatchEvent(new Event("change",{bubbles:true}));return true}var PRESS_EVENTS=["pointerdown","mousedown","pointerup","mouseup","click","auxclick","dblclick","contextmenu"];var HOVERED=":hover:not(:root)";var PRESSED=":act\
-ive:not(:root)";var GUARD_LIFETIME_MS=3e3;var guard=null;var holding=null;function prepareClick(id,align,willPress,offset){stopHolding();const target=elementOf(
-id);if(!target)return STALE_REF;if(willPress&&isDisabled(target))return obstacle("disabled","is disabled");if(target instanceof HTMLOptionElement&&target.closest(
-"select"))return{isOption:true};const areas=clickAreasOf(target);if(areas.length===0)return obstacle("not_visible","is hidden");const modal=topModal();if(modal&&
-!ancestorsOf(target).includes(modal))return obstacle("covered",`is behind ${describe(modal)}`);if(areas.some(isMoving))return obstacle("moving","is still moving");
-const points=offset?pointAtOffset(target,areas[0],offset):scrollToPoints(target,areas,align);if("obstacle"in points)return points;const expiresAt=performance.now()+
-GUARD_LIFETIME_MS;const isAtOffset=offset!==null;guard=willPress?{target,isAtOffset,expiresAt,point:null,isReleased:false,miss:null,phase:"aimed"}:null;for(const type of PRESS_EVENTS)
+ive:not(:root)";var MENU_ITEM="[role=option], [role^=menuitem]";var GUARD_LIFETIME_MS=3e3;var guard=null;var holding=null;function prepareClick(id,align,willPress,offset){
+stopHolding();const target=elementOf(id);if(!target)return STALE_REF;if(willPress&&isDisabled(target))return obstacle("disabled","is disabled");if(target instanceof
+HTMLOptionElement&&target.closest("select"))return{isOption:true};const areas=clickAreasOf(target);if(areas.length===0)return obstacle("not_visible","is hidden");
+const modal=topModal();if(modal&&!ancestorsOf(target).includes(modal))return obstacle("covered",`is behind ${describe(modal)}`);if(areas.some(isMoving))return obstacle(
+"moving","is still moving");const points=offset?pointAtOffset(target,areas[0],offset):scrollToPoints(target,areas,align);if("obstacle"in points)return points;const expiresAt=performance.
+now()+GUARD_LIFETIME_MS;const isAtOffset=offset!==null;guard=willPress?{target,isAtOffset,expiresAt,point:null,isReleased:false,miss:null,phase:"aimed"}:null;for(const type of PRESS_EVENTS)
 addEventListener(type,checkPress,true);return{points,checked:checkedNow(target)}}function scrollToPoints(target,areas,align){let points=align?[]:clickablePoints(
 target,areas,false);for(const area of areas){if(points.length>0)break;const[block,inline]=[align??"center",align??"nearest"];scrollIntoView(renderedElement(area),
 {block,inline,behavior:"instant"});points=clickablePoints(target,areas,true)}if(points.length>0)return points;const[point]=pointsOn(areas[areas.length-1]);return hitTestObstacle(
@@ -865,14 +865,17 @@ return;guard.isReleased||=event.type==="pointerup";if(performance.now()>guard.ex
 interdown"&&!guard.point){guard.point=point;guard.miss=isReused(guard.target)?STALE_REF:checkHitTarget(guard,point)}else if(event.type==="pointerup"&&guard.phase===
 "down"&&!holding){const{target}=guard;const miss=checkHitTarget(guard,point);const isUsable=isConnected(target)&&!isDisabled(target)&&!guard.isAtOffset;const hasMovedAway=miss&&
 isUsable&&clickablePoints(target,clickAreasOf(target),true).length>0;guard.phase=miss?"withdrawn":"clicked";if(hasMovedAway)guard.miss=obstacle("moving","moved \
-from under the pointer")}if(guard.miss){event.stopImmediatePropagation();if(event.type!=="pointerdown")event.preventDefault()}}function checkHitTarget({target,isAtOffset},point){
-if(!isConnected(target))return STALE_REF;if(isDisabled(target))return obstacle("disabled","is disabled");const hit=elementAt(point);const isHit=isAtOffset?clickAreasOf(
-target).some(area=>contains(area,hit)):hitsTarget(target,hit);return isHit?null:hitTestObstacle(hit,target)}var ARRIVAL_TIMEOUT_MS=500;var ACTIONS={click:[hasReleaseArrived,clickOutcome],burst:[wasBurstTyped,readField],typing:[()=>true,readField],other:[()=>true,()=>null]};
+from under the pointer")}if(guard.miss){event.stopImmediatePropagation();if(event.type!=="pointerdown")event.preventDefault()}else if(guard.phase==="withdrawn"&&
+(event.type==="pointerup"||event.type==="mouseup")){keepFromMenuItem(event,guard.target)}}function keepFromMenuItem(release,target){const item=release.composedPath().
+find(node=>node instanceof Element&&matches(node,MENU_ITEM));if(!item||!isConnected(target)||closest(target,MENU_ITEM))return;const stop=event=>event===release&&
+event.stopImmediatePropagation();item.addEventListener(release.type,stop,{capture:true,once:true})}function checkHitTarget({target,isAtOffset},point){if(!isConnected(
+target))return STALE_REF;if(isDisabled(target))return obstacle("disabled","is disabled");const hit=elementAt(point);const isHit=isAtOffset?clickAreasOf(target).
+some(area=>contains(area,hit)):hitsTarget(target,hit);return isHit?null:hitTestObstacle(hit,target)}var ARRIVAL_TIMEOUT_MS=500;var ACTIONS={click:[hasReleaseArrived,clickOutcome],burst:[wasBurstTyped,readField],typing:[()=>true,readField],other:[()=>true,()=>null]};
 async function arrives(hasArrived){for(const giveUp=performance.now()+ARRIVAL_TIMEOUT_MS;canRunCallbacks&&performance.now()<giveUp;){await nextTask();if(hasArrived())
 return true}return false}async function afterAwaitedPress(){if(!await arrives(hasPressArrived))return null;await nextTask();return afterPress()}async function afterAwaitedBurst(){
 return await arrives(hasBurstArrived)?endBurst():null}async function awaitOutcome(action,limitMs){const[hasArrived,read]=ACTIONS[action];if(!await arrives(hasArrived))
 return null;for(const giveUp=performance.now()+limitMs;performance.now()<giveUp;){if(hasPendingWork())await nextTask();else if(await hasPendingAnimation())await nextFrame();else if(!hasPendingWork())
-return{title:document.title,said:messagesSoFar(),reading:read()}}return null}function hasPendingWork(){let isBusy=false;askHooks("work",()=>isBusy=true);return isBusy}var CONTAINERS=/^(?:dialog|alertdialog|table|grid|list|form|navigation|menu|toolbar|main)$/;var MAX_NAME=120;var MAX_SCOPE_LEVELS=6;var MAX_ROW_TEXTS=20;var MAX_SCOPE_TEXTS=3;
+return{title:document.title,said:messagesSoFar(),reading:read()}}return null}var CONTAINERS=/^(?:dialog|alertdialog|table|grid|list|form|navigation|menu|toolbar|main)$/;var MAX_NAME=120;var MAX_SCOPE_LEVELS=6;var MAX_ROW_TEXTS=20;var MAX_SCOPE_TEXTS=3;
 var MAX_SCOPES=6;function portableLocator(id){const element=elementOf(id);if(!element)return null;const nodes=allNodes();for(const steps of candidates(element,nodes.
 find(node=>node.element===element&&node.role))){if(namesOnly(steps,element,nodes))return steps}return null}function rowTexts(element,description){const row=closest(
 element,ROWS_AND_CARDS);if(!row||row===element)return[];const holders=new Set(textNodesIn(row).slice(0,MAX_ROW_TEXTS).filter(({data})=>/[\p{L}\p{N}]/u.test(data)).
@@ -900,17 +903,17 @@ root.element);endLine(root.element);return lines}function cellText(cell){return 
 const{role,name:name2,element}=node;const cells=role==="row"?nodesWithRole(node,/cell$|header$/):[];if(cells.length>0)return cells.map(cellText).join(" | ");if(role===
 "iframe")return"[a frame, which has a ref of its own]";const canBeChecked=element instanceof HTMLInputElement||attribute(element,"aria-checked");const checked=canBeChecked?
 checkedState(element):null;if(checked!==null&&node.children.length===0)return checked?"\u2611":"\u2610";if(node.value)return isSecret(element)?displayValue(element):
-valueOf(element);return namesIcons&&node.children.length===0&&name2&&/^(?:button|img|link)$/.test(role)?name2:null}var PLACEHOLDER=/^(?:loading\b.{0,20}|\.\.\.|…)$/i;var MAX_USELESS_WAITS=2;function noCells(){return{rows:new Map,chars:0,blanks:[],inView:new Set,waitsLeft:new Map}}
-function takeCells(grid,tree,hasWaited){let[isNew,isReady]=[false,true];const drawn={rows:[],columns:new Set};if(!hasWaited)grid.inView.clear();for(const row of nodesWithRole(
-tree,/^row$/)){const index=indexIn(row.element,"aria-rowindex");const cells=grid.rows.get(index)??new Map;const texts=nodesWithRole(row,/cell$|header$/).map((cell,position)=>[
-indexIn(cell.element,"aria-colindex")||position+1,cellText(cell)]);isReady&&=texts.some(([,text])=>text)&&!texts.some(([,text])=>PLACEHOLDER.test(text));for(const[
-column,text]of texts){isNew||=!cells.has(column);drawn.columns.add(column);const[key,earlier]=[`${index},${column}`,cells.get(column)];if(!text&&earlier&&!PLACEHOLDER.
-test(earlier)&&!grid.inView.has(key))continue;grid.inView.add(key);grid.chars+=text.length-(earlier?.length??0);cells.set(column,text)}grid.rows.set(index,cells);
-if(nodesWithRole(row,/^columnheader$/).length===0)drawn.rows.push(index)}if(hasWaited)countWait(grid);grid.blanks=drawn.rows.flatMap(row=>[...drawn.columns].map(
-column=>({row,column}))).filter(cell=>!hasText(grid,cell));return isNew&&isReady&&grid.blanks.every(({column})=>waitsLeftFor(grid,column)<=0)}function countWait(grid){
-const filled=new Set(grid.blanks.filter(cell=>hasText(grid,cell)).map(({column})=>column));for(const column of new Set(grid.blanks.map(cell=>cell.column))){grid.
-waitsLeft.set(column,filled.has(column)?Infinity:waitsLeftFor(grid,column)-1)}}var waitsLeftFor=(grid,column)=>grid.waitsLeft.get(column)??MAX_USELESS_WAITS;var hasText=(grid,{
-row,column})=>Boolean(grid.rows.get(row)?.get(column));var GRID=[.5,.15,.85];var MINOR_OVERFLOW_PX=100;var AXES={x:{overflow:"overflowX",position:"scrollLeft",size:"scrollWidth",shown:"clientWidth",edge:"left"},y:{overflow:"\
+valueOf(element);return namesIcons&&node.children.length===0&&name2&&/^(?:button|img|link)$/.test(role)?name2:null}var PLACEHOLDER=/^(?:loading\b.{0,20}|\.\.\.|…)$/i;var MAX_USELESS_WAITS=2;function noCells(){return{rows:new Map,chars:0,blanks:[],inView:new Set,hadWork:false,
+waitsLeft:new Map}}function takeCells(grid,tree,hasWaited){let[isNew,isReady]=[false,true];const drawn={rows:[],columns:new Set};if(!hasWaited)grid.inView.clear();
+for(const row of nodesWithRole(tree,/^row$/)){const index=indexIn(row.element,"aria-rowindex");const cells=grid.rows.get(index)??new Map;const texts=nodesWithRole(
+row,/cell$|header$/).map((cell,position)=>[indexIn(cell.element,"aria-colindex")||position+1,cellText(cell)]);isReady&&=texts.some(([,text])=>text)&&!texts.some(
+([,text])=>PLACEHOLDER.test(text));for(const[column,text]of texts){isNew||=!cells.has(column);drawn.columns.add(column);const[key,earlier]=[`${index},${column}`,
+cells.get(column)];if(!text&&earlier&&!PLACEHOLDER.test(earlier)&&!grid.inView.has(key))continue;grid.inView.add(key);grid.chars+=text.length-(earlier?.length??
+0);cells.set(column,text)}grid.rows.set(index,cells);if(nodesWithRole(row,/^columnheader$/).length===0)drawn.rows.push(index)}if(hasWaited)countWait(grid);grid.
+hadWork=hasPendingWork();grid.blanks=drawn.rows.flatMap(row=>[...drawn.columns].map(column=>({row,column}))).filter(cell=>!hasText(grid,cell));return isNew&&isReady&&
+grid.blanks.every(({column})=>waitsLeftFor(grid,column)<=0)}function countWait(grid){const filled=new Set(grid.blanks.filter(cell=>hasText(grid,cell)).map(({column})=>column));
+for(const column of new Set(grid.blanks.map(cell=>cell.column))){grid.waitsLeft.set(column,filled.has(column)?Infinity:waitsLeftFor(grid,column)-Number(grid.hadWork))}}
+var waitsLeftFor=(grid,column)=>grid.waitsLeft.get(column)??MAX_USELESS_WAITS;var hasText=(grid,{row,column})=>Boolean(grid.rows.get(row)?.get(column));var GRID=[.5,.15,.85];var MINOR_OVERFLOW_PX=100;var AXES={x:{overflow:"overflowX",position:"scrollLeft",size:"scrollWidth",shown:"clientWidth",edge:"left"},y:{overflow:"\
 overflowY",position:"scrollTop",size:"scrollHeight",shown:"clientHeight",edge:"top"}};var axis=AXES.y;async function scrollPane(id,pixels,isSideways){axis=isSideways?
 AXES.x:AXES.y;const element=id?elementOf(id):null;if(id&&!element)return STALE_REF;const surface=element&&surfaceOf(element);if(surface&&!paneInside(surface,axis))
 return prepareWheel(surface);const pane=element?paneFor(surface??element):mainPane(pixels);lastPane=pane??null;if(!pane||isScriptScrolled(pane))return prepareWheel(
@@ -1001,10 +1004,11 @@ return index===0?text:(isBeside?" | ":"\n")+text}).join("")}async function finis
 lines,fixed},rows]=[sweep,sweep.cells?.rows];sweep=null;await restore();if(!rows)return{text:fixed?.text??joined(lines),missingRows:0};const inOrder=items=>[...items].
 sort(([a],[b])=>a-b).map(([,item])=>item);const missingRows=Math.max(rowCount-rows.size,0);if(!asCells)return{text:inOrder(rows).map(cells=>inOrder(cells).join(
 " | ")).join("\n"),missingRows};const columns=[...new Set([...rows.values()].flatMap(cells=>[...cells.keys()]))].sort((a,b)=>a-b);const cellsOf=cells=>columns.map(
-column=>cells.get(column)?.replaceAll("\\|","|")??"");return{cells:inOrder(rows).map(cellsOf),missingRows}}function screenCorners(id){const input=elementOf(id);
-const surface=input&&surfaceOf(input);if(!surface)return STALE_REF;const{left,top:top2,right,bottom}=overlap(boxOf(surface),clipAround(surface));return{points:[
-{x:left+1,y:top2+2},{x:right-1,y:bottom-2}]}}function isSelectable(id){const input=elementOf(id);const surface=input&&surfaceOf(input);return surface!==null&&getComputedStyle(
-surface).cursor==="text"}function canonicalLocale(locale){try{return Intl.DateTimeFormat.supportedLocalesOf(locale.replace(/\..*/,"").replaceAll("_","-"))[0]??null}catch{return null}}function canonicalTimeZone(timeZone){
+column=>cells.get(column)?.replaceAll("\\|","|")??"");return{cells:inOrder(rows).map(cellsOf),missingRows}}function screenCorner(id,isLast){const input=elementOf(
+id);const surface=input&&surfaceOf(input);if(!surface)return STALE_REF;const{left,top:top2,right,bottom}=overlap(boxOf(surface),clipAround(surface));const lastRow=Array.
+from({length:(right-left)/8},(_,n)=>({x:right-1-8*n,y:bottom-2}));const candidates2=isLast?lastRow:[{x:left+1,y:top2+2}];const point=candidates2.find(each=>contains(
+surface,elementAt(each)));return{points:point?[point]:[],isCovered:point!==candidates2[0]}}function isSelectable(id){const input=elementOf(id);const surface=input&&
+surfaceOf(input);return surface!==null&&getComputedStyle(surface).cursor==="text"}function canonicalLocale(locale){try{return Intl.DateTimeFormat.supportedLocalesOf(locale.replace(/\..*/,"").replaceAll("_","-"))[0]??null}catch{return null}}function canonicalTimeZone(timeZone){
 try{const name2=new Intl.DateTimeFormat("en",{timeZone}).resolvedOptions().timeZone;return/^[+-]/.test(name2)?null:name2}catch{return null}}var EVERYWHERE=new DOMRect(-1e9,-1e9,2e9,2e9);var LAZY_IMAGES_TIMEOUT_MS=2e3;var overlay=null;function cornersOf(ids){return ids.flatMap(id=>{const element=elementOf(
 id);const shown=element&&shownPart(element);const box=shown?boxOf(shown):new DOMRect;return corners(box)})}function corners({left,top:top2,right,bottom}){return[
 {x:left,y:top2},{x:right,y:bottom}]}function shownPart(element){const hasArea=part=>boxOf(part).width>1&&boxOf(part).height>1;return[renderedElement(element),...labelsOf(
@@ -1108,7 +1112,7 @@ dropPoint,watchDrop,acceptsDrop,receivedDrop,nextFrame,sortingPoint,isSorted,sor
 setUploading,uploadResult,beginStaging,stageChunk,giveStagedFiles,dragStagedFiles,prepareField,afterKey,insertLines,insertSecret,hideWhatIsTyped,readField,chooseOption,
 applyPick,focusEditor,selectPhrase,textToSearch,selectAllInEditContext,beginChoice,searchFieldOfList,findOption,findOptionByScrolling,choiceOutcome,keptOnlyLastChoice,
 sliderState,approachValue,releaseSlider,sliderTravel,expectKey,receivedKey,hasKeyTarget:()=>keyTarget()!==null,selectedText,copyFromEditor,pasteByEvent,pasteAndInsert,
-stageClipboard,endPaste,scrollPane,scrollPosition,wheelDistance,startReading,readOn,finishReading,screenCorners,isSelectable,embeddedPdfs,fetchFile,tableCells,portableLocator,
+stageClipboard,endPaste,scrollPane,scrollPosition,wheelDistance,startReading,readOn,finishReading,screenCorner,isSelectable,embeddedPdfs,fetchFile,tableCells,portableLocator,
 ignorePendingWork,yieldToPage,isUndrawn,guessClickListeners,surveyOnGuess,afterAwaitedPress,beginBurst,afterAwaitedBurst,endBurst,awaitOutcome,stopWatchingMessages,
 listImages,cornersOf,drawAnnotations,removeAnnotations,reveal:reveal2,prepareCapture,canonicalLocale,canonicalTimeZone,renderedHtml,beginPerson,endPerson,pickForPerson};
 function entry(channel){setChannel(channel);return FUNCTIONS}return __toCommonJS(api_exports);})();

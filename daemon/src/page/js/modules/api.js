@@ -36,7 +36,7 @@ import {
   afterClick, afterPress, beginHold, endHold, isUnderPointer, prepareClick, prepareClickAtPoint, suppressContextMenu,
 } from './pointer.js';
 import { portableLocator, rowTexts } from './portable-locators.js';
-import { finishReading, isSelectable, readOn, screenCorners, startReading } from './reading.js';
+import { finishReading, isSelectable, readOn, screenCorner, startReading } from './reading.js';
 import { canonicalLocale, canonicalTimeZone } from './regions.js';
 import { elementOf } from './registry.js';
 import { cornersOf, drawAnnotations, prepareCapture, removeAnnotations, reveal } from './screenshots.js';
@@ -139,7 +139,7 @@ const FUNCTIONS = {
   hasKeyTarget: () => keyTarget() !== null, selectedText, copyFromEditor,
   pasteByEvent, pasteAndInsert, stageClipboard, endPaste,
   scrollPane, scrollPosition, wheelDistance,
-  startReading, readOn, finishReading, screenCorners, isSelectable, embeddedPdfs, fetchFile, tableCells,
+  startReading, readOn, finishReading, screenCorner, isSelectable, embeddedPdfs, fetchFile, tableCells,
   portableLocator,
   ignorePendingWork, yieldToPage, isUndrawn,
   guessClickListeners, surveyOnGuess, afterAwaitedPress, beginBurst, afterAwaitedBurst, endBurst, awaitOutcome,

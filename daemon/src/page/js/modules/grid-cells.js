@@ -1,9 +1,13 @@
 // Collects the cells of a grid that is scrolled through, and says whether a view of it has been filled in.
 import { indexIn, nodesWithRole } from './grids.js';
 import { cellText } from './text-lines.js';
+import { hasPendingWork } from './timing.js';
 
 export const PLACEHOLDER = /^(?:loading\b.{0,20}|\.\.\.|…)$/i;
-/** A column may be blank by design. We stop waiting for it after this many waits that filled none of its cells. */
+/**
+ * A column may be blank by design. We stop waiting for it once the page has finished its work this many times without
+ * filling any of its cells.
+ */
 const MAX_USELESS_WAITS = 2;
 
 /**
@@ -12,12 +16,13 @@ const MAX_USELESS_WAITS = 2;
  * @property {number} chars
  * @property {{row: number, column: number}[]} blanks The cells that were blank or missing in the last view.
  * @property {Set<string>} inView The cells whose texts were taken from the current view.
+ * @property {boolean} hadWork Whether the page had work under way when we last looked.
  * @property {Map<number, number>} waitsLeft How many more times a blank cell in a column is waited for.
  */
 
 /** @returns {GridCells} */
 export function noCells() {
-  return { rows: new Map(), chars: 0, blanks: [], inView: new Set(), waitsLeft: new Map() };
+  return { rows: new Map(), chars: 0, blanks: [], inView: new Set(), hadWork: false, waitsLeft: new Map() };
 }
 
 /**
@@ -52,19 +57,21 @@ export function takeCells(grid, tree, hasWaited) {
     if (nodesWithRole(row, /^columnheader$/).length === 0) drawn.rows.push(index);
   }
   if (hasWaited) countWait(grid);
+  grid.hadWork = hasPendingWork();
   grid.blanks = drawn.rows.flatMap((row) => [...drawn.columns].map((column) => ({ row, column })))
     .filter((cell) => !hasText(grid, cell));
   return isNew && isReady && grid.blanks.every(({ column }) => waitsLeftFor(grid, column) <= 0);
 }
 
 /**
- * A column in which a wait has filled a cell is waited for from then on.
+ * A column in which a wait has filled a cell is waited for from then on. A wait with no work to wait for shows nothing,
+ * since on a slow machine the page may have filled the view before we first looked.
  * @param {GridCells} grid
  */
 function countWait(grid) {
   const filled = new Set(grid.blanks.filter((cell) => hasText(grid, cell)).map(({ column }) => column));
   for (const column of new Set(grid.blanks.map((cell) => cell.column))) {
-    grid.waitsLeft.set(column, filled.has(column) ? Infinity : waitsLeftFor(grid, column) - 1);
+    grid.waitsLeft.set(column, filled.has(column) ? Infinity : waitsLeftFor(grid, column) - Number(grid.hadWork));
   }
 }
 

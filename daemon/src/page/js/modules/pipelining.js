@@ -1,12 +1,11 @@
 // Answers questions that the daemon sends together with its input, to save a round trip to a distant browser. Input and
 // questions reach the page by different routes, so each question first waits for its input. An answer of null makes the
 // daemon ask again in the ordinary way.
-import { askHooks } from './channel.js';
 import { readField } from './fields.js';
 import { endBurst, hasBurstArrived, wasBurstTyped } from './key-burst.js';
 import { messagesSoFar } from './messages.js';
 import { afterPress, clickOutcome, hasPressArrived, hasReleaseArrived } from './pointer.js';
-import { canRunCallbacks, hasPendingAnimation, nextFrame, nextTask } from './timing.js';
+import { canRunCallbacks, hasPendingAnimation, hasPendingWork, nextFrame, nextTask } from './timing.js';
 
 /** The page may keep an input's event from us, or another frame may get it. */
 const ARRIVAL_TIMEOUT_MS = 500;
@@ -57,10 +56,4 @@ export async function awaitOutcome(action, limitMs) {
     else if (!hasPendingWork()) return { title: document.title, said: messagesSoFar(), reading: read() };
   }
   return null;
-}
-
-function hasPendingWork() {
-  let isBusy = false;
-  askHooks('work', () => (isBusy = true));
-  return isBusy;
 }

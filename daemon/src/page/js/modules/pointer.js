@@ -1,7 +1,7 @@
 // Prepares a click on an element, and verifies that the click hits it.
 import { clickAreasOf, clickablePoints, hitsTarget } from './click-points.js';
 import {
-  ancestorsOf, boxOf, contains, elementAt, isConnected, matches, scrollIntoView, unclobbered,
+  ancestorsOf, boxOf, closest, contains, elementAt, isConnected, matches, scrollIntoView, unclobbered,
 } from './dom.js';
 import { clipAround, hitTestObstacle, pointsOn, renderedElement } from './geometry.js';
 import { describe } from './names.js';
@@ -16,6 +16,7 @@ const PRESS_EVENTS = [
 // In quirks mode a bare `:hover` or `:active` matches only links. Adding `:not(:root)` avoids that quirk.
 const HOVERED = ':hover:not(:root)';
 const PRESSED = ':active:not(:root)';
+const MENU_ITEM = '[role=option], [role^=menuitem]';
 /** A click guard expires, so that it cannot cancel a later click if the daemon never calls `afterClick`. */
 const GUARD_LIFETIME_MS = 3000;
 
@@ -267,7 +268,22 @@ function checkPress(event) {
     event.stopImmediatePropagation();
     // Cancelling `pointerdown` would not stop the focus from moving; cancelling `mousedown` does.
     if (event.type !== 'pointerdown') event.preventDefault();
+  } else if (guard.phase === 'withdrawn' && (event.type === 'pointerup' || event.type === 'mouseup')) {
+    keepFromMenuItem(event, guard.target);
   }
+}
+
+/**
+ * A menu that opens on a press may open over its button. If the release is late, as on a busy machine, the menu takes
+ * it for a choice of the item that is now under the pointer.
+ * @param {MouseEvent} release
+ * @param {Element} target
+ */
+function keepFromMenuItem(release, target) {
+  const item = release.composedPath().find((node) => node instanceof Element && matches(node, MENU_ITEM));
+  if (!item || !isConnected(target) || closest(target, MENU_ITEM)) return;
+  const stop = (/** @type {Event} */ event) => event === release && event.stopImmediatePropagation();
+  item.addEventListener(release.type, stop, { capture: true, once: true });
 }
 
 /**

@@ -1,6 +1,8 @@
 // Reads all of one element. A virtual list or grid draws only what is in view, so it is scrolled through.
 import { frameIds } from './devtools.js';
-import { ancestorsOf, boxOf, isVisible, queryIn, scrollIntoView, textNodesIn, unclobbered } from './dom.js';
+import {
+  ancestorsOf, boxOf, contains, elementAt, isVisible, queryIn, scrollIntoView, textNodesIn, unclobbered,
+} from './dom.js';
 import { editorKind, findEditors, surfaceOf } from './editors.js';
 import { clipAround, overlap, viewportBox } from './geometry.js';
 import { PLACEHOLDER, noCells, takeCells } from './grid-cells.js';
@@ -316,15 +318,20 @@ export async function finishReading(asCells) {
 }
 
 /**
- * The first and the last character cell of a terminal's screen.
+ * Where to click on the first or the last character cell of a terminal's screen. If something covers the last, such as
+ * a notification, it is the nearest free place in that row. There is no point if none is free.
  * @param {number} id
+ * @param {boolean} isLast
  */
-export function screenCorners(id) {
+export function screenCorner(id, isLast) {
   const input = elementOf(id);
   const surface = input && surfaceOf(input);
   if (!surface) return STALE_REF;
   const { left, top, right, bottom } = overlap(boxOf(surface), clipAround(surface));
-  return { points: [{ x: left + 1, y: top + 2 }, { x: right - 1, y: bottom - 2 }] };
+  const lastRow = Array.from({ length: (right - left) / 8 }, (_, n) => ({ x: right - 1 - 8 * n, y: bottom - 2 }));
+  const candidates = isLast ? lastRow : [{ x: left + 1, y: top + 2 }];
+  const point = candidates.find((each) => contains(surface, elementAt(each)));
+  return { points: point ? [point] : [], isCovered: point !== candidates[0] };
 }
 
 /**

@@ -1,5 +1,5 @@
 // Waiting for the page's next task or frame, and detecting animations that are still running.
-import { tellHooks } from './channel.js';
+import { askHooks, tellHooks } from './channel.js';
 import { ancestorsOf, animationsOf } from './dom.js';
 
 /** Properties whose animation moves an element. */
@@ -41,6 +41,13 @@ export function nextFrame(limitMs = 100) {
     requestAnimationFrame(() => setTimeout(resolve, 0, true));
     setTimeout(resolve, limitMs, false);
   });
+}
+
+/** Whether the page has timers or requests under way that a call would wait for. */
+export function hasPendingWork() {
+  let isBusy = false;
+  askHooks('work', () => (isBusy = true));
+  return isBusy;
 }
 
 let hadPendingAnimation = false;
