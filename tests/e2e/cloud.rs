@@ -301,12 +301,12 @@ fn a_cloud_browser_that_expects_the_gateways_key_says_why_it_has_none() {
 
 #[test]
 fn a_grid_request_that_was_taken_over_and_expires_is_made_again() {
-    let (grid, (expire, expired)) = (Site::start(), std::sync::mpsc::channel::<()>());
-    let first = std::sync::Mutex::new(Some(expired));
+    let (grid, gate) = (Site::start(), Gate::default());
+    let first = std::sync::Mutex::new(Some(gate.clone()));
     grid.handle("/session", move |_| {
-        let expired = first.lock().unwrap().take();
-        let message = expired.map_or("No such browser", |expired| {
-            let _ = expired.recv();
+        let held = first.lock().unwrap().take();
+        let message = held.map_or("No such browser", |held| {
+            held.pass();
             "New session request timed out"
         });
         Reply::json(500, json!({"value": {"message": message}}))
@@ -319,6 +319,6 @@ fn a_grid_request_that_was_taken_over_and_expires_is_made_again() {
     assert_fails(&abandoned.result(), "cancelled");
     let waiting = late.begin("browser_navigate", json!({"url": grid.url("/page")}));
     eventually("it waits", || late.info()["calls"] == 1);
-    drop(expire);
+    gate.open();
     assert_has(assert_fails(&waiting.result(), "launch_failed"), "No such browser");
 }

@@ -170,10 +170,10 @@ fn hand_back_during_a_step_away_from_the_page(takes_over_first: bool) {
     let agent = home.start().agent("one");
     agent.open(&site.page("/", "<button onclick=report('clicked')>Go</button>"));
     let link = Link::of(&ask(&agent));
-    let (release, released) = std::sync::mpsc::channel::<()>();
-    let released = std::sync::Mutex::new(released);
+    let gate = Gate::default();
+    let held = gate.clone();
     let slow = site.handle("/slow", move |_| {
-        let _ = released.lock().unwrap().recv_timeout(WAIT_TIMEOUT);
+        held.pass();
         Reply::new(200, "Done").typed("text/plain")
     });
     let code = "await tools.extract({urls: [args.slow]}); await tools.snapshot(); await tools.click('text=Go')";
@@ -182,7 +182,7 @@ fn hand_back_during_a_step_away_from_the_page(takes_over_first: bool) {
     site.wait_for("/slow");
     person.unwrap_or_else(|| link.take_over("a")).hand_back("Leave it");
     eventually("the person has handed back", || home.json(&["sessions"])["sessions"][0]["human_in_control"] != true);
-    drop(release);
+    gate.open();
     assert_has(assert_fails(&script.result(), "human_in_control"), "since the script began");
     assert_eq!(site.reports(), [""; 0]);
     assert_has(agent.ok("script", json!({"code": "await tools.snapshot(); await tools.click('text=Go')"})), "Leave it");
